@@ -1,0 +1,1 @@
+"""A Monte Carlo season simulator for tabletop hockey."""

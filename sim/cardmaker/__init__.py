@@ -1,0 +1,1 @@
+"""Turns real statistics into cards that replay their season."""
