@@ -1,5 +1,72 @@
 """How bad input is reported."""
 
+import difflib
+from collections.abc import Iterable
+
+SCREENFUL = 20
+
 
 class InputError(ValueError):
     """A file, setting or argument is wrong. The message names it and says what would be right."""
+
+
+class Problems:
+    """Collects what is wrong with some input, so that the user can mend it all in one go.
+
+    Call `check`, or leave a `with Problems() as problems:` block, to raise them as one InputError.
+    """
+
+    def __init__(self) -> None:
+        self._shown: list[str] = []
+        self._count = 0
+
+    def add(self, message: str) -> None:
+        for line in message.splitlines():
+            self._count += 1
+            if len(self._shown) < SCREENFUL:
+                self._shown.append(line)
+
+    def __len__(self) -> int:
+        return self._count
+
+    def check(self) -> None:
+        if self._count:
+            hidden = self._count - len(self._shown)
+            raise InputError("\n".join(self._shown + [f"... and {hidden:,} more"] * bool(hidden)))
+
+    def __enter__(self) -> "Problems":
+        return self
+
+    def __exit__(self, kind: type[BaseException] | None, *_: object) -> None:
+        if kind is None:
+            self.check()
+
+
+def shown(value: object) -> str:
+    """A user's value as a message quotes it: short, on one line, with control characters spelled out."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int) and value.bit_length() > 200:
+        return "a huge number"
+    text = repr(value) if isinstance(value, str) else repr(str(value))[1:-1]
+    return text if len(text) <= 60 else f"{text[:56]} ..."
+
+
+def one_of(choices: Iterable[object]) -> str:
+    """Such as "A, B or C"."""
+    *first, last = (str(choice) for choice in choices)
+    return f"{', '.join(first)} or {last}" if first else last
+
+
+def nearest(word: str, choices: Iterable[str], count: int = 1, cutoff: float = 0.6) -> list[str]:
+    """The choices most like a word, whatever their letter case."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    return [by_folded[near] for near in difflib.get_close_matches(word[:100].casefold(), by_folded, count, cutoff)]
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest choice, or else the first few."""
+    choices = list(choices)
+    if near := nearest(word, choices):
+        return f"did you mean {near[0]}?"
+    return f"use {one_of(choices)}" if len(choices) <= 12 else f"use one of {', '.join(choices[:12])} ..."
