@@ -1,0 +1,64 @@
+"""Numbers and times as statistics tables write them. Each reader takes a whole column, which settles its style."""
+
+import re
+from collections.abc import Callable, Sequence
+
+# Gives None for a blank and raises ValueError for anything that is not a number.
+CellReader = Callable[[str], float | None]
+
+_BLANKS = frozenset(["", "-", "--", "---", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none", "#div/0!"])
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d\d?)?", re.ASCII)
+_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,]\d{3})+", re.ASCII)
+_CLOCK = re.compile(r"(\d{1,7}):([0-5]?\d)(?::([0-5]\d))?(?:\.\d+)?", re.ASCII)
+
+
+def is_blank(cell: str) -> bool:
+    return cell.casefold() in _BLANKS
+
+
+def _bare(cell: str) -> str:
+    text = re.sub(r"(?<=\d)[\s'’](?=\d{3})|\s*%$", "", cell.casefold()).replace("−", "-").replace("–", "-")
+    return re.sub(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", text)
+
+
+def number_reader(cells: Sequence[str], *, small: bool = False) -> CellReader:
+    """Reads 2,153 and 2.153 as thousands, unless the column shows that mark to be its decimal one or is `small`."""
+    written = [_bare(cell) for cell in set(cells) if not is_blank(cell)]
+    decimal_marks = {
+        marks[-1]
+        for text in written
+        if (marks := re.findall("[.,]", text)) and (len(set(marks)) > 1 or not _THOUSANDS.fullmatch(text))
+    }
+    small = small or all(text.endswith((".000", ",000")) for text in written)
+
+    def read(cell: str) -> float | None:
+        if is_blank(cell):
+            return None
+        text = _bare(cell)
+        marks = re.findall("[.,]", text)
+        grouped = not small and _THOUSANDS.fullmatch(text) and marks[0] not in decimal_marks
+        if grouped or len(set(marks)) > 1:
+            text = text.replace(marks[0], "")
+        text = text.replace(",", ".")
+        if not _NUMBER.fullmatch(text) or abs(float(text)) > 1e9:
+            raise ValueError(cell)
+        return float(text)
+
+    return read
+
+
+def time_reader(cells: Sequence[str]) -> CellReader:
+    """Reads 1313:58 as minutes and seconds, and a plain number as it stands."""
+    plain_number = number_reader([cell for cell in cells if ":" not in cell])
+    clocks = [found for cell in cells if (found := _CLOCK.fullmatch(cell))]
+    # A spreadsheet turns 1313:58 into 1313:58:00. Only seconds in that last place show true hours.
+    true_hours = any(int(found[3] or 0) for found in clocks)
+
+    def read(cell: str) -> float | None:
+        found = _CLOCK.fullmatch(cell.replace(",", ""))
+        if not found:
+            return plain_number(cell)
+        value = int(found[1]) + int(found[2]) / 60
+        return value * 60 + int(found[3]) / 60 if true_hours and found[3] else value
+
+    return read
