@@ -1,7 +1,9 @@
 """How bad input is reported."""
 
 import difflib
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 SCREENFUL = 20
 
@@ -26,13 +28,28 @@ class Problems:
             if len(self._shown) < SCREENFUL:
                 self._shown.append(line)
 
+    @contextmanager
+    def gathered(self) -> Iterator[None]:
+        """Add an InputError that the block raises, and go on after the block."""
+        try:
+            yield
+        except InputError as error:
+            lines = str(error).splitlines()
+            if more := re.fullmatch(r"\.\.\. and ([\d,]+) more", lines[-1]):
+                self._count += int(more[1].replace(",", ""))
+                lines.pop()
+            self.add("\n".join(lines))
+
     def __len__(self) -> int:
         return self._count
 
+    def error(self) -> InputError:
+        hidden = self._count - len(self._shown)
+        return InputError("\n".join(self._shown + [f"... and {hidden:,} more"] * bool(hidden)))
+
     def check(self) -> None:
         if self._count:
-            hidden = self._count - len(self._shown)
-            raise InputError("\n".join(self._shown + [f"... and {hidden:,} more"] * bool(hidden)))
+            raise self.error()
 
     def __enter__(self) -> "Problems":
         return self

@@ -1,0 +1,181 @@
+"""A league folder: reading, checking and writing it."""
+
+import os
+from collections import Counter
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from sim.inputs import cards
+from sim.inputs.charts import DATA, full_charts, read_charts
+from sim.inputs.errors import InputError, Problems, shown
+from sim.inputs.fixtures import read_schedule, write_schedule
+from sim.inputs.model import (
+    MAX_GAMES_A_TEAM,
+    MAX_PLAYERS_A_TEAM,
+    MAX_TEAMS,
+    MIN_DEFENSEMEN,
+    MIN_FORWARDS,
+    Charts,
+    Goalie,
+    League,
+    Skater,
+    Team,
+)
+from sim.inputs.settings import Format, Name, Rules, Season, Section, checked, whole
+from sim.inputs.sheet import Sheet
+from sim.inputs.tables import read_text
+from sim.inputs.toml_files import read_toml, write_toml
+from sim.inputs.values import or_blank, text
+
+BUILTIN = DATA / "league"
+MAX_CODE = 40
+FEWEST = {"forwards": MIN_FORWARDS, "defensemen": MIN_DEFENSEMEN, "goalies": 1}
+
+
+class LeagueFile(Section):
+    """league.toml."""
+
+    format: Format = 1
+    name: Name = ""
+    season_games: Annotated[int, whole(1, MAX_GAMES_A_TEAM)]
+    forwards: Annotated[int, whole(MIN_FORWARDS, 12)] = 11
+    defensemen: Annotated[int, whole(MIN_DEFENSEMEN, 6)] = 5
+    season: Season = Field(default_factory=Season)
+    rules: Rules = Field(default_factory=Rules)
+
+
+def read_league(folder: Path | str) -> League:
+    """The league in a folder, or the built-in one for "builtin"."""
+    folder = BUILTIN if folder == "builtin" else Path(folder)
+    files = _files(folder)
+    with Problems() as problems:
+        with problems.gathered():
+            about = checked(LeagueFile, read_toml(files["league.toml"]), str(files["league.toml"]))
+            charts = _own_charts(folder, about)
+        teams: tuple[Team, ...] = ()
+        with problems.gathered():
+            teams = _read_teams(files["teams.csv"])
+        if teams:
+            with problems.gathered():
+                skaters = cards.read_skaters(files["skaters.csv"], teams)
+            with problems.gathered():
+                goalies = cards.read_goalies(files["goalies.csv"], teams)
+            with problems.gathered():
+                schedule = read_schedule(files["schedule.csv"], teams) if "schedule.csv" in files else ()
+    persons = {player.person for player in skaters + goalies}
+    league = League(
+        name=about.name or folder.resolve().name,
+        season_games=about.season_games,
+        forwards=about.forwards,
+        defensemen=about.defensemen,
+        teams=teams,
+        skaters=cards.with_persons(skaters, persons),
+        goalies=cards.with_persons(goalies, persons),
+        schedule=schedule,
+        settings=house_rules(about.model_dump(exclude_unset=True)),
+        charts=charts,
+        notice=read_text(files["notice.txt"]) if "notice.txt" in files else "",
+    )
+    check_rosters(league, str(folder))
+    return league
+
+
+def write_league(league: League, folder: Path | str) -> None:
+    """Write a folder that reads back as this league, in place of any league that is there."""
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    cards.write_with_real(folder / "teams.csv", ["team", "name", "conference", "division"], [*map(vars, league.teams)])
+    cards.write_skaters(folder / "skaters.csv", league.skaters)
+    cards.write_goalies(folder / "goalies.csv", league.goalies)
+    if league.schedule:
+        write_schedule(folder / "schedule.csv", league.schedule)
+    else:
+        (folder / "schedule.csv").unlink(missing_ok=True)
+    if league.notice:
+        (folder / "NOTICE.txt").write_text(league.notice, encoding="utf-8")
+    else:
+        (folder / "NOTICE.txt").unlink(missing_ok=True)
+    settings = house_rules(dict(league.settings))
+    if league.charts:
+        write_toml(folder / "charts.toml", league.charts)
+        settings["rules"] = settings.get("rules", {}) | {"charts": "charts.toml"}
+    about = {key: getattr(league, key) for key in ("name", "season_games", "forwards", "defensemen")}
+    write_toml(folder / "league.toml", about | settings)
+
+
+def house_rules(settings: dict[str, Any]) -> dict[str, Any]:
+    """Those of some settings that a league keeps as its own: [season] and [rules], without the path of any charts."""
+    tables = {
+        table: {key: value for key, value in settings.get(table, {}).items() if key != "charts" and value is not None}
+        for table in ("season", "rules")
+    }
+    return {table: keys for table, keys in tables.items() if keys}
+
+
+def group_of(player: Skater | Goalie) -> str:
+    return "goalies" if isinstance(player, Goalie) else "defensemen" if player.is_defenseman else "forwards"
+
+
+def check_rosters(league: League, where: str) -> None:
+    """Every team must be able to dress a lineup."""
+    signed = Counter(player.team for player in league.players)
+    ready = Counter((player.team, group_of(player)) for player in league.players if not player.sits_out)
+    with Problems() as problems:
+        for code in (team.team for team in league.teams):
+            for group, fewest in FEWEST.items():
+                if ready[code, group] < fewest:
+                    file = "goalies.csv" if group == "goalies" else "skaters.csv"
+                    problems.add(f"{where}: {code} has {ready[code, group]} {group} in {file}; a team needs {fewest}")
+            if signed[code] > MAX_PLAYERS_A_TEAM:
+                problems.add(f"{where}: {code} has {signed[code]} players; the limit is {MAX_PLAYERS_A_TEAM} a team")
+
+
+def _files(folder: Path) -> dict[str, Path]:
+    """A league's files by their usual names. Any letter case will do, and a workbook where there is no CSV file."""
+    needed = ["league.toml", "teams.csv", "skaters.csv", "goalies.csv"]
+    try:
+        paths = sorted(folder.iterdir())
+    except (OSError, ValueError) as error:
+        why = "there is no such folder" if not os.path.lexists(folder) else getattr(error, "strerror", error)
+        raise InputError(f'{folder}: {why}; a league is "builtin" or a folder with {", ".join(needed)}') from None
+    files = {path.name.lower(): path for path in paths}
+    files = {name.replace(".xlsx", ".csv"): path for name, path in files.items()} | files
+    if missing := [name for name in needed if name not in files]:
+        raise InputError(f"{folder} is not a league folder: it has no {' or '.join(missing)}")
+    return files
+
+
+def _own_charts(folder: Path, about: LeagueFile) -> Charts:
+    if about.rules.charts is None:
+        return {}
+    charts = read_charts(folder / about.rules.charts)
+    full_charts(charts, where=str(folder / about.rules.charts))
+    return charts
+
+
+def _read_teams(path: Path) -> tuple[Team, ...]:
+    sheet = Sheet(path, ["team"], MAX_TEAMS, also={"code": "team", "team_name": "name"})
+    codes = sheet.column("team", text(MAX_CODE))
+    name = or_blank(text(cards.MAX_NAME), "")
+    names, conferences, divisions = (sheet.column(column, name) for column in ("name", "conference", "division"))
+    real = sheet.real()
+    firsts: dict[str, int] = {}
+    for index, code in enumerate(codes):
+        if code and (first := firsts.setdefault(code.casefold(), index)) != index:
+            sheet.fault(index, "team", f"{shown(code)} is also in row {sheet.rows[first]}; give each team its own code")
+    sheet.check()
+    if len(codes) < 2:
+        raise InputError(f"{path}: a league needs at least 2 teams, and this has {len(codes)}")
+    columns = zip(codes, names, _one_spelling(conferences), _one_spelling(divisions), real, strict=True)
+    return tuple(
+        Team(team=code, name=name or code, conference=conference, division=division, real=figures)
+        for code, name, conference, division, figures in columns
+    )
+
+
+def _one_spelling(names: list[str]) -> list[str]:
+    """East and EAST are one conference."""
+    firsts: dict[str, str] = {}
+    return [firsts.setdefault(name.casefold(), name) for name in names]

@@ -1,0 +1,74 @@
+"""Rule 14.4: whether a playoff format suits a league, and how many rounds it takes."""
+
+from collections import Counter
+
+from sim.inputs.errors import InputError, shown
+from sim.inputs.model import League
+from sim.inputs.settings import Season
+
+WILDCARD_PLACES = 16
+
+
+def playoff_places(league: League, season: Season) -> int:
+    """`playoff_teams`, or else the largest power of two within two thirds of the teams."""
+    if season.playoff_teams is not None:
+        return season.playoff_teams
+    if season.playoffs == "wildcard":
+        return WILDCARD_PLACES
+    return 1 << (max(2, len(league.teams) * 2 // 3).bit_length() - 1)
+
+
+def rounds(league: League, season: Season) -> int:
+    """The number of playoff rounds. Raises InputError if this league cannot play this format."""
+    if season.playoffs == "none":
+        return 0
+    places = playoff_places(league, season)
+    conferences = Counter(team.conference for team in league.teams)
+    divisions = Counter((team.conference, team.division) for team in league.teams)
+    divisions_in = Counter(conference for conference, _ in divisions)
+    if season.playoffs == "wildcard":
+        shaped = list(divisions_in.values()) == [2, 2]
+        if not shaped or places != WILDCARD_PLACES or min(divisions.values()) < 3 or min(conferences.values()) < 8:
+            raise InputError(
+                'season.playoffs = "wildcard" needs 16 playoff teams from two conferences of 8 or more teams, each in '
+                f"two divisions of 3 or more. Here playoff_teams is {places}, the conferences have "
+                f"{list(conferences.values())} teams and the divisions {list(divisions.values())}; "
+                'try season.playoffs = "conference" or "league"'
+            )
+        count = 4
+    elif places > len(league.teams):
+        raise InputError(f"season.playoff_teams = {places} is more than the league's {len(league.teams)} teams")
+    elif season.playoffs == "league":
+        count = _rounds_for(places)
+    elif season.playoffs == "conference":
+        share = _share(places, "conference", [*conferences.items()])
+        count = _rounds_for(share) + _rounds_for(len(conferences))
+    else:
+        share = _share(places, "division", [(name, teams) for (_, name), teams in divisions.items()])
+        count = _rounds_for(share) + _rounds_for(max(divisions_in.values())) + _rounds_for(len(conferences))
+    if isinstance(season.best_of, list) and len(season.best_of) != count:
+        raise InputError(
+            f"season.best_of = {season.best_of} does not fit the {count} rounds of these playoffs "
+            f'("{season.playoffs}", {places} teams); give {count} lengths, or one number for all'
+        )
+    return count
+
+
+def _rounds_for(entrants: int) -> int:
+    return (entrants - 1).bit_length()
+
+
+def _share(places: int, kind: str, groups: list[tuple[str, int]]) -> int:
+    share, left_over = divmod(places, len(groups))
+    if left_over:
+        raise InputError(
+            f"season.playoff_teams = {places} cannot be shared equally among {len(groups)} {kind}s; "
+            f'make it a multiple of {len(groups)}, or set season.playoffs = "league"'
+        )
+    name, teams = min(groups, key=lambda group: group[1])
+    if teams < share:
+        raise InputError(
+            f"season.playoff_teams = {places} gives each {kind} {share} places, but {shown(name)} has only {teams} "
+            f'to fill them; make it {teams * len(groups)} or less, or set season.playoffs = "league"'
+        )
+    return share
