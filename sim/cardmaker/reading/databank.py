@@ -179,7 +179,7 @@ def _players(folder: Path, year: int, league: str, teams: set[str], report: Repo
     for line in skaters + goalies:
         line.name = names.get(line.id) or line.id
     skaters, goalies = (
-        team_lines(without_repeats(lines, who, report), who, report)[0]
+        team_lines(without_repeats(lines, who, report), who, teams, report)[0]
         for lines, who in ((skaters, "skater"), (goalies, "goalie"))
     )
     check_goals_agree(skaters, goalies, report)

@@ -106,7 +106,7 @@ def _recognise_by_contents(table: Table) -> Table:
         cells = table.cells_at(column)
         if sum(bool(_REFERENCE_ID.fullmatch(cell)) for cell in cells) > 0.9 * len(cells):
             columns.setdefault("id", column)
-    if any(re.fullmatch(r"0?[.,]\d*[1-9]\d*", cell) for cell in table.texts("pp_goals")):
+    if sum(bool(re.fullmatch(r"\d?[.,]\d*[1-9]\d*", cell)) for cell in table.texts("pp_goals")) > len(ids) / 4:
         del columns["pp_goals"]  # "PPG" as points per game
     return replace(table, columns=columns)
 

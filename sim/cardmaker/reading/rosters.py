@@ -61,7 +61,7 @@ def make_rosters(
             (defensemen, "Defenseman", lineup[1], MIN_DEFENSEMEN),
             (keepers, "Goalie", 1, 1),
         ):
-            group += _replacements(team.team, role, group, dressed, games)
+            group += _replacements(team.team, role, group, dressed, fewest, games)
             keep_enough(group, fewest, games)
         real_skaters += (RealSkater(positions=line.positions, **_fields(line)) for line in forwards + defensemen)
         real_goalies += (RealGoalie(**_fields(line)) for line in keepers)
@@ -74,9 +74,11 @@ def make_rosters(
     return tuple(real_skaters), tuple(real_goalies)
 
 
-def _replacements(team: str, role: str, group: list[Line], dressed: int, games: int) -> list[Line]:
+def _replacements(team: str, role: str, group: list[Line], dressed: int, fewest: int, games: int) -> list[Line]:
     """They share the games that the real players leave over."""
-    missing = dressed - len(group)
+    if len(group) >= dressed:
+        return []
+    missing = max(dressed - len(group), fewest - sum(line.span == (None, None) for line in group))
     spare_games = dressed * games - sum(line.games for line in group)
     return [
         Line(

@@ -129,7 +129,9 @@ def _end_of_regular_season(fixtures: list[Fixture], teams: int, games: int) -> i
         if 2 * end % teams == 0 and max(played.values()) == 2 * end // teams >= games:
             level.append(end)
     if teams > 2 and (ends := [end for end in level if knockouts.get(end, 0) >= 2]):
-        return ends[0] if 2 * ends[0] // teams == games or len(fixtures) not in level else len(fixtures)
+        # Where every team is in as many of these games, they may be the season's last.
+        beyond_the_statistics = 2 * ends[0] // teams == games and fixtures[ends[0]].home_goals is not None
+        return ends[0] if beyond_the_statistics or len(fixtures) not in level else len(fixtures)
     if level and (level[-1] == len(fixtures) or (level[-1] in knockouts and 2 * level[-1] // teams == games)):
         return level[-1]
     # Teams played unequal numbers of games, as in a season cut short.

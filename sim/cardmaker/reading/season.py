@@ -29,13 +29,14 @@ def read_season(
 ) -> RealSeason:
     """Read ordinary statistics tables. `season` picks one from files that hold several."""
     report = Report()
-    skating, keeping, season = _read_players(Path(skaters), Path(goalies), season, report)
+    given = read_teams(Path(teams)) if teams else []
+    skating, keeping, season = _read_players(Path(skaters), Path(goalies), season, given, report)
     fixtures: list[Fixture] = []
     if schedule:
         fixtures, season = read_schedule(Path(schedule), season, report)
     year = first_year(season)
 
-    league = read_teams(Path(teams)) if teams else teams_named([line.team for line in skating], skaters, year)
+    league = given or teams_named([line.team for line in skating], skaters, year)
     for lines, path in ((skating, skaters), (keeping, goalies)):
         codes = match_teams((line.team for line in lines), league, path)
         for line in lines:
@@ -43,6 +44,11 @@ def read_season(
     league = with_nhl_divisions(_with_players(league, skating + keeping, skaters, report))
     in_nhl = nhl.is_nhl(club.code if (club := club_of(team)) else team.team for team in league)
     settings = _settings(league, in_nhl, year)
+    if in_nhl and not settings:
+        report.say("The files do not name their season. Give --season to get its overtime rules and points.")
+    if not settings and any(game.home_goals is not None and game.home_goals == game.visitor_goals for game in fixtures):
+        settings["rules"] = {"shootout": "none"}
+        report.say("The schedule has ties, so the league has no shootout.")
 
     games = _games_covered(skating, keeping)
     if schedule:
@@ -76,7 +82,7 @@ def read_season(
 
 
 def _read_players(
-    skaters: Path, goalies: Path, wanted: str | None, report: Report
+    skaters: Path, goalies: Path, wanted: str | None, teams: list[Team], report: Report
 ) -> tuple[list[Line], list[Line], str | None]:
     """The skaters' and goalies' lines, one for each person and team, and their season if the files tell it."""
     with_team: list[list[Line]] = []
@@ -89,7 +95,7 @@ def _read_players(
             try:
                 table, season = one_season(read_table(path, kind), wanted)
                 rows = without_repeats(read(regular_season(table, report), report), who, report)
-                lines, teamless = team_lines(rows, who, report)
+                lines, teamless = team_lines(rows, who, {team.team for team in teams}, report)
             except InputError as error:
                 problems.add(str(error))
                 continue
@@ -147,7 +153,7 @@ def _with_records(
     report: Report,
 ) -> tuple[list[Team], int]:
     """The teams with their real records, and the games covered, if the scores and the statistics are of one date."""
-    points = (settings or eras.game_settings("NHL", _TODAY))["season"]["points"]
+    points = (eras.game_settings("NHL", _TODAY) | settings)["season"]["points"]
     records = team_records(fixtures, points)
     if not records:
         return league, games

@@ -1,6 +1,7 @@
 """Which season a row belongs to, and whether it is of the regular season."""
 
 import re
+from functools import lru_cache
 
 from sim.cardmaker.reading.headers import plain
 from sim.cardmaker.reading.report import Report, count
@@ -12,6 +13,7 @@ _SEASON = re.compile(r"((?:19|20)\d\d)(?:\s*[-–/_]?\s*(\d\d|\d{4}))?(?:[.,]0+)
 _NOT_REGULAR = re.compile(r"playoff|post|pre|exhibition|allstar|^(1|3|p|po|pr)$")
 
 
+@lru_cache(maxsize=256)
 def first_year(season: str | None) -> int | None:
     """1974 for 1974-75, 1974/1975, 19741975 or 1974."""
     found = _SEASON.fullmatch((season or "").strip())

@@ -27,6 +27,8 @@ def read_teams(path: Path) -> list[Team]:
                 problems.add(f"{path}: the team {shown(label)} is listed twice; keep one row")
             elif label:
                 teams[team_key(label)] = Team(team=label, name=name or code, conference=conference, division=division)
+    if not teams:
+        raise InputError(f"{path} lists no teams")
     _check_count(len(teams), path)
     return _with_codes(list(teams.values()))
 
@@ -42,7 +44,8 @@ def teams_named(labels: list[str], path: Path, year: int | None) -> list[Team]:
             name = "Utah Hockey Club" if (club.code, year) == ("UTA", 2024) else club.name
             teams.setdefault(club.code, Team(team=code, name=name))
         else:
-            teams.setdefault(team_key(label), Team(team=label, name=label))
+            spelled = label.upper() if _CODE.fullmatch(label) and label.islower() else label
+            teams.setdefault(team_key(label), Team(team=spelled, name=spelled))
     _check_count(len(teams), path)
     return sorted(_with_codes(list(teams.values())), key=lambda team: team.team)
 
@@ -108,7 +111,8 @@ def match_teams(labels: Iterable[str], teams: list[Team], path: Path) -> dict[st
 
 
 def _same(label: str, team: Team) -> bool:
-    return team_key(label) in (team_key(team.team), team_key(team.name))
+    # A team that moved in mid-season has both its names, with a slash between.
+    return team_key(label) in map(team_key, (team.team, team.name, *team.name.split("/")))
 
 
 def _same_club(label: str, team: Team) -> bool:

@@ -3,6 +3,7 @@
 import itertools
 import re
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import replace
 
 from sim.cardmaker.reading.lines import Line
@@ -10,7 +11,7 @@ from sim.cardmaker.reading.nhl import team_key
 from sim.cardmaker.reading.report import Report, count, listed
 from sim.inputs.errors import Problems, shown
 
-_TOTAL = re.compile(r"tot|totals?|\dtms?|\dteams|all|multi|multiple")
+_TOTAL = re.compile(r"tot|totals?|\dtms?|\dteams|multi|multiple")
 _FREE_AGENT = re.compile(r"|[ur]?fa|freeagents?")
 _EXTRA_GAMES = 4  # a traded player can get a few more games than any team plays
 
@@ -25,10 +26,13 @@ def without_repeats(lines: list[Line], who: str, report: Report) -> list[Line]:
     return list(distinct.values())
 
 
-def team_lines(lines: list[Line], who: str, report: Report) -> tuple[list[Line], list[Line]]:
-    """A line for each person and team, with `person` filled in; and the lines that belong to no team."""
+def team_lines(lines: list[Line], who: str, known: Collection[str], report: Report) -> tuple[list[Line], list[Line]]:
+    """A line for each person and team, with `person` filled in; and the lines that belong to no team.
+
+    A `known` code is a team's whatever else it might mean: the Toronto Toros were TOT.
+    """
     single = {team_key(line.team) for line in lines}
-    teams = {label: _teams_in(label, single) for label in {line.team for line in lines}}
+    teams = {label: [label] if label in known else _teams_in(label, single) for label in {line.team for line in lines}}
     most_games = max((line.games for line in lines), default=0)
     place = {id(line): index for index, line in enumerate(lines)}
     namesakes = defaultdict(list)
