@@ -177,7 +177,7 @@ def _players(folder: Path, year: int, league: str, teams: set[str], report: Repo
     if not skaters or not goalies:
         raise InputError(f"{(keeping if skaters else scoring).path} has no players for {league} {season_name(year)}")
     for line in skaters + goalies:
-        line.name = names.get(line.id) or line.id
+        line.id, line.name = line.name, names.get(line.name) or line.name
     skaters, goalies = (
         team_lines(without_repeats(lines, who, report), who, teams, report)[0]
         for lines, who in ((skaters, "skater"), (goalies, "goalie"))

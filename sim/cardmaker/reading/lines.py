@@ -9,6 +9,7 @@ from sim.cardmaker.reading.numbers import number_reader, time_reader
 from sim.cardmaker.reading.positions import read_positions
 from sim.cardmaker.reading.report import Report, count, listed
 from sim.cardmaker.reading.table import Table
+from sim.inputs.cards import MAX_NAME
 from sim.inputs.errors import InputError, Problems, shown
 from sim.inputs.model import MAX_GAMES_A_TEAM
 
@@ -100,7 +101,7 @@ def _recognise_by_contents(table: Table) -> Table:
         if plain(label) == "p" and any(map(read_positions, table.cells_at(column))):  # and not points
             columns = {"position": column} | {key: at for key, at in columns.items() if at != column}
     ids = table.texts("id")
-    if all(cell == str(number) for number, cell in enumerate(ids, ids[:1] != ["0"])):
+    if len(ids) > 2 and all(cell == str(number) for number, cell in enumerate(ids, ids[:1] != ["0"])):
         columns.pop("id", None)  # row numbers
     for column in table.other_columns():
         cells = table.cells_at(column)
@@ -164,7 +165,20 @@ def _skaters(table: Table, report: Report) -> list[Line]:
         report.say(f"Blank goals or assists count as 0 for {listed(blank)}.")
     if odd:
         report.warn(f"In {table.path.name}, goals and assists do not add up to the points of {listed(odd)}.")
+    _drop_the_impossible(lines, table, report)
     return [_keeping(line, (*SKATER_FIGURES, "plus_minus")) for line in lines]
+
+
+def _drop_the_impossible(lines: list[Line], table: Table, report: Report) -> None:
+    """A column that often contradicts the goals or assists means something else, such as SH for shots."""
+    pairs = {key: (key, key[3:]) for key in _SPECIAL_TEAMS} | {"shots": ("goals", "shots")}
+    for key, (part, whole) in pairs.items():
+        wrong = sum(key in line.figures and line.figures[part] > line.figures[whole] for line in lines)
+        if wrong > len(lines) / 10:
+            label = shown(table.labels[table.columns[key]] if key in table else key)
+            report.warn(f"Column {label} of {table.path.name} does not fit the players' scoring, and is not used.")
+            for line in lines:
+                line.figures.pop(key, None)
 
 
 def _keeping(line: Line, keys: tuple[str, ...]) -> Line:
@@ -201,6 +215,8 @@ def _settle_goals_against(figures: Figures, games: int) -> None:
 
 
 def _lines(table: Table, counts: tuple[str, ...], report: Report, *, goalies: bool) -> list[Line]:
+    table.check_names("name", "id", "team")
+    table.check_names("first_name", "last_name", longest=MAX_NAME // 2 - 1)
     with Problems() as problems:
         games = table.numbers("games", problems)
         stints = table.numbers("stint", problems)
@@ -268,4 +284,4 @@ def _names(table: Table) -> list[str]:
 def _first_name_first(written: str) -> str:
     name = written.partition("\\")[0].rstrip("* ")  # a star marks the Hall of Fame, or a rookie
     last, _, first = (part.strip() for part in name.partition(","))
-    return f"{first} {last}".strip() if first and plain(first) not in ("jr", "sr", "ii", "iii") else name
+    return f"{first} {last}".strip() if name.count(",") == 1 and plain(first) not in ("jr", "sr", "ii", "iii") else name

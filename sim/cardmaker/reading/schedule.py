@@ -15,6 +15,7 @@ from sim.cardmaker.reading.seasons import first_year, one_season, regular_season
 from sim.cardmaker.reading.table import Table, read_table
 from sim.inputs.dates import read_dates
 from sim.inputs.errors import InputError, Problems, shown
+from sim.inputs.fixtures import MAX_KEPT_GOALS, games_by_team
 from sim.inputs.model import MAX_GAMES_A_TEAM, Fixture
 
 _ENDING = re.compile(r"(?:final/?|f/)?(?:\d*(ot)\d*|(so)|(overtime)|(shootout))")
@@ -25,7 +26,9 @@ _YEAR_AND_A_BIT, _LONG_BREAK = datetime.timedelta(380), datetime.timedelta(90)
 def read_schedule(path: Path, season: str | None, report: Report) -> tuple[list[Fixture], str | None]:
     """The games in playing order, with teams as the file spells them, and the season if the file tells it."""
     table = read_table(path, SCHEDULE_TABLE)
-    table = table.only(sum(map(bool, cells)) > 1 for _, cells in table.rows)  # notes have one cell
+    # A footer has no teams, and a note has one cell.
+    rows = zip(table.texts("visitor"), table.texts("home"), table.rows, strict=True)
+    table = table.only(bool(visitor or home) and sum(map(bool, row[1])) > 1 for visitor, home, row in rows)
     table = regular_season(table, report)
     if "season" in table:
         table, season = one_season(table, season)
@@ -61,13 +64,14 @@ def _recognise_by_contents(table: Table) -> Table:
         for side, score in zip(sides, ("first_score", "second_score"), strict=True):
             columns.setdefault(f"{side}_goals", columns[score])
     for column in table.other_columns():
-        cells = [plain(cell) for cell in set(table.cells_at(column))]
-        if any(map(_ENDING.fullmatch, cells)) and all(_ENDING.fullmatch(c) or _REGULATION.fullmatch(c) for c in cells):
+        cells = [cell for cell in map(plain, table.cells_at(column)) if not _REGULATION.fullmatch(cell)]
+        if sum(bool(_ENDING.fullmatch(cell)) for cell in cells) > len(cells) / 2:
             columns.setdefault("ending", column)
     return replace(table, columns=columns)
 
 
 def _fixtures(table: Table) -> list[Fixture]:
+    table.check_names("visitor", "home")
     fixtures = []
     with Problems() as problems:
         scores = zip(table.numbers("visitor_goals", problems), table.numbers("home_goals", problems), strict=True)
@@ -84,6 +88,8 @@ def _fixtures(table: Table) -> list[Fixture]:
             elif away_goals is not None and home_goals is not None:
                 if not found and not _REGULATION.fullmatch(plain(written)):
                     problems.add(f"{table.where(index, 'ending')}: {shown(written)} should be OT, SO or blank")
+                elif max(away_goals, home_goals) > MAX_KEPT_GOALS:
+                    problems.add(f"{table.where(index)}: the score is over the limit of {MAX_KEPT_GOALS} goals")
                 elif ending == "SO" and abs(away_goals - home_goals) != 1:
                     problems.add(f"{table.where(index)}: a shootout's winner should be one goal ahead")
                 ending = ending if away_goals != home_goals else ""
@@ -103,7 +109,7 @@ def regular_games(
     fixtures = [replace(game, visitor=codes[game.visitor], home=codes[game.home]) for game in fixtures]
     if alone := [game.home for game in fixtures if game.home == game.visitor]:
         raise InputError(f"{path}: {listed(alone)} is down to play itself; a game needs two teams")
-    played = _games_of(fixtures)
+    played = games_by_team(fixtures)
     if idle := [team for team in teams if not played[team]]:
         raise InputError(f"{path} has no game for {listed(idle, 40)}; it should be the whole league's schedule")
     if max(played.values()) > MAX_GAMES_A_TEAM:
@@ -114,10 +120,6 @@ def regular_games(
     scored = sum(game.home_goals is not None for game in fixtures[:end])
     report.say(f"The schedule has {count(end, 'game')}, of which {scored:,} have been played.")
     return fixtures[:end]
-
-
-def _games_of(fixtures: Sequence[Fixture]) -> Counter[str]:
-    return Counter(team for game in fixtures for team in (game.visitor, game.home))
 
 
 def _end_of_regular_season(fixtures: list[Fixture], teams: int, games: int) -> int:
@@ -137,9 +139,9 @@ def _end_of_regular_season(fixtures: list[Fixture], teams: int, games: int) -> i
     # Teams played unequal numbers of games, as in a season cut short.
     for end, (last, following) in enumerate(itertools.pairwise(fixtures), 1):
         after_a_break = last.date and following.date and following.date - last.date > _LONG_BREAK
-        if after_a_break and end > len(fixtures) / 2 and len(_games_of(fixtures[end:])) < teams:
+        if after_a_break and end > len(fixtures) / 2 and len(games_by_team(fixtures[end:])) < teams:
             return end
-    series = [end for end, shortest in knockouts.items() if shortest >= 3 and len(_games_of(fixtures[end:])) >= 4]
+    series = [end for end, shortest in knockouts.items() if shortest >= 3 and len(games_by_team(fixtures[end:])) >= 4]
     return min((end for end in series if end > len(fixtures) / 2), default=len(fixtures))
 
 

@@ -1,6 +1,7 @@
 """Finds the table in a CSV, xlsx or JSON file, under whatever titles and headers it has."""
 
 import json
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -8,10 +9,13 @@ from typing import Any
 
 from sim.cardmaker.reading.headers import Kind, find_columns, plain
 from sim.cardmaker.reading.numbers import CellReader, is_blank, number_reader
+from sim.inputs.cards import MAX_NAME
 from sim.inputs.errors import InputError, Problems, shown
 from sim.inputs.tables import Grid, read_grid, read_text
 
 _ROWS_ABOVE_A_HEADER = 30
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], ord(" "))
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,14 @@ class Table:
     def where(self, index: int, key: str | None = None) -> str:
         column = f", column {shown(self.labels[self.columns[key]])}" if key in self.columns else ""
         return f"{self.path}, row {self.rows[index][0]}{column}"
+
+    def check_names(self, *keys: str, longest: int = MAX_NAME) -> None:
+        """Refuses text that a league's own files could not hold."""
+        with Problems() as problems:
+            for key in keys:
+                for index, cell in enumerate(self.texts(key)):
+                    if len(cell) > longest:
+                        problems.add(f"{self.where(index, key)}: {shown(cell)} is over {longest} characters long")
 
     def numbers(
         self, key: str, problems: Problems, reader: CellReader | None = None, *, whole: bool = True, least: float = 0
@@ -100,14 +112,16 @@ def _body(path: Path, grid: Grid, labels: list[str], heading: list[list[str]]) -
 
 
 def _tidy(cell: str) -> str:
-    if cell.isalnum() and len(cell) > 4:
-        return cell
-    return "" if is_blank(cell) and cell != "Na" else " ".join(cell.split())
+    if not (cell.isascii() and cell.isprintable()):
+        cell = cell.translate(_FULL_WIDTH | _CONTROLS)
+    cell = " ".join(cell.split())
+    return "" if is_blank(cell) and cell not in ("Na", "Nan") else cell  # those two are names
 
 
 def _is_json(path: Path) -> bool:
     try:
-        return read_text(path).lstrip().startswith(("{", "[{", "[\n", "[ ", "[]", "[\t"))
+        text = read_text(path)
+        return path.suffix.lower() == ".json" or bool(re.match(r"\s*(\{|\[\s*[{\]])", text))
     except InputError:
         return False  # a workbook, or something that read_grid will explain
 

@@ -11,6 +11,7 @@ from sim.cardmaker.reading.nhl import team_key
 from sim.cardmaker.reading.report import listed
 from sim.cardmaker.reading.table import read_table
 from sim.inputs.errors import InputError, Problems, shown
+from sim.inputs.league import MAX_CODE
 from sim.inputs.model import MAX_TEAMS, Team
 
 _CODE = re.compile(r"[^\W_]{1,4}")
@@ -18,11 +19,14 @@ _CODE = re.compile(r"[^\W_]{1,4}")
 
 def read_teams(path: Path) -> list[Team]:
     table = read_table(path, TEAM_TABLE)
+    table.check_names(*table.columns)
     rows = dict.fromkeys(zip(*map(table.texts, ("team", "name", "conference", "division")), strict=True))
     teams: dict[str, Team] = {}
+    spellings: dict[str, str] = {}  # "west" is the same conference as "West"
     with Problems() as problems:
         for code, name, conference, division in rows:
             label = code or name
+            conference, division = (spellings.setdefault(team_key(group), group) for group in (conference, division))
             if label and team_key(label) in teams:
                 problems.add(f"{path}: the team {shown(label)} is listed twice; keep one row")
             elif label:
@@ -60,7 +64,7 @@ def _with_codes(teams: list[Team]) -> list[Team]:
     taken = {team.team.upper() for team in teams if _CODE.fullmatch(team.team)}
     coded = []
     for team in teams:
-        if _CODE.fullmatch(team.team) or team.team != team.name:
+        if _CODE.fullmatch(team.team) or (team.team != team.name and len(team.team) <= MAX_CODE):
             coded.append(team)
             continue
         stem = re.sub(r"\W", "", team_key(team.name)).upper()[:3] or "T"

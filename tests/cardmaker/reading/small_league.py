@@ -3,6 +3,8 @@
 from collections import Counter, defaultdict
 
 from sim.cardmaker.reading import read_season
+from sim.inputs.model import League
+from sim.inputs.setup import setup_for
 
 SKATERS = """Player,Team,Pos,GP,G,A
 Ann Ash,OAK,C,10,12,5
@@ -31,6 +33,12 @@ def named(season, name):
 
 def said(season, words):
     return any(words in sentence for sentence in season.summary)
+
+
+def assert_settings_suit(season):
+    """The settings are known ones, the playoffs fit the teams, and there is a schedule or one can be made."""
+    about = {key: getattr(season, key) for key in ("name", "season_games", "forwards", "defensemen", "teams")}
+    setup_for(League(**about, skaters=(), goalies=(), schedule=season.schedule, settings=season.settings))
 
 
 def assert_playable(season):

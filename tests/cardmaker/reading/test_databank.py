@@ -5,7 +5,7 @@ import pytest
 
 from sim.cardmaker.reading import databank, read_databank
 from sim.inputs.errors import InputError
-from tests.cardmaker.reading.small_league import assert_playable, named, said
+from tests.cardmaker.reading.small_league import assert_playable, assert_settings_suit, named, said
 from tests.places import SHARED, needs_shared
 
 pytestmark = needs_shared
@@ -29,6 +29,7 @@ def parse_each_file_once():
 def test_every_season(league, year):
     season = read_databank(FOLDER, str(year), league)
     assert_playable(season)
+    assert_settings_suit(season)
     assert not season.warnings
     for team in season.teams:
         # Goalies have scored a few goals, and are credited with no more than two in a team's season.

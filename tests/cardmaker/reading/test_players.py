@@ -95,7 +95,7 @@ def test_teams_that_cannot_be_matched_are_named(tmp_path):
 
 
 def test_a_teams_file_gives_names_and_divisions(tmp_path):
-    teams = "Code,Name,Conference,Division\nOAK,Acorns,East,Wood\nELM,Elm City,West,Park\nYEW,Yews,West,Park"
+    teams = "Code,Name,Conference,Division\nYEW,Yews,West,Park\nOAK,Acorns,East,Wood\nELM,Elm City,west,Park"
     season = read(tmp_path, goalies=GOALIES.replace("OAK", "Acorns"), teams=teams)
     assert [(team.team, team.name, team.conference, team.division) for team in season.teams] == [
         ("OAK", "Acorns", "East", "Wood"),

@@ -12,7 +12,7 @@ from sim.cardmaker.reading.lines import goalie_lines
 from sim.cardmaker.reading.report import Report
 from sim.cardmaker.reading.table import read_table
 from sim.inputs.errors import InputError
-from tests.cardmaker.reading.small_league import assert_playable, named, said
+from tests.cardmaker.reading.small_league import assert_playable, assert_settings_suit, named, said
 from tests.places import SHARED, needs_shared
 
 pytestmark = needs_shared
@@ -42,6 +42,7 @@ def pair(folder):
 def test_every_pair_of_files(folder, teams, games, playoffs, warned):
     season = pair(folder)
     assert_playable(season)
+    assert_settings_suit(season)
     assert (len(season.teams), season.season_games, bool(season.warnings)) == (teams, games, warned)
     assert season.settings.get("season", {}).get("playoffs") == playoffs
 

@@ -53,6 +53,10 @@ def test_records_leave_out_shootout_goals(tmp_path):
     assert oak == {"games": 6, "points": 7, "goals_for": 9, "goals_against": 9}
 
 
+def test_a_footer_is_no_game(tmp_path):
+    assert len(read_with(tmp_path, schedule(REGULAR) + "Total,,,24,12,\nAll times are local").schedule) == 12
+
+
 def test_ties_mean_no_shootout(tmp_path):
     season = read_with(tmp_path, schedule(REGULAR).replace("ASH,ELM,2,1", "ASH,ELM,1,1"))
     assert season.settings["rules"] == {"shootout": "none"}

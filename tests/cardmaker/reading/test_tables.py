@@ -28,6 +28,8 @@ HEADER, *ROWS = SKATERS.splitlines()
         SKATERS.replace(" ", ",").replace("Player", "First Name,Last Name"),
         SKATERS.replace(",10,", ",10.0,").replace("OAK,C", "oak,Centre").replace("LW", "Left Wing"),
         SKATERS + ROWS[0],
+        SKATERS.replace("Ann Ash", "Ann\x1bAsh"),
+        SKATERS.replace("OAK,C,10", "ＯＡＫ,C,１０"),
         "Player,Team,Pos,GP,G,P\nAnn Ash,OAK,C,10,12,17\nBea Birch,OAK,D,10,1,10\n"
         "Cy Cedar,ELM,L,10,8,15\nDi Dock,ELM,D,9,2,5",
     ],
@@ -98,6 +100,13 @@ def test_ice_time_that_cannot_be_is_not_used(tmp_path):
     assert "'MIN'" in season.warnings[0]
 
 
+@pytest.mark.parametrize(("header", "cell", "figure"), [("SH", 40, "sh_goals"), ("SOG", 0, "shots")])
+def test_a_column_that_contradicts_the_goals_is_not_used(tmp_path, header, cell, figure):
+    season = read(tmp_path, "\n".join([f"{HEADER},{header}", *(f"{row},{cell}" for row in ROWS)]))
+    assert getattr(named(season, "Ann Ash")[0], figure) is None
+    assert f"'{header}'" in season.warnings[0]
+
+
 def test_ppg_may_be_points_per_game(tmp_path):
     season = read(tmp_path, "\n".join([f"{HEADER},PPG", *(f"{row},1.70" for row in ROWS)]))
     assert named(season, "Ann Ash")[0].pp_goals is None
@@ -141,11 +150,12 @@ def test_every_bad_cell_is_named(tmp_path):
         ('{"players": [', "cannot be read as JSON"),
         (SKATERS.replace("Ann Ash", "Ash, Ann"), "row 2: 7 cells under 6 headers"),
         (SKATERS.replace("GP,G,A", "X,Y,A"), r"games \(GP\), nor for goals \(G\)"),
+        (SKATERS.replace("Ann", "n" * 300), "row 2, column 'Player'.* characters long"),
         (SKATERS.replace("C,10", "C,1001"), "limit of 1,000"),
         (SKATERS + "".join(f"P{n},OAK,C,1,0,0\n" for n in range(100)), "limit of 100"),
         (SKATERS + "".join(f"P{n},T{n},C,1,0,0\n" for n in range(127)), "limit of 128 teams"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_refusals(tmp_path, skaters, message):
     with pytest.raises(InputError, match=message):
