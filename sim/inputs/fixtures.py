@@ -14,7 +14,7 @@ from sim.inputs.tables import write_csv
 from sim.inputs.values import choice, or_blank, team_code, whole
 
 MAX_KEPT_GOALS = 99
-_OTHER_HEADINGS = {"away": "visitor", "away_goals": "visitor_goals"}
+_OTHER_HEADINGS = {"away": "visitor", "away_team": "visitor", "home_team": "home", "away_goals": "visitor_goals"}
 _ENDING = choice(["", "OT", "SO"], "blank, OT or SO", also={"REG": "", "TIE": ""})
 
 
@@ -62,7 +62,8 @@ def _check_game(sheet: Sheet, index: int, game: Fixture, score: tuple[str, str])
     if any(score) and not all(score):
         blank = "home_goals" if score[0] else "visitor_goals"
         sheet.fault(index, blank, "a blank is half a score; give both teams' goals, or neither")
-    elif game.ending == "SO" and game.home_goals is not None and game.visitor_goals is not None:
-        if abs(game.home_goals - game.visitor_goals) != 1:
-            advice = "the winner of a shootout adds one goal to a level score"
-            sheet.fault(index, "ending", f"'SO' cannot end {game.visitor_goals}-{game.home_goals}; {advice}")
+    if game.home_goals is None or game.visitor_goals is None:
+        return
+    if game.ending == "SO" and abs(game.home_goals - game.visitor_goals) != 1:
+        advice = "the winner of a shootout adds one goal to a level score"
+        sheet.fault(index, "ending", f"'SO' cannot end {game.visitor_goals}-{game.home_goals}; {advice}")

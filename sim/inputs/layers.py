@@ -2,7 +2,6 @@
 
 import os
 import re
-import tomllib
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,7 +9,7 @@ from typing import Any
 
 from sim.inputs.errors import InputError, Problems, shown
 from sim.inputs.settings import Settings, checked, key_name
-from sim.inputs.toml_files import read_toml
+from sim.inputs.toml_files import parse_toml, read_toml
 
 MAX_VARIANTS = 100
 DEFAULT_VARIANTS = {
@@ -85,7 +84,7 @@ def parse_assignment(assignment: str) -> tuple[str, Any]:
     if not key or not equals:
         raise InputError(f"--set {shown(assignment)} is not KEY=VALUE, as in --set rules.shootout=chart")
     try:
-        (value,) = tomllib.loads(f"value = {written}").values()
+        (value,) = parse_toml(f"value = {written}").values()
     except (ValueError, RecursionError):
         return key, written
     is_path = key_name(key.rpartition(".")[2]) in _PATH_KEYS  # a folder may be called 2026

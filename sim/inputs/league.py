@@ -31,6 +31,7 @@ from sim.inputs.values import or_blank, text
 
 BUILTIN = DATA / "league"
 MAX_CODE = 40
+_TEAM_HEADINGS = {"code": "team", "team_name": "name", "conf": "conference", "div": "division"}
 FEWEST = {"forwards": MIN_FORWARDS, "defensemen": MIN_DEFENSEMEN, "goalies": 1}
 
 
@@ -156,7 +157,7 @@ def _own_charts(folder: Path, about: LeagueFile) -> Charts:
 
 
 def _read_teams(path: Path) -> tuple[Team, ...]:
-    sheet = Sheet(path, ["team"], MAX_TEAMS, also={"code": "team", "team_name": "name"})
+    sheet = Sheet(path, ["team"], MAX_TEAMS, also=_TEAM_HEADINGS)
     codes = sheet.column("team", text(MAX_CODE))
     name = or_blank(text(cards.MAX_NAME), "")
     names, conferences, divisions = (sheet.column(column, name) for column in ("name", "conference", "division"))

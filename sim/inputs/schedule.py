@@ -1,15 +1,19 @@
 """Rule 14.5: a schedule for a league that has none."""
 
 import functools
-from collections import Counter
-from collections.abc import Sequence
-from itertools import combinations, permutations
+from collections import Counter, deque
+from collections.abc import Iterable, Sequence
+from itertools import combinations, pairwise, permutations
 
 from sim.inputs.errors import InputError
 from sim.inputs.model import Fixture, Team
 
 # How much an extra meeting is wanted. One in a division counts for more than any that it could displace.
 DIVISION, CONFERENCE, OUTSIDE = 1000, 1, 0
+# The farthest meeting that each stage may make, and the closest that it may cancel. The last three serve any team that
+# is still short, at a cost to others.
+_STAGES = [(level, level) for level in (DIVISION, CONFERENCE, OUTSIDE)]
+_STAGES += [(OUTSIDE, CONFERENCE), (CONFERENCE, DIVISION), (OUTSIDE, DIVISION)]
 Opponents = list[set[int]]
 
 
@@ -42,32 +46,48 @@ def _schedule(teams: tuple[tuple[str, str, str], ...], games: int) -> tuple[Fixt
 
 def _extra_meetings(closeness: list[list[int]], each: int) -> Opponents:
     """For every team, `each` different opponents, as close to home as can be."""
-    teams = range(len(closeness))
-    met: Opponents = [set() for _ in teams]
-
-    def short() -> list[int]:
-        return sorted((team for team in teams if len(met[team]) < each), key=lambda team: len(met[team]))
-
-    # Serving the neediest first, and from the neediest, leaves the fewest teams short (Havel and Hakimi).
-    for level in (DIVISION, CONFERENCE, OUTSIDE):
-        waiting = set(teams)
-        while team_in_need := [team for team in short() if team in waiting][:1]:
-            waiting.remove(team := team_in_need[0])
-            free = [other for other in short() if closeness[team][other] == level and _can_meet(met, team, other)]
-            for other in free[: each - len(met[team])]:
+    met: Opponents = [set() for _ in closeness]
+    for farthest, dearest in _STAGES:
+        near = [
+            {other for other, close in enumerate(row) if close >= farthest} - {n} for n, row in enumerate(closeness)
+        ]
+        spare = [{other for other, close in enumerate(row) if close <= dearest} for row in closeness]
+        # Serving the neediest first, and from the neediest, leaves the fewest teams short (Havel and Hakimi).
+        waiting = set(range(len(met)))
+        while neediest := _short(met, each, waiting):
+            waiting.remove(team := neediest[0])
+            for other in _short(met, each, near[team] - met[team])[: each - len(met[team])]:
                 _toggle(met, (team, other))
-    # Two teams that are still short have met already, so they split another pair between them.
-    while left := short():
-        one, other = left[0], left[-1]
-        if _can_meet(met, one, other):
-            _toggle(met, (one, other))
-            continue
-        splits = [(a, b) for a in teams if _can_meet(met, one, a) for b in sorted(met[a]) if _can_meet(met, other, b)]
-        a, b = max(splits, key=lambda ab: closeness[one][ab[0]] + closeness[other][ab[1]] - closeness[ab[0]][ab[1]])
-        _toggle(met, (a, b), (one, a), (other, b))
+        while chain := _chain(met, each, near, spare):
+            _toggle(met, *pairwise(chain))
     while _bring_closer(met, closeness):
         pass
     return met
+
+
+def _short(met: Opponents, each: int, teams: Iterable[int]) -> list[int]:
+    """Those of some teams that need more opponents, the neediest first."""
+    return sorted((team for team in teams if len(met[team]) < each), key=lambda team: (len(met[team]), team))
+
+
+def _chain(met: Opponents, each: int, near: Opponents, spare: Opponents) -> list[int]:
+    """Teams from one that is short to another, linked in turn by a `near` meeting to make and a `spare` one to cancel.
+
+    With all teams near and spare there always is one, as a full team has an opponent that a short one has not met.
+    """
+    for first in _short(met, each, range(len(met))):
+        chains, seen = deque([[first]]), {(first, False)}
+        while chains:
+            chain = chains.popleft()
+            last, making = chain[-1], len(chain) % 2 == 1
+            linked = {a + b - last for a, b in pairwise(chain) if last in (a, b)}
+            for team in sorted((near[last] - met[last] if making else spare[last] & met[last]) - linked):
+                if making and len(met[team]) + (team == first) < each:
+                    return [*chain, team]
+                if (team, making) not in seen:
+                    seen.add((team, making))
+                    chains.append([*chain, team])
+    return []
 
 
 def _bring_closer(met: Opponents, closeness: list[list[int]]) -> bool:
@@ -87,10 +107,6 @@ def _bring_closer(met: Opponents, closeness: list[list[int]]) -> bool:
             _toggle(met, (one, swap[0]), (other, swap[1]), (one, other), swap)
             swapped = True
     return swapped
-
-
-def _can_meet(met: Opponents, one: int, other: int) -> bool:
-    return one != other and other not in met[one]
 
 
 def _toggle(met: Opponents, *pairs: tuple[int, int]) -> None:

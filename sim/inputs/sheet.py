@@ -12,6 +12,8 @@ from sim.inputs.values import Reader, Unfit, as_number, plain
 _TITLE_ROWS = 50
 _NO_FIGURE = {"", "-", "--", "na", "n/a", "#n/a", "nan", "null", "none"}
 _GROUPED = re.compile(r"-?[1-9]\d{0,2}([, ]\d{3})+(\.\d+)?")
+_GROUPED_WITH_DECIMAL_COMMA = re.compile(r"-?[1-9]\d{0,2}([. ]\d{3})+(,\d+)?")
+_FAULTS_A_ROW = 5
 
 
 def _key(heading: str) -> str:
@@ -22,11 +24,11 @@ class Sheet:
     def __init__(self, path: Path, required: Collection[str], most_rows: int, also: Mapping[str, str] | None = None):
         """`also` maps other headings to the column that each stands for where that one is absent."""
         self.path = path
-        self._faults: list[tuple[int, str]] = []
+        self._faults: dict[int, list[str]] = {}
         grid = read_grid(path)
         if not grid:
             raise InputError(f"{path} is empty; it needs a header row with {_listed(required)}")
-        wanted = {_key(name) for name in [*required, *(also or {})]}
+        wanted = {_key(name) for name in [*required, *(also or {}), *(also or {}).values()]}
         at = max(range(min(len(grid), _TITLE_ROWS)), key=lambda n: len(wanted.intersection(map(_key, grid[n][1]))))
         self._header_row, self._header = grid[at]
         self._places: dict[str, list[int]] = {}
@@ -90,13 +92,17 @@ class Sheet:
         return figures
 
     def fault(self, index: int, column: str, message: str) -> None:
-        self._faults.append((index, f", column {column}: {message}" if column else f": {message}"))
+        self._faults.setdefault(index, []).append(f", column {column}: {message}" if column else f": {message}")
 
     def check(self) -> None:
-        """Raise every fault found so far, in the order of the rows."""
+        """Raise every fault found so far, in the order of the rows. No one row may fill the screen."""
         with Problems() as problems:
-            for index, fault in sorted(self._faults, key=lambda fault: fault[0]):
-                problems.add(f"{self.path}, row {self.rows[index]}{fault}")
+            for index, faults in sorted(self._faults.items()):
+                if len(faults) > 2 * _FAULTS_A_ROW:
+                    more = f": {len(faults) - _FAULTS_A_ROW} more cells are wrong; is it a stray row, or shifted?"
+                    faults = [*faults[:_FAULTS_A_ROW], more]
+                for fault in faults:
+                    problems.add(f"{self.path}, row {self.rows[index]}{fault}")
 
 
 def _listed(names: Collection[str]) -> str:
@@ -106,12 +112,12 @@ def _listed(names: Collection[str]) -> str:
 
 def _figure_reader(column: set[str]) -> Reader[float | None] | None:
     # 2,153 is thousands, unless the column has a comma that can only be a decimal mark.
-    decimal_comma = any("," in written and not _GROUPED.fullmatch(written) for written in column)
+    decimal_comma = any("," in written and not _GROUPED.fullmatch(written) for written in map(plain, column))
+    grouped, marks = (_GROUPED_WITH_DECIMAL_COMMA, "[. ]") if decimal_comma else (_GROUPED, "[, ]")
 
     def number(written: str) -> float | None:
         written = plain(written)
-        grouped = _GROUPED.fullmatch(written) and not decimal_comma
-        figure = as_number(re.sub("[, ]", "", written) if grouped else written)
+        figure = as_number(re.sub(marks, "", written) if grouped.fullmatch(written) else written)
         return None if figure is None or abs(figure) > 10**15 else float(figure)
 
     def read(written: str) -> float | None:

@@ -27,6 +27,8 @@ _MARKS = (
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+# Quoted text, or a number with a decimal comma beside another separator.
+_ONE_CELL = re.compile(r'"[^"]*"|(?<=[;\t|]) ?-?\d{1,20},\d+%? ?(?=[;\t|]|$)|^-?\d+,\d+(?=[;\t|])', re.MULTILINE)
 # A spreadsheet takes text that starts like this for a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@]")
 
@@ -110,8 +112,8 @@ def _decode(data: bytes, path: Path | str) -> str:
 
 
 def _separator(text: str) -> str:
-    """The separator that a typical line has most of, outside quotes. Ties go against the comma, as text has them."""
-    lines = [line for line in re.sub(r'"[^"]*"', "x", text[:50_000]).split("\n") if line.strip()] or [""]
+    """The separator that a typical line has most of, between cells. Ties go against the comma, as text has them."""
+    lines = [line for line in _ONE_CELL.sub("x", text[:50_000]).split("\n") if line.strip()] or [""]
 
     def use(separator: str) -> tuple[float, int]:
         counts = [line.count(separator) for line in lines]

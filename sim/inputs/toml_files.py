@@ -16,17 +16,24 @@ _LOUD_FLAG = re.compile(r"(=\s*)(true|false)(?=\s*(?:[,}#]|$))", re.IGNORECASE |
 def read_toml(path: Path) -> dict[str, Any]:
     text = read_text(path)
     try:
-        return tomllib.loads(text)
+        return parse_toml(text)
     except (ValueError, RecursionError):
         pass
     # Curly quotes and True can mean only one thing in a file that cannot be read as it stands.
     text = _LOUD_FLAG.sub(lambda found: found[0].lower(), text.translate(_TYPOGRAPHY))
     try:
-        return tomllib.loads(text)
+        return parse_toml(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(_explain(path, text, str(error))) from None
     except (ValueError, RecursionError):
         raise InputError(f"{path} is not TOML: a value is far too long or too deeply nested") from None
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """Raises ValueError or RecursionError for text that is not TOML, or that no message could quote."""
+    table = tomllib.loads(text)
+    repr(table)
+    return table
 
 
 def write_toml(path: Path, tables: Mapping[str, Any]) -> None:
