@@ -111,7 +111,7 @@ def _find_season(table: Table, season: str, league: str) -> tuple[int, Table]:
         raise InputError(f"--league {shown(league)} cannot be made from the Databank; use {one_of(eras.FIRST_YEARS)}")
     if year is None:
         raise InputError(f"--season {shown(season)} is not a season; write it as in 1974-75")
-    table = table.only(cell.upper() == league for cell in table.texts("lgID"))
+    table = table.only(league in cell.upper() for cell in table.texts("lgID"))
     years = [first_year(cell) for cell in table.texts("year")]
     usable = sorted({held for held in years if held and held >= eras.FIRST_YEARS[league]})
     span = f"use {season_name(usable[0])} to {season_name(usable[-1])}" if usable else f"it has none of the {league}"
@@ -152,7 +152,7 @@ def _teams(table: Table, report: Report) -> list[Team]:
             real={key: value for key, value in real.items() if value is not None},
         )
     if touring:
-        report.say(f"Left out the touring teams and their players: {listed(touring)}.")
+        report.say(f"Left out the touring teams: {listed(touring)}.")
     if len(teams) < 2:
         raise InputError(f"{table.path} has fewer than two teams with games (G) in that season")
     return sorted(teams.values(), key=lambda team: team.team)
@@ -164,7 +164,7 @@ def _players(folder: Path, year: int, league: str, teams: set[str], report: Repo
         needs = (*kind.needs[1:], *(Need(column, (key,)) for key, column in _KEY_COLUMNS.items()))
         table = read_table(_file(folder, name), replace(kind, needs=needs))
         keys = zip(table.texts("season"), table.texts("league"), strict=True)
-        table = table.only(held.upper() == league and first_year(season) == year for season, held in keys)
+        table = table.only(first_year(season) == year and league in held.upper() for season, held in keys)
         return replace(table, columns=table.columns | {"name": table.columns["id"]})
 
     scoring, keeping = rows_of("Scoring.csv", SKATER_TABLE), rows_of("Goalies.csv", GOALIE_TABLE)
@@ -195,6 +195,8 @@ def _players(folder: Path, year: int, league: str, teams: set[str], report: Repo
     if stand_ins := [line.name for line in goalies if line.person in skating]:
         report.say(f"Left out the time in goal of {count(len(stand_ins), 'skater')}: {listed(stand_ins)}.")
     goalies = [line for line in goalies if line.person not in skating]
+    if outsiders := [line.team for line in skaters + goalies if line.team not in teams]:
+        report.say(f"Left out {count(len(outsiders), 'player')} of teams outside the league: {listed(outsiders)}.")
     return [line for line in skaters if line.team in teams], [line for line in goalies if line.team in teams]
 
 

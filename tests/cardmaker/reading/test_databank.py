@@ -88,6 +88,7 @@ def test_touring_and_folded_teams():
     season = read_databank(FOLDER, "1978-79", "WHA")
     assert len(season.teams) == 7
     assert said(season, "Soviet All Stars") and said(season, "Indianapolis Racers (25)")
+    assert said(season, "players of teams outside the league")
 
 
 def test_a_schedule(tmp_path):
