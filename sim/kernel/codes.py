@@ -1,0 +1,62 @@
+"""The rulebook's words as numbers. Each tuple spells the codes under it, in order."""
+
+SIDES = ("visitor", "home")
+VISITOR, HOME = range(2)
+
+POSITIONS = ("LW", "C", "RW", "LD", "RD")
+TARGETS = (*POSITIONS, "ANY", "ANY2", "ANY3", "ANY4", "SELF")
+LW, C, RW, LD, RD, ANY, ANY2, ANY3, ANY4, SELF = range(10)
+IN_GOAL = 5  # after the skaters, on the chart of injured positions
+FORWARDS, DEFENSEMEN = range(2)
+
+# Skater 0 and goalie 0 stand for an empty place. They take credits that nobody reads, which saves tests for them.
+NOBODY = 0
+NULL = -1  # in a result table
+NEVER = 30_000  # later than any card or game
+
+SHOTS = ("OUT", "IN", "REB", "BKW")
+CHANCES = (*SHOTS, "DRIVE")
+OUT, IN, REB, BKW, DRIVE, NO_CHANCE = range(6)
+
+# Action cards, and the Passing and Defense columns.
+PLAYS = ("CHANCE", "PASS", "DEFENSE", "LOSE", "LOOSE", "TAKE", "ALLOW", "PENALTY")
+CHANCE, PASS, DEFENSE, LOSE, LOOSE, TAKE, ALLOW, PENALTY = range(8)
+
+# Shooting columns and goalies' cards. Codes LW to RD are saves cleared to that defender.
+CLEARED_TO_ANY, MISSED, HELD, HELD_IF_FRESH, REBOUND, GOALIE_RATING, GOALIE_PENALTY, GOAL = range(5, 13)
+
+STRENGTHS = ("EV", "PP", "SH", "PS")
+EVEN_STRENGTH, POWER_PLAY, SHORT_HANDED, PENALTY_SHOT = range(4)
+
+PENALTIES = ("minor", "both", "fight", "misconduct", "goalie", "retaliation")
+MINOR, BOTH, FIGHT, MISCONDUCT, ON_GOALIE, RETALIATION = range(6)
+PENALTY_RATINGS = ("AA", "A", "B", "C", "D")
+
+POINT_RATINGS = ("", "POINT", "POINT*", "POINT**")
+NOT_AT_POINT, POINT_ALWAYS, POINT_ONCE, POINT_EVERY_OTHER = range(4)
+COUNT_THE_FOURS = 5  # a power-play row that tests no one killer
+
+INJURIES = ("OK", "PERIOD", "GAME", "RATING")
+SHAKEN_UP, OUT_FOR_PERIOD, OUT_FOR_GAME, OUT_BY_RATING = range(4)
+
+METHODS = ("base", "chart", "none")
+BASE, CHART, NO_SHOOTOUT = range(3)
+ATTEMPTS = ("shootout", "penalty_shot")
+IN_SHOOTOUT, IN_PLAY = range(2)
+APPROACHES = ("SAVE", "GOAL", "DEKE", "SHOT")
+EASY_SAVE, EASY_GOAL, DEKE, QUICK_SHOT = range(4)
+
+AS_USUAL, PRESSING, CAUTIOUS = range(3)
+
+ENDINGS = ("REG", "OT", "SO", "TIE")
+REGULATION, OVERTIME, SHOOTOUT, TIE = range(4)
+DECISIONS = ("W", "L", "OTL", "T")
+WIN, LOSS, OVERTIME_LOSS, TIED = range(4)
+
+# A lineup is 13 places: three lines as LW, C, RW, then two pairs as LD, RD.
+FIRST_PAIR, LINEUP = 9, 13
+ON_BENCH, UNPLACED = 13, 14
+
+CARD_SECONDS, PERIOD_CARDS, REGULATION_CARDS = 40, 30, 90
+PERIOD_SECONDS = CARD_SECONDS * PERIOD_CARDS
+MOST_CHANCES, MOST_PLAYOFF_OVERTIMES, MOST_SHOOTOUT_ROUNDS = 20, 20, 100

@@ -1,0 +1,58 @@
+"""Packs the charts and decks."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sim.inputs.model import Charts
+from sim.inputs.values import STAR_SPELLINGS
+from sim.kernel import codes
+from sim.kernel.packing.results import named, play
+
+NO_RATING_REACHES = 99
+
+
+def pack_charts(packed: Any, charts: Charts) -> None:
+    for card, given in zip(packed["action_deck"], charts["action_deck"]["cards"], strict=True):
+        card["plays"] = [play(given["play"]), play(given.get("home", given["play"]))]
+        card["injury"] = given.get("injury", False)
+    packed["split_cards"] = len(charts["split_deck"]["cards"])
+    for card, given in zip(packed["split_deck"], charts["split_deck"]["cards"], strict=False):
+        _pack_split_card(card, given)
+    for edge in range(-2, 3):
+        better = codes.HOME if edge > 0 else codes.VISITOR
+        sides = {"H": codes.HOME, "V": codes.VISITOR, "SUP": better, "INF": 1 - better}
+        entries = charts["faceoff"][f"plus_{abs(edge)}" if edge else "even"]
+        packed["faceoff"][edge + 2] = [named(entry, sides) for entry in entries]
+    for roll, row in enumerate(packed["power_play"], 1):
+        _pack_power_play_row(row, charts["power_play"][str(roll)])
+    packed["tendency"] = charts["tendency"]["tries"]
+    packed["penetration"] = [charts["penetration"][rating] for rating in "1234"]
+    packed["penalty"] = [_d20(charts["penalty"][rating], codes.PENALTIES[:4]) for rating in codes.PENALTY_RATINGS]
+    packed["injured_position"] = _d20(charts["injured_position"], (*codes.POSITIONS, "G"))
+    packed["injury_length"] = [codes.INJURIES.index(length) for length in charts["injury_length"]["rolls"]]
+    packed["net_approach"] = [codes.APPROACHES.index(approach) for approach in charts["net_approach"]["rolls"]]
+    packed["outcome"] = [charts["outcome"][STAR_SPELLINGS[halves / 2]] for halves in range(7)]
+    for name, highest in charts["odds"].items():
+        packed[name] = highest
+
+
+def _d20(shares: Mapping[str, int], order: Sequence[str]) -> list[int]:
+    return [code for code, name in enumerate(order) for _ in range(shares[name])]
+
+
+def _pack_split_card(card: Any, given: Mapping[str, Any]) -> None:
+    card["rebound"], card["loose"] = (named(given[entry], {"O": 0, "D": 1}) for entry in ("rebound", "loose"))
+    assists = [(codes.POSITIONS.index(entry[:-1]), int(entry[-1])) for entry in given["assists"].split()]
+    card["assists"] = assists + [(codes.LW, NO_RATING_REACHES)] * (5 - len(assists))
+    card["most_assists"] = 1 if given.get("one_assist") else 2
+    card["injury"] = given.get("injury", False)
+
+
+def _pack_power_play_row(row: Any, given: Mapping[str, Any]) -> None:
+    row["test"] = codes.COUNT_THE_FOURS if given["test"] == "4s" else codes.POSITIONS.index(given["test"])
+    row["at_least"] = given["at_least"]
+    row["short_handed"] = play(given["short_handed"])[2] if "short_handed" in given else codes.NULL
+    for condition in ("strong", "weak"):
+        row[condition]["count"] = len(given[condition])
+        for number, shot in enumerate(given[condition]):
+            row[condition]["shots"][number] = play(shot)

@@ -1,0 +1,80 @@
+"""Packs a whole setup: the settings, the playoff format and the schedule, with the charts and the cards."""
+
+import datetime
+from collections.abc import Hashable, Sequence
+from typing import Any
+
+import numpy as np
+
+from sim.inputs.model import Fixture
+from sim.inputs.setup import Setup
+from sim.kernel import codes, state
+from sim.kernel.packing.charts import pack_charts
+from sim.kernel.packing.rosters import pack_rosters
+
+# Dates count days from year 1, which keeps NULL clear of them.
+UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()
+
+
+def pack(setup: Setup) -> np.ndarray:
+    """An array of one GAME record."""
+    table = np.zeros(1, state.GAME)
+    g, settings, league = table[0], setup.settings, setup.league
+    g["seed"], g["season_games"], g["team_count"] = settings.seed, league.season_games, len(league.teams)
+    g["places"] = league.forwards, league.defensemen
+    for name in state.RULES.names or ():
+        value = getattr(settings.rules, name)
+        g["rules"][name] = codes.METHODS.index(value) if isinstance(value, str) else value
+    for name, points in settings.season.points:
+        g["points"][name] = points
+    for which, side in enumerate(g["sides"]):
+        side["side"] = which
+        side["named"][: codes.ANY] = [1 << position for position in range(codes.ANY)]
+        side["named_instead"][: codes.ANY] = 1 << codes.LW | 1 << codes.C | 1 << codes.RW  # 5.1
+    pack_charts(g["charts"], setup.charts)
+    pack_rosters(g, setup)
+    _pack_playoffs(g, setup)
+    return table
+
+
+def _numbered(names: Sequence[Hashable]) -> list[int]:
+    distinct = list(dict.fromkeys(names))
+    return [distinct.index(name) for name in names]
+
+
+def _pack_playoffs(g: Any, setup: Setup) -> None:
+    """Rules 14.4 and 15.4: the brackets that each team passes through, and the rounds that each stage takes."""
+    season, teams = setup.settings.season, g["teams"][: len(setup.league.teams)]
+    teams["conference"] = conferences = _numbered([team.conference for team in setup.league.teams])
+    teams["division"] = divisions = _numbered([(team.conference, team.division) for team in setup.league.teams])
+    if season.playoffs == "none":
+        return
+    whole_league = [0] * len(teams)
+    stages = {"league": [whole_league], "conference": [conferences, whole_league]}.get(
+        season.playoffs, [divisions, conferences, whole_league]
+    )
+    playoffs = g["playoffs"]
+    playoffs["share"] = entrants = (season.playoff_teams or 0) // len(set(stages[0]))
+    for stage, brackets in enumerate(stages):
+        if stage:  # each earlier bracket sends its winner
+            feeds = [bracket for _, bracket in set(zip(stages[stage - 1], brackets, strict=True))]
+            entrants = max(map(feeds.count, feeds))
+        teams["brackets"][:, stage] = brackets
+        playoffs["rounds"][stage] = (entrants - 1).bit_length()
+    playoffs["wildcard"], playoffs["reseed"] = season.playoffs == "wildcard", season.reseed
+    playoffs["best_of"][: playoffs["rounds"].sum()] = season.best_of
+
+
+def pack_schedule(setup: Setup) -> np.ndarray:
+    """Kept games take their own places among the others, so that a game's number never depends on what is kept."""
+    numbers = {team.team: number for number, team in enumerate(setup.league.teams)}
+    kept = {id(game) for game in setup.kept}
+    games = setup.league.schedule or (*setup.kept, *setup.to_play)
+
+    def row(game: Fixture) -> tuple[int, ...]:
+        ending = codes.TIE if game.home_goals == game.visitor_goals else codes.ENDINGS.index(game.ending or "REG")
+        date = game.date.toordinal() if game.date else codes.NULL
+        score = game.visitor_goals or 0, game.home_goals or 0
+        return numbers[game.visitor], numbers[game.home], date, id(game) in kept, *score, ending
+
+    return np.array([row(game) for game in games], state.FIXTURE)

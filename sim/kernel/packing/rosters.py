@@ -1,0 +1,177 @@
+"""Packs the cards, in the orders that the rules ask for again and again."""
+
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil
+from typing import Any
+
+import numpy as np
+
+from sim.inputs.model import Charts, Column, Goalie, Player, Skater
+from sim.inputs.setup import Setup
+from sim.kernel import codes, state
+from sim.kernel.packing.results import games_out, play, shot
+
+UNRANKED = 1 << 20
+Card = tuple[int, Any]  # a player_id and its card
+
+
+@dataclass(frozen=True)
+class Calendar:
+    """One team's season. A card counts its span over all of it; the kernel counts only the games that are played."""
+
+    kept: int
+    to_play: int
+
+    def span(self, player: Player) -> tuple[int, int]:
+        """Rule 15.3. One who is there at the end stays for the playoffs."""
+        first, last = (player.first_game or 1) - self.kept, (player.last_game or codes.NEVER) - self.kept
+        if first > self.to_play:
+            return codes.NEVER, 0
+        return max(first, 1), codes.NEVER if last >= self.to_play else last
+
+    def allowance(self, goalie: Goalie) -> int:
+        """Rules 2.5 and 14.6: of his starts, the share that falls in the games to be played."""
+        games = self.kept + self.to_play
+        first, last = self.span(goalie)
+        left = max(min(last, self.to_play) - first + 1, 0)
+        return ceil(Fraction(str(goalie.start_pct)) / 100 * games * left / games_in_span(goalie, games))
+
+
+def games_in_span(player: Player, season_games: int) -> int:
+    first, last = player.first_game or 1, min(player.last_game or season_games, season_games)
+    return last - first + 1 if first <= last else season_games
+
+
+def injury_rating(skater: Skater, season_games: int, charts: Charts) -> str:
+    """Rule 1.3."""
+    if skater.injury:
+        return skater.injury
+    of_82 = (2 * skater.games * 82 + season_games) // (2 * season_games)
+    group = "defenseman" if skater.is_defenseman else "forward"
+    return next(rating for rating, row in charts["injury_rating"].items() if of_82 >= row[group])
+
+
+def lineup_place(line: str) -> int:
+    """Rule 15.1."""
+    if not line:
+        return codes.UNPLACED
+    unit, position = int(line[0]) - 1, codes.POSITIONS.index(line[1:])
+    if position < codes.LD:
+        return 3 * unit + position if unit < 3 else codes.ON_BENCH
+    return codes.FIRST_PAIR + 2 * unit + position - codes.LD if unit < 2 else codes.ON_BENCH
+
+
+def pack_rosters(g: Any, setup: Setup) -> None:
+    league = setup.league
+    kept, to_play = (Counter(t for f in games for t in (f.home, f.visitor)) for games in (setup.kept, setup.to_play))
+    calendars = {team.team: Calendar(kept[team.team], to_play[team.team]) for team in league.teams}
+    numbers = {team.team: number for number, team in enumerate(league.teams)}
+
+    # Those who sit out go last, in no team's group. Sorting is stable, so ties stay in file order (1.2).
+    skaters = sorted(
+        enumerate(league.skaters), key=lambda c: (c[1].sits_out, numbers[c[1].team], c[1].is_defenseman, c[1].depth)
+    )
+    goalies = sorted(
+        enumerate(league.goalies, len(skaters)), key=lambda c: (c[1].sits_out, numbers[c[1].team], -c[1].start_pct)
+    )
+    for kind, cards in (("skater", skaters), ("goalie", goalies)):
+        g[f"{kind}_count"] = len(cards) + 1
+        g["by_player_id"][[player_id for player_id, _ in cards]] = range(1, len(cards) + 1)
+        packed = g[f"{kind}s"][: len(cards) + 1]
+        packed["today"]["player_id"] = [codes.NULL] + [player_id for player_id, _ in cards]
+        packed["today"]["team"][1:] = [numbers[card.team] for _, card in cards]
+        packed["first_game"][1:], packed["last_game"][1:] = zip(
+            *(calendars[card.team].span(card) for _, card in cards), strict=True
+        )
+    _pack_skaters(g["skaters"][1 : len(skaters) + 1], skaters, setup)
+    _pack_goalies(g["goalies"][1 : len(goalies) + 1], [card for _, card in goalies], calendars)
+
+    groups: dict[tuple[str, bool], dict[int, Card]] = {}
+    for index, card in enumerate(skaters, 1):
+        if not card[1].sits_out:
+            groups.setdefault((card[1].team, card[1].is_defenseman), {})[index] = card
+    for code, number in numbers.items():
+        team = g["teams"][number]
+        team["scheduled"] = calendars[code].to_play
+        _pack_group(team["groups"][codes.FORWARDS], groups[code, False])
+        _pack_group(team["groups"][codes.DEFENSEMEN], groups[code, True])
+        own = [index for index, (_, card) in enumerate(goalies, 1) if card.team == code and not card.sits_out]
+        team["first_goalie"], team["goalie_count"] = own[0], len(own)
+
+
+@lru_cache(maxsize=20_000)
+def _shots(column: Column) -> bytes:
+    return np.array([shot(result) for result in column], state.SHOT).tobytes()
+
+
+@lru_cache(maxsize=20_000)
+def _plays(column: Column) -> bytes:
+    return np.array([play(result) for result in column], state.PLAY).tobytes()
+
+
+def _pack_skaters(packed: np.ndarray, cards: Sequence[Card], setup: Setup) -> None:
+    skaters, season_games = [card for _, card in cards], setup.league.season_games
+    depths: Counter[str] = Counter()
+    rank = {}
+    for player_id, skater in sorted(cards, key=lambda card: (card[1].depth, card[0])):
+        rank[player_id] = depths[skater.team]
+        depths[skater.team] += 1
+    packed["depth"] = [rank[player_id] for player_id, _ in cards]
+
+    as_printed = "games offense defense penetration tendency faceoff assist assist_star pim sh_breakaway"
+    for rating in as_printed.split():
+        packed[rating] = [getattr(skater, rating) for skater in skaters]
+    worked_out: dict[str, Callable[[Skater], Any]] = {
+        "pk_defense": lambda s: s.pk_defense or s.defense,
+        "penalty": lambda s: codes.PENALTY_RATINGS.index(s.penalty),
+        "point": lambda s: codes.POINT_RATINGS.index(s.point),
+        "shot_stars": lambda s: round(2 * s.shot_stars) + 2,
+        "group": lambda s: s.is_defenseman,
+        "lists_centre": lambda s: "C" in s.positions,
+        "right_winger": lambda s: s.positions[0] == "RW",
+        "line": lambda s: lineup_place(s.line),
+        "shootout_order": lambda s: s.shootout_order or UNRANKED,
+        "span": lambda s: games_in_span(s, season_games),
+        "injury": lambda s: games_out(
+            setup.charts["injury_rating"][injury_rating(s, season_games, setup.charts)]["games"]
+        ),
+    }
+    for field, work_out in worked_out.items():
+        packed[field] = [work_out(skater) for skater in skaters]
+
+    shooting = b"".join(_shots(column) for s in skaters for column in (s.outside, s.inside, s.rebound))
+    packed["shooting"] = np.frombuffer(shooting, state.SHOT).reshape(-1, 3, 11)
+    for column in ("passing", "defending"):
+        plays = b"".join(_plays(getattr(skater, column)) for skater in skaters)
+        packed[column] = np.frombuffer(plays, state.PLAY).reshape(-1, 11)
+
+
+def _pack_goalies(packed: np.ndarray, goalies: Sequence[Goalie], calendars: dict[str, Calendar]) -> None:
+    packed["column"] = np.frombuffer(b"".join(_shots(goalie.rolls) for goalie in goalies), state.SHOT).reshape(-1, 11)
+    packed["save_stars"] = [round(2 * goalie.save_stars) for goalie in goalies]
+    packed["fatigue"] = [goalie.fatigue for goalie in goalies]
+    packed["allowance"] = [calendars[goalie.team].allowance(goalie) for goalie in goalies]
+
+
+def _pack_group(group: Any, cards: dict[int, Card]) -> None:
+    """`cards` are by their index in `skaters`, which follows Depth."""
+    skaters: dict[int, Skater] = {index: card for index, (_, card) in cards.items()}
+    group["first"], group["size"] = min(cards), len(cards)
+    group["coached"] = any(skater.line for skater in skaters.values())
+
+    by_pp_depth = sorted(cards, key=lambda index: (skaters[index].pp_depth, cards[index][0]))
+    at_point = [index for index in by_pp_depth if skaters[index].point]
+    group["by_pp_depth"][: len(cards)] = by_pp_depth
+    group["point_men"], group["at_point"][: len(at_point)] = len(at_point), at_point
+
+    def claim_to_kill(skater: Skater, wing: str) -> tuple[bool, int, int]:
+        """Rules 8.4 and 15.2."""
+        allowed = skater.is_defenseman or "C" in skater.positions or wing in skater.positions
+        return not allowed, skater.pk_depth or UNRANKED, -(skater.pk_defense or skater.defense)
+
+    for side, wing in enumerate(("LW", "RW")):
+        group["killers"][side, : len(cards)] = sorted(cards, key=lambda index: claim_to_kill(skaters[index], wing))

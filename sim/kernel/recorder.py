@@ -1,0 +1,33 @@
+"""The recorder. Unless a game is watched, it costs one test that always comes out the same."""
+
+from sim.kernel.codes import NULL
+from sim.kernel.compiling import inline_rule, rule
+from sim.kernel.state import MOST_EVENTS, Game
+
+
+@rule
+def write_down(g: Game, what: int, who: int, value: int, detail: int) -> int:
+    """Returns the value, or the one that a test has scripted in its place."""
+    recorder = g.recorder
+    for number in range(recorder.scripted):
+        loaded = recorder.script[number]
+        if loaded.what == what:
+            loaded.what, value = NULL, loaded.value
+            break
+    if recorder.count < MOST_EVENTS:
+        event = recorder.events[recorder.count]
+        event.what, event.who, event.value, event.detail = what, who, value, detail
+        recorder.count += 1
+    return value
+
+
+@inline_rule
+def seen(g: Game, what: int, who: int, value: int, detail: int) -> int:
+    """Passes a roll by the recorder."""
+    return write_down(g, what, who, value, detail) if g.watched else value
+
+
+@inline_rule
+def note(g: Game, what: int, who: int, value: int, detail: int) -> None:
+    if g.watched:
+        write_down(g, what, who, value, detail)

@@ -1,0 +1,71 @@
+"""Rules 6.1 to 6.4: a shot at even strength, and what follows it."""
+
+from sim.kernel.codes import (
+    CLEARED_TO_ANY,
+    EVEN_STRENGTH,
+    GOAL,
+    GOALIE_PENALTY,
+    GOALIE_RATING,
+    MISSED,
+    NO_CHANCE,
+    NULL,
+    PRESSING,
+    RD,
+    REB,
+    REBOUND,
+)
+from sim.kernel.columns import read_goalie, read_shooter
+from sim.kernel.compiling import inline_rule, rule
+from sim.kernel.dice import draw_split_card, roll
+from sim.kernel.events import Roll
+from sim.kernel.goals import count_shot, score
+from sim.kernel.penalties import call_goalie_penalty
+from sim.kernel.puck import face_off_in_zone, give_puck, give_puck_to_named, lose_puck
+from sim.kernel.rink import attackers, goalie_facing_puck, highest_of, opponent, side_of, skater_at, spot_at
+from sim.kernel.state import Game
+
+
+@rule
+def best_placed_defender(g: Game) -> int:
+    """Rule 6.2, on a 6."""
+    for position in range(5):
+        spot = spot_at(side_of(g.puck) ^ 1, position)
+        g.keys[position] = skater_at(g, spot).offense - skater_at(g, opponent(spot)).defense
+    return highest_of(g, 5)
+
+
+@inline_rule
+def any_defender(g: Game) -> int:
+    """Rule 6.2."""
+    die = roll(g, Roll.CLEARANCE, NULL, 6)
+    return die - 1 if die < 6 else best_placed_defender(g)
+
+
+@inline_rule
+def rebound(g: Game) -> int:
+    """Rule 6.3."""
+    attacking = side_of(g.puck)
+    give_puck_to_named(g, draw_split_card(g, Roll.REBOUND).rebound)
+    return REB if side_of(g.puck) == attacking else NO_CHANCE
+
+
+@inline_rule
+def shoot(g: Game, kind: int) -> int:
+    """Returns the chance that follows."""
+    outcome = read_shooter(g, skater_at(g, g.puck), kind, attackers(g).tactic == PRESSING, False)
+    if outcome == MISSED:
+        return lose_puck(g)
+    count_shot(g)
+    if outcome == GOALIE_RATING:
+        outcome = read_goalie(g, goalie_facing_puck(g), True, False)
+    if outcome <= CLEARED_TO_ANY:
+        give_puck(g, spot_at(side_of(g.puck) ^ 1, outcome if outcome <= RD else any_defender(g)))
+        return NO_CHANCE
+    if outcome == REBOUND:
+        return rebound(g)
+    if outcome == GOAL:
+        score(g, kind, EVEN_STRENGTH)
+        return NO_CHANCE
+    if outcome == GOALIE_PENALTY:
+        call_goalie_penalty(g)
+    return face_off_in_zone(g)

@@ -1,0 +1,60 @@
+"""The Python side of the kernel: packs a setup, owns the buffers and calls `play_seasons`."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from sim.inputs.setup import Setup
+from sim.kernel.packing.league import pack, pack_schedule
+from sim.kernel.season import Buffers, play_seasons
+from sim.kernel.tables import TABLES
+
+Rows = dict[str, np.ndarray]
+
+# Room to start with. Memory that is not written to costs nothing, and a buffer that overflows is made larger.
+ROWS_A_GAME = {"skater_games": 36, "goalie_games": 4, "goals": 16, "penalties": 24, "injuries": 4, "attempts": 4}
+
+
+class Simulator:
+    """Plays seasons of one setup. It is for one thread at a time."""
+
+    def __init__(self, setup: Setup) -> None:
+        self.table = pack(setup)
+        self.schedule = pack_schedule(setup)
+        league, playoffs = setup.league, self.table[0]["playoffs"]
+        series = (setup.settings.season.playoff_teams or 0) * bool(playoffs["share"])
+        games = len(self.schedule) + series * int(playoffs["best_of"].max())
+        self._room = {name: games * rows for name, rows in ROWS_A_GAME.items()} | {
+            "games": games,
+            "standings": len(league.teams),
+            "skater_seasons": len(league.skaters),
+            "goalie_seasons": len(league.goalies),
+        }
+        self._buffers = {name: np.empty(0, table.row) for name, table in TABLES.items()}
+
+    def play(self, first: int, count: int, tables: Collection[str] = TABLES) -> Rows:
+        """The rows of these tables for seasons `first` onwards. The next call writes over them."""
+        needed = {name: self._room[name] * count for name in tables}
+        while True:
+            for name, rows in needed.items():
+                if len(self._buffers[name]) < rows:
+                    self._buffers[name] = np.empty(rows, TABLES[name].row)
+            g = self.table[0]
+            g["rows"], g["recorder"]["count"] = (0,) * len(TABLES), 0
+            out = Buffers(*(buffer if name in tables else buffer[:0] for name, buffer in self._buffers.items()))
+            play_seasons(self.table, self.schedule, first, count, out)
+            written = {name: int(g["rows"][name]) for name in tables}
+            if all(rows <= len(self._buffers[name]) for name, rows in written.items()):
+                return {name: self._buffers[name][:rows] for name, rows in written.items()}
+            needed = {name: rows + rows // 4 for name, rows in written.items()}
+
+    def watch(self, season: int, game: int) -> tuple[Rows, np.ndarray]:
+        """One game's rows, and what the recorder saw of it (see events.py). There are none if it is not played."""
+        recorder = self.table[0]["recorder"]
+        recorder["game"] = game
+        try:
+            rows = self.play(season, 1, [name for name, table in TABLES.items() if "game" in (table.row.names or ())])
+        finally:
+            recorder["game"] = 0
+        events = recorder["events"][: recorder["count"]].copy()
+        return {name: table[table["game"] == game] for name, table in rows.items()}, events
