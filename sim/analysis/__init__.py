@@ -1,0 +1,1 @@
+"""Summaries of a run, as tidy pandas frames."""

@@ -1,0 +1,118 @@
+"""A run folder, opened."""
+
+import warnings
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+
+from sim.batch.folder import LEAGUE_TABLES, RunFolder, table_names
+from sim.batch.parts import Part
+from sim.inputs.errors import InputError, did_you_mean, shown
+from sim.inputs.setup import Setup
+from sim.kernel.tables import TABLES
+
+Seasons = int | Iterable[int] | None
+
+
+class Results:
+    """The tables of a run. Each is a pandas attribute, read on first use: `results.games`, `results.standings`."""
+
+    def __init__(self, folder: Path | str) -> None:
+        self.folder = Path(folder)
+        self._folder = RunFolder(self.folder.absolute())
+        manifest = RunFolder(folder).manifest()
+        self.settings: dict[str, Any] = manifest["settings"]
+        self.engine: str = manifest["engine"]
+        self._detail = self.settings.get("detail", "box")
+        self._parts = self._folder.parts(self._detail)
+        self.seasons = [season for part in self._parts for season in part.seasons]
+        self.complete: bool = manifest["complete"] and len(self.seasons) == self.settings.get("seasons")
+        if not self.complete:
+            warnings.warn(
+                f"{folder} is a partial run, with {len(self.seasons)} of {self.settings.get('seasons')} seasons; "
+                "finish it with --resume",
+                stacklevel=3,
+            )
+
+    @cached_property
+    def _setup(self) -> Setup:
+        return self._folder.setup()
+
+    def __getattr__(self, name: str) -> pd.DataFrame:
+        if name not in (*LEAGUE_TABLES, *TABLES):
+            raise AttributeError(f"a run has no table {name!r}")
+        setattr(self, name, self.table(name))
+        return getattr(self, name)
+
+    def __dir__(self) -> list[str]:
+        return sorted({*super().__dir__(), *LEAGUE_TABLES, *table_names(self._detail)})
+
+    def table(self, name: str, *, seasons: Seasons = None, columns: Sequence[str] | None = None) -> pd.DataFrame:
+        """A table, or only some of its seasons and columns."""
+        if name in LEAGUE_TABLES:
+            return _read(self._folder.file(name), columns).to_pandas()
+        return pa.concat_tables(self._arrow_parts(name, seasons, columns)).to_pandas()
+
+    def parts(
+        self, name: str, *, seasons: Seasons = None, columns: Sequence[str] | None = None
+    ) -> Iterator[pd.DataFrame]:
+        """A table a few whole seasons at a time. Every table is cut at the same places, so they can be zipped."""
+        return (part.to_pandas() for part in self._arrow_parts(name, seasons, columns))
+
+    def _arrow_parts(self, name: str, seasons: Seasons, columns: Sequence[str] | None) -> Iterator[pa.Table]:
+        self._check_has(name, columns)
+        wanted = self._chosen(seasons)
+        if not self._parts:
+            yield self._empty(name, columns)
+        for part in self._parts:
+            if wanted is None:
+                yield _read(self._folder.file(name, part), columns)
+            elif not wanted.isdisjoint(part.seasons):
+                yield self._seasons_of(name, part, wanted, columns)
+
+    def _seasons_of(self, name: str, part: Part, wanted: set[int], columns: Sequence[str] | None) -> pa.Table:
+        table = _read(self._folder.file(name, part), columns and list(dict.fromkeys([*columns, "season"])))
+        table = table.filter(pc.is_in(table["season"], pa.array(wanted.intersection(part.seasons), pa.int32())))
+        return table.select(columns) if columns else table
+
+    def _empty(self, name: str, columns: Sequence[str] | None) -> pa.Table:
+        import numpy as np
+
+        from sim.batch.parquet import to_arrow
+
+        table = to_arrow(name, np.empty(0, TABLES[name].row), list(self.teams.team))
+        return table.select(columns) if columns else table
+
+    def _check_has(self, name: str, columns: Sequence[str] | None) -> None:
+        if name not in TABLES:
+            raise InputError(f"a run has no table {shown(name)}; {did_you_mean(name, [*LEAGUE_TABLES, *TABLES])}")
+        if name not in table_names(self._detail):
+            raise InputError(f'{self.folder} has no {name}, as it was played with detail = "seasons"; use "box"')
+        known = [column.name for column in TABLES[name].columns]
+        for column in columns or ():
+            if column not in known:
+                raise InputError(f"{name} has no column {shown(column)}; {did_you_mean(column, known)}")
+
+    def _chosen(self, seasons: Seasons) -> set[int] | None:
+        if seasons is None:
+            return None
+        wanted = set(seasons) if isinstance(seasons, Iterable) else {seasons}
+        if (missing := wanted.difference(self.seasons)) or not wanted:
+            has = f"{len(self.seasons)} seasons" + (f", from 1 to {self.seasons[-1]}" if self.seasons else "")
+            asked = f"no season {min(missing)}" if wanted else "seasons, but none was chosen"
+            raise InputError(f"{self.folder} has {asked}; it has {has}")
+        return wanted
+
+
+def _read(file: Path, columns: Sequence[str] | None) -> pa.Table:
+    try:
+        with pq.ParquetFile(file) as parquet:
+            return parquet.read(columns)
+    except (OSError, pa.ArrowInvalid) as error:
+        raise InputError(f"{file} is missing or damaged ({error}); delete it and use --resume") from None

@@ -1,0 +1,1 @@
+"""Seasons to workers, rows to Parquet, and run folders that survive being stopped."""

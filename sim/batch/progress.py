@@ -1,0 +1,29 @@
+"""A progress bar on standard error."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
+from sim.batch.workers import on_compile
+
+COMPILING = "Compiling the kernel. This takes about half a minute, and happens once."
+
+
+@contextmanager
+def progress_bar(label: str, total: int, done: int = 0, *, quiet: bool = False) -> Iterator[Callable[[int], None]]:
+    """Gives a function that moves the bar on. It says so if the kernel has to be compiled meanwhile."""
+    console = Console(stderr=True, quiet=quiet, highlight=False)
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(),
+        MofNCompleteColumn(),
+        TimeRemainingColumn(elapsed_when_finished=True),
+        TextColumn("{task.fields[left]}"),
+    )
+    bar = Progress(*columns, console=console, disable=quiet, refresh_per_second=4)
+    with bar, on_compile(lambda: console.print(COMPILING)):
+        task = bar.add_task(label, total=total, completed=done, left="left")
+        yield lambda step: bar.advance(task, step)
+        bar.update(task, left="")

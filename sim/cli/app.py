@@ -1,0 +1,58 @@
+"""The list of commands, and how failures become messages and exit statuses."""
+
+import io
+import os
+import sys
+import warnings
+from typing import Annotated, Any
+
+import typer
+
+from sim.batch.errors import RunError
+from sim.cli import run
+from sim.cli.terminal import complain
+from sim.inputs.errors import InputError
+
+FAILED, BAD_INPUT = 1, 2
+
+app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
+app.command("run")(run.run)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        from sim.kernel import engine
+
+        print(f"hockeysim {version('hockeysim')}, engine {engine()}")
+        raise typer.Exit
+
+
+@app.callback()
+def hockeysim(
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
+) -> None:
+    """Play thousands of tabletop hockey seasons, and find out what a house rule does."""
+
+
+def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
+    complain(f"warning: {message}")
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # not every console can show a star
+    warnings.showwarning = _show_warning
+    try:
+        app(prog_name="hockeysim")
+    except InputError as error:
+        complain(f"error: {error}")
+        sys.exit(BAD_INPUT)
+    except RunError as error:
+        complain(f"error: {error}")
+        sys.exit(FAILED)
+    except OSError as error:
+        complain(f"error: {os.fsdecode(error.filename or '')}{': ' * bool(error.filename)}{error.strerror or error}")
+        sys.exit(FAILED)

@@ -1,0 +1,30 @@
+"""Stopping a long command at once, and saying how to go on."""
+
+import os
+import shlex
+import subprocess
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from sim.batch.errors import RunError
+from sim.cli.terminal import complain
+
+INTERRUPTED = 130
+
+
+def resume_command() -> str:
+    words = ["hockeysim", *(word for word in sys.argv[1:] if word not in ("--overwrite", "--resume")), "--resume"]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+@contextmanager
+def resumable() -> Iterator[None]:
+    try:
+        yield
+    except RunError as error:
+        raise RunError(f"{error}. To go on:\n  {resume_command()}") from None
+    except KeyboardInterrupt:
+        complain(f"Stopped. The finished seasons are kept. To go on:\n  {resume_command()}")
+        sys.stdout.flush()
+        os._exit(INTERRUPTED)  # an ordinary exit would wait for a thread that may be compiling
