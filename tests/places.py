@@ -1,5 +1,7 @@
 """Where tests find things."""
 
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -8,3 +10,10 @@ PROJECT = Path(__file__).parent.parent
 # Real statistics and the independent checks are kept beside the project, as they are not ours to publish.
 SHARED = PROJECT.parent / "shared"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="there is no ../shared folder")
+SAMPLE = PROJECT / "tests" / "sample_league"
+COMMAND = [sys.executable, "-m", "sim"]
+
+
+def hockeysim(*args, **options):
+    """Runs the command as a user would."""
+    return subprocess.run([*COMMAND, *map(str, args)], capture_output=True, encoding="utf-8", timeout=300, **options)
