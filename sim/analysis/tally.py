@@ -1,0 +1,43 @@
+"""Exact means and ranges over any number of seasons, in memory that does not grow with them."""
+
+import numpy as np
+
+RANGE = (0.05, 0.95)  # `low` and `high` enclose nine seasons in ten
+
+
+class Tally:
+    """How often each of `size` teams or players had each whole number."""
+
+    def __init__(self, size: int) -> None:
+        self.counts = np.zeros((size, 1), np.int64)
+        self._least = 0
+
+    @property
+    def values(self) -> np.ndarray:
+        """What each column of `counts` stands for."""
+        return self._least + np.arange(self.counts.shape[1])
+
+    def add(self, who: np.ndarray, values: np.ndarray) -> None:
+        below = self._least - values.min(initial=self._least)
+        above = max(0, values.max(initial=0) - self.values[-1])
+        if below or above:
+            self.counts = np.pad(self.counts, ((0, 0), (below, above)))
+            self._least -= below
+        np.add.at(self.counts.reshape(-1), who * self.counts.shape[1] + (values - self._least), 1)
+
+    def add_seasons(self, season: np.ndarray, who: np.ndarray, values: np.ndarray) -> None:
+        """Adds up each one's rows within a season first. The rows are of whole seasons, in order."""
+        size = len(self.counts)
+        nth = np.cumsum(np.diff(season, prepend=season[0]) != 0)
+        totals = np.bincount(nth * size + who, values, (nth[-1] + 1) * size).astype(np.int64)
+        self.add(np.tile(np.arange(size), nth[-1] + 1), totals)
+
+    def mean(self) -> np.ndarray:
+        return self.counts @ self.values / self.counts.sum(axis=1)
+
+    def spread(self) -> dict[str, np.ndarray]:
+        """Each figure is one that some season had: the least with that share of the seasons at or below it."""
+        at_or_below = self.counts.cumsum(axis=1)
+        shares = {"least": 0, "low": RANGE[0], "median": 0.5, "high": RANGE[1], "most": 1}
+        needed = {name: np.maximum(1, share * at_or_below[:, -1:]) for name, share in shares.items()}
+        return {name: self.values[(at_or_below >= seasons).argmax(axis=1)] for name, seasons in needed.items()}

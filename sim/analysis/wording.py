@@ -1,0 +1,51 @@
+"""What the terminal, the notebook and the report all say about a run."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:  # commands borrow from here, and --help must not wait for pandas
+    import pandas as pd
+
+    from sim.analysis.results import Results
+
+
+def counted(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'s' * (number != 1)}"
+
+
+def seasons_played(results: Results) -> str:
+    played = counted(len(results.seasons), "season")
+    return played if results.complete else f"{played} of {results.settings['seasons']:,} (a partial run)"
+
+
+def notes(results: Results) -> list[str]:
+    """What a reader must know to take the figures rightly."""
+    setup = results._setup
+    kept = ["Players' figures and rates count only the games that were left to play."] if setup.kept else []
+    return [*setup.notes, *kept]
+
+
+def record_columns(standings: pd.DataFrame) -> dict[str, str]:
+    """Headings for the parts of a record. Overtime losses and ties show only in a league that has them."""
+    headings = {"wins": "W", "losses": "L", "ot_losses": "OTL", "ties": "T"}
+    return {name: text for name, text in headings.items() if name in ("wins", "losses") or standings[name].any()}
+
+
+def percent(share: float, places: int = 1) -> str:
+    """A share that is neither none nor all is never rounded to either."""
+    smallest = 10.0 ** -(places + 2)
+    if 0 < share < smallest / 2:
+        return f"<{smallest:.{places}%}"
+    if 1 - smallest / 2 <= share < 1:
+        return f">{1 - smallest:.{places}%}"
+    return f"{share:.{places}%}"
+
+
+def playoff_finish(team: pd.Series) -> str:
+    """How far a team went, from one season's row of `mean_standings`."""
+    rounds = team["playoffs":].drop("title")
+    reached = int(rounds.sum())
+    if team["title"]:
+        return "Champion"
+    return "" if not reached else "Final" if reached == len(rounds) else f"Round {reached}"

@@ -1,0 +1,93 @@
+"""What `run` prints when it is done."""
+
+import math
+import textwrap
+
+import pandas as pd
+from rich.cells import cell_len, set_cell_size
+
+from sim.analysis import nhl, wording
+from sim.analysis.players import leaders
+from sim.analysis.rates import league_rates, written
+from sim.analysis.results import Results
+from sim.analysis.scan import Scan
+from sim.analysis.teams import mean_standings
+from sim.cli.terminal import heading, say, show_table
+
+WIDTH = 80
+
+
+def print_summary(results: Results) -> None:
+    league = results._setup.league
+    _paragraph(f"{league.name}: {wording.seasons_played(results)}, seed {results.settings['seed']}", "bold")
+    one_season = len(results.seasons) == 1
+    _print_standings(mean_standings(Scan(results)), one_season)
+    _print_leaders(leaders(results), one_season)
+    _print_rates(league_rates(results))
+    for text in filter(None, [*wording.notes(results), *league.notice.split("\n\n")]):
+        say()
+        _paragraph(text)
+    say()
+    say(f"The tables are in {results.folder}")
+    folder = f'"{results.folder}"' if " " in str(results.folder) else results.folder
+    say(f"For a page with plots: hockeysim report {folder}")
+
+
+def _print_standings(standings: pd.DataFrame, one_season: bool) -> None:
+    heading("Standings" if one_season else "Mean standings, with the range of points in nine seasons of ten")
+    columns = {"Team": list(standings.name)}
+    columns |= {text: _means(standings[name], one_season) for name, text in wording.record_columns(standings).items()}
+    columns |= _points(standings, one_season)
+    if "title" in standings and one_season:
+        columns["Playoffs"] = [wording.playoff_finish(team) for _, team in standings.iterrows()]
+    elif "title" in standings:
+        columns["Playoffs"] = list(map(wording.percent, standings.playoffs))
+        columns["Title"] = list(map(wording.percent, standings.title))
+    _show(columns, text_columns=1)
+
+
+def _print_leaders(players: pd.DataFrame, one_season: bool) -> None:
+    if players.empty:
+        return
+    heading("Scoring leaders" if one_season else "Scoring leaders, in a mean season")
+    columns = {"Player": list(players.name), "Team": list(players.team)}
+    for name, text in {"games": "GP", "goals": "G", "assists": "A"}.items():
+        columns[text] = _means(players[name], one_season)
+    _show(columns | _points(players, one_season), text_columns=2)
+
+
+def _print_rates(rates: pd.DataFrame) -> None:
+    rows = [
+        (label, written(rate, value), f"{written(rate, low)} to {written(rate, high)}")
+        for rate, label, value, low, high in rates.itertuples(index=False)
+        if not math.isnan(value)
+    ]
+    if rows:
+        heading(f"Rates for both teams, and the NHL's in {nhl.SEASONS}")
+        show_table(["Regular season", "This run", "NHL"], rows)
+
+
+def _means(values: pd.Series, one_season: bool) -> list[str]:
+    return [f"{value:.{0 if one_season else 1}f}" for value in values]
+
+
+def _points(table: pd.DataFrame, one_season: bool) -> dict[str, list[str]]:
+    ranges = {"Range": [f"{low}-{high}" for low, high in zip(table.low, table.high, strict=True)]}
+    return {"Pts": _means(table.points, one_season)} | ({} if one_season else ranges)
+
+
+def _show(columns: dict[str, list[str]], text_columns: int) -> None:
+    """Names are cut, the longest first, until the table fits. Figures never are."""
+    widths = [max(map(cell_len, [text, *cells])) for text, cells in columns.items()]
+    for _ in range(sum(widths) + 2 * (len(widths) - 1) - WIDTH):
+        widths[widths.index(max(widths[:text_columns]))] -= 1
+    fitted = [[_cut(cell, width) for cell in cells] for cells, width in zip(columns.values(), widths, strict=True)]
+    show_table(list(columns), zip(*fitted, strict=True), text_columns)
+
+
+def _cut(text: str, width: int) -> str:
+    return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
+
+
+def _paragraph(text: str, style: str = "") -> None:
+    say(textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False), style)

@@ -1,0 +1,30 @@
+"""Fixtures that tests in several folders use."""
+
+import shutil
+
+import pytest
+
+
+@pytest.fixture(scope="module")
+def browser():
+    """Chromium. It lasts one module only, since playwright's event loop would get in the way of other tests'."""
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        pytest.skip("there is no chromium on the PATH to test pages in")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program)
+
+
+@pytest.fixture
+def page(browser):
+    """An offline tab: `page.goto(path.as_uri())`. A script error, a dialog or a call to the network fails the test."""
+    context, faults = browser.new_context(offline=True), []
+    tab = context.new_page()
+    tab.on("pageerror", lambda error: faults.append(f"script error: {error}"))
+    tab.on("dialog", lambda dialog: (faults.append(f"dialog: {dialog.message}"), dialog.dismiss()))
+    tab.on("request", lambda request: request.url.startswith(("file:", "data:")) or faults.append(request.url))
+    yield tab
+    context.close()
+    assert not faults
