@@ -1,0 +1,87 @@
+"""Turns a card's odds into its printed columns."""
+
+from sim.cardmaker.rows import Blank, blend
+from sim.inputs.model import Column
+
+# How often the average goalie's card gives a goal, and the share of a shooter's goals that are left to it.
+GOALIE_ODDS, THROUGH_THE_GOALIE = 0.3, 0.7
+# For Outside, Inside and Reb/Bkwy: the odds of a goal against one another, and rows on goal beyond his average.
+DANGER, ON_GOAL = (0.25, 1.0, 1.9), (-2.33, 1.0, 2.33)
+_SAVES = ("X-REB", "X", "X-ANY D PLAYER", "X-REB", "X", "X-LD", "X-REB", "X-RD")
+_BREAKAWAY_SAVES = ("X", "X-ANY D PLAYER", "X", "X-RD", "X", "X-LD")  # X-REB would be a goal one on one (12.1)
+
+# Shares of BKW, IN, DRIVE, OUT and LOOSE, from the worst passer to the best. The rest is LOSE.
+_PASSES = {
+    0.0: (0.0, 0.0, 0.1, 0.45, 0.15),
+    0.4: (0.08, 0.32, 0.22, 0.24, 0.06),
+    0.7: (0.25, 0.55, 0.12, 0.08, 0.0),
+    1.0: (0.8, 0.2, 0.0, 0.0, 0.0),
+}
+# Shares of BKW, IN, DRIVE and OUT among the chances allowed, from the tightest checker to the loosest.
+_ALLOWED = {-1.0: (0.0, 0.0, 0.2, 0.8), 0.0: (0.12, 0.45, 0.2, 0.23), 1.0: (0.75, 0.25, 0.0, 0.0)}
+_KINDS = ("BKW", "IN", "DRIVE", "OUT")
+
+
+def shooting_columns(aim: float, finish: float, plus: float, one_on_one: float, forward: bool) -> list[Column]:
+    """Outside, Inside and Reb/Bkwy.
+
+    `aim` is the share of his chances that reach the net, `finish` the odds of a goal from inside, `plus` what the
+    power play adds to them as a share, and `one_on_one` his odds in a shootout.
+    """
+    columns = []
+    for danger, on_goal in zip(DANGER[:2], ON_GOAL, strict=False):
+        column = Blank()
+        _write_goals(column, finish * danger, finish * danger * plus)
+        _write_misses(column, 36 * aim + on_goal)
+        columns.append(column.finished(_SAVES))
+
+    column = Blank()
+    odds = min(finish * DANGER[2], max(one_on_one, finish))
+    extra = min(odds * plus, max(one_on_one - odds, 0))
+    _write_goals(column, odds, extra)
+    _write_misses(column, 36 * aim + ON_GOAL[2])
+    column.write(["X-REB"], 36 * (one_on_one - odds - extra * forward))
+    return [*columns, column.finished(_BREAKAWAY_SAVES)]
+
+
+def _write_goals(column: Blank, odds: float, extra: float) -> None:
+    for sign, size in (("", 36 * odds), ("+", 36 * extra)):
+        # A sniper has too few rows to leave that many of his goals to the goalie.
+        rated = min(int(size * THROUGH_THE_GOALIE / GOALIE_ODDS + 0.3), int(0.8 * (column.room - size)))
+        if sign:
+            rated //= 2
+        size -= GOALIE_ODDS * column.write([f"GOALIE RATING{sign}"], rated)
+        column.write_split(f"GOAL{sign}", size)
+
+
+def _write_misses(column: Blank, on_goal: float) -> None:
+    column.write(["LOSE"], min(36 - on_goal, column.room))
+
+
+def passing_column(vision: float, mates: tuple[str, ...]) -> Column:
+    """`vision` runs from 0 to 1, and `mates` are the forwards that he looks for."""
+    targets = (mates, mates, (*mates[1:], mates[0]), ("LD", "RD"))
+    results = [[f"{kind}-{mate}" for mate in named] for kind, named in zip(_KINDS, targets, strict=True)]
+    column = Blank()
+    column.share_out(zip([*results, ["LOOSE"]], blend(_PASSES, vision), strict=True))
+    return column.finished(["LOSE"])
+
+
+def defense_column(fouls: float, allowed: float, leak: float, rushes: float) -> Column:
+    """`fouls` is the share of penalties, `allowed` the share of the rest that gives up a chance, `leak` (-1 to 1) how
+    good those chances are, and `rushes` the share of his takeaways that become chances of his own."""
+    column = Blank()
+    column.write_split("PENALTY", 36 * fouls)
+    shares = [([f"ALLOW-{kind}"], allowed * share) for kind, share in zip(_KINDS, blend(_ALLOWED, leak), strict=True)]
+    column.share_out([*shares, (["TAKE-IN", "TAKE-OUT", "TAKE-DRIVE"], (1 - allowed) * rushes)])
+    return column.finished(["TAKE"])
+
+
+def goalie_column(odds: float, penalty_split: int, loose: float) -> Column:
+    """`odds` are those of a goal, and `loose` is the share of his saves that leave the attackers a second chance."""
+    column = Blank()
+    column.write([f"PENALTY 1-{penalty_split}"], 1)
+    column.write(["FACEOFF*"], 3)
+    column.write_split("GOAL", 36 * odds)
+    column.share_out([(["REBOUND", "FACEOFF"], loose)])
+    return column.finished(["X-ANY D PLAYER", "X-LD", "X-RD", "X-LW", "X-RW", "X-C"])

@@ -1,0 +1,59 @@
+"""The decks and base-game charts that every made league brings. They are the same for all, so leagues can meet."""
+
+from bisect import bisect_left
+from typing import Any
+
+from sim.inputs.charts import full_charts
+from sim.inputs.model import Charts
+from sim.inputs.results import POSITIONS
+
+# The share of split cards on which each Assist rating, 0 to 9, is good enough.
+FORWARD_ASSISTS = (0.1, 0.2, 0.3, 0.375, 0.45, 0.55, 0.65, 0.75, 0.875, 1.0)
+DEFENSE_ASSISTS = (0.05, 0.1, 0.15, 0.225, 0.3, 0.375, 0.475, 0.6, 0.775, 1.0)
+
+# Fights give the carrier minutes that he never earned, so more of an enforcer's come from misconducts.
+_PENALTIES = {
+    "AA": {"minor": 7, "both": 1, "fight": 7, "misconduct": 5},
+    "A": {"minor": 12, "both": 2, "fight": 4, "misconduct": 2},
+    "B": {"minor": 16, "both": 1, "fight": 2, "misconduct": 1},
+}
+
+
+def made_charts() -> Charts:
+    return {
+        "odds": {"first_power_play_line": 16},
+        "penalty": _PENALTIES,
+        "action_deck": {"cards": _action_cards()},
+        "split_deck": {"cards": _split_cards()},
+    }
+
+
+def _action_cards() -> list[dict[str, Any]]:
+    """More of the play is read on the players' own cards than with the standard deck."""
+    return [
+        *({"play": "DEFENSE"} for _ in range(13)),
+        {"play": "DEFENSE", "injury": True},
+        *({"play": "PASS"} for _ in range(10)),
+        {"play": "PASS", "injury": True},
+        {"play": "OUT-SELF", "home": "IN-SELF"},
+        {"play": "LOOSE", "home": "DRIVE-SELF"},
+        {"play": "OUT-ANY"},
+        {"play": "DRIVE-ANY"},
+        {"play": "IN-ANY"},
+    ]
+
+
+def _split_cards() -> list[dict[str, Any]]:
+    """The standard cards, with the hardest assist to earn listed first, so that a playmaker is seldom crowded out."""
+    cards = full_charts()["split_deck"]["cards"]
+    sets = len(cards) // 5
+    for number, card in enumerate(cards):
+        group, turn = divmod(number, 5)
+        entries = []
+        for slot in range(5):
+            position = POSITIONS[(turn + slot * (1 + group % 4)) % 5]
+            rarity = 1 - (slot + (group + 0.5) / sets) / 5
+            curve = DEFENSE_ASSISTS if position in ("LD", "RD") else FORWARD_ASSISTS
+            entries.append(f"{position}{bisect_left(curve, rarity)}")
+        card["assists"] = " ".join(entries)
+    return cards

@@ -1,0 +1,64 @@
+"""Makes a league from a real season: prints cards, plays them, nudges them, and again."""
+
+import os
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from sim.cardmaker.decks import made_charts
+from sim.cardmaker.levers import Press, first_guess
+from sim.cardmaker.nudges import nudge
+from sim.cardmaker.rates import real_rates
+from sim.cardmaker.ratings import goalie_cards, skater_cards
+from sim.cardmaker.real import RealSeason
+from sim.cardmaker.trials import play_trial
+from sim.inputs.charts import merge_charts
+from sim.inputs.layers import merged
+from sim.inputs.model import Charts, League
+from sim.inputs.setup import setup_for
+
+# Seasons, gain, and whether ratings may move. The falling gain at the end averages the last rounds' dice.
+ROUNDS = (
+    *[(16, 0.8, True)] * 8,
+    *[(32, 0.6, True)] * 6,
+    *[(48, 0.7, False)] * 6,
+    (128, 0.7, False),
+    (160, 0.5, False),
+    (200, 0.4, False),
+    (240, 0.3, False),
+)
+
+
+class CardMaker:
+    """Building one checks the rules against the league, so that bad ones are refused before any fitting."""
+
+    def __init__(self, real: RealSeason, rules: Mapping[str, Any] | None = None, charts: Charts | None = None) -> None:
+        self.rates = real_rates(real)
+        league = League(
+            name=real.name,
+            season_games=real.season_games,
+            forwards=real.forwards,
+            defensemen=real.defensemen,
+            teams=real.teams,
+            skaters=(),
+            goalies=(),
+            schedule=real.schedule,
+            settings=merged([real.settings, rules or {}]),
+            charts=merge_charts(made_charts(), charts or {}),
+            notice=real.notice,
+        )
+        all_charts = setup_for(league).charts
+        skaters, goalies = skater_cards(real, self.rates, all_charts), goalie_cards(real, self.rates)
+        blank = replace(league, skaters=tuple(skaters), goalies=tuple(goalies))
+        self.press = Press(blank, self.rates, all_charts["penalty"])
+        self.seasons = sum(seasons for seasons, _, _ in ROUNDS)
+
+    def fit(self, played: Callable[[int], None] = lambda seasons: None, threads: int | None = None) -> League:
+        """`played` hears of each few trial seasons, `self.seasons` in all."""
+        self.levers = levers = first_guess(self.rates)
+        first = 1
+        for seasons, gain, ratings_too in ROUNDS:
+            trial = play_trial(self.press.league(levers), first, seasons, threads or os.cpu_count() or 1, played)
+            nudge(levers, self.rates, trial, gain, ratings_too)
+            first += seasons
+        return self.press.league(levers)

@@ -1,0 +1,158 @@
+"""A season of invented teams and players, with rates like today's NHL: the source of the built-in league."""
+
+import math
+import random
+from itertools import product
+
+from sim.cardmaker.real import RealGoalie, RealSeason, RealSkater
+from sim.inputs.model import Team
+
+GAMES, FORWARDS, DEFENSEMEN = 82, 11, 5
+# For a team and game.
+_RATES = {"goals": 3.06, "assists": 5.17, "shots": 29.0, "pim": 8.8, "pp_goals": 0.61, "sh_goals": 0.082}
+_POWER_PLAYS = 3.0
+
+_DIVISIONS = {
+    ("East", "Coast"): "Ambercove Anchors, Brinewick Barnacles, Capstan Cormorants, Driftmoor Dories, "
+    "Ebbton Eiders, Foghaven Fulmars, Gullwick Gales, Herringate Harpoons",
+    ("East", "Lakes"): "Inkwater Ibises, Juniper Jacksnipes, Kettlemere Kestrels, Loonhollow Lanterns, "
+    "Millrace Muskrats, Northmere Nighthawks, Otterbrook Oars, Pikewater Paddlers",
+    ("West", "Plains"): "Quernfield Quails, Ryestead Reapers, Silo Sodbusters, Thistledown Threshers, "
+    "Uplea Unicorns, Vanefield Voles, Wheatmoor Windmills, Yarrowby Yaks",
+    ("West", "Peaks"): "Zincford Zephyrs, Alpenglow Axes, Bouldergap Bighorns, Cragmont Condors, "
+    "Deepdrift Diggers, Elkhorn Embers, Frostpass Foxes, Graniteby Glaciers",
+}
+_FIRST_NAMES = (
+    "Abel Anders Arlo Bastien Bram Casper Cormac Dario Eero Elias Emil Felix Finn Gideon Gus Hugo Ilya Ivo Jasper "
+    "Joonas Kasimir Lasse Leander Linus Lorne Magnus Marek Milo Nils Odin Orrin Otto Pavel Quill Rafe Remy Rolf Silas "
+    "Soren Stellan Tavish Teo Tobin Ulric Vaclav Viggo Wendel Yuri"
+)
+# Surnames are put together from two halves, so that they are nobody's.
+_STEMS = (
+    "Alder Amber Birch Bram Cinder Clover Dun Elm Fen Flint Frost Gorse Hazel Heather Ivy Kettle Larch Maple Marl "
+    "Nettle Otter Pike Quarry Reed Rime Rowan Sedge Slate Sleet Sorrel Tarn Thistle Umber Wren Yarrow"
+)
+_ENDINGS = "bakk brekt dahlen enko gaard holme ikov kvist lainen mont nacht ovic quette rund skar strand vald wick"
+
+# By depth: games, and goals and assists a game before the league is scaled to its rates.
+_FORWARD_ROLES = (
+    *((80, 0.42, 0.58), (79, 0.35, 0.46), (77, 0.3, 0.38), (77, 0.26, 0.33), (75, 0.23, 0.29), (74, 0.2, 0.26)),
+    *((73, 0.17, 0.22), (71, 0.15, 0.19), (70, 0.13, 0.16), (66, 0.11, 0.13), (58, 0.08, 0.11), (48, 0.07, 0.09)),
+    *((34, 0.06, 0.08), (20, 0.06, 0.08)),
+)
+_DEFENSE_ROLES = (
+    *((79, 0.14, 0.52), (77, 0.09, 0.33), (74, 0.07, 0.25), (70, 0.05, 0.2), (58, 0.04, 0.15), (38, 0.03, 0.13)),
+    (14, 0.03, 0.12),
+)
+_FORWARD_POSITIONS = ("C", "LW", "RW")
+
+
+class _Dice(random.Random):
+    """Built on random() alone, which Python promises never to change for a seed."""
+
+    def bell(self) -> float:
+        return sum(self.random() for _ in range(12)) - 6
+
+    def spread(self, width: float) -> float:
+        return math.exp(width * self.bell())
+
+    def pick(self, count: int) -> int:
+        return int(self.random() * count)
+
+
+def invented_season(seed: int = 1) -> RealSeason:
+    dice = _Dice(seed)
+    firsts, surnames = _FIRST_NAMES.split(), ["".join(parts) for parts in product(_STEMS.split(), _ENDINGS.split())]
+    names = [f"{first} {surname}" for first in firsts for surname in surnames]
+    clubs = [(*place, name) for place, listed in _DIVISIONS.items() for name in listed.split(", ")]
+    lines: list[dict] = []
+    keepers: list[dict] = []
+    leakiness = {}
+    for _, _, club in clubs:
+        code, strength = club[:3].upper(), dice.bell()
+        leakiness[code] = math.exp(-0.06 * strength) * dice.spread(0.06)
+        attack = math.exp(0.06 * strength) * dice.spread(0.03)
+        roster = _skaters(dice, _FORWARD_ROLES, FORWARDS, attack) + _skaters(dice, _DEFENSE_ROLES, DEFENSEMEN, attack)
+        for players, team in ((lines, roster), (keepers, _goalies(dice, leakiness[code]))):
+            for player in team:
+                name = names.pop(dice.pick(len(names)))
+                players.append(player | {"team": code, "name": name, "person": name})
+
+    _scale(lines, {figure: rate * GAMES * len(clubs) for figure, rate in _RATES.items()})
+    goals, shots = (sum(line[figure] for line in lines) for figure in ("goals", "shots"))
+    _scale(keepers, {"goals_against": goals, "shots_against": shots})
+    teams = []
+    for conference, division, club in clubs:
+        code = club[:3].upper()
+        roster = [line for line in lines if line["team"] == code]
+        scored = sum(line["goals"] for line in roster)
+        allowed = sum(keeper["goals_against"] for keeper in keepers if keeper["team"] == code)
+        for line in roster:
+            share = line["games"] / GAMES * (0.27 * (scored - allowed) + 4 * dice.bell())
+            line["plus_minus"] = round(share + 0.2 * (line["goals"] + line["assists"] - 0.5 * line["games"]))
+        real = {"games": GAMES, "goals_for": scored, "goals_against": allowed, "pp_chances": _POWER_PLAYS * GAMES}
+        teams.append(Team(team=code, name=club, conference=conference, division=division, real=real))
+    return RealSeason(
+        name="Tabletop Hockey League",
+        season_games=GAMES,
+        forwards=FORWARDS,
+        defensemen=DEFENSEMEN,
+        teams=tuple(teams),
+        skaters=tuple(RealSkater(**line) for line in lines),
+        goalies=tuple(RealGoalie(**keeper) for keeper in keepers),
+        settings={"season": {"playoffs": "wildcard", "playoff_teams": 16}},
+        summary=(f"Invented {len(teams)} teams, with {len(lines)} skaters and {len(keepers)} goalies.",),
+    )
+
+
+def _skaters(dice: _Dice, roles: tuple[tuple[int, float, float], ...], places: int, attack: float) -> list[dict]:
+    games = [min(max(round(usual + 6 * dice.bell()), 3), GAMES) for usual, _, _ in roles]
+    while gap := places * GAMES - sum(games):
+        who = dice.pick(len(games))
+        games[who] = min(max(games[who] + (1 if gap > 0 else -1), 3), GAMES)
+    forwards = roles is _FORWARD_ROLES
+    enforcer = len(roles) - 3 - dice.pick(3) if dice.random() < 0.5 else None
+    skaters = []
+    for depth, (played, (_, scoring, playmaking)) in enumerate(zip(games, roles, strict=True)):
+        talent = attack * dice.spread(0.12) * (0.6 if depth == enforcer else 1)
+        goals, assists = played * scoring * talent * dice.spread(0.15), played * playmaking * talent * dice.spread(0.12)
+        on_power_play = max(0.36 - (0.045 if forwards else 0.16) * depth, 0.01)
+        positions = [_FORWARD_POSITIONS[(depth + step) % 3] for step in range(1 + (dice.random() < 0.3))]
+        draws = played * (12 if forwards and positions[0] == "C" else 0)
+        won = round(draws * (0.5 + 0.04 * dice.bell()))
+        skaters.append(
+            {
+                "positions": tuple(positions) if forwards else ("D",),
+                "games": played,
+                "goals": goals,
+                "assists": assists,
+                "shots": (0.85 * played + goals * (4.2 if forwards else 8)) * dice.spread(0.12),
+                "pim": played * (1.9 * dice.spread(0.25) if depth == enforcer else 0.38 * dice.spread(0.5)),
+                "pp_goals": goals * on_power_play * dice.spread(0.2),
+                "sh_goals": goals * (dice.random() < 0.3) * dice.spread(0.5),
+                "faceoff_wins": won,
+                "faceoff_losses": draws - won,
+            }
+        )
+    return skaters
+
+
+def _goalies(dice: _Dice, leakiness: float) -> list[dict]:
+    first, third = 42 + dice.pick(27), dice.pick(7) * (dice.random() < 0.5)
+    goalies = []
+    for rank, starts in enumerate((first, GAMES - first - third, third)):
+        shots = starts * leakiness**0.5 * dice.spread(0.02)
+        goals = shots * leakiness**0.5 * (1 + 0.06 * rank) * dice.spread(0.06)
+        if starts:
+            goalies.append({"games": starts, "starts": starts, "shots_against": shots, "goals_against": goals})
+    return goalies
+
+
+def _scale(players: list[dict], totals: dict[str, float]) -> None:
+    """Makes each figure whole numbers that add up to its total."""
+    for figure, total in totals.items():
+        factor, owed = total / sum(player[figure] for player in players), 0.0
+        for player in players:
+            owed += player[figure] * factor
+            player[figure] = max(round(owed), 0)
+            owed -= player[figure]

@@ -1,0 +1,79 @@
+"""Plays trial seasons of a league, and averages what the fit looks at."""
+
+import queue
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.inputs.model import League
+from sim.inputs.setup import setup_for
+from sim.kernel import codes
+from sim.kernel.simulator import Rows, Simulator
+
+_BLOCK = 8  # seasons to a call of the kernel
+_TABLES = ("games", "attempts", "skater_seasons", "goalie_seasons")
+# The seed is one that nobody is likely to run with, so a replay never meets the dice that the cards were fitted on.
+_SETTINGS = {"seed": 7_046_029_254_386_353_131, "season.playoffs": "none", "season.keep_results": False}
+_SKATER_FIGURES = ("games", "goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals")
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Means for a season."""
+
+    skaters: dict[str, np.ndarray]
+    goalies: dict[str, np.ndarray]
+    teams: dict[str, np.ndarray]
+    shootouts: dict[str, np.ndarray]
+
+
+def play_trial(league: League, first: int, seasons: int, threads: int, played: Callable[[int], None]) -> Trial:
+    """Only whole numbers are added up, so the result is the same on any number of threads."""
+    setup = setup_for(league, _SETTINGS)
+    idle: queue.SimpleQueue[Simulator] = queue.SimpleQueue()
+
+    def play_block(start: int) -> tuple[int, list[dict[str, np.ndarray]]]:
+        try:
+            simulator = idle.get_nowait()
+        except queue.Empty:
+            simulator = Simulator(setup)
+        count = min(_BLOCK, first + seasons - start)
+        sums = _sums(simulator.play(start, count, _TABLES), count, len(league.teams))
+        idle.put(simulator)
+        return count, sums
+
+    blocks = []
+    pool = ThreadPoolExecutor(threads)
+    try:
+        for count, sums in pool.map(play_block, range(first, first + seasons, _BLOCK)):
+            blocks.append(sums)
+            played(count)
+    finally:
+        pool.shutdown(cancel_futures=True)
+    tables = zip(*blocks, strict=True)
+    return Trial(*({name: sum(sums[name] for sums in table) / seasons for name in table[0]} for table in tables))
+
+
+def _sums(rows: Rows, seasons: int, teams: int) -> list[dict[str, np.ndarray]]:
+    def by_card(table: str, names: tuple[str, ...]) -> dict[str, np.ndarray]:
+        return {name: rows[table][name].reshape(seasons, -1).sum(axis=0) for name in names}
+
+    games = rows["games"]
+
+    def by_team(home: np.ndarray | None, visitor: np.ndarray | None) -> np.ndarray:
+        return np.bincount(games["home"], home, teams) + np.bincount(games["visitor"], visitor, teams)
+
+    home, visitor, shootout = games["home_goals"], games["visitor_goals"], games["ending"] == codes.SHOOTOUT
+    shooters = rows["attempts"][rows["attempts"]["kind"] == codes.IN_SHOOTOUT]
+    return [
+        by_card("skater_seasons", _SKATER_FIGURES),
+        by_card("goalie_seasons", ("shots_against", "goals_against")),
+        {
+            "games": by_team(None, None),
+            "goals_against": by_team(visitor - (shootout & (visitor > home)), home - (shootout & (home > visitor))),
+            "power_plays": by_team(games["home_pp_chances"], games["visitor_pp_chances"]),
+        },
+        {"attempts": np.array(len(shooters)), "goals": shooters["goal"].sum()},
+    ]
