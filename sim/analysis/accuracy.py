@@ -1,0 +1,235 @@
+"""A run beside the real season that its league was made from."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.results import Results, Seasons
+from sim.analysis.scan import Scan, ratio
+from sim.inputs.errors import InputError
+from sim.inputs.model import Player, Team
+from sim.kernel import codes
+
+NOT_A_FORECAST = "These figures measure a fit to a known season, not a forecast."
+SKATER_FIGURES = ("games", "goals", "assists", "shots", "pim", "plus_minus", "pp_goals", "sh_goals")
+GOALIE_FIGURES = ("games", "shots_against", "goals_against")
+TEAM_FIGURES = ("points", "goals_for", "goals_against", "pp_chances")
+REGULAR_GAMES, REGULAR_GOALIE_GAMES = 40, 20
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A row of the table. Its limits are for a league with shootouts, and for an older one."""
+
+    name: str
+    measure: str  # "ratio": simulated over real, less 1; "rmse"; "r"; "level": the simulated figure itself
+    modern: Any
+    older: Any
+
+
+FIGURES = {
+    "goals": Figure("League goals per game", "ratio", 0.01, 0.02),
+    "shots": Figure("League shots per game", "ratio", 0.02, 0.05),
+    "pim": Figure("League penalty minutes per game", "ratio", 0.02, 0.05),
+    "assists_per_goal": Figure("League assists per goal", "ratio", 0.02, 0.05),
+    "pp_goals": Figure("Power-play goals per game", "ratio", 0.04, 0.08),
+    "sh_goals": Figure("Short-handed goals per game", "ratio", 0.15, 0.2),
+    "power_plays": Figure("Power plays per team and game", "ratio", 0.12, 0.12),
+    "skater_goals": Figure("Skater goals", "rmse", 1.0, 1.5),
+    "skater_assists": Figure("Skater assists", "rmse", 2.0, 3.0),
+    "top_ten_assists": Figure("Top ten's assists", "ratio", 0.05, 0.1),
+    "skater_shots": Figure("Skater shots", "rmse", 8.0, 14.0),
+    "skater_pim": Figure("Skater penalty minutes", "rmse", 3.0, None),
+    "skater_plus_minus": Figure("Skater plus/minus", "r", 0.85, 0.85),
+    "goalie_save_pct": Figure("Save percentage", "rmse", 0.003, 0.006),
+    "team_goals_for": Figure("Team goals for", "rmse", 4.0, 10.0),
+    "team_goals_against": Figure("Team goals against", "rmse", 4.0, 10.0),
+    "team_points": Figure("Team points", "r", 0.92, 0.94),
+    "shootout_conversion": Figure("Shootout conversion (base)", "level", (0.3, 0.35), None),
+}
+_PIM_IN_OLDER_LEAGUES = Figure(FIGURES["skater_pim"].name, "r", None, 0.95)
+_POWER_PLAYS_UNKNOWN = Figure(FIGURES["power_plays"].name, "level", (2.8, 3.2), None)
+
+
+def has_real_statistics(results: Results) -> bool:
+    return any("goals" in skater.real for skater in results._setup.league.skaters)
+
+
+def accuracy(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
+    """A row for each figure that the real statistics have: `key`, `figure`, the `real` and `simulated` means, the
+    `measure` of the gap and its `value`, the card maker's limits `low` and `high`, and whether it is `within` them."""
+    return Replayed(results, seasons).table()
+
+
+def real_against_simulated(results: Results, who: str = "skaters", *, seasons: Seasons = None) -> pd.DataFrame:
+    """A row for each card of the "skaters" or "goalies", or for the "teams": mean figures beside `real_` ones."""
+    if who not in ("skaters", "goalies", "teams"):
+        raise InputError(f'who = {who!r} is not "skaters", "goalies" or "teams"')
+    return getattr(Replayed(results, seasons), who)
+
+
+class Replayed:
+    """Mean seasons, scaled to the number of games that each team's real statistics cover."""
+
+    def __init__(self, results: Results, seasons: Seasons = None) -> None:
+        self._scan = scan = Scan(results, seasons)
+        if not has_real_statistics(results):
+            raise InputError(
+                f"{results.folder} was played with a league that has no real statistics (no real_goals in "
+                "skaters.csv); make one with hockeysim make-league"
+            )
+        league, self._rules = results._setup.league, results._setup.settings.rules
+        self._modern = league.settings.get("rules", {}).get("shootout") != "none"
+        self._games = np.array([team.real.get("games") or league.season_games for team in league.teams], float)
+        self.teams, played = self._teams(league.teams)
+        stretch = dict(zip(scan.teams.team, ratio(self._games, played), strict=True))
+        # In a short season, a regular is one who played the same share of it.
+        short = min(league.season_games / 80, 1)
+        self.skaters = self._cards("skater_seasons", league.skaters, 0, SKATER_FIGURES, stretch)
+        self.skaters["regular"] = self.skaters.real_games >= REGULAR_GAMES * short
+        self.goalies = self._cards("goalie_seasons", league.goalies, len(league.skaters), GOALIE_FIGURES, stretch)
+        for side in ("", "real_"):
+            allowed = ratio(self.goalies[f"{side}goals_against"], self.goalies[f"{side}shots_against"])
+            self.goalies[f"{side}save_pct"] = 1 - allowed
+        self.goalies["regular"] = self.goalies.real_games >= REGULAR_GOALIE_GAMES * short
+
+    def table(self) -> pd.DataFrame:
+        rows = []
+        for key, figure, real, simulated in self._figures():
+            limit = figure.modern if self._modern else figure.older
+            value = _measured(figure.measure, real, simulated)
+            if limit is not None and np.isfinite(value):
+                low, high = _bounds(figure.measure, limit)
+                means = (float(np.mean(real)), float(np.mean(simulated)))
+                rows.append((key, figure.name, *means, figure.measure, value, low, high, low <= value <= high))
+        return pd.DataFrame(
+            rows, columns=[*["key", "figure", "real", "simulated", "measure", "value", "low", "high", "within"]]
+        )
+
+    def misses(self, top: int = 5) -> pd.DataFrame:
+        """For each figure of players or teams, the `top` who are furthest from their real one."""
+        frames = []
+        for key, rows, name in self._individual():
+            gaps = pd.DataFrame({"real": rows[f"real_{name}"], "simulated": rows[name]})
+            furthest = (gaps.simulated - gaps.real).abs().nlargest(top).index
+            labels = rows[["name", "team"]].astype(str).assign(key=key, figure=FIGURES[key].name)
+            frames.append(labels[["key", "figure", "name", "team"]].join(gaps).loc[furthest])
+        return pd.concat(frames, ignore_index=True)
+
+    def _individual(self) -> Iterator[tuple[str, pd.DataFrame, str]]:
+        skaters, goalies = self.skaters[self.skaters.regular], self.goalies[self.goalies.regular]
+        for who, rows, names in (
+            ("skater", skaters, ("goals", "assists", "shots", "pim", "plus_minus")),
+            ("goalie", goalies, ("save_pct",)),
+            ("team", self.teams, ("goals_for", "goals_against", "points")),
+        ):
+            for name in names:
+                yield f"{who}_{name}", rows.dropna(subset=[name, f"real_{name}"]), name
+
+    def _figures(self) -> Iterator[tuple[str, Figure, Any, Any]]:
+        pairs: dict[str, tuple[Any, Any]] = {
+            key: (rows[f"real_{name}"], rows[name]) for key, rows, name in self._individual()
+        }
+        for name in ("goals", "assists", "shots", "pim", "pp_goals", "sh_goals"):
+            pairs[name] = _totals(self.skaters, name, self._games.sum() / 2)
+        pairs["assists_per_goal"] = tuple(map(ratio, pairs["assists"], pairs["goals"]))
+        pairs["top_ten_assists"] = _totals(self.skaters.nlargest(10, "real_assists"), "assists", 1)
+        figures = FIGURES | ({} if self._modern else {"skater_pim": _PIM_IN_OLDER_LEAGUES})
+        if (known := self.teams.real_pp_chances.notna().to_numpy()).any():
+            pairs["power_plays"] = _totals(self.teams, "pp_chances", self._games[known].sum())
+        else:
+            pairs["power_plays"] = np.nan, self.teams.pp_chances.sum() / self._games.sum()
+            figures["power_plays"] = _POWER_PLAYS_UNKNOWN
+        pairs["shootout_conversion"] = np.nan, self._conversion() if self._rules.shootout == "base" else np.nan
+        return ((key, figure, *pairs[key]) for key, figure in figures.items())
+
+    def _teams(self, teams: Sequence[Team]) -> tuple[pd.DataFrame, np.ndarray]:
+        """The teams, and how many games each has played in all."""
+        sums = np.zeros((6, len(teams)))
+        played, scored, allowed, power_plays, points, counted = sums
+        columns = "home visitor ending home_goals visitor_goals home_pp_chances visitor_pp_chances"
+        for games in self._scan.played_games(columns):
+            for side, other in (("home", "visitor"), ("visitor", "home")):
+                goals = games[f"{side}_goals"]
+                goals = goals - ((games["ending"] == codes.SHOOTOUT) & (goals > games[f"{other}_goals"]))
+                played += np.bincount(games[side], None, len(teams))
+                scored += np.bincount(games[side], goals, len(teams))
+                allowed += np.bincount(games[other], goals, len(teams))
+                power_plays += np.bincount(games[side], games[f"{side}_pp_chances"], len(teams))
+        if not played.any():
+            raise InputError(
+                f"{self._scan.results.folder} kept every real score, so no game was played; "
+                "run it without season.keep_results"
+            )
+        for part in self._scan.parts("standings", "team points games"):
+            points += np.bincount(part["team"], part["points"], len(teams))
+            counted += np.bincount(part["team"], part["games"], len(teams))
+        a_game = [ratio(points, counted), *(ratio(total, played) for total in (scored, allowed, power_plays))]
+        means = {name: rate * self._games for name, rate in zip(TEAM_FIGURES, a_game, strict=True)}
+        return _beside(self._scan.teams[["team", "name"]], means, teams), played
+
+    def _cards(
+        self, table: str, cards: Sequence[Player], first: int, names: Sequence[str], stretch: dict[str, float]
+    ) -> pd.DataFrame:
+        totals = {name: np.zeros(len(cards)) for name in names}
+        for part in self._scan.parts(table, f"player_id {' '.join(names)}"):
+            for name, total in totals.items():
+                total += np.bincount(part["player_id"] - first, part[name], len(cards))
+        scale = np.array([stretch[card.team] for card in cards])
+        players = self._scan.players.iloc[first : first + len(cards)].reset_index(drop=True)
+        return _beside(players, {name: total * scale for name, total in totals.items()}, cards)
+
+    def _conversion(self) -> float:
+        attempts = goals = 0
+        for part in self._scan.parts("attempts", "kind goal"):
+            scored = part["goal"][part["kind"] == codes.IN_SHOOTOUT]
+            attempts, goals = attempts + len(scored), goals + int(scored.sum())
+        return goals / attempts if attempts else np.nan
+
+
+def _beside(labels: pd.DataFrame, means: dict[str, np.ndarray], real: Sequence[Player | Team]) -> pd.DataFrame:
+    columns = {}
+    for name, mean in means.items():
+        columns[name] = mean
+        columns[f"real_{name}"] = np.array([one.real.get(name, np.nan) for one in real], float)
+    return labels.assign(**columns)
+
+
+def _totals(rows: pd.DataFrame, name: str, games: float) -> tuple[float, float]:
+    """Real and simulated, over those whose real figure is known."""
+    known = rows.dropna(subset=[name, f"real_{name}"])
+    return known[f"real_{name}"].sum() / games, known[name].sum() / games
+
+
+def _measured(measure: str, real: Any, simulated: Any) -> float:
+    if measure == "level":
+        return float(simulated)
+    if measure == "ratio":
+        return float(ratio(simulated, real) - 1)
+    if measure == "rmse":
+        return float(np.sqrt(((simulated - real) ** 2).mean()))
+    return float(real.corr(simulated)) if min(real.nunique(), simulated.nunique()) > 1 else np.nan
+
+
+def _bounds(measure: str, limit: Any) -> tuple[float, float]:
+    if measure == "level":
+        return limit
+    return {"ratio": (-limit, limit), "rmse": (0.0, limit), "r": (limit, 1.0)}[measure]
+
+
+def in_words(row: Any) -> tuple[str, str, str, str]:
+    """A row of the table, as text: the real mean, the simulated mean, the gap and its limit."""
+    if row.key == "shootout_conversion":
+        return "", f"{row.simulated:.1%}", "", f"{row.low:.0%} to {row.high:.0%}"
+    places = 4 if row.key == "goalie_save_pct" else 0 if row.key == "top_ten_assists" else 2
+    real, simulated = ("" if np.isnan(mean) else f"{mean:.{places}f}" for mean in (row.real, row.simulated))
+    gap, limit = {
+        "ratio": (f"{row.value:+.1%}", f"within {row.high:.0%}"),
+        "rmse": (f"RMSE {row.value:.{places}f}", f"at most {row.high:g}"),
+        "r": (f"r {row.value:.3f}", f"at least {row.low:g}"),
+        "level": ("", f"{row.low:g} to {row.high:g}"),
+    }[row.measure]
+    return real, simulated, gap, limit
