@@ -7,6 +7,7 @@
 from __future__ import annotations
 
 import importlib
+import warnings
 from collections.abc import Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,9 +15,10 @@ from typing import TYPE_CHECKING, Any
 from sim.inputs.errors import InputError
 
 if TYPE_CHECKING:
+    from sim.analysis.comparison import Comparison
     from sim.analysis.results import Results
 
-__all__ = ["InputError", "analysis", "load", "run"]
+__all__ = ["InputError", "analysis", "compare", "load", "run"]
 
 
 def run(
@@ -44,11 +46,47 @@ def run(
     return Results(setup.settings.out)
 
 
-def load(folder: Path | str) -> Results:
-    """Opens a run folder. It warns if the run is not complete, and gives the seasons that are."""
-    from sim.analysis.results import Results
+def compare(
+    config: Path | str | None = None,
+    *,
+    seasons: int | None = None,
+    seed: int | None = None,
+    league: Path | str | None = None,
+    out: Path | str | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    quiet: bool = False,
+) -> Comparison:
+    """Plays each variant on the same dice into OUT/<variant>, and sets it beside the first. See `run`."""
+    from sim.analysis.comparison.comparison import conclude
+    from sim.analysis.comparison.notes import no_differences
+    from sim.batch.runner import crew
+    from sim.batch.variants import played
+    from sim.inputs.setup import read_variants
 
-    return Results(folder)
+    variants = read_variants(config, _overrides(settings, seasons=seasons, seed=seed, league=league, out=out))
+    for warning in no_differences(variants):
+        warnings.warn(warning, stacklevel=2)
+    with (
+        crew(workers, scheduler) as play,
+        played(variants, play, resume=resume, overwrite=overwrite, quiet=quiet) as folder,
+    ):
+        return conclude(folder, variants)
+
+
+def load(folder: Path | str) -> Results | Comparison:
+    """Opens a run or a comparison. It warns if that is not complete, and gives the seasons that are."""
+    from sim.analysis.results import Results
+    from sim.batch.variants import ComparisonFolder
+
+    if not ComparisonFolder(folder).holds_a_comparison():
+        return Results(folder)
+    from sim.analysis.comparison import Comparison
+
+    return Comparison(folder)
 
 
 def _overrides(settings: Mapping[str, Any] | None, **named: Any) -> dict[str, Any]:

@@ -1,0 +1,167 @@
+"""What a variant does, in sentences made from its figures."""
+
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sim.analysis import nhl
+from sim.analysis.comparison.changes import Change, standing_out, team_changes, teams_dealing
+from sim.analysis.odds import chart_odds
+from sim.inputs.setup import Setup
+
+ABOUT_HALF = 0.05  # how far from 50% still counts as Gambrill's "approximately"
+MOST_NAMED = 3
+MIDDLE_SHOT, MIDDLE_SAVE = 1, 1.5  # ★ on ☆☆
+
+
+def listed(words: Iterable[str]) -> str:
+    *first, last = words
+    return f"{', '.join(first)} and {last}" if first else last
+
+
+def in_a_sentence(change: Change) -> str:
+    label = change.metric.label
+    return label if change.metric.group == "teams" else label[0].lower() + label[1:]
+
+
+def shootout_rules(setup: Setup) -> Any:
+    """All that decides the odds of an attempt, the cards aside."""
+    method = setup.settings.rules.shootout
+    return (method, setup.charts["net_approach"], setup.charts["outcome"]) if method == "chart" else method
+
+
+@dataclass(frozen=True)
+class Findings:
+    changes: Mapping[str, Change]
+    setup: Setup
+    baseline: Setup
+    baseline_name: str
+    shootouts_as_in: str | None  # an earlier variant whose sentences on shootouts hold for this one too
+
+    def sentences(self) -> list[str]:
+        measured = [change for change in self.changes.values() if change.verdict != "not measured"]
+        if all(change.metric.group == "odds" for change in measured):
+            return ["It has no seasons to compare yet."]
+        news = [*self._trade(), *self._shootouts(), *self._penalty_shots()]
+        if not news and all(change.difference == 0 and not change.margin > 0 for change in measured):
+            return [f"Every figure that both have is exactly as in {self.baseline_name}."]
+        return [*news, *self._games(), *self._standings()]
+
+    def _against(self, name: str) -> str:
+        """Such as "63.0% of the time, against 41.2% in base (+21.8 ± 0.5)"."""
+        change = self.changes[name]
+        said = f"{change.metric.show(change.mean)} of the time"
+        if math.isnan(change.baseline):
+            return said
+        said += f", against {change.metric.show(change.baseline)} in {self.baseline_name}"
+        return said if change.metric.group == "odds" else f"{said} ({change.show_change()})"
+
+    def _trade(self) -> Iterator[str]:
+        names = {team.team: team.name for team in self.setup.league.teams}
+        for team in teams_dealing(self.setup, self.baseline):
+            points, *odds = team_changes(self.changes, team)
+            said = f"{names[team]} ({team}): {points.show_change()} points a season"
+            for change, what in zip(odds, ("playoff odds", "title odds"), strict=False):
+                said += f"; {what} {_from_to(change)}"
+            unsure = " The change in points could be luck." * (points.low <= 0 <= points.high and points.margin > 0)
+            yield f"{said}.{unsure}"
+
+    def _shootouts(self) -> Iterator[str]:
+        if shootout_rules(self.setup) == shootout_rules(self.baseline):
+            return
+        if self.setup.settings.rules.shootout == "none":
+            yield "There are no shootouts, so none of their figures can be measured."
+            return
+        if self.shootouts_as_in:
+            yield f"Its shootouts have the same odds as those of {self.shootouts_as_in}."
+            return
+        aims = (self.setup.settings.rules.shootout, self.baseline.settings.rules.shootout) == ("chart", "base")
+        answers = {
+            "More goals?": self._conversion(),
+            "A chance for poor shooters?": self._poor_shooters(),
+            "Half the time for an average shooter?": self._average_shooter(),
+        }
+        for question, (answer, why) in answers.items():
+            yield f"{question} {answer} {why}" if aims else why
+
+    def _conversion(self) -> tuple[str, str]:
+        change = self.changes["shootout_conversion"]
+        if math.isnan(change.mean):
+            return "Not known.", "No game reached a shootout, so conversion cannot be measured."
+        answer = ("Yes." if change.difference > 0 else "No.") if change.verdict == "changed" else "Too close to call."
+        low, high = nhl.RANGES["shootout_conversion"]
+        return answer if not math.isnan(change.low) else "Too few seasons to say.", (
+            f"In shootouts, where coaches send their best, shooters score {self._against('shootout_conversion')}. "
+            f"In the NHL they score {low:.1%} to {high:.1%}."
+        )
+
+    def _poor_shooters(self) -> tuple[str, str]:
+        change = self.changes["shootout_odds_scissors"]
+        if math.isnan(change.mean):
+            return "Not known.", "This league has no skaters rated ✂ or ✂✂."
+        answer = "No." if not change.mean else "Yes." if change.difference > 0 else "Yes, but no better than before."
+        return answer, f"A ✂ or ✂✂ skater would beat an average goalie {self._against('shootout_odds_scissors')}."
+
+    def _average_shooter(self) -> tuple[str, str]:
+        odds = self.changes["shootout_odds"].mean
+        if math.isnan(odds):
+            return "Not known.", "No skater has any Games, so there is no average one."
+        answer = "Yes, about." if abs(odds - 0.5) <= ABOUT_HALF else f"No, {'more' if odds > 0.5 else 'less'} here."
+        said = f"This league's average skater would beat its average goalie {self._against('shootout_odds')}."
+        if self.setup.settings.rules.shootout == "chart":
+            middle = chart_odds(self.setup.charts, MIDDLE_SHOT, MIDDLE_SAVE)
+            said += f" The middle of the chart, ★ on ☆☆, is {float(middle):.1%}."
+        return answer, said
+
+    def _penalty_shots(self) -> Iterator[str]:
+        change = self.changes["penalty_shot_conversion"]
+        if self.setup.settings.rules.penalty_shot == self.baseline.settings.rules.penalty_shot:
+            return
+        if math.isnan(change.mean):
+            yield "There were no penalty shots, so their conversion cannot be measured."
+        else:
+            yield f"Penalty shots score {self._against('penalty_shot_conversion')}."
+
+    def _games(self) -> Iterator[str]:
+        goals = self.changes["goals_per_game"]
+        games = [change for change in self.changes.values() if change.metric.group == "games"]
+        if goals.verdict == "not measured":
+            yield "Goals a game cannot be compared, as one of the two has no regular-season games left to play."
+            return
+        if goals.verdict == "same":
+            yield f"Goals a game, shootouts aside, stay exactly the same at {goals.metric.show(goals.mean)}."
+        elif goals.verdict == "unclear":
+            yield f"Goals a game show no clear change from {goals.metric.show(goals.baseline)} ({goals.show_change()})."
+        else:
+            yield f"Goals a game go {_from_to(goals)}."
+        others = [change for change in games if change.verdict == "changed" and change is not goals]
+        others.sort(key=lambda change: -abs(change.difference) / max(change.mean, change.baseline))
+        if others:
+            named = [f"{in_a_sentence(change)} {_from_to(change, margin=False)}" for change in others[:MOST_NAMED]]
+            yield f"{'The largest other changes' if len(others) > MOST_NAMED else 'Also changed'}: {'; '.join(named)}."
+
+    def _standings(self) -> Iterator[str]:
+        phrases = {
+            "shootout_winner_changed": "{} of shootouts have the other winner",
+            "playoff_place_changed": "a playoff place changes hands in {} of seasons",
+            "champion_changed": "the champion changes in {} of seasons",
+        }
+        shares = {phrase: self.changes[name] for name, phrase in phrases.items()}
+        said = [phrase.format(c.metric.show(c.mean)) for phrase, c in shares.items() if not math.isnan(c.mean)]
+        if any(change.mean > 0 for change in shares.values()):
+            yield f"On the same dice, {listed(said)}."
+        teams = [change for change in self.changes.values() if change.metric.group == "teams"]
+        dealing = teams_dealing(self.setup, self.baseline)
+        other = "other " * bool(dealing)
+        if clear := standing_out(self.changes, dealing):
+            named = [f"{change.metric.label} {change.show_change()}" for change in clear[:MOST_NAMED]]
+            more = f", with {len(clear) - MOST_NAMED} more" * (len(clear) > MOST_NAMED)
+            yield f"Some {other}teams gain or lose by more than luck: {listed(named)}{more}."
+        elif any(change.verdict == "unclear" for change in teams):
+            yield f"No {other}team's points or odds move by more than luck could explain."
+
+
+def _from_to(change: Change, margin: bool = True) -> str:
+    said = f"from {change.metric.show(change.baseline)} to {change.metric.show(change.mean)}"
+    return f"{said} ({change.show_change()})" if margin else said

@@ -1,0 +1,57 @@
+"""The difference between two ratios of totals, with a 95% interval paired by season (t, by the delta method)."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import stdtrit
+
+
+class Estimates(NamedTuple):
+    """One figure for each metric, and NaN where there is none."""
+
+    mean: np.ndarray
+    baseline: np.ndarray
+    difference: np.ndarray
+    low: np.ndarray
+    high: np.ndarray
+
+
+class PairedRatios:
+    """Takes seasons a few at a time, and keeps only sums and sums of products."""
+
+    def __init__(self, metrics: int) -> None:
+        self._seasons = 0
+        self._totals = np.zeros((2, metrics, 2))
+        self._seasons_with_any = np.zeros((2, metrics))
+        self._products = np.zeros((metrics, 4, 4))
+
+    def add(self, variant: np.ndarray, baseline: np.ndarray) -> None:
+        """Each is by season and metric, with a numerator and a denominator."""
+        both = np.stack([variant, baseline])
+        self._seasons += len(variant)
+        self._totals += both.sum(axis=1)
+        self._seasons_with_any += (both[..., 1] > 0).sum(axis=1)
+        # The variant goes in as its gap from the baseline, so that the same seasons give a spread of exactly 0.
+        terms = np.concatenate([variant - baseline, baseline], axis=2).transpose(1, 0, 2)
+        self._products += terms.transpose(0, 2, 1) @ terms
+
+    def estimates(self, fewest: np.ndarray | int = 0) -> Estimates:
+        """A metric whose denominator totals under `fewest` on either side gets no interval, unless nothing differs."""
+        below = np.where(self._totals[..., 1] > 0, self._totals[..., 1], np.nan)
+        mean, baseline = self._totals[..., 0] / below
+        own, base = 1 / below
+        # A season's pull on the difference is these weights times its four terms. The pulls add up to 0.
+        weights = np.stack([own, -mean * own, own - base, baseline * base - mean * own], axis=1)
+        squares = np.einsum("mi,mij,mj->m", weights, self._products, weights).clip(min=0)
+        identical = (self._products[:, 0, 0] == 0) & (self._products[:, 1, 1] == 0)
+        seasons = np.where(identical, self._seasons, self._seasons_with_any.min(axis=0))
+        enough = (seasons > 1) & (identical | (below.min(axis=0) >= fewest))
+        freedom = np.where(enough, seasons - 1, np.nan)
+        margin = stdtrit(freedom, 0.975) * np.sqrt(squares * seasons / freedom)
+        difference = mean - baseline
+        return Estimates(mean, baseline, difference, difference - margin, difference + margin)
+
+
+def widening(seasons: int, looks: int) -> float:
+    """How much wider each of several 95% intervals must be for all to hold together (Bonferroni)."""
+    return float(stdtrit(seasons - 1, 1 - 0.025 / max(looks, 1)) / stdtrit(seasons - 1, 0.975))

@@ -1,0 +1,72 @@
+"""How the variants differ, and what a reader should know before trusting their figures."""
+
+import json
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+from sim.analysis.comparison.findings import listed
+from sim.inputs.setup import Difference, Setup, differences
+
+LONGEST_LIST = 60  # characters; a longer one is shown by the entries that differ
+MOST_ENTRIES = 4
+
+
+def describe(difference: Difference) -> str:
+    """Such as "rules.shootout: base → chart"."""
+    key, old, new = difference
+    if key == "moves":
+        return f"moves: {_moves(old)} → {_moves(new)}"
+    if isinstance(old, list) and isinstance(new, list) and len(_written(old)) > LONGEST_LIST:
+        if len(old) != len(new):
+            return f"{key}: {len(old)} entries → {len(new)} entries"
+        entries = [(n, was, now) for n, (was, now) in enumerate(zip(old, new, strict=True), 1) if was != now]
+        said = [f"entry {n}, {_written(was)} → {_written(now)}" for n, was, now in entries[:MOST_ENTRIES]]
+        more = f"; and {len(entries) - MOST_ENTRIES} more" * (len(entries) > MOST_ENTRIES)
+        return f"{key}: {'; '.join(said)}{more}"
+    return f"{key}: {_written(old)} → {_written(new)}"
+
+
+def _written(value: Any) -> str:
+    if value is None or value == "":
+        return "not set"
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+
+
+def _moves(moves: list[dict[str, Any]]) -> str:
+    said = [f"{move['player']} to {move['to']}" + f" at depth {move['depth']}" * bool(move["depth"]) for move in moves]
+    return ", ".join(said) or "none"
+
+
+def no_differences(setups: Mapping[str, Setup]) -> list[str]:
+    """A warning for each variant that is the baseline over again."""
+    (first, baseline), *others = setups.items()
+    return [
+        f"Variant {name} does not differ from {first} in any setting, chart or card."
+        for name, setup in others
+        if not differences(baseline, setup)
+    ]
+
+
+def notes_on(setups: Mapping[str, Setup], seasons: int) -> list[str]:
+    variants_by_note = defaultdict(list)
+    for name, setup in setups.items():
+        for note in (*setup.notes, *_limits(setup, next(iter(setups.values())))):
+            variants_by_note[note].append(name)
+    notes = [
+        note if len(names) == len(setups) else f"{listed(names)}: {note}" for note, names in variants_by_note.items()
+    ]
+    if seasons == 1:
+        notes.append("One season gives no intervals, so any of these changes may be luck.")
+    return notes
+
+
+def _limits(setup: Setup, baseline: Setup) -> Iterator[str]:
+    if setup.settings.detail != "box":
+        yield 'Injuries and fatigue are not measured with detail = "seasons".'
+    if setup.settings.season.playoffs == "none":
+        yield "There are no playoffs, so playoff and title odds are not measured."
+    if setup.kept:
+        yield "Kept scores count in the standings; every other figure is of the games that were played."
+    if {team.team for team in setup.league.teams} != {team.team for team in baseline.league.teams}:
+        yield "Its teams are not the baseline's. Only those with the same code are compared."

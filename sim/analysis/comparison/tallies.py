@@ -1,0 +1,180 @@
+"""What one run comes to in each season, read part by part."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from sim.analysis.comparison.metrics import APPROACHES, approach_share, by_rating
+from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS
+from sim.analysis.results import Results
+from sim.inputs.setup import Setup
+
+Ratios = dict[str, tuple[Any, Any]]  # by metric: each season's numerator and denominator
+SIDES = ("home", "visitor")
+TEAM_LINE = ("goals", "shots", "pp_chances", "pp_goals", "sh_goals", "pim")
+COLUMNS = {
+    "games": ["playoff_round", "ending", *SIDES, *(f"{side}_{name}" for side in SIDES for name in TEAM_LINE)],
+    "standings": ["season", "team", "points", "playoff_round", "champion"],
+    "attempts": ["season", "game", "kind", "number", "shooter_id", "goalie_id", "approach", "goal"],
+}
+BOX_COLUMNS = {
+    "injuries": ["season", "game", "games_out"],
+    "goalie_games": ["season", "game", "started", "fatigued", "began_fatigued"],
+}
+
+
+class Tally(NamedTuple):
+    """One season, or several along a first axis."""
+
+    ratios: np.ndarray  # a numerator and a denominator for each metric; 0 over 0 where it cannot be measured
+    shootouts: np.ndarray  # for each game: 0, or twice a number for who met, plus 1 if the home team won
+    in_playoffs: np.ndarray  # for each team of the comparison
+    champion: np.ndarray
+
+
+def tallies(run: Results, setup: Setup, seasons: list[int], metrics: list[str], teams: list[str]) -> Iterator[Tally]:
+    columns = COLUMNS | (BOX_COLUMNS if setup.settings.detail == "box" else {})
+    chosen = None if seasons == run.seasons else seasons
+    parts = {table: run.parts(table, seasons=chosen, columns=names) for table, names in columns.items()}
+    scorer = _Scorer(setup, metrics, teams)
+    for games in parts.pop("games"):
+        tally = scorer.tally(games, {table: next(frames) for table, frames in parts.items()})
+        del games  # up to a hundred runs wait here at once
+        yield from map(Tally._make, zip(*tally, strict=True))
+
+
+class _Rows:
+    """The regular-season rows of a table, to be counted by season."""
+
+    def __init__(self, frame: pd.DataFrame, seasons: np.ndarray, last_game: int) -> None:
+        self._frame, self._seasons = frame, len(seasons)
+        self._season = np.searchsorted(seasons, frame["season"].to_numpy())
+        self._regular = frame["game"].to_numpy() <= last_game
+
+    def __getitem__(self, column: str) -> np.ndarray:
+        return self._frame[column].to_numpy()
+
+    def count(self, weights: np.ndarray | bool = True) -> np.ndarray:
+        return np.bincount(self._season, self._regular * weights, self._seasons)
+
+    def count_by(self, kind: np.ndarray, kinds: int, weights: np.ndarray) -> np.ndarray:
+        """A row of seasons for each kind."""
+        counts = np.bincount(kind * self._seasons + self._season, self._regular * weights, kinds * self._seasons)
+        return counts.reshape(kinds, self._seasons)
+
+
+class _Scorer:
+    def __init__(self, setup: Setup, metrics: list[str], teams: list[str]) -> None:
+        self.rules, league = setup.settings.rules, setup.league
+        self.games = len(setup.kept) + len(setup.to_play)
+        self.has_playoffs = setup.settings.season.playoffs != "none"
+        self.own_teams, self.teams = [team.team for team in league.teams], teams
+        self.places = {name: place for place, name in enumerate(metrics)}
+        self.defenseman = np.array([skater.is_defenseman for skater in league.skaters])
+        self.rating = np.array(
+            [SHOT_RATINGS.index(skater.shot_stars) for skater in league.skaters]
+            + [SAVE_RATINGS.index(goalie.save_stars) for goalie in league.goalies]
+        )
+
+    def tally(self, games: pd.DataFrame, tables: dict[str, pd.DataFrame]) -> Tally:
+        seasons = np.unique(tables["standings"]["season"].to_numpy())
+        ratios, shootouts = self._games(games)
+        played = ratios["goals_per_game"][1]
+        ratios |= self._attempts(tables["attempts"], seasons, played)
+        if "injuries" in tables:
+            injuries, goalies = (_Rows(tables[table], seasons, self.games) for table in BOX_COLUMNS)
+            ratios |= self._wear(injuries, goalies, played)
+        by_team, in_playoffs, champion = self._standings(tables["standings"], seasons)
+        totals = np.zeros((len(seasons), len(self.places), 2))
+        for name, (above, below) in (ratios | by_team).items():
+            totals[:, self.places[name], 0], totals[:, self.places[name], 1] = above, below
+        return Tally(totals, shootouts, in_playoffs, champion)
+
+    def _games(self, games: pd.DataFrame) -> tuple[Ratios, np.ndarray]:
+        regular = games["playoff_round"].to_numpy() == 0
+
+        def grid(values: Any) -> np.ndarray:
+            return np.asarray(values)[regular].reshape(-1, self.games)
+
+        played = grid(games["home_shots"].notna())  # a kept result has only its score
+        count = played.sum(axis=1)
+
+        def total(values: np.ndarray) -> np.ndarray:
+            return values.sum(axis=1, where=played, dtype=float)
+
+        goals, shots, chances, pp_goals, sh_goals, pim = (
+            total(grid(games[f"home_{name}"].to_numpy() + games[f"visitor_{name}"].to_numpy())) for name in TEAM_LINE
+        )
+        ending = grid(_places(games["ending"], ["REG", "OT", "SO", "TIE"]))
+        past_regulation, shootout, tie = ending > 0, ending == 2, ending == 3
+        home_won = grid(games["home_goals"].to_numpy() > games["visitor_goals"].to_numpy())
+        a_game = {
+            "goals_per_game": goals - total(shootout),
+            "shots_per_game": shots,
+            "power_plays_per_game": chances,
+            "short_handed_goals_per_game": sh_goals,
+            "penalty_minutes_per_game": pim,
+            "home_win_share": total(home_won),
+            "overtime_share": total(past_regulation) * (self.rules.overtime_cards > 0),
+            "shootout_share": total(shootout),
+            "tie_share": total(tie),
+        }
+        ratios: Ratios = {name: (above, count) for name, above in a_game.items()}
+        ratios["power_play_conversion"] = pp_goals, chances
+        who_met = grid(_places(games["home"], self.teams) * len(self.teams) + _places(games["visitor"], self.teams))
+        return ratios, ((2 * (who_met + 1) + home_won) * (shootout & played)).astype(np.int32)
+
+    def _wear(self, injuries: _Rows, goalies: _Rows, played: np.ndarray) -> Ratios:
+        return {
+            "injuries_per_game": (injuries.count(), played),
+            "games_lost_per_team": (injuries.count(injuries["games_out"]), len(self.own_teams) * (played > 0)),
+            "fatigued_start_share": (goalies.count(goalies["started"] & goalies["began_fatigued"]), 2 * played),
+            "fatigued_goalie_share": (goalies.count(goalies["fatigued"]), goalies.count()),
+        }
+
+    def _attempts(self, attempts: pd.DataFrame, seasons: np.ndarray, played: np.ndarray) -> Ratios:
+        rows = _Rows(attempts, seasons, self.games)
+        number, goal, shooter = np.nan_to_num(rows["number"]), rows["goal"], rows["shooter_id"]
+        approach = _places(attempts["approach"], list(APPROACHES))
+        in_shootout = _places(attempts["kind"], ["shootout"]) == 0
+        shootouts = rows.count(number == 1)
+        ratios: Ratios = {
+            "shootout_rounds": (rows.count(number % 2 == 1), shootouts),
+            "shootout_extra_rounds_share": (rows.count(number == 2 * self.rules.shootout_rounds + 1), shootouts),
+            "penalty_shots_per_game": (rows.count(~in_shootout), played),
+        }
+        cards = [("shot", SHOT_RATINGS, self.rating[shooter]), ("save", SAVE_RATINGS, self.rating[rows["goalie_id"]])]
+        for kind, taken in (("shootout", in_shootout), ("penalty_shot", ~in_shootout)):
+            for who, these in (("", taken), ("_defensemen", taken & self.defenseman[shooter])):
+                ratios[f"{kind}_conversion{who}"] = rows.count(these & goal), rows.count(these)
+            for card, ratings, rated in cards:
+                goals, tries = (rows.count_by(rated, len(ratings), these) for these in (taken & goal, taken))
+                for place, rating in enumerate(ratings):
+                    ratios[by_rating(f"{kind}_conversion_{card}", rating)] = goals[place], tries[place]
+            split = rows.count_by(approach.clip(min=0), len(APPROACHES), taken & (approach >= 0))
+            for place, name in enumerate(APPROACHES):
+                ratios[approach_share(kind, name)] = split[place], split.sum(axis=0)
+        return ratios
+
+    def _standings(self, standings: pd.DataFrame, seasons: np.ndarray) -> tuple[Ratios, np.ndarray, np.ndarray]:
+        cells = np.searchsorted(seasons, standings["season"].to_numpy()), _places(standings["team"], self.teams)
+        points, rounds, titles = grids = np.zeros((3, len(seasons), len(self.teams)))
+        for grid, column in zip(grids, ("points", "playoff_round", "champion"), strict=True):
+            grid[cells] = standings[column].to_numpy()
+        in_playoffs = rounds > 0
+        ratios: Ratios = {}
+        for team in self.own_teams:
+            place = self.teams.index(team)
+            ratios[f"points:{team}"] = points[:, place], 1
+            ratios[f"playoff_odds:{team}"] = in_playoffs[:, place], self.has_playoffs
+            ratios[f"title_odds:{team}"] = titles[:, place], self.has_playoffs
+        return ratios, in_playoffs, titles.argmax(axis=1)
+
+
+def _places(column: pd.Series, labels: Sequence[str]) -> np.ndarray:
+    """Where each value of a categorical column comes among the labels; -1 for any other, and for a null."""
+    places = {label: place for place, label in enumerate(labels)}
+    values = column.array
+    return np.array([*(places.get(label, -1) for label in values.categories.tolist()), -1])[values.codes]

@@ -1,0 +1,44 @@
+"""`run` and `compare` take the same options. This makes a command of either."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from sim.cli import options
+from sim.cli.interrupts import resumable
+
+T = TypeVar("T")
+
+
+def playing_command(play: Callable[..., T], show: Callable[[T], None], summary: str) -> Callable[..., None]:
+    def command(
+        config: options.Config = None,
+        seasons: options.Seasons = None,
+        seed: options.Seed = None,
+        league: options.League = None,
+        out: options.Out = None,
+        workers: options.Workers = None,
+        scheduler: options.Scheduler = None,
+        assignments: options.Assignments = None,
+        resume: options.Resume = False,
+        overwrite: options.Overwrite = False,
+        quiet: options.Quiet = False,
+    ) -> None:
+        with resumable():
+            played = play(
+                config,
+                seasons=seasons,
+                seed=seed,
+                league=league,
+                out=out,
+                workers=workers,
+                scheduler=scheduler,
+                settings=options.settings_from(assignments),
+                resume=resume,
+                overwrite=overwrite,
+                quiet=quiet,
+            )
+            if not quiet:
+                show(played)
+
+    command.__doc__ = summary
+    return command
