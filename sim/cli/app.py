@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from sim.batch.errors import RunError
-from sim.cli import make_league, replay, run, series, validate
+from sim.cli import compare, export, make_league, odds, print_cards, replay, run, series, validate
 from sim.cli.terminal import complain
 from sim.inputs.errors import InputError
 
@@ -17,10 +17,14 @@ FAILED, BAD_INPUT = 1, 2
 
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("run")(run.run)
+app.command("compare")(compare.compare)
+app.command("odds")(odds.odds)
 app.command("make-league")(make_league.make_league)
 app.command("validate")(validate.validate)
 app.command("replay")(replay.replay)
+app.command("export")(export.export)
 app.command("series")(series.series)
+app.command("print-cards")(print_cards.print_cards)
 
 
 def _print_version(asked: bool) -> None:
