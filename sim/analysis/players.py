@@ -33,7 +33,7 @@ def plus_minus(results: Results, *, top: int | None = 10, seasons: Seasons = Non
 def ranked(scan: Scan, stat: str, also: tuple[str, ...] = ()) -> pd.DataFrame:
     """Everyone who played, best first, with the means of his usual line and of `also`."""
     in_goal = stat in GOALIE_STATS
-    people, person_of = _people(scan.players, in_goal)
+    people, person_of = people_on(scan.players[(scan.players.position == "G") == in_goal])
     line = [name for name in (*(GOALIE_LINE if in_goal else SKATER_LINE), *also) if name != stat]
     tally = Tally(len(people))
     totals: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(people)))
@@ -50,10 +50,9 @@ def ranked(scan: Scan, stat: str, also: tuple[str, ...] = ()) -> pd.DataFrame:
     return players.sort_values(list(dict.fromkeys(order)), ascending=False, kind="stable", ignore_index=True)
 
 
-def _people(cards: pd.DataFrame, in_goal: bool) -> tuple[pd.DataFrame, np.ndarray]:
-    """A row per goalie or per skater, and for each player_id the number of his row."""
-    person_of = np.zeros(len(cards), np.int64)
-    cards = cards[(cards.position == "G") == in_goal]
+def people_on(cards: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
+    """A row per person on these cards, and for each player_id the number of his row."""
+    person_of = np.zeros(cards.player_id.max() + 1, np.int64)
     person_of[cards.player_id], _ = pd.factorize(cards.person)
     teams: dict[str, dict[str, None]] = defaultdict(dict)
     for person, team in zip(cards.person.tolist(), cards.team.tolist(), strict=True):

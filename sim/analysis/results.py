@@ -3,14 +3,17 @@
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
+from sim.analysis import wording
 from sim.batch.folder import LEAGUE_TABLES, RunFolder, table_names
 from sim.batch.parts import Part
 from sim.inputs.errors import InputError, did_you_mean, shown
@@ -18,6 +21,7 @@ from sim.inputs.setup import Setup
 from sim.kernel.tables import TABLES
 
 Seasons = int | Iterable[int] | None
+Names = str | Iterable[str] | None
 
 
 class Results:
@@ -53,20 +57,45 @@ class Results:
     def __dir__(self) -> list[str]:
         return sorted({*super().__dir__(), *LEAGUE_TABLES, *table_names(self._detail)})
 
-    def table(self, name: str, *, seasons: Seasons = None, columns: Sequence[str] | None = None) -> pd.DataFrame:
-        """A table, or only some of its seasons and columns."""
+    def __repr__(self) -> str:
+        return f"<Results of {wording.seasons_played(self)} in {self.folder}>"
+
+    def _repr_html_(self) -> str:
+        from sim.analysis.report.glance import glance
+
+        return glance(self)
+
+    @property
+    def _has_box_scores(self) -> bool:
+        return self._detail == "box"
+
+    def table(self, name: str, *, seasons: Seasons = None, columns: Names = None, names: bool = False) -> pd.DataFrame:
+        """A table, or only some of its seasons and columns. With `names`, each player's name follows his id."""
         if name in LEAGUE_TABLES:
-            return _read(self._folder.file(name), columns).to_pandas()
-        return pa.concat_tables(self._arrow_parts(name, seasons, columns)).to_pandas()
+            table = _read(self._folder.file(name), None)
+            return table.select(_known(name, columns, table.column_names)).to_pandas()
+        table = pa.concat_tables(self._arrow_parts(name, seasons, columns))
+        return (self._named(table) if names else table).to_pandas()
 
     def parts(
-        self, name: str, *, seasons: Seasons = None, columns: Sequence[str] | None = None
+        self, name: str, *, seasons: Seasons = None, columns: Names = None, names: bool = False
     ) -> Iterator[pd.DataFrame]:
         """A table a few whole seasons at a time. Every table is cut at the same places, so they can be zipped."""
-        return (part.to_pandas() for part in self._arrow_parts(name, seasons, columns))
+        if name in LEAGUE_TABLES:
+            return iter([self.table(name, columns=columns)])
+        parts = self._arrow_parts(name, seasons, columns)
+        return ((self._named(part) if names else part).to_pandas() for part in parts)
 
-    def _arrow_parts(self, name: str, seasons: Seasons, columns: Sequence[str] | None) -> Iterator[pa.Table]:
-        self._check_has(name, columns)
+    def _named(self, table: pa.Table) -> pa.Table:
+        names = _read(self._folder.file("players"), ["name"])["name"]
+        for column in [column for column in table.column_names if column.endswith("_id")]:
+            heading = "name" if column == "player_id" else column.removesuffix("_id")
+            table = table.add_column(table.column_names.index(column) + 1, heading, names.take(table[column]))
+        return table
+
+    def _arrow_parts(self, name: str, seasons: Seasons, columns: Names) -> Iterator[pa.Table]:
+        self._check_has(name)
+        columns = _known(name, columns, [column.name for column in TABLES[name].columns])
         wanted = self._chosen(seasons)
         if not self._parts:
             yield self._empty(name, columns)
@@ -76,38 +105,46 @@ class Results:
             elif not wanted.isdisjoint(part.seasons):
                 yield self._seasons_of(name, part, wanted, columns)
 
-    def _seasons_of(self, name: str, part: Part, wanted: set[int], columns: Sequence[str] | None) -> pa.Table:
-        table = _read(self._folder.file(name, part), columns and list(dict.fromkeys([*columns, "season"])))
+    def _seasons_of(self, name: str, part: Part, wanted: set[int], columns: list[str]) -> pa.Table:
+        table = _read(self._folder.file(name, part), list(dict.fromkeys([*columns, "season"])))
         table = table.filter(pc.is_in(table["season"], pa.array(wanted.intersection(part.seasons), pa.int32())))
-        return table.select(columns) if columns else table
+        return table.select(columns)
 
-    def _empty(self, name: str, columns: Sequence[str] | None) -> pa.Table:
-        import numpy as np
-
+    def _empty(self, name: str, columns: list[str]) -> pa.Table:
         from sim.batch.parquet import to_arrow
 
         table = to_arrow(name, np.empty(0, TABLES[name].row), list(self.teams.team))
-        return table.select(columns) if columns else table
+        return table.select(columns)
 
-    def _check_has(self, name: str, columns: Sequence[str] | None) -> None:
+    def _check_has(self, name: str) -> None:
         if name not in TABLES:
             raise InputError(f"a run has no table {shown(name)}; {did_you_mean(name, [*LEAGUE_TABLES, *TABLES])}")
         if name not in table_names(self._detail):
-            raise InputError(f'{self.folder} has no {name}, as it was played with detail = "seasons"; use "box"')
-        known = [column.name for column in TABLES[name].columns]
-        for column in columns or ():
-            if column not in known:
-                raise InputError(f"{name} has no column {shown(column)}; {did_you_mean(column, known)}")
+            raise InputError(
+                f'{self.folder} has no {name}, as it was played with detail = "seasons"; '
+                'play it again with detail = "box" for the box scores'
+            )
 
     def _chosen(self, seasons: Seasons) -> set[int] | None:
         if seasons is None:
             return None
-        wanted = set(seasons) if isinstance(seasons, Iterable) else {seasons}
+        given = list(seasons) if isinstance(seasons, Iterable) and not isinstance(seasons, str) else [seasons]
+        if not all(isinstance(season, Integral) for season in given):
+            raise InputError(f"seasons = {shown(seasons)} is not a season's number or several, as in 3 or range(1, 11)")
+        wanted = set(np.array(given).tolist())
         if (missing := wanted.difference(self.seasons)) or not wanted:
             has = f"{len(self.seasons)} seasons" + (f", from 1 to {self.seasons[-1]}" if self.seasons else "")
             asked = f"no season {min(missing)}" if wanted else "seasons, but none was chosen"
             raise InputError(f"{self.folder} has {asked}; it has {has}")
         return wanted
+
+
+def _known(table: str, columns: Names, known: list[str]) -> list[str]:
+    chosen = known if columns is None else [columns] if isinstance(columns, str) else list(dict.fromkeys(columns))
+    for column in chosen:
+        if column not in known:
+            raise InputError(f"{table} has no column {shown(column)}; {did_you_mean(column, known)}")
+    return chosen or known
 
 
 def _read(file: Path, columns: Sequence[str] | None) -> pa.Table:

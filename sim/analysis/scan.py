@@ -40,6 +40,7 @@ class Scan:
 
     def with_games(self, table: str, columns: str, of_games: str = "") -> Iterator[tuple[Columns, Columns]]:
         """The regular season's played games, and a table's rows from those games. A row's `at` is its game's index."""
+        self.results._check_has(table)
         for games, rows in zip(
             self.played_games(f"season game {of_games}"), self.parts(table, f"season game {columns}"), strict=True
         ):

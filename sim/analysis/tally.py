@@ -27,10 +27,16 @@ class Tally:
 
     def add_seasons(self, season: np.ndarray, who: np.ndarray, values: np.ndarray) -> None:
         """Adds up each one's rows within a season first. The rows are of whole seasons, in order."""
+        if not len(season):
+            return
         size = len(self.counts)
         nth = np.cumsum(np.diff(season, prepend=season[0]) != 0)
         totals = np.bincount(nth * size + who, values, (nth[-1] + 1) * size).astype(np.int64)
         self.add(np.tile(np.arange(size), nth[-1] + 1), totals)
+
+    def fill_with_zeros(self, seasons: int) -> None:
+        """For seasons that had no rows at all."""
+        self.counts[:, -self._least] += seasons - self.counts.sum(axis=1)
 
     def mean(self) -> np.ndarray:
         return self.counts @ self.values / self.counts.sum(axis=1)

@@ -9,6 +9,27 @@ if TYPE_CHECKING:  # commands borrow from here, and --help must not wait for pan
 
     from sim.analysis.results import Results
 
+STAT_NAMES = {
+    "points": "Points",
+    "goals": "Goals",
+    "assists": "Assists",
+    "plus_minus": "Plus/minus",
+    "shots": "Shots",
+    "pim": "Penalty minutes",
+    "pp_goals": "Power-play goals",
+    "sh_goals": "Short-handed goals",
+    "winning_goals": "Winning goals",
+    "wins": "Wins",
+    "shutouts": "Shutouts",
+    "games_lost": "Games lost",
+    "games": "Games played",
+    "losses": "Losses in regulation",
+    "ot_losses": "Losses in overtime or a shootout",
+    "ties": "Ties",
+    "goals_for": "Goals for",
+    "goals_against": "Goals against",
+}
+
 
 def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'s' * (number != 1)}"

@@ -1,0 +1,1 @@
+"""A matplotlib plot for each summary."""

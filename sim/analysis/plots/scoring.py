@@ -1,0 +1,138 @@
+"""Goals and scores."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
+
+from sim.analysis import fatigue, goals, rates, scores
+from sim.analysis.plots import style
+from sim.analysis.plots.style import BLUE, GREY, INK, PALE_BLUE, TEXT_SIZE, VERMILION, plot_of
+
+KINDS = {
+    "EV": "Even strength",
+    "PP": "Power play",
+    "SH": "Short-handed",
+    "PS": "Penalty shot",
+    "OUT": "Outside",
+    "IN": "Inside",
+    "REB": "Rebound",
+    "BKW": "Breakaway",
+}
+MEASURES = {"team_goals": "A team's goals", "total_goals": "Both teams' goals", "margin": "The margin"}
+RAREST_SHOWN = 0.0005
+MOST_SCORES_ACROSS = 11
+
+
+@plot_of(goals.goal_rates, "per_game", "per_60")
+def plot_goal_rates(table: pd.DataFrame, ax: Axes) -> None:
+    """Goal rates, in the way that suits their split."""
+    by = next((split for split in goals.SPLITS if split in table), None)
+    if by == "team":
+        _by_team(table, ax)
+    elif by == "minute":
+        _by_minute(table, ax)
+    elif by == "period":
+        _bars(ax, list(table.period), table.per_60)
+        style.describe(ax, "Goals by period", "Period", "Goals per 60 minutes")
+    elif by:
+        _bars(ax, [KINDS[kind] for kind in table[by]], table.per_game)
+        style.describe(ax, f"Goals by {'strength' if by == 'strength' else 'type of shot'}", y="Goals a game")
+    else:
+        _bars(ax, ["A game", "Per 60 minutes"], table[["per_game", "per_60"]].iloc[0])
+        style.describe(ax, "Goals by both teams", y="Goals")
+
+
+def _bars(ax: Axes, names: list[str], heights: pd.Series) -> None:
+    bars = ax.bar(names, heights.fillna(0), 0.6, color=BLUE)
+    style.label_bars(ax, bars, ["unknown" if np.isnan(height) else f"{height:.2f}" for height in heights])
+
+
+def _by_minute(table: pd.DataFrame, ax: Axes) -> None:
+    for label, colour, chosen in (("Regulation", BLUE, table.minute <= 60), ("Overtime", VERMILION, table.minute > 60)):
+        if chosen.any():
+            ax.bar(table.minute[chosen] - 0.5, table.per_60[chosen], 0.8, color=colour, label=label)
+    ax.set_xticks(range(0, table.minute.max() + 1, 20))
+    ax.margins(x=0.01)
+    style.describe(ax, "Goals by minute", "Minutes played", "Goals per 60 minutes")
+    style.legend(ax)
+
+
+def _by_team(table: pd.DataFrame, ax: Axes) -> None:
+    rows = style.name_rows(ax, table.name)
+    ax.hlines(rows, table.per_game, table.against_per_game, color=style.RULE, linewidth=2.5)
+    ax.plot(table.per_game, rows, "o", color=BLUE, markersize=5.5, label="Scored")
+    ax.plot(table.against_per_game, rows, "x", color=VERMILION, markersize=5.5, markeredgewidth=1.6, label="Allowed")
+    style.describe(ax, "Goals by team", "Goals a game", grid="x")
+    style.legend(ax)
+
+
+@plot_of(fatigue.fatigue_rates, "goalie", "per_shot", "if_fresh")
+def plot_fatigue_rates(table: pd.DataFrame, ax: Axes) -> None:
+    """Goals per shot on fresh and on fatigued goalies."""
+    tired = table[table.goalie == "fatigued"]
+    fresh = table[table.goalie == "fresh"]
+    bars = [
+        *(("Fresh", rate, BLUE) for rate in fresh.per_shot),
+        *(("Fatigued, if fresh", rate, PALE_BLUE) for rate in tired.if_fresh),
+        *(("Fatigued", rate, VERMILION) for rate in tired.per_shot),
+    ]
+    names, heights, colours = zip(*bars, strict=True)
+    drawn = ax.bar(names, np.nan_to_num(heights), 0.6, color=colours)
+    style.label_bars(ax, drawn, ["no shots" if np.isnan(height) else f"{height:.1%}" for height in heights])
+    style.in_percent(ax.yaxis)
+    style.describe(ax, "Fresh and fatigued goalies", y="Shots that score")
+
+
+@plot_of(scores.score_distribution, "share", "poisson")
+def plot_score_distribution(table: pd.DataFrame, ax: Axes) -> None:
+    """A distribution of scores as bars, and the Poisson model's as dots."""
+    of = table.columns[0]
+    table = table[table[of] <= table[of][table.share >= min(RAREST_SHOWN, table.share.max())].max()]
+    ax.bar(table[of], table.share, 0.8, color=PALE_BLUE, label="Simulated")
+    ax.plot(table[of], table.poisson, "o", color=INK, markersize=4, label="Poisson model", clip_on=False)
+    style.in_whole_numbers(ax.xaxis)
+    style.in_percent(ax.yaxis)
+    style.describe(ax, f"{MEASURES.get(of, of)} after 60 minutes", "Goals", "Share of games")
+    style.legend(ax)
+
+
+@plot_of(scores.final_scores, "winner", "loser", "share")
+def plot_final_scores(table: pd.DataFrame, ax: Axes) -> None:
+    """The share of games with each final score, around the commonest."""
+    commonest = table.loc[table.share.idxmax()]
+    table = table[table.share >= min(RAREST_SHOWN, commonest.share)]
+    grid = table.pivot(index="loser", columns="winner", values="share")
+    grid = grid.reindex(index=_around(grid.index, commonest.loser), columns=_around(grid.columns, commonest.winner))
+    shades = LinearSegmentedColormap.from_list("shades", ["#f1f6fa", PALE_BLUE, "#005a8e"])
+    ax.pcolormesh(grid, cmap=shades, vmin=0, edgecolor="white", linewidth=1)
+    for (row, column), share in np.ndenumerate(grid):
+        if share > 0:
+            colour = "white" if share > 0.75 * commonest.share else INK
+            ax.text(column + 0.5, row + 0.5, f"{100 * share:.1f}", ha="center", va="center", size=8, color=colour)
+    ax.set_xticks(np.arange(grid.shape[1]) + 0.5, grid.columns)
+    ax.set_yticks(np.arange(grid.shape[0]) + 0.5, grid.index)
+    ax.spines["bottom"].set_visible(False)
+    style.describe(ax, "Final scores, in percent of games", "Winner's goals", "Loser's goals", grid="")
+
+
+def _around(goals: pd.Index, commonest: float) -> range:
+    first = max(goals.min(), int(commonest) - MOST_SCORES_ACROSS // 2)
+    return range(first, min(goals.max() + 1, first + MOST_SCORES_ACROSS))
+
+
+@plot_of(rates.league_rates, "rate", "label", "value", "nhl_low", "nhl_high")
+def plot_league_rates(table: pd.DataFrame, ax: Axes) -> None:
+    """Each rate as a share of the middle of the NHL's range."""
+    table = table.dropna()
+    rows = style.name_rows(ax, table.label)
+    middle = (table.nhl_low + table.nhl_high) / 2
+    ax.hlines(rows, table.nhl_low / middle, table.nhl_high / middle, color=PALE_BLUE, linewidth=9, label="NHL seasons")
+    ax.plot(table.value / middle, rows, "o", color=INK, markersize=4.5, label="This run")
+    for row, rate, value in zip(rows, table.rate, table.value, strict=True):
+        place = ax.get_yaxis_transform()
+        ax.text(1.16, row, rates.written(rate, value), transform=place, ha="right", va="center", size=TEXT_SIZE)
+    ax.axvline(1, color=GREY, linewidth=0.8, zorder=1)
+    style.in_percent(ax.xaxis)
+    style.describe(ax, "Rates beside the NHL's", "Share of the middle of the NHL's range", grid="x")
+    style.legend(ax)

@@ -1,0 +1,119 @@
+"""What every plot shares. Nothing here touches matplotlib's global settings."""
+
+import functools
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+from matplotlib.transforms import ScaledTranslation
+
+from sim.inputs.errors import InputError
+
+# Okabe and Ito's blue and vermilion, which colour-blind readers can tell apart. Shape or lightness differs too.
+BLUE, VERMILION, PALE_BLUE = "#0072b2", "#d55e00", "#a6cee6"
+INK, GREY, RULE = "#1b2430", "#5b6675", "#dfe3e8"
+TEXT_SIZE = 9
+WIDTH, HEIGHT, ROW = 5.2, 3.0, 0.21  # inches; narrow, so that the text can be read on a phone
+LONGEST_NAME = 26
+
+Draw = Callable[[pd.DataFrame, Axes], None]
+
+
+def size_of(table: pd.DataFrame) -> tuple[float, float]:
+    """A plot with a row for each name grows with them."""
+    return WIDTH, 1.2 + ROW * max(len(table), 4) if "name" in table else HEIGHT
+
+
+def plot_of(summary: Callable[..., pd.DataFrame], *needs: str) -> Callable[[Draw], Callable[..., Axes]]:
+    """Makes a drawing into a plot that takes the summary's frame, or the summary's own arguments."""
+
+    def decorate(draw: Draw) -> Callable[..., Axes]:
+        def plot(data: Any, /, *args: Any, ax: Axes | None = None, **options: Any) -> Axes:
+            table = data if isinstance(data, pd.DataFrame) else summary(data, *args, **options)
+            if table is data and (args or options or not set(needs) <= set(table.columns)):
+                raise InputError(
+                    f"{draw.__name__} takes a frame from {summary.__name__} and nothing but ax=, "
+                    f"or the arguments of {summary.__name__}"
+                )
+            if ax is None:
+                from matplotlib import pyplot
+
+                _, ax = pyplot.subplots(figsize=size_of(table), layout="constrained")
+            _dress(ax)
+            if table.empty:
+                ax.set_axis_off()
+                ax.text(0.5, 0.5, "Nothing to show", ha="center", color=GREY, transform=ax.transAxes)
+            else:
+                draw(table, ax)
+            return ax
+
+        functools.update_wrapper(plot, draw, assigned=("__module__", "__name__", "__qualname__"))
+        del plot.__wrapped__  # type: ignore[attr-defined]  # so that help() shows the plot's own arguments
+        plot.__doc__ = f"{draw.__doc__}\n\nTakes the frame that `{summary.__name__}` gives, or its arguments."
+        return plot
+
+    return decorate
+
+
+def _dress(ax: Axes) -> None:
+    ax.spines[["top", "right", "left"]].set_visible(False)
+    ax.spines["bottom"].set_color(GREY)
+    ax.tick_params(length=0, pad=5, labelsize=TEXT_SIZE, labelcolor=INK)
+    ax.set_axisbelow(True)
+
+
+def describe(ax: Axes, title: str, x: str = "", y: str = "", grid: str = "y") -> None:
+    ax.set_title(title, loc="left", fontsize=TEXT_SIZE + 2, fontweight="bold", color=INK, pad=10)
+    ax.set_xlabel(x, fontsize=TEXT_SIZE, color=GREY)
+    ax.set_ylabel(y, fontsize=TEXT_SIZE, color=GREY)
+    if grid:
+        (ax.xaxis if grid == "x" else ax.yaxis).grid(color=RULE, linewidth=0.8)
+
+
+def legend(ax: Axes, columns: int = 3) -> None:
+    """Under the axis label, where it covers nothing however tall the plot is."""
+    below = ax.transAxes + ScaledTranslation(0, -0.45, ax.figure.dpi_scale_trans)
+    ax.legend(
+        loc="upper right",
+        bbox_to_anchor=(1, 0),
+        bbox_transform=below,
+        ncols=columns,
+        frameon=False,
+        fontsize=TEXT_SIZE,
+        labelcolor=INK,
+        borderpad=0,
+        columnspacing=1.2,
+        handlelength=1.2,
+        handletextpad=0.5,
+    )
+
+
+def name_rows(ax: Axes, names: Iterable[str]) -> np.ndarray:
+    """Labels a row for each name from the top down, as plain text, and gives the rows' places."""
+    labels = [" ".join("".join(filter(_is_shown, str(name))).split()) for name in names]
+    labels = [label if len(label) <= LONGEST_NAME else f"{label[: LONGEST_NAME - 1]}…" for label in labels]
+    rows = np.arange(len(labels))
+    ax.set_yticks(rows, labels, parse_math=False)
+    ax.set_ylim(len(labels) - 0.4, -0.6)
+    return rows
+
+
+def _is_shown(character: str) -> bool:
+    return character.isprintable() or character.isspace()
+
+
+def in_percent(axis: Any) -> None:
+    axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
+
+
+def in_whole_numbers(axis: Any) -> None:
+    axis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+
+
+def label_bars(ax: Axes, bars: Any, labels: Iterable[str]) -> None:
+    ax.bar_label(bars, list(labels), padding=3, fontsize=TEXT_SIZE, color=INK)
+    ax.margins(**{"x" if bars.orientation == "horizontal" else "y": 0.14})
