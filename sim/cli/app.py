@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from sim.batch.errors import RunError
-from sim.cli import compare, export, make_league, odds, print_cards, replay, run, series, validate
+from sim.cli import compare, export, make_league, odds, print_cards, replay, report, run, series, validate
 from sim.cli.terminal import complain
 from sim.inputs.errors import InputError
 
@@ -22,6 +22,7 @@ app.command("odds")(odds.odds)
 app.command("make-league")(make_league.make_league)
 app.command("validate")(validate.validate)
 app.command("replay")(replay.replay)
+app.command("report")(report.report)
 app.command("export")(export.export)
 app.command("series")(series.series)
 app.command("print-cards")(print_cards.print_cards)

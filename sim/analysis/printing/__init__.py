@@ -1,0 +1,1 @@
+"""The game on paper: cards, decks and charts."""
