@@ -18,6 +18,8 @@ _MODULES = {
     "leaders": ("players", "ranges"),
     "plus_minus": ("players", "ranges"),
     "games_lost": ("injuries", "ranges"),
+    "real_against_simulated": ("accuracy", "beside"),
+    "by_variant": ("variants", "beside"),
 }
 
 __all__ = [name for summary in _MODULES for name in (summary, f"plot_{summary}")]

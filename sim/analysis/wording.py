@@ -26,6 +26,9 @@ STAT_NAMES = {
     "losses": "Losses in regulation",
     "ot_losses": "Losses in overtime or a shootout",
     "ties": "Ties",
+    "save_pct": "Save percentage",
+    "shots_against": "Shots against",
+    "pp_chances": "Power plays",
     "goals_for": "Goals for",
     "goals_against": "Goals against",
 }

@@ -14,6 +14,15 @@ def report(
     season: Annotated[int | None, Option("--season", metavar="S", help="Only this season (all).")] = None,
 ) -> None:
     """Write RUN/report.html: one page of findings, standings, leaders and plots."""
-    from sim.analysis.report import write_run_report
+    from sim.analysis.report import write_comparison_report, write_run_report
+    from sim.analysis.results import Results
 
-    say(f"Wrote {write_run_report(sim.load(folder), season)}")
+    loaded = sim.load(folder)
+    if isinstance(loaded, Results):
+        say(f"Wrote {write_run_report(loaded, season)}")
+    elif season is None:
+        say(f"Wrote {write_comparison_report(loaded)}")
+    else:
+        raise sim.InputError(
+            f"{folder} is a comparison; for one season name a variant, as in {folder / loaded.baseline}"
+        )

@@ -10,7 +10,7 @@ from sim.analysis.plots import style
 from sim.analysis.plots.style import BLUE, GREY, INK, PALE_BLUE, TEXT_SIZE, VERMILION, plot_of
 
 KINDS = {
-    "EV": "Even strength",
+    "EV": "Even",
     "PP": "Power play",
     "SH": "Short-handed",
     "PS": "Penalty shot",
@@ -131,8 +131,8 @@ def plot_league_rates(table: pd.DataFrame, ax: Axes) -> None:
     ax.plot(table.value / middle, rows, "o", color=INK, markersize=4.5, label="This run")
     for row, rate, value in zip(rows, table.rate, table.value, strict=True):
         place = ax.get_yaxis_transform()
-        ax.text(1.16, row, rates.written(rate, value), transform=place, ha="right", va="center", size=TEXT_SIZE)
+        ax.text(1.22, row, rates.written(rate, value), transform=place, ha="right", va="center", size=TEXT_SIZE)
     ax.axvline(1, color=GREY, linewidth=0.8, zorder=1)
     style.in_percent(ax.xaxis)
-    style.describe(ax, "Rates beside the NHL's", "Share of the middle of the NHL's range", grid="x")
+    style.describe(ax, "Rates beside the NHL's", "Against the NHL's midpoint", grid="x")
     style.legend(ax)

@@ -14,45 +14,48 @@ from sim.inputs.errors import InputError
 
 # Okabe and Ito's blue and vermilion, which colour-blind readers can tell apart. Shape or lightness differs too.
 BLUE, VERMILION, PALE_BLUE = "#0072b2", "#d55e00", "#a6cee6"
-INK, GREY, RULE = "#1b2430", "#5b6675", "#dfe3e8"
+INK, GREY, RULE, WASH = "#1b2430", "#5b6675", "#dfe3e8", "#f3f7fa"
 TEXT_SIZE = 9
-WIDTH, HEIGHT, ROW = 5.2, 3.0, 0.21  # inches; narrow, so that the text can be read on a phone
+WIDTH, HEIGHT, ROW = 4.7, 2.8, 0.19  # inches; narrow, so that the text can be read on a phone
 LONGEST_NAME = 26
 
-Draw = Callable[[pd.DataFrame, Axes], None]
+Draw = Callable[..., None]
+Size = Callable[[pd.DataFrame], tuple[float, float]]
 
 
-def size_of(table: pd.DataFrame) -> tuple[float, float]:
+def _usual_size(table: pd.DataFrame) -> tuple[float, float]:
     """A plot with a row for each name grows with them."""
     return WIDTH, 1.2 + ROW * max(len(table), 4) if "name" in table else HEIGHT
 
 
-def plot_of(summary: Callable[..., pd.DataFrame], *needs: str) -> Callable[[Draw], Callable[..., Axes]]:
+def plot_of(
+    summary: Callable[..., pd.DataFrame], *needs: str, size: Size = _usual_size
+) -> Callable[[Draw], Callable[..., Axes]]:
     """Makes a drawing into a plot that takes the summary's frame, or the summary's own arguments."""
 
     def decorate(draw: Draw) -> Callable[..., Axes]:
         def plot(data: Any, /, *args: Any, ax: Axes | None = None, **options: Any) -> Axes:
+            own = {name: options.pop(name) for name in draw.__kwdefaults__ or () if name in options}
             table = data if isinstance(data, pd.DataFrame) else summary(data, *args, **options)
             if table is data and (args or options or not set(needs) <= set(table.columns)):
                 raise InputError(
-                    f"{draw.__name__} takes a frame from {summary.__name__} and nothing but ax=, "
-                    f"or the arguments of {summary.__name__}"
+                    f"{draw.__name__} takes either a whole frame from {summary.__name__}, or that function's arguments"
                 )
             if ax is None:
                 from matplotlib import pyplot
 
-                _, ax = pyplot.subplots(figsize=size_of(table), layout="constrained")
+                _, ax = pyplot.subplots(figsize=size(table), layout="constrained")
             _dress(ax)
             if table.empty:
-                ax.set_axis_off()
-                ax.text(0.5, 0.5, "Nothing to show", ha="center", color=GREY, transform=ax.transAxes)
+                say_empty(ax)
             else:
-                draw(table, ax)
+                draw(table, ax, **own)
             return ax
 
         functools.update_wrapper(plot, draw, assigned=("__module__", "__name__", "__qualname__"))
         del plot.__wrapped__  # type: ignore[attr-defined]  # so that help() shows the plot's own arguments
         plot.__doc__ = f"{draw.__doc__}\n\nTakes the frame that `{summary.__name__}` gives, or its arguments."
+        vars(plot)["size"] = size
         return plot
 
     return decorate
@@ -65,6 +68,11 @@ def _dress(ax: Axes) -> None:
     ax.set_axisbelow(True)
 
 
+def say_empty(ax: Axes) -> None:
+    ax.set_axis_off()
+    ax.text(0.5, 0.5, "Nothing to show", ha="center", color=GREY, transform=ax.transAxes)
+
+
 def describe(ax: Axes, title: str, x: str = "", y: str = "", grid: str = "y") -> None:
     ax.set_title(title, loc="left", fontsize=TEXT_SIZE + 2, fontweight="bold", color=INK, pad=10)
     ax.set_xlabel(x, fontsize=TEXT_SIZE, color=GREY)
@@ -73,14 +81,14 @@ def describe(ax: Axes, title: str, x: str = "", y: str = "", grid: str = "y") ->
         (ax.xaxis if grid == "x" else ax.yaxis).grid(color=RULE, linewidth=0.8)
 
 
-def legend(ax: Axes, columns: int = 3) -> None:
+def legend(ax: Axes) -> None:
     """Under the axis label, where it covers nothing however tall the plot is."""
-    below = ax.transAxes + ScaledTranslation(0, -0.45, ax.figure.dpi_scale_trans)
+    below = ax.transAxes + ScaledTranslation(0, -0.45 if ax.get_xlabel() else -0.27, ax.figure.dpi_scale_trans)
     ax.legend(
         loc="upper right",
         bbox_to_anchor=(1, 0),
         bbox_transform=below,
-        ncols=columns,
+        ncols=3,
         frameon=False,
         fontsize=TEXT_SIZE,
         labelcolor=INK,

@@ -7,8 +7,10 @@ from typing import TYPE_CHECKING, Any
 
 from sim.analysis.pages import render
 from sim.batch.folder import write_whole
+from sim.inputs.errors import InputError
 
 if TYPE_CHECKING:
+    from sim.analysis.comparison import Comparison
     from sim.analysis.results import Results
 
 
@@ -19,7 +21,16 @@ def write_run_report(results: Results, season: int | None = None) -> Path:
     return _write(results.folder, "report/run.html", run_page(results, season))
 
 
+def write_comparison_report(comparison: Comparison) -> Path:
+    from sim.analysis.report.comparison import comparison_page
+
+    return _write(comparison.folder, "report/comparison.html", comparison_page(comparison))
+
+
 def _write(folder: Path, template: str, values: dict[str, Any]) -> Path:
     path = folder / "report.html"
-    write_whole(path, render(template, **values).encode(errors="replace"))
+    try:
+        write_whole(path, render(template, **values).encode(errors="replace"))
+    except (PermissionError, IsADirectoryError) as error:
+        raise InputError(f"cannot write {path} ({error.strerror}); copy the run to a folder of your own") from None
     return path

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import pandas as pd
 
-from sim.analysis import nhl
 from sim.analysis.wording import counted, percent
 
 
@@ -21,7 +20,7 @@ def headlines(teams: pd.DataFrame, skaters: pd.DataFrame, rates: pd.DataFrame, o
     if len(skaters):
         found.append(Headline("Top scorer", skaters["name"].iloc[0], _points(skaters.iloc[0], one_season)))
     for goals in rates[rates.rate == "goals_per_game"].dropna().itertuples():
-        league = f"The NHL had {goals.nhl_low:.2f} to {goals.nhl_high:.2f} in {nhl.SEASONS}."
+        league = f"By both teams. Recent NHL seasons had {goals.nhl_low:.2f} to {goals.nhl_high:.2f}."
         found.append(Headline("Goals a game", f"{goals.value:.2f}", league))
     return found
 
@@ -46,14 +45,14 @@ def _points(row: pd.Series, one_season: bool) -> str:
 
 def luck(teams: pd.DataFrame) -> str:
     swing = (teams.high - teams.low).mean()
-    return f"With the same cards every season, the dice alone give a team a range of {swing:.0f} points on average."
+    return f"The dice alone spread the average team's range over {counted(round(swing), 'point')}."
 
 
 def race(teams: pd.DataFrame) -> str:
     bubble = teams.loc[(teams.playoffs - 0.5).abs().idxmin()]
     if bubble.playoffs in (0, 1):
         return "The same teams made the playoffs in every season."
-    return f"Nearest to even odds of a playoff place: {bubble['name']}, at {percent(bubble.playoffs)}."
+    return f"Nearest to even playoff odds: {bubble['name']}, at {percent(bubble.playoffs)}."
 
 
 def commonest_score(scores: pd.DataFrame) -> str:

@@ -3,20 +3,17 @@
 import base64
 import io
 import warnings
-from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import matplotlib.style
 import pandas as pd
-from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-
-from sim.analysis.plots.style import size_of
 
 # Text is left to the browser, which has fonts for every name. A fixed salt makes a run give the same file each time.
 AS_TEXT = {"svg.fonttype": "none", "svg.hashsalt": "hockeysim"}
 STYLE = '<style type="text/css">'
-PAGE_FONT = 'text{font-family:system-ui,"Segoe UI",Roboto,Helvetica,Arial,sans-serif!important}'
+PAGE_FONT = 'text{font-family:-apple-system,"Segoe UI",Roboto,Helvetica,Arial,sans-serif!important}'
 
 
 @dataclass(frozen=True)
@@ -26,12 +23,12 @@ class Picture:
     source: str
 
 
-def picture(plot: Callable[..., Axes], table: pd.DataFrame, caption: str = "") -> Picture:
+def picture(plot: Any, table: pd.DataFrame, caption: str = "", **options: Any) -> Picture:
     svg = io.StringIO()
     with matplotlib.style.context(["default", AS_TEXT]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        figure = Figure(size_of(table), layout="constrained")
-        ax = plot(table, ax=figure.subplots())
+        figure = Figure(plot.size(table), layout="constrained")
+        ax = plot(table, ax=figure.subplots(), **options)
         title = ax.get_title("left")
         ax.set_title("", loc="left")  # the page sets it, so that it wraps and can be searched for
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})

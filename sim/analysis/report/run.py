@@ -9,6 +9,7 @@ from sim.analysis import nhl, wording
 from sim.analysis.players import ranked
 from sim.analysis.report import findings, settings, tables
 from sim.analysis.report.pictures import Picture, picture
+from sim.analysis.report.real import real_section
 from sim.analysis.results import Results
 from sim.analysis.scan import Scan
 from sim.analysis.teams import mean_standings
@@ -35,7 +36,7 @@ def run_page(results: Results, season: int | None) -> dict[str, Any]:
         "notes": wording.notes(results),
         "headlines": findings.headlines(teams, skaters, rates, one_season),
         "standings": tables.standings(teams, one_season),
-        "team_pictures": [] if one_season else _team_pictures(teams),
+        "standings_pictures": [] if one_season else _standings_pictures(teams),
         "series": _series(scan, season) if one_season and "title" in teams else None,
         "settings": settings.listed(results.settings),
         "played": len(skaters) > 0,  # with every score kept, there are only standings and playoffs
@@ -53,7 +54,8 @@ def run_page(results: Results, season: int | None) -> dict[str, Any]:
             "rates": tables.rates(rates),
             "nhl_seasons": nhl.SEASONS,
             "goal_pictures": [picture(analysis.plot_league_rates, rates), *_goal_pictures(results, season)],
-            "cost_pictures": _team_cost_pictures(results, season),
+            "by_team_pictures": _by_team_pictures(results, season),
+            "real": real_section(results, season),
         }
     return page
 
@@ -70,7 +72,7 @@ def _series(scan: Scan, season: int | None) -> list[tables.Column]:
     return tables.playoff_series(scan.results.table("games", seasons=season), names)
 
 
-def _team_pictures(teams: pd.DataFrame) -> list[Picture]:
+def _standings_pictures(teams: pd.DataFrame) -> list[Picture]:
     pictures = [picture(analysis.plot_points_ranges, teams, findings.luck(teams))]
     if "title" in teams:
         by_odds = teams.sort_values(["playoffs", "title"], ascending=False, kind="stable")
@@ -94,12 +96,14 @@ def _goal_pictures(results: Results, season: int | None) -> list[Picture]:
         fatigue = analysis.fatigue_rates(results, seasons=season)
         if fatigue.shots.all():
             pictures.append(picture(analysis.plot_fatigue_rates, fatigue, findings.fatigue(fatigue)))
+            margins = analysis.score_distribution(results, "margin", seasons=season)
+            pictures.append(picture(analysis.plot_score_distribution, margins))
     return pictures
 
 
-def _team_cost_pictures(results: Results, season: int | None) -> list[Picture]:
+def _by_team_pictures(results: Results, season: int | None) -> list[Picture]:
     goals = analysis.goal_rates(results, "team", seasons=season)
-    pictures = [picture(analysis.plot_goal_rates, goals, "Shootouts aside.")]
+    pictures = [picture(analysis.plot_goal_rates, goals, "Without shootout goals.")]
     if results._has_box_scores and results.settings["rules"]["injuries"]:
         lost = analysis.games_lost(results, seasons=season)
         caption = f"The average team's skaters miss {lost.games_lost.mean():.1f} games in all."

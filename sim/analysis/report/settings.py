@@ -22,11 +22,19 @@ def _flat(table: Mapping[str, Any], prefix: str = "") -> list[tuple[str, str]]:
         elif name == "moves":
             rows += [("move", f"{move['player']} to {move['to']}") for move in value]
         elif value is not None:
-            rows.append((prefix + name, as_text(name, value)))
+            rows.append((prefix + name, _as_text(name, value)))
     return rows
 
 
-def as_text(name: str, value: Any) -> str:
+def without_folders(difference: str) -> str:
+    """Such as "league: a → b", from the same with whole paths."""
+    name, _, change = difference.partition(": ")
+    return (
+        f"{name}: {' → '.join(_as_text(name, side) for side in change.split(' → '))}" if name in PATHS else difference
+    )
+
+
+def _as_text(name: str, value: Any) -> str:
     """A report is mailed to others, so a path is cut to its last part."""
     if name in PATHS:
         return PureWindowsPath(value).name or str(value)  # it takes either kind of slash

@@ -14,12 +14,24 @@ UNKNOWN = "–"
 
 
 @dataclass(frozen=True)
+class Mark:
+    """A dot on a line, by places from 0 to 1 across a cell."""
+
+    start: float
+    dot: float
+    end: float
+    hollow: float | None = None  # a second dot
+    strong: bool = True
+
+
+@dataclass(frozen=True)
 class Column:
     heading: str
     texts: list[str]
     keys: list[Any] | None = None  # numbers to sort by; None for a column of words
     meaning: str = ""
     bars: bool = False  # the keys are shares, and are drawn too
+    marks: list[Mark | None] | None = None  # drawn in place of texts
 
 
 def words(heading: str, texts: Iterable[str]) -> Column:

@@ -5,6 +5,7 @@ for (const table of document.querySelectorAll("table.sortable")) {
   const body = table.tBodies[0];
   const rows = [...body.rows];
   headings.forEach((heading, index) => {
+    if (heading.classList.contains("drawn")) return;
     const button = document.createElement("button");
     button.append(...heading.childNodes);
     heading.append(button);

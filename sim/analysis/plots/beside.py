@@ -1,0 +1,79 @@
+"""One thing beside another: a run and the real season, or a variant and its baseline."""
+
+import itertools
+import os
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from sim.analysis import accuracy, variants
+from sim.analysis.plots import style
+from sim.analysis.plots.style import BLUE, GREY, INK, VERMILION, plot_of
+from sim.analysis.wording import STAT_NAMES
+from sim.inputs.errors import InputError, did_you_mean, shown
+
+MARKS = ((GREY, "o"), (BLUE, "s"), (VERMILION, "^"), (INK, "D"), ("#cc79a7", "v"), ("#009e73", "P"), ("#e69f00", "X"))
+
+
+@plot_of(accuracy.real_against_simulated, "name", size=lambda _: (style.WIDTH, 3.6))
+def plot_real_against_simulated(table: pd.DataFrame, ax: Axes, *, stat: str | None = None) -> None:
+    """Each card's or team's mean season against the real one, in `stat`: by default goals, save_pct or points."""
+    stats = [column.removeprefix("real_") for column in table.columns if column.startswith("real_")]
+    stat = stat or next((usual for usual in ("goals", "save_pct", "points") if usual in stats), "")
+    if stat not in stats:
+        raise InputError(f"there is no real {shown(stat)} to plot; {did_you_mean(stat, stats or ['goals'])}")
+    if stat == "save_pct" and "regular" in table:  # a few games' figure says little, and would set the scale
+        table = table[table.regular]
+    known = table.dropna(subset=[stat, f"real_{stat}"])
+    if known.empty:
+        style.say_empty(ax)
+        return
+    real, simulated = known[f"real_{stat}"], known[stat]
+    ax.plot(real, simulated, "o", color=BLUE, markersize=4, markeredgewidth=0, alpha=0.45 if len(known) > 99 else 0.8)
+    ends = min(ax.get_xlim()[0], ax.get_ylim()[0]), max(ax.get_xlim()[1], ax.get_ylim()[1])
+    ax.plot(ends, ends, color=GREY, linewidth=0.8, zorder=1)
+    ax.set(xlim=ends, ylim=ends)
+    who = "Teams" if "player_id" not in table else "Goalies" if "save_pct" in stats else "Skaters"
+    style.describe(ax, f"{who}' {STAT_NAMES.get(stat, stat).lower()}", "Real", "Simulated")
+
+
+def _size_for_variants(table: pd.DataFrame) -> tuple[float, float]:
+    kinds = table.variant.nunique()
+    return style.WIDTH + 1, 1.2 + 0.2 * (kinds // 3) + table.metric.nunique() * (style.ROW + 0.06 * kinds)
+
+
+@plot_of(variants.by_variant, "label", "is_share", "variant", *variants.FIGURES, size=_size_for_variants)
+def plot_by_variant(table: pd.DataFrame, ax: Axes, *, change: bool = False) -> None:
+    """Each variant's figure for each metric or, with `change`, its difference from the baseline and the interval."""
+    marks = dict(zip(table.variant.unique(), itertools.cycle(MARKS)))
+    table = table.dropna(subset="difference" if change else "mean")
+    if change:
+        moved = (table.low != 0) | (table.high != 0)
+        table = table[moved.groupby(table.variant).transform("any") | ~moved.any()]
+    if table.empty:
+        style.say_empty(ax)
+        return
+    title, labels = _common_start(list(table.label.unique()))
+    rows = dict(zip(table.label.unique(), style.name_rows(ax, labels), strict=True))
+    groups = table.groupby("variant", sort=False)
+    for number, (variant, own) in enumerate(groups):
+        places = own.label.map(rows) + (number - (len(groups) - 1) / 2) * 0.7 / len(groups)
+        colour, marker = marks[variant]
+        ax.plot(own.difference if change else own["mean"], places, marker, color=colour, markersize=5, label=variant)
+        if change:
+            ax.hlines(places, own.low, own.high, color=colour, linewidth=1)
+    for row in np.arange(len(rows))[1::2]:
+        ax.axhspan(row - 0.5, row + 0.5, color=style.WASH, zorder=0)
+    ax.axvline(0, color=GREY, linewidth=0.8, zorder=1)
+    if table.is_share.all():
+        style.in_percent(ax.xaxis)
+    style.describe(ax, title, "Change from the baseline, with its 95% interval" if change else "", grid="x")
+    style.legend(ax)
+
+
+def _common_start(labels: list[str]) -> tuple[str, list[str]]:
+    """The words that all the labels start with make a title, and the rest tell them apart."""
+    words = [label.split() for label in labels]
+    shared = min(len(os.path.commonprefix(words)), min(map(len, words)) - 1) if len(labels) > 1 else 0
+    return " ".join(words[0][:shared]).rstrip(",:") or "By variant", [" ".join(own[shared:]) for own in words]

@@ -1,0 +1,37 @@
+"""The section that sets a run beside the real season."""
+
+from typing import Any
+
+from sim import analysis
+from sim.analysis.accuracy import NOT_A_FORECAST, Replayed, has_real_statistics, in_words
+from sim.analysis.report.pictures import picture
+from sim.analysis.report.tables import UNKNOWN, Column, words
+from sim.analysis.results import Results
+
+PLOTTED = (("skaters", "goals"), ("skaters", "assists"), ("goalies", "save_pct"), ("teams", "points"))
+SEASONS_FOR_LIMITS = 1000
+
+
+def real_section(results: Results, season: int | None) -> dict[str, Any] | None:
+    if not has_real_statistics(results):
+        return None
+    replayed = Replayed(results, season)
+    table = replayed.table()
+    rows = [[text or UNKNOWN for text in in_words(row)] for row in table.itertuples()]
+    headings = ("Real", "Simulated", "Gap", "Limit")
+    columns = [Column(heading, cells, [""] * len(cells)) for heading, *cells in zip(headings, *rows, strict=True)]
+    # The card maker's limits are for the mean of many seasons, and a short run would miss them by chance.
+    if season is None and len(results.seasons) >= SEASONS_FOR_LIMITS:
+        columns.append(words("Met", ["yes" if within else "NO" for within in table.within]))
+    else:
+        columns.pop()
+    plotted = [(getattr(replayed, who), stat) for who, stat in PLOTTED]
+    return {
+        "caveat": NOT_A_FORECAST,
+        "table": [words("Figure", table.figure), *columns],
+        "pictures": [
+            picture(analysis.plot_real_against_simulated, cards, stat=stat)
+            for cards, stat in plotted
+            if cards[f"real_{stat}"].notna().any()
+        ],
+    }
