@@ -63,6 +63,7 @@ def compare(
     """Plays each variant on the same dice into OUT/<variant>, and sets it beside the first. See `run`."""
     from sim.analysis.comparison.comparison import conclude
     from sim.analysis.comparison.notes import no_differences
+    from sim.analysis.report import write_comparison_report
     from sim.batch.runner import crew
     from sim.batch.variants import played
     from sim.inputs.setup import read_variants
@@ -74,7 +75,9 @@ def compare(
         crew(workers, scheduler) as play,
         played(variants, play, resume=resume, overwrite=overwrite, quiet=quiet) as folder,
     ):
-        return conclude(folder, variants)
+        comparison = conclude(folder, variants)
+        write_comparison_report(comparison)
+    return comparison
 
 
 def load(folder: Path | str) -> Results | Comparison:

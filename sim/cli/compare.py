@@ -10,8 +10,12 @@ from sim.cli.terminal import heading, say, show_table
 if TYPE_CHECKING:
     from sim.analysis.comparison import Comparison
 
-WIDTH, WIDEST_HEADING = 80, 12
-LEFT_OUT = {"same": "Exactly the same", "unclear": "No clear change", "not measured": "Not measured"}
+WIDTH, WIDEST_HEADING, MOST_THE_SAME = 80, 12, 3
+HOW_TO_READ = (
+    "± gives the 95% interval of a change, paired by season. Shares change by percentage points. "
+    "A change is called clear only if it stands out among all the figures like it."
+)
+LEFT_OUT = {"not measured": "Not measured", "unclear": "No clear change", "same": "Exactly the same"}
 
 
 def _show(comparison: "Comparison") -> None:
@@ -33,7 +37,9 @@ def _show(comparison: "Comparison") -> None:
     for note in comparison.notes:
         _say(note)
     if len(comparison.seasons) > 1:
-        _say("± gives the 95% interval of a change, paired by season. Shares change by percentage points.")
+        _say(HOW_TO_READ)
+    if any("shootout_odds" in comparison.changes(variant, brief=True) for variant in comparison.findings):
+        _say("Shootout odds are exact, from every skater's card on an average goalie.")
     say(f"Every figure, by rating and by team, is in {comparison.folder / TABLE}")
     say(f"The page with plots is {comparison.folder / REPORT}")
 
@@ -49,10 +55,17 @@ def _show_changes(comparison: "Comparison", variant: str) -> None:
         show_table(["Regular season", *columns, "Change"], [change.cells() for change in news.values()])
     rest = [change for name, change in comparison.changes(variant).items() if name not in news]
     rest = [change for change in rest if change.metric.headline and change.metric.group not in ("odds", "outcomes")]
-    say()
+    said = []
     for verdict, title in LEFT_OUT.items():
-        if labels := [in_a_sentence(change) for change in rest if change.verdict == verdict]:
-            _say(f"{title}: {', '.join(labels)}.")
+        labels = [in_a_sentence(change) for change in rest if change.verdict == verdict]
+        if verdict == "same" and len(labels) > MOST_THE_SAME + 1:
+            labels[MOST_THE_SAME:] = [f"and the other {len(labels) - MOST_THE_SAME}"]
+        if labels:
+            said.append(f"{title}: {', '.join(labels)}.")
+    if said:
+        say()
+    for text in said:
+        _say(text)
 
 
 def _say(text: str, bullet: str = "") -> None:

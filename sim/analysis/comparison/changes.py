@@ -11,6 +11,7 @@ from sim.analysis.comparison.metrics import Metric
 from sim.inputs.setup import Setup
 
 Verdict = Literal["changed", "same", "unclear", "no interval", "not measured"]
+ASKED_FIRST = ("goals_per_game", "shootout_conversion")  # always reported, so not picked out from among many
 
 
 class Change(NamedTuple):
@@ -28,8 +29,7 @@ class Change(NamedTuple):
 
     def cells(self) -> list[str]:
         """The label, the baseline's figure, the variant's, and the change."""
-        metric = self.metric
-        return [metric.label, metric.show(self.baseline), metric.show(self.mean), self.show_change()]
+        return [self.metric.label, *self.metric.show_both(self.baseline, self.mean), self.show_change()]
 
     def show_change(self) -> str:
         return self.metric.show_change(self.difference, self.high)
@@ -45,9 +45,16 @@ def changes_in(table: pd.DataFrame, variant: str, metrics: Mapping[str, Metric],
     changes = {}
     for row in rows:
         metric = metrics[row.metric]
-        margin = 0 if metric.group == "odds" else (row.high - row.difference) * wider[_family(metric)]
-        figures = (row.mean, row.baseline, row.difference, row.low, row.high)
-        changes[row.metric] = Change(metric, *figures, _verdict(row.difference, margin))
+        family, margin = _family(metric), row.high - row.difference
+        # A few seasons can agree to the point by luck, and then their spread says nothing. This is the sign test.
+        could_agree = 2.0 ** (1 - seasons) > 0.05 / max(looks[family], 1)
+        if metric.group == "odds":
+            verdict = _verdict(row.difference, 0)
+        elif could_agree and (family == "teams" or margin < abs(row.difference) * 1e-6):
+            verdict = _verdict(row.difference, margin + abs(row.difference))
+        else:
+            verdict = _verdict(row.difference, margin * (1 if row.metric in ASKED_FIRST else wider[family]))
+        changes[row.metric] = Change(metric, row.mean, row.baseline, row.difference, row.low, row.high, verdict)
     return changes
 
 
@@ -86,6 +93,8 @@ def worth_showing(changes: Mapping[str, Change], dealing: list[str], most_teams:
 
 def _has_news(change: Change) -> bool:
     one_sided = math.isnan(change.mean) != math.isnan(change.baseline)
+    if change.metric.group == "odds":  # sitting one man out moves a league's average by a hair
+        return one_sided or abs(change.difference) >= 0.001
     return one_sided or change.verdict == "changed" or (change.verdict == "no interval" and change.difference != 0)
 
 

@@ -12,6 +12,7 @@ from sim.inputs.setup import Setup
 
 ABOUT_HALF = 0.05  # how far from 50% still counts as Gambrill's "approximately"
 MOST_NAMED = 3
+WORTH_A_MENTION = 0.01  # of the figure itself; a smaller change is left to the table
 MIDDLE_SHOT, MIDDLE_SAVE = 1, 1.5  # ★ on ☆☆
 
 
@@ -63,7 +64,10 @@ class Findings:
             points, *odds = team_changes(self.changes, team)
             said = f"{names[team]} ({team}): {points.show_change()} points a season"
             for change, what in zip(odds, ("playoff odds", "title odds"), strict=False):
-                said += f"; {what} {_from_to(change)}"
+                if change.mean or change.baseline:
+                    said += f"; {what} {_from_to(change)}"
+                elif what == "playoff odds":
+                    said += "; it never makes the playoffs in either"
             unsure = " The change in points could be luck." * (points.low <= 0 <= points.high and points.margin > 0)
             yield f"{said}.{unsure}"
 
@@ -129,19 +133,20 @@ class Findings:
         if goals.verdict == "not measured":
             yield "Goals a game cannot be compared, as one of the two has no regular-season games left to play."
             return
-        if goals.verdict == "same":
+        if goals.difference == 0 and not goals.margin > 0:
             yield f"Goals a game, shootouts aside, stay exactly the same at {goals.metric.show(goals.mean)}."
         elif goals.verdict == "unclear":
             yield f"Goals a game show no clear change from {goals.metric.show(goals.baseline)} ({goals.show_change()})."
         else:
             yield f"Goals a game go {_from_to(goals)}."
         others = [change for change in games if change.verdict == "changed" and change is not goals]
-        others.sort(key=lambda change: -abs(change.difference) / max(change.mean, change.baseline))
+        others = sorted((change for change in others if _size(change) >= WORTH_A_MENTION), key=_size, reverse=True)
         if others:
             named = [f"{in_a_sentence(change)} {_from_to(change, margin=False)}" for change in others[:MOST_NAMED]]
             yield f"{'The largest other changes' if len(others) > MOST_NAMED else 'Also changed'}: {'; '.join(named)}."
 
     def _standings(self) -> Iterator[str]:
+        dealing = teams_dealing(self.setup, self.baseline)
         phrases = {
             "shootout_winner_changed": "{} of shootouts have the other winner",
             "playoff_place_changed": "a playoff place changes hands in {} of seasons",
@@ -149,19 +154,23 @@ class Findings:
         }
         shares = {phrase: self.changes[name] for name, phrase in phrases.items()}
         said = [phrase.format(c.metric.show(c.mean)) for phrase, c in shares.items() if not math.isnan(c.mean)]
-        if any(change.mean > 0 for change in shares.values()):
+        # A trade stirs the standings too, but its question is what two teams gain and lose.
+        if not dealing and any(change.mean > 0 for change in shares.values()):
             yield f"On the same dice, {listed(said)}."
         teams = [change for change in self.changes.values() if change.metric.group == "teams"]
-        dealing = teams_dealing(self.setup, self.baseline)
         other = "other " * bool(dealing)
         if clear := standing_out(self.changes, dealing):
             named = [f"{change.metric.label} {change.show_change()}" for change in clear[:MOST_NAMED]]
             more = f", with {len(clear) - MOST_NAMED} more" * (len(clear) > MOST_NAMED)
             yield f"Some {other}teams gain or lose by more than luck: {listed(named)}{more}."
         elif any(change.verdict == "unclear" for change in teams):
-            yield f"No {other}team's points or odds move by more than luck could explain."
+            yield f"Over these seasons, no {other}team gains or loses by more than luck could explain."
+
+
+def _size(change: Change) -> float:
+    return abs(change.difference) / max(change.mean, change.baseline)
 
 
 def _from_to(change: Change, margin: bool = True) -> str:
-    said = f"from {change.metric.show(change.baseline)} to {change.metric.show(change.mean)}"
+    said = "from {} to {}".format(*change.metric.show_both(change.baseline, change.mean))
     return f"{said} ({change.show_change()})" if margin else said

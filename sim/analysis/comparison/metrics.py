@@ -2,10 +2,11 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS
+from sim.analysis.wording import percent
 from sim.inputs.values import STAR_SPELLINGS
 
 Group = Literal["games", "shootouts", "penalty shots", "odds", "outcomes", "teams"]
@@ -26,7 +27,13 @@ class Metric:
         """Such as "6.12" or "31.4%"."""
         if math.isnan(value):
             return NOT_MEASURED
-        return f"{value:.{self.places}%}" if self.share else f"{value:,.{self.places}f}"
+        return percent(value, self.places) if self.share else f"{value:,.{self.places}f}"
+
+    def show_both(self, baseline: float, mean: float) -> tuple[str, str]:
+        """With a place or two more, if that is what it takes to tell them apart."""
+        finer = (replace(self, places=self.places + more) for more in range(3))
+        metric = next((metric for metric in finer if metric.show(baseline) != metric.show(mean)), self)
+        return metric.show(baseline), metric.show(mean)
 
     def show_change(self, difference: float, high: float = math.nan) -> str:
         """Such as "+0.12 ± 0.03", given the top of the interval. A share changes by percentage points."""

@@ -10,6 +10,7 @@ from sim.inputs.setup import Difference, Setup, differences
 
 LONGEST_LIST = 60  # characters; a longer one is shown by the entries that differ
 MOST_ENTRIES = 4
+FEW_SEASONS = 20
 
 
 def describe(difference: Difference) -> str:
@@ -58,6 +59,8 @@ def notes_on(setups: Mapping[str, Setup], seasons: int) -> list[str]:
     ]
     if seasons == 1:
         notes.append("One season gives no intervals, so any of these changes may be luck.")
+    elif 1 < seasons < FEW_SEASONS:
+        notes.append(f"With only {seasons} seasons the intervals are rough, and most changes will not show as clear.")
     return notes
 
 

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 import pandas as pd
 
-from sim.analysis.comparison.intervals import Estimates, PairedRatios
+from sim.analysis.comparison.intervals import PairedRatios
 from sim.analysis.comparison.metrics import Metric, all_metrics, by_rating
 from sim.analysis.comparison.tallies import Tally, tallies
 from sim.analysis.odds import SHOT_RATINGS, odds_on_the_average_goalie
@@ -43,7 +43,7 @@ def compare_runs(
         for name in (name for name, metric in metrics.items() if metric.group == "odds"):
             own, base = (odds.get(side, {}).get(name, math.nan) for side in (variant, baseline))
             bound = own - base if len(seasons) > 1 else math.nan
-            for column, value in zip(estimates, Estimates(own, base, own - base, bound, bound), strict=True):
+            for column, value in zip(estimates, (own, base, own - base, bound, bound), strict=True):
                 column[names.index(name)] = value
         frames[variant] = pd.DataFrame({"variant": variant, "metric": names, **estimates._asdict()})
     return pd.concat(frames.values(), ignore_index=True)

@@ -1,0 +1,119 @@
+"""Sentences and verdicts, from tables made up to have a known answer."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from sim.analysis.comparison.changes import changes_in, worth_showing
+from sim.analysis.comparison.findings import Findings
+from sim.analysis.comparison.intervals import PairedRatios
+from sim.analysis.comparison.metrics import Metric, all_metrics
+from sim.analysis.comparison.notes import describe
+from sim.inputs.setup import Difference, setup_for
+from tests.inputs.leagues import small_league
+
+LEAGUE = small_league()
+METRICS = all_metrics(team.team for team in LEAGUE.teams)
+
+
+def changes_of(figures, seasons=100, metrics=METRICS):
+    """`figures` gives some metrics' baseline, mean and margin. The rest do not move from 0.25."""
+    rows = []
+    for name in metrics:
+        baseline, mean, margin = figures.get(name, (0.25, 0.25, 0))
+        rows.append(("mine", name, mean, baseline, mean - baseline, mean - baseline - margin, mean - baseline + margin))
+    table = pd.DataFrame(rows, columns=["variant", "metric", "mean", "baseline", "difference", "low", "high"])
+    return changes_in(table, "mine", metrics, seasons)
+
+
+def said(figures, settings):
+    return Findings(changes_of(figures), setup_for(LEAGUE, settings), setup_for(LEAGUE), "base", None).sentences()
+
+
+def test_gambrills_three_aims_are_answered_first():
+    figures = {
+        "shootout_conversion": (0.33, 0.63, 0.005),
+        "shootout_odds_scissors": (0.1, 0.3, 0),
+        "shootout_odds": (0.28, 0.52, 0),
+    }
+    more, poor, average, *_ = said(figures, {"rules.shootout": "chart"})
+    assert more.startswith("More goals? Yes.")
+    assert "63.0% of the time, against 33.0% in base (+30.0 ± 0.5)" in more and "29.5% to 33.7%" in more
+    assert poor.startswith("A chance for poor shooters? Yes. ") and "30.0% of the time, against 10.0%" in poor
+    assert "? Yes, about." in average and "52.0%" in average and "★ on ☆☆, is 50.0%" in average
+
+
+@pytest.mark.parametrize(
+    ("metric", "figures", "answer"),
+    [
+        ("shootout_conversion", (0.6, 0.5, 0.01), "More goals? No."),
+        ("shootout_conversion", (0.5, 0.52, 0.05), "More goals? Too close to call."),
+        ("shootout_conversion", (math.nan,) * 3, "More goals? Not known. No game reached a shootout"),
+        ("shootout_odds_scissors", (0.1, 0, 0), "poor shooters? No."),
+        ("shootout_odds_scissors", (0.4, 0.3, 0), "poor shooters? Yes, but no better"),
+        ("shootout_odds_scissors", (math.nan,) * 3, "no skaters rated ✂"),
+        ("shootout_odds", (0.3, 0.4, 0), "average shooter? No, less here."),
+        ("shootout_odds", (0.3, 0.6, 0), "average shooter? No, more here."),
+    ],
+)
+def test_the_answers_follow_the_figures(metric, figures, answer):
+    assert answer in " ".join(said({metric: figures}, {"rules.shootout": "chart"}))
+
+
+def test_another_rule_is_not_asked_gambrills_questions():
+    sentences = said({"goals_per_game": (6, 5.9, 0.02), "injuries_per_game": (0.4, 0, 0.01)}, {"rules.injuries": False})
+    assert sentences[:2] == [
+        "Goals a game go from 6.00 to 5.90 (-0.10 ± 0.02).",
+        "Also changed: injuries a game from 0.400 to 0.000.",
+    ]
+
+
+def test_a_trade_is_told_for_both_teams_whether_or_not_it_is_clear():
+    figures = {"points:T1": (80, 86, 1), "playoff_odds:T1": (0.4, 0.6, 0.05), "points:T0": (90, 89, 2)}
+    gains, loses, *_ = said(figures, {"moves": [{"player": "Rémi T0 F1", "to": "T1"}]})
+    assert gains.startswith("Town 1 (T1): +6.0 ± 1.0 points a season; playoff odds from 40.0% to 60.0% (+20.0 ± 5.0)")
+    assert loses.startswith("Town 0 (T0): -1.0 ± 2.0 points")
+    assert "luck" in loses and "luck" not in gains
+
+
+@pytest.mark.parametrize("seasons", [2, 4, 30])
+def test_luck_alone_seldom_names_one_of_32_teams(seasons):
+    dice, trials, named, outside = np.random.default_rng(seasons), 150, 0, 0
+    metrics = {f"points:{n}": Metric(f"points:{n}", "", "teams", headline=False) for n in range(32)}
+    for _ in range(trials):
+        points = 90 + dice.integers(-3, 4, (2, seasons, 32))
+        pair = PairedRatios(32)
+        pair.add(*np.stack([points, np.ones_like(points)], axis=3))
+        table = pd.DataFrame({"variant": "mine", "metric": list(metrics), **pair.estimates()._asdict()})
+        named += bool(worth_showing(changes_in(table, "mine", metrics, seasons), []))
+        outside += ((table.low > 0) | (table.high < 0)).any()
+    assert outside / trials > 0.6  # taking each interval at its word would name one most times
+    assert named / trials < 0.1
+
+
+def test_a_team_that_really_moves_is_named():
+    figures = {f"points:T{n}": (90, 90.2, 0.5) for n in range(3)} | {"points:T3": (90, 88, 0.5)}
+    assert "by more than luck: T3 points -2.0 ± 0.5." in said(figures, {"rules.fatigue": False})[-1]
+
+
+def test_small_figures_are_not_rounded_away():
+    shots = METRICS["shots_per_game"]
+    assert shots.show_both(57.51, 57.48) == ("57.51", "57.48")
+    assert shots.show_change(-0.03, -0.01) == "-0.03 ± 0.02"
+    assert (shots.show_change(0, 0), shots.show(math.nan), replace(shots, share=True).show(1e-5)) == (
+        "0",
+        "n/a",
+        "<0.1%",
+    )
+
+
+def test_differences_are_written_as_in_a_config():
+    assert describe(Difference("rules.fatigue", True, False)) == "rules.fatigue: true → false"
+    assert describe(Difference("season.keep_until", None, "2026-01-15")).endswith("not set → 2026-01-15")
+    move = {"player": "Bo", "to": "T1", "depth": 2}
+    assert describe(Difference("moves", [], [move])) == "moves: none → Bo to T1 at depth 2"
+    rolls = ["SAVE"] * 11
+    assert describe(Difference("rolls", rolls, [*rolls[1:], "GOAL"])) == "rolls: entry 11, SAVE → GOAL"

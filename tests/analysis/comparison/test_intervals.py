@@ -1,0 +1,70 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from sim.analysis.comparison.intervals import PairedRatios, widening
+
+
+def estimates(variant, baseline, fewest=0, at_once=1000):
+    """Of one metric, from each season's (numerator, denominator)."""
+    variant, baseline = (np.array(side, float)[:, None] for side in (variant, baseline))
+    pair = PairedRatios(1)
+    for first in range(0, len(variant), at_once):
+        pair.add(variant[first : first + at_once], baseline[first : first + at_once])
+    return [column[0] for column in pair.estimates(fewest)]
+
+
+def test_a_rate_is_a_ratio_of_totals():
+    mean, baseline, difference, *_ = estimates([(1, 1), (9, 99)], [(0, 10), (2, 30)])
+    assert (mean, baseline, difference) == pytest.approx((0.1, 0.05, 0.05))
+
+
+@pytest.mark.parametrize("at_once", [1, 4, 1000])
+def test_with_a_fixed_denominator_it_is_the_paired_t_interval(at_once):
+    ours, theirs = [93, 101, 88, 97, 110, 95], [90, 99, 89, 91, 104, 95]
+    expected = stats.ttest_rel(ours, theirs).confidence_interval()
+    *_, low, high = estimates([(n, 1) for n in ours], [(n, 1) for n in theirs], at_once=at_once)
+    assert (low, high) == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize("seasons", [5, 20, 100])
+def test_intervals_cover_a_known_difference_95_times_in_100(seasons):
+    dice, trials = np.random.default_rng(seasons), 4000
+    # Seasons differ in attempts and in how easy they are, and both variants share that luck.
+    tries = dice.poisson(dice.uniform(40, 160, (seasons, trials)))
+    more_tries = tries + dice.poisson(20, tries.shape)
+    ease = dice.normal(0, 0.04, tries.shape)
+    pair = PairedRatios(trials)
+    pair.add(
+        np.stack([dice.binomial(more_tries, 0.5 + ease), more_tries], axis=2),
+        np.stack([dice.binomial(tries, 0.3 + ease), tries], axis=2),
+    )
+    found = pair.estimates()
+    assert np.mean((found.low <= 0.2) & (found.high >= 0.2)) == pytest.approx(0.95, abs=0.015)
+
+
+def test_the_same_seasons_differ_by_exactly_nothing():
+    seasons = [(8123, 1311), (7999, 1307), (8200, 1313)]
+    assert estimates(seasons, seasons)[2:] == [0, 0, 0]
+
+
+def test_one_season_has_no_interval():
+    *figures, low, high = estimates([(3, 4)], [(1, 4)])
+    assert figures == [0.75, 0.25, 0.5]
+    assert np.isnan([low, high]).all()
+
+
+def test_nothing_over_nothing_is_null():
+    mean, baseline, *rest = estimates([(0, 0), (0, 0)], [(1, 2), (2, 2)])
+    assert baseline == 0.75
+    assert np.isnan([mean, *rest]).all()
+
+
+def test_a_few_attempts_that_all_score_are_not_a_certainty():
+    assert np.isnan(estimates([(2, 2), (1, 1)], [(0, 1), (0, 2)], fewest=30)[3:]).all()
+    assert np.isnan(estimates([(40, 50), (0, 0), (0, 0)], [(9, 30), (8, 30), (7, 30)])[3:]).all()
+
+
+def test_more_looks_need_wider_intervals():
+    assert widening(10**7, 1) == 1
+    assert widening(10**7, 5) == pytest.approx(2.5758 / 1.96, abs=1e-3)

@@ -1,0 +1,208 @@
+"""comparison.parquet against plain pandas on the runs, and against what the rules make certain."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import sim
+from sim.analysis.comparison.intervals import PairedRatios
+from sim.analysis.comparison.tallies import tallies
+from sim.inputs.league import read_league, write_league
+from sim.inputs.model import Fixture
+from sim.inputs.setup import read_setup
+from tests.inputs.leagues import small_league, teams_of
+from tests.places import SAMPLE
+
+SEASONS = 60  # more than one part, and more than one block
+VARIANTS = {
+    "base": {},
+    "twin": {},
+    "chart": {"rules": {"shootout": "chart"}},
+    "both": {"rules": {"shootout": "chart", "penalty_shot": "chart"}},
+    "ties": {"rules": {"shootout": "none", "overtime_cards": 0}, "season": {"playoffs": "none"}, "detail": "seasons"},
+    "healthy": {"rules": {"injuries": False, "fatigue": False}},
+    "short": {"season": {"games": 20}},  # its parts are cut at other seasons
+}
+
+
+@pytest.fixture(scope="module")
+def comparison(tmp_path_factory):
+    out = tmp_path_factory.mktemp("comparison")
+    league = tmp_path_factory.mktemp("league")
+    write_league(replace(read_league(SAMPLE), schedule=()), league)
+    with pytest.warns(UserWarning, match="twin does not differ from base"):
+        return sim.compare(league=league, seasons=SEASONS, out=out, settings={"variants": VARIANTS}, quiet=True)
+
+
+def rows(comparison, variant):
+    return comparison.table[comparison.table.variant == variant].set_index("metric").drop(columns="variant")
+
+
+def regular(run, table):
+    games = run.games[run.games.playoff_round == 0]
+    return run.table(table).merge(games[["season", "game"]])
+
+
+def test_the_file_has_a_row_for_each_variant_and_metric(comparison):
+    table = pd.read_parquet(comparison.folder / "comparison.parquet")
+    assert list(table) == ["variant", "metric", "mean", "baseline", "difference", "low", "high"]
+    assert list(table.variant.unique()) == list(comparison.runs) == list(VARIANTS)
+    assert len(table) == len(VARIANTS) * len(comparison.metrics) == len(table.drop_duplicates(["variant", "metric"]))
+    pd.testing.assert_frame_equal(sim.load(comparison.folder).table, table)
+
+
+@pytest.mark.parametrize("variant", ["both", "short"])
+def test_the_games_figures_are_those_of_the_run(comparison, variant):
+    run = comparison.runs[variant]
+    games, goalies, injuries = (regular(run, table) for table in ("games", "goalie_games", "injuries"))
+    goals = regular(run, "goals")
+    chances = (games.home_pp_chances + games.visitor_pp_chances).sum()
+    expected = {
+        "goals_per_game": len(goals) / len(games),
+        "shots_per_game": run.skater_seasons.shots.sum() / len(games),
+        "power_plays_per_game": chances / len(games),
+        "power_play_conversion": (goals.strength == "PP").sum() / chances,
+        "short_handed_goals_per_game": (goals.strength == "SH").sum() / len(games),
+        "penalty_minutes_per_game": regular(run, "penalties").minutes.sum() / len(games),
+        "injuries_per_game": len(injuries) / len(games),
+        "games_lost_per_team": injuries.games_out.sum() / SEASONS / 8,
+        "fatigued_start_share": goalies[goalies.started].began_fatigued.mean(),
+        "fatigued_goalie_share": goalies.fatigued.mean(),
+        "home_win_share": (games.home_goals > games.visitor_goals).mean(),
+        "overtime_share": (games.ending != "REG").mean(),
+        "shootout_share": (games.ending == "SO").mean(),
+    }
+    for team, seasons in run.standings.groupby("team", observed=True):
+        expected[f"points:{team}"] = seasons.points.mean()
+        expected[f"playoff_odds:{team}"] = (seasons.playoff_round > 0).mean()
+        expected[f"title_odds:{team}"] = seasons.champion.mean()
+    assert rows(comparison, variant)["mean"][list(expected)].to_dict() == pytest.approx(expected)
+
+
+@pytest.mark.parametrize("kind", ["shootout", "penalty_shot"])
+def test_the_one_on_one_figures_are_those_of_the_run(comparison, kind):
+    run, players = comparison.runs["both"], read_league(SAMPLE).players
+    attempts = regular(run, "attempts").query("kind == @kind")
+    on_defense = run.players.position[attempts.shooter_id].to_numpy() == "D"
+    split = attempts.approach.value_counts(normalize=True)
+    expected = {
+        "conversion": attempts.goal.mean(),
+        "conversion_defensemen": attempts.goal[on_defense].mean(),
+        "automatic_goal_share": split["GOAL"],
+        "automatic_save_share": split["SAVE"],
+        "deke_share": split["DEKE"],
+        "shot_share": split["SHOT"],
+    }
+    for card, column in (("shot", "shooter_id"), ("save", "goalie_id")):
+        ratings = np.array([getattr(players[player], f"{card}_stars") for player in attempts[column]])
+        expected |= {f"conversion_{card}:{r:g}": mean for r, mean in attempts.goal.groupby(ratings).mean().items()}
+    if kind == "shootout":
+        rounds = (attempts.groupby(["season", "game"]).number.max() + 1) // 2
+        expected |= {"rounds": rounds.mean(), "extra_rounds_share": (rounds > 3).mean()}
+    means = rows(comparison, "both")["mean"]
+    assert {name: means[f"{kind}_{name}"] for name in expected} == pytest.approx(expected, nan_ok=True)
+
+
+def test_how_often_things_end_otherwise(comparison):
+    base, both = (comparison.runs[name] for name in ("base", "both"))
+    ours, theirs = (regular(run, "games") for run in (both, base))
+    shootouts = (ours.ending == "SO") & (theirs.ending == "SO")
+    flipped = (ours.home_goals > ours.visitor_goals) != (theirs.home_goals > theirs.visitor_goals)
+
+    def seasons_that_differ(picked):
+        differs = picked(both.standings) != picked(base.standings)
+        return differs.groupby(base.standings.season).any().mean()
+
+    expected = {
+        "shootout_winner_changed": flipped[shootouts].mean(),
+        "playoff_place_changed": seasons_that_differ(lambda standings: standings.playoff_round > 0),
+        "champion_changed": seasons_that_differ(lambda standings: standings.champion),
+    }
+    found = rows(comparison, "both").loc[list(expected)]
+    assert found["mean"].to_dict() == pytest.approx(expected)
+    assert (found.baseline == 0).all() and (found["mean"] > 0).all()
+    assert math.isnan(rows(comparison, "short")["mean"]["shootout_winner_changed"])  # they are not the same games
+
+
+def test_seasons_are_paired_though_the_parts_are_cut_elsewhere(comparison):
+    short, base = (comparison.runs[name].standings.query("team == 'ASH'").points for name in ("short", "base"))
+    margin = 2.001 * (short - base).std() / math.sqrt(SEASONS)  # t for 59 degrees of freedom
+    row = rows(comparison, "short").loc["points:ASH"]
+    assert (row.high - row.difference, row.difference - row.low) == pytest.approx((margin, margin), rel=1e-4)
+
+
+@pytest.mark.parametrize("variant", ["base", "twin"])
+def test_the_baseline_over_again_differs_by_exactly_nothing(comparison, variant):
+    measured = rows(comparison, variant).dropna(subset="mean")
+    assert len(measured) > 70
+    assert (measured[["difference", "low", "high"]] == 0).all(axis=None)
+
+
+def test_another_shootout_leaves_every_game_alone_until_then(comparison):
+    chart = rows(comparison, "chart")
+    same = [name for name, metric in comparison.metrics.items() if metric.group == "games" and name != "home_win_share"]
+    assert (chart.loc[[*same, "penalty_shot_conversion"], ["difference", "low", "high"]] == 0).all(axis=None)
+    assert chart.low["shootout_conversion"] > 0
+
+
+def test_what_cannot_be_measured_is_null_and_what_is_none_is_zero(comparison):
+    ties, healthy, base = (rows(comparison, name) for name in ("ties", "healthy", "base"))
+    unknown = ["shootout_conversion", "shootout_rounds", "shootout_odds", "shootout_winner_changed", "champion_changed"]
+    unknown += ["injuries_per_game", "games_lost_per_team", "fatigued_start_share", "playoff_odds:ASH"]
+    assert ties.loc[unknown, ["mean", "difference", "low", "high"]].isna().all(axis=None)
+    assert math.isnan(base["mean"]["shootout_deke_share"])
+    assert (ties["mean"][["shootout_share", "overtime_share"]] == 0).all()
+    assert ties["mean"]["tie_share"] == (regular(comparison.runs["ties"], "games").ending == "TIE").mean() > 0
+    assert (healthy["mean"][["injuries_per_game", "games_lost_per_team", "fatigued_start_share"]] == 0).all()
+    assert 'ties: Injuries and fatigue are not measured with detail = "seasons".' in comparison.notes
+
+
+def test_intervals_from_the_kernel_cover_a_known_difference(tmp_path):
+    """With every shooter ★ and every goalie ☆☆, the chart gives 1/2; a 7 that is a save takes away 1/6."""
+    league = small_league()
+    write_league(replace(league, skaters=tuple(replace(s, shot_stars=1) for s in league.skaters)), tmp_path / "league")
+    rolls = ["SAVE", "DEKE", "DEKE", "DEKE", "SAVE", "SAVE", "DEKE", "SHOT", "SHOT", "SHOT", "SHOT"]
+    (tmp_path / "hard.toml").write_text(f"[net_approach]\nrolls = {rolls}")
+    settings = {"league": tmp_path / "league", "detail": "seasons", "rules.shootout": "chart"}
+    settings |= {"rules.overtime_cards": 0, "season.playoffs": "none"}
+    variants = {"variants": {"base": {}, "hard": {"rules": {"charts": str(tmp_path / "hard.toml")}}}}
+    trials, each = 400, 15
+    played = sim.compare(seasons=trials * each, out=tmp_path / "out", settings=settings | variants, quiet=True)
+    names, teams, sides = list(played.metrics), [team.team for team in league.teams], []
+    for run in (played.runs["hard"], played.runs["base"]):
+        seasons = tallies(run, read_setup(None, settings), run.seasons, names, teams)
+        sides.append(np.array([tally.ratios[names.index("shootout_conversion")] for tally in seasons]))
+    pair = PairedRatios(trials)
+    pair.add(*(side.reshape(each, trials, 2) for side in sides))
+    found = pair.estimates()
+    assert np.mean((found.low <= -1 / 6) & (found.high >= -1 / 6)) == pytest.approx(
+        0.95, abs=0.035
+    )  # three standard errors
+    assert rows(played, "hard").difference["shootout_odds"] == pytest.approx(-1 / 6)
+
+
+def test_kept_scores_count_in_the_standings_only(tmp_path):
+    kept = Fixture(visitor="T0", home="T1", visitor_goals=51, home_goals=50, ending="SO")
+    write_league(small_league(schedule=(kept, Fixture(visitor="T2", home="T3"))), tmp_path / "half")
+    write_league(small_league(teams_of([2]), schedule=(kept,)), tmp_path / "over")
+    variants = {"base": {}, "over": {"league": str(tmp_path / "over")}}
+    settings = {"season.keep_results": True, "variants": variants}
+    played = sim.compare(league=tmp_path / "half", seasons=5, out=tmp_path / "out", settings=settings, quiet=True)
+    base, over = (rows(played, name)["mean"] for name in variants)
+    assert base["goals_per_game"] == len(regular(played.runs["base"], "goals")) / 5
+    assert (base["points:T0"], base["points:T1"], over["points:T0"]) == (2, 1, 2)
+    assert over[["goals_per_game", "shootout_share", "games_lost_per_team", "points:T3"]].isna().all()
+    assert math.isnan(over["champion_changed"])
+    assert any("no regular-season games left" in finding for finding in played.findings["over"])
+    assert any(note.startswith("over: Its teams are not the baseline's") for note in played.notes)
+
+
+def test_one_season_has_no_intervals_and_says_so(tmp_path):
+    played = sim.compare(league=SAMPLE, seasons=1, out=tmp_path, quiet=True)
+    assert played.table[["low", "high"]].isna().all(axis=None)
+    assert rows(played, "chart").difference["goals_per_game"] == 0
+    assert played.findings["chart"][0].startswith("More goals? Too few seasons to say.")
+    assert any("One season gives no intervals" in note for note in played.notes)

@@ -1,0 +1,77 @@
+import json
+import subprocess
+import sys
+from dataclasses import replace
+
+import pytest
+from typer.testing import CliRunner
+
+from sim import InputError
+from sim.cli.app import app
+from sim.inputs.league import write_league
+from tests.inputs.leagues import small_league
+from tests.places import PROJECT, SAMPLE
+
+
+def odds(*args):
+    return CliRunner().invoke(app, ["odds", *map(str, args)], catch_exceptions=False).stdout
+
+
+def test_the_whole_chart():
+    rows = [line.split() for line in odds().splitlines()]
+    assert ["★★★", "1/6", "1/6", "5/18", "5/18", "7/18", "7/18", "1/2", "1/2", "11/18"] in rows
+    assert sum(cell.endswith("%") for row in rows for cell in row) == 63
+    cells = json.loads(odds("--json"))
+    assert len(cells) == 63 and {"shot": 3, "save": 0, "goal": 5 / 6} in cells
+
+
+@pytest.mark.parametrize(("shot", "save"), [("★", "☆☆"), ("1", "1.5"), ("★", "★☆"), ("blank", "★"), ("-1", "")])
+def test_one_cell(shot, save):
+    assert json.loads(odds("--shot", shot, "--save", save, "--json")) == {"goal": 0.5}
+
+
+def test_one_row_or_column():
+    assert [cell["save"] for cell in json.loads(odds("--shot", "2", "--json"))] == [0, 0.5, 1, 1.5, 2, 2.5, 3]
+
+
+def test_a_league_s_own_chart_and_a_chart_file(tmp_path):
+    write_league(small_league(charts={"net_approach": {"rolls": ["SHOT"] * 11}}), tmp_path)
+    assert "odds of 0 (0.0%)" in odds("--league", tmp_path, "--shot", "-1", "--save", "3")
+    harder = PROJECT / "configs" / "charts" / "harder-shootout.toml"
+    # One roll in 36 scores outright, and 23 more go to a third die that scores half the time.
+    assert "odds of 25/72" in odds("--set", f"rules.charts={harder}", "--shot", "1", "--save", "1.5")
+
+
+def test_a_pair_gets_both_methods(tmp_path):
+    league = small_league()
+    shooter = replace(league.skaters[0], name="[bold]Al", shot_stars=1, rebound=("X-REB", *["X"] * 10))
+    write_league(replace(league, skaters=(shooter, *league.skaters[1:])), tmp_path)
+    pair = ("--league", tmp_path, "--shooter", "[bold]al", "--goalie", "T1 Starter")
+    found = json.loads(odds(*pair, "--json"))
+    assert (found["base"], found["chart"]) == (1 / 36, 0.5)
+    assert "[bold]Al (T0)" in odds(*pair) and "1/36" in odds(*pair)
+
+
+@pytest.mark.parametrize(
+    ("args", "message"),
+    [
+        (["--shot", "4"], "--shot '4' is not ✂✂"),
+        (["--save", "✂"], "--save '✂' is not blank"),
+        (["--shooter", "Kai Yew"], "give --shooter and --goalie together"),
+        (["--shooter", "Kai Yev", "--goalie", "Sami Oak"], "nearest are Kai Yew"),
+        (["--shooter", "Sami Oak", "--goalie", "Sami Oak"], "is a goalie; name a skater"),
+        (["--shooter", "Kai Viburnum", "--goalie", "Kai Viburnum"], "is a skater; name a goalie"),
+    ],
+)
+def test_bad_input_is_explained(args, message):
+    with pytest.raises(InputError, match=message):
+        odds("--league", SAMPLE, *args)
+
+
+def test_it_needs_no_kernel():
+    script = (
+        "import sys; from sim.cli.app import app; "
+        "app(['odds', '--json', '--league', 'builtin'], standalone_mode=False); "
+        "sys.exit(bool({'numba', 'pandas'} & set(sys.modules)))"
+    )
+    assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=False).returncode == 0
