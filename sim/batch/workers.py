@@ -39,7 +39,7 @@ class _OnCompile(event.Listener):
         self.tell = tell
 
     def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"].__name__ == "play_seasons":
+        if started.data["dispatcher"].__module__ == "sim.kernel.season":
             self.tell()
 
     def on_end(self, ended: Any) -> None:

@@ -1,18 +1,16 @@
 """Rules 3.2 and 4.3: playing one action card."""
 
 from sim.kernel.chances import play_chances
-from sim.kernel.codes import ALLOW, CHANCE, DEFENSE, LOSE, NO_CHANCE, NOBODY, PASS, PENALTY, PERIOD_CARDS
-from sim.kernel.compiling import inline_rule, rule
-from sim.kernel.dice import below, makes_split, restart, roll_row
+from sim.kernel.codes import DEFENSE, LOOSE, PASS, PENALTY, PERIOD_CARDS
+from sim.kernel.compiling import either, inline_rule, rule
+from sim.kernel.dice import below, misses_split, restart, roll_row_if
 from sim.kernel.events import DECK, PLAY, Roll
 from sim.kernel.injuries import check_for_injury
 from sim.kernel.penalties import call_penalty
-from sim.kernel.puck import face_off, loose_puck, lose_puck, set_up
+from sim.kernel.puck import face_off, loose_puck, move_puck
 from sim.kernel.recorder import seen
 from sim.kernel.rink import id_at, opponent, side_of, skater_at
-from sim.kernel.state import Game
-
-WHISTLE = -1  # in place of a chance
+from sim.kernel.state import Game, Play
 
 
 @rule
@@ -25,15 +23,13 @@ def shuffle(g: Game) -> None:
 
 
 @inline_rule
-def read_defense(g: Game) -> int:
-    """Rule 4.3."""
-    defender = skater_at(g, opponent(g.puck))
-    result = defender.defending[roll_row(g, Roll.DEFENDING, defender.today.player_id)]
-    if result.play == PENALTY and makes_split(g, Roll.SPLIT, result.split):
-        return WHISTLE
-    if result.play != ALLOW:
-        lose_puck(g)
-    return result.kind
+def read_column(g: Game, action: Play) -> Play:
+    """Rule 3.2: the result on the Passing or Defense column that a card calls for, or else the card's own."""
+    passing, defending = action.play == PASS, action.play == DEFENSE
+    reader = skater_at(g, either(defending, opponent(g.puck), g.puck))
+    why = either(defending, Roll.DEFENDING, Roll.PASSING)
+    row = roll_row_if(g, passing | defending, PLAY, why, reader.today.player_id)
+    return either(defending, reader.defending[row], either(passing, reader.passing[row], action))
 
 
 @inline_rule
@@ -43,24 +39,16 @@ def play_card(g: Game) -> None:
     if g.faceoff_due:
         g.faceoff_due = False
         face_off(g, False)
-    drawn = seen(g, Roll.ACTION_CARD, id_at(g, g.puck), g.deck[(g.card - g.period_start) & 31], g.card)
+    drawn = seen(g, True, Roll.ACTION_CARD, id_at(g, g.puck), g.deck[g.card - g.period_start], g.card)
     card = g.charts.action_deck[drawn]
-    result = card.plays[side_of(g.puck)]
-    g.passer = NOBODY
-    if result.play == DEFENSE:
-        chance = read_defense(g)
-    else:
-        passing = result.play == PASS
-        if passing:
-            result = skater_at(g, g.puck).passing[roll_row(g, Roll.PASSING, id_at(g, g.puck))]
-        if result.play == CHANCE:
-            chance = set_up(g, result, passing)
-        else:
-            chance = lose_puck(g) if result.play == LOSE else loose_puck(g)
-    if chance == WHISTLE:
+    action = card.plays[side_of(g.puck)]
+    result = read_column(g, action)
+    if result.play == PENALTY and not misses_split(g, True, Roll.SPLIT, result.split):  # 4.3
         if call_penalty(g):
             return
-    elif chance != NO_CHANCE:
-        play_chances(g, chance)
+    elif result.play == LOOSE:
+        loose_puck(g)
+    else:
+        play_chances(g, move_puck(g, result, action.play == PASS))
     if card.injury and g.rules.injuries and not g.over:
         check_for_injury(g)

@@ -127,7 +127,7 @@ def close_goalies(g: Game, side: Side, table: Any) -> None:
 
 @rule
 def write_game(g: Game, table: Any, date: int) -> None:
-    row, home, visitor = g.blank.games, g.sides[HOME], g.sides[VISITOR]  # every field is set, so it serves as scratch
+    row, home, visitor = g.result, g.sides[HOME], g.sides[VISITOR]
     row.season, row.game, row.date, row.playoff_round, row.ending = g.season, g.game, date, g.playoff_round, g.ending
     row.home, row.visitor = home.team, visitor.team
     row.home_goals, row.visitor_goals = home.goals, visitor.goals

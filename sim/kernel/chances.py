@@ -14,8 +14,8 @@ from sim.kernel.codes import (
     PENALTY_SHOT,
     RD,
 )
-from sim.kernel.compiling import inline_rule, rule
-from sim.kernel.dice import roll, rolls_within
+from sim.kernel.compiling import either, inline_rule, rule
+from sim.kernel.dice import roll, rolls_within, rolls_within_if
 from sim.kernel.events import Note, Roll
 from sim.kernel.goals import count_shot, score
 from sim.kernel.one_on_one import skate_in
@@ -28,17 +28,18 @@ from sim.kernel.tactics import chance_as_played
 
 
 @inline_rule
-def tries_to_penetrate(g: Game) -> bool:
+def tries_to_penetrate(g: Game, kind: int) -> bool:
     """Rule 5.2."""
     carrier = skater_at(g, g.puck)
-    return rolls_within(g, Roll.TENDENCY, carrier.today.player_id, 20, g.charts.tendency[(carrier.tendency - 1) & 3])
+    highest = g.charts.tendency[carrier.tendency - 1]
+    return rolls_within_if(g, kind == DRIVE, Roll.TENDENCY, carrier.today.player_id, highest)
 
 
 @inline_rule
 def gets_inside(g: Game) -> bool:
     """Rule 5.3."""
     die = roll(g, Roll.DEFENDER, NULL, 6)
-    spot = opponent(g.puck) if die <= 2 else spot_at(side_of(g.puck) ^ 1, LD if die <= 4 else RD)
+    spot = either(die <= 2, opponent(g.puck), spot_at(side_of(g.puck) ^ 1, either(die <= 4, LD, RD)))
     highest = g.charts.penetration[skater_at(g, g.puck).penetration - 1, skater_at(g, spot).defense - 1]
     if rolls_within(g, Roll.PENETRATION, id_at(g, spot), 20, highest):
         return True
@@ -49,7 +50,7 @@ def gets_inside(g: Game) -> bool:
 @rule
 def take_penalty_shot(g: Game) -> int:
     """Rule 5.4."""
-    count_shot(g)
+    count_shot(g, True)
     if skate_in(g, attackers(g), skater_at(g, g.puck), NULL):
         score(g, BKW, PENALTY_SHOT)
     g.faceoff_due = True
@@ -73,16 +74,13 @@ def take_chance(g: Game, as_written: int) -> int:
     note(g, Note.CHANCE, id_at(g, g.puck), kind, as_written)
     if defenders(g).net_empty:
         return shoot_at_empty_net(g, kind)
-    if kind == DRIVE:
-        if not tries_to_penetrate(g):
-            kind = OUT
-        elif gets_inside(g):
-            kind = IN
-        else:
+    if tries_to_penetrate(g, kind):
+        if not gets_inside(g):
             return NO_CHANCE
+        kind = IN
     elif kind == BKW and rolls_within(g, Roll.HAULED_DOWN, id_at(g, g.puck), 20, g.charts.penalty_shot):
         return take_penalty_shot(g)
-    return shoot(g, kind)
+    return shoot(g, either(kind == DRIVE, OUT, kind))
 
 
 @inline_rule

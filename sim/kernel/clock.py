@@ -35,7 +35,7 @@ def time_the_whistle(g: Game) -> None:
 @rule
 def time_the_goal(g: Game, card: int) -> None:
     """Rule 3.3."""
-    seconds = max(card * CARD_SECONDS + roll_two(g, Roll.GOAL_TIME, NULL, 20), g.clock + 1)
+    seconds = max(card * CARD_SECONDS + roll_two(g, Roll.GOAL_TIME, 20), g.clock + 1)
     buzzer = end_of_period(g, max(card, g.clock // CARD_SECONDS)) * CARD_SECONDS
     g.clock = min(seconds, buzzer - 1)
 

@@ -4,8 +4,8 @@ SIDES = ("visitor", "home")
 VISITOR, HOME = range(2)
 
 POSITIONS = ("LW", "C", "RW", "LD", "RD")
-TARGETS = (*POSITIONS, "ANY", "ANY2", "ANY3", "ANY4", "SELF")
-LW, C, RW, LD, RD, ANY, ANY2, ANY3, ANY4, SELF = range(10)
+TARGETS = (*POSITIONS, "ANY", "ANY2", "ANY3", "ANY4", "SELF", "OPPONENT")
+LW, C, RW, LD, RD, ANY, ANY2, ANY3, ANY4, SELF, HIS_OPPONENT = range(11)
 IN_GOAL = 5  # after the skaters, on the chart of injured positions
 FORWARDS, DEFENSEMEN = range(2)
 
@@ -22,7 +22,7 @@ OUT, IN, REB, BKW, DRIVE, NO_CHANCE = range(6)
 PLAYS = ("CHANCE", "PASS", "DEFENSE", "LOSE", "LOOSE", "TAKE", "ALLOW", "PENALTY")
 CHANCE, PASS, DEFENSE, LOSE, LOOSE, TAKE, ALLOW, PENALTY = range(8)
 
-# Shooting columns and goalies' cards. Codes LW to RD are saves cleared to that defender.
+# Shooting columns and goalies' cards. LW to RD are saves cleared to that defender. Up to MISSED, the puck is lost.
 CLEARED_TO_ANY, MISSED, HELD, HELD_IF_FRESH, REBOUND, GOALIE_RATING, GOALIE_PENALTY, GOAL = range(5, 13)
 
 STRENGTHS = ("EV", "PP", "SH", "PS")
@@ -56,6 +56,7 @@ WIN, LOSS, OVERTIME_LOSS, TIED = range(4)
 # A lineup is 13 places: three lines as LW, C, RW, then two pairs as LD, RD.
 FIRST_PAIR, LINEUP = 9, 13
 ON_BENCH, UNPLACED = 13, 14
+NO_BENCH_SHIFTS = 3  # a side has a lineup for each period, and then this one
 
 CARD_SECONDS, PERIOD_CARDS, REGULATION_CARDS = 40, 30, 90
 PERIOD_SECONDS = CARD_SECONDS * PERIOD_CARDS

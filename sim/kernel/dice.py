@@ -1,15 +1,20 @@
-"""Dice and the split deck. Streams are SplitMix64, keyed by seed, season, game and purpose."""
+"""Dice and the split deck.
+
+A stream is seeded by hashing the seed, season, game and purpose (and, for play, the card) with SplitMix64. It then
+gives a few dozen rolls at most, from the high bits of a 64-bit linear congruential generator.
+"""
 
 import numpy as np
 
 from sim.kernel.codes import NULL
-from sim.kernel.compiling import inline_rule, rule
+from sim.kernel.compiling import either, inline_rule, rule
 from sim.kernel.events import STREAMS
 from sim.kernel.recorder import seen
 from sim.kernel.state import Game, SplitCard
 
-STEP = np.uint64(0x9E3779B97F4A7C15)
-HALF, LOW_HALF = np.uint64(32), np.uint64(0xFFFFFFFF)
+GOLDEN_RATIO, MULTIPLIER, HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD1342543DE82EF95), np.uint64(32)
+FIRST_D6 = np.repeat(np.arange(1, 7, dtype=np.uint8), 6)
+TWO_D6 = FIRST_D6 + np.tile(np.arange(1, 7, dtype=np.uint8), 6)
 STREAM_COUNT = len(STREAMS)
 
 
@@ -22,61 +27,66 @@ def mix(bits: np.uint64) -> np.uint64:
 
 @inline_rule
 def restart(g: Game, stream: int, place: int) -> None:
-    """Moves a stream to its own stretch for this place in the game, whatever was rolled before."""
-    dice = g.dice[stream]
-    dice.state = g.dice_key + np.uint64((stream << 40) + (place << 20)) * STEP
-    dice.next = mix(dice.state)
+    """Seeds a stream for this place in the game, whatever was rolled before."""
+    g.dice[stream] = mix(g.dice_key + np.uint64((place << 8) + stream) * GOLDEN_RATIO)
 
 
 @rule
 def pick_up_dice(g: Game, game_key: int) -> None:
-    g.dice_key = mix(mix(mix(g.seed + STEP) + np.uint64(g.season) * STEP) + np.uint64(game_key) * STEP)
+    season_key = mix(mix(g.seed + GOLDEN_RATIO) + np.uint64(g.season) * GOLDEN_RATIO)
+    g.dice_key = mix(season_key + np.uint64(game_key) * GOLDEN_RATIO)
     for stream in range(STREAM_COUNT):
         restart(g, stream, 0)
 
 
 @inline_rule
-def next_bits(g: Game, stream: int) -> np.uint64:
-    # Each roll is mixed one turn early, so that no rule waits for it.
-    dice = g.dice[stream]
-    bits = dice.next
-    dice.state += STEP
-    dice.next = mix(dice.state)
-    return bits
-
-
-@inline_rule
-def scale(half: np.uint64, faces: int) -> int:
-    """From 32 random bits to one of 0 to `faces` - 1."""
-    return int((half * np.uint64(faces)) >> HALF)
-
-
-@inline_rule
 def below(g: Game, stream: int, faces: int) -> int:
-    return scale(next_bits(g, stream) >> HALF, faces)
+    """One of 0 to `faces` - 1."""
+    state = g.dice[stream]
+    g.dice[stream] = state * MULTIPLIER + np.uint64(1)
+    return int(((state >> HALF) * np.uint64(faces)) >> HALF)
+
+
+# Rolling dice that turn out not to be `wanted` is quicker than asking first (see `either`). The recorder skips those.
+
+
+@inline_rule
+def roll_if(g: Game, wanted: bool, why: int, who: int, faces: int) -> int:
+    return seen(g, wanted, why, who, below(g, why // 100, faces) + 1, faces)
+
+
+@inline_rule
+def rolls_within_if(g: Game, wanted: bool, why: int, who: int, highest: int) -> bool:
+    """Whether a d20 is wanted, and is no more than `highest`."""
+    return seen(g, wanted, why, who, below(g, why // 100, 20) + 1, highest) <= either(wanted, highest, 0)
+
+
+@inline_rule
+def roll_row_if(g: Game, wanted: bool, stream: int, why: int, who: int) -> int:
+    """The row of a column that 2d6 give. The mask tells the compiler that it is not negative."""
+    both = below(g, stream, 36)
+    return (seen(g, wanted, why, who, TWO_D6[both], FIRST_D6[both]) - 2) & 15
+
+
+@inline_rule
+def roll_two(g: Game, why: int, faces: int) -> int:
+    first, second = below(g, why // 100, faces) + 1, below(g, why // 100, faces) + 1
+    return seen(g, True, why, NULL, first + second, first)
 
 
 @inline_rule
 def roll(g: Game, why: int, who: int, faces: int) -> int:
-    return seen(g, why, who, below(g, why // 100, faces) + 1, faces)
+    return roll_if(g, True, why, who, faces)
 
 
 @inline_rule
 def rolls_within(g: Game, why: int, who: int, faces: int, highest: int) -> bool:
-    return seen(g, why, who, below(g, why // 100, faces) + 1, highest) <= highest
-
-
-@inline_rule
-def roll_two(g: Game, why: int, who: int, faces: int) -> int:
-    bits = next_bits(g, why // 100)
-    first, second = scale(bits >> HALF, faces) + 1, scale(bits & LOW_HALF, faces) + 1
-    return seen(g, why, who, first + second, first)
+    return seen(g, True, why, who, below(g, why // 100, faces) + 1, highest) <= highest
 
 
 @inline_rule
 def roll_row(g: Game, why: int, who: int) -> int:
-    """The row of a column that 2d6 give."""
-    return (roll_two(g, why, who, 6) - 2) & 15
+    return roll_row_if(g, True, why // 100, why, who)
 
 
 @inline_rule
@@ -86,8 +96,10 @@ def roll_side(g: Game, why: int) -> int:
 
 
 @inline_rule
-def makes_split(g: Game, why: int, split: int) -> bool:
-    return split >= 20 or rolls_within(g, why, NULL, 20, split)
+def misses_split(g: Game, wanted: bool, why: int, split: int) -> bool:
+    """A result with no split has one of 20, and needs no roll."""
+    die = seen(g, wanted & (split < 20), why, NULL, below(g, why // 100, 20) + 1, split)
+    return die > split
 
 
 @inline_rule

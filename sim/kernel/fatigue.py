@@ -3,7 +3,7 @@
 from sim.kernel.codes import NOBODY, NULL
 from sim.kernel.compiling import inline_rule, rule
 from sim.kernel.events import Note
-from sim.kernel.recorder import note
+from sim.kernel.recorder import is_watched, note
 from sim.kernel.state import Game, Goalie, Side
 
 
@@ -36,7 +36,7 @@ def would_begin_fatigued(g: Game, goalie: Goalie, game: int) -> bool:
 def judge_fatigue(g: Game, goalie: Goalie) -> None:
     """Rules 9.1 to 9.3: shelled today, or past his limit without being hot."""
     goalie.fatigued = goalie.shelled | (is_past_his_limit(g, goalie, goalie.run) & (not goalie.hot))
-    if g.watched and goalie.fatigued and not goalie.today.fatigued:
+    if is_watched(g) and goalie.fatigued and not goalie.today.fatigued:
         note(g, Note.FATIGUED, goalie.today.player_id, 0, 0)
     goalie.today.fatigued |= goalie.fatigued
 
@@ -61,12 +61,6 @@ def go_in_net(g: Game, side: Side, index: int, starts: bool) -> None:
     today.hot = goalie.hot & is_past_his_limit(g, goalie, goalie.run)
     judge_fatigue(g, goalie)
     today.began_fatigued = goalie.fatigued
-
-
-@inline_rule
-def face_shot(goalie: Goalie) -> None:
-    goalie.today.shots_against += 1
-    goalie.today.fatigued_shots += goalie.fatigued
 
 
 @rule

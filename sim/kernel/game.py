@@ -35,7 +35,7 @@ def start_game(g: Game, visitor: int, home: int, dice_key: int) -> None:
     """Part 2: all that comes before the first face-off."""
     g.watched = g.game == g.recorder.game
     pick_up_dice(g, dice_key)
-    overtime = MOST_PLAYOFF_OVERTIMES * PERIOD_CARDS if g.playoff_round else g.rules.overtime_cards + 0
+    overtime = MOST_PLAYOFF_OVERTIMES * PERIOD_CARDS if g.playoff_round else g.rules.overtime_cards
     g.last_card = REGULATION_CARDS + overtime - 1
     g.card = g.clock = g.period = g.period_end = g.next_change = 0
     g.over = False

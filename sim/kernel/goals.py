@@ -11,20 +11,23 @@ from sim.kernel.codes import (
     SHORT_HANDED,
     VISITOR,
 )
-from sim.kernel.compiling import inline_rule, rule
+from sim.kernel.compiling import either, inline_rule, rule
 from sim.kernel.dice import draw_split_card
 from sim.kernel.events import Note, Roll
-from sim.kernel.fatigue import allow_goal, face_shot
+from sim.kernel.fatigue import allow_goal
 from sim.kernel.recorder import note
 from sim.kernel.rink import attackers, defenders, goalie_facing_puck, side_of, skater_at, spot_at
 from sim.kernel.state import Game
+from sim.kernel.tactics import CAUTIOUS_FROM
 
 
 @inline_rule
-def count_shot(g: Game) -> None:
-    """A shot on goal by the skater with the puck, with a goalie in net."""
-    skater_at(g, g.puck).today.shots += 1
-    face_shot(goalie_facing_puck(g))
+def count_shot(g: Game, on_goal: bool) -> None:
+    """A shot by the skater with the puck, with a goalie in net."""
+    goalie = goalie_facing_puck(g)
+    skater_at(g, g.puck).today.shots += on_goal
+    goalie.today.shots_against += on_goal
+    goalie.today.fatigued_shots += on_goal & goalie.fatigued
 
 
 @rule
@@ -41,7 +44,8 @@ def give_assists(g: Game, on_power_play: bool) -> None:
         g.picks[credited] = index
         credited += good_enough & (index != scorer) & (not credited_already)
     credited = min(credited, card.most_assists)
-    first, second = g.skaters[g.picks[0] * (credited > 0)].today, g.skaters[g.picks[1] * (credited > 1)].today
+    first = g.skaters[either(credited > 0, g.picks[0], NOBODY)].today
+    second = g.skaters[either(credited > 1, g.picks[1], NOBODY)].today
     first.assists += 1
     second.assists += 1
     goal = g.logs.goals[g.logs.goal_count]
@@ -61,14 +65,14 @@ def give_plus_minus(g: Game) -> None:
 def score(g: Game, kind: int, strength: int) -> int:
     """A goal by the skater with the puck. Returns the card on which it is timed."""
     side, beaten, scorer, logs = attackers(g), defenders(g), skater_at(g, g.puck).today, g.logs
-    card = card_of_power_play_goal(g) if strength in (POWER_PLAY, SHORT_HANDED) else g.card + 0
+    card = card_of_power_play_goal(g) if strength in (POWER_PLAY, SHORT_HANDED) else g.card
     time_the_goal(g, card)
     side.goals += 1
     scorer.goals += 1
     scorer.pp_goals += strength == POWER_PLAY
     scorer.sh_goals += strength == SHORT_HANDED
 
-    number = logs.goal_count + 0
+    number = logs.goal_count
     goal = logs.goals[number]
     stamp(g, goal, side)
     goal.scorer_id, goal.strength, goal.shot, goal.winning = scorer.player_id, strength, kind, False
@@ -89,5 +93,6 @@ def score(g: Game, kind: int, strength: int) -> int:
         allow_goal(g, beaten, goal.period)
     g.over = goal.period > 3  # 11.1
     g.faceoff_due = True  # 7.1
-    g.next_change = 0  # the score decides relief and tactics
+    if g.over | beaten.relief_due | (g.card >= CAUTIOUS_FROM):  # late on, the score decides tactics
+        g.next_change = 0
     return card

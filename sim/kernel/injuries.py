@@ -24,7 +24,7 @@ def log_injury(g: Game, side: Side, who: int, length: int, games_out: int) -> No
 
 @rule
 def roll_games_out(g: Game, skater: Skater) -> int:
-    games = skater.injury.plus + 0
+    games = skater.injury.plus
     for _ in range(skater.injury.dice):
         games += roll(g, Roll.GAMES_OUT, skater.today.player_id, skater.injury.faces)
     return games

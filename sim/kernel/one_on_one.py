@@ -27,9 +27,7 @@ from sim.kernel.state import Game, Goalie, Side, Skater
 def scores_by_base_rules(g: Game, shooter: Skater, goalie: Goalie) -> bool:
     """Rule 12.1."""
     outcome = read_shooter(g, shooter, BKW, shooter.group == FORWARDS, True)
-    if outcome == GOALIE_RATING:
-        return read_goalie(g, goalie, False, True) == GOAL
-    return outcome in (GOAL, REBOUND)
+    return outcome == REBOUND or read_goalie(g, goalie, outcome, False, True) == GOAL
 
 
 @rule
@@ -84,7 +82,7 @@ def shootout_odds(g: Game, shooter: Skater, goalie: Goalie, on_his_card: int) ->
     for row in range(11):
         if g.rules.shootout == CHART:
             approach = g.charts.net_approach[row]
-            third_die = g.charts.outcome[goalie.save_stars, shooter.shot_stars] + 0
+            third_die = g.charts.outcome[goalie.save_stars, shooter.shot_stars]
             chance = 6 if approach == EASY_GOAL else 0 if approach == EASY_SAVE else third_die
         else:
             result = shooter.shooting[REB, row]

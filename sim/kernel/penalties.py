@@ -51,7 +51,7 @@ def call_penalty(g: Game) -> bool:
     """Rule 8.1, on the carrier's opponent. Returns whether it gave a power play."""
     spot = opponent(g.puck)
     offender = skater_at(g, spot)
-    kind = g.charts.penalty[offender.penalty, roll(g, Roll.PENALTY, offender.today.player_id, 20) - 1] + 0
+    kind = g.charts.penalty[offender.penalty, roll(g, Roll.PENALTY, offender.today.player_id, 20) - 1]
     send_to_box(g, spot, kind)
     if kind in (BOTH, FIGHT):
         send_to_box(g, g.puck, kind)

@@ -7,7 +7,6 @@ from sim.kernel.codes import (
     DEFENSEMEN,
     FORWARDS,
     GOAL,
-    GOALIE_RATING,
     LD,
     LW,
     MISSED,
@@ -27,8 +26,8 @@ from sim.kernel.compiling import inline_rule, rule
 from sim.kernel.dice import roll, rolls_within
 from sim.kernel.events import Note, Roll
 from sim.kernel.goals import count_shot, score
-from sim.kernel.lineups import form_line
-from sim.kernel.recorder import note
+from sim.kernel.lines import form_line
+from sim.kernel.recorder import is_watched, note
 from sim.kernel.rink import at_random, goalie_facing_puck, id_at, rate_the_unit, skater_at, spot_at
 from sim.kernel.shifts import count_ice_time, is_available, note_unit
 from sim.kernel.state import Game, Group, PowerPlayRow, Side, Skater
@@ -119,7 +118,7 @@ def short_handed_breakaway(g: Game, killers: Side, row: PowerPlayRow, strong: bo
     if row.test == COUNT_THE_FOURS:
         return NULL
     tested = skater_at(g, spot_at(killers.side, row.test))
-    return row.test + 0 if rolls_within(g, Roll.SH_BREAKAWAY, tested.today.player_id, 6, tested.sh_breakaway) else NULL
+    return row.test if rolls_within(g, Roll.SH_BREAKAWAY, tested.today.player_id, 6, tested.sh_breakaway) else NULL
 
 
 @rule
@@ -128,24 +127,20 @@ def listed_shot_scores(g: Game, spot: int, kind: int, plus_counts: bool) -> bool
     g.puck, g.passer = spot, NOBODY
     note(g, Note.CHANCE, id_at(g, spot), kind, kind)
     outcome = read_shooter(g, skater_at(g, spot), kind, plus_counts, False)
-    if outcome == MISSED:
-        return False
-    count_shot(g)
-    if outcome == GOALIE_RATING:
-        outcome = read_goalie(g, goalie_facing_puck(g), False, False)
-    return outcome == GOAL
+    count_shot(g, outcome != MISSED)
+    return read_goalie(g, goalie_facing_puck(g), outcome, False, False) == GOAL
 
 
 @inline_rule
 def play_the_chart(g: Game, side: Side, killers: Side) -> int:
     """Rules 8.5 and 8.6. Returns the card of the last goal, which matters only if it ended the game."""
     row = g.charts.power_play[roll(g, Roll.POWER_PLAY, NULL, 20) - 1]
-    strong, card = killers_are_strong(g, killers, row), g.card + 0
+    strong, card = killers_are_strong(g, killers, row), g.card
     away = short_handed_breakaway(g, killers, row, strong)
     if away != NULL and listed_shot_scores(g, spot_at(killers.side, away), BKW, False):
         card = score(g, BKW, SHORT_HANDED)
     listed = row.strong if strong else row.weak
-    for number in range(0 if g.over else listed.count + 0):
+    for number in range(0 if g.over else listed.count):
         shot = listed.shots[number]
         if listed_shot_scores(g, spot_at(side.side, at_random(g, side.named[shot.target])), shot.kind, True):
             return score(g, shot.kind, POWER_PLAY)
@@ -162,7 +157,7 @@ def play_power_play(g: Game, side: Side, killers: Side) -> None:
     side.pp_chances += 1
     send_power_play_unit(g, side)
     send_killers(g, killers)
-    if g.watched:
+    if is_watched(g):
         note_unit(g, side)
         note_unit(g, killers)
     goal_card = play_the_chart(g, side, killers)

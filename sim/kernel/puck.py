@@ -1,10 +1,10 @@
 """Rules 4.1 to 4.4 and 5.1: who gets the puck. A rule that can give a chance returns its kind, or NO_CHANCE."""
 
-from sim.kernel.codes import DRIVE, HOME, NO_CHANCE, NOBODY, NULL, RD, SELF, VISITOR, C
-from sim.kernel.compiling import inline_rule, rule
+from sim.kernel.codes import DRIVE, HIS_OPPONENT, HOME, NO_CHANCE, NOBODY, NULL, RD, SELF, VISITOR, C
+from sim.kernel.compiling import either, inline_rule, rule
 from sim.kernel.dice import draw_split_card, roll
 from sim.kernel.events import Note, Roll
-from sim.kernel.recorder import note
+from sim.kernel.recorder import note, seen
 from sim.kernel.rink import (
     at_random,
     attackers,
@@ -37,7 +37,7 @@ def face_off(g: Game, after_shot: bool) -> None:
     home, visitor = spot_at(HOME, C), spot_at(VISITOR, C)
     note(g, Note.FACEOFF, id_at(g, visitor), id_at(g, home), after_shot)
     edge = skater_at(g, home).faceoff - skater_at(g, visitor).faceoff
-    won = g.charts.faceoff[(edge + 2) & 7, roll(g, Roll.FACEOFF, NULL, 20) - 1]
+    won = g.charts.faceoff[edge + 2, roll(g, Roll.FACEOFF, NULL, 20) - 1]
     side = g.sides[won.side]
     side.faceoff_wins += 1
     give_puck(g, spot_at(won.side, at_random(g, side.named[won.target])))
@@ -64,25 +64,25 @@ def give_puck_to_named(g: Game, named: Named) -> None:
 
 
 @rule
-def loose_puck(g: Game) -> int:
+def loose_puck(g: Game) -> None:
     """Rule 4.4."""
     give_puck_to_named(g, draw_split_card(g, Roll.LOOSE_PUCK).loose)
-    return NO_CHANCE
 
 
 @inline_rule
-def set_up(g: Game, chance: Play, from_passing_column: bool) -> int:
-    """Rule 5.1: gets the puck to the chance's target."""
-    side, carrier, target = attackers(g), g.puck + 0, chance.target
+def move_puck(g: Game, result: Play, from_passing_column: bool) -> int:
+    """Rules 4.3 and 5.1: gets the puck to the result's target."""
+    side, carrier, target = attackers(g), g.puck, result.target
     himself = 1 << position_of(carrier)
-    left_out = himself * (from_passing_column | (target <= RD))
+    left_out = either(from_passing_column | (target <= RD), himself, 0)
     among = first_of(side.named[target] & ~left_out, side.named_instead[target] & ~left_out)
-    among |= himself * (target == SELF)
+    among = either(target >= SELF, himself, among)
     if among == 0:
         note(g, Note.NOBODY_NAMED, NULL, target, 0)
         return lose_puck(g)
-    g.puck = spot_at(side.side, at_random(g, among))
-    g.passer = g.ice[carrier] * (g.puck != carrier)
-    if g.watched and g.passer != NOBODY:
-        note(g, Note.PASS, id_at(g, carrier), id_at(g, g.puck), 0)
-    return chance.kind
+    receiver = spot_at(side.side, at_random(g, among))
+    g.puck = either(target == HIS_OPPONENT, opponent(carrier), receiver)
+    g.passer = either(receiver == carrier, NOBODY, g.ice[carrier])
+    seen(g, target == HIS_OPPONENT, Note.PUCK, id_at(g, g.puck), 0, 0)
+    seen(g, receiver != carrier, Note.PASS, id_at(g, carrier), id_at(g, g.puck), 0)
+    return result.kind

@@ -1,11 +1,16 @@
-"""The recorder. Unless a game is watched, it costs one test that always comes out the same."""
+"""The recorder. The rules are compiled with it for replays and tests, and without it for runs."""
 
 from sim.kernel.codes import NULL
-from sim.kernel.compiling import inline_rule, rule
+from sim.kernel.compiling import has_recorder, inline_rule, rare_rule
 from sim.kernel.state import MOST_EVENTS, Game
 
 
-@rule
+@inline_rule
+def is_watched(g: Game) -> bool:
+    return has_recorder() and g.watched
+
+
+@rare_rule
 def write_down(g: Game, what: int, who: int, value: int, detail: int) -> int:
     """Returns the value, or the one that a test has scripted in its place."""
     recorder = g.recorder
@@ -22,12 +27,11 @@ def write_down(g: Game, what: int, who: int, value: int, detail: int) -> int:
 
 
 @inline_rule
-def seen(g: Game, what: int, who: int, value: int, detail: int) -> int:
+def seen(g: Game, wanted: bool, what: int, who: int, value: int, detail: int) -> int:
     """Passes a roll by the recorder."""
-    return write_down(g, what, who, value, detail) if g.watched else value
+    return write_down(g, what, who, value, detail) if is_watched(g) and wanted else value
 
 
 @inline_rule
 def note(g: Game, what: int, who: int, value: int, detail: int) -> None:
-    if g.watched:
-        write_down(g, what, who, value, detail)
+    seen(g, True, what, who, value, detail)

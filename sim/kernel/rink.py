@@ -6,10 +6,10 @@ A spot is a side and a position in one number. A set of one side's positions is 
 import numpy as np
 
 from sim.kernel.codes import ANY, ANY2, ANY3, ANY4, LD, LW, NULL, RD, RW, C
-from sim.kernel.compiling import inline_rule
+from sim.kernel.compiling import either, inline_rule
 from sim.kernel.dice import below
 from sim.kernel.events import PLAY, Roll
-from sim.kernel.recorder import write_down
+from sim.kernel.recorder import is_watched, write_down
 from sim.kernel.state import Game, Goalie, Side, Skater
 
 ALL_FORWARDS, ALL_SKATERS = 0b00111, 0b11111
@@ -74,7 +74,7 @@ def goalie_facing_puck(g: Game) -> Goalie:
 @inline_rule
 def first_of(these: int, otherwise: int) -> int:
     """`these or otherwise`, without a branch."""
-    return these | (otherwise & -int(these == 0))
+    return either(these != 0, these, otherwise)
 
 
 @inline_rule
@@ -82,7 +82,7 @@ def rate_the_unit(g: Game, side: Side) -> None:
     """Rule 4.2: works out whom each ANY names, once for as long as these five are on."""
     rated = 0
     for position in range(5):
-        rated |= AT_LEAST[skater_at(g, spot_at(side.side, position)).offense & 7] << position
+        rated |= AT_LEAST[skater_at(g, spot_at(side.side, position)).offense] << position
     twos, threes, fours = rated & 255, rated >> 8 & 255, rated >> 16
     best = first_of(fours, first_of(threes, first_of(twos, ALL_SKATERS)))
     side.named[ANY], side.named[ANY2], side.named[ANY3], side.named[ANY4] = best, twos, threes, fours
@@ -93,7 +93,7 @@ def rate_the_unit(g: Game, side: Side) -> None:
 def at_random(g: Game, among: int) -> int:
     """One of a set of positions."""
     draw = below(g, PLAY, 60)
-    if g.watched and HOW_MANY[among] > 1:
+    if is_watched(g) and HOW_MANY[among] > 1:
         draw = write_down(g, Roll.AT_RANDOM, NULL, draw % HOW_MANY[among] + 1, HOW_MANY[among]) - 1
     return PICK[among, draw]
 

@@ -1,4 +1,4 @@
-"""Whole seasons, and the one function that Python calls."""
+"""Whole seasons, and the way in from Python."""
 
 from collections import namedtuple
 from typing import Any
@@ -6,9 +6,9 @@ from typing import Any
 from sim.kernel import engine
 from sim.kernel.box_score import append, close_box_score, write_game
 from sim.kernel.codes import HOME, NULL, VISITOR
-from sim.kernel.compiling import entry_point, inline_rule, rule
+from sim.kernel.compiling import WITH_RECORDER, entry_point, inline_rule, rule
+from sim.kernel.dressing import set_pace
 from sim.kernel.game import break_the_tie, play_periods, start_game
-from sim.kernel.lineups import set_pace
 from sim.kernel.playoffs import higher_seed_is_home, knock_out, lower_seed_to_meet, qualify, take_slots
 from sim.kernel.standings import enter_result, rank_teams
 from sim.kernel.state import STAGES, Fixture, Game
@@ -16,6 +16,12 @@ from sim.kernel.tables import TABLES
 
 # An array of rows for each table. One with no room leaves its table out.
 Buffers = namedtuple("Buffers", TABLES)  # type: ignore[misc]
+
+
+@inline_rule
+def open_season_row(g: Game, player: Any) -> None:
+    player.season.season, player.season.team = g.season, player.today.team
+    player.season.player_id = player.today.player_id
 
 
 @rule
@@ -35,20 +41,12 @@ def start_season(g: Game, season: int) -> None:
         skater = g.skaters[index]
         skater.fit_for = 0
         skater.season = g.blank.skater_seasons
-        skater.season.season, skater.season.team, skater.season.player_id = (
-            season,
-            skater.today.team,
-            skater.today.player_id,
-        )
+        open_season_row(g, skater)
     for index in range(1, g.goalie_count):
         goalie = g.goalies[index]
         goalie.last_played = goalie.run = goalie.barred_from = 0
         goalie.season = g.blank.goalie_seasons
-        goalie.season.season, goalie.season.team, goalie.season.player_id = (
-            season,
-            goalie.today.team,
-            goalie.today.player_id,
-        )
+        open_season_row(g, goalie)
 
 
 @rule
@@ -135,7 +133,7 @@ def write_season(g: Game, out: Any) -> None:
         rows.goalie_seasons = append(out.goalie_seasons, rows.goalie_seasons, line)
 
 
-def _compile(source_hash: str) -> Any:
+def _entry_point(name: str, source_hash: str) -> Any:
     def play_seasons(table: Any, schedule: Any, first: int, count: int, out: Any) -> None:
         """Plays seasons `first` onwards into `out`, adding to the counts in `table[0].rows`."""
         # numba's cache does not see changes in other files, but it does hash what a function closes over.
@@ -148,7 +146,9 @@ def _compile(source_hash: str) -> Any:
                 play_playoffs(g, out)
             write_season(g, out)
 
+    play_seasons.__qualname__ = name
     return entry_point(play_seasons)
 
 
-play_seasons = _compile(engine())
+play_seasons = _entry_point("play_seasons", engine())
+watch_seasons = _entry_point(WITH_RECORDER, engine())

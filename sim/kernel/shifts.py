@@ -1,10 +1,9 @@
 """Rules 3.1, 3.4, 3.5 and 11.1: who is on the ice, and for how long."""
 
-from sim.kernel.codes import CARD_SECONDS, FIRST_PAIR, FORWARDS, LD, NEVER, NOBODY, REGULATION_CARDS
-from sim.kernel.compiling import inline_rule, rule
+from sim.kernel.codes import CARD_SECONDS, FIRST_PAIR, FORWARDS, LD, NEVER, NO_BENCH_SHIFTS, NOBODY, REGULATION_CARDS
+from sim.kernel.compiling import either, inline_rule, rule
 from sim.kernel.events import Note
-from sim.kernel.lineups import NO_BENCH_SHIFTS
-from sim.kernel.recorder import note
+from sim.kernel.recorder import is_watched, note
 from sim.kernel.rink import id_at, position_of, rate_the_unit, side_of, skater_at, spot_at
 from sim.kernel.state import Game, Group, Side
 
@@ -41,7 +40,7 @@ def find_substitute(g: Game, spot: int) -> int:
         free = is_available(g, index)
         for position in range(5):
             free &= g.ice[spot_at(side_of(spot), position)] != index
-        best = min(best, (g.skaters[index].today.toi_s + NEVER * (not free) << 16) + index)
+        best = min(best, (either(free, g.skaters[index].today.toi_s, NEVER) << 16) + index)
     return best & 0xFFFF
 
 
@@ -49,7 +48,7 @@ def find_substitute(g: Game, spot: int) -> int:
 def take_out(g: Game, spot: int, back_at: int) -> None:
     """Rule 3.5: he is unavailable until that card, unless his team cannot spare him."""
     side, group, skater = g.sides[side_of(spot)], group_at(g, spot), skater_at(g, spot)
-    available = group.dressed_count + 0
+    available = group.dressed_count
     if side.all_back_at > g.card:
         for rank in range(group.dressed_count):
             available -= not is_available(g, group.dressed[rank])
@@ -86,7 +85,7 @@ def overtime_change(g: Game) -> int:
 @inline_rule
 def next_line_change(g: Game) -> int:
     if is_regular_season_overtime(g):
-        return overtime_change(g) if g.card < overtime_change(g) else g.period_end + 0
+        return overtime_change(g) if g.card < overtime_change(g) else g.period_end
     played = g.card - g.period_start
     forwards, defensemen = played // FORWARD_SHIFT + 1, played // DEFENSE_SHIFT + 1
     return g.period_start + min(forwards * FORWARD_SHIFT, defensemen * DEFENSE_SHIFT)
@@ -104,9 +103,9 @@ def send_out(g: Game, side: Side) -> None:
     if is_regular_season_overtime(g):
         line = pair = int(g.card >= overtime_change(g))
     else:
-        played = (g.card - g.period_start) & 31
-        line, pair = side.line_order[played // FORWARD_SHIFT] + 0, side.pair_order[played // DEFENSE_SHIFT] + 0
-    lineup = side.lineups[min(g.period - 1, NO_BENCH_SHIFTS) & 3]
+        played = g.card - g.period_start
+        line, pair = side.line_order[played // FORWARD_SHIFT], side.pair_order[played // DEFENSE_SHIFT]
+    lineup = side.lineups[min(g.period - 1, NO_BENCH_SHIFTS)]
     for position in range(3):
         g.ice[spot_at(side.side, position)] = lineup[3 * line + position]
     for position in range(2):
@@ -118,7 +117,7 @@ def send_out(g: Game, side: Side) -> None:
                 g.ice[spot] = find_substitute(g, spot)
                 g.next_change = 0  # substitutes are picked afresh for each card
     rate_the_unit(g, side)
-    if g.watched:
+    if is_watched(g):
         note_unit(g, side)
 
 

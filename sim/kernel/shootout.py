@@ -21,7 +21,7 @@ def order_shooters(g: Game, side: Side) -> None:
             index = group.dressed[rank]
             skater = g.skaters[index]
             odds = shootout_odds(g, skater, goalie, on_his_card)
-            g.keys[count], g.picks[count] = ((skater.shootout_order << 20) - odds << 8) + skater.depth, index
+            g.keys[count], g.picks[count] = (((skater.shootout_order << 20) - odds) << 8) + skater.depth, index
             count += is_available(g, index)
     for shooter in range(count):
         ahead = 0

@@ -5,7 +5,6 @@ from sim.kernel.codes import (
     EVEN_STRENGTH,
     GOAL,
     GOALIE_PENALTY,
-    GOALIE_RATING,
     MISSED,
     NO_CHANCE,
     NULL,
@@ -15,12 +14,12 @@ from sim.kernel.codes import (
     REBOUND,
 )
 from sim.kernel.columns import read_goalie, read_shooter
-from sim.kernel.compiling import inline_rule, rule
-from sim.kernel.dice import draw_split_card, roll
+from sim.kernel.compiling import either, inline_rule, rule
+from sim.kernel.dice import draw_split_card, roll_if
 from sim.kernel.events import Roll
 from sim.kernel.goals import count_shot, score
 from sim.kernel.penalties import call_goalie_penalty
-from sim.kernel.puck import face_off_in_zone, give_puck, give_puck_to_named, lose_puck
+from sim.kernel.puck import face_off_in_zone, give_puck, give_puck_to_named
 from sim.kernel.rink import attackers, goalie_facing_puck, highest_of, opponent, side_of, skater_at, spot_at
 from sim.kernel.state import Game
 
@@ -35,10 +34,14 @@ def best_placed_defender(g: Game) -> int:
 
 
 @inline_rule
-def any_defender(g: Game) -> int:
-    """Rule 6.2."""
-    die = roll(g, Roll.CLEARANCE, NULL, 6)
-    return die - 1 if die < 6 else best_placed_defender(g)
+def clear_puck(g: Game, outcome: int) -> int:
+    """Rules 6.1 and 6.2: a shot that is missed or cleared."""
+    to_any = outcome == CLEARED_TO_ANY
+    position = either(to_any, roll_if(g, to_any, Roll.CLEARANCE, NULL, 6) - 1, outcome)
+    if position == RD + 1:
+        position = best_placed_defender(g)
+    give_puck(g, either(outcome == MISSED, opponent(g.puck), spot_at(side_of(g.puck) ^ 1, position)))
+    return NO_CHANCE
 
 
 @inline_rule
@@ -53,14 +56,10 @@ def rebound(g: Game) -> int:
 def shoot(g: Game, kind: int) -> int:
     """Returns the chance that follows."""
     outcome = read_shooter(g, skater_at(g, g.puck), kind, attackers(g).tactic == PRESSING, False)
-    if outcome == MISSED:
-        return lose_puck(g)
-    count_shot(g)
-    if outcome == GOALIE_RATING:
-        outcome = read_goalie(g, goalie_facing_puck(g), True, False)
-    if outcome <= CLEARED_TO_ANY:
-        give_puck(g, spot_at(side_of(g.puck) ^ 1, outcome if outcome <= RD else any_defender(g)))
-        return NO_CHANCE
+    count_shot(g, outcome != MISSED)
+    outcome = read_goalie(g, goalie_facing_puck(g), outcome, True, False)
+    if outcome <= MISSED:
+        return clear_puck(g, outcome)
     if outcome == REBOUND:
         return rebound(g)
     if outcome == GOAL:

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.inputs.setup import Setup
 from sim.kernel.packing.league import pack, pack_schedule
-from sim.kernel.season import Buffers, play_seasons
+from sim.kernel.season import Buffers, play_seasons, watch_seasons
 from sim.kernel.tables import TABLES
 
 Rows = dict[str, np.ndarray]
@@ -42,7 +42,8 @@ class Simulator:
             g = self.table[0]
             g["rows"], g["recorder"]["count"] = (0,) * len(TABLES), 0
             out = Buffers(*(buffer if name in tables else buffer[:0] for name, buffer in self._buffers.items()))
-            play_seasons(self.table, self.schedule, first, count, out)
+            kernel = watch_seasons if g["recorder"]["game"] else play_seasons
+            kernel(self.table, self.schedule, first, count, out)
             written = {name: int(g["rows"][name]) for name in tables}
             if all(rows <= len(self._buffers[name]) for name, rows in written.items()):
                 return {name: self._buffers[name][:rows] for name, rows in written.items()}

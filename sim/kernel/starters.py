@@ -3,15 +3,10 @@
 from sim.kernel.codes import NOBODY, NULL
 from sim.kernel.compiling import inline_rule, rule
 from sim.kernel.dice import roll
+from sim.kernel.dressing import is_with_team
 from sim.kernel.events import Roll
 from sim.kernel.fatigue import go_in_net, would_begin_fatigued
 from sim.kernel.state import Game, Goalie, Side, Team
-
-
-@inline_rule
-def is_with_team(goalie: Goalie, team: Team) -> bool:
-    """Rule 15.3."""
-    return (goalie.first_game <= team.game) & (team.game <= goalie.last_game)
 
 
 @rule
@@ -19,7 +14,7 @@ def top_ranked(g: Game, team: Team, other_than: int, rested: bool) -> int:
     for index in range(team.first_goalie, team.first_goalie + team.goalie_count):
         goalie = g.goalies[index]
         tired = rested and would_begin_fatigued(g, goalie, team.game)
-        if index != other_than and is_with_team(goalie, team) and not tired:
+        if index != other_than and is_with_team(goalie, team.game) and not tired:
             return index
     return NOBODY
 
@@ -27,7 +22,7 @@ def top_ranked(g: Game, team: Team, other_than: int, rested: bool) -> int:
 @inline_rule
 def claim_to_start(goalie: Goalie, team: Team) -> int:
     """His starts left. One who will leave the team must use them sooner (15.3)."""
-    left = max(goalie.allowance - goalie.season.starts, 0) * is_with_team(goalie, team)
+    left = max(goalie.allowance - goalie.season.starts, 0) * is_with_team(goalie, team.game)
     if team.game <= goalie.last_game < team.scheduled:
         return left * (team.scheduled - team.game + 1) // (goalie.last_game - team.game + 1)
     return left
@@ -43,7 +38,7 @@ def draw_starter(g: Game, team: Team, rested: bool) -> int:
         g.keys[rank] = total
     if total == 0:
         return NOBODY
-    draw, starter = roll(g, Roll.STARTER, NULL, total), team.first_goalie + 0
+    draw, starter = roll(g, Roll.STARTER, NULL, total), team.first_goalie
     for rank in range(team.goalie_count):
         starter += draw > g.keys[rank]
     return starter
@@ -80,7 +75,7 @@ def bar_if_beaten(g: Game, goalie: Goalie) -> None:
 def name_goalies(g: Game, side: Side) -> None:
     team = g.teams[side.team]
     # Spans never leave a team without a goalie (15.3).
-    first = top_ranked(g, team, NOBODY, False) or team.first_goalie + 0
+    first = top_ranked(g, team, NOBODY, False) or team.first_goalie
     second = top_ranked(g, team, first, False)
     starter = playoff_starter(g, team, first, second) if g.playoff_round else regular_season_starter(g, team, first)
     side.starter, side.backup = starter, second if starter == first else first

@@ -94,7 +94,7 @@ POINTS = record(win=COUNT, overtime_win=COUNT, shootout_win=COUNT, overtime_loss
 SKATER = record(
     today=TABLES["skater_games"].row,
     back_at=COUNT,  # the first card for which he is available; NEVER if he is not dressed
-    offense=SMALL,
+    offense=CODE,
     defense=SMALL,
     pk_defense=SMALL,
     penetration=SMALL,
@@ -237,7 +237,7 @@ LOGS = record(
 )
 
 GAME = record(
-    dice=(record(state=np.uint64, next=np.uint64), len(STREAMS)),
+    dice=(np.uint64, len(STREAMS)),
     dice_key=np.uint64,
     watched=FLAG,
     faceoff_due=FLAG,
@@ -260,6 +260,7 @@ GAME = record(
     game=COUNT,
     playoff_round=COUNT,
     ending=COUNT,
+    result=TABLES["games"].row,
     rules=RULES,
     points=POINTS,
     charts=CHARTS,

@@ -25,7 +25,7 @@ def chance_as_played(side: Side, kind: int) -> int:
 
 @rule
 def choose_tactic(g: Game, side: Side) -> None:
-    """Called for each card from CAUTIOUS_FROM on that `next_tactics` asks for, and at every line change."""
+    """From CAUTIOUS_FROM on, this is called at each line change, after each goal, and at PULL_FROM."""
     behind = g.sides[side.side ^ 1].goals - side.goals
     in_regulation = g.card < REGULATION_CARDS
     side.net_empty = g.rules.pull_goalie and in_regulation and g.card >= PULL_FROM and 1 <= behind <= 2  # 13.2

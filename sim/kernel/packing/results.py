@@ -38,7 +38,8 @@ def play(result: str) -> tuple[int, int, int, int]:
     first, _, second = word.partition("-")
     if first in codes.CHANCES:
         return codes.CHANCE, codes.CHANCES.index(first), codes.TARGETS.index(second), split
-    return codes.PLAYS.index(first), codes.CHANCES.index(second) if second else codes.NO_CHANCE, codes.SELF, split
+    kind = codes.CHANCES.index(second) if second else codes.NO_CHANCE
+    return codes.PLAYS.index(first), kind, codes.SELF if first == "ALLOW" else codes.HIS_OPPONENT, split
 
 
 def named(entry: str, sides: dict[str, int]) -> tuple[int, int]:
