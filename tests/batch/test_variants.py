@@ -184,7 +184,7 @@ def test_stopped_and_killed_at_several_moments_it_resumes_to_the_same_table(tmp_
     for again, (sign, stop) in enumerate(moments):
         with subprocess.Popen([*command, *["--resume"] * bool(again)], cwd=tmp_path, stderr=subprocess.PIPE) as process:
             while process.poll() is None and not any((tmp_path / "out").glob(sign)):
-                time.sleep(0.005)
+                time.sleep(0.02)
             process.send_signal(stop)
             said = process.communicate(timeout=60)[1].decode()
         if stop == signal.SIGINT:

@@ -1,15 +1,16 @@
 """What one run comes to in each season, read part by part."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 
-from sim.analysis.comparison.metrics import APPROACHES, approach_share, by_rating
+from sim.analysis.comparison.metrics import approach_share, by_rating
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS
 from sim.analysis.results import Results
+from sim.analysis.scan import Columns, Scan
 from sim.inputs.setup import Setup
+from sim.kernel import codes
 
 Ratios = dict[str, tuple[Any, Any]]  # by metric: each season's numerator and denominator
 SIDES = ("home", "visitor")
@@ -36,25 +37,24 @@ class Tally(NamedTuple):
 
 def tallies(run: Results, setup: Setup, seasons: list[int], metrics: list[str], teams: list[str]) -> Iterator[Tally]:
     columns = COLUMNS | (BOX_COLUMNS if setup.settings.detail == "box" else {})
-    chosen = None if seasons == run.seasons else seasons
-    parts = {table: run.parts(table, seasons=chosen, columns=names) for table, names in columns.items()}
+    scan = Scan(run, None if seasons == run.seasons else seasons)
+    parts = {table: scan.parts(table, " ".join(names)) for table, names in columns.items()}
     scorer = _Scorer(setup, metrics, teams)
     for games in parts.pop("games"):
-        tally = scorer.tally(games, {table: next(frames) for table, frames in parts.items()})
-        del games  # up to a hundred runs wait here at once
+        tally = scorer.tally(games, {table: next(rows) for table, rows in parts.items()})
         yield from map(Tally._make, zip(*tally, strict=True))
 
 
 class _Rows:
     """The regular-season rows of a table, to be counted by season."""
 
-    def __init__(self, frame: pd.DataFrame, seasons: np.ndarray, last_game: int) -> None:
-        self._frame, self._seasons = frame, len(seasons)
-        self._season = np.searchsorted(seasons, frame["season"].to_numpy())
-        self._regular = frame["game"].to_numpy() <= last_game
+    def __init__(self, columns: Columns, seasons: np.ndarray, last_game: int) -> None:
+        self._columns, self._seasons = columns, len(seasons)
+        self._season = np.searchsorted(seasons, columns["season"])
+        self._regular = columns["game"] <= last_game
 
     def __getitem__(self, column: str) -> np.ndarray:
-        return self._frame[column].to_numpy()
+        return self._columns[column]
 
     def count(self, weights: np.ndarray | bool = True) -> np.ndarray:
         return np.bincount(self._season, self._regular * weights, self._seasons)
@@ -71,6 +71,7 @@ class _Scorer:
         self.games = len(setup.kept) + len(setup.to_play)
         self.has_playoffs = setup.settings.season.playoffs != "none"
         self.own_teams, self.teams = [team.team for team in league.teams], teams
+        self.team_places = np.array([teams.index(team) for team in self.own_teams])
         self.places = {name: place for place, name in enumerate(metrics)}
         self.defenseman = np.array([skater.is_defenseman for skater in league.skaters])
         self.rating = np.array(
@@ -78,8 +79,8 @@ class _Scorer:
             + [SAVE_RATINGS.index(goalie.save_stars) for goalie in league.goalies]
         )
 
-    def tally(self, games: pd.DataFrame, tables: dict[str, pd.DataFrame]) -> Tally:
-        seasons = np.unique(tables["standings"]["season"].to_numpy())
+    def tally(self, games: Columns, tables: dict[str, Columns]) -> Tally:
+        seasons = np.unique(tables["standings"]["season"])
         ratios, shootouts = self._games(games)
         played = ratios["goals_per_game"][1]
         ratios |= self._attempts(tables["attempts"], seasons, played)
@@ -92,24 +93,24 @@ class _Scorer:
             totals[:, self.places[name], 0], totals[:, self.places[name], 1] = above, below
         return Tally(totals, shootouts, in_playoffs, champion)
 
-    def _games(self, games: pd.DataFrame) -> tuple[Ratios, np.ndarray]:
-        regular = games["playoff_round"].to_numpy() == 0
+    def _games(self, games: Columns) -> tuple[Ratios, np.ndarray]:
+        regular = games["playoff_round"] == 0
 
-        def grid(values: Any) -> np.ndarray:
-            return np.asarray(values)[regular].reshape(-1, self.games)
+        def grid(values: np.ndarray) -> np.ndarray:
+            return values[regular].reshape(-1, self.games)
 
-        played = grid(games["home_shots"].notna())  # a kept result has only its score
+        played = grid(games["home_shots"] != codes.NULL)  # a kept result has only its score
         count = played.sum(axis=1)
 
         def total(values: np.ndarray) -> np.ndarray:
             return values.sum(axis=1, where=played, dtype=float)
 
         goals, shots, chances, pp_goals, sh_goals, pim = (
-            total(grid(games[f"home_{name}"].to_numpy() + games[f"visitor_{name}"].to_numpy())) for name in TEAM_LINE
+            total(grid(games[f"home_{name}"] + games[f"visitor_{name}"])) for name in TEAM_LINE
         )
-        ending = grid(_places(games["ending"], ["REG", "OT", "SO", "TIE"]))
-        past_regulation, shootout, tie = ending > 0, ending == 2, ending == 3
-        home_won = grid(games["home_goals"].to_numpy() > games["visitor_goals"].to_numpy())
+        ending = grid(games["ending"])
+        past_regulation, shootout, tie = ending != codes.REGULATION, ending == codes.SHOOTOUT, ending == codes.TIE
+        home_won = grid(games["home_goals"] > games["visitor_goals"])
         a_game = {
             "goals_per_game": goals - total(shootout),
             "shots_per_game": shots,
@@ -123,7 +124,7 @@ class _Scorer:
         }
         ratios: Ratios = {name: (above, count) for name, above in a_game.items()}
         ratios["power_play_conversion"] = pp_goals, chances
-        who_met = grid(_places(games["home"], self.teams) * len(self.teams) + _places(games["visitor"], self.teams))
+        who_met = grid(self.team_places[games["home"]] * len(self.teams) + self.team_places[games["visitor"]])
         return ratios, ((2 * (who_met + 1) + home_won) * (shootout & played)).astype(np.int32)
 
     def _wear(self, injuries: _Rows, goalies: _Rows, played: np.ndarray) -> Ratios:
@@ -134,11 +135,10 @@ class _Scorer:
             "fatigued_goalie_share": (goalies.count(goalies["fatigued"]), goalies.count()),
         }
 
-    def _attempts(self, attempts: pd.DataFrame, seasons: np.ndarray, played: np.ndarray) -> Ratios:
+    def _attempts(self, attempts: Columns, seasons: np.ndarray, played: np.ndarray) -> Ratios:
         rows = _Rows(attempts, seasons, self.games)
-        number, goal, shooter = np.nan_to_num(rows["number"]), rows["goal"], rows["shooter_id"]
-        approach = _places(attempts["approach"], list(APPROACHES))
-        in_shootout = _places(attempts["kind"], ["shootout"]) == 0
+        number, goal, shooter = rows["number"].clip(min=0), rows["goal"] == 1, rows["shooter_id"]
+        approach, in_shootout = rows["approach"], rows["kind"] == codes.IN_SHOOTOUT
         shootouts = rows.count(number == 1)
         ratios: Ratios = {
             "shootout_rounds": (rows.count(number % 2 == 1), shootouts),
@@ -153,28 +153,20 @@ class _Scorer:
                 goals, tries = (rows.count_by(rated, len(ratings), these) for these in (taken & goal, taken))
                 for place, rating in enumerate(ratings):
                     ratios[by_rating(f"{kind}_conversion_{card}", rating)] = goals[place], tries[place]
-            split = rows.count_by(approach.clip(min=0), len(APPROACHES), taken & (approach >= 0))
-            for place, name in enumerate(APPROACHES):
+            split = rows.count_by(approach.clip(min=0), len(codes.APPROACHES), taken & (approach != codes.NULL))
+            for place, name in enumerate(codes.APPROACHES):
                 ratios[approach_share(kind, name)] = split[place], split.sum(axis=0)
         return ratios
 
-    def _standings(self, standings: pd.DataFrame, seasons: np.ndarray) -> tuple[Ratios, np.ndarray, np.ndarray]:
-        cells = np.searchsorted(seasons, standings["season"].to_numpy()), _places(standings["team"], self.teams)
+    def _standings(self, standings: Columns, seasons: np.ndarray) -> tuple[Ratios, np.ndarray, np.ndarray]:
+        cells = np.searchsorted(seasons, standings["season"]), self.team_places[standings["team"]]
         points, rounds, titles = grids = np.zeros((3, len(seasons), len(self.teams)))
         for grid, column in zip(grids, ("points", "playoff_round", "champion"), strict=True):
-            grid[cells] = standings[column].to_numpy()
+            grid[cells] = standings[column]
         in_playoffs = rounds > 0
         ratios: Ratios = {}
-        for team in self.own_teams:
-            place = self.teams.index(team)
+        for team, place in zip(self.own_teams, self.team_places, strict=True):
             ratios[f"points:{team}"] = points[:, place], 1
             ratios[f"playoff_odds:{team}"] = in_playoffs[:, place], self.has_playoffs
             ratios[f"title_odds:{team}"] = titles[:, place], self.has_playoffs
         return ratios, in_playoffs, titles.argmax(axis=1)
-
-
-def _places(column: pd.Series, labels: Sequence[str]) -> np.ndarray:
-    """Where each value of a categorical column comes among the labels; -1 for any other, and for a null."""
-    places = {label: place for place, label in enumerate(labels)}
-    values = column.array
-    return np.array([*(places.get(label, -1) for label in values.categories.tolist()), -1])[values.codes]
