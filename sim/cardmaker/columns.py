@@ -6,19 +6,20 @@ from sim.inputs.model import Column
 # How often the average goalie's card gives a goal, and the share of a shooter's goals that are left to it.
 GOALIE_ODDS, THROUGH_THE_GOALIE = 0.3, 0.7
 # For Outside, Inside and Reb/Bkwy: the odds of a goal against one another, and rows on goal beyond his average.
-DANGER, ON_GOAL = (0.25, 1.0, 1.9), (-2.33, 1.0, 2.33)
-_SAVES = ("X-REB", "X", "X-ANY D PLAYER", "X-REB", "X", "X-LD", "X-REB", "X-RD")
-_BREAKAWAY_SAVES = ("X", "X-ANY D PLAYER", "X", "X-RD", "X", "X-LD")  # X-REB would be a goal one on one (12.1)
+DANGER, ON_GOAL = (0.22, 1.0, 2.6), (-2.33, 1.0, 2.33)
+# No face-off gives a centre the puck, so saves and passes do.
+_SAVES = ("X", "X-C", "X-REB", "X", "X-ANY D PLAYER", "X-REB", "X-C", "X-LD")
+_BREAKAWAY_SAVES = ("X-C", "X", "X-ANY D PLAYER", "X", "X-C", "X-RD")  # X-REB would be a goal one on one (12.1)
 
 # Shares of BKW, IN, DRIVE, OUT and LOOSE, from the worst passer to the best. The rest is LOSE.
 _PASSES = {
     0.0: (0.0, 0.0, 0.1, 0.45, 0.15),
-    0.4: (0.08, 0.32, 0.22, 0.24, 0.06),
+    0.4: (0.05, 0.3, 0.3, 0.25, 0.05),
     0.7: (0.25, 0.55, 0.12, 0.08, 0.0),
     1.0: (0.8, 0.2, 0.0, 0.0, 0.0),
 }
 # Shares of BKW, IN, DRIVE and OUT among the chances allowed, from the tightest checker to the loosest.
-_ALLOWED = {-1.0: (0.0, 0.0, 0.2, 0.8), 0.0: (0.12, 0.45, 0.2, 0.23), 1.0: (0.75, 0.25, 0.0, 0.0)}
+_ALLOWED = {-1.0: (0.0, 0.0, 0.2, 0.8), 0.0: (0.3, 0.35, 0.15, 0.2), 1.0: (0.85, 0.15, 0.0, 0.0)}
 _KINDS = ("BKW", "IN", "DRIVE", "OUT")
 
 
@@ -60,7 +61,7 @@ def _write_misses(column: Blank, on_goal: float) -> None:
 
 def passing_column(vision: float, mates: tuple[str, ...]) -> Column:
     """`vision` runs from 0 to 1, and `mates` are the forwards that he looks for."""
-    targets = (mates, mates, (*mates[1:], mates[0]), ("LD", "RD"))
+    targets = (mates, mates, (*mates[1:], mates[0]), ("LD", "RD", mates[1]))
     results = [[f"{kind}-{mate}" for mate in named] for kind, named in zip(_KINDS, targets, strict=True)]
     column = Blank()
     column.share_out(zip([*results, ["LOOSE"]], blend(_PASSES, vision), strict=True))
@@ -72,6 +73,8 @@ def defense_column(fouls: float, allowed: float, leak: float, rushes: float) -> 
     good those chances are, and `rushes` the share of his takeaways that become chances of his own."""
     column = Blank()
     column.write_split("PENALTY", 36 * fouls)
+    # One who is short of chances keeps room for rushes of his own.
+    allowed *= 1 - max(rushes - 0.6, 0)
     shares = [([f"ALLOW-{kind}"], allowed * share) for kind, share in zip(_KINDS, blend(_ALLOWED, leak), strict=True)]
     column.share_out([*shares, (["TAKE-IN", "TAKE-OUT", "TAKE-DRIVE"], (1 - allowed) * rushes)])
     return column.finished(["TAKE"])
@@ -84,4 +87,4 @@ def goalie_column(odds: float, penalty_split: int, loose: float) -> Column:
     column.write(["FACEOFF*"], 3)
     column.write_split("GOAL", 36 * odds)
     column.share_out([(["REBOUND", "FACEOFF"], loose)])
-    return column.finished(["X-ANY D PLAYER", "X-LD", "X-RD", "X-LW", "X-RW", "X-C"])
+    return column.finished(["X-C", "X-ANY D PLAYER", "X-C", "X-LD", "X-RD"])

@@ -13,7 +13,7 @@ DEFENSE_ASSISTS = (0.05, 0.1, 0.15, 0.225, 0.3, 0.375, 0.475, 0.6, 0.775, 1.0)
 
 # Fights give the carrier minutes that he never earned, so more of an enforcer's come from misconducts.
 _PENALTIES = {
-    "AA": {"minor": 7, "both": 1, "fight": 7, "misconduct": 5},
+    "AA": {"minor": 5, "both": 0, "fight": 7, "misconduct": 8},
     "A": {"minor": 12, "both": 2, "fight": 4, "misconduct": 2},
     "B": {"minor": 16, "both": 1, "fight": 2, "misconduct": 1},
 }
@@ -21,7 +21,7 @@ _PENALTIES = {
 
 def made_charts() -> Charts:
     return {
-        "odds": {"first_power_play_line": 16},
+        "odds": {"first_power_play_line": 16, "empty_net": 18},
         "penalty": _PENALTIES,
         "action_deck": {"cards": _action_cards()},
         "split_deck": {"cards": _split_cards()},
@@ -31,14 +31,14 @@ def made_charts() -> Charts:
 def _action_cards() -> list[dict[str, Any]]:
     """More of the play is read on the players' own cards than with the standard deck."""
     return [
-        *({"play": "DEFENSE"} for _ in range(13)),
+        *({"play": "DEFENSE"} for _ in range(14)),
         {"play": "DEFENSE", "injury": True},
-        *({"play": "PASS"} for _ in range(10)),
+        *({"play": "PASS"} for _ in range(9)),
         {"play": "PASS", "injury": True},
         {"play": "OUT-SELF", "home": "IN-SELF"},
-        {"play": "LOOSE", "home": "DRIVE-SELF"},
+        {"play": "LOOSE", "home": "DRIVE-C"},
         {"play": "OUT-ANY"},
-        {"play": "DRIVE-ANY"},
+        {"play": "DRIVE-C"},
         {"play": "IN-ANY"},
     ]
 
@@ -55,5 +55,6 @@ def _split_cards() -> list[dict[str, Any]]:
             rarity = 1 - (slot + (group + 0.5) / sets) / 5
             curve = DEFENSE_ASSISTS if position in ("LD", "RD") else FORWARD_ASSISTS
             entries.append(f"{position}{bisect_left(curve, rarity)}")
+        card["loose"] = card["loose"][:2] + "C" if number % 3 == 0 else card["loose"]
         card["assists"] = " ".join(entries)
     return cards

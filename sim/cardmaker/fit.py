@@ -19,8 +19,9 @@ from sim.inputs.setup import setup_for
 
 # Seasons, gain, and whether ratings may move. The falling gain at the end averages the last rounds' dice.
 ROUNDS = (
-    *[(16, 0.8, True)] * 8,
-    *[(32, 0.6, True)] * 6,
+    *[(16, 0.8, True)] * 9,
+    *[(32, 0.6, True)] * 5,
+    *[(64, 0.5, True)] * 3,
     *[(48, 0.7, False)] * 6,
     (128, 0.7, False),
     (160, 0.5, False),

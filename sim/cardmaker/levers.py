@@ -11,8 +11,8 @@ from sim.inputs.model import League
 from sim.inputs.results import PENALTY_RATINGS
 
 # Penalty minutes a game at which C, B, A and AA begin, in a league of even temper.
-_PENALTY_CUTS = np.log([0.3, 0.65, 1.1, 1.8])
-_MATES = {"LW": ("ANY", "C", "RW"), "C": ("ANY", "RW", "LW"), "RW": ("ANY", "LW", "C"), "D": ("ANY", "LW", "C", "RW")}
+_PENALTY_CUTS = np.log([0.35, 0.8, 1.5, 3.0])
+_MATES = {"LW": ("ANY", "C", "RW"), "C": ("ANY", "RW", "LW"), "RW": ("ANY", "LW", "C"), "D": ("ANY", "C", "LW", "RW")}
 
 
 @dataclass
@@ -22,6 +22,8 @@ class Levers:
     finish: np.ndarray  # the odds of a goal from inside
     plus: np.ndarray  # what the power play adds to them, as a share
     credit: np.ndarray  # his Assist rating, before rounding
+    credit_step: np.ndarray  # a half for those on the power play, where a `*` counts, and otherwise 1
+    offense: np.ndarray  # his Offense rating, before rounding
     vision: np.ndarray  # 0 to 1: how dangerous his passes are
     leak: np.ndarray  # -1 to 1: how much he gives up, beside his teammates
     fouls: np.ndarray  # penalty minutes for each reading of his Defense column
@@ -34,16 +36,23 @@ class Levers:
     power_play: float = 1.0  # scales every skater's power-play goals, to make up for those who cannot reach theirs
     one_on_one: float = 0.26  # the shootout odds of a skater with SHOT ★
 
+    def assist_rating(self) -> np.ndarray:
+        """A half stands for the next rating up, with a `*`."""
+        return np.round(self.credit / self.credit_step) * self.credit_step
+
 
 def first_guess(rates: Rates) -> Levers:
     s = rates.skaters
     playmaking = standing(s.assists, s.games).to_numpy()
+    pp_rank = (s.pp_goals + s.pp_assists).groupby([s.club, s.defenseman]).rank(ascending=False)
     aim = (0.3 + 0.17 * s.shots).clip(0.2, 1).to_numpy()
     return Levers(
         aim=aim,
         finish=(aim * np.where(s.defenseman, 1.6, 1.1) * (s.goals + 0.002) / (s.shots + 0.02)).clip(0, 0.4).to_numpy(),
         plus=np.full(len(s), 0.2),
         credit=np.clip(4 + 1.3 * playmaking, 0, 9),
+        credit_step=np.where(pp_rank <= np.where(s.defenseman, 2, 4), 0.5, 1.0),
+        offense=np.interp(standing(s.shots + 3 * s.goals, s.games), [-1.3, -0.4, 0.5, 1.25, 2], [1, 1.5, 2.5, 3.5, 4]),
         vision=np.clip(0.42 + 0.11 * playmaking, 0.2, 0.75),
         leak=np.zeros(len(s)),
         fouls=(s.pim * np.where(s.defenseman, 0.7, 0.95)).to_numpy(),
@@ -61,8 +70,6 @@ class Press:
         self.roughness = np.log(s.pim.to_numpy() + 0.01)
         self.minutes_a_penalty = np.array([_minutes(penalty_chart[rating]) for rating in PENALTY_RATINGS])
         self.stars = np.array([skater.shot_stars for skater in blank.skaters])
-        pp_rank = s.assign(rank=[skater.pp_depth for skater in blank.skaters]).groupby(["club", "defenseman"])["rank"]
-        self.on_power_play = (pp_rank.rank() <= np.where(s.defenseman, 2, 4)).to_numpy()
         # Killers are each team's best checkers, and the best of those are its short-handed scorers.
         killer = checking(s) + 30 * s.sh_goals
         place = killer.groupby([s.club, s.defenseman]).rank(method="first", ascending=False)
@@ -74,8 +81,9 @@ class Press:
 
     def league(self, levers: Levers) -> League:
         grade = 4 - np.searchsorted(_PENALTY_CUTS, self.roughness + levers.temper)
-        # A half is a `*`, which means something only to those who play on the power play.
-        halves = np.where(self.on_power_play, np.round(2 * levers.credit), 2 * np.round(levers.credit)).astype(int)
+        # Nobody is rated so mildly that penalties would crowd his Defense column.
+        grade = np.minimum(grade, (levers.fouls[:, None] < 0.55 * self.minutes_a_penalty[1:]).sum(axis=1))
+        halves = (2 * levers.assist_rating()).astype(int)
         fitted = zip(
             self.blank.skaters,
             levers.aim.tolist(),
@@ -83,21 +91,38 @@ class Press:
             levers.plus.tolist(),
             (levers.one_on_one * (1 + 0.16 * (self.stars - 1))).tolist(),
             halves.tolist(),
+            np.round(levers.offense).astype(int).tolist(),
             levers.vision.tolist(),
             np.minimum(levers.fouls / self.minutes_a_penalty[grade], 8 / 9).tolist(),
             grade.tolist(),
-            np.clip(levers.openness[self.club] + 0.35 * levers.leak, 0, 1).tolist(),
+            np.clip(levers.openness[self.club] + 0.5 * levers.leak, 0, 1).tolist(),
             levers.leak.tolist(),
             np.clip(np.round(self.pk_defense + 0.5 * min(levers.killing, 0.5)), 1, 5).astype(int).tolist(),
             np.clip(np.round(0.4 * np.exp(levers.killing) * self.breakaways), 0, 6).astype(int).tolist(),
             strict=True,
         )
         skaters = []
-        for card, aim, finish, plus, alone, half, vision, fouls, rating, allowed, leak, pk, breakaway in fitted:
+        for (
+            card,
+            aim,
+            finish,
+            plus,
+            alone,
+            half,
+            offense,
+            vision,
+            fouls,
+            rating,
+            allowed,
+            leak,
+            pk,
+            breakaway,
+        ) in fitted:
             outside, inside, rebound = columns.shooting_columns(aim, finish, plus, alone, not card.is_defenseman)
             skaters.append(
                 replace(
                     card,
+                    offense=offense,
                     assist=(half + 1) // 2,
                     assist_star=half % 2 == 1,
                     penalty=PENALTY_RATINGS[rating],
@@ -107,7 +132,7 @@ class Press:
                     inside=inside,
                     rebound=rebound,
                     passing=columns.passing_column(vision, _MATES[card.positions[0]]),
-                    defending=columns.defense_column(fouls, allowed, leak, min(max(1.2 * (aim - 0.4), 0), 1)),
+                    defending=columns.defense_column(fouls, allowed, leak, min(max(1.2 * (aim - 0.35), 0), 1)),
                 )
             )
         loose = np.clip(levers.openness[self.goalie_club], 0.1, 1).tolist()

@@ -3,6 +3,7 @@
 import numpy as np
 
 from sim.cardmaker.columns import GOALIE_ODDS
+from sim.cardmaker.decks import DEFENSE_ASSISTS, FORWARD_ASSISTS
 from sim.cardmaker.levers import Levers
 from sim.cardmaker.rates import Rates
 from sim.cardmaker.trials import Trial
@@ -21,6 +22,7 @@ class Gaps:
     def __init__(self, rates: Rates, trial: Trial) -> None:
         self.rates, self.trial, self.got = rates, trial, trial.skaters
         self.club, self.trust = rates.skaters.club.to_numpy(), rates.skaters.trust.to_numpy()
+        self.defenseman = rates.skaters.defenseman.to_numpy()
         # A regular who dresses a little more or less than he did should still reach his real totals.
         stretch = trial.teams["games"] / rates.teams.games.to_numpy()
         real_games, games = rates.skaters.games.to_numpy() * stretch[self.club], self.got["games"]
@@ -41,14 +43,14 @@ class Gaps:
 def nudge(levers: Levers, rates: Rates, trial: Trial, gain: float, ratings_too: bool) -> None:
     """`gain` is the share of each gap to close. Ratings move in whole steps, so late rounds leave them alone."""
     gaps = Gaps(rates, trial)
-    _shooting(levers, gaps, gain)
+    _shooting(levers, gaps, gain, ratings_too)
     _assists(levers, gaps, gain, ratings_too)
-    _checking(levers, gaps, gain)
+    _checking(levers, gaps, gain, ratings_too)
     _goalies(levers, gaps, gain)
     _penalties(levers, gaps, gain, ratings_too)
 
 
-def _shooting(levers: Levers, gaps: Gaps, gain: float) -> None:
+def _shooting(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> None:
     got, shootouts = gaps.got, gaps.trial.shootouts
     # Nobody is quite unable to score.
     goals = _ratio(np.maximum(gaps.wanted("goals"), 0.003 * got["games"]), got["goals"], 0.3)
@@ -56,12 +58,17 @@ def _shooting(levers: Levers, gaps: Gaps, gain: float) -> None:
     levers.power_play *= _ratio(pp_goals.sum(), got["pp_goals"].sum(), 1) ** gain
     levers.power_play = float(np.clip(levers.power_play, 0.2, 2))
     plus = (1 + levers.plus) * (_ratio(levers.power_play * pp_goals, got["pp_goals"], 1) / goals**0.5) ** gain - 1
-    plus = np.clip(plus, 0, np.minimum(0.3 + 0.4 * pp_goals, 2))
+    plus = np.clip(plus, 0, np.minimum(0.3 + pp_goals, 6))
     on_power_play = got["pp_goals"] / (got["goals"] + 1e-9)
     from_plus = 1 + on_power_play * ((1 + plus) / (1 + levers.plus) - 1)
-    levers.finish = np.clip(levers.finish * goals**gain / from_plus, 0.002, 0.6)
+    # The league's total has little noise, so all of its gap is closed.
+    league = _ratio(gaps.wanted("goals").sum(), got["goals"].sum(), 1) ** (1 - gain)
+    levers.finish = np.clip(levers.finish * goals**gain * league / from_plus, 0.002, 0.6)
     levers.plus = plus
     levers.aim = np.clip(levers.aim * _ratio(gaps.wanted("shots"), got["shots"], 1) ** (0.7 * gain), 0.12, 1.25)
+    if ratings_too:
+        # Every ANY goes by Offense, so one who cannot get his shots is rated up.
+        levers.offense = np.minimum(levers.offense + 0.5 * gain * gaps.trust * np.maximum(levers.aim - 1.05, 0), 4)
     if shootouts["attempts"]:
         converted = _ratio(SHOOTOUT_CONVERSION * shootouts["attempts"], shootouts["goals"], 5)
         levers.one_on_one = float(np.clip(levers.one_on_one * converted**gain, 0.15, 0.35))
@@ -73,15 +80,20 @@ def _assists(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> None
     # Assists follow goals, which have levers of their own.
     got = got * _ratio(gaps.by_team(gaps.wanted("goals")), gaps.by_team(gaps.got["goals"]), 1)[gaps.club]
     if ratings_too:
-        credit = (levers.credit + 1.5) * _ratio(wanted, got, 1) ** gain - 1.5
-        levers.credit = np.clip(credit, 0, 9)
-        levers.vision = np.clip(levers.vision + 0.1 * (credit - levers.credit), 0, 1)
+        for curve, among in ((FORWARD_ASSISTS, ~gaps.defenseman), (DEFENSE_ASSISTS, gaps.defenseman)):
+            # In shares of the goals that he is on the ice for, of which passes bring him some whatever his rating.
+            scale, shares = np.arange(len(curve)), np.array(curve) + 0.15
+            share, printed = (np.interp(at[among], scale, shares) for at in (levers.credit, levers.assist_rating()))
+            share += gain * (printed * _ratio(wanted, got, 1)[among] - share)
+            levers.credit[among] = np.interp(share, shares, scale)
+            levers.vision[among] += 1.5 * (share - np.clip(share, shares[0], shares[-1]))
+        levers.vision = np.clip(levers.vision, 0, 1)
     else:
         reach = 0.1 * gaps.got["games"] + 0.2 * wanted + 0.5
         levers.vision = np.clip(levers.vision + gain * (wanted - got) / reach, 0, 1)
 
 
-def _checking(levers: Levers, gaps: Gaps, gain: float) -> None:
+def _checking(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> None:
     """A team's goals against set how much all its checkers allow, and plus/minus sets who allows it."""
     teams, games = gaps.trial.teams, gaps.got["games"]
     allowed = gaps.rates.teams.goals_against.to_numpy() * teams["games"]
@@ -93,7 +105,14 @@ def _checking(levers: Levers, gaps: Gaps, gain: float) -> None:
     weight = np.isfinite(over) * gaps.trust**2
     over = np.nan_to_num(over) / (games + 1)
     over -= (gaps.by_team(over * weight * games) / (gaps.by_team(weight * games) + 1e-9))[gaps.club]
-    levers.leak = np.clip(levers.leak + gain * (3 * weight * over - 0.03 * levers.leak), -1, 1)
+    leak = levers.leak + gain * (3 * weight * over - 0.03 * levers.leak)
+    levers.leak = np.clip(leak, -1, 1)
+    if ratings_too:
+        # Where checking is not enough, passes move his teammates' goals into his shifts or out of them,
+        # as far as his Assist rating can make up for it.
+        spare = (leak - levers.leak) * np.where(leak > 0, levers.credit < 7.5, levers.credit > 1.5)
+        least, most = np.minimum(levers.vision, 0.2), np.maximum(levers.vision, 0.85)
+        levers.vision = np.clip(levers.vision - 0.15 * spare, least, most)
 
 
 def _goalies(levers: Levers, gaps: Gaps, gain: float) -> None:
@@ -111,7 +130,7 @@ def _penalties(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> No
     # Those who never foul still get minutes as the carrier, which the others must leave room for.
     excess = np.maximum(got["pim"] - wanted, 0)[levers.fouls == 0].sum()
     wanted *= 1 - min(excess / (wanted.sum() + 1e-9), 0.2)
-    levers.fouls = np.clip(levers.fouls + gain * 0.75 * (wanted - got["pim"]) / (got["games"] + 0.5), 0, 5)
+    levers.fouls = np.clip(levers.fouls + gain * 0.75 * (wanted - got["pim"]) / (got["games"] + 0.5), 0, 7)
     if ratings_too:
         too_many = _ratio(teams["power_plays"].sum(), gaps.rates.power_plays * teams["games"].sum(), 1)
         too_many *= _ratio(gaps.wanted("pim").sum(), got["pim"].sum(), 1)

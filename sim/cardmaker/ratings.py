@@ -50,6 +50,9 @@ def skater_cards(real: RealSeason, rates: Rates, charts: Charts) -> list[Skater]
     points, pp_points = s.goals + s.assists, s.pp_goals + s.pp_assists
     ice_time = _relative(s.minutes / s.games.clip(lower=1), s).fillna(1.0)
     worth = (points + 0.3 * ice_time * s.trust) * (0.5 + 0.5 * s.trust) * (0.8 + 0.2 * s.career / s.career.max())
+    # Linemates share most of their plus/minus, so those with a like one are drawn together.
+    plus_minus = s.plus_minus.fillna(0) * s.games / (s.games + 20)
+    worth *= np.exp(0.3 * (plus_minus - plus_minus.groupby(s.club).transform("mean")).clip(-0.5, 0.5))
     finishing = (s.goals * s.games + 3) / (s.shots * s.games + 40)
     shootouts = ((s.shootout_goals - 0.32 * s.shootout_attempts) / (s.shootout_attempts + 15)).fillna(0)
     sniping = standing(standing(s.goals, s.games) + 0.5 * standing(finishing, s.games) + 5 * shootouts, s.games)
@@ -57,13 +60,12 @@ def skater_cards(real: RealSeason, rates: Rates, charts: Charts) -> list[Skater]
         {
             "depth": _rank_on_team(worth, s),
             "pp_depth": _rank_on_team(pp_points + 0.1 * points, s),
-            "offense": _graded(standing(s.shots + 3 * s.goals, s.games), [-0.4, 0.5, 1.25]),
             "defense": _graded(checking(s), [-1.3, -0.45, 0.55, 1.4]),
             "penetration": _graded(standing(points + s.goals, s.games), [-0.6, 0.3, 1.1]),
             "tendency": _graded(standing(finishing, s.games), [-0.6, 0.1, 0.9]),
             "faceoff": _faceoffs(s, points),
             "point": _point_men(s, pp_points),
-            "shot_stars": (2 + 1.6 * sniping).round().clip(-2, 6) / 2,
+            "shot_stars": (2 + 1.6 * sniping).round().clip(-2, 6).astype(int) / 2,
         }
     )
     cards = []
@@ -77,6 +79,7 @@ def skater_cards(real: RealSeason, rates: Rates, charts: Charts) -> list[Skater]
             positions=skater.positions,
             games=min(round(skater.games * stretch), max(real.season_games, skater.games)),
             pim=min(round(row.pim * skater.games if skater.pim is None else skater.pim), MAX_PIM),
+            offense=1,
             assist=0,
             penalty="D",
             **dict.fromkeys(("outside", "inside", "rebound", "passing", "defending"), ()),
@@ -108,7 +111,7 @@ def goalie_cards(real: RealSeason, rates: Rates) -> list[Goalie]:
     g = rates.goalies
     shootouts = ((0.32 * g.shootout_attempts - g.shootout_goals) / (g.shootout_attempts + 40)).fillna(0)
     saving = standing(-g.goals_a_shot, g.games, REGULAR_GOALIE_GAMES) + 10 * shootouts
-    stars = (3 + 1.3 * standing(saving, g.games, REGULAR_GOALIE_GAMES)).round().clip(0, 6) / 2
+    stars = (3 + 1.3 * standing(saving, g.games, REGULAR_GOALIE_GAMES)).round().clip(0, 6).astype(int) / 2
     cards = []
     for goalie, share, save_stars in zip(real.goalies, g.share, stars, strict=True):
         # Rule 2.5 rounds an allowance up, so Start % is rounded down.
