@@ -4,6 +4,8 @@ import shutil
 
 import pytest
 
+from tests.analysis import examples
+
 
 @pytest.fixture(scope="module")
 def browser():
@@ -28,3 +30,10 @@ def page(browser):
     yield tab
     context.close()
     assert not faults
+
+
+@pytest.fixture(scope="session")
+def example(tmp_path_factory):
+    """`example("ties")` opens one of tests.analysis.examples' runs, which is played the first time it is asked for."""
+    folder = tmp_path_factory.mktemp("examples")
+    return lambda name: examples.opened(name, folder)

@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.results import Results, Seasons
-from sim.analysis.scan import Columns, Scan, ratio
-from sim.inputs.errors import InputError, did_you_mean, shown
+from sim.analysis.scan import Columns, Scan, check_choice, ratio
 from sim.kernel.codes import CARD_SECONDS, PERIOD_SECONDS, REGULATION, SHOOTOUT, SHOTS, STRENGTHS
 
 SPLITS = ("period", "minute", "strength", "shot", "team")
@@ -17,8 +16,8 @@ REGULATION_SECONDS = 3 * PERIOD_SECONDS
 
 def goal_rates(results: Results, by: str | None = None, *, seasons: Seasons = None) -> pd.DataFrame:
     """Goals, `per_game` and `per_60` minutes: in all, or by "period", "minute", "strength", "shot" or "team"."""
-    if by not in (None, *SPLITS):
-        raise InputError(f"goal rates cannot be split by {shown(by)}; {did_you_mean(by, SPLITS)}")
+    if by is not None:
+        check_choice(by, SPLITS, "goal rates cannot be split by")
     scan = Scan(results, seasons)
     if by in (None, "team"):
         teams = _team_totals(scan)
@@ -41,7 +40,7 @@ def _elapsed(goals: Columns) -> np.ndarray:
 
 
 def _longest_game(scan: Scan) -> int:
-    return REGULATION_SECONDS + CARD_SECONDS * scan.results.settings["rules"]["overtime_cards"]
+    return REGULATION_SECONDS + CARD_SECONDS * scan.results._setup.settings.rules.overtime_cards
 
 
 def _lengths(scan: Scan, games: Columns, goals: Columns) -> np.ndarray:

@@ -5,18 +5,16 @@ import pandas as pd
 
 from sim.analysis.players import people_on
 from sim.analysis.results import Results, Seasons
-from sim.analysis.scan import Columns, Scan
+from sim.analysis.scan import Columns, Scan, check_choice
 from sim.analysis.tally import Tally
-from sim.inputs.errors import InputError, did_you_mean, shown
 from sim.kernel.codes import SHAKEN_UP
 
 SPLITS = ("team", "player")
 
 
 def games_lost(results: Results, by: str = "team", *, seasons: Seasons = None) -> pd.DataFrame:
-    """By "team" or "player", most first: mean `injuries` and `games_lost` in a regular season, and the latter's range."""
-    if by not in SPLITS:
-        raise InputError(f"games lost cannot be split by {shown(by)}; {did_you_mean(by, SPLITS)}")
+    """By "team" or "player", most first: mean `injuries` and `games_lost` in a regular season, with a range."""
+    check_choice(by, SPLITS, "games lost cannot be split by")
     scan = Scan(results, seasons)
     rows, person_of = people_on(scan.players) if by == "player" else (scan.teams[["team", "name"]], None)
     lost, injuries = Tally(len(rows)), np.zeros(len(rows))

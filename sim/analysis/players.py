@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.results import Results, Seasons
-from sim.analysis.scan import Scan
+from sim.analysis.scan import Scan, check_choice
 from sim.analysis.tally import Tally
-from sim.inputs.errors import InputError, did_you_mean, shown
+from sim.inputs.errors import InputError
 
 SKATER_STATS = ("points", "goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals", "winning_goals")
 GOALIE_STATS = ("wins", "shutouts")
@@ -19,8 +19,7 @@ GOALIE_LINE = ("games", "shots_against", "goals_against")
 
 def leaders(results: Results, stat: str = "points", *, top: int | None = 10, seasons: Seasons = None) -> pd.DataFrame:
     """The `top` players (None for all) by their mean season in `stat`, with its range across seasons."""
-    if stat not in (*SKATER_STATS, *GOALIE_STATS):
-        raise InputError(f"there are no leaders in {shown(stat)}; {did_you_mean(stat, [*SKATER_STATS, *GOALIE_STATS])}")
+    check_choice(stat, SKATER_STATS + GOALIE_STATS, "there are no leaders in")
     return ranked(Scan(results, seasons), stat).iloc[: _how_many(top)]
 
 

@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-import numpy as np
 import pandas as pd
 
 from sim.analysis import nhl
@@ -47,12 +46,12 @@ def _totals(scan: Scan) -> Counter[str]:
         totals.update({name: int((games[f"home_{name}"] + games[f"visitor_{name}"]).sum()) for name in BOTH_TEAMS})
         totals.update(
             games=len(games["ending"]),
-            home_wins=np.count_nonzero(games["home_goals"] > games["visitor_goals"]),
-            level=np.count_nonzero(games["ending"] != REGULATION),
-            shootouts=np.count_nonzero(games["ending"] == SHOOTOUT),
+            home_wins=(games["home_goals"] > games["visitor_goals"]).sum(),
+            level=(games["ending"] != REGULATION).sum(),
+            shootouts=(games["ending"] == SHOOTOUT).sum(),
         )
     totals["goals"] -= totals["shootouts"]
     for attempts in scan.parts("attempts", "kind goal"):
         goals = attempts["goal"][attempts["kind"] == IN_SHOOTOUT]
-        totals.update(attempts=len(goals), attempt_goals=np.count_nonzero(goals))
+        totals.update(attempts=len(goals), attempt_goals=goals.sum())
     return totals

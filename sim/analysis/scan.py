@@ -6,7 +6,7 @@ import numpy as np
 import pyarrow as pa
 
 from sim.analysis.results import Results, Seasons
-from sim.inputs.errors import InputError
+from sim.inputs.errors import InputError, did_you_mean, shown
 from sim.kernel.codes import NULL
 from sim.kernel.tables import TABLES
 
@@ -52,6 +52,11 @@ class Scan:
         """The regular season, without games whose real scores were kept."""
         for games in self.parts("games", " ".join(dict.fromkeys([*columns.split(), "playoff_round", "home_shots"]))):
             yield where(games, (games["playoff_round"] == 0) & (games["home_shots"] != NULL))
+
+
+def check_choice(choice: object, choices: Sequence[str], complaint: str) -> None:
+    if choice not in choices:
+        raise InputError(f"{complaint} {shown(choice)}; {did_you_mean(str(choice), choices)}")
 
 
 def where(columns: Columns, chosen: np.ndarray) -> Columns:

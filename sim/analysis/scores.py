@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.results import Results, Seasons
-from sim.analysis.scan import Scan
-from sim.inputs.errors import InputError, did_you_mean, shown
+from sim.analysis.scan import Scan, check_choice
 from sim.kernel.codes import REGULATION
 
 MEASURES = ("team_goals", "total_goals", "margin")
@@ -20,8 +19,7 @@ def score_distribution(results: Results, of: str = "team_goals", *, seasons: Sea
     """
     from scipy.stats import poisson, skellam
 
-    if of not in MEASURES:
-        raise InputError(f"there is no distribution of {shown(of)}; {did_you_mean(of, MEASURES)}")
+    check_choice(of, MEASURES, "there is no distribution of")
     more, fewer, games = _scores(Scan(results, seasons), after_regulation=True).T
     values = {"team_goals": [more, fewer], "total_goals": [more + fewer], "margin": [more - fewer]}[of]
     counts = np.bincount(np.concatenate(values), np.tile(games, len(values)))

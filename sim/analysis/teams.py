@@ -19,17 +19,13 @@ def points_ranges(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
 
 
 def playoff_odds(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
-    """A row per team, the favourite first: the share of seasons in which it reached each round, and won the title."""
+    """A row per team, the safest first: the share of seasons in which it reached each round, and won the title."""
     scan = Scan(results, seasons)
-    if not has_playoffs(results):
+    if results._setup.settings.season.playoffs == "none":
         raise InputError(f'{results.folder} has no playoff odds, as it was played with season.playoffs = "none"')
     table = mean_standings(scan)
     odds = table[[*scan.teams.columns, *table.loc[:, "playoffs":].columns]]
-    return odds.sort_values(["title", "playoffs"], ascending=False, kind="stable", ignore_index=True)
-
-
-def has_playoffs(results: Results) -> bool:
-    return results.settings["season"]["playoffs"] != "none"
+    return odds.sort_values(["playoffs", "title"], ascending=False, kind="stable", ignore_index=True)
 
 
 def mean_standings(scan: Scan) -> pd.DataFrame:

@@ -35,7 +35,7 @@ STAT_NAMES = {
 
 
 def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'s' * (number != 1)}"
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def seasons_played(results: Results) -> str:

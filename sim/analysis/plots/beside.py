@@ -1,9 +1,7 @@
 """One thing beside another: a run and the real season, or a variant and its baseline."""
 
 import itertools
-import os
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -40,40 +38,56 @@ def plot_real_against_simulated(table: pd.DataFrame, ax: Axes, *, stat: str | No
 
 def _size_for_variants(table: pd.DataFrame) -> tuple[float, float]:
     kinds = table.variant.nunique()
-    return style.WIDTH + 1, 1.2 + 0.2 * (kinds // 3) + table.metric.nunique() * (style.ROW + 0.06 * kinds)
+    height = max(table.metric.nunique() * (style.ROW + 0.06 * (kinds - 1)), kinds * style.ROW)
+    return style.WIDTH + 1, 1.2 + 0.2 * (kinds // 3) + height
 
 
 @plot_of(variants.by_variant, "label", "is_share", "variant", *variants.FIGURES, size=_size_for_variants)
 def plot_by_variant(table: pd.DataFrame, ax: Axes, *, change: bool = False) -> None:
     """Each variant's figure for each metric or, with `change`, its difference from the baseline and the interval."""
-    marks = dict(zip(table.variant.unique(), itertools.cycle(MARKS)))
+    moved = (table.difference.fillna(0) != 0) | (table.high > table.low)
+    moves = moved.groupby(table.variant, sort=False).any()
+    # Grey is for a first variant that never moves, as a baseline does not.
+    marks = dict(zip(moves.index, itertools.cycle(MARKS[int(moves.iloc[0]) :])))
     table = table.dropna(subset="difference" if change else "mean")
-    if change:
-        moved = (table.low != 0) | (table.high != 0)
-        table = table[moved.groupby(table.variant).transform("any") | ~moved.any()]
+    if change and moves.any():
+        table = table[table.variant.isin(moves.index[moves])]
     if table.empty:
         style.say_empty(ax)
         return
-    title, labels = _common_start(list(table.label.unique()))
-    rows = dict(zip(table.label.unique(), style.name_rows(ax, labels), strict=True))
-    groups = table.groupby("variant", sort=False)
+    labels, groups = list(table.label.unique()), table.groupby("variant", sort=False)
+    alone = len(labels) == 1  # then the rows are the variants
+    title, names = (labels[0], list(table.variant)) if alone else _title_and_rest(labels)
+    rows = style.name_rows(ax, names, longest=36)
     for number, (variant, own) in enumerate(groups):
-        places = own.label.map(rows) + (number - (len(groups) - 1) / 2) * 0.7 / len(groups)
+        shift = (number - (len(groups) - 1) / 2) * 0.7 / len(groups)
+        places = [number] if alone else own.label.map(labels.index) + shift
         colour, marker = marks[variant]
-        ax.plot(own.difference if change else own["mean"], places, marker, color=colour, markersize=5, label=variant)
+        values = own.difference if change else own["mean"]
+        # The space keeps in the legend a name that starts with an underscore.
+        ax.plot(values, places, marker, color=colour, markersize=5, label=f" {variant}")
         if change:
             ax.hlines(places, own.low, own.high, color=colour, linewidth=1)
-    for row in np.arange(len(rows))[1::2]:
+    for row in rows[1::2]:
         ax.axhspan(row - 0.5, row + 0.5, color=style.WASH, zorder=0)
     ax.axvline(0, color=GREY, linewidth=0.8, zorder=1)
     if table.is_share.all():
         style.in_percent(ax.xaxis)
     style.describe(ax, title, "Change from the baseline, with its 95% interval" if change else "", grid="x")
-    style.legend(ax)
+    if not alone:
+        style.legend(ax)
 
 
-def _common_start(labels: list[str]) -> tuple[str, list[str]]:
-    """The words that all the labels start with make a title, and the rest tell them apart."""
+def _title_and_rest(labels: list[str]) -> tuple[str, list[str]]:
+    """The words that all the labels start or end with make a title, and the rest tell them apart."""
     words = [label.split() for label in labels]
-    shared = min(len(os.path.commonprefix(words)), min(map(len, words)) - 1) if len(labels) > 1 else 0
-    return " ".join(words[0][:shared]).rstrip(",:") or "By variant", [" ".join(own[shared:]) for own in words]
+    start, end = _shared(words), _shared([own[::-1] for own in words])
+    if end and not start:
+        return " ".join(words[0][-end:]).capitalize(), [" ".join(own[:-end]) for own in words]
+    return " ".join(words[0][:start]).rstrip(",:") or "By variant", [" ".join(own[start:]) for own in words]
+
+
+def _shared(words: list[list[str]]) -> int:
+    """How many first words are common to all, leaving each at least one."""
+    alike = [len(set(nth)) == 1 for nth in zip(*words, strict=False)]
+    return [*alike[:-1], False].index(False)

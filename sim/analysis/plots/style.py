@@ -17,7 +17,6 @@ BLUE, VERMILION, PALE_BLUE = "#0072b2", "#d55e00", "#a6cee6"
 INK, GREY, RULE, WASH = "#1b2430", "#5b6675", "#dfe3e8", "#f3f7fa"
 TEXT_SIZE = 9
 WIDTH, HEIGHT, ROW = 4.7, 2.8, 0.19  # inches; narrow, so that the text can be read on a phone
-LONGEST_NAME = 26
 
 Draw = Callable[..., None]
 Size = Callable[[pd.DataFrame], tuple[float, float]]
@@ -99,10 +98,10 @@ def legend(ax: Axes) -> None:
     )
 
 
-def name_rows(ax: Axes, names: Iterable[str]) -> np.ndarray:
+def name_rows(ax: Axes, names: Iterable[str], longest: int = 26) -> np.ndarray:
     """Labels a row for each name from the top down, as plain text, and gives the rows' places."""
     labels = [" ".join("".join(filter(_is_shown, str(name))).split()) for name in names]
-    labels = [label if len(label) <= LONGEST_NAME else f"{label[: LONGEST_NAME - 1]}…" for label in labels]
+    labels = [label if len(label) <= longest else f"{label[: longest - 1]}…" for label in labels]
     rows = np.arange(len(labels))
     ax.set_yticks(rows, labels, parse_math=False)
     ax.set_ylim(len(labels) - 0.4, -0.6)
@@ -124,4 +123,4 @@ def in_whole_numbers(axis: Any) -> None:
 
 def label_bars(ax: Axes, bars: Any, labels: Iterable[str]) -> None:
     ax.bar_label(bars, list(labels), padding=3, fontsize=TEXT_SIZE, color=INK)
-    ax.margins(**{"x" if bars.orientation == "horizontal" else "y": 0.14})
+    ax.margins(0.05, 0.14)

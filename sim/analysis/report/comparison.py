@@ -118,10 +118,10 @@ def _intervals(changes: Sequence[tuple[Change, float]], least: float = 0.01) -> 
     spans = [_span(change, unit) for change, unit in changes]
     furthest = max((abs(end) for span in spans if span for end in span), default=0)
     reach = max(1, math.ceil(furthest / least)) * least
-    marks = [
-        Mark(*(0.5 + end / reach / 2 for end in span), strong=change.verdict == "changed") if span else None  # type: ignore[misc]
-        for span, (change, _) in zip(spans, changes, strict=True)
-    ]
+    marks: list[Mark | None] = []
+    for span, (change, _) in zip(spans, changes, strict=True):
+        at = [0.5 + end / reach / 2 for end in span]
+        marks.append(Mark(at[0], at[1], at[2], strong=change.verdict == "changed") if span else None)
     return marks, reach
 
 

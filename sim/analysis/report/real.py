@@ -8,7 +8,15 @@ from sim.analysis.report.pictures import picture
 from sim.analysis.report.tables import UNKNOWN, Column, words
 from sim.analysis.results import Results
 
-PLOTTED = (("skaters", "goals"), ("skaters", "assists"), ("goalies", "save_pct"), ("teams", "points"))
+# The first four of these that the real statistics have.
+PLOTTED = (
+    ("skaters", "goals"),
+    ("skaters", "assists"),
+    ("goalies", "save_pct"),
+    ("teams", "points"),
+    ("teams", "goals_for"),
+    ("teams", "goals_against"),
+)
 SEASONS_FOR_LIMITS = 1000
 
 
@@ -26,12 +34,9 @@ def real_section(results: Results, season: int | None) -> dict[str, Any] | None:
     else:
         columns.pop()
     plotted = [(getattr(replayed, who), stat) for who, stat in PLOTTED]
+    known = [(cards, stat) for cards, stat in plotted if cards[f"real_{stat}"].notna().any()]
     return {
         "caveat": NOT_A_FORECAST,
         "table": [words("Figure", table.figure), *columns],
-        "pictures": [
-            picture(analysis.plot_real_against_simulated, cards, stat=stat)
-            for cards, stat in plotted
-            if cards[f"real_{stat}"].notna().any()
-        ],
+        "pictures": [picture(analysis.plot_real_against_simulated, cards, stat=stat) for cards, stat in known[:4]],
     }

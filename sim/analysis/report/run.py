@@ -104,7 +104,7 @@ def _goal_pictures(results: Results, season: int | None) -> list[Picture]:
 def _by_team_pictures(results: Results, season: int | None) -> list[Picture]:
     goals = analysis.goal_rates(results, "team", seasons=season)
     pictures = [picture(analysis.plot_goal_rates, goals, "Without shootout goals.")]
-    if results._has_box_scores and results.settings["rules"]["injuries"]:
+    if results._has_box_scores and results._setup.settings.rules.injuries:
         lost = analysis.games_lost(results, seasons=season)
         caption = f"The average team's skaters miss {lost.games_lost.mean():.1f} games in all."
         pictures.append(picture(analysis.plot_games_lost, lost, caption))

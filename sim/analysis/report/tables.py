@@ -117,7 +117,7 @@ def playoff_series(games: pd.DataFrame, names: dict[str, str]) -> list[Column]:
         sides = sorted([(game.home_goals, game.home), (game.visitor_goals, game.visitor)], reverse=True)
         (_, winner), (_, loser) = sides
         series.setdefault((game.playoff_round, frozenset((winner, loser))), []).append((winner, loser))
-    rows = []
+    rows: list[tuple[str, ...]] = []
     for (playoff_round, _), results in sorted(series.items(), key=lambda item: -item[0][0]):
         winner, loser = results[-1]
         won = results.count((winner, loser))
