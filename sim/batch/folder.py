@@ -98,6 +98,8 @@ class RunFolder:
         if not self.holds_a_run():
             stopped = (self.path / STARTING).exists()
             why = "it was stopped before it began" if stopped else "it has no run.json"
+            if (self.path / "comparison.parquet").exists():
+                why = "it is a comparison; name one of its variants' folders"
             raise InputError(f"{self.path} holds no run: {why if self.path.exists() else 'there is no such folder'}")
         return read_manifest(self.path / "run.json", {"complete": bool, "engine": str, "settings": dict})
 

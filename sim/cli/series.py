@@ -49,6 +49,8 @@ def _print_odds(odds: dict[str, Any]) -> None:
     names = [f"{t['name']} ({t['team']}{', ' + t['league'] if odds['across_leagues'] else ''})" for t in teams]
     say(f"{names[0]} against {names[1]}", "bold")
     say(f"Best of {odds['best_of']}, played {odds['times']:,} times. {teams[0]['team']} has home ice.")
+    for move in odds["moves"]:
+        say(f"{move['player']} {'sits out' if move['to'].lower() == 'out' else 'plays for ' + move['to']}.")
     say()
     show_table(
         ["Team", "Wins the series", *(f"in {length}" for length in teams[0]["in_games"]), "Goals a game"],
@@ -73,7 +75,7 @@ def _print_odds(odds: dict[str, Any]) -> None:
     if odds["across_leagues"]:
         say()
         say(
-            "Each set of cards is fitted to its own era, so this shows how far each team stood above its own league, "
-            "and how its era scored, not which had the better athletes. "
+            "Each set of cards is fitted to its own era, and nothing adjusts one era to the other: this is a contest "
+            "of cards, not a ranking of the real teams. "
             f"The rules, charts and lineup size are those of {teams[0]['league']}."
         )
