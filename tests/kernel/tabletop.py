@@ -182,7 +182,7 @@ class Game(Tables):
     def _with_loaded_dice(self, play_it):
         recorder = self._simulator.table[0]["recorder"]
         script = np.array([(int(why), 0, value, 0) for why, value in self._script], recorder["script"].dtype)
-        # A simulator that runs out of room makes more and plays again, with the dice spent. The second time it has room.
+        # A simulator that runs out of room makes more and plays again, with the dice spent: hence twice.
         for _ in range(2):
             recorder["script"][: len(script)], recorder["scripted"], recorder["game"] = (
                 script,

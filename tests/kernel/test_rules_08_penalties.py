@@ -47,8 +47,9 @@ def test_8_1_the_chart_is_read_under_the_offenders_rating(rating, shares):
 
 
 @pytest.mark.parametrize(
-    ("die", "minutes", "power_plays"), [(MINOR, (2, 0), 1), (BOTH, (2, 2), 0), (FIGHT, (5, 5), 0), (MISCONDUCT, (12, 0), 1)]
-)  # fmt: skip
+    ("die", "minutes", "power_plays"),
+    [(MINOR, (2, 0), 1), (BOTH, (2, 2), 0), (FIGHT, (5, 5), 0), (MISCONDUCT, (12, 0), 1)],
+)
 def test_8_1_minutes_and_power_plays(die, minutes, power_plays):
     game = play({1: PENALTY}, cards=TOUGH, PENALTY=die)
     assert (game.player("V 1C").pim, game.player("H 1C").pim) == minutes == (game.row.visitor_pim, game.row.home_pim)

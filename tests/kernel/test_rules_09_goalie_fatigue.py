@@ -1,4 +1,4 @@
-"""Part 9 of the rules: goalie fatigue. In a game with no loaded dice, a deck with one GOAL is worth 3 to the home team."""
+"""Part 9 of the rules: goalie fatigue. With no loaded dice, a deck with one GOAL gives the home team 3 a game."""
 
 import pytest
 

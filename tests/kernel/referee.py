@@ -1,0 +1,340 @@
+"""Works out from the rules what one season's tables must say about each other, whatever the dice did."""
+
+from collections import Counter, defaultdict
+from fractions import Fraction
+from itertools import groupby, pairwise
+from math import ceil, floor, inf
+from types import SimpleNamespace
+
+from sim.inputs import playoffs
+
+LOGS = ("skater_games", "goalie_games", "goals", "penalties", "injuries", "attempts")
+SKATER_SUMS = ("goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals", "toi_s")
+MINUTES = {"minor": 2, "both": 2, "fight": 5, "misconduct": 12, "goalie": 2, "retaliation": 2}
+
+
+def check_season(played):
+    """`played` is the `Tables` of one season."""
+    setup, sides = played.setup, _sides(played)
+    assert [game.game for game in played.games] == list(range(1, len(played.games) + 1))
+    assert sum(not game.playoff_round for game in played.games) == len(setup.kept) + len(setup.to_play)
+    assert sum(side.kept for side in sides) == 2 * len(setup.kept)
+    for side in sides:
+        if side.kept:
+            assert not any(getattr(side.log, name) for name in LOGS)
+        else:
+            _check_scoring(side)
+            _check_penalties(side)
+            _check_clock(side, setup.settings.rules)
+    for team in setup.league.teams:
+        own = [side for side in sides if side.team == team.team]
+        club = _club(setup, team.team, own)
+        _check_who_dresses(club, setup)
+        _check_goalies(club, setup.settings.rules)
+    _check_standings(played, [side for side in sides if not side.game.playoff_round])
+    _check_playoffs(played, [side for side in sides if side.game.playoff_round])
+    _check_season_lines(played, [side for side in sides if not side.game.playoff_round])
+
+
+def _sides(played):
+    """Each team's half of each game, with its rows of the other tables."""
+    logs = defaultdict(lambda: SimpleNamespace(**{name: [] for name in LOGS}))
+    for name in LOGS:
+        for row in getattr(played, name):
+            getattr(logs[row.game, row.team], name).append(row)
+    sides = []
+    for game in played.games:
+        for venue in ("visitor", "home"):
+            line = {key.removeprefix(f"{venue}_"): value for key, value in vars(game).items() if f"{venue}_" in key}
+            team = getattr(game, venue)
+            log = logs.pop((game.game, team), None) or logs.default_factory()
+            sides.append(SimpleNamespace(game=game, team=team, log=log, kept=line["shots"] is None, **line))
+        for side, other in (sides[-2:], sides[:-3:-1]):
+            side.other, side.won, side.lost = other, side.goals > other.goals, side.goals < other.goals
+    assert not logs
+    return sides
+
+
+def _total(rows, column):
+    return sum(getattr(row, column) for row in rows)
+
+
+def _moment(row):
+    return (row.period - 1) * 1200 + row.time_s
+
+
+def _check_scoring(side):
+    log, other, ending = side.log, side.other, side.game.ending
+    assert (ending == "TIE") == (side.goals == other.goals)
+    assert ending in ("REG", "TIE") or abs(side.goals - other.goals) == 1
+    in_overtime = [goal for goal in log.goals + other.log.goals if goal.period > 3]
+    by_a_die = ending == "OT" and not in_overtime
+    assert not by_a_die or _total(log.goalie_games, "toi_s") >= 23 * 1200 - 120
+    assert len(in_overtime) == (ending == "OT" and not by_a_die)
+    assert len(log.goals) == side.goals - (side.won and (ending == "SO" or by_a_die))
+    assert [goal.winning for goal in log.goals] == [number == other.goals for number in range(len(log.goals))]
+
+    credits = [[name for name in (goal.scorer, goal.assist1, goal.assist2) if name] for goal in log.goals]
+    assert all(len(set(names)) == len(names) for names in credits)
+    assert all(goal.assist1 or not goal.assist2 for goal in log.goals)
+    for column, logged in (
+        ("goals", [names[0] for names in credits]),
+        ("assists", [name for names in credits for name in names[1:]]),
+        ("pp_goals", [goal.scorer for goal in log.goals if goal.strength == "PP"]),
+        ("sh_goals", [goal.scorer for goal in log.goals if goal.strength == "SH"]),
+    ):
+        assert +Counter({row.player: getattr(row, column) for row in log.skater_games}) == Counter(logged), column
+    assert all(row.goals <= row.shots for row in log.skater_games)
+    for column in ("shots", "pp_goals", "sh_goals"):
+        assert _total(log.skater_games, column) == getattr(side, column)
+    ours, theirs = (Counter(goal.strength for goal in team.log.goals) for team in (side, other))
+    assert _total(log.skater_games, "plus_minus") == 5 * ours["EV"] + 4 * ours["SH"] - 5 * (theirs["EV"] + theirs["SH"])
+    assert ours["PS"] == _total([row for row in log.attempts if row.kind == "penalty_shot"], "goal")
+    assert any(row.kind == "shootout" for row in log.attempts) == (ending == "SO")
+
+    beaten = Counter(goal.goalie for goal in other.log.goals)
+    assert _total(log.goalie_games, "shots_against") + beaten.pop(None, 0) == other.shots
+    assert +Counter({row.player: row.goals_against for row in log.goalie_games}) == beaten
+    loss = "L" if ending == "REG" or side.game.playoff_round else "OTL"
+    assert [row.decision for row in log.goalie_games if row.decision] == [
+        "W" if side.won else loss if side.lost else "T"
+    ]
+    assert all(row.shutout == (len(log.goalie_games) == 1 and not other.log.goals) for row in log.goalie_games)
+
+
+def _check_penalties(side):
+    log, minutes = side.log, Counter()
+    for penalty in log.penalties:
+        assert penalty.minutes == MINUTES[penalty.kind]
+        minutes[penalty.player] += penalty.minutes
+    assert +Counter({row.player: row.pim for row in log.skater_games + log.goalie_games}) == minutes
+    assert side.pim == minutes.total()
+    ours, theirs = (Counter(penalty.kind for penalty in team.log.penalties) for team in (side, side.other))
+    assert (ours["both"], ours["fight"], ours["goalie"]) == (theirs["both"], theirs["fight"], theirs["retaliation"])
+    assert theirs["minor"] + theirs["misconduct"] - side.pp_chances in (0, 1)
+    assert side.pp_goals <= side.pp_chances and side.other.sh_goals <= side.pp_chances
+
+
+def _check_clock(side, rules):
+    log, game = side.log, side.game
+    if game.ending == "REG":
+        cards = [90]
+    elif last := [goal for goal in log.goals + side.other.log.goals if goal.period > 3]:
+        cards = range(_moment(last[0]) // 40, _moment(last[0]) // 40 + 2)
+    else:
+        cards = [690 if game.playoff_round else 90 + rules.overtime_cards]
+    in_net, skated = _total(log.goalie_games, "toi_s"), _total(log.skater_games, "toi_s")
+    assert any(0 <= 40 * count - in_net <= 120 * rules.pull_goalie for count in cards)
+    assert any(0 <= 200 * count - skated <= 80 * side.other.pp_chances for count in cards)
+    for rows in (log.goals, log.penalties, log.injuries):
+        assert all(0 <= row.time_s < 1200 and _moment(row) < 40 * max(cards) + 1 for row in rows)
+        assert all(_moment(first) <= _moment(second) for first, second in pairwise(rows))
+
+
+def _club(setup, team, sides):
+    """A team's cards, and the games that it played, each with its number in the team's whole schedule."""
+    scheduled = sum(not side.game.playoff_round for side in sides)
+    for number, side in enumerate(sides, 1):
+        side.number = number
+    skaters, goalies = (
+        [card for card in cards if card.team == team and not card.sits_out]
+        for cards in (setup.league.skaters, setup.league.goalies)
+    )
+    return SimpleNamespace(
+        skaters=sorted(skaters, key=lambda card: card.depth),
+        goalies=sorted(goalies, key=lambda card: -card.start_pct),
+        scheduled=scheduled,
+        kept=sum(side.kept for side in sides),
+        sides=[side for side in sides if not side.kept],
+    )
+
+
+def _in_span(card, club, number):
+    return (card.first_game or 1) <= min(number, club.scheduled) <= (card.last_game or inf)
+
+
+def _paces(group, places, length):
+    """Rules 2.1 and 15.3."""
+    excess, paces = sum(card.games for card in group) - places * length, {}
+    for card in reversed(group):
+        cut = min(max(excess, 0), card.games)
+        excess -= cut
+        span = min(card.last_game or length, length) - (card.first_game or 1) + 1
+        paces[card.name] = floor(Fraction((card.games - cut) * length, span if span > 0 else length) + Fraction(1, 2))
+    return paces
+
+
+def _check_who_dresses(club, setup):
+    """Rules 2.1, 10.2, 14.6 and 15.3."""
+    league, back_for, dressed = setup.league, Counter(), Counter()
+    for side in club.sides:
+        due, by_pace = [], setup.settings.rules.skater_usage and not side.game.playoff_round
+        for defensemen, places, fewest in ((False, league.forwards, 9), (True, league.defensemen, 4)):
+            group = [card for card in club.skaters if card.is_defenseman == defensemen]
+            paces, healthy, hurt, elsewhere = _paces(group, places, league.season_games), {}, {}, []
+            for card in group:
+                if not _in_span(card, club, side.number):
+                    elsewhere.append(card.name)
+                elif back_for[card.name] > side.number:
+                    hurt[card.name] = back_for[card.name]
+                else:
+                    games = side.number - max(club.kept, (card.first_game or 1) - 1)
+                    healthy[card.name] = by_pace * (dressed[card.name] * league.season_games - paces[card.name] * games)
+            in_order = sorted(healthy, key=healthy.get) + sorted(hurt, key=hurt.get) + elsewhere
+            due += in_order[: min(max(len(healthy), fewest), places)]
+        assert sorted(row.player for row in side.log.skater_games) == sorted(due), f"game {side.game.game}"
+        dressed.update(due)
+        for injury in side.log.injuries:
+            assert injury.player in due or (injury.length, injury.games_out) == ("GAME", 0)
+            back_for[injury.player] = max(back_for[injury.player], side.number + injury.games_out + 1)
+
+
+def _allowance(card, club):
+    """Rules 2.5, 14.6 and 15.3."""
+    span = [number for number in range(1, club.scheduled + 1) if _in_span(card, club, number)]
+    left = Fraction(sum(number > club.kept for number in span), len(span) or 1)
+    return ceil(Fraction(card.start_pct) / 100 * club.scheduled * left)
+
+
+def _check_goalies(club, rules):
+    """Rules 2.5, 2.6, 9.1 to 9.3 and 15.3."""
+    starts, run, hot, barred = Counter(), {}, set(), set()
+    for side in club.sides:
+        in_playoffs = side.game.playoff_round > 0
+        if side.number == club.scheduled + 1:
+            run = {}
+        here = [card for card in club.goalies if _in_span(card, club, side.number)] or club.goalies[:1]
+        names = [card.name for card in here]
+        tireless = rules.playoff_tireless_rating if in_playoffs else 0
+        past_limit = {
+            card.name
+            for card in here
+            if rules.fatigue and run.get(card.name, 0) >= card.fatigue and not 0 < tireless <= card.fatigue
+        }
+        starts_hot = {name for name in names if rules.hot_goalies and (name in hot or name not in run)}
+        rested = [name for name in names if name not in past_limit - starts_hot]
+        if in_playoffs:
+            allowed = [name for name in names[:2] if name not in barred]
+            may_start = (allowed if len(allowed) == 1 else [name for name in names[:2] if name in rested] + names)[:1]
+        elif rules.goalie_usage:
+            left = [card.name for card in here if starts[card.name] < _allowance(card, club)]
+            may_start = [name for name in left if name in rested] or left or names[:1]
+        else:
+            may_start = (rested + names)[:1]
+        starter, *relief = rows = sorted(side.log.goalie_games, key=lambda row: not row.started)
+        assert starter.started and starter.player in may_start, f"game {side.game.game}"
+        backup = next((name for name in names if name != starter.player), None)
+        assert [(row.player, row.started) for row in relief] in ([], [(backup, False)])
+        starts[starter.player] += 1
+
+        was_run, run, hot, barred = run, {}, set(), set()
+        for row in rows:
+            run[row.player] = was_run.get(row.player, 0) + 1
+            began_hot, tired = row.started and row.player in starts_hot, row.player in past_limit
+            assert (row.consecutive_games, row.hot) == (run[row.player], began_hot and tired)
+            assert row.began_fatigued == (tired and not began_hot)
+            goals = [goal for goal in side.other.log.goals if goal.goalie == row.player]
+            if not relief:
+                _check_fatigue(row, goals, rules, tired, began_hot)
+            if began_hot and not relief and len(goals) <= rules.hot_max_goals:
+                hot.add(row.player)
+            if in_playoffs and 0 < rules.playoff_bench_goals <= sum(goal.period <= 3 for goal in goals):
+                barred.add(row.player)
+
+
+def _check_fatigue(row, goals, rules, past_limit, began_hot):
+    def fatigued_after(allowed):
+        worst_period = max(Counter(goal.period for goal in allowed).values(), default=0)
+        shelled = 0 < rules.fatigue_period_goals <= worst_period or 0 < rules.fatigue_game_goals <= len(allowed)
+        return rules.fatigue and (shelled or (past_limit and not (began_hot and len(allowed) <= rules.hot_max_goals)))
+
+    assert [goal.goalie_fatigued for goal in goals] == [fatigued_after(goals[:n]) for n in range(len(goals))]
+    assert (row.fatigued, row.fatigued_goals) == (fatigued_after(goals), _total(goals, "goalie_fatigued"))
+
+
+def _check_standings(played, sides):
+    """Rule 14.3."""
+    worth, records, points_against = played.setup.settings.season.points, defaultdict(Counter), Counter()
+    for side in sides:
+        how = {"OT": "overtime_", "SO": "shootout_"}.get(side.game.ending, "")
+        points = getattr(worth, how + ("win" if side.won else "loss" if side.lost else "tie"), 0)
+        points_against[side.team, side.other.team] += points
+        records[side.team].update(
+            games=1, wins=int(side.won), losses=int(side.lost and not how), ot_losses=int(side.lost and bool(how)),
+            ties=int(side.won == side.lost), points=points, regulation_wins=int(side.won and not how),
+            shootout_wins=int(side.won and how == "shootout_"), shootout_losses=int(side.lost and how == "shootout_"),
+            goals_for=side.goals, goals_against=side.other.goals,
+        )  # fmt: skip
+    table = sorted(played.standings, key=lambda row: row.league_rank)
+    assert all(records[row.team].items() <= vars(row).items() for row in table)
+    level = {
+        row.team: (
+            Fraction(row.points, row.games),
+            row.points,
+            row.regulation_wins,
+            row.wins - row.shootout_wins,
+            row.wins,
+        )
+        for row in table
+    }
+    claims, seen, teams = [], Counter(), {team.team: team for team in played.setup.league.teams}
+    for row in table:
+        among = sum(points_against[row.team, other] for other in level if level[other] == level[row.team])
+        claims.append((*level[row.team], among, row.goals_for - row.goals_against, row.goals_for))
+        groups = [(), (teams[row.team].conference,), (teams[row.team].conference, teams[row.team].division)]
+        seen.update(groups)
+        assert [row.league_rank, row.conference_rank, row.division_rank] == [seen[group] for group in groups]
+    assert claims == sorted(claims, reverse=True) and len(table) == len(teams)
+
+
+def _check_playoffs(played, sides):
+    """Rules 14.4 and 15.4."""
+    league, season = played.setup.league, played.setup.settings.season
+    rounds, table = playoffs.rounds(league, season), {row.team: row for row in played.standings}
+    rank, groups = {
+        "conference": ("conference_rank", {team.conference for team in league.teams}),
+        "division": ("division_rank", {(team.conference, team.division) for team in league.teams}),
+    }.get(season.playoffs, ("league_rank", [league]))
+    alive = {team for team, row in table.items() if rounds and getattr(row, rank) <= season.playoff_teams / len(groups)}
+    if season.playoffs == "wildcard":
+        alive = {team for team, row in table.items() if row.division_rank <= 3}
+        for conference in {team.conference for team in league.teams}:
+            others = [team.team for team in league.teams if team.conference == conference and team.team not in alive]
+            alive |= set(sorted(others, key=lambda team: table[team].league_rank)[:2])
+    reached = Counter()
+    for (number, pair), rows in groupby(sides, lambda side: (side.game.playoff_round, {side.team, side.other.team})):
+        winners = [side for side in rows if side.won]
+        best_of = season.best_of[number - 1] if isinstance(season.best_of, list) else season.best_of
+        higher, winner = winners[0].game.home, winners[-1].team
+        assert pair <= alive and all(reached[team] < number for team in pair)
+        assert sum(side.team == winner for side in winners) == best_of // 2 + 1 > len(winners) / 2
+        hosts = [game in (1, 2, 5, 7, 9, 11, 13, 15) for game in range(1, len(winners) + 1)]
+        assert [side.game.home == higher for side in winners] == hosts
+        if season.playoffs != "wildcard" or number > 2:
+            assert higher == min(pair, key=lambda team: table[team].league_rank)
+        alive -= pair - {winner}
+        reached |= Counter(dict.fromkeys(pair, number))
+    assert len(alive) == bool(rounds) and max(reached.values(), default=0) == rounds
+    assert all((row.playoff_round, row.champion) == (reached[team], team in alive) for team, row in table.items())
+
+
+def _check_season_lines(played, sides):
+    sums = defaultdict(Counter)
+    for side in sides:
+        for row in side.log.skater_games:
+            sums[row.player].update({name: getattr(row, name) for name in SKATER_SUMS}, games=1)
+            sums[row.player].update(points=row.goals + row.assists)
+        for goal in side.log.goals:
+            sums[goal.scorer].update(winning_goals=int(goal.winning))
+        for row in side.log.goalie_games:
+            sums[row.player].update({name: getattr(row, name) for name in ("shots_against", "goals_against", "toi_s")})
+            sums[row.player].update(games=1, starts=int(row.started), shutouts=int(row.shutout))
+            if row.decision:
+                sums[row.player][{"W": "wins", "L": "losses", "OTL": "ot_losses", "T": "ties"}[row.decision]] += 1
+    for card, row in zip(played.setup.league.players, played.skater_seasons + played.goalie_seasons, strict=True):
+        figures = {name: value for name, value in vars(row).items() if name not in ("season", "team", "player")}
+        assert (row.player, row.team, figures) == (
+            card.name,
+            card.team,
+            {name: sums[card.name][name] for name in figures},
+        )

@@ -1,0 +1,28 @@
+"""Bounds checking does nothing for code that comes from numba's cache, so it has a process and a cache of its own."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+from tests.places import PROJECT
+
+
+def test_random_leagues_and_hard_cases_with_every_index_checked(tmp_path):
+    command = [
+        sys.executable,
+        "-m",
+        "pytest",
+        "-q",
+        "--tb=short",
+        "-p",
+        "no:cacheprovider",
+        "--basetemp",
+        tmp_path / "t",
+    ]
+    env = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTEST_ADDOPTS": ""}
+    done = subprocess.run(
+        [*command, Path(__file__).with_name("bounds_checked.py")],
+        cwd=PROJECT, env=env, capture_output=True, encoding="utf-8", errors="replace", timeout=900,
+    )  # fmt: skip
+    assert done.returncode == 0, done.stdout + done.stderr
