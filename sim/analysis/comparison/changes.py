@@ -81,13 +81,13 @@ def teams_dealing(setup: Setup, baseline: Setup) -> list[str]:
 
 
 def worth_showing(changes: Mapping[str, Change], dealing: list[str], most_teams: int = 6) -> list[Change]:
-    """The rows for a short table: the headlines that moved, the teams in a trade, and the others that stand out."""
-    shown = [
+    """The rows for a short table: the teams in a trade, the headlines that moved, and other teams that stand out."""
+    shown = [change for team in dealing for change in team_changes(changes, team)]
+    shown += [
         change
         for change in changes.values()
         if change.metric.headline and change.metric.group != "outcomes" and _has_news(change)
     ]
-    shown += [change for team in dealing for change in team_changes(changes, team)]
     return shown + standing_out(changes, dealing)[:most_teams]
 
 
