@@ -103,6 +103,15 @@ def test_15_1_two_men_may_hold_one_place_in_turn():
     assert [lineup(cards, games=2, game=game, roster=(10, 4, 2))[1] for game in (1, 2)] == ["1C", "F10"]
 
 
+def test_15_1_one_called_in_from_outside_his_span_does_not_take_the_place_of_its_holder():
+    cards = {"H 1C": {"line": "1C", "last_game": 1}, "H 2C": {"line": "1C", "first_game": 2}}
+    assert lineup(cards, games=2, game=2)[1] == "2C"
+
+
+def test_15_1_a_pair_that_is_nobodys_has_the_better_by_depth_on_the_left():
+    assert lineup({"H 1LD": {"line": "3LD"}})[9:] == ["1RD", "2LD", "1LD", "2RD"]
+
+
 def test_15_2_the_coachs_killers_come_first_and_the_rest_follow_by_pk_defense():
     cards = {"V 2RW": {"pk_depth": 1}, "V 1RW": {"pk_depth": 2}, "V 2LW": {"pk_defense": 5}, "V 1C": {"pk_defense": 4}}
     cards |= {"V 2RD": {"pk_depth": 3, "pk_defense": 1}, "V 1RD": {"pk_defense": 5}}
