@@ -1,6 +1,9 @@
 """Rule 14.4: whether a playoff format suits a league, and how many rounds it takes."""
 
 from collections import Counter
+from collections.abc import Hashable, Sequence
+from itertools import pairwise
+from typing import NamedTuple
 
 from sim.inputs.errors import InputError, shown
 from sim.inputs.model import League
@@ -16,6 +19,39 @@ def playoff_places(league: League, season: Season) -> int:
     if season.playoffs == "wildcard":
         return WILDCARD_PLACES
     return 1 << (max(2, len(league.teams) * 2 // 3).bit_length() - 1)
+
+
+class Stage(NamedTuple):
+    """A part of the playoffs that is played within divisions, within conferences or across the league."""
+
+    brackets: list[int]  # for each team
+    entrants: int  # in its largest bracket
+
+    @property
+    def rounds(self) -> int:
+        return (self.entrants - 1).bit_length()
+
+
+def _numbered(names: Sequence[Hashable]) -> list[int]:
+    distinct = list(dict.fromkeys(names))
+    return [distinct.index(name) for name in names]
+
+
+def groupings(league: League) -> list[list[int]]:
+    """For each team, a number for its division; then for its conference; then for the league."""
+    keys = [(team.conference, team.division) for team in league.teams]
+    return [_numbered([key[:depth] for key in keys]) for depth in (2, 1, 0)]
+
+
+def stages(league: League, season: Season) -> list[Stage]:
+    if season.playoffs == "none":
+        return []
+    levels = groupings(league)[{"league": 2, "conference": 1}.get(season.playoffs, 0) :]
+    found = [Stage(levels[0], playoff_places(league, season) // len(set(levels[0])))]
+    for earlier, brackets in pairwise(levels):
+        winners_sent = Counter(bracket for _, bracket in set(zip(earlier, brackets, strict=True)))
+        found.append(Stage(brackets, max(winners_sent.values())))
+    return found
 
 
 def rounds(league: League, season: Season) -> int:
@@ -35,17 +71,13 @@ def rounds(league: League, season: Season) -> int:
                 f"{list(conferences.values())} teams and the divisions {list(divisions.values())}; "
                 'try season.playoffs = "conference" or "league"'
             )
-        count = 4
     elif places > len(league.teams):
         raise InputError(f"season.playoff_teams = {places} is more than the league's {len(league.teams)} teams")
-    elif season.playoffs == "league":
-        count = _rounds_for(places)
     elif season.playoffs == "conference":
-        share = _share(places, "conference", [*conferences.items()])
-        count = _rounds_for(share) + _rounds_for(len(conferences))
-    else:
-        share = _share(places, "division", [(name, teams) for (_, name), teams in divisions.items()])
-        count = _rounds_for(share) + _rounds_for(max(divisions_in.values())) + _rounds_for(len(conferences))
+        _check_share(places, "conference", [*conferences.items()])
+    elif season.playoffs == "division":
+        _check_share(places, "division", [(name, teams) for (_, name), teams in divisions.items()])
+    count = sum(stage.rounds for stage in stages(league, season))
     if isinstance(season.best_of, list) and len(season.best_of) != count:
         raise InputError(
             f"season.best_of = {season.best_of} does not fit the {count} rounds of these playoffs "
@@ -54,11 +86,7 @@ def rounds(league: League, season: Season) -> int:
     return count
 
 
-def _rounds_for(entrants: int) -> int:
-    return (entrants - 1).bit_length()
-
-
-def _share(places: int, kind: str, groups: list[tuple[str, int]]) -> int:
+def _check_share(places: int, kind: str, groups: list[tuple[str, int]]) -> None:
     share, left_over = divmod(places, len(groups))
     if left_over:
         raise InputError(
@@ -71,4 +99,3 @@ def _share(places: int, kind: str, groups: list[tuple[str, int]]) -> int:
             f"season.playoff_teams = {places} gives each {kind} {share} places, but {shown(name)} has only {teams} "
             f'to fill them; make it {teams * len(groups)} or less, or set season.playoffs = "league"'
         )
-    return share

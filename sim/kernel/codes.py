@@ -39,8 +39,7 @@ COUNT_THE_FOURS = 5  # a power-play row that tests no one killer
 INJURIES = ("OK", "PERIOD", "GAME", "RATING")
 SHAKEN_UP, OUT_FOR_PERIOD, OUT_FOR_GAME, OUT_BY_RATING = range(4)
 
-METHODS = ("base", "chart", "none")
-BASE, CHART, NO_SHOOTOUT = range(3)
+BASE, CHART, NO_SHOOTOUT = range(3)  # the choices of the settings `shootout` and `penalty_shot`
 ATTEMPTS = ("shootout", "penalty_shot")
 IN_SHOOTOUT, IN_PLAY = range(2)
 APPROACHES = ("SAVE", "GOAL", "DEKE", "SHOT")

@@ -1,7 +1,7 @@
 """Dice and the split deck.
 
-A stream is seeded by hashing the seed, season, game and purpose (and, for play, the card) with SplitMix64. It then
-gives a few dozen rolls at most, from the high bits of a 64-bit linear congruential generator.
+A stream is seeded by hashing the seed, season, game and purpose (and, for play, the card) with SplitMix64. Its
+rolls come from the high bits of a 64-bit linear congruential generator.
 """
 
 import numpy as np

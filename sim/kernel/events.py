@@ -87,3 +87,4 @@ class Note(IntEnum):
     TOO_MANY_CHANCES = 1023  # 6.5
     SHOOTOUT = 1024  # the shootout begins
     ONE_ON_ONE = 1025  # who skates in on player `value`; detail: IN_SHOOTOUT or IN_PLAY
+    STARTS_LEFT = 1026  # who starts if the draw is one of the `value` numbers up to `detail`

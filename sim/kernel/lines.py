@@ -55,14 +55,14 @@ def places_spoken_for(g: Game, side: Side, group: Group) -> int:
 @rule
 def take_own_places(g: Game, side: Side, group: Group) -> int:
     """Puts men in their own places. Lists the rest in `g.keys`, those marked for the bench last, and counts them."""
-    lineup, spare = side.lineups[NO_BENCH_SHIFTS], 0
+    lineup, game, spare = side.lineups[NO_BENCH_SHIFTS], g.teams[side.team].game, 0
     for benched in range(2):
         for rank in range(group.dressed_count):
             index = group.dressed[rank]
             place = g.skaters[index].line
             if (place == ON_BENCH) != benched:
                 continue
-            if place < LINEUP and lineup[place] == NOBODY:
+            if place < LINEUP and lineup[place] == NOBODY and is_with_team(g.skaters[index], game):
                 lineup[place] = index
             else:
                 g.keys[spare] = index

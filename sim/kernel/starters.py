@@ -4,8 +4,9 @@ from sim.kernel.codes import NOBODY, NULL
 from sim.kernel.compiling import inline_rule, rule
 from sim.kernel.dice import roll
 from sim.kernel.dressing import is_with_team
-from sim.kernel.events import Roll
+from sim.kernel.events import Note, Roll
 from sim.kernel.fatigue import go_in_net, would_begin_fatigued
+from sim.kernel.recorder import seen
 from sim.kernel.state import Game, Goalie, Side, Team
 
 
@@ -34,8 +35,10 @@ def draw_starter(g: Game, team: Team, rested: bool) -> int:
     total = 0
     for rank in range(team.goalie_count):
         goalie = g.goalies[team.first_goalie + rank]
-        total += claim_to_start(goalie, team) * (not (rested & would_begin_fatigued(g, goalie, team.game)))
+        claim = claim_to_start(goalie, team) * (not (rested & would_begin_fatigued(g, goalie, team.game)))
+        total += claim
         g.keys[rank] = total
+        seen(g, claim > 0, Note.STARTS_LEFT, goalie.season.player_id, claim, total)
     if total == 0:
         return NOBODY
     draw, starter = roll(g, Roll.STARTER, NULL, total), team.first_goalie

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from sim.inputs.model import MAX_PLAYERS_A_TEAM, MAX_TEAMS
+from sim.inputs.settings import Points, Rules
 from sim.kernel.codes import (
     LINEUP,
     MOST_CHANCES,
@@ -66,28 +67,16 @@ CHARTS = record(
     empty_net=SMALL,
 )
 
-# Each field is filled from the setting of the same name.
+# Every setting under [rules] is here by its name, so a new one needs no line in this file. A word is its place in
+# the setting's list of choices.
 RULES = record(
-    shootout=COUNT,
-    penalty_shot=COUNT,
-    shootout_rounds=COUNT,
-    overtime_cards=COUNT,
-    injuries=FLAG,
-    fatigue=FLAG,
-    fatigue_period_goals=COUNT,
-    fatigue_game_goals=COUNT,
-    playoff_tireless_rating=COUNT,
-    playoff_bench_goals=COUNT,
-    hot_goalies=FLAG,
-    hot_max_goals=COUNT,
-    relieve_goalies=FLAG,
-    goalie_usage=FLAG,
-    skater_usage=FLAG,
-    open_ice_overtime=FLAG,
-    pull_goalie=FLAG,
-    play_for_the_point=FLAG,
+    **{
+        name: FLAG if field.annotation is bool else COUNT
+        for name, field in Rules.model_fields.items()
+        if name != "charts"
+    }
 )
-POINTS = record(win=COUNT, overtime_win=COUNT, shootout_win=COUNT, overtime_loss=COUNT, shootout_loss=COUNT, tie=COUNT)
+POINTS = record(**dict.fromkeys(Points.model_fields, COUNT))
 
 # ---- Players and teams. Games are a team's own, counted from 1 over those that are played. ----
 

@@ -44,9 +44,14 @@ def bench_shift(n: Narrator, event: Event) -> None:
     n.add(f"{n.name(event.who)} for {n.name(event.value)} in the {period_name(event.detail)}.")
 
 
+@PHRASES.tells(Note.STARTS_LEFT)
+def starts_left(n: Narrator, event: Event) -> None:
+    n.write(f"By his starts left, {n.name(event.who)} starts on {event.detail - event.value + 1}-{event.detail}.")
+
+
 @PHRASES.tells(Roll.STARTER)
 def draw_starter(n: Narrator, event: Event) -> None:
-    n.write("The starter is drawn by the starts that each goalie has left.", one_of(event))
+    n.write("The starter is drawn.", one_of(event))
 
 
 @PHRASES.tells(Note.IN_NET)

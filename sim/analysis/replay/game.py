@@ -13,7 +13,6 @@ from sim.inputs.model import Team
 from sim.inputs.setup import Setup
 from sim.kernel import engine
 from sim.kernel.codes import SIDES
-from sim.kernel.events import Roll
 from sim.kernel.simulator import Simulator
 
 Row = dict[str, Any]
@@ -50,8 +49,7 @@ class Replay:
 def watch(setup: Setup, season: int, game: int, simulator: Simulator | None = None) -> Replay:
     rows, events = (simulator or Simulator(setup)).watch(season, game)
     seen = [Event(*event) for event in events[list(Event._fields)].tolist()]
-    # The standings draw their lots while the season's last game is still being watched.
-    return Replay(setup, _readable(rows, setup), [event for event in seen if event.what != Roll.LOT])
+    return Replay(setup, _readable(rows, setup), seen)
 
 
 def replay_game(results: Results, season: int, game: int) -> Replay:

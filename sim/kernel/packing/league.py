@@ -1,12 +1,13 @@
 """Packs a whole setup: the settings, the playoff format and the schedule, with the charts and the cards."""
 
 import datetime
-from collections.abc import Hashable, Sequence
-from typing import Any
+from typing import Any, get_args
 
 import numpy as np
 
 from sim.inputs.model import Fixture
+from sim.inputs.playoffs import groupings, stages
+from sim.inputs.settings import Rules
 from sim.inputs.setup import Setup
 from sim.kernel import codes, state
 from sim.kernel.packing.charts import pack_charts
@@ -24,7 +25,9 @@ def pack(setup: Setup) -> np.ndarray:
     g["places"] = league.forwards, league.defensemen
     for name in state.RULES.names or ():
         value = getattr(settings.rules, name)
-        g["rules"][name] = codes.METHODS.index(value) if isinstance(value, str) else value
+        g["rules"][name] = (
+            get_args(Rules.model_fields[name].annotation).index(value) if isinstance(value, str) else value
+        )
     for name, points in settings.season.points:
         g["points"][name] = points
     for which, side in enumerate(g["sides"]):
@@ -37,30 +40,14 @@ def pack(setup: Setup) -> np.ndarray:
     return table
 
 
-def _numbered(names: Sequence[Hashable]) -> list[int]:
-    distinct = list(dict.fromkeys(names))
-    return [distinct.index(name) for name in names]
-
-
 def _pack_playoffs(g: Any, setup: Setup) -> None:
-    """Rules 14.4 and 15.4: the brackets that each team passes through, and the rounds that each stage takes."""
-    season, teams = setup.settings.season, g["teams"][: len(setup.league.teams)]
-    teams["conference"] = conferences = _numbered([team.conference for team in setup.league.teams])
-    teams["division"] = divisions = _numbered([(team.conference, team.division) for team in setup.league.teams])
-    if season.playoffs == "none":
-        return
-    whole_league = [0] * len(teams)
-    stages = {"league": [whole_league], "conference": [conferences, whole_league]}.get(
-        season.playoffs, [divisions, conferences, whole_league]
-    )
-    playoffs = g["playoffs"]
-    playoffs["share"] = entrants = (season.playoff_teams or 0) // len(set(stages[0]))
-    for stage, brackets in enumerate(stages):
-        if stage:  # each earlier bracket sends its winner
-            feeds = [bracket for _, bracket in set(zip(stages[stage - 1], brackets, strict=True))]
-            entrants = max(map(feeds.count, feeds))
-        teams["brackets"][:, stage] = brackets
-        playoffs["rounds"][stage] = (entrants - 1).bit_length()
+    """Rules 14.4 and 15.4."""
+    season, teams, playoffs = setup.settings.season, g["teams"][: len(setup.league.teams)], g["playoffs"]
+    teams["division"], teams["conference"], _ = groupings(setup.league)
+    for number, stage in enumerate(stages(setup.league, season)):
+        teams["brackets"][:, number], playoffs["rounds"][number] = stage.brackets, stage.rounds
+        if number == 0:
+            playoffs["share"] = stage.entrants
     playoffs["wildcard"], playoffs["reseed"] = season.playoffs == "wildcard", season.reseed
     playoffs["best_of"][: playoffs["rounds"].sum()] = season.best_of
 
