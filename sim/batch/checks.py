@@ -11,7 +11,7 @@ from sim.inputs.setup import Setup, differences
 from sim.kernel import engine
 
 # Below what any league has been seen to need, so that only a run that clearly cannot fit is refused.
-BYTES_A_GAME = {"box": 130, "seasons": 6}
+BYTES_A_GAME = {"box": 150, "seasons": 10}
 BYTES_A_CARD = 3
 
 

@@ -31,7 +31,7 @@ def connected(address: str) -> Iterator[Any]:
         raise InputError('--scheduler needs Dask: pip install "hockeysim[cluster]"') from None
     logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # its failures reach the user as ours
     try:
-        client = Client(address, timeout=SECONDS_TO_CONNECT, set_as_default=False)
+        client = Client(address, timeout=SECONDS_TO_CONNECT)
     except (OSError, ValueError, RuntimeError, EOFError) as error:
         raise InputError(
             f"no Dask scheduler answers at {address} ({error}); start one with `dask scheduler`, "
