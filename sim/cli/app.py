@@ -9,7 +9,7 @@ from typing import Annotated, Any
 import typer
 
 from sim.batch.errors import RunError
-from sim.cli import compare, export, make_league, odds, print_cards, replay, report, run, series, validate
+from sim.cli import compare, export, init, make_league, odds, print_cards, replay, report, run, series, validate
 from sim.cli.terminal import complain
 from sim.inputs.errors import InputError
 
@@ -26,6 +26,7 @@ app.command("report")(report.report)
 app.command("export")(export.export)
 app.command("series")(series.series)
 app.command("print-cards")(print_cards.print_cards)
+app.command("init")(init.init)
 
 
 def _print_version(asked: bool) -> None:

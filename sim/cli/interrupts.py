@@ -13,9 +13,14 @@ from sim.cli.terminal import complain
 INTERRUPTED = 130
 
 
-def resume_command() -> str:
-    words = ["hockeysim", *(word for word in sys.argv[1:] if word not in ("--overwrite", "--resume")), "--resume"]
+def command_line(*arguments: str) -> str:
+    """A command that can be pasted into this system's shell."""
+    words = ["hockeysim", *arguments]
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
+
+
+def resume_command() -> str:
+    return command_line(*(word for word in sys.argv[1:] if word not in ("--overwrite", "--resume")), "--resume")
 
 
 @contextmanager
