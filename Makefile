@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test lint bench notebooks
+
+run: .venv/has-base
+	$(BIN)/hockeysim run configs/season.toml --overwrite
+
+test: .venv/has-dev
+	$(BIN)/pytest -n 2 --dist loadfile
+
+lint: .venv/has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy sim
+	$(BIN)/lint-imports --no-cache
+
+bench: .venv/has-base
+	$(BIN)/python -m benchmarks
+
+notebooks: .venv/has-notebooks
+	$(BIN)/jupyter lab notebooks
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "hockeysim needs Python 3.11 or later: make PYTHON=python3.11")'
+	$(PYTHON) -m venv .venv
+
+.venv/has-base: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable .
+	@touch $@
+
+.venv/has-%: pyproject.toml | $(BIN)/pip
+	$(BIN)/pip install --quiet --editable '.[$*]'
+	@touch $@ .venv/has-base
