@@ -47,7 +47,7 @@ def assert_sound(page):
         ("partial", PLAYED, ["3 seasons of 6 (a partial run)"], []),
         ("kept", PLAYED, ["The scores of 200 games stand"], []),
         ("all kept", set(), ["0 games are left"], ["Top scorer"]),
-        ("two teams", PLAYED, ["2 teams"], []),
+        ("two teams", PLAYED, ["2\xa0teams"], []),
         ("128 teams", PLAYED, ["Team T127"], []),
         ("odd names", {*PLAYED, "Real against simulated"}, ["not a forecast", NOTICE, *ODD_NAMES], []),
     ],
@@ -73,7 +73,7 @@ def test_the_figures_are_the_runs(page, report, example):
     assert (column(page, "skaters", "Skater")[0], column(page, "skaters", "Team")[0]) == (TRADED, "ASH/BAY")
     best = run.goalie_seasons.groupby("player_id").sum(numeric_only=True).nlargest(1, "wins").iloc[0]
     assert column(page, "goalies", "GAA")[0] == f"{best.goals_against * 3600 / best.toi_s:.2f}"
-    assert "seed 1" in page.inner_text("header")
+    assert "seed\xa01" in page.inner_text("header")
     assert str(run.folder.parent) not in page.content()
 
 

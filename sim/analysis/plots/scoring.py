@@ -129,9 +129,10 @@ def plot_league_rates(table: pd.DataFrame, ax: Axes) -> None:
     middle = (table.nhl_low + table.nhl_high) / 2
     ax.hlines(rows, table.nhl_low / middle, table.nhl_high / middle, color=PALE_BLUE, linewidth=9, label="NHL seasons")
     ax.plot(table.value / middle, rows, "o", color=INK, markersize=4.5, label="This run")
-    for row, rate, value in zip(rows, table.rate, table.value, strict=True):
-        place = ax.get_yaxis_transform()
-        ax.text(1.22, row, rates.written(rate, value), transform=place, ha="right", va="center", size=TEXT_SIZE)
+    values = ax.secondary_yaxis("right")
+    values.set_yticks(rows, list(map(rates.written, table.rate, table.value)))
+    values.tick_params(length=0, labelsize=TEXT_SIZE, labelcolor=INK)
+    values.spines["right"].set_visible(False)
     ax.axvline(1, color=GREY, linewidth=0.8, zorder=1)
     style.in_percent(ax.xaxis)
     style.describe(ax, "Rates beside the NHL's", "Against the NHL's midpoint", grid="x")

@@ -11,7 +11,13 @@ from sim.analysis.report.tables import Column, Mark, figures, words
 from sim.analysis.wording import counted
 from sim.inputs.errors import InputError
 
-VERDICTS = {"changed": "changed", "unclear": "unclear", "same": "the same", "no interval": "", "not measured": ""}
+VERDICTS = {
+    "changed": "changed",
+    "unclear": "unclear",
+    "same": "the same",
+    "no interval": "no interval",
+    "not measured": "",
+}
 BREAKDOWNS = {
     "shootout_odds_shot": "Exact shootout odds on an average goalie, by SHOT rating",
     "shootout_conversion_shot": "Shootout conversion, by SHOT rating",
@@ -64,9 +70,9 @@ def _variant(comparison: Comparison, name: str, teams: Mapping[str, str]) -> dic
 
 
 def _any_news(changes: Sequence[Change]) -> bool:
-    return any(
-        change.verdict == "changed" or (change.verdict == "no interval" and change.difference) for change in changes
-    )
+    """With one season nothing has an interval, and then any difference is shown."""
+    unjudged = all(change.verdict in ("no interval", "not measured") for change in changes)
+    return any(abs(change.difference) > 0 if unjudged else change.verdict == "changed" for change in changes)
 
 
 def _worth_a_table(title: str, changes: Sequence[Change]) -> bool:

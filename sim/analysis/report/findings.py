@@ -28,7 +28,9 @@ def headlines(teams: pd.DataFrame, skaters: pd.DataFrame, rates: pd.DataFrame, o
 def _title(teams: pd.DataFrame, one_season: bool) -> Headline:
     best = teams.loc[teams.title.idxmax()]
     if one_season:
-        return Headline("Champion", best["name"], f"Number {best.league_rank:.0f} in the regular season.")
+        return Headline(
+            "Champion", best["name"], f"Ranked {best.league_rank:.0f} of {len(teams)} in the regular season."
+        )
     level = (teams.title == best.title).sum() - 1
     shared = f", level with {counted(level, 'other')}" if level else ""
     winners = f"{(teams.title > 0).sum()} of the {len(teams)} teams won it at least once"

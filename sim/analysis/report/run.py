@@ -28,7 +28,7 @@ def run_page(results: Results, season: int | None) -> dict[str, Any]:
     league = results._setup.league
     page = {
         "league": league,
-        "scope": f"Season {season:,} of {len(results.seasons):,}" if season else wording.seasons_played(results),
+        "scope": f"Season {season:,} of {results.settings['seasons']:,}" if season else wording.seasons_played(results),
         "seed": results.settings["seed"],
         "engine": results.engine,
         "notices": [league.notice] if league.notice else [],
@@ -97,7 +97,9 @@ def _goal_pictures(results: Results, season: int | None) -> list[Picture]:
         if fatigue.shots.all():
             pictures.append(picture(analysis.plot_fatigue_rates, fatigue, findings.fatigue(fatigue)))
             margins = analysis.score_distribution(results, "margin", seasons=season)
-            pictures.append(picture(analysis.plot_score_distribution, margins))
+            pictures.append(
+                picture(analysis.plot_score_distribution, margins, "At 0, the game was level after regulation.")
+            )
     return pictures
 
 
