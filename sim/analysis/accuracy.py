@@ -18,6 +18,7 @@ SKATER_FIGURES = ("games", "goals", "assists", "shots", "pim", "plus_minus", "pp
 GOALIE_FIGURES = ("games", "shots_against", "goals_against")
 TEAM_FIGURES = ("points", "goals_for", "goals_against", "pp_chances")
 REGULAR_GAMES, REGULAR_GOALIE_GAMES = 40, 20
+_COLUMNS = ["key", "figure", "real", "simulated", "measure", "value", "low", "high", "within"]
 
 
 @dataclass(frozen=True)
@@ -105,9 +106,18 @@ class Replayed:
                 low, high = _bounds(figure.measure, limit)
                 means = (float(np.mean(real)), float(np.mean(simulated)))
                 rows.append((key, figure.name, *means, figure.measure, value, low, high, low <= value <= high))
-        return pd.DataFrame(
-            rows, columns=[*["key", "figure", "real", "simulated", "measure", "value", "low", "high", "within"]]
-        )
+        return pd.DataFrame(rows, columns=_COLUMNS)
+
+    def notes(self) -> list[str]:
+        """What widens the gaps without being a fault of the cards."""
+        notes = []
+        if self._scan.seasons < 1000:
+            notes.append("The limits are for 1,000 seasons; chance widens the gaps of a shorter run.")
+        if not self._rules.pull_goalie and self.goalies.real_save_pct.notna().any():
+            notes.append("Without rules.pull_goalie, the goals really scored into empty nets lower save percentages.")
+        if self.skaters.real_games.sum() < 0.96 * self.skaters.games.sum():
+            notes.append("The statistics lack some skaters. Others play in their place, so league totals run high.")
+        return notes
 
     def misses(self, top: int = 5) -> pd.DataFrame:
         """For each figure of players or teams, the `top` who are furthest from their real one."""
@@ -135,7 +145,8 @@ class Replayed:
         }
         for name in ("goals", "assists", "shots", "pim", "pp_goals", "sh_goals"):
             pairs[name] = _totals(self.skaters, name, self._games.sum() / 2)
-        pairs["assists_per_goal"] = tuple(map(ratio, pairs["assists"], pairs["goals"]))
+        real, simulated = map(ratio, pairs["assists"], pairs["goals"])
+        pairs["assists_per_goal"] = real, simulated
         pairs["top_ten_assists"] = _totals(self.skaters.nlargest(10, "real_assists"), "assists", 1)
         figures = FIGURES | ({} if self._modern else {"skater_pim": _PIM_IN_OLDER_LEAGUES})
         if (known := self.teams.real_pp_chances.notna().to_numpy()).any():

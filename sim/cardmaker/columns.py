@@ -6,9 +6,9 @@ from sim.inputs.model import Column
 # How often the average goalie's card gives a goal, and the share of a shooter's goals that are left to it.
 GOALIE_ODDS, THROUGH_THE_GOALIE = 0.3, 0.7
 # For Outside, Inside and Reb/Bkwy: the odds of a goal against one another, and rows on goal beyond his average.
-DANGER, ON_GOAL = (0.22, 1.0, 2.6), (-2.33, 1.0, 2.33)
+DANGER, ON_GOAL = (0.25, 1.0, 2.6), (-2.33, 1.0, 2.33)
 # No face-off gives a centre the puck, so saves and passes do.
-_SAVES = ("X", "X-C", "X-REB", "X", "X-ANY D PLAYER", "X-REB", "X-C", "X-LD")
+_SAVES = ("X", "X-C", "X-REB", "X", "X-ANY D PLAYER", "X", "X-C", "X-LD")
 _BREAKAWAY_SAVES = ("X-C", "X", "X-ANY D PLAYER", "X", "X-C", "X-RD")  # X-REB would be a goal one on one (12.1)
 
 # Shares of BKW, IN, DRIVE, OUT and LOOSE, from the worst passer to the best. The rest is LOSE.
@@ -19,7 +19,7 @@ _PASSES = {
     1.0: (0.8, 0.2, 0.0, 0.0, 0.0),
 }
 # Shares of BKW, IN, DRIVE and OUT among the chances allowed, from the tightest checker to the loosest.
-_ALLOWED = {-1.0: (0.0, 0.0, 0.2, 0.8), 0.0: (0.3, 0.35, 0.15, 0.2), 1.0: (0.85, 0.15, 0.0, 0.0)}
+_ALLOWED = {-1.0: (0.0, 0.0, 0.2, 0.8), 0.0: (0.4, 0.3, 0.12, 0.18), 1.0: (0.9, 0.1, 0.0, 0.0)}
 _KINDS = ("BKW", "IN", "DRIVE", "OUT")
 
 
@@ -86,5 +86,5 @@ def goalie_column(odds: float, penalty_split: int, loose: float) -> Column:
     column.write([f"PENALTY 1-{penalty_split}"], 1)
     column.write(["FACEOFF*"], 3)
     column.write_split("GOAL", 36 * odds)
-    column.share_out([(["REBOUND", "FACEOFF"], loose)])
+    column.share_out([(["FACEOFF", "REBOUND", "FACEOFF"], loose)])
     return column.finished(["X-C", "X-ANY D PLAYER", "X-C", "X-LD", "X-RD"])

@@ -21,7 +21,7 @@ _PENALTIES = {
 
 def made_charts() -> Charts:
     return {
-        "odds": {"first_power_play_line": 16, "empty_net": 18},
+        "odds": {"first_power_play_line": 16, "empty_net": 16},
         "penalty": _PENALTIES,
         "action_deck": {"cards": _action_cards()},
         "split_deck": {"cards": _split_cards()},
@@ -35,8 +35,8 @@ def _action_cards() -> list[dict[str, Any]]:
         {"play": "DEFENSE", "injury": True},
         *({"play": "PASS"} for _ in range(9)),
         {"play": "PASS", "injury": True},
-        {"play": "OUT-SELF", "home": "IN-SELF"},
-        {"play": "LOOSE", "home": "DRIVE-C"},
+        {"play": "OUT-SELF", "home": "BKW-SELF"},
+        {"play": "LOOSE", "home": "IN-C"},
         {"play": "OUT-ANY"},
         {"play": "DRIVE-C"},
         {"play": "IN-ANY"},

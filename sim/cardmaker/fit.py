@@ -1,13 +1,13 @@
 """Makes a league from a real season: prints cards, plays them, nudges them, and again."""
 
-import os
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from sim.cardmaker.decks import made_charts
-from sim.cardmaker.levers import Press, first_guess
+from sim.cardmaker.levers import first_guess
 from sim.cardmaker.nudges import nudge
+from sim.cardmaker.press import Press
 from sim.cardmaker.rates import real_rates
 from sim.cardmaker.ratings import goalie_cards, skater_cards
 from sim.cardmaker.real import RealSeason
@@ -40,7 +40,10 @@ class CardMaker:
             season_games=real.season_games,
             forwards=real.forwards,
             defensemen=real.defensemen,
-            teams=real.teams,
+            teams=tuple(
+                replace(team, real={**team.real, "games": games})
+                for team, games in zip(real.teams, self.rates.teams.games, strict=True)
+            ),
             skaters=(),
             goalies=(),
             schedule=real.schedule,
@@ -51,15 +54,15 @@ class CardMaker:
         all_charts = setup_for(league).charts
         skaters, goalies = skater_cards(real, self.rates, all_charts), goalie_cards(real, self.rates)
         blank = replace(league, skaters=tuple(skaters), goalies=tuple(goalies))
-        self.press = Press(blank, self.rates, all_charts["penalty"])
+        self._press = Press(blank, self.rates, all_charts["penalty"])
         self.seasons = sum(seasons for seasons, _, _ in ROUNDS)
 
-    def fit(self, played: Callable[[int], None] = lambda seasons: None, threads: int | None = None) -> League:
+    def fit(self, played: Callable[[int], None] = lambda seasons: None, threads: int = 1) -> League:
         """`played` hears of each few trial seasons, `self.seasons` in all."""
-        self.levers = levers = first_guess(self.rates)
+        levers = first_guess(self.rates)
         first = 1
         for seasons, gain, ratings_too in ROUNDS:
-            trial = play_trial(self.press.league(levers), first, seasons, threads or os.cpu_count() or 1, played)
+            trial = play_trial(self._press.league(levers), first, seasons, threads, played)
             nudge(levers, self.rates, trial, gain, ratings_too)
             first += seasons
-        return self.press.league(levers)
+        return self._press.league(levers)

@@ -127,7 +127,7 @@ def _skaters(dice: _Dice, roles: tuple[tuple[int, float, float], ...], places: i
                 "goals": goals,
                 "assists": assists,
                 "shots": (0.85 * played + goals * (4.2 if forwards else 8)) * dice.spread(0.12),
-                "pim": played * (1.9 * dice.spread(0.25) if depth == enforcer else 0.38 * dice.spread(0.5)),
+                "pim": played * (1.3 * dice.spread(0.35) if depth == enforcer else 0.39 * dice.spread(0.5)),
                 "pp_goals": goals * on_power_play * dice.spread(0.2),
                 "sh_goals": goals * (dice.random() < 0.3) * dice.spread(0.5),
                 "faceoff_wins": won,

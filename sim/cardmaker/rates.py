@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from sim.analysis.accuracy import REGULAR_GAMES, REGULAR_GOALIE_GAMES
 from sim.cardmaker.reading.report import count
 from sim.cardmaker.real import RealPlayer, RealSeason
 
-REGULAR_GAMES, REGULAR_GOALIE_GAMES = 40, 20  # from here on, a player's figures are taken as they are
 _PRIOR_GAMES, _PRIOR_SHOTS = 20, 400  # the weight of the norm, for one who hardly played
 # Round figures of the NHL, for files that lack them: shots a team and game, and minutes a skater and game.
 _USUAL_SHOTS, _USUAL_PIM = 30.0, 0.5
@@ -37,20 +37,24 @@ def real_rates(real: RealSeason) -> Rates:
     dressed = skaters.groupby("club").games.sum() / (real.forwards + real.defensemen)
     in_goal = goalies.groupby("club").played.sum()
     likely = np.maximum(in_goal.round(), skaters.groupby("club").games.max())
-    teams["games"] = teams.games.fillna(likely.where(likely > 0, real.season_games)).clip(lower=1)
+    # Where most teams have the same number, the season is over, and the others' is thrown off by trades.
+    finished = (likely == real.season_games).mean() > 0.5
+    over = finished & (likely > 0.85 * real.season_games)
+    teams["games"] = teams.games.fillna(likely.mask(over | (likely == 0), real.season_games)).clip(lower=1)
     whole = (dressed > 0.96 * teams.games) | (skaters.groupby("club").goals.sum() > 0.97 * teams.goals_for)
 
-    _estimate_skaters(skaters, goalies)
+    _estimate_skaters(skaters, goalies, real.forwards + real.defensemen)
     totals = skaters.groupby("club")[SKATER_FIGURES].sum()
     totals["goals"] = teams.goals_for.fillna(totals.goals)
     teams[SKATER_FIGURES] = totals.div(teams.games, axis=0).where(whole, axis=0)
-    skaters = _skater_rates(skaters)
+    skaters = _skater_rates(skaters, _enough(REGULAR_GAMES, real))
 
     usual = skaters[["shots", "pim"]].mul(skaters.games, axis=0).sum() / skaters.games.sum()
     shots, pim = usual * (real.forwards + real.defensemen)
     goalies = _goalie_rates(goalies, shots, real)
     allowed = (goalies.share * goalies.goals_a_game).groupby(goalies.club).sum()
     teams["goals_against"] = (teams.goals_against / teams.games).fillna(allowed)
+    skaters["team_checking"] = 0.3 * skaters.club.map(teams.goals_against.mean() - teams.goals_against)
     power_plays = teams.pp_chances.sum() / teams.games[teams.pp_chances.notna()].sum().clip(1)
     if not power_plays:
         # The curve passes near the NHL's figures from the 1960s to today.
@@ -88,13 +92,13 @@ def _what_is_missing(skaters: pd.DataFrame, goalies: pd.DataFrame) -> list[str]:
     ]
 
 
-def _estimate_skaters(skaters: pd.DataFrame, goalies: pd.DataFrame) -> None:
+def _estimate_skaters(skaters: pd.DataFrame, goalies: pd.DataFrame, dressed: int) -> None:
     games, goals, assists = skaters.games, skaters.goals, skaters.assists
     scoring = max(goals.sum() / games.sum(), 0.01)
     shots = 0.9 * games + goals * np.where(skaters.defenseman, 1.15, 0.72) / scoring
     faced = goalies[goalies.shots_against > 0]
     a_game = faced.shots_against.sum() / faced.played.sum() if faced.played.sum() else _USUAL_SHOTS
-    skaters["shots"] = skaters.shots.fillna(shots * a_game / 18 * games.sum() / shots.sum()).clip(lower=goals)
+    skaters["shots"] = skaters.shots.fillna(shots * a_game / dressed * games.sum() / shots.sum()).clip(lower=goals)
     skaters["pim"] = skaters.pim.fillna(_USUAL_PIM * games)
     stardom = (goals + assists) / (games + 10) / (2.7 * scoring)
     on_power_play = (0.14 * stardom * (1 + skaters.defenseman)).clip(upper=0.35)
@@ -104,17 +108,22 @@ def _estimate_skaters(skaters: pd.DataFrame, goalies: pd.DataFrame) -> None:
     skaters["sh_assists"] = skaters.sh_assists.fillna(0.0)
 
 
-def _doubt(games: pd.Series, regular: int) -> pd.Series:
+def _enough(regular: int, real: RealSeason) -> float:
+    """A regular's games: fewer in a short season, but never just a handful."""
+    return regular * min(max(real.season_games / 80, 0.5), 1)
+
+
+def _doubt(games: pd.Series, regular: float) -> pd.Series:
     return (1 - games / regular).clip(lower=0)
 
 
-def _skater_rates(skaters: pd.DataFrame) -> pd.DataFrame:
+def _skater_rates(skaters: pd.DataFrame, regular: float) -> pd.DataFrame:
     """A short stay with one team leans on the player's whole season, and a short season on his position's norm."""
     rates = skaters.copy()
     career = skaters.groupby("person").games.transform("sum")
-    rates["trust"] = career / (career + _PRIOR_GAMES * _doubt(career, REGULAR_GAMES))
-    lean = _PRIOR_GAMES * _doubt(skaters.games, REGULAR_GAMES)
-    position, part_timer = skaters.defenseman, career < REGULAR_GAMES
+    rates["trust"] = career / (career + _PRIOR_GAMES * _doubt(career, regular))
+    lean = _PRIOR_GAMES * _doubt(skaters.games, regular)
+    position, part_timer = skaters.defenseman, career < regular
 
     def pooled(figure: pd.Series, among: pd.Series | bool = True) -> pd.Series:
         return (figure * among).groupby(position).transform("sum")
@@ -126,6 +135,7 @@ def _skater_rates(skaters: pd.DataFrame) -> pd.DataFrame:
         # The norm is that of the position's other part-timers, where there are enough of them.
         average = pooled(figure) / pooled(skaters.games).clip(lower=1)
         norm = (pooled(figure, part_timer) + 100 * 0.7 * average) / (pooled(skaters.games, part_timer) + 100)
+        norm = norm.mask(skaters.replacement, np.minimum(norm, 0.6 * average))
         rates[name] = rates.trust * own + (1 - rates.trust) * norm
     rates["plus_minus"] = skaters.plus_minus / skaters.games.clip(lower=1)
     rates["career"] = career
@@ -141,7 +151,7 @@ def _goalie_rates(goalies: pd.DataFrame, shots_a_game: float, real: RealSeason) 
         played.groupby(goalies.club).transform("sum") + 1
     )
     shots = goalies.shots_against.fillna(played * shots_a_game * (by_team / usual) ** 0.4)
-    prior = _PRIOR_SHOTS * _doubt(goalies.games, REGULAR_GOALIE_GAMES) + 1
+    prior = _PRIOR_SHOTS * _doubt(goalies.games, _enough(REGULAR_GOALIE_GAMES, real)) + 1
     norm = 1.05 * (goalies.goals_against.sum() + 0.1) / (shots.sum() + 1)
     rates["goals_a_shot"] = (goalies.goals_against + prior * norm) / (shots + prior)
     rates["goals_a_game"] = (goalies.goals_against + usual) / (played + 1)

@@ -2,15 +2,17 @@
 
 import math
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from sim.cardmaker.rates import REGULAR_GAMES, REGULAR_GOALIE_GAMES, Rates
+from sim.analysis.accuracy import REGULAR_GAMES, REGULAR_GOALIE_GAMES
+from sim.cardmaker.rates import Rates
 from sim.cardmaker.real import RealPlayer, RealSeason
 from sim.inputs.cards import MAX_PIM
-from sim.inputs.model import Charts, Goalie, Skater
+from sim.inputs.model import SKATER_COLUMNS, Charts, Goalie, Skater
 from sim.kernel.packing.rosters import games_in_span, injury_rating
 
 _NOT_FIGURES = ("team", "name", "person", "positions", "first_game", "last_game", "replacement")
@@ -39,7 +41,7 @@ def _rank_on_team(score: pd.Series, skaters: pd.DataFrame) -> pd.Series:
 def checking(skaters: pd.DataFrame) -> pd.Series:
     """How good a defender he seems: by plus/minus beyond what his scoring explains, and by short-handed points."""
     scoring = skaters.goals + skaters.assists - skaters.pp_goals - skaters.pp_assists
-    plus_minus = skaters.plus_minus.fillna(0) * skaters.games / (skaters.games + 30)
+    plus_minus = skaters.plus_minus.fillna(skaters.team_checking) * skaters.games / (skaters.games + 30)
     score = plus_minus - 0.1 * scoring + 4 * (skaters.sh_goals + skaters.sh_assists) + 0.08 * skaters.defenseman
     return standing(score + 0.15 * skaters.trust, skaters.games)
 
@@ -68,6 +70,7 @@ def skater_cards(real: RealSeason, rates: Rates, charts: Charts) -> list[Skater]
             "shot_stars": (2 + 1.6 * sniping).round().clip(-2, 6).astype(int) / 2,
         }
     )
+    blank_columns: dict[str, Any] = dict.fromkeys(SKATER_COLUMNS, ())
     cards = []
     for skater, row, rated in zip(real.skaters, s.itertuples(), ratings.to_dict("records"), strict=True):
         # A team that folded in mid-season plays a whole one.
@@ -82,7 +85,7 @@ def skater_cards(real: RealSeason, rates: Rates, charts: Charts) -> list[Skater]
             offense=1,
             assist=0,
             penalty="D",
-            **dict.fromkeys(("outside", "inside", "rebound", "passing", "defending"), ()),
+            **blank_columns,
         )
         # A trade is not an injury, so the rating goes by his games for all his teams.
         whole_season = replace(card, games=max(round(row.career), card.games))

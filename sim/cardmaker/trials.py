@@ -1,7 +1,7 @@
 """Plays trial seasons of a league, and averages what the fit looks at."""
 
 import queue
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
@@ -52,8 +52,11 @@ def play_trial(league: League, first: int, seasons: int, threads: int, played: C
             played(count)
     finally:
         pool.shutdown(cancel_futures=True)
-    tables = zip(*blocks, strict=True)
-    return Trial(*({name: sum(sums[name] for sums in table) / seasons for name in table[0]} for table in tables))
+    return Trial(*(_means(table, seasons) for table in zip(*blocks, strict=True)))
+
+
+def _means(blocks: Sequence[dict[str, np.ndarray]], seasons: int) -> dict[str, np.ndarray]:
+    return {name: np.sum([sums[name] for sums in blocks], axis=0) / seasons for name in blocks[0]}
 
 
 def _sums(rows: Rows, seasons: int, teams: int) -> list[dict[str, np.ndarray]]:

@@ -6,11 +6,11 @@ from sim.cli.terminal import heading, say, show_json, show_table
 
 def validate(run: options.RunFolder, as_json: options.Json = False) -> None:
     """Set a run beside the real statistics that its league was made from."""
-    import sim
     from sim.analysis.accuracy import NOT_A_FORECAST, Replayed, in_words
+    from sim.analysis.results import Results
     from sim.analysis.wording import counted, notes, seasons_played
 
-    results = sim.load(run)
+    results = Results(run)
     replayed = Replayed(results)
     table, misses, league = replayed.table(), replayed.misses(), results._setup.league
     if as_json:
@@ -29,14 +29,13 @@ def validate(run: options.RunFolder, as_json: options.Json = False) -> None:
     show_table(("Figure", "Real", "Simulated", "Gap", "Limit", "Met"), rows)
 
     heading("Largest misses")
-    rows = []
+    named = []
     for key, group in misses.groupby("key", sort=False):
         places = 3 if key == "goalie_save_pct" else 1
         for number, miss in enumerate(group.itertuples()):
             figures = (f"{miss.real:.{places * (places > 1)}f}", f"{miss.simulated:.{places}f}")
-            rows.append((miss.figure * (number == 0), miss.name, miss.team, *figures))
-    show_table(("Figure", "Name", "Team", "Real", "Simulated"), rows, text_columns=3)
+            named.append((miss.figure * (number == 0), miss.name, miss.team, *figures))
+    show_table(("Figure", "Name", "Team", "Real", "Simulated"), named, text_columns=3)
     say()
-    few = ["The limits are for 1,000 seasons; chance widens the gaps of a shorter run."] * (len(results.seasons) < 1000)
-    for note in filter(None, (*notes(results), *few, NOT_A_FORECAST, league.notice)):
+    for note in filter(None, (*notes(results), *replayed.notes(), NOT_A_FORECAST, league.notice)):
         say(note)
