@@ -149,7 +149,8 @@ def _known(table: str, columns: Names, known: list[str]) -> list[str]:
 
 def _read(file: Path, columns: Sequence[str] | None) -> pa.Table:
     try:
-        with pq.ParquetFile(file) as parquet:
-            return parquet.read(columns)
+        # A part is small, so handing it to other threads takes longer than reading it.
+        with pa.OSFile(str(file)) as source:
+            return pq.ParquetFile(source, pre_buffer=False).read(columns, use_threads=False)
     except (OSError, pa.ArrowInvalid) as error:
         raise InputError(f"{file} is missing or damaged ({error}); delete it and use --resume") from None
