@@ -1,0 +1,102 @@
+"""The real-against-simulated table, checked against plain pandas and planted errors."""
+
+import json
+from dataclasses import replace
+
+import pandas as pd
+import pytest
+
+import sim
+from sim.analysis.accuracy import Replayed, accuracy, real_against_simulated
+from sim.inputs.league import read_league, write_league
+from tests.places import SAMPLE, hockeysim
+
+SEASONS = 4
+
+
+def played(league, folder, **settings):
+    write_league(league, folder / "league")
+    return sim.run(league=folder / "league", seasons=SEASONS, out=folder / "run", settings=settings, quiet=True)
+
+
+@pytest.fixture(scope="module")
+def plain(tmp_path_factory):
+    return played(read_league(SAMPLE), tmp_path_factory.mktemp("plain"))
+
+
+@pytest.fixture(scope="module")
+def league(plain):
+    """Its real statistics are the plain run's means, but for 10 more goals by the first skater and 2 by each team."""
+    league = read_league(SAMPLE)
+    skaters, goalies = (
+        table.drop(columns="team").groupby("player_id").mean() for table in (plain.skater_seasons, plain.goalie_seasons)
+    )
+    skaters.loc[0, "goals"] += 10
+    teams = plain.standings.groupby("team", observed=True).mean()
+    teams["goals_for"] += 2 - teams.shootout_wins
+    teams["goals_against"] -= teams.shootout_losses
+
+    def with_real(cards, table):
+        return tuple(replace(card, real=real) for card, real in zip(cards, table.to_dict("records"), strict=True))
+
+    return replace(
+        league,
+        teams=with_real(league.teams, teams.loc[[team.team for team in league.teams]]),
+        skaters=with_real(league.skaters, skaters),
+        goalies=with_real(league.goalies, goalies),
+    )
+
+
+@pytest.fixture(scope="module")
+def run(league, tmp_path_factory):
+    return played(league, tmp_path_factory.mktemp("planted"))
+
+
+def test_only_the_planted_errors_show(plain, run):
+    table = accuracy(run).set_index("key")
+    regulars = (plain.skater_seasons.groupby("player_id").games.mean() >= 40).sum()
+    goals = plain.skater_seasons.goals.sum() / SEASONS
+    games = plain.games[plain.games.playoff_round == 0]
+    expected = dict.fromkeys(table.index, 0.0) | {
+        "goals": goals / (goals + 10) - 1,
+        "assists_per_goal": 10 / goals,
+        "skater_goals": (10**2 / regulars) ** 0.5,
+        "team_goals_for": 2,
+        "skater_plus_minus": 1,
+        "team_points": 1,
+        "power_plays": pd.concat([games.home_pp_chances, games.visitor_pp_chances]).mean(),
+        "shootout_conversion": plain.attempts[plain.attempts.kind == "shootout"].goal.mean(),
+    }
+    assert len(table) == 18 and table.value.to_dict() == pytest.approx(expected, abs=1e-6)
+    assert table.simulated["goals"] == pytest.approx(goals * SEASONS / len(games))
+    assert table.within["team_goals_for"] and table.within["skater_goals"] == (regulars >= 100)
+
+
+def test_the_largest_miss_is_named(league, run):
+    miss = Replayed(run).misses().iloc[0]
+    assert (miss.key, miss["name"], miss.real - miss.simulated) == ("skater_goals", league.skaters[0].name, 10)
+
+
+def test_a_season_of_another_length_is_scaled_to_the_real_one(league, tmp_path):
+    run = played(replace(league, schedule=()), tmp_path, **{"season.games": 2 * league.season_games})
+    teams, skaters = real_against_simulated(run, "teams"), real_against_simulated(run)
+    assert teams.points.sum() == pytest.approx(run.standings.points.sum() / SEASONS / 2)
+    assert skaters.goals.sum() == pytest.approx(run.skater_seasons.goals.sum() / SEASONS / 2)
+
+
+def test_a_league_without_shootouts_has_the_older_limits(league, tmp_path):
+    table = accuracy(played(replace(league, settings={"rules": {"shootout": "none"}}), tmp_path)).set_index("key")
+    assert (table.high["goals"], table.measure["skater_pim"], table.low["skater_pim"]) == (0.02, "r", 0.95)
+    assert "shootout_conversion" not in table.index
+
+
+def test_validate_prints_the_table_and_json(league, run):
+    text = hockeysim("validate", run.folder).stdout
+    assert "Skater goals" in text and league.skaters[0].name in text and "not a forecast" in text
+    figures = json.loads(hockeysim("validate", run.folder, "--json").stdout)["figures"]
+    assert [figure["value"] for figure in figures] == accuracy(run).value.tolist()
+
+
+def test_a_league_with_no_real_statistics_is_refused(plain):
+    with pytest.raises(sim.InputError, match="no real statistics"):
+        accuracy(plain)

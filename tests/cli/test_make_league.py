@@ -1,0 +1,58 @@
+"""`hockeysim make-league`."""
+
+import pytest
+from typer.testing import CliRunner
+
+from sim.cli.app import app
+from sim.inputs.errors import InputError
+from sim.inputs.league import read_league
+from tests.cardmaker.reading.small_league import GOALIES, SKATERS
+
+TABLES = ["--skaters", "s.csv", "--goalies", "g.csv"]
+
+
+@pytest.fixture(autouse=True)
+def tables(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "s.csv").write_text(SKATERS)
+    (tmp_path / "g.csv").write_text(GOALIES)
+
+
+def make(*words):
+    return CliRunner().invoke(app, ["make-league", "--out", "league", *words], catch_exceptions=False)
+
+
+def test_it_reports_keeps_the_rules_and_can_be_repeated(tmp_path):
+    said = make(*TABLES, "--set", "rules.shootout=chart").stdout
+    assert "4 skaters with 23 goals" in said and "replacement players" in said and "Shots are estimated" in said
+    league = read_league(tmp_path / "league")
+    assert league.settings["rules"] == {"shootout": "chart"}
+    assert make(*TABLES, "--set", "rules.shootout=chart", "--workers", "1", "--quiet").stdout == ""
+    assert read_league(tmp_path / "league") == league
+
+    cards = tmp_path / "league" / "skaters.csv"
+    cards.write_bytes(cards.read_bytes().replace(b"Ann Ash", b"Ann Elm"))
+    with pytest.raises(InputError, match="--overwrite"):
+        make(*TABLES)
+    assert b"Ann Elm" in cards.read_bytes()
+    make(*TABLES, "--overwrite")
+    assert b"Ann Elm" not in cards.read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("words", "message"),
+    [
+        ([], "needs --skaters FILE and --goalies FILE"),
+        (["--databank", "."], "--season"),
+        ([*TABLES, "--league", "WHA"], "--league cannot be used with --skaters"),
+        ([*TABLES, "--invented"], "cannot be used with --invented"),
+        ([*TABLES, "--workers", "0"], "--workers 0"),
+        ([*TABLES, "--set", "rules.shootuot=chart"], "rules.shootout"),
+        ([*TABLES, "--set", "season.playoffs=wildcard"], "wildcard"),
+        (["--skaters", "g.csv", "--goalies", "s.csv"], "assists"),
+    ],
+)
+def test_bad_input_is_refused_and_writes_nothing(tmp_path, words, message):
+    with pytest.raises(InputError, match=f"(?i){message}"):
+        make(*words)
+    assert not (tmp_path / "league").exists()
