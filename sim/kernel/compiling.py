@@ -29,24 +29,21 @@ def _numba_type(hint: Any) -> Any:
     return numba.from_dtype(get_args(hint)[1]) if get_args(hint) else PLAIN_TYPES[hint]
 
 
-def _lower_into(library: Any, function: Callable[..., Any], signature: Any, hints: tuple[str, ...]) -> Any:
+def _lower_into(library: Any, function: Callable[..., Any], signature: Any, inline: bool) -> Any:
     flags: Any = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt = False  # rules allocate nothing, so they need no reference counts
-    flags.error_model = "numpy"
+    flags.error_model, flags.forceinline = "numpy", inline
     # Each entry point has its own copy under its own name, or the linker would take one's for another's.
     copy = FunctionType(function.__code__, function.__globals__)
     copy.__qualname__ = f"{library.name}.{function.__name__}"
     contexts = cpu_target.typing_context, cpu_target.target_context
     compiled = compiler.compile_extra(*contexts, copy, signature.args, signature.return_type, flags, {}, library)
-    lowered = library.get_function(compiled.fndesc.mangled_name)
-    lowered.linkage = "linkonce_odr"  # so that it is dropped once it has been inlined
-    for hint in hints:
-        lowered.add_function_attribute(hint)
+    library.get_function(compiled.fndesc.mangled_name).linkage = "linkonce_odr"  # dropped once it has been inlined
     return compiled.fndesc
 
 
-def _register(function: Function, *llvm_hints: str) -> Function:
+def _register(function: Function, inline: bool) -> Function:
     *hints, result = function.__annotations__.values()
     lowered: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()
 
@@ -65,7 +62,7 @@ def _register(function: Function, *llvm_hints: str) -> Function:
         library = context.active_code_library
         known = lowered.setdefault(library, {})
         if signature not in known:
-            known[signature] = _lower_into(library, function, signature, llvm_hints)
+            known[signature] = _lower_into(library, function, signature, inline)
         return context.call_internal(builder, known[signature], signature, args)
 
     return function
@@ -73,17 +70,12 @@ def _register(function: Function, *llvm_hints: str) -> Function:
 
 def rule(function: Function) -> Function:
     """Makes a function callable from compiled code."""
-    return _register(function)
+    return _register(function, inline=False)
 
 
 def inline_rule(function: Function) -> Function:
     """A rule used on nearly every card, where a call would cost more than the rule does."""
-    return _register(function, "alwaysinline")
-
-
-def rare_rule(function: Function) -> Function:
-    """A rule that few games reach, which is kept out of the way of those that all do."""
-    return _register(function, "cold", "noinline")
+    return _register(function, inline=True)
 
 
 @intrinsic

@@ -1,7 +1,7 @@
 """The recorder. The rules are compiled with it for replays and tests, and without it for runs."""
 
 from sim.kernel.codes import NULL
-from sim.kernel.compiling import has_recorder, inline_rule, rare_rule
+from sim.kernel.compiling import has_recorder, inline_rule, rule
 from sim.kernel.state import MOST_EVENTS, Game
 
 
@@ -10,7 +10,7 @@ def is_watched(g: Game) -> bool:
     return has_recorder() and g.watched
 
 
-@rare_rule
+@rule
 def write_down(g: Game, what: int, who: int, value: int, detail: int) -> int:
     """Returns the value, or the one that a test has scripted in its place."""
     recorder = g.recorder
