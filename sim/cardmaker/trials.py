@@ -15,7 +15,7 @@ from sim.kernel.simulator import Rows, Simulator
 _BLOCK = 8  # seasons to a call of the kernel
 _TABLES = ("games", "attempts", "skater_seasons", "goalie_seasons")
 # The seed is one that nobody is likely to run with, so a replay never meets the dice that the cards were fitted on.
-_SETTINGS = {"seed": 7_046_029_254_386_353_131, "season.playoffs": "none", "season.keep_results": False}
+_SETTINGS = {"seed": 7_046_029_254_386_353_131, "season": {"playoffs": "none", "best_of": 1, "keep_results": False}}
 _SKATER_FIGURES = ("games", "goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals")
 
 
