@@ -113,6 +113,8 @@ class Replayed:
         notes = []
         if self._scan.seasons < 1000:
             notes.append("The limits are for 1,000 seasons; chance widens the gaps of a shorter run.")
+        if self._scan.results._setup.kept:
+            notes.append("The games played are scaled to a whole season, which misstates those who were traded.")
         if not self._rules.pull_goalie and self.goalies.real_save_pct.notna().any():
             notes.append("Without rules.pull_goalie, the goals really scored into empty nets lower save percentages.")
         if self.skaters.real_games.sum() < 0.96 * self.skaters.games.sum():
