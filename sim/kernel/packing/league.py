@@ -49,7 +49,8 @@ def _pack_playoffs(g: Any, setup: Setup) -> None:
         if number == 0:
             playoffs["share"] = stage.entrants
     playoffs["wildcard"], playoffs["reseed"] = season.playoffs == "wildcard", season.reseed
-    playoffs["best_of"][: playoffs["rounds"].sum()] = season.best_of
+    rounds = playoffs["rounds"].sum()
+    playoffs["best_of"][:rounds] = season.best_of if rounds else 0
 
 
 def pack_schedule(setup: Setup) -> np.ndarray:
