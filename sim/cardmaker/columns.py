@@ -11,7 +11,8 @@ DANGER, ON_GOAL = (0.25, 1.0, 2.6), (-2.33, 1.0, 2.33)
 _SAVES = ("X", "X-C", "X-REB", "X", "X-ANY D PLAYER", "X", "X-C", "X-LD")
 _BREAKAWAY_SAVES = ("X-C", "X", "X-ANY D PLAYER", "X", "X-C", "X-RD")  # X-REB would be a goal one on one (12.1)
 
-# Shares of BKW, IN, DRIVE, OUT and LOOSE, from the worst passer to the best. The rest is LOSE.
+# Shares of REB, IN, DRIVE, OUT and LOOSE, from the worst passer to the best. The rest is LOSE. The best pass is REB, a
+# tip at the crease: it is read like BKW, which would be a penalty shot one time in twenty (5.4).
 _PASSES = {
     0.0: (0.0, 0.0, 0.1, 0.45, 0.15),
     0.4: (0.05, 0.3, 0.3, 0.25, 0.05),
@@ -19,8 +20,13 @@ _PASSES = {
     1.0: (0.8, 0.2, 0.0, 0.0, 0.0),
 }
 # Shares of BKW, IN, DRIVE and OUT among the chances allowed, from the tightest checker to the loosest.
-_ALLOWED = {-1.0: (0.0, 0.0, 0.2, 0.8), 0.0: (0.4, 0.3, 0.12, 0.18), 1.0: (0.9, 0.1, 0.0, 0.0)}
-_KINDS = ("BKW", "IN", "DRIVE", "OUT")
+_ALLOWED = {
+    -1.0: (0.0, 0.0, 0.2, 0.8),
+    0.0: (0.0, 0.75, 0.12, 0.13),
+    0.4: (0.0, 1.0, 0.0, 0.0),
+    1.0: (0.35, 0.65, 0.0, 0.0),
+}
+_PASSED, _GIVEN_UP = ("REB", "IN", "DRIVE", "OUT"), ("BKW", "IN", "DRIVE", "OUT")
 
 
 def shooting_columns(aim: float, finish: float, plus: float, one_on_one: float, forward: bool) -> list[Column]:
@@ -62,7 +68,7 @@ def _write_misses(column: Blank, on_goal: float) -> None:
 def passing_column(vision: float, mates: tuple[str, ...]) -> Column:
     """`vision` runs from 0 to 1, and `mates` are the forwards that he looks for."""
     targets = (mates, mates, (*mates[1:], mates[0]), ("LD", "RD", mates[1]))
-    results = [[f"{kind}-{mate}" for mate in named] for kind, named in zip(_KINDS, targets, strict=True)]
+    results = [[f"{kind}-{mate}" for mate in named] for kind, named in zip(_PASSED, targets, strict=True)]
     column = Blank()
     column.share_out(zip([*results, ["LOOSE"]], blend(_PASSES, vision), strict=True))
     return column.finished(["LOSE"])
@@ -75,7 +81,9 @@ def defense_column(fouls: float, allowed: float, leak: float, rushes: float) -> 
     column.write_split("PENALTY", 36 * fouls)
     # One who is short of chances keeps room for rushes of his own.
     allowed *= 1 - max(rushes - 0.6, 0)
-    shares = [([f"ALLOW-{kind}"], allowed * share) for kind, share in zip(_KINDS, blend(_ALLOWED, leak), strict=True)]
+    shares = [
+        ([f"ALLOW-{kind}"], allowed * share) for kind, share in zip(_GIVEN_UP, blend(_ALLOWED, leak), strict=True)
+    ]
     column.share_out([*shares, (["TAKE-IN", "TAKE-OUT", "TAKE-DRIVE"], (1 - allowed) * rushes)])
     return column.finished(["TAKE"])
 

@@ -35,11 +35,11 @@ def _action_cards() -> list[dict[str, Any]]:
         {"play": "DEFENSE", "injury": True},
         *({"play": "PASS"} for _ in range(9)),
         {"play": "PASS", "injury": True},
-        {"play": "OUT-SELF", "home": "BKW-SELF"},
+        {"play": "OUT-SELF", "home": "REB-SELF"},
         {"play": "LOOSE", "home": "IN-C"},
-        {"play": "OUT-ANY"},
+        {"play": "OUT-ANY4"},
         {"play": "DRIVE-C"},
-        {"play": "IN-ANY"},
+        {"play": "IN-ANY4"},
     ]
 
 

@@ -13,13 +13,13 @@ _RATES = {"goals": 3.06, "assists": 5.17, "shots": 29.0, "pim": 8.8, "pp_goals":
 _POWER_PLAYS = 3.0
 
 _DIVISIONS = {
-    ("East", "Coast"): "Ambercove Anchors, Brinewick Barnacles, Capstan Cormorants, Driftmoor Dories, "
+    ("South", "Coast"): "Ambercove Anchors, Brinewick Barnacles, Capstan Cormorants, Driftmoor Dories, "
     "Ebbton Eiders, Foghaven Fulmars, Gullwick Gales, Herringate Harpoons",
-    ("East", "Lakes"): "Inkwater Ibises, Juniper Jacksnipes, Kettlemere Kestrels, Loonhollow Lanterns, "
+    ("North", "Lakes"): "Inkwater Ibises, Juniper Jacksnipes, Kettlemere Kestrels, Loonhollow Lanterns, "
     "Millrace Muskrats, Northmere Nighthawks, Otterbrook Oars, Pikewater Paddlers",
-    ("West", "Plains"): "Quernfield Quails, Ryestead Reapers, Silo Sodbusters, Thistledown Threshers, "
+    ("South", "Plains"): "Quernfield Quails, Ryestead Reapers, Silo Sodbusters, Thistledown Threshers, "
     "Uplea Unicorns, Vanefield Voles, Wheatmoor Windmills, Yarrowby Yaks",
-    ("West", "Peaks"): "Zincford Zephyrs, Alpenglow Axes, Bouldergap Bighorns, Cragmont Condors, "
+    ("North", "Peaks"): "Zincford Zephyrs, Alpenglow Axes, Bouldergap Bighorns, Cragmont Condors, "
     "Deepdrift Diggers, Elkhorn Embers, Frostpass Foxes, Graniteby Glaciers",
 }
 _FIRST_NAMES = (

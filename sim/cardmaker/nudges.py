@@ -56,9 +56,10 @@ def _shooting(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> Non
     goals = _ratio(np.maximum(gaps.wanted("goals"), 0.003 * got["games"]), got["goals"], 0.3)
     pp_goals = gaps.wanted("pp_goals")
     levers.power_play *= _ratio(pp_goals.sum(), got["pp_goals"].sum(), 1) ** gain
-    levers.power_play = float(np.clip(levers.power_play, 0.2, 2))
+    levers.power_play = float(np.clip(levers.power_play, 0.2, 4))
     plus = (1 + levers.plus) * (_ratio(levers.power_play * pp_goals, got["pp_goals"], 1) / goals**0.5) ** gain - 1
-    plus = np.clip(plus, 0, np.minimum(0.3 + pp_goals, 6))
+    # A larger plus would make one who is seldom on the power play better at it than the stars who are.
+    plus = np.clip(plus, 0, levers.power_play * np.minimum(0.2 + 0.05 * pp_goals, 0.8))
     on_power_play = got["pp_goals"] / (got["goals"] + 1e-9)
     from_plus = 1 + on_power_play * ((1 + plus) / (1 + levers.plus) - 1)
     # The league's total has little noise, so all of its gap is closed.

@@ -17,7 +17,8 @@ from sim.inputs.results import PENALTY_RATINGS
 _PENALTY_CUTS = np.log([0.35, 0.8, 1.5, 3.0])
 # The share of a Defense column that penalties may take before the rating gets worse, and at the very most.
 _CROWDED, _FULL = 0.65, 32 / 36
-_MATES = {"LW": ("ANY", "C", "RW"), "C": ("ANY", "RW", "LW"), "RW": ("ANY", "LW", "C"), "D": ("ANY", "C", "LW", "RW")}
+# Passes go by position. With ANY, a star would owe his goals to chances that pass to the next man when he is out.
+_MATES = {"LW": ("C", "RW"), "C": ("RW", "LW"), "RW": ("C", "LW"), "D": ("C", "LW", "RW")}
 
 
 class Press:
@@ -61,7 +62,7 @@ class Press:
                 "sh_breakaway": _rating(0.35 * np.exp(levers.killing) * self._breakaways, 0, 6),
                 "one_on_one": levers.one_on_one * (1 + 0.16 * (self._stars - 1)),
                 "fouls": np.minimum(levers.fouls / self._minutes[penalty], _FULL),
-                "allowed": np.clip(levers.openness[self._club] + 0.5 * levers.leak, 0, 1),
+                "allowed": np.clip(levers.openness[self._club] + 0.7 * levers.leak, 0, 1),
                 "rushes": np.clip(1.2 * (levers.aim - 0.35), 0, 1),
                 **{name: getattr(levers, name) for name in ("aim", "finish", "plus", "vision", "leak")},
             }

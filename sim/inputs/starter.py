@@ -43,7 +43,8 @@ def _configs() -> dict[str, str]:
 
 def _league() -> dict[str, str]:
     """The built-in league, with every chart in its charts.toml, so that a change there is a change in play."""
-    files = {f"league/{path.name}": path.read_text(encoding="utf-8") for path in sorted(BUILTIN.iterdir())}
+    paths = sorted(path for path in BUILTIN.iterdir() if path.suffix in (".csv", ".toml"))
+    files = {f"league/{path.name}": path.read_text(encoding="utf-8") for path in paths}
     own = read_league("builtin").charts
     played_with = full_charts(own)
 

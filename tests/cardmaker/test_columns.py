@@ -75,7 +75,7 @@ def test_better_vision_gives_better_passes():
     passing = [columns.passing_column(vision, ("ANY", "C")) for vision in (0, 0.3, 0.6, 1)]
     for column in passing:
         assert_legal(column, results.passing_result)
-    close_in = [odds(column, *results.joined(["IN", "BKW"], ["ANY", "C"])) for column in passing]
+    close_in = [odds(column, *results.joined(["IN", "REB"], ["ANY", "C"])) for column in passing]
     assert close_in == sorted(set(close_in)) and (close_in[0], close_in[-1]) == (0, 1)
 
 
