@@ -37,7 +37,7 @@ def _action_cards() -> list[dict[str, Any]]:
         {"play": "PASS", "injury": True},
         {"play": "OUT-SELF", "home": "REB-SELF"},
         {"play": "LOOSE", "home": "IN-C"},
-        {"play": "OUT-ANY4"},
+        {"play": "OUT-ANY"},
         {"play": "DRIVE-C"},
         {"play": "IN-ANY4"},
     ]
