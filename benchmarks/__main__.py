@@ -1,4 +1,4 @@
-"""Prints the table of docs/performance.md. It takes about five minutes and 4 GB of scratch disk."""
+"""Prints the table of docs/performance.md. It takes about seven minutes and 4 GB of scratch disk."""
 
 import platform
 import shutil
@@ -7,7 +7,7 @@ from pathlib import Path
 from statistics import median
 
 from benchmarks.floor import floor_seconds
-from benchmarks.measures import bytes_in, command, games_in, kernel_seconds
+from benchmarks.measures import Cost, bytes_in, command, games_in, kernel_seconds
 
 SEASONS, REPEATS = 2000, 3
 
@@ -27,7 +27,7 @@ def wait(figure: str, seconds: float, floor: float, most_games: int) -> None:
 def main(scratch: Path) -> None:
     out = scratch / "run"
 
-    def run(seasons: int, *more: object, **environment: str):
+    def run(seasons: int, *more: object, **environment: str) -> Cost:
         shutil.rmtree(out, ignore_errors=True)
         return command("run", "--seasons", seasons, "--out", out, *more, **environment)
 
@@ -40,14 +40,15 @@ def main(scratch: Path) -> None:
     start_up = median(run(1).seconds for _ in range(REPEATS))
 
     def wall(*more: object) -> float:
-        return (median(run(SEASONS, *more).seconds for _ in range(REPEATS)) - start_up) / games_in(out)
+        return (run(SEASONS, *more).seconds - start_up) / games_in(out)
 
-    per_game(
-        '`run`, two cores, `detail = "seasons"`, a game', wall("--workers", 2, "--set", "detail=seasons"), floor, 2
-    )
-    two, one = wall("--workers", 2), wall("--workers", 1)
-    per_game("`run`, two cores, all tables on disk, a game", two, floor, 3)
-    row("Two workers against one", f"{one / two:.2f} × as fast", "1.8 ×", one / two >= 1.8)
+    light = median(wall("--workers", 2, "--set", "detail=seasons") for _ in range(REPEATS))
+    per_game('`run`, two cores, `detail = "seasons"`, a game', light, floor, 2)
+    # Taken in turns, since a shared machine's speed drifts.
+    pairs = [(wall("--workers", 1), wall("--workers", 2)) for _ in range(REPEATS)]
+    per_game("`run`, two cores, all tables on disk, a game", median(two for _, two in pairs), floor, 3)
+    gain = median(one / two for one, two in pairs)
+    row("Two workers against one", f"{gain:.2f} × as fast", "1.8 ×", gain >= 1.8)
     size = bytes_in(out) / games_in(out)
     row("Disk, all tables", f"{size:.0f} bytes a game", "350", size < 350)
 

@@ -18,7 +18,8 @@ MILLISECONDS_A_DAY = 86_400_000
 def to_arrow(name: str, rows: np.ndarray, teams: Sequence[str]) -> pa.Table:
     columns = TABLES[name].columns
     across = rows.view(np.int32).reshape(len(rows), len(columns))
-    down = np.empty((len(columns), len(rows)), np.int32)
+    # Arrow's pool keeps its memory between parts, where numpy would have the system clear it afresh.
+    down = np.frombuffer(pa.allocate_buffer(across.nbytes), np.int32).reshape(across.shape[::-1])
     for start in range(0, len(rows), ROWS_IN_CACHE):  # in one go, every column would read all the rows from memory
         down[:, start : start + ROWS_IN_CACHE] = across[start : start + ROWS_IN_CACHE].T
     arrays = [_array(column, values, teams) for column, values in zip(columns, down, strict=True)]
@@ -42,8 +43,16 @@ def _array(column: Column, values: np.ndarray, teams: Sequence[str]) -> pa.Array
 
 def to_parquet(table: pa.Table) -> bytes:
     sink = pa.BufferOutputStream()
-    # A file's name says which seasons it has, and statistics would be two fifths of the cost of writing it.
-    pq.write_table(table, sink, write_statistics=False, compression="snappy", write_batch_size=16384)
+    # Deltas are written three times as fast as a dictionary and are nearly as small, except for ice time's big steps.
+    counts = [field.name for field in table.schema if field.type == pa.int32() and field.name != "toi_s"]
+    pq.write_table(
+        table,
+        sink,
+        use_dictionary=[name for name in table.column_names if name not in counts],
+        column_encoding=dict.fromkeys(counts, "DELTA_BINARY_PACKED"),
+        write_statistics=False,  # a file's name says which seasons it has
+        write_batch_size=16384,
+    )
     return sink.getvalue().to_pybytes()
 
 

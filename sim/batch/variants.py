@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sim.batch.checks import bytes_needed, check_room, parts_to_keep
 from sim.batch.errors import RunError
@@ -20,9 +20,11 @@ from sim.batch.folder import (
     refuse_if_in_use,
     write_whole,
 )
-from sim.batch.runner import Crew, play_run
 from sim.inputs.errors import InputError, Problems, shown
 from sim.inputs.setup import Setup
+
+if TYPE_CHECKING:
+    from sim.batch.runner import Crew
 
 MANIFEST, TABLE, REPORT = "comparison.json", "comparison.parquet", "report.html"
 
@@ -74,9 +76,11 @@ class ComparisonFolder:
 
 @contextmanager
 def played(
-    variants: Mapping[str, Setup], play: Crew, *, resume: bool = False, overwrite: bool = False, quiet: bool = False
+    variants: Mapping[str, Setup], play: "Crew", *, resume: bool = False, overwrite: bool = False, quiet: bool = False
 ) -> Iterator[ComparisonFolder]:
     """Plays every variant, and keeps the folder locked while the caller writes what it finds."""
+    from sim.batch.runner import play_run  # here, so that `sim.load` does not wait for numba
+
     folder = ComparisonFolder(next(iter(variants.values())).settings.out.parent)
     # Checked once before the folder is made, so that a refusal leaves nothing behind, and again under the lock.
     refuse_if_in_use(folder.path)

@@ -1,5 +1,6 @@
 """The list of commands, and how failures become messages and exit statuses."""
 
+import gc
 import io
 import os
 import sys
@@ -51,6 +52,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # importing numba and pandas makes many objects and no garbage
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # not every console can show a star

@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+from sim.analysis.wording import percent
 from sim.cli import options
-from sim.cli.terminal import heading, percent, say, show_json, show_table
+from sim.cli.terminal import heading, say, show_json, show_table
 from sim.inputs.errors import InputError, shown
 
 if TYPE_CHECKING:

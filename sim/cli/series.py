@@ -4,8 +4,9 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
+from sim.analysis.wording import percent
 from sim.cli import options
-from sim.cli.terminal import heading, percent, say, show_json, show_table
+from sim.cli.terminal import heading, say, show_json, show_table
 from sim.inputs.errors import InputError
 
 MOST_TIMES = 10_000_000

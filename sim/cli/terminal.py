@@ -51,13 +51,3 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_c
 
 def show_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
-
-
-def percent(share: float, places: int = 1) -> str:
-    """A share that is neither none nor all is never rounded to either."""
-    smallest = 10.0 ** -(places + 2)
-    if 0 < share < smallest / 2:
-        return f"<{smallest:.{places}%}"
-    if 1 - smallest / 2 <= share < 1:
-        return f">{1 - smallest:.{places}%}"
-    return f"{share:.{places}%}"

@@ -4,7 +4,8 @@ import sys
 import pandas as pd
 import pytest
 
-from sim.cli.terminal import percent, printable
+from sim.analysis.wording import percent
+from sim.cli.terminal import printable
 from tests.places import PROJECT, SAMPLE, hockeysim
 
 
