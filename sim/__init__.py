@@ -43,7 +43,7 @@ def run(
     setup = read_setup(config, _overrides(settings, seasons=seasons, seed=seed, league=league, out=out))
     with crew(workers, scheduler) as play:
         play_run(setup, play, resume=resume, overwrite=overwrite, quiet=quiet)
-    return Results(setup.settings.out)
+    return Results(setup.settings.out, notes=setup.notes)
 
 
 def compare(

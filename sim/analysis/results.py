@@ -27,8 +27,9 @@ Names = str | Iterable[str] | None
 class Results:
     """The tables of a run. Each is a pandas attribute, read on first use: `results.games`, `results.standings`."""
 
-    def __init__(self, folder: Path | str) -> None:
+    def __init__(self, folder: Path | str, *, notes: tuple[str, ...] | None = None) -> None:
         self.folder = Path(folder)
+        self._notes = notes  # of a run just played: its folder has no trace of the settings that went unused
         self._folder = RunFolder(self.folder.absolute())
         manifest = RunFolder(folder).manifest()
         self.settings: dict[str, Any] = manifest["settings"]

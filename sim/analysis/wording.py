@@ -47,7 +47,7 @@ def notes(results: Results) -> list[str]:
     """What a reader must know to take the figures rightly."""
     setup = results._setup
     kept = ["Players' figures and rates count only the games that were left to play."] if setup.kept else []
-    return [*setup.notes, *kept]
+    return [*(results._notes or setup.notes), *kept]
 
 
 def record_columns(standings: pd.DataFrame) -> dict[str, str]:

@@ -47,6 +47,14 @@ def test_classic_games_end_after_sixty_minutes_and_quiet_prints_nothing(tmp_path
     assert set(pd.read_parquet(tmp_path / "results/classic/games").query("playoff_round == 0").ending) == {"REG", "TIE"}
 
 
+def test_a_run_says_which_settings_it_did_not_use(tmp_path):
+    unused = ["--set", "season.games=3", "--set", "variants.mine.rules.injuries=false"]
+    played = hockeysim("run", "--league", SAMPLE, "--seasons", 1, *unused, cwd=tmp_path)
+    assert played.returncode == 0
+    assert "season.games = 3 is not used" in played.stdout
+    assert "The variants are not played" in played.stdout
+
+
 def test_control_codes_do_not_reach_the_terminal():
     assert printable("a\x1b[31m\rb\n") == "a\ufffd[31m\ufffdb\n"
 
