@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
+from numbers import Integral
 
 from sim.batch.checks import bytes_needed, check_room, parts_to_keep
 from sim.batch.errors import RunError
@@ -20,10 +21,10 @@ Crew = Callable[[Setup, Iterator[Part]], Played]
 @contextmanager
 def crew(workers: int | None = None, scheduler: str | None = None) -> Iterator[Crew]:
     """Whoever plays the parts: this machine's cores, or a cluster. Ask for it before touching any folder."""
-    if workers is not None and (not isinstance(workers, int) or not 1 <= workers <= MOST_WORKERS):
+    if workers is not None and (not isinstance(workers, Integral) or not 1 <= workers <= MOST_WORKERS):
         raise InputError(f"workers = {shown(workers)} is not a whole number from 1 to {MOST_WORKERS}")
     if scheduler is None:
-        yield partial(play_here, workers=workers or cores())
+        yield partial(play_here, workers=int(workers or cores()))
         return
     from sim.batch.cluster import connected, play_on_cluster
 
