@@ -4,6 +4,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from os import PathLike
 from pathlib import Path
 from typing import Any
 
@@ -38,6 +39,8 @@ class Layer:
 def read_layers(config: Path | str | None, overrides: Mapping[str, Any] | None) -> list[Layer]:
     """The config's layer, then that of the overrides, which go by dotted names. An override of None is not given."""
     layers = []
+    if not isinstance(config, str | PathLike | None):
+        raise InputError(f"config = {shown(config)} is not the path of a TOML file; give a dict as settings=")
     if overrides is not None and not isinstance(overrides, Mapping):
         raise InputError(f'settings = {shown(overrides)} is not a dict such as {{"rules.shootout": "chart"}}')
     with Problems() as problems:

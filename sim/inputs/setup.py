@@ -58,7 +58,8 @@ def read_setup(config: Config = None, overrides: Overrides = None, default_out: 
 
 def read_variants(config: Config = None, overrides: Overrides = None) -> dict[str, Setup]:
     """The setup of each variant of a comparison, the baseline first. Each one's `out` is OUT/<name>."""
-    layers = [_default_out(config, "results/compare"), *read_layers(config, overrides)]
+    given = read_layers(config, overrides)
+    layers = [_default_out(config, "results/compare"), *given]
     out = merged(layer.given for layer in layers)["out"]
     league_in = functools.cache(read_league)
     setups = {}
