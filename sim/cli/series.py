@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from sim.analysis.wording import percent
+from sim.analysis.wording import counted, percent
 from sim.cli import options
 from sim.cli.terminal import heading, say, show_json, show_table
 from sim.inputs.errors import InputError
@@ -49,7 +49,7 @@ def _print_odds(odds: dict[str, Any]) -> None:
     teams = odds["teams"]
     names = [f"{t['name']} ({t['team']}{', ' + t['league'] if odds['across_leagues'] else ''})" for t in teams]
     say(f"{names[0]} against {names[1]}", "bold")
-    say(f"Best of {odds['best_of']}, played {odds['times']:,} times. {teams[0]['team']} has home ice.")
+    say(f"Best of {odds['best_of']}, played {counted(odds['times'], 'time')}. {teams[0]['team']} has home ice.")
     for move in odds["moves"]:
         say(f"{move['player']} {'sits out' if move['to'].lower() == 'out' else 'plays for ' + move['to']}.")
     say()

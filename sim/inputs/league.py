@@ -1,6 +1,7 @@
 """A league folder: reading, checking and writing it."""
 
 import os
+import warnings
 from collections import Counter
 from pathlib import Path
 from typing import Annotated, Any
@@ -145,7 +146,21 @@ def _files(folder: Path) -> dict[str, Path]:
     files = {name.replace(".xlsx", ".csv"): path for name, path in files.items()} | files
     if missing := [name for name in needed if name not in files]:
         raise InputError(f"{folder} is not a league folder: it has no {' or '.join(missing)}")
+    _warn_of_unread_tables(paths, files)
     return files
+
+
+def _warn_of_unread_tables(paths: list[Path], files: dict[str, Path]) -> None:
+    """Save As leaves skaters.xlsx beside skaters.csv, and Notepad makes schedule.csv.txt."""
+    for path in paths:
+        table = path.name.lower().partition(".")[0]
+        if table not in ("teams", "skaters", "goalies", "schedule") or not path.is_file():
+            continue
+        read = files.get(f"{table}.csv")
+        if read is None:
+            warnings.warn(f"{path} is not read; to play it, save it as {table}.csv or {table}.xlsx", stacklevel=2)
+        elif read.is_file() and path.stat().st_mtime > read.stat().st_mtime:
+            warnings.warn(f"{path} is newer than {read.name}, but only {read.name} is read", stacklevel=2)
 
 
 def _own_charts(folder: Path, about: LeagueFile) -> Charts:

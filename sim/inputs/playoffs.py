@@ -80,8 +80,8 @@ def rounds(league: League, season: Season) -> int:
     count = sum(stage.rounds for stage in stages(league, season))
     if isinstance(season.best_of, list) and len(season.best_of) != count:
         raise InputError(
-            f"season.best_of = {season.best_of} does not fit the {count} rounds of these playoffs "
-            f'("{season.playoffs}", {places} teams); give {count} lengths, or one number for all'
+            f"season.best_of = {season.best_of} does not fit the {count} round{'s' * (count > 1)} of these playoffs "
+            f'("{season.playoffs}", {places} teams); give {count} length{"s" * (count > 1)}, or one number for all'
         )
     return count
 

@@ -24,7 +24,8 @@ OPTIONS = {
     "run": f"{PLAYING} set",
     "compare": f"{PLAYING} set",
     "odds": "shot save json league shooter goalie set",
-    "make-league": "skaters goalies schedule teams season databank league config set out workers overwrite quiet invented",
+    "make-league": "skaters goalies schedule teams season databank league invented config set out workers overwrite "
+    "quiet",
     "validate": "json",
     "replay": "season game rolls json",
     "report": "season",
