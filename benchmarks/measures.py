@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pyarrow.dataset
 
-from sim.inputs.setup import read_setup
+from sim.files.setups import read_setup
 from sim.kernel.simulator import Simulator
 
 # The system counts a child's peak memory from its parent's size, so commands are started by a small go-between.

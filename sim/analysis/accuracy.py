@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.results import Results, Seasons
 from sim.analysis.scan import Scan, ratio
-from sim.inputs.errors import InputError
-from sim.inputs.model import Player, Team
-from sim.kernel import codes
+from sim.model import codes
+from sim.model.errors import InputError
+from sim.model.league import Player, Team
+from sim.store.run import Run, Seasons
 
 NOT_A_FORECAST = "These figures measure a fit to a known season, not a forecast."
 SKATER_FIGURES = ("games", "goals", "assists", "shots", "pim", "plus_minus", "pp_goals", "sh_goals")
@@ -55,17 +55,17 @@ _PIM_IN_OLDER_LEAGUES = Figure(FIGURES["skater_pim"].name, "r", None, 0.95)
 _POWER_PLAYS_UNKNOWN = Figure(FIGURES["power_plays"].name, "level", (2.8, 3.2), None)
 
 
-def has_real_statistics(results: Results) -> bool:
-    return any("goals" in skater.real for skater in results._setup.league.skaters)
+def has_real_statistics(results: Run) -> bool:
+    return any("goals" in skater.real for skater in results.setup.league.skaters)
 
 
-def accuracy(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
+def accuracy(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
     """A row for each figure that the real statistics have: `key`, `figure`, the `real` and `simulated` means, the
     `measure` of the gap and its `value`, the card maker's limits `low` and `high`, and whether it is `within` them."""
     return Replayed(results, seasons).table()
 
 
-def real_against_simulated(results: Results, who: str = "skaters", *, seasons: Seasons = None) -> pd.DataFrame:
+def real_against_simulated(results: Run, who: str = "skaters", *, seasons: Seasons = None) -> pd.DataFrame:
     """A row for each card of the "skaters" or "goalies", or for the "teams": mean figures beside `real_` ones."""
     if who not in ("skaters", "goalies", "teams"):
         raise InputError(f'who = {who!r} is not "skaters", "goalies" or "teams"')
@@ -75,14 +75,14 @@ def real_against_simulated(results: Results, who: str = "skaters", *, seasons: S
 class Replayed:
     """Mean seasons, scaled to the number of games that each team's real statistics cover."""
 
-    def __init__(self, results: Results, seasons: Seasons = None) -> None:
+    def __init__(self, results: Run, seasons: Seasons = None) -> None:
         self._scan = scan = Scan(results, seasons)
         if not has_real_statistics(results):
             raise InputError(
                 f"{results.folder} was played with a league that has no real statistics (no real_goals in "
                 "skaters.csv); make one with hockeysim make-league"
             )
-        league, self._rules = results._setup.league, results._setup.settings.rules
+        league, self._rules = results.setup.league, results.setup.settings.rules
         self._modern = league.settings.get("rules", {}).get("shootout") != "none"
         self._games = np.array([team.real.get("games") or league.season_games for team in league.teams], float)
         self.teams, played = self._teams(league.teams)
@@ -113,7 +113,7 @@ class Replayed:
         notes = []
         if self._scan.seasons < 1000:
             notes.append("The limits are for 1,000 seasons; chance widens the gaps of a shorter run.")
-        if self._scan.results._setup.kept:
+        if self._scan.results.setup.kept:
             notes.append("The games played are scaled to a whole season, which misstates those who were traded.")
         if not self._rules.pull_goalie and self.goalies.real_save_pct.notna().any():
             notes.append("Without rules.pull_goalie, the goals really scored into empty nets lower save percentages.")

@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from sim.analysis.results import Results, Seasons
 from sim.analysis.scan import Scan, ratio
+from sim.store.run import Run, Seasons
 
 STATES = ("fresh", "fatigued")
 
 
-def fatigue_rates(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
+def fatigue_rates(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
     """Shots, goals and goals `per_shot` on fresh and on fatigued goalies, by their state before each shot.
 
     Weak goalies tire most often, so `if_fresh` gives the goals per shot had each met those shots at his own fresh rate.

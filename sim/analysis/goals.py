@@ -5,16 +5,16 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from sim.analysis.results import Results, Seasons
 from sim.analysis.scan import Columns, Scan, check_choice, ratio
-from sim.kernel.codes import CARD_SECONDS, PERIOD_SECONDS, REGULATION, SHOOTOUT, SHOTS, STRENGTHS
+from sim.model.codes import CARD_SECONDS, PERIOD_SECONDS, REGULATION, SHOOTOUT, SHOTS, STRENGTHS
+from sim.store.run import Run, Seasons
 
 SPLITS = ("period", "minute", "strength", "shot", "team")
 PERIODS = ("1", "2", "3", "OT")
 REGULATION_SECONDS = 3 * PERIOD_SECONDS
 
 
-def goal_rates(results: Results, by: str | None = None, *, seasons: Seasons = None) -> pd.DataFrame:
+def goal_rates(results: Run, by: str | None = None, *, seasons: Seasons = None) -> pd.DataFrame:
     """Goals, `per_game` and `per_60` minutes: in all, or by "period", "minute", "strength", "shot" or "team"."""
     if by is not None:
         check_choice(by, SPLITS, "goal rates cannot be split by")
@@ -40,7 +40,7 @@ def _elapsed(goals: Columns) -> np.ndarray:
 
 
 def _longest_game(scan: Scan) -> int:
-    return REGULATION_SECONDS + CARD_SECONDS * scan.results._setup.settings.rules.overtime_cards
+    return REGULATION_SECONDS + CARD_SECONDS * scan.results.setup.settings.rules.overtime_cards
 
 
 def _lengths(scan: Scan, games: Columns, goals: Columns) -> np.ndarray:
@@ -53,7 +53,7 @@ def _lengths(scan: Scan, games: Columns, goals: Columns) -> np.ndarray:
 
 def _team_totals(scan: Scan) -> pd.DataFrame:
     size, of_games = len(scan.teams), "ending home visitor home_goals visitor_goals"
-    if scan.results._has_box_scores:
+    if scan.results.has_box_scores:
         parts = ((games, _lengths(scan, games, goals)) for games, goals in _timed_goals(scan, "", of_games))
     else:  # only the box scores say when an overtime ended
         parts = ((games, np.full(len(games["home"]), np.nan)) for games in scan.played_games(of_games))

@@ -4,15 +4,15 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.players import people_on
-from sim.analysis.results import Results, Seasons
 from sim.analysis.scan import Columns, Scan, check_choice
 from sim.analysis.tally import Tally
-from sim.kernel.codes import SHAKEN_UP
+from sim.model.codes import SHAKEN_UP
+from sim.store.run import Run, Seasons
 
 SPLITS = ("team", "player")
 
 
-def games_lost(results: Results, by: str = "team", *, seasons: Seasons = None) -> pd.DataFrame:
+def games_lost(results: Run, by: str = "team", *, seasons: Seasons = None) -> pd.DataFrame:
     """By "team" or "player", most first: mean `injuries` and `games_lost` in a regular season, with a range."""
     check_choice(by, SPLITS, "games lost cannot be split by")
     scan = Scan(results, seasons)

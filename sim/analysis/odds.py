@@ -4,10 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 
-from sim.inputs.errors import InputError, shown
-from sim.inputs.model import Charts, Column, Goalie, League, Skater
-from sim.inputs.moves import find_cards
-from sim.inputs.values import STAR_SPELLINGS
+from sim.model.errors import InputError, shown
+from sim.model.league import Charts, Column, Goalie, League, Skater
+from sim.model.moves import find_cards
+from sim.model.values import STAR_SPELLINGS
 
 SHOT_RATINGS = tuple(STAR_SPELLINGS)
 SAVE_RATINGS = tuple(rating for rating in STAR_SPELLINGS if rating >= 0)

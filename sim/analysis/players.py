@@ -6,10 +6,10 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from sim.analysis.results import Results, Seasons
 from sim.analysis.scan import Scan, check_choice
 from sim.analysis.tally import Tally
-from sim.inputs.errors import InputError
+from sim.model.errors import InputError
+from sim.store.run import Run, Seasons
 
 SKATER_STATS = ("points", "goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals", "winning_goals")
 GOALIE_STATS = ("wins", "shutouts")
@@ -17,13 +17,13 @@ SKATER_LINE = ("games", "goals", "assists")
 GOALIE_LINE = ("games", "shots_against", "goals_against")
 
 
-def leaders(results: Results, stat: str = "points", *, top: int | None = 10, seasons: Seasons = None) -> pd.DataFrame:
+def leaders(results: Run, stat: str = "points", *, top: int | None = 10, seasons: Seasons = None) -> pd.DataFrame:
     """The `top` players (None for all) by their mean season in `stat`, with its range across seasons."""
     check_choice(stat, SKATER_STATS + GOALIE_STATS, "there are no leaders in")
     return ranked(Scan(results, seasons), stat).iloc[: _how_many(top)]
 
 
-def plus_minus(results: Results, *, top: int | None = 10, seasons: Seasons = None) -> pd.DataFrame:
+def plus_minus(results: Run, *, top: int | None = 10, seasons: Seasons = None) -> pd.DataFrame:
     """The `top` best and the `top` worst skaters (None for all) by mean plus/minus, with its range across seasons."""
     table, count = ranked(Scan(results, seasons), "plus_minus"), _how_many(top)
     return table if count is None else table.drop(table.index[count:-count]).reset_index(drop=True)

@@ -5,9 +5,9 @@ from collections import Counter
 import pandas as pd
 
 from sim.analysis import nhl
-from sim.analysis.results import Results, Seasons
 from sim.analysis.scan import Scan, ratio
-from sim.kernel.codes import IN_SHOOTOUT, REGULATION, SHOOTOUT
+from sim.model.codes import IN_SHOOTOUT, REGULATION, SHOOTOUT
+from sim.store.run import Run, Seasons
 
 BOTH_TEAMS = ("goals", "shots", "pp_chances", "pp_goals")
 
@@ -25,7 +25,7 @@ RATES = {
 }
 
 
-def league_rates(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
+def league_rates(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
     """A row per rate, with the NHL's lowest and highest recent seasons. Rates per game count both teams."""
     totals = _totals(Scan(results, seasons))
     rows = [

@@ -5,10 +5,10 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from sim.analysis.results import Results, Seasons
-from sim.inputs.errors import InputError, did_you_mean, shown
-from sim.kernel.codes import NULL
-from sim.kernel.tables import TABLES
+from sim.model.codes import NULL
+from sim.model.errors import InputError, did_you_mean, shown
+from sim.model.tables import TABLES
+from sim.store.run import Run, Seasons
 
 Columns = dict[str, np.ndarray]
 
@@ -16,14 +16,14 @@ Columns = dict[str, np.ndarray]
 class Scan:
     """Columns come as the kernel wrote them: teams and labels as their numbers, and nulls as NULL."""
 
-    def __init__(self, results: Results, seasons: Seasons = None) -> None:
-        if not isinstance(results, Results):
+    def __init__(self, results: Run, seasons: Seasons = None) -> None:
+        if not isinstance(results, Run):
             raise InputError(
                 f"a summary needs a run, as from sim.run or sim.load, not a {type(results).__name__}; "
                 "a comparison's runs are in its .runs"
             )
         self.results = results
-        self._wanted = results._chosen(seasons)
+        self._wanted = results.chosen(seasons)
         self.seasons = len(self._wanted or results.seasons)
         if not self.seasons:
             raise InputError(f"{results.folder} has no finished season yet; finish it with --resume")
@@ -35,12 +35,12 @@ class Scan:
         """`columns` are names with spaces between them."""
         names, teams = columns.split(), list(self.teams.team)
         labels = {column.name: column.labels or teams for column in TABLES[table].columns}
-        for part in self.results._arrow_parts(table, self._wanted, names):
+        for part in self.results.arrow_parts(table, self._wanted, names):
             yield {name: _numbers(part[name], labels[name]) for name in names}
 
     def with_games(self, table: str, columns: str, of_games: str = "") -> Iterator[tuple[Columns, Columns]]:
         """The regular season's played games, and a table's rows from those games. A row's `at` is its game's index."""
-        self.results._check_has(table)
+        self.results.check_has(table)
         for games, rows in zip(
             self.played_games(f"season game {of_games}"), self.parts(table, f"season game {columns}"), strict=True
         ):

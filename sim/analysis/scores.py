@@ -5,14 +5,14 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from sim.analysis.results import Results, Seasons
 from sim.analysis.scan import Scan, check_choice
-from sim.kernel.codes import REGULATION
+from sim.model.codes import REGULATION
+from sim.store.run import Run, Seasons
 
 MEASURES = ("team_goals", "total_goals", "margin")
 
 
-def score_distribution(results: Results, of: str = "team_goals", *, seasons: Seasons = None) -> pd.DataFrame:
+def score_distribution(results: Run, of: str = "team_goals", *, seasons: Seasons = None) -> pd.DataFrame:
     """The `share` of games with each "team_goals", "total_goals" or "margin" after 60 minutes.
 
     `poisson` is the share if both sides scored at random, independently, at the league's mean rate.
@@ -32,7 +32,7 @@ def score_distribution(results: Results, of: str = "team_goals", *, seasons: Sea
     return pd.DataFrame({of: goals, "share": counts / max(1, counts.sum()), "poisson": expected})
 
 
-def final_scores(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
+def final_scores(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
     """A row per final score, the commonest first: the `winner`'s and `loser`'s goals, `games` and their `share`."""
     scores = _scores(Scan(results, seasons), after_regulation=False)
     table = pd.DataFrame(scores, columns=["winner", "loser", "games"])

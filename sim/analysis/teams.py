@@ -5,23 +5,23 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from sim.analysis.results import Results, Seasons
 from sim.analysis.scan import Scan
 from sim.analysis.tally import Tally
-from sim.inputs.errors import InputError
+from sim.model.errors import InputError
+from sim.store.run import Run, Seasons
 
 RECORD = ("games", "wins", "losses", "ot_losses", "ties", "goals_for", "goals_against")
 
 
-def points_ranges(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
+def points_ranges(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
     """A row per team, best first: its mean record and points, and the range of its points across seasons."""
     return mean_standings(Scan(results, seasons)).loc[:, :"most"]
 
 
-def playoff_odds(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
+def playoff_odds(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
     """A row per team, the safest first: the share of seasons in which it reached each round, and won the title."""
     scan = Scan(results, seasons)
-    if results._setup.settings.season.playoffs == "none":
+    if results.setup.settings.season.playoffs == "none":
         raise InputError(f'{results.folder} has no playoff odds, as it was played with season.playoffs = "none"')
     table = mean_standings(scan)
     odds = table[[*scan.teams.columns, *table.loc[:, "playoffs":].columns]]

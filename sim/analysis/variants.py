@@ -3,7 +3,7 @@
 import pandas as pd
 
 from sim.analysis.comparison import Comparison
-from sim.inputs.errors import InputError, did_you_mean, shown
+from sim.model.errors import InputError, did_you_mean, shown
 
 FIGURES = ("mean", "baseline", "difference", "low", "high", "verdict")
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:  # commands borrow from here, and --help must not wait for pandas
     import pandas as pd
 
-    from sim.analysis.results import Results
+    from sim.store.run import Run
 
 STAT_NAMES = {
     "points": "Points",
@@ -38,16 +38,16 @@ def counted(number: int, thing: str) -> str:
     return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
-def seasons_played(results: Results) -> str:
+def seasons_played(results: Run) -> str:
     played = counted(len(results.seasons), "season")
     return played if results.complete else f"{played} of {results.settings['seasons']:,} (a partial run)"
 
 
-def notes(results: Results) -> list[str]:
+def notes(results: Run) -> list[str]:
     """What a reader must know to take the figures rightly."""
-    setup = results._setup
+    setup = results.setup
     kept = ["Players' figures and rates count only the games that were left to play."] if setup.kept else []
-    return [*(results._notes or setup.notes), *kept]
+    return [*(results.notes or setup.notes), *kept]
 
 
 def record_columns(standings: pd.DataFrame) -> dict[str, str]:

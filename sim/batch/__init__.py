@@ -1,1 +1,1 @@
-"""Seasons to workers, rows to Parquet, and run folders that survive being stopped."""
+"""Plays seasons on this machine's cores or a cluster, into folders that survive being stopped."""

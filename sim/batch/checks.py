@@ -4,11 +4,12 @@ import shutil
 from collections.abc import Iterable
 from pathlib import Path
 
-from sim.batch.folder import RunFolder, foreign_files
-from sim.batch.parts import Part
-from sim.inputs.errors import InputError, Problems, shown
-from sim.inputs.setup import Setup, differences
 from sim.kernel import engine
+from sim.model.differences import differences
+from sim.model.errors import InputError, Problems, shown
+from sim.model.setup import Setup
+from sim.store.folder import RunFolder, foreign_files
+from sim.store.parts import Part
 
 # Below what any league has been seen to need, so that only a run that clearly cannot fit is refused.
 BYTES_A_GAME = {"box": 150, "seasons": 10}

@@ -11,12 +11,11 @@ from functools import lru_cache
 from itertools import islice
 from typing import Any
 
-from sim.batch.errors import RunError
-from sim.batch.parts import Part
 from sim.batch.workers import Files, Played, play_part
-from sim.inputs.errors import InputError
-from sim.inputs.setup import Setup
 from sim.kernel import engine
+from sim.model.errors import InputError, RunError
+from sim.model.setup import Setup
+from sim.store.parts import Part
 
 SECONDS_TO_CONNECT, SECONDS_WITHOUT_WORKERS = 5, 60
 SAME_VERSION = "install the same version of hockeysim on every machine"

@@ -6,13 +6,12 @@ from functools import partial
 from numbers import Integral
 
 from sim.batch.checks import bytes_needed, check_room, parts_to_keep
-from sim.batch.errors import RunError
-from sim.batch.folder import RunFolder, locked, refuse_if_in_use
-from sim.batch.parts import Part, missing_parts, seasons_a_part
 from sim.batch.progress import progress_bar
 from sim.batch.workers import Played, cores, play_here
-from sim.inputs.errors import InputError, shown
-from sim.inputs.setup import Setup
+from sim.model.errors import InputError, RunError, shown
+from sim.model.setup import Setup
+from sim.store.folder import RunFolder, locked, refuse_if_in_use
+from sim.store.parts import Part, missing_parts, seasons_a_part
 
 MOST_WORKERS = 1024
 Crew = Callable[[Setup, Iterator[Part]], Played]

@@ -1,85 +1,22 @@
-"""Plays variants into a comparison folder: a run folder for each, and a manifest that says which are ours."""
+"""Plays variants into a comparison folder."""
 
-import json
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
-from importlib.metadata import version
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 from sim.batch.checks import bytes_needed, check_room, parts_to_keep
-from sim.batch.errors import RunError
-from sim.batch.folder import (
-    FORMAT,
-    LOCK,
-    STARTING,
-    RunFolder,
-    foreign_files,
-    locked,
-    read_manifest,
-    refuse_if_in_use,
-    write_whole,
-)
-from sim.inputs.errors import InputError, Problems, shown
-from sim.inputs.setup import Setup
-
-if TYPE_CHECKING:
-    from sim.batch.runner import Crew
-
-MANIFEST, TABLE, REPORT = "comparison.json", "comparison.parquet", "report.html"
-
-
-class ComparisonFolder:
-    def __init__(self, path: Path | str) -> None:
-        self.path = Path(path)
-
-    def holds_a_comparison(self) -> bool:
-        return (self.path / MANIFEST).is_file()
-
-    def manifest(self) -> dict[str, Any]:
-        """`variants` has the baseline first. `stale` names the runs that an --overwrite has yet to remove."""
-        file = self.path / MANIFEST
-        manifest = read_manifest(file, {"complete": bool, "seasons": int, "variants": list, "stale": list})
-        names = manifest["variants"] + manifest["stale"]
-        plain = all(isinstance(name, str) and name.strip(".") and Path(name).name == name for name in names)
-        if not plain or len(manifest["variants"]) < 2:
-            raise InputError(f"{file} is damaged: variants should be the names of two or more folders beside it")
-        return manifest
-
-    def write_manifest(self, variants: Mapping[str, Setup], stale: list[str], complete: bool = False) -> None:
-        manifest = {
-            "format": FORMAT,
-            "complete": complete,
-            "version": version("hockeysim"),
-            "seasons": next(iter(variants.values())).settings.seasons,
-            "variants": list(variants),
-            "stale": stale,
-        }
-        write_whole(self.path / MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
-
-    def has_run(self, name: str) -> bool:
-        """Whether a variant's folder has a run in it, or the beginnings of one."""
-        return RunFolder(self.path / name).holds_a_run() or (self.path / name / STARTING).exists()
-
-    def remove_run(self, name: str, *, reuse: bool) -> None:
-        """What a user put in the folder stays. The marker lets a new run start beside it."""
-        folder = self.path / name
-        with locked(folder):
-            (folder / STARTING).touch()
-            RunFolder(folder).clear()
-        if not reuse:
-            (folder / STARTING).unlink()
-            (folder / LOCK).unlink(missing_ok=True)
-            with suppress(OSError):
-                folder.rmdir()
+from sim.batch.runner import Crew, play_run
+from sim.model.errors import InputError, Problems, RunError, shown
+from sim.model.setup import Setup
+from sim.store.comparison_folder import MANIFEST, REPORT, TABLE, ComparisonFolder
+from sim.store.folder import foreign_files, locked, refuse_if_in_use
 
 
 @contextmanager
 def played(
-    variants: Mapping[str, Setup], play: "Crew", *, resume: bool = False, overwrite: bool = False, quiet: bool = False
+    variants: Mapping[str, Setup], play: Crew, *, resume: bool = False, overwrite: bool = False, quiet: bool = False
 ) -> Iterator[ComparisonFolder]:
     """Plays every variant, and keeps the folder locked while the caller writes what it finds."""
-    from sim.batch.runner import play_run  # here, so that `sim.load` does not wait for numba
 
     folder = ComparisonFolder(next(iter(variants.values())).settings.out.parent)
     # Checked once before the folder is made, so that a refusal leaves nothing behind, and again under the lock.

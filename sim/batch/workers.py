@@ -9,11 +9,11 @@ from typing import Any
 
 from numba.core import event
 
-from sim.batch.folder import table_names
-from sim.batch.parquet import to_arrow, to_parquet
-from sim.batch.parts import Part
-from sim.inputs.setup import Setup
 from sim.kernel.simulator import Simulator
+from sim.model.setup import Setup
+from sim.store.folder import table_names
+from sim.store.parquet import to_arrow, to_parquet
+from sim.store.parts import Part
 
 Files = dict[str, bytes]
 Played = Iterator[tuple[Part, Files]]
@@ -39,7 +39,7 @@ class _OnCompile(event.Listener):
         self.tell = tell
 
     def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"].__module__ == "sim.kernel.season":
+        if started.data["dispatcher"].__module__ == "sim.kernel.season.calendar":
             self.tell()
 
     def on_end(self, ended: Any) -> None:

@@ -1,7 +1,7 @@
 """Turns a card's odds into its printed columns."""
 
 from sim.cardmaker.rows import Blank, blend
-from sim.inputs.model import Column
+from sim.model.league import Column
 
 # How often the average goalie's card gives a goal, and the share of a shooter's goals that are left to it.
 GOALIE_ODDS, THROUGH_THE_GOALIE = 0.3, 0.7

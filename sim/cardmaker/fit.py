@@ -10,12 +10,12 @@ from sim.cardmaker.nudges import nudge
 from sim.cardmaker.press import Press
 from sim.cardmaker.rates import real_rates
 from sim.cardmaker.ratings import goalie_cards, skater_cards
-from sim.cardmaker.real import RealSeason
 from sim.cardmaker.trials import play_trial
-from sim.inputs.charts import merge_charts
-from sim.inputs.layers import merged
-from sim.inputs.model import Charts, League
-from sim.inputs.setup import setup_for
+from sim.files.layers import merged
+from sim.files.setups import setup_for
+from sim.model.charts import merge_charts
+from sim.model.league import Charts, League
+from sim.realstats.real import RealSeason
 
 # Seasons, gain, and whether ratings may move. The falling gain at the end averages the last rounds' dice.
 ROUNDS = (

@@ -7,11 +7,11 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from sim.batch.folder import DESKTOP_LITTER, STORED_LEAGUE, RunFolder
-from sim.cardmaker.reading.report import listed
-from sim.inputs.errors import InputError
-from sim.inputs.league import write_league
-from sim.inputs.model import League
+from sim.files.league import write_league
+from sim.model.errors import InputError
+from sim.model.league import League
+from sim.realstats.report import listed
+from sim.store.folder import DESKTOP_LITTER, STORED_LEAGUE, RunFolder
 
 # It lists the files that the card maker wrote, so that edits to them can be told.
 RECORD = "made.json"

@@ -10,10 +10,10 @@ from scipy.special import ndtri
 
 from sim.analysis.accuracy import REGULAR_GAMES, REGULAR_GOALIE_GAMES
 from sim.cardmaker.rates import Rates
-from sim.cardmaker.real import RealPlayer, RealSeason
-from sim.inputs.cards import MAX_PIM
-from sim.inputs.model import SKATER_COLUMNS, Charts, Goalie, Skater
+from sim.files.cards import MAX_PIM
 from sim.kernel.packing.rosters import games_in_span, injury_rating
+from sim.model.league import SKATER_COLUMNS, Charts, Goalie, Skater
+from sim.realstats.real import RealPlayer, RealSeason
 
 _NOT_FIGURES = ("team", "name", "person", "positions", "first_game", "last_game", "replacement")
 

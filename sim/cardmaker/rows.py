@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from itertools import cycle
 
-from sim.inputs.model import Column
+from sim.model.league import Column
 
 WAYS = (1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1)
 Rows = tuple[int, ...]

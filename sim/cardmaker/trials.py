@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.inputs.model import League
-from sim.inputs.setup import setup_for
-from sim.kernel import codes
+from sim.files.setups import setup_for
 from sim.kernel.simulator import Rows, Simulator
+from sim.model import codes
+from sim.model.league import League
 
 _BLOCK = 8  # seasons to a call of the kernel
 _TABLES = ("games", "attempts", "skater_seasons", "goalie_seasons")

@@ -9,10 +9,9 @@ from typing import Annotated, Any
 
 import typer
 
-from sim.batch.errors import RunError
 from sim.cli import compare, export, init, make_league, odds, print_cards, replay, report, run, series, validate
 from sim.cli.terminal import complain
-from sim.inputs.errors import InputError
+from sim.model.errors import InputError, RunError
 
 FAILED, BAD_INPUT = 1, 2
 

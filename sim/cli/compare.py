@@ -3,7 +3,6 @@
 import textwrap
 from typing import TYPE_CHECKING
 
-import sim
 from sim.cli.playing import playing_command
 from sim.cli.terminal import heading, say, show_table
 
@@ -20,7 +19,7 @@ LEFT_OUT = {"not measured": "Not measured", "unclear": "No clear change", "same"
 
 def _show(comparison: "Comparison") -> None:
     from sim.analysis import wording
-    from sim.batch.variants import REPORT, TABLE
+    from sim.store.comparison_folder import REPORT, TABLE
 
     baseline = comparison.runs[comparison.baseline]
     _say(f"{wording.seasons_played(baseline)} of each variant on the same dice, seed {baseline.settings['seed']}.")
@@ -81,4 +80,4 @@ def _say(text: str, bullet: str = "") -> None:
     say("\n".join(lines).replace("\xa0", " "))
 
 
-compare = playing_command(sim.compare, _show, "Play house rules or trades on the same dice, and say what changes.")
+compare = playing_command("compare", _show, "Play house rules or trades on the same dice, and say what changes.")

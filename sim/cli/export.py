@@ -18,10 +18,10 @@ def export(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a file that is not an earlier export.")] = False,
 ) -> None:
     """Write standings, players and games for a spreadsheet."""
-    from sim.analysis.export import export
-    from sim.analysis.results import Results
+    from sim.pages.export import export
+    from sim.store.run import Run
 
-    files = export(Results(folder), out, season, overwrite)
+    files = export(Run(folder), out, season, overwrite)
     say(f"Wrote {', '.join(map(str, files))}")
     if (games := out / "games.csv") not in files and out.is_dir() and games.exists():
         complain(f"warning: {games} was there before, and is no part of this export")

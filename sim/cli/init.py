@@ -11,7 +11,7 @@ from sim.cli.terminal import say
 
 def init(folder: Annotated[Path, Argument(help="Where to write them.", metavar="DIR")]) -> None:
     """Write starter configs, the built-in league and the charts, ready to edit."""
-    from sim.inputs.starter import write_starter_files
+    from sim.files.starter import write_starter_files
 
     names = write_starter_files(folder)
     say(f"Wrote to {folder}:")

@@ -7,8 +7,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from sim.batch.errors import RunError
 from sim.cli.terminal import complain
+from sim.model.errors import RunError
 
 INTERRUPTED = 130
 

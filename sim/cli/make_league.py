@@ -7,10 +7,10 @@ from typer import Option
 
 from sim.cli import options
 from sim.cli.terminal import complain, say
-from sim.inputs.errors import InputError
+from sim.model.errors import InputError
 
 if TYPE_CHECKING:
-    from sim.cardmaker.real import RealSeason
+    from sim.realstats.real import RealSeason
 
 # Each source of statistics: the options that it needs, and those that it also takes.
 _SOURCES = {
@@ -46,7 +46,7 @@ def make_league(
     from sim.batch.workers import cores
     from sim.cardmaker.fit import CardMaker
     from sim.cardmaker.folder import check_room, save_league
-    from sim.inputs.setup import read_house_rules
+    from sim.files.setups import read_house_rules
 
     if workers is not None and workers < 1:
         raise InputError(f"--workers {workers} is not a number of cores; use 1 or more")
@@ -83,7 +83,7 @@ def _source(given: dict[str, Any]) -> str:
 
 def _read(source: str, given: dict[str, Any]) -> "RealSeason":
     from sim.cardmaker.invented import invented_season
-    from sim.cardmaker.reading import read_databank, read_season
+    from sim.realstats import read_databank, read_season
 
     if source == "invented":
         return invented_season()

@@ -8,11 +8,11 @@ from typer import Option
 from sim.analysis.wording import percent
 from sim.cli import options
 from sim.cli.terminal import heading, say, show_json, show_table
-from sim.inputs.errors import InputError, shown
+from sim.model.errors import InputError, shown
 
 if TYPE_CHECKING:
-    from sim.inputs.model import Charts
-    from sim.inputs.setup import Setup
+    from sim.model.league import Charts
+    from sim.model.setup import Setup
 
 Shot = Annotated[str | None, Option("--shot", metavar="R", help="A SHOT rating: stars, or -1 to 3 in halves.")]
 Save = Annotated[str | None, Option("--save", metavar="R", help="A SHOT SAVE rating: stars, or 0 to 3 in halves.")]
@@ -31,8 +31,8 @@ def odds(
 ) -> None:
     """Print the exact odds on the shootout chart, or for one shooter on one goalie."""
     from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS
-    from sim.inputs.charts import full_charts
-    from sim.inputs.setup import read_house_rules, read_setup
+    from sim.files.charts import full_charts
+    from sim.files.setups import read_house_rules, read_setup
 
     settings = options.settings_from(assignments) | ({} if league is None else {"league": league})
     if shooter is not None or goalie is not None:
@@ -46,7 +46,7 @@ def odds(
 
 
 def _ratings(option: str, given: str | None, every: tuple[float, ...]) -> tuple[float, ...]:
-    from sim.inputs.values import Unfit, stars
+    from sim.model.values import Unfit, stars
 
     try:
         return every if given is None else (stars(every[0])(given),)
@@ -56,7 +56,7 @@ def _ratings(option: str, given: str | None, every: tuple[float, ...]) -> tuple[
 
 def _show_cells(charts: "Charts", shots: tuple[float, ...], saves: tuple[float, ...], as_json: bool) -> None:
     from sim.analysis.odds import chart_odds
-    from sim.inputs.values import STAR_SPELLINGS
+    from sim.model.values import STAR_SPELLINGS
 
     cells = {(shot, save): chart_odds(charts, shot, save) for save in saves for shot in shots}
     if as_json and len(cells) == 1:
@@ -77,7 +77,7 @@ def _show_cells(charts: "Charts", shots: tuple[float, ...], saves: tuple[float, 
 
 def _show_pair(setup: "Setup", shooter_name: str, goalie_name: str, as_json: bool) -> None:
     from sim.analysis.odds import base_odds, chart_odds, find_pair
-    from sim.inputs.values import STAR_SPELLINGS
+    from sim.model.values import STAR_SPELLINGS
 
     shooter, goalie = find_pair(setup.league, shooter_name, goalie_name)
     methods = {

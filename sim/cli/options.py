@@ -27,6 +27,6 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 def settings_from(assignments: list[str] | None) -> dict[str, Any]:
-    from sim.inputs.setup import parse_assignment
+    from sim.files.layers import parse_assignment
 
     return dict(map(parse_assignment, assignments or ()))

@@ -1,15 +1,14 @@
 """`run` and `compare` take the same options. This makes a command of either."""
 
 from collections.abc import Callable
-from typing import TypeVar
+from typing import Any
 
+import sim
 from sim.cli import options
 from sim.cli.interrupts import resumable
 
-T = TypeVar("T")
 
-
-def playing_command(play: Callable[..., T], show: Callable[[T], None], summary: str) -> Callable[..., None]:
+def playing_command(function: str, show: Callable[[Any], None], summary: str) -> Callable[..., None]:
     def command(
         config: options.Config = None,
         seasons: options.Seasons = None,
@@ -24,7 +23,7 @@ def playing_command(play: Callable[..., T], show: Callable[[T], None], summary: 
         quiet: options.Quiet = False,
     ) -> None:
         with resumable():
-            played = play(
+            played = getattr(sim, function)(
                 config,
                 seasons=seasons,
                 seed=seed,

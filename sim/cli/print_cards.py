@@ -19,9 +19,9 @@ def print_cards(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a file that is not a page of cards.")] = False,
 ) -> None:
     """Lay out cards, decks and charts, ready to print."""
-    from sim.analysis.printing.sheets import chosen_teams, write_cards
     from sim.analysis.wording import counted
-    from sim.inputs.setup import read_setup
+    from sim.files.setups import read_setup
+    from sim.pages.printing.sheets import chosen_teams, write_cards
 
     setup = read_setup(overrides=options.settings_from(assignments) | {"league": league})
     chosen = chosen_teams(setup, teams or ())

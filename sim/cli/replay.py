@@ -17,16 +17,16 @@ def replay(
     as_json: options.Json = False,
 ) -> None:
     """Print one game's scoresheet."""
-    from sim.analysis.replay.game import replay_game
-    from sim.analysis.replay.scoresheet import scoresheet
-    from sim.analysis.replay.transcript import as_text, transcript
-    from sim.analysis.results import Results
     from sim.batch.progress import COMPILING
     from sim.batch.workers import on_compile
     from sim.cli.scoresheet import print_scoresheet
+    from sim.pages.replay.game import replay_game
+    from sim.pages.replay.scoresheet import scoresheet
+    from sim.pages.replay.transcript import as_text, transcript
+    from sim.store.run import Run
 
     with on_compile(lambda: complain(COMPILING)):
-        played = replay_game(Results(folder), season, game)
+        played = replay_game(Run(folder), season, game)
     sheet, lines = scoresheet(played), transcript(played) if rolls else []
     if as_json:
         show_json(sheet | ({"rolls": [asdict(line) for line in lines]} if rolls else {}))

@@ -14,11 +14,11 @@ def report(
     season: Annotated[int | None, Option("--season", metavar="S", help="Only this season (all).")] = None,
 ) -> None:
     """Write RUN/report.html: one page of findings, standings, leaders and plots."""
-    from sim.analysis.report import write_comparison_report, write_run_report
-    from sim.analysis.results import Results
+    from sim.pages.report import write_comparison_report, write_run_report
+    from sim.store.run import Run
 
     loaded = sim.load(folder)
-    if isinstance(loaded, Results):
+    if isinstance(loaded, Run):
         say(f"Wrote {write_run_report(loaded, season)}")
     elif season is None:
         say(f"Wrote {write_comparison_report(loaded)}")

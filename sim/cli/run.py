@@ -2,17 +2,16 @@
 
 from typing import TYPE_CHECKING
 
-import sim
 from sim.cli.playing import playing_command
 
 if TYPE_CHECKING:
-    from sim.analysis.results import Results
+    from sim.store.run import Run
 
 
-def _show(results: "Results") -> None:
+def _show(results: "Run") -> None:
     from sim.cli.run_summary import print_summary
 
     print_summary(results)
 
 
-run = playing_command(sim.run, _show, "Play seasons, and print the standings, leaders and goal rates.")
+run = playing_command("run", _show, "Play seasons, and print the standings, leaders and goal rates.")

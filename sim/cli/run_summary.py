@@ -9,16 +9,16 @@ from rich.cells import cell_len, set_cell_size
 from sim.analysis import nhl, wording
 from sim.analysis.players import leaders
 from sim.analysis.rates import league_rates, written
-from sim.analysis.results import Results
 from sim.analysis.scan import Scan
 from sim.analysis.teams import mean_standings
 from sim.cli.terminal import heading, say, show_table
+from sim.store.run import Run
 
 WIDTH = 80
 
 
-def print_summary(results: Results) -> None:
-    league = results._setup.league
+def print_summary(results: Run) -> None:
+    league = results.setup.league
     _paragraph(f"{league.name}: {wording.seasons_played(results)}, seed {results.settings['seed']}", "bold")
     one_season = len(results.seasons) == 1
     _print_standings(mean_standings(Scan(results)), one_season)

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from sim.analysis.replay.words import CHANCE_NAMES, PENALTY_NAMES, absence, clock, period_name
 from sim.cli.terminal import heading, printable, say, show_table
+from sim.pages.replay.words import CHANCE_NAMES, PENALTY_NAMES, absence, clock, period_name
 
 Sheet = dict[str, Any]
 ENDINGS = {"REG": "", "OT": ", in overtime", "SO": ", in a shootout", "TIE": ", a tie"}

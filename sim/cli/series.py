@@ -7,7 +7,7 @@ from typer import Argument, Option
 from sim.analysis.wording import counted, percent
 from sim.cli import options
 from sim.cli.terminal import heading, say, show_json, show_table
-from sim.inputs.errors import InputError
+from sim.model.errors import InputError
 
 MOST_TIMES = 10_000_000
 
@@ -25,10 +25,10 @@ def series(
     as_json: options.Json = False,
 ) -> None:
     """Find the odds in a playoff series between any two teams."""
-    from sim.analysis.series import play_series, read_entrant, series_odds, series_setup
     from sim.batch.progress import progress_bar
     from sim.batch.runner import MOST_WORKERS
-    from sim.inputs.settings import MAX_BEST_OF
+    from sim.model.settings import MAX_BEST_OF
+    from sim.studies.series import play_series, read_entrant, series_odds, series_setup
 
     if best_of not in range(1, MAX_BEST_OF + 1, 2):
         raise InputError(f"--best-of {best_of} is not an odd number from 1 to {MAX_BEST_OF}")

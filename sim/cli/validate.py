@@ -7,12 +7,12 @@ from sim.cli.terminal import heading, say, show_json, show_table
 def validate(run: options.RunFolder, as_json: options.Json = False) -> None:
     """Set a run beside the real statistics that its league was made from."""
     from sim.analysis.accuracy import NOT_A_FORECAST, Replayed, in_words
-    from sim.analysis.results import Results
     from sim.analysis.wording import counted, notes, seasons_played
+    from sim.store.run import Run
 
-    results = Results(run)
+    results = Run(run)
     replayed = Replayed(results)
-    table, misses, league = replayed.table(), replayed.misses(), results._setup.league
+    table, misses, league = replayed.table(), replayed.misses(), results.setup.league
     if as_json:
         figures, largest = (
             rows.astype(object).where(rows.notna(), None).to_dict("records") for rows in (table, misses)

@@ -4,10 +4,10 @@ from collections.abc import Collection
 
 import numpy as np
 
-from sim.inputs.setup import Setup
 from sim.kernel.packing.league import pack, pack_schedule
-from sim.kernel.season import Buffers, play_seasons, watch_seasons
-from sim.kernel.tables import TABLES
+from sim.kernel.season.calendar import Buffers, play_seasons, watch_seasons
+from sim.model.setup import Setup
+from sim.model.tables import TABLES
 
 Rows = dict[str, np.ndarray]
 

@@ -13,7 +13,7 @@ TRADED = "Moved Man"
 
 
 def _sample():
-    from sim.inputs.league import read_league
+    from sim.files.league import read_league
 
     return read_league(SAMPLE)
 
@@ -71,12 +71,12 @@ RUNS = {
 
 
 def opened(name, folder):
-    from sim.inputs.league import write_league
+    from sim.files.league import write_league
 
     out, (change, settings) = folder / name / "run", RUNS[name]
     if not out.exists():
         write_league(change(_sample()), folder / name / "league")
-        with mock.patch("sim.batch.parts.GAMES_A_PART", 1200):  # three seasons, so that a run has several parts
+        with mock.patch("sim.store.parts.GAMES_A_PART", 1200):  # three seasons, so that a run has several parts
             sim.run(league=folder / name / "league", out=out, workers=1, quiet=True, settings={"seasons": 4} | settings)
         if name == "partial":
             min((out / "games").iterdir()).unlink()

@@ -8,7 +8,7 @@ import pytest
 
 import sim
 from sim.analysis.accuracy import Replayed, accuracy, real_against_simulated
-from sim.inputs.league import read_league, write_league
+from sim.files.league import read_league, write_league
 from tests.places import SAMPLE, hockeysim
 
 SEASONS = 4

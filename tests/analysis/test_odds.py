@@ -7,11 +7,11 @@ import pytest
 from scipy import stats
 
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS, base_odds, chart_odds, odds_on_the_average_goalie
-from sim.inputs.charts import full_charts
-from sim.inputs.league import read_league
-from sim.inputs.setup import setup_for
+from sim.files.charts import full_charts
+from sim.files.league import read_league
+from sim.files.setups import setup_for
 from sim.kernel.simulator import Simulator
-from tests.inputs.leagues import small_league, teams_of
+from tests.files.leagues import small_league, teams_of
 from tests.places import SAMPLE
 
 CHARTS, LEAGUE = full_charts(), small_league()

@@ -6,7 +6,7 @@ import time
 
 import pyarrow.dataset
 
-from sim.kernel.tables import TABLES
+from sim.model.tables import TABLES
 from tests.places import COMMAND, SAMPLE
 
 

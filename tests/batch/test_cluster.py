@@ -73,7 +73,7 @@ def test_losing_the_scheduler_keeps_what_was_played(cluster, tmp_path):
 
 def test_a_worker_with_another_engine_is_refused(cluster, tmp_path):
     shutil.copytree(PROJECT / "sim", tmp_path / "code/sim", ignore=shutil.ignore_patterns("__pycache__"))
-    with (tmp_path / "code/sim/kernel/shots.py").open("a") as file:
+    with (tmp_path / "code/sim/kernel/game/shots.py").open("a") as file:
         file.write("# another kernel\n")
     cluster.add_workers(1, code=tmp_path / "code")
     with pytest.raises(sim.InputError, match=r"worker tcp://.* has engine"):

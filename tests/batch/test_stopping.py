@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.kernel.tables import TABLES
+from sim.model.tables import TABLES
 from tests.batch.runs import arguments, assert_same_tables, is_complete, parts_in, start, wait_until
 from tests.places import SAMPLE, hockeysim
 

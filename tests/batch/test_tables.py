@@ -7,9 +7,9 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.batch.parts import Part, missing_parts
-from sim.inputs.league import read_league, write_league
-from sim.kernel.tables import TABLES
+from sim.files.league import read_league, write_league
+from sim.model.tables import TABLES
+from sim.store.parts import Part, missing_parts
 from tests.batch.runs import assert_same_tables, parts_in
 from tests.places import SAMPLE
 

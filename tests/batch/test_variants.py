@@ -14,10 +14,10 @@ import pytest
 
 import sim
 from sim.batch.checks import bytes_needed
-from sim.batch.errors import RunError
-from sim.batch.folder import LOCK, RunFolder, locked
-from sim.batch.variants import ComparisonFolder
-from sim.inputs.setup import read_setup
+from sim.files.setups import read_setup
+from sim.model.errors import RunError
+from sim.store.comparison_folder import ComparisonFolder
+from sim.store.folder import LOCK, RunFolder, locked
 from tests.places import COMMAND, SAMPLE
 
 BASE, CHART, TIRED = {}, {"rules": {"shootout": "chart"}}, {"rules": {"fatigue_game_goals": 3}}

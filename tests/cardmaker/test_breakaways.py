@@ -1,8 +1,8 @@
 """One breakaway in twenty is a penalty shot (5.4), so made cards must not use BKW as their ordinary good chance."""
 
-from sim.inputs.setup import read_setup
-from sim.kernel.codes import IN_PLAY
+from sim.files.setups import read_setup
 from sim.kernel.simulator import Simulator
+from sim.model.codes import IN_PLAY
 
 
 def test_a_game_has_a_few_breakaways_and_seldom_a_penalty_shot():

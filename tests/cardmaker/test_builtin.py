@@ -8,7 +8,7 @@ import sim
 from sim.analysis.accuracy import accuracy
 from sim.cardmaker.decks import made_charts
 from sim.cardmaker.invented import invented_season
-from sim.inputs.league import read_league
+from sim.files.league import read_league
 from tests.places import SHARED, needs_shared
 
 

@@ -8,8 +8,9 @@ from hypothesis import given, settings
 from hypothesis.strategies import booleans, floats, integers
 
 from sim.cardmaker import columns, decks
-from sim.inputs import results
-from sim.inputs.charts import check_charts, full_charts
+from sim.files.charts import full_charts
+from sim.model import vocabulary as results
+from sim.model.charts import check_charts
 
 seeded = settings(derandomize=True, deadline=None, database=None)
 

@@ -7,11 +7,11 @@ import pytest
 from sim.cardmaker.fit import CardMaker
 from sim.cardmaker.invented import invented_season
 from sim.cardmaker.rates import real_rates
-from sim.inputs.errors import InputError
-from sim.inputs.league import read_league, write_league
-from sim.inputs.setup import setup_for
+from sim.files.league import read_league, write_league
+from sim.files.setups import setup_for
 from sim.kernel.packing.league import pack
-from tests.cardmaker.reading.small_league import read
+from sim.model.errors import InputError
+from tests.realstats.small_league import read
 
 SHORT = {"season": {"games": 20}}
 

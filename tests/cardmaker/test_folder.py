@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from sim.cardmaker.folder import check_room, save_league
-from sim.inputs.errors import InputError
-from sim.inputs.league import read_league
+from sim.files.league import read_league
+from sim.model.errors import InputError
 from tests.places import SAMPLE
 
 LEAGUE = read_league(SAMPLE)

@@ -10,7 +10,7 @@ import pytest
 
 import sim
 from sim.analysis.accuracy import accuracy
-from sim.inputs.league import read_league
+from sim.files.league import read_league
 from tests.places import PROJECT, SHARED, hockeysim, needs_shared
 
 ALL = bool(os.environ.get("HOCKEYSIM_ALL_SEASONS"))

@@ -3,7 +3,8 @@ import re
 import pytest
 
 import sim
-from sim.inputs.setup import differences, read_setup, read_variants
+from sim.files.setups import read_setup, read_variants
+from sim.model.differences import differences
 from tests.places import PROJECT, SAMPLE, hockeysim
 
 CONFIGS = PROJECT / "configs"

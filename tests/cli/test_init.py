@@ -1,4 +1,5 @@
-from sim.inputs.setup import differences, read_setup, read_variants
+from sim.files.setups import read_setup, read_variants
+from sim.model.differences import differences
 from tests.places import PROJECT, hockeysim
 
 

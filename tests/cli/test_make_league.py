@@ -4,9 +4,9 @@ import pytest
 from typer.testing import CliRunner
 
 from sim.cli.app import app
-from sim.inputs.errors import InputError
-from sim.inputs.league import read_league
-from tests.cardmaker.reading.small_league import GOALIES, SKATERS
+from sim.files.league import read_league
+from sim.model.errors import InputError
+from tests.realstats.small_league import GOALIES, SKATERS
 
 TABLES = ["--skaters", "s.csv", "--goalies", "g.csv"]
 

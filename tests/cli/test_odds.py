@@ -8,8 +8,8 @@ from typer.testing import CliRunner
 
 from sim import InputError
 from sim.cli.app import app
-from sim.inputs.league import write_league
-from tests.inputs.leagues import small_league
+from sim.files.league import write_league
+from tests.files.leagues import small_league
 from tests.places import PROJECT, SAMPLE
 
 

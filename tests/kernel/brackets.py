@@ -2,7 +2,7 @@
 
 from itertools import combinations, groupby
 
-from sim.inputs.model import Team
+from sim.model.league import Team
 from tests.kernel.tabletop import GOAL, result, seasons
 
 

@@ -4,11 +4,11 @@ import datetime
 from dataclasses import replace
 from random import Random
 
-from sim.inputs import playoffs
-from sim.inputs.charts import full_charts
-from sim.inputs.model import Fixture, Goalie, League, Skater, Team
-from sim.inputs.results import CHANCES, INJURY_RATINGS, KILLERS, PENALTY_RATINGS, POSITIONS, TARGETS, joined
-from sim.inputs.settings import Rules, Season
+from sim.files.charts import full_charts
+from sim.model import playoffs
+from sim.model.league import Fixture, Goalie, League, Skater, Team
+from sim.model.settings import Rules, Season
+from sim.model.vocabulary import CHANCES, INJURY_RATINGS, KILLERS, PENALTY_RATINGS, POSITIONS, TARGETS, joined
 
 CLEARED = [*joined(["X"], POSITIONS), "X-ANY D PLAYER"]
 SHOTS = ["GOAL", "GOAL 1-3", "GOAL+", "GOAL+ 1-19", *["GOALIE RATING", "GOALIE RATING+", "X", "X-REB", "LOSE"] * 3]

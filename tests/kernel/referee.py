@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from math import ceil, floor, inf
 from types import SimpleNamespace
 
-from sim.inputs import playoffs
+from sim.model import playoffs
 
 LOGS = ("skater_games", "goalie_games", "goals", "penalties", "injuries", "attempts")
 SKATER_SUMS = ("goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals", "toi_s")

@@ -18,14 +18,14 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from sim.inputs.charts import full_charts
-from sim.inputs.model import SKATER_COLUMNS, Fixture, Goalie, League, Skater, Team
-from sim.inputs.settings import Rules, Season
-from sim.inputs.setup import setup_for
-from sim.kernel.codes import CHANCES, NULL
-from sim.kernel.events import Note, Roll
+from sim.files.charts import full_charts
+from sim.files.setups import setup_for
+from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.simulator import Simulator
-from sim.kernel.tables import TABLES
+from sim.model.codes import CHANCES, NULL
+from sim.model.league import SKATER_COLUMNS, Fixture, Goalie, League, Skater, Team
+from sim.model.settings import Rules, Season
+from sim.model.tables import TABLES
 
 CHARTS = full_charts()
 POSITIONS = ("LW", "C", "RW", "LD", "RD")

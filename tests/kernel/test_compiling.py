@@ -11,7 +11,8 @@ import pytest
 from numba.core.dispatcher import Dispatcher
 
 from sim import kernel
-from sim.kernel import engine, season, source_hash
+from sim.kernel import engine, source_hash
+from sim.kernel.season import calendar as season
 
 KERNEL = Path(kernel.__file__).parent
 RULE = """

@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from sim.cardmaker.reading import read_season
+from sim.realstats import read_season
 from tests.kernel.tabletop import GOAL, seasons
 from tests.places import SHARED, needs_shared
 

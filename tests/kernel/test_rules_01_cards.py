@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.kernel.events import Note, Roll
+from sim.kernel.runtime.events import Note, Roll
 from tests.kernel.tabletop import GOAL, INJURY, INJURY_ROLL, PENALTY, POSITIONS, column, play, seasons
 
 

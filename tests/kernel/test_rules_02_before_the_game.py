@@ -4,7 +4,7 @@ from collections import Counter
 
 import pytest
 
-from sim.kernel.events import Note, Roll
+from sim.kernel.runtime.events import Note, Roll
 from tests.kernel.tabletop import DEFENSEMEN, FORWARDS, GOAL, INJURY, INJURY_ROLL, play, seasons, unit
 
 

@@ -2,19 +2,9 @@
 
 import pytest
 
-from sim.kernel.events import Note, Roll
+from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.simulator import Simulator
-from tests.kernel.tabletop import (
-    GOAL,
-    INJURY,
-    INJURY_ROLL,
-    PENALTY,
-    Game,
-    plain_setup,
-    play,
-    seasons,
-    unit,
-)
+from tests.kernel.tabletop import GOAL, INJURY, INJURY_ROLL, PENALTY, Game, plain_setup, play, seasons, unit
 
 
 def test_3_1_each_period_is_a_fresh_shuffle_of_all_30_cards():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.kernel.events import Roll
+from sim.kernel.runtime.events import Roll
 from tests.kernel.tabletop import CHARTS, GOAL, PENALTY, POSITIONS, play, seasons
 
 REAL_FACEOFFS = {"faceoff": CHARTS["faceoff"]}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.kernel.events import Note, Roll
+from sim.kernel.runtime.events import Note, Roll
 from tests.kernel.tabletop import POSITIONS, play
 
 SCORERS = {"H *": dict.fromkeys(["outside", "inside", "rebound"], "GOAL")}

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.kernel.events import Roll
+from sim.kernel.runtime.events import Roll
 from tests.kernel.tabletop import PENALTY, POSITIONS, play
 
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.kernel.events import Note, Roll
+from sim.kernel.runtime.events import Note, Roll
 from tests.kernel.tabletop import GOAL, H_PENALTY, PENALTY, V_GOAL, play, unit
 
 MINOR, BOTH, FIGHT, MISCONDUCT = 1, 10, 12, 20  # rolls for a skater rated AA

@@ -2,7 +2,7 @@
 
 import pytest
 
-from sim.kernel.events import Roll
+from sim.kernel.runtime.events import Roll
 from tests.kernel.tabletop import CHARTS, GOAL, INJURY, PENALTY, play, result
 
 CENTRE, GOALIE = {"INJURED_POSITION": 5}, {"INJURED_POSITION": 20}

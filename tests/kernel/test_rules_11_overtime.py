@@ -2,19 +2,8 @@
 
 import pytest
 
-from sim.kernel.events import Roll
-from tests.kernel.tabletop import (
-    DEFENSEMEN,
-    FORWARDS,
-    GOAL,
-    INJURY,
-    PENALTY,
-    V_GOAL,
-    column,
-    play,
-    seasons,
-    unit,
-)
+from sim.kernel.runtime.events import Roll
+from tests.kernel.tabletop import DEFENSEMEN, FORWARDS, GOAL, INJURY, PENALTY, V_GOAL, column, play, seasons, unit
 
 BY_DEPTH = FORWARDS + DEFENSEMEN
 

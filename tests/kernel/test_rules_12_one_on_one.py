@@ -4,8 +4,8 @@ from itertools import product
 
 import pytest
 
-from sim.inputs.values import stars
-from sim.kernel.events import Roll
+from sim.kernel.runtime.events import Roll
+from sim.model.values import stars
 from tests.kernel.tabletop import play
 
 # David Gambrill's outcome chart: a row for each SHOT SAVE from blank to three stars, against SHOT from two scissors up.

@@ -5,8 +5,8 @@ from itertools import combinations
 
 import pytest
 
-from sim.inputs.errors import InputError
-from sim.inputs.model import Team
+from sim.model.errors import InputError
+from sim.model.league import Team
 from tests.kernel.brackets import playoffs, series
 from tests.kernel.tabletop import GOAL, INJURY, V_GOAL, play, result, seasons
 

@@ -5,7 +5,7 @@ from collections import Counter
 
 import pytest
 
-from sim.kernel.events import Note, Roll
+from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.simulator import Simulator
 from tests.kernel.brackets import playoffs, series
 from tests.kernel.tabletop import GOAL, INJURY, PENALTY, Game, plain_setup, play, result, seasons

@@ -6,8 +6,8 @@ from math import inf
 import numpy as np
 import pytest
 
-from sim.inputs.setup import setup_for
-from sim.kernel.events import Note, Roll
+from sim.files.setups import setup_for
+from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.simulator import Simulator
 from tests.kernel.random_leagues import random_league
 from tests.kernel.tabletop import SIDES, Game

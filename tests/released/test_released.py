@@ -11,7 +11,8 @@ import typer
 
 import sim
 from sim.cli.app import app
-from sim.inputs.setup import differences, read_variants
+from sim.files.setups import read_variants
+from sim.model.differences import differences
 from tests.places import hockeysim
 
 FORMAT_1 = Path(__file__).parent / "format-1"
@@ -53,7 +54,7 @@ def test_a_format_1_comparison_and_its_runs_open_whole():
 
 def test_a_format_1_config_and_league_mean_what_they_did():
     for name, setup in read_variants(FORMAT_1 / "config.toml").items():
-        assert differences(sim.load(FORMAT_1 / "stored" / name)._setup, setup) == []
+        assert differences(sim.load(FORMAT_1 / "stored" / name).setup, setup) == []
 
 
 def test_a_format_1_run_can_be_exported(tmp_path):

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sim.analysis.comparison.intervals import widening
 from sim.analysis.comparison.metrics import Metric
-from sim.inputs.setup import Setup
+from sim.model.setup import Setup
 
 Verdict = Literal["changed", "same", "unclear", "no interval", "not measured"]
 ASKED_FIRST = ("goals_per_game", "shootout_conversion")  # always reported, so not picked out from among many

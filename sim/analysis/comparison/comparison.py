@@ -1,7 +1,7 @@
 """A comparison folder, opened."""
 
 import warnings
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
 
@@ -13,17 +13,19 @@ from sim.analysis.comparison.findings import Findings, shootout_rules
 from sim.analysis.comparison.metrics import Metric, all_metrics
 from sim.analysis.comparison.notes import describe, no_differences, notes_on
 from sim.analysis.comparison.table import compare_runs, teams_of
-from sim.analysis.results import Results
-from sim.batch.folder import RunFolder, write_whole
-from sim.batch.variants import TABLE, ComparisonFolder
-from sim.inputs.errors import InputError, did_you_mean, shown
-from sim.inputs.setup import Setup, differences
+from sim.files.writing import write_whole
+from sim.model.differences import differences
+from sim.model.errors import InputError, did_you_mean, shown
+from sim.model.setup import Setup
+from sim.store.comparison_folder import TABLE, ComparisonFolder
+from sim.store.folder import RunFolder
+from sim.store.run import Run
 
 
 class Comparison:
-    """Variants played on the same dice. `table` is comparison.parquet, and `runs` has each variant's `Results`."""
+    """Variants played on the same dice. `table` is comparison.parquet, and `runs` has each variant's `Run`."""
 
-    def __init__(self, folder: Path | str) -> None:
+    def __init__(self, folder: Path | str, open_run: Callable[[Path], Run] = Run) -> None:
         self.folder = Path(folder)
         self._path = self.folder.absolute()
         manifest = ComparisonFolder(folder).manifest()
@@ -32,7 +34,7 @@ class Comparison:
         begun = [name for name in self._variants if RunFolder(self.folder / name).holds_a_run()]
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".* is a partial run")  # said once below, for them all
-            self.runs = {name: Results(self.folder / name) for name in begun if name not in manifest["stale"]}
+            self.runs = {name: open_run(self.folder / name) for name in begun if name not in manifest["stale"]}
         played = [set(run.seasons) for run in self.runs.values() if run.seasons]
         self.seasons = sorted(set.intersection(*played)) if played else []
         whole = len(played) == len(self._variants) and len(self.seasons) == manifest["seasons"]
@@ -56,18 +58,18 @@ class Comparison:
             except (OSError, pa.ArrowInvalid) as error:
                 raise InputError(f"{self.folder / TABLE} is missing or damaged ({error}); use --resume") from None
         runs = {name: run for name, run in self.runs.items() if run.seasons}
-        return compare_runs(self._variants, runs, self._setups, self.seasons)
+        return compare_runs(self._variants, runs, self.setups, self.seasons)
 
     @cached_property
     def metrics(self) -> dict[str, Metric]:
         """Each metric's `label` and `group`, with `show(value)` and `show_change(difference, high)`."""
-        return all_metrics(teams_of(self._setups))
+        return all_metrics(teams_of(self.setups))
 
     @cached_property
     def differences(self) -> dict[str, list[str]]:
         """For each variant but the baseline, every setting, chart key and card in which it differs."""
         return {
-            name: [describe(difference) for difference in differences(self._setups[self.baseline], setup)]
+            name: [describe(difference) for difference in differences(self.setups[self.baseline], setup)]
             for name, setup in self._others.items()
         }
 
@@ -76,15 +78,15 @@ class Comparison:
         """For each variant but the baseline, what it does, in a few sentences."""
         findings: dict[str, list[str]] = {}
         for name, setup in self._others.items():
-            alike = (earlier for earlier in findings if _same_shootouts(self._setups[earlier], setup))
-            baseline = self._setups[self.baseline]
+            alike = (earlier for earlier in findings if _same_shootouts(self.setups[earlier], setup))
+            baseline = self.setups[self.baseline]
             findings[name] = Findings(self.changes(name), setup, baseline, self.baseline, next(alike, None)).sentences()
         return findings
 
     @cached_property
     def notes(self) -> list[str]:
         """How moved players fit in, what was not measured, and which variants change nothing."""
-        return no_differences(self._setups) + notes_on(self._setups, len(self.seasons)) if self._others else []
+        return no_differences(self.setups) + notes_on(self.setups, len(self.seasons)) if self._others else []
 
     def changes(self, variant: str, *, brief: bool = False) -> dict[str, Change]:
         """A variant's rows by metric, each with a `verdict` and printable `cells()`. `brief` keeps only the news."""
@@ -93,16 +95,16 @@ class Comparison:
         changes = changes_in(self.table, variant, self.metrics, len(self.seasons))
         if not brief:
             return changes
-        dealing = teams_dealing(self._setups[variant], self._setups[self.baseline]) if variant in self._others else []
+        dealing = teams_dealing(self.setups[variant], self.setups[self.baseline]) if variant in self._others else []
         return {change.metric.name: change for change in worth_showing(changes, dealing)}
 
     @cached_property
-    def _setups(self) -> Mapping[str, Setup]:
+    def setups(self) -> Mapping[str, Setup]:
         return {name: RunFolder(self._path / name).setup() for name in self.runs}
 
     @property
     def _others(self) -> dict[str, Setup]:
-        setups = self._setups if self.baseline in self.runs else {}
+        setups = self.setups if self.baseline in self.runs else {}
         return {name: setup for name, setup in setups.items() if name != self.baseline}
 
 
@@ -110,12 +112,9 @@ def _same_shootouts(one: Setup, other: Setup) -> bool:
     return shootout_rules(one) == shootout_rules(other) and one.league.players == other.league.players
 
 
-def conclude(folder: ComparisonFolder, setups: Mapping[str, Setup]) -> Comparison:
+def conclude(folder: ComparisonFolder, setups: Mapping[str, Setup]) -> None:
     """Writes the table of variants that have all been played, and marks the comparison complete."""
-    runs = {name: Results(setup.settings.out) for name, setup in setups.items()}
+    runs = {name: Run(setup.settings.out) for name, setup in setups.items()}
     table = compare_runs(list(setups), runs, setups, next(iter(runs.values())).seasons)
     write_whole(folder.path / TABLE, table.to_parquet(index=False))
     folder.write_manifest(setups, [], complete=True)
-    comparison = Comparison(folder.path)
-    comparison._setups = setups  # saves reading each league back
-    return comparison

@@ -8,7 +8,7 @@ from typing import Any
 from sim.analysis import nhl
 from sim.analysis.comparison.changes import Change, standing_out, team_changes, teams_dealing
 from sim.analysis.odds import chart_odds
-from sim.inputs.setup import Setup
+from sim.model.setup import Setup
 
 ABOUT_HALF = 0.05  # how far from 50% still counts as Gambrill's "approximately"
 MOST_NAMED = 3

@@ -7,7 +7,7 @@ from typing import Literal
 
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS
 from sim.analysis.wording import percent
-from sim.inputs.values import STAR_SPELLINGS
+from sim.model.values import STAR_SPELLINGS
 
 Group = Literal["games", "shootouts", "penalty shots", "odds", "outcomes", "teams"]
 NOT_MEASURED = "n/a"

@@ -6,7 +6,8 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sim.analysis.comparison.findings import listed
-from sim.inputs.setup import Difference, Setup, differences
+from sim.model.differences import Difference, differences
+from sim.model.setup import Setup
 
 LONGEST_LIST = 60  # characters; a longer one is shown by the entries that differ
 MOST_ENTRIES = 4

@@ -11,8 +11,8 @@ from sim.analysis.comparison.intervals import PairedRatios
 from sim.analysis.comparison.metrics import Metric, all_metrics, by_rating
 from sim.analysis.comparison.tallies import Tally, tallies
 from sim.analysis.odds import SHOT_RATINGS, odds_on_the_average_goalie
-from sim.analysis.results import Results
-from sim.inputs.setup import Setup
+from sim.model.setup import Setup
+from sim.store.run import Run
 
 SEASONS_AT_ONCE = 50
 FEWEST_ATTEMPTS = 30  # below this, a few attempts that all score would pass for a certainty
@@ -23,7 +23,7 @@ def teams_of(setups: Mapping[str, Setup]) -> list[str]:
 
 
 def compare_runs(
-    variants: list[str], runs: Mapping[str, Results], setups: Mapping[str, Setup], seasons: list[int]
+    variants: list[str], runs: Mapping[str, Run], setups: Mapping[str, Setup], seasons: list[int]
 ) -> pd.DataFrame:
     """The first variant is the baseline. `runs` are those that have these seasons, and the rest get nulls."""
     teams = teams_of(setups)

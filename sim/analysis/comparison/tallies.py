@@ -7,10 +7,10 @@ import numpy as np
 
 from sim.analysis.comparison.metrics import approach_share, by_rating
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS
-from sim.analysis.results import Results
 from sim.analysis.scan import Columns, Scan
-from sim.inputs.setup import Setup
-from sim.kernel import codes
+from sim.model import codes
+from sim.model.setup import Setup
+from sim.store.run import Run
 
 Ratios = dict[str, tuple[Any, Any]]  # by metric: each season's numerator and denominator
 SIDES = ("home", "visitor")
@@ -35,7 +35,7 @@ class Tally(NamedTuple):
     champion: np.ndarray
 
 
-def tallies(run: Results, setup: Setup, seasons: list[int], metrics: list[str], teams: list[str]) -> Iterator[Tally]:
+def tallies(run: Run, setup: Setup, seasons: list[int], metrics: list[str], teams: list[str]) -> Iterator[Tally]:
     columns = COLUMNS | (BOX_COLUMNS if setup.settings.detail == "box" else {})
     scan = Scan(run, None if seasons == run.seasons else seasons)
     parts = {table: scan.parts(table, " ".join(names)) for table, names in columns.items()}

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
-from sim.inputs.errors import InputError
+from sim.model.errors import InputError
 
 # Okabe and Ito's blue and vermilion, which colour-blind readers can tell apart. Shape or lightness differs too.
 BLUE, VERMILION, PALE_BLUE = "#0072b2", "#d55e00", "#a6cee6"

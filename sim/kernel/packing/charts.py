@@ -3,10 +3,10 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.inputs.model import Charts
-from sim.inputs.values import STAR_SPELLINGS
-from sim.kernel import codes
-from sim.kernel.packing.results import named, play
+from sim.kernel.packing.words import named, play
+from sim.model import codes
+from sim.model.league import Charts
+from sim.model.values import STAR_SPELLINGS
 
 NO_RATING_REACHES = 99
 

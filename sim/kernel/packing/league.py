@@ -5,13 +5,14 @@ from typing import Any, get_args
 
 import numpy as np
 
-from sim.inputs.model import Fixture
-from sim.inputs.playoffs import groupings, stages
-from sim.inputs.settings import Rules
-from sim.inputs.setup import Setup
-from sim.kernel import codes, state
 from sim.kernel.packing.charts import pack_charts
 from sim.kernel.packing.rosters import pack_rosters
+from sim.kernel.runtime import state
+from sim.model import codes
+from sim.model.league import Fixture
+from sim.model.playoffs import groupings, stages
+from sim.model.settings import Rules
+from sim.model.setup import Setup
 
 # Dates count days from year 1, which keeps NULL clear of them.
 UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()

@@ -10,10 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from sim.inputs.model import Charts, Column, Goalie, Player, Skater
-from sim.inputs.setup import Setup
-from sim.kernel import codes, state
-from sim.kernel.packing.results import games_out, play, shot
+from sim.kernel.packing.words import games_out, play, shot
+from sim.kernel.runtime import state
+from sim.model import codes
+from sim.model.league import Charts, Column, Goalie, Player, Skater
+from sim.model.setup import Setup
 
 UNRANKED = 1 << 20
 Card = tuple[int, Any]  # a player_id and its card

@@ -12,8 +12,9 @@ from sim.analysis.comparison.findings import Findings
 from sim.analysis.comparison.intervals import PairedRatios
 from sim.analysis.comparison.metrics import Metric, all_metrics
 from sim.analysis.comparison.notes import describe
-from sim.inputs.setup import Difference, setup_for
-from tests.inputs.leagues import small_league
+from sim.files.setups import setup_for
+from sim.model.differences import Difference
+from tests.files.leagues import small_league
 
 LEAGUE = small_league()
 METRICS = all_metrics(team.team for team in LEAGUE.teams)

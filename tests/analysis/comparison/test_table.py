@@ -10,10 +10,10 @@ import pytest
 import sim
 from sim.analysis.comparison.intervals import PairedRatios
 from sim.analysis.comparison.tallies import tallies
-from sim.inputs.league import read_league, write_league
-from sim.inputs.model import Fixture
-from sim.inputs.setup import read_setup
-from tests.inputs.leagues import small_league, teams_of
+from sim.files.league import read_league, write_league
+from sim.files.setups import read_setup
+from sim.model.league import Fixture
+from tests.files.leagues import small_league, teams_of
 from tests.places import SAMPLE
 
 SEASONS = 60  # more than one part, and more than one block

@@ -1,0 +1,192 @@
+"""skaters.csv and goalies.csv: each column, how it is read and how it is written."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, TypeVar
+
+from sim.files.grid import write_csv
+from sim.files.sheet import Sheet
+from sim.model import vocabulary
+from sim.model.errors import shown
+from sim.model.league import MAX_GAMES_A_TEAM, MAX_PLAYERS_A_TEAM, MAX_TEAMS, Goalie, Player, Skater, Team
+from sim.model.values import Reader, Unfit, choice, or_blank, percentage, plain, stars, team_code, text, whole
+
+P = TypeVar("P", bound=Player)
+MAX_RANK, MAX_PIM, MAX_NAME = 1000, 9999, 200
+ROLLS = range(2, 13)
+
+_A_POSITION = choice(
+    ["LW", "C", "RW", "D"],
+    "LW, C, RW or D, or several of them as in C/LW",
+    also={"L": "LW", "R": "RW", "LD": "D", "RD": "D"},
+)
+_ON_THE_ICE = {f"{line}{place}" for line in "123" for place in ("LW", "C", "RW")} | {"1LD", "1RD", "2LD", "2RD"}
+_LINE = choice(
+    [f"{line}{place}" for line in range(1, 10) for place in vocabulary.POSITIONS],
+    "a line or pair and a position, such as 1LW, 3C or 2RD",
+)
+
+
+def _positions(value: str) -> tuple[str, ...]:
+    return tuple(dict.fromkeys(map(_A_POSITION, re.split(r"[\s/,;|-]+", plain(value)))))
+
+
+def _assist(value: str) -> tuple[int, bool]:
+    try:
+        return whole(0, 9)(value.removesuffix("*")), value.endswith("*")
+    except Unfit:
+        raise Unfit("is not a whole number from 0 to 9, with or without a *") from None
+
+
+_RANK = whole(1, MAX_RANK)
+_SKATER_RATINGS: dict[str, Reader[Any]] = {
+    "positions": _positions,
+    "games": whole(0, MAX_GAMES_A_TEAM),
+    "depth": _RANK,
+    "pp_depth": _RANK,
+    "offense": whole(1, 4),
+    "defense": whole(1, 5),
+    "pk_defense": or_blank(whole(1, 5)),
+    "penetration": whole(1, 4),
+    "tendency": whole(1, 4),
+    "faceoff": whole(0, 2),
+    "assist": _assist,
+    "penalty": choice(vocabulary.PENALTY_RATINGS),
+    "pim": whole(0, MAX_PIM),
+    "sh_breakaway": or_blank(whole(0, 6), 0),
+    "point": or_blank(choice(["POINT", "POINT*", "POINT**"]), ""),
+    "injury": or_blank(choice(vocabulary.INJURY_RATINGS), ""),
+    "shot_stars": stars(-1),
+}
+_SKATER_COLUMNS = dict.fromkeys(["outside", "inside", "rebound"], vocabulary.shot_result) | {
+    "passing": vocabulary.passing_result,
+    "defending": vocabulary.defending_result,
+}
+_GOALIE_RATINGS: dict[str, Reader[Any]] = {
+    "start_pct": percentage,
+    "fatigue": whole(0, MAX_GAMES_A_TEAM),
+    "save_stars": stars(0),
+}
+_GOALIE_COLUMNS = {"roll": vocabulary.goalie_result}
+_OPTIONAL: dict[str, Reader[Any]] = {
+    "person": or_blank(text(250), ""),
+    "first_game": or_blank(whole(1, MAX_GAMES_A_TEAM)),
+    "last_game": or_blank(whole(1, MAX_GAMES_A_TEAM)),
+}
+_COACHING = {"line": or_blank(_LINE, ""), "pk_depth": or_blank(_RANK), "shootout_order": or_blank(_RANK)}
+
+
+def read_skaters(path: Path, teams: Sequence[Team]) -> tuple[Skater, ...]:
+    sheet, cards = _read_cards(path, teams, _SKATER_RATINGS, _SKATER_COLUMNS, _OPTIONAL | _COACHING)
+    _check_lines(sheet, cards)
+    sheet.check()
+    for card in cards:
+        card["assist"], card["assist_star"] = card["assist"]
+    return tuple(Skater(**card) for card in cards)
+
+
+def read_goalies(path: Path, teams: Sequence[Team]) -> tuple[Goalie, ...]:
+    sheet, cards = _read_cards(path, teams, _GOALIE_RATINGS, _GOALIE_COLUMNS, _OPTIONAL)
+    shares = [card["start_pct"] or 0 for card in cards]
+    if 0 < max(shares, default=0) <= 1 and (part := next((share for share in shares if share % 1), None)):
+        sheet.fault(shares.index(part), "start_pct", f"{part} looks like a fraction; write 75 for three games in four")
+    sheet.check()
+    return tuple(Goalie(rolls=card.pop("roll"), **card) for card in cards)
+
+
+def with_persons(players: Iterable[P], taken: set[str]) -> tuple[P, ...]:
+    """The players, with each blank `person` made from team and name. Adds the new keys to `taken`."""
+    named = []
+    for player in players:
+        if not player.person:
+            person, number = f"{player.team}:{player.name}", 1
+            while person in taken:
+                number += 1
+                person = f"{player.team}:{player.name} {number}"
+            taken.add(person)
+            player = replace(player, person=person)
+        named.append(player)
+    return tuple(named)
+
+
+def write_skaters(path: Path, skaters: Sequence[Skater]) -> None:
+    cards = [
+        vars(skater) | {"positions": "/".join(skater.positions), "assist": f"{skater.assist}{'*' * skater.assist_star}"}
+        for skater in skaters
+    ]
+    _write_cards(path, cards, _SKATER_RATINGS, _SKATER_COLUMNS, _OPTIONAL | _COACHING)
+
+
+def write_goalies(path: Path, goalies: Sequence[Goalie]) -> None:
+    cards = [vars(goalie) | {"roll": goalie.rolls} for goalie in goalies]
+    _write_cards(path, cards, _GOALIE_RATINGS, _GOALIE_COLUMNS, _OPTIONAL)
+
+
+def write_with_real(path: Path, header: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> None:
+    """The header's columns of each row, then its real figures."""
+    real = list(dict.fromkeys(name for row in rows for name in row["real"]))
+    cells = ([*(row[name] for name in header), *map(row["real"].get, real)] for row in rows)
+    write_csv(path, [*header, *(f"real_{name}" for name in real)], cells)
+
+
+def _by_roll(columns: Iterable[str]) -> list[str]:
+    return [f"{column}_{roll}" for column in columns for roll in ROLLS]
+
+
+def _read_cards(
+    path: Path,
+    teams: Sequence[Team],
+    ratings: dict[str, Reader[Any]],
+    columns: Mapping[str, Reader[str]],
+    optional: dict[str, Reader[Any]],
+) -> tuple[Sheet, list[dict[str, Any]]]:
+    readers = {"team": team_code({team.team: team.name for team in teams}), "name": text(MAX_NAME)} | ratings
+    sheet = Sheet(path, [*readers, *_by_roll(columns)], MAX_TEAMS * MAX_PLAYERS_A_TEAM)
+    fields = {name: sheet.column(name, reader) for name, reader in (readers | optional).items()}
+    for column, reader in columns.items():
+        fields[column] = list(zip(*(sheet.column(name, reader) for name in _by_roll([column])), strict=True))
+    fields["real"] = sheet.real()
+    cards = [dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)]
+    for index, card in enumerate(cards):
+        if not _span(card):
+            sheet.fault(index, "last_game", f"{card['last_game']} is before his first_game, {card['first_game']}")
+    return sheet, cards
+
+
+def _write_cards(
+    path: Path, cards: list[dict[str, Any]], ratings: Iterable[str], columns: Iterable[str], optional: Iterable[str]
+) -> None:
+    for card in cards:
+        for column in columns:
+            card.update(zip(_by_roll([column]), card[column], strict=True))
+    write_with_real(path, ["team", "name", *ratings, *optional, *_by_roll(columns)], cards)
+
+
+def _span(card: Mapping[str, Any]) -> range:
+    return range(card["first_game"] or 1, (card["last_game"] or MAX_GAMES_A_TEAM) + 1)
+
+
+def _check_lines(sheet: Sheet, cards: list[dict[str, Any]]) -> None:
+    holders: dict[tuple[str, str], list[int]] = {}
+    for index, card in enumerate(cards):
+        line = card["line"]
+        if not (line and card["team"] and card["positions"]):
+            continue
+        if (card["positions"][0] == "D") != line.endswith("D"):
+            who, places = ("forward", "LW, C or RW") if line.endswith("D") else ("defenseman", "LD or RD")
+            sheet.fault(index, "line", f"{shown(line)} is no place for {card['name']}, a {who}; he can play {places}")
+        elif line in _ON_THE_ICE:
+            rivals = holders.setdefault((card["team"], line), [])
+            rival = next((other for other in rivals if _overlap(_span(card), _span(cards[other]))), None)
+            if rival is None:
+                rivals.append(index)
+            else:
+                holder = f"{cards[rival]['name']} in row {sheet.rows[rival]}"
+                advice = "move one of them, or give them first_game and last_game that do not overlap"
+                sheet.fault(index, "line", f"{shown(line)} is already the place of {holder}; {advice}")
+
+
+def _overlap(one: range, other: range) -> bool:
+    return max(one.start, other.start) < min(one.stop, other.stop)

@@ -1,0 +1,175 @@
+"""A league folder: reading, checking and writing it."""
+
+import os
+import warnings
+from pathlib import Path
+from typing import Annotated, Any
+
+from pydantic import Field
+
+from sim.files import cards
+from sim.files.charts import DATA, full_charts, read_charts
+from sim.files.fixtures import read_schedule, write_schedule
+from sim.files.grid import read_text
+from sim.files.sheet import Sheet
+from sim.files.toml_files import read_toml, write_toml
+from sim.model.errors import InputError, Problems, shown
+from sim.model.league import (
+    MAX_GAMES_A_TEAM,
+    MAX_TEAMS,
+    MIN_DEFENSEMEN,
+    MIN_FORWARDS,
+    Charts,
+    League,
+    Team,
+)
+from sim.model.rosters import check_rosters
+from sim.model.settings import Format, Name, Rules, Season, Section, checked, whole
+from sim.model.values import or_blank, text
+
+BUILTIN = DATA / "league"
+MAX_CODE = 40
+_TEAM_HEADINGS = {"code": "team", "team_name": "name", "conf": "conference", "div": "division"}
+
+
+class LeagueFile(Section):
+    """league.toml."""
+
+    format: Format = 1
+    name: Name = ""
+    season_games: Annotated[int, whole(1, MAX_GAMES_A_TEAM)]
+    forwards: Annotated[int, whole(MIN_FORWARDS, 12)] = 11
+    defensemen: Annotated[int, whole(MIN_DEFENSEMEN, 6)] = 5
+    season: Season = Field(default_factory=Season)
+    rules: Rules = Field(default_factory=Rules)
+
+
+def read_league(folder: Path | str) -> League:
+    """The league in a folder, or the built-in one for "builtin"."""
+    folder = BUILTIN if folder == "builtin" else Path(folder)
+    files = _files(folder)
+    with Problems() as problems:
+        with problems.gathered():
+            about = checked(LeagueFile, read_toml(files["league.toml"]), str(files["league.toml"]))
+            charts = _own_charts(folder, about)
+        teams: tuple[Team, ...] = ()
+        with problems.gathered():
+            teams = _read_teams(files["teams.csv"])
+        if teams:
+            with problems.gathered():
+                skaters = cards.read_skaters(files["skaters.csv"], teams)
+            with problems.gathered():
+                goalies = cards.read_goalies(files["goalies.csv"], teams)
+            with problems.gathered():
+                schedule = read_schedule(files["schedule.csv"], teams) if "schedule.csv" in files else ()
+    persons = {player.person for player in skaters + goalies}
+    league = League(
+        name=about.name or folder.resolve().name,
+        season_games=about.season_games,
+        forwards=about.forwards,
+        defensemen=about.defensemen,
+        teams=teams,
+        skaters=cards.with_persons(skaters, persons),
+        goalies=cards.with_persons(goalies, persons),
+        schedule=schedule,
+        settings=house_rules(about.model_dump(exclude_unset=True)),
+        charts=charts,
+        notice=read_text(files["notice.txt"]) if "notice.txt" in files else "",
+    )
+    check_rosters(league, str(folder))
+    return league
+
+
+def write_league(league: League, folder: Path | str) -> None:
+    """Write a folder that reads back as this league, in place of any league that is there."""
+    folder = Path(folder)
+    folder.mkdir(parents=True, exist_ok=True)
+    cards.write_with_real(folder / "teams.csv", ["team", "name", "conference", "division"], [*map(vars, league.teams)])
+    cards.write_skaters(folder / "skaters.csv", league.skaters)
+    cards.write_goalies(folder / "goalies.csv", league.goalies)
+    if league.schedule:
+        write_schedule(folder / "schedule.csv", league.schedule)
+    else:
+        (folder / "schedule.csv").unlink(missing_ok=True)
+    if league.notice:
+        (folder / "NOTICE.txt").write_text(league.notice, encoding="utf-8")
+    else:
+        (folder / "NOTICE.txt").unlink(missing_ok=True)
+    settings = house_rules(dict(league.settings))
+    if league.charts:
+        write_toml(folder / "charts.toml", league.charts)
+        settings["rules"] = settings.get("rules", {}) | {"charts": "charts.toml"}
+    about = {key: getattr(league, key) for key in ("name", "season_games", "forwards", "defensemen")}
+    write_toml(folder / "league.toml", about | settings)
+
+
+def house_rules(settings: dict[str, Any]) -> dict[str, Any]:
+    """Those of some settings that a league keeps as its own: [season] and [rules], without the path of any charts."""
+    tables = {
+        table: {key: value for key, value in settings.get(table, {}).items() if key != "charts" and value is not None}
+        for table in ("season", "rules")
+    }
+    return {table: keys for table, keys in tables.items() if keys}
+
+
+def _files(folder: Path) -> dict[str, Path]:
+    """A league's files by their usual names. Any letter case will do, and a workbook where there is no CSV file."""
+    needed = ["league.toml", "teams.csv", "skaters.csv", "goalies.csv"]
+    try:
+        paths = sorted(folder.iterdir())
+    except (OSError, ValueError) as error:
+        why = "there is no such folder" if not os.path.lexists(folder) else getattr(error, "strerror", error)
+        raise InputError(f'{folder}: {why}; a league is "builtin" or a folder with {", ".join(needed)}') from None
+    files = {path.name.lower(): path for path in paths}
+    files = {name.replace(".xlsx", ".csv"): path for name, path in files.items()} | files
+    if missing := [name for name in needed if name not in files]:
+        raise InputError(f"{folder} is not a league folder: it has no {' or '.join(missing)}")
+    _warn_of_unread_tables(paths, files)
+    return files
+
+
+def _warn_of_unread_tables(paths: list[Path], files: dict[str, Path]) -> None:
+    """Save As leaves skaters.xlsx beside skaters.csv, and Notepad makes schedule.csv.txt."""
+    for path in paths:
+        table = path.name.lower().partition(".")[0]
+        if table not in ("teams", "skaters", "goalies", "schedule") or not path.is_file():
+            continue
+        read = files.get(f"{table}.csv")
+        if read is None:
+            warnings.warn(f"{path} is not read; to play it, save it as {table}.csv or {table}.xlsx", stacklevel=2)
+        elif read.is_file() and path.stat().st_mtime > read.stat().st_mtime:
+            warnings.warn(f"{path} is newer than {read.name}, but only {read.name} is read", stacklevel=2)
+
+
+def _own_charts(folder: Path, about: LeagueFile) -> Charts:
+    if about.rules.charts is None:
+        return {}
+    charts = read_charts(folder / about.rules.charts)
+    full_charts(charts, where=str(folder / about.rules.charts))
+    return charts
+
+
+def _read_teams(path: Path) -> tuple[Team, ...]:
+    sheet = Sheet(path, ["team"], MAX_TEAMS, also=_TEAM_HEADINGS)
+    codes = sheet.column("team", text(MAX_CODE))
+    name = or_blank(text(cards.MAX_NAME), "")
+    names, conferences, divisions = (sheet.column(column, name) for column in ("name", "conference", "division"))
+    real = sheet.real()
+    firsts: dict[str, int] = {}
+    for index, code in enumerate(codes):
+        if code and (first := firsts.setdefault(code.casefold(), index)) != index:
+            sheet.fault(index, "team", f"{shown(code)} is also in row {sheet.rows[first]}; give each team its own code")
+    sheet.check()
+    if len(codes) < 2:
+        raise InputError(f"{path}: a league needs at least 2 teams, and this has {len(codes)}")
+    columns = zip(codes, names, _one_spelling(conferences), _one_spelling(divisions), real, strict=True)
+    return tuple(
+        Team(team=code, name=name or code, conference=conference, division=division, real=figures)
+        for code, name, conference, division, figures in columns
+    )
+
+
+def _one_spelling(names: list[str]) -> list[str]:
+    """East and EAST are one conference."""
+    firsts: dict[str, str] = {}
+    return [firsts.setdefault(name.casefold(), name) for name in names]

@@ -1,0 +1,91 @@
+"""Reads a setup: a league, and the layers of settings and charts over it."""
+
+import functools
+from collections.abc import Mapping
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from sim.files.charts import full_charts, read_charts
+from sim.files.layers import Layer, merged, read_layers, variant_layers
+from sim.files.league import house_rules, read_league, write_league
+from sim.files.toml_files import write_toml
+from sim.model.charts import merge_charts
+from sim.model.errors import InputError
+from sim.model.league import Charts, League
+from sim.model.settings import Settings, checked
+from sim.model.setup import Setup, resolved
+
+Config = Path | str | None
+
+
+Overrides = Mapping[str, Any] | None
+
+
+def read_setup(config: Config = None, overrides: Overrides = None, default_out: Path | str = "results/run") -> Setup:
+    """The setup of a run. `overrides` go by dotted names, and `default_out` serves where there is no config."""
+    layers = read_layers(config, overrides)
+    setup = _layered(read_league(_league_name(layers)), [_default_out(config, default_out), *layers])
+    if any(layer.variants for layer in layers):
+        return replace(setup, notes=(*setup.notes, "The variants are not played: they are for compare."))
+    return setup
+
+
+def read_variants(config: Config = None, overrides: Overrides = None) -> dict[str, Setup]:
+    """The setup of each variant of a comparison, the baseline first. Each one's `out` is OUT/<name>."""
+    given = read_layers(config, overrides)
+    layers = [_default_out(config, "results/compare"), *given]
+    out = merged(layer.given for layer in layers)["out"]
+    league_in = functools.cache(read_league)
+    setups = {}
+    for name, own in variant_layers(layers).items():
+        try:
+            setups[name] = _layered(league_in(_league_name(own)), [*own, Layer({"out": out / name})])
+        except InputError as error:
+            raise InputError(f"variant {name}: {error}") from None
+    return setups
+
+
+def setup_for(league: League, overrides: Overrides = None, config: Config = None) -> Setup:
+    """The setup of a league in memory, whose cards are taken on trust."""
+    return _layered(league, read_layers(config, overrides))
+
+
+def read_house_rules(config: Config = None, overrides: Overrides = None) -> tuple[dict[str, Any], Charts]:
+    """Only the [season] and [rules] keys, and the chart keys, that are given: for a new league to keep as its own."""
+    layers = read_layers(config, overrides)
+    _charts({}, layers)
+    charts = merge_charts(*(read_charts(layer.charts) for layer in layers if layer.charts))
+    return house_rules(merged(layer.given for layer in layers)), charts
+
+
+def store_setup(setup: Setup, folder: Path | str) -> None:
+    """Keep the league and charts in a run's folder. With the settings in run.json, it then stands alone."""
+    write_league(setup.source, Path(folder) / "league")
+    write_toml(Path(folder) / "charts.toml", setup.charts)
+
+
+def stored_setup(folder: Path | str, settings: Mapping[str, Any]) -> Setup:
+    """The setup that a run was played with, from its folder and the settings in its run.json."""
+    folder = Path(folder)
+    charts = full_charts(read_charts(folder / "charts.toml"), where=str(folder / "charts.toml"))
+    stored = checked(Settings, settings, str(folder / "run.json"))
+    return resolved(read_league(folder / "league"), stored.model_copy(update={"out": folder}), charts)
+
+
+def _default_out(config: Config, without_config: Path | str) -> Layer:
+    return Layer({"out": Path(without_config) if config is None else Path("results", Path(config).stem)})
+
+
+def _league_name(layers: list[Layer]) -> str:
+    return merged(layer.given for layer in layers).get("league", "builtin")
+
+
+def _charts(own: Charts, layers: list[Layer]) -> Charts:
+    files = [layer.charts for layer in layers if layer.charts]
+    return full_charts(own, *map(read_charts, files), where=" with ".join(map(str, files)) or "the league's charts")
+
+
+def _layered(league: League, layers: list[Layer]) -> Setup:
+    given = merged([league.settings, *(layer.given for layer in layers)])
+    return resolved(league, checked(Settings, given, "the league's settings"), _charts(league.charts, layers))

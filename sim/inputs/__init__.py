@@ -1,1 +1,0 @@
-"""Reads and checks settings, charts and leagues, and explains what is wrong with them."""

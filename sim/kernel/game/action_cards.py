@@ -1,0 +1,54 @@
+"""Rules 3.2 and 4.3: playing one action card."""
+
+from sim.kernel.game.chances import play_chances
+from sim.kernel.game.injuries import check_for_injury
+from sim.kernel.game.penalties import call_penalty
+from sim.kernel.game.puck import face_off, loose_puck, move_puck
+from sim.kernel.game.rink import id_at, opponent, side_of, skater_at
+from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.dice import below, misses_split, restart, roll_row_if
+from sim.kernel.runtime.events import DECK, PLAY, Roll
+from sim.kernel.runtime.recorder import seen
+from sim.kernel.runtime.state import Game, Play
+from sim.model.codes import DEFENSE, LOOSE, PASS, PENALTY, PERIOD_CARDS
+
+
+@rule
+def shuffle(g: Game) -> None:
+    """Rule 3.1."""
+    for card in range(PERIOD_CARDS):
+        place = below(g, DECK, card + 1)
+        g.deck[card] = g.deck[place]
+        g.deck[place] = card
+
+
+@inline_rule
+def read_column(g: Game, action: Play) -> Play:
+    """Rule 3.2: the result on the Passing or Defense column that a card calls for, or else the card's own."""
+    passing, defending = action.play == PASS, action.play == DEFENSE
+    reader = skater_at(g, either(defending, opponent(g.puck), g.puck))
+    why = either(defending, Roll.DEFENDING, Roll.PASSING)
+    row = roll_row_if(g, passing | defending, PLAY, why, reader.today.player_id)
+    return either(defending, reader.defending[row], either(passing, reader.passing[row], action))
+
+
+@inline_rule
+def play_card(g: Game) -> None:
+    """Rule 3.2: draws the next card and plays it to its end."""
+    restart(g, PLAY, g.card)  # so that a card that went differently does not move the later cards' dice
+    if g.faceoff_due:
+        g.faceoff_due = False
+        face_off(g, False)
+    drawn = seen(g, True, Roll.ACTION_CARD, id_at(g, g.puck), g.deck[g.card - g.period_start], g.card)
+    card = g.charts.action_deck[drawn]
+    action = card.plays[side_of(g.puck)]
+    result = read_column(g, action)
+    if result.play == PENALTY and not misses_split(g, True, Roll.SPLIT, result.split):  # 4.3
+        if call_penalty(g):
+            return
+    elif result.play == LOOSE:
+        loose_puck(g)
+    else:
+        play_chances(g, move_puck(g, result, action.play == PASS))
+    if card.injury and g.rules.injuries and not g.over:
+        check_for_injury(g)

@@ -1,0 +1,97 @@
+"""Rules 5.2 to 5.4, 6.5 and 13.2: from a chance to a shot."""
+
+from sim.kernel.game.goals import count_shot, score
+from sim.kernel.game.one_on_one import skate_in
+from sim.kernel.game.puck import give_puck, lose_puck
+from sim.kernel.game.rink import attackers, defenders, id_at, opponent, side_of, skater_at, spot_at
+from sim.kernel.game.shots import shoot
+from sim.kernel.game.tactics import chance_as_played
+from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.dice import roll, rolls_within, rolls_within_if
+from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.recorder import note
+from sim.kernel.runtime.state import Game
+from sim.model.codes import (
+    BKW,
+    DRIVE,
+    EVEN_STRENGTH,
+    IN,
+    LD,
+    MOST_CHANCES,
+    NO_CHANCE,
+    NOBODY,
+    NULL,
+    OUT,
+    PENALTY_SHOT,
+    RD,
+)
+
+
+@inline_rule
+def tries_to_penetrate(g: Game, kind: int) -> bool:
+    """Rule 5.2."""
+    carrier = skater_at(g, g.puck)
+    highest = g.charts.tendency[carrier.tendency - 1]
+    return rolls_within_if(g, kind == DRIVE, Roll.TENDENCY, carrier.today.player_id, highest)
+
+
+@inline_rule
+def gets_inside(g: Game) -> bool:
+    """Rule 5.3."""
+    die = roll(g, Roll.DEFENDER, NULL, 6)
+    spot = either(die <= 2, opponent(g.puck), spot_at(side_of(g.puck) ^ 1, either(die <= 4, LD, RD)))
+    highest = g.charts.penetration[skater_at(g, g.puck).penetration - 1, skater_at(g, spot).defense - 1]
+    if rolls_within(g, Roll.PENETRATION, id_at(g, spot), 20, highest):
+        return True
+    give_puck(g, spot)
+    return False
+
+
+@rule
+def take_penalty_shot(g: Game) -> int:
+    """Rule 5.4."""
+    count_shot(g, True)
+    if skate_in(g, attackers(g), skater_at(g, g.puck), NULL):
+        score(g, BKW, PENALTY_SHOT)
+    g.faceoff_due = True
+    return NO_CHANCE
+
+
+@rule
+def shoot_at_empty_net(g: Game, kind: int) -> int:
+    """Rule 13.2."""
+    if not rolls_within(g, Roll.EMPTY_NET, id_at(g, g.puck), 20, g.charts.empty_net):
+        return lose_puck(g)
+    skater_at(g, g.puck).today.shots += 1
+    score(g, OUT if kind == DRIVE else kind, EVEN_STRENGTH)
+    return NO_CHANCE
+
+
+@inline_rule
+def take_chance(g: Game, as_written: int) -> int:
+    """Returns the chance that follows."""
+    kind = chance_as_played(attackers(g), as_written)
+    note(g, Note.CHANCE, id_at(g, g.puck), kind, as_written)
+    if defenders(g).net_empty:
+        return shoot_at_empty_net(g, kind)
+    if tries_to_penetrate(g, kind):
+        if not gets_inside(g):
+            return NO_CHANCE
+        kind = IN
+    elif kind == BKW and rolls_within(g, Roll.HAULED_DOWN, id_at(g, g.puck), 20, g.charts.penalty_shot):
+        return take_penalty_shot(g)
+    return shoot(g, either(kind == DRIVE, OUT, kind))
+
+
+@inline_rule
+def play_chances(g: Game, kind: int) -> None:
+    """A chance for the skater with the puck, and all that follow from it."""
+    g.chances = 0  # counted in a local, LLVM would unroll this loop 20 times
+    while kind != NO_CHANCE:
+        if g.chances == MOST_CHANCES:  # 6.5
+            note(g, Note.TOO_MANY_CHANCES, NULL, 0, 0)
+            g.faceoff_due = True
+            return
+        kind = take_chance(g, kind)
+        g.passer = NOBODY  # 7.2
+        g.chances += 1

@@ -1,0 +1,89 @@
+"""Rules 7.1 to 7.3: goals, assists and plus/minus."""
+
+from sim.kernel.game.clock import card_of_power_play_goal, stamp, time_the_goal
+from sim.kernel.game.fatigue import allow_goal
+from sim.kernel.game.rink import attackers, defenders, goalie_facing_puck, side_of, skater_at, spot_at
+from sim.kernel.game.tactics import CAUTIOUS_FROM
+from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.dice import draw_split_card
+from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.recorder import note
+from sim.kernel.runtime.state import Game
+from sim.model.codes import EVEN_STRENGTH, HOME, NOBODY, NULL, PENALTY_SHOT, POWER_PLAY, SHORT_HANDED, VISITOR
+
+
+@inline_rule
+def count_shot(g: Game, on_goal: bool) -> None:
+    """A shot by the skater with the puck, with a goalie in net."""
+    goalie = goalie_facing_puck(g)
+    skater_at(g, g.puck).today.shots += on_goal
+    goalie.today.shots_against += on_goal
+    goalie.today.fatigued_shots += on_goal & goalie.fatigued
+
+
+@rule
+def give_assists(g: Game, on_power_play: bool) -> None:
+    """Rule 7.2, for the goal that is being logged."""
+    card, scorer, credited = draw_split_card(g, Roll.ASSISTS), g.ice[g.puck], int(g.passer != NOBODY)
+    g.picks[0] = g.passer
+    for number in range(5):
+        entry = card.assists[number]
+        index = g.ice[spot_at(side_of(g.puck), entry.position)]
+        skater = g.skaters[index]
+        good_enough = (index != NOBODY) & (skater.assist - (skater.assist_star & on_power_play) >= entry.rating)
+        credited_already = (credited > 0) & (index == g.picks[0])
+        g.picks[credited] = index
+        credited += good_enough & (index != scorer) & (not credited_already)
+    credited = min(credited, card.most_assists)
+    first = g.skaters[either(credited > 0, g.picks[0], NOBODY)].today
+    second = g.skaters[either(credited > 1, g.picks[1], NOBODY)].today
+    first.assists += 1
+    second.assists += 1
+    goal = g.logs.goals[g.logs.goal_count]
+    goal.assist1_id, goal.assist2_id = first.player_id, second.player_id
+
+
+@inline_rule
+def give_plus_minus(g: Game) -> None:
+    """Rule 7.3."""
+    scoring = side_of(g.puck)
+    for position in range(5):
+        skater_at(g, spot_at(scoring, position)).today.plus_minus += 1
+        skater_at(g, spot_at(scoring ^ 1, position)).today.plus_minus -= 1
+
+
+@rule
+def score(g: Game, kind: int, strength: int) -> int:
+    """A goal by the skater with the puck. Returns the card on which it is timed."""
+    side, beaten, scorer, logs = attackers(g), defenders(g), skater_at(g, g.puck).today, g.logs
+    card = card_of_power_play_goal(g) if strength in (POWER_PLAY, SHORT_HANDED) else g.card
+    time_the_goal(g, card)
+    side.goals += 1
+    scorer.goals += 1
+    scorer.pp_goals += strength == POWER_PLAY
+    scorer.sh_goals += strength == SHORT_HANDED
+
+    number = logs.goal_count
+    goal = logs.goals[number]
+    stamp(g, goal, side)
+    goal.scorer_id, goal.strength, goal.shot, goal.winning = scorer.player_id, strength, kind, False
+    logs.scorers[number] = g.ice[g.puck]
+    logs.goalies[number, VISITOR], logs.goalies[number, HOME] = g.sides[VISITOR].goalie, g.sides[HOME].goalie
+    goal.assist1_id = goal.assist2_id = goal.goalie_id = NULL
+    goal.goalie_fatigued = False
+    if strength != PENALTY_SHOT:
+        give_assists(g, strength == POWER_PLAY)
+    if strength in (EVEN_STRENGTH, SHORT_HANDED):
+        give_plus_minus(g)
+    logs.goal_count += 1
+    note(g, Note.GOAL, scorer.player_id, number, 0)
+
+    if not beaten.net_empty:
+        goalie = goalie_facing_puck(g)
+        goal.goalie_id, goal.goalie_fatigued = goalie.today.player_id, goalie.fatigued
+        allow_goal(g, beaten, goal.period)
+    g.over = goal.period > 3  # 11.1
+    g.faceoff_due = True  # 7.1
+    if g.over | beaten.relief_due | (g.card >= CAUTIOUS_FROM):  # late on, the score decides tactics
+        g.next_change = 0
+    return card

@@ -1,0 +1,93 @@
+"""Rules 12.1 and 12.2: a shooter alone on a goalie."""
+
+from sim.kernel.game.columns import read_goalie, read_shooter
+from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.dice import roll_row, rolls_within
+from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.recorder import note
+from sim.kernel.runtime.state import Game, Goalie, Side, Skater
+from sim.model.codes import (
+    BKW,
+    CHART,
+    EASY_GOAL,
+    EASY_SAVE,
+    FORWARDS,
+    GOAL,
+    GOALIE_RATING,
+    HELD_IF_FRESH,
+    IN_PLAY,
+    IN_SHOOTOUT,
+    NULL,
+    REB,
+    REBOUND,
+)
+
+
+@rule
+def scores_by_base_rules(g: Game, shooter: Skater, goalie: Goalie) -> bool:
+    """Rule 12.1."""
+    outcome = read_shooter(g, shooter, BKW, shooter.group == FORWARDS, True)
+    return outcome == REBOUND or read_goalie(g, goalie, outcome, False, True) == GOAL
+
+
+@rule
+def scores_by_chart(g: Game, shooter: Skater, goalie: Goalie, approach: int) -> bool:
+    """Rule 12.2."""
+    if approach in (EASY_SAVE, EASY_GOAL):
+        return approach == EASY_GOAL
+    highest = g.charts.outcome[goalie.save_stars, shooter.shot_stars]
+    return rolls_within(g, Roll.OUTCOME, shooter.today.player_id, 6, highest)
+
+
+@rule
+def skate_in(g: Game, side: Side, shooter: Skater, number: int) -> bool:
+    """One attempt: the `number`th of a shootout, or a penalty shot if that is NULL."""
+    goalie, who = g.goalies[g.sides[side.side ^ 1].goalie], shooter.today.player_id
+    row = g.logs.attempts[g.logs.attempt_count]
+    row.season, row.game, row.team, row.number = g.season, g.game, side.team, number
+    row.kind = IN_PLAY if number == NULL else IN_SHOOTOUT
+    row.shooter_id, row.goalie_id = who, goalie.today.player_id
+    note(g, Note.ONE_ON_ONE, who, row.goalie_id, row.kind)
+    if (g.rules.penalty_shot if number == NULL else g.rules.shootout) == CHART:
+        row.approach = g.charts.net_approach[roll_row(g, Roll.NET_APPROACH, who)]
+        row.goal = scores_by_chart(g, shooter, goalie, row.approach)
+    else:
+        row.approach = NULL
+        row.goal = scores_by_base_rules(g, shooter, goalie)
+    note(g, Note.ATTEMPT, who, g.logs.attempt_count, 0)
+    g.logs.attempt_count += 1
+    return row.goal == 1
+
+
+@inline_rule
+def ways_to_roll(row: int) -> int:
+    return 6 - abs(row - 5)
+
+
+@rule
+def goalie_odds(goalie: Goalie) -> int:
+    """How many times in 720 his card gives a goal."""
+    odds = 0
+    for row in range(11):
+        result = goalie.column[row]
+        beaten = (result.outcome == GOAL) | ((result.outcome == HELD_IF_FRESH) & goalie.fatigued)
+        odds += ways_to_roll(row) * result.split * beaten
+    return odds
+
+
+@rule
+def shootout_odds(g: Game, shooter: Skater, goalie: Goalie, on_his_card: int) -> int:
+    """A number in proportion to the shooter's exact chance (11.2), given `goalie_odds`."""
+    odds = 0
+    for row in range(11):
+        if g.rules.shootout == CHART:
+            approach = g.charts.net_approach[row]
+            third_die = g.charts.outcome[goalie.save_stars, shooter.shot_stars]
+            chance = 6 if approach == EASY_GOAL else 0 if approach == EASY_SAVE else third_die
+        else:
+            result = shooter.shooting[REB, row]
+            scores = (result.outcome == GOAL) | (result.outcome == REBOUND)
+            chance = result.split * (720 * scores + on_his_card * (result.outcome == GOALIE_RATING))
+            chance *= result.plus <= (shooter.group == FORWARDS)
+        odds += ways_to_roll(row) * chance
+    return odds

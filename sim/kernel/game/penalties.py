@@ -1,0 +1,78 @@
+"""Rules 8.1 and 8.8: penalties."""
+
+import numpy as np
+
+from sim.kernel.game.clock import final_card, stamp, time_the_whistle
+from sim.kernel.game.power_play import play_power_play
+from sim.kernel.game.rink import (
+    attackers,
+    defenders,
+    goalie_facing_puck,
+    highest_of,
+    opponent,
+    side_of,
+    skater_at,
+    spot_at,
+)
+from sim.kernel.game.shifts import fill_his_place, take_out
+from sim.kernel.runtime.compiling import rule
+from sim.kernel.runtime.dice import roll
+from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.recorder import note
+from sim.kernel.runtime.state import Game, Side
+from sim.model.codes import BOTH, FIGHT, NULL, ON_GOALIE, RETALIATION
+
+# For minor, both, fight, misconduct, goalie and retaliation.
+MINUTES = np.array([2, 2, 5, 12, 2, 2], np.int8)
+CARDS_MISSED = np.array([3, 3, 8, 18, 0, 3], np.int8)
+
+
+@rule
+def log_penalty(g: Game, side: Side, who: int, kind: int) -> None:
+    time_the_whistle(g)
+    row = g.logs.penalties[g.logs.penalty_count]
+    stamp(g, row, side)
+    row.player_id, row.minutes, row.kind = who, MINUTES[kind], kind
+    side.pim += MINUTES[kind]
+    note(g, Note.PENALTY, who, g.logs.penalty_count, 0)
+    g.logs.penalty_count += 1
+
+
+@rule
+def send_to_box(g: Game, spot: int, kind: int) -> None:
+    today = skater_at(g, spot).today
+    today.pim += MINUTES[kind]
+    log_penalty(g, g.sides[side_of(spot)], today.player_id, kind)
+    take_out(g, spot, g.card + CARDS_MISSED[kind])
+
+
+@rule
+def call_penalty(g: Game) -> bool:
+    """Rule 8.1, on the carrier's opponent. Returns whether it gave a power play."""
+    spot = opponent(g.puck)
+    offender = skater_at(g, spot)
+    kind = g.charts.penalty[offender.penalty, roll(g, Roll.PENALTY, offender.today.player_id, 20) - 1]
+    send_to_box(g, spot, kind)
+    if kind in (BOTH, FIGHT):
+        send_to_box(g, g.puck, kind)
+        fill_his_place(g, g.puck)
+    elif g.card < final_card(g):  # 8.2
+        play_power_play(g, attackers(g), defenders(g))
+        return True
+    fill_his_place(g, spot)
+    g.faceoff_due = True
+    return False
+
+
+@rule
+def call_goalie_penalty(g: Game) -> None:
+    """Rule 8.8."""
+    goalie, attacking = goalie_facing_puck(g).today, side_of(g.puck)
+    goalie.pim += MINUTES[ON_GOALIE]
+    log_penalty(g, defenders(g), goalie.player_id, ON_GOALIE)
+    die = roll(g, Roll.RETALIATION, NULL, 6)
+    for position in range(5):
+        g.keys[position] = skater_at(g, spot_at(attacking, position)).pim
+    spot = spot_at(attacking, die - 1 if die <= 3 else highest_of(g, 3 if die <= 5 else 5))
+    send_to_box(g, spot, RETALIATION)
+    fill_his_place(g, spot)

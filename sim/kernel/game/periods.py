@@ -1,0 +1,110 @@
+"""Rules 3.1, 11.1 and 11.2: a game, from the lineups to the final score."""
+
+from sim.kernel.game.action_cards import play_card, shuffle
+from sim.kernel.game.box_score import open_box_score
+from sim.kernel.game.clock import end_of_period, final_card, is_level
+from sim.kernel.game.fatigue import change_goalies
+from sim.kernel.game.lineups import set_lineup
+from sim.kernel.game.shifts import clear_the_ice, count_ice_time, next_line_change, send_out
+from sim.kernel.game.shootout import play_shootout
+from sim.kernel.game.starters import name_goalies
+from sim.kernel.game.tactics import CAUTIOUS_FROM, choose_tactic, next_tactics
+from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.dice import pick_up_dice, restart, roll_side
+from sim.kernel.runtime.events import LINEUPS, Note, Roll
+from sim.kernel.runtime.recorder import note
+from sim.kernel.runtime.state import Game
+from sim.model.codes import (
+    AS_USUAL,
+    HOME,
+    MOST_PLAYOFF_OVERTIMES,
+    NO_SHOOTOUT,
+    NULL,
+    OVERTIME,
+    PERIOD_CARDS,
+    REGULATION,
+    REGULATION_CARDS,
+    SHOOTOUT,
+    TIE,
+    VISITOR,
+)
+
+
+@rule
+def start_game(g: Game, visitor: int, home: int, dice_key: int) -> None:
+    """Part 2: all that comes before the first face-off."""
+    g.watched = g.game == g.recorder.game
+    pick_up_dice(g, dice_key)
+    overtime = MOST_PLAYOFF_OVERTIMES * PERIOD_CARDS if g.playoff_round else g.rules.overtime_cards
+    g.last_card = REGULATION_CARDS + overtime - 1
+    g.card = g.clock = g.period = g.period_end = g.next_change = 0
+    g.over = False
+    g.logs.goal_count = g.logs.penalty_count = g.logs.injury_count = g.logs.attempt_count = 0
+    clear_the_ice(g)
+    g.sides[VISITOR].team, g.sides[HOME].team = visitor, home
+    for which in range(2):
+        side = g.sides[which]
+        g.teams[side.team].game += 1
+        side.tactic, side.net_empty, side.relief_due = AS_USUAL, False, False
+        side.all_back_at = side.counted = 0
+        restart(g, LINEUPS, 2 * which)
+        set_lineup(g, side)
+        restart(g, LINEUPS, 2 * which + 1)
+        name_goalies(g, side)
+        open_box_score(g, side)
+
+
+@inline_rule
+def start_period(g: Game) -> None:
+    """Rule 3.1. Cards owed to a power play are already behind `g.card`."""
+    g.period += 1
+    g.period_start, g.period_end = g.period_end, end_of_period(g, g.period_end)
+    note(g, Note.PERIOD, NULL, g.period, 0)
+    shuffle(g)
+    g.faceoff_due = True
+
+
+@rule
+def make_changes(g: Game) -> None:
+    """All that can happen between two cards. It is skipped while `g.next_change` says that nothing would."""
+    for which in range(2):
+        side = g.sides[which]
+        count_ice_time(g, side, g.card)
+        if side.relief_due:
+            change_goalies(g, side)
+    if g.card >= g.period_end:
+        start_period(g)
+    g.next_change = next_tactics(g, next_line_change(g))
+    for which in range(2):
+        send_out(g, g.sides[which])
+        if g.card >= CAUTIOUS_FROM:
+            choose_tactic(g, g.sides[which])
+
+
+@rule
+def play_periods(g: Game) -> None:
+    """Regulation, and any overtime."""
+    while True:
+        if g.card >= g.next_change:
+            if g.over or g.card > final_card(g):
+                break
+            make_changes(g)
+        play_card(g)
+        g.card += 1
+    count_ice_time(g, g.sides[VISITOR], g.card)
+    count_ice_time(g, g.sides[HOME], g.card)
+
+
+@rule
+def break_the_tie(g: Game) -> None:
+    """Rules 11.1 and 11.2: sets `g.ending`, and adds the goal that is nobody's."""
+    if not is_level(g):
+        g.ending = OVERTIME if g.over else REGULATION
+    elif g.playoff_round:
+        g.ending = OVERTIME
+        g.sides[roll_side(g, Roll.WINNER)].goals += 1
+    elif g.rules.shootout == NO_SHOOTOUT:
+        g.ending = TIE
+    else:
+        g.ending = SHOOTOUT
+        g.sides[play_shootout(g)].goals += 1

@@ -1,0 +1,166 @@
+"""Rules 8.2 to 8.7: the power play."""
+
+from sim.kernel.game.clock import final_card
+from sim.kernel.game.columns import read_goalie, read_shooter
+from sim.kernel.game.goals import count_shot, score
+from sim.kernel.game.lines import form_line
+from sim.kernel.game.rink import at_random, goalie_facing_puck, id_at, rate_the_unit, skater_at, spot_at
+from sim.kernel.game.shifts import count_ice_time, is_available, note_unit
+from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.dice import roll, rolls_within
+from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.recorder import is_watched, note
+from sim.kernel.runtime.state import Game, Group, PowerPlayRow, Side, Skater
+from sim.model.codes import (
+    BKW,
+    COUNT_THE_FOURS,
+    DEFENSEMEN,
+    FORWARDS,
+    GOAL,
+    LD,
+    LW,
+    MISSED,
+    NOBODY,
+    NOT_AT_POINT,
+    NULL,
+    POINT_ALWAYS,
+    POINT_EVERY_OTHER,
+    POWER_PLAY,
+    RD,
+    RW,
+    SHORT_HANDED,
+    C,
+)
+
+
+@inline_rule
+def list_by_pp_depth(g: Game, group: Group, how_many: int) -> None:
+    """Lists the best available skaters of a group in `g.keys`."""
+    count = rank = 0
+    while count < how_many:
+        g.keys[count] = group.by_pp_depth[rank]
+        count += is_available(g, group.by_pp_depth[rank])
+        rank += 1
+
+
+@inline_rule
+def may_play_point(skater: Skater, power_play: int) -> bool:
+    """Rule 8.3, on his team's `power_play`th of the game."""
+    rested = (skater.point == POINT_EVERY_OTHER) & (skater.last_at_point < power_play - 1)
+    return (skater.point != NOT_AT_POINT) & ((skater.point == POINT_ALWAYS) | (skater.last_at_point == 0) | rested)
+
+
+@inline_rule
+def try_point_man(g: Game, side: Side, forwards: Group) -> None:
+    """Rule 8.3."""
+    left, centre, right = spot_at(side.side, LW), spot_at(side.side, C), spot_at(side.side, RW)
+    for rank in range(forwards.point_men):
+        index = forwards.at_point[rank]
+        skater = g.skaters[index]
+        on_the_line = (index == g.ice[left]) | (index == g.ice[centre]) | (index == g.ice[right])
+        if is_available(g, index) & may_play_point(skater, side.pp_chances) & (not on_the_line):
+            if skater.offense > skater_at(g, spot_at(side.side, RD)).offense:
+                g.ice[spot_at(side.side, RD)] = index
+                skater.last_at_point = side.pp_chances
+            return
+
+
+@rule
+def send_power_play_unit(g: Game, side: Side) -> None:
+    """Rule 8.3."""
+    forwards, defensemen = g.teams[side.team].groups[FORWARDS], g.teams[side.team].groups[DEFENSEMEN]
+    list_by_pp_depth(g, defensemen, 2)
+    g.ice[spot_at(side.side, LD)], g.ice[spot_at(side.side, RD)] = g.keys[0], g.keys[1]
+    list_by_pp_depth(g, forwards, 6)
+    best = 3 * (not rolls_within(g, Roll.POWER_PLAY_LINE, NULL, 20, g.charts.first_power_play_line))
+    form_line(g, g.keys[best], g.keys[best + 1], g.keys[best + 2])
+    for position in range(3):
+        g.ice[spot_at(side.side, position)] = g.picks[position]
+    try_point_man(g, side, forwards)
+    rate_the_unit(g, side)
+
+
+@inline_rule
+def best_killer(g: Game, group: Group, on_right: int, other_than: int) -> int:
+    for rank in range(group.size):
+        index = group.killers[on_right, rank]
+        if is_available(g, index) & (index != other_than):
+            return index
+    return NOBODY
+
+
+@rule
+def send_killers(g: Game, side: Side) -> None:
+    """Rule 8.4."""
+    forwards, defensemen = g.teams[side.team].groups[FORWARDS], g.teams[side.team].groups[DEFENSEMEN]
+    left = best_killer(g, forwards, False, NOBODY)
+    g.ice[spot_at(side.side, LW)], g.ice[spot_at(side.side, C)] = left, NOBODY
+    g.ice[spot_at(side.side, RW)] = best_killer(g, forwards, True, left)
+    left = best_killer(g, defensemen, False, NOBODY)
+    g.ice[spot_at(side.side, LD)], g.ice[spot_at(side.side, RD)] = left, best_killer(g, defensemen, True, left)
+
+
+@inline_rule
+def killers_are_strong(g: Game, killers: Side, row: PowerPlayRow) -> bool:
+    """Rule 8.5."""
+    for position in range(5):
+        g.keys[position] = skater_at(g, spot_at(killers.side, position)).pk_defense
+    g.keys[COUNT_THE_FOURS] = (g.keys[LW] >= 4) + (g.keys[RW] >= 4) + (g.keys[LD] >= 4) + (g.keys[RD] >= 4)
+    note(g, Note.CONDITION, NULL, g.keys[row.test], row.at_least)
+    return g.keys[row.test] >= row.at_least
+
+
+@inline_rule
+def short_handed_breakaway(g: Game, killers: Side, row: PowerPlayRow, strong: bool) -> int:
+    """Rule 8.6: the position of the killer who has one, or NULL."""
+    if strong and row.short_handed != NULL:
+        return row.short_handed
+    if row.test == COUNT_THE_FOURS:
+        return NULL
+    tested = skater_at(g, spot_at(killers.side, row.test))
+    return row.test if rolls_within(g, Roll.SH_BREAKAWAY, tested.today.player_id, 6, tested.sh_breakaway) else NULL
+
+
+@rule
+def listed_shot_scores(g: Game, spot: int, kind: int, plus_counts: bool) -> bool:
+    """Rule 8.5: anything but a goal leads to nothing."""
+    g.puck, g.passer = spot, NOBODY
+    note(g, Note.CHANCE, id_at(g, spot), kind, kind)
+    outcome = read_shooter(g, skater_at(g, spot), kind, plus_counts, False)
+    count_shot(g, outcome != MISSED)
+    return read_goalie(g, goalie_facing_puck(g), outcome, False, False) == GOAL
+
+
+@inline_rule
+def play_the_chart(g: Game, side: Side, killers: Side) -> int:
+    """Rules 8.5 and 8.6. Returns the card of the last goal, which matters only if it ended the game."""
+    row = g.charts.power_play[roll(g, Roll.POWER_PLAY, NULL, 20) - 1]
+    strong, card = killers_are_strong(g, killers, row), g.card
+    away = short_handed_breakaway(g, killers, row, strong)
+    if away != NULL and listed_shot_scores(g, spot_at(killers.side, away), BKW, False):
+        card = score(g, BKW, SHORT_HANDED)
+    listed = row.strong if strong else row.weak
+    for number in range(0 if g.over else listed.count):
+        shot = listed.shots[number]
+        if listed_shot_scores(g, spot_at(side.side, at_random(g, side.named[shot.target])), shot.kind, True):
+            return score(g, shot.kind, POWER_PLAY)
+    return card
+
+
+@rule
+def play_power_play(g: Game, side: Side, killers: Side) -> None:
+    """Rule 8.2. Leaves `g.card` at the last card flipped."""
+    note(g, Note.POWER_PLAY, NULL, side.side, 0)
+    count_ice_time(g, side, g.card + 1)
+    count_ice_time(g, killers, g.card + 1)
+    side.net_empty = killers.net_empty = False
+    side.pp_chances += 1
+    send_power_play_unit(g, side)
+    send_killers(g, killers)
+    if is_watched(g):
+        note_unit(g, side)
+        note_unit(g, killers)
+    goal_card = play_the_chart(g, side, killers)
+    last_flipped = goal_card if g.over else min(g.card + 2, final_card(g))
+    note(g, Note.FLIPPED, NULL, last_flipped - g.card, 0)
+    g.card, g.faceoff_due, g.next_change = last_flipped, True, 0

@@ -1,0 +1,88 @@
+"""Rules 4.1 to 4.4 and 5.1: who gets the puck. A rule that can give a chance returns its kind, or NO_CHANCE."""
+
+from sim.kernel.game.rink import (
+    at_random,
+    attackers,
+    first_of,
+    id_at,
+    opponent,
+    position_of,
+    side_of,
+    skater_at,
+    spot_at,
+)
+from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.dice import draw_split_card, roll
+from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.recorder import note, seen
+from sim.kernel.runtime.state import Game, Named, Play
+from sim.model.codes import DRIVE, HIS_OPPONENT, HOME, NO_CHANCE, NOBODY, NULL, RD, SELF, VISITOR, C
+
+
+@inline_rule
+def give_puck(g: Game, spot: int) -> None:
+    g.puck = spot
+    note(g, Note.PUCK, id_at(g, spot), 0, 0)
+
+
+@inline_rule
+def lose_puck(g: Game) -> int:
+    give_puck(g, opponent(g.puck))
+    return NO_CHANCE
+
+
+@inline_rule
+def face_off(g: Game, after_shot: bool) -> None:
+    """Rule 4.1."""
+    home, visitor = spot_at(HOME, C), spot_at(VISITOR, C)
+    note(g, Note.FACEOFF, id_at(g, visitor), id_at(g, home), after_shot)
+    edge = skater_at(g, home).faceoff - skater_at(g, visitor).faceoff
+    won = g.charts.faceoff[edge + 2, roll(g, Roll.FACEOFF, NULL, 20) - 1]
+    side = g.sides[won.side]
+    side.faceoff_wins += 1
+    give_puck(g, spot_at(won.side, at_random(g, side.named[won.target])))
+
+
+@inline_rule
+def face_off_in_zone(g: Game) -> int:
+    """Rule 4.1: attackers who win it have an outside shot with the option to penetrate."""
+    attacking = side_of(g.puck)
+    face_off(g, True)
+    return DRIVE if side_of(g.puck) == attacking else NO_CHANCE
+
+
+@inline_rule
+def give_puck_to_named(g: Game, named: Named) -> None:
+    """Rules 4.2, 4.4 and 6.3: an entry of a split card."""
+    side = side_of(g.puck) ^ named.side
+    among = g.sides[side].named[named.target]
+    if among:
+        give_puck(g, spot_at(side, at_random(g, among)))
+    else:
+        note(g, Note.NOBODY_NAMED, NULL, named.target, 0)
+        lose_puck(g)
+
+
+@rule
+def loose_puck(g: Game) -> None:
+    """Rule 4.4."""
+    give_puck_to_named(g, draw_split_card(g, Roll.LOOSE_PUCK).loose)
+
+
+@inline_rule
+def move_puck(g: Game, result: Play, from_passing_column: bool) -> int:
+    """Rules 4.3 and 5.1: gets the puck to the result's target."""
+    side, carrier, target = attackers(g), g.puck, result.target
+    himself = 1 << position_of(carrier)
+    left_out = either(from_passing_column | (target <= RD), himself, 0)
+    among = first_of(side.named[target] & ~left_out, side.named_instead[target] & ~left_out)
+    among = either(target >= SELF, himself, among)
+    if among == 0:
+        note(g, Note.NOBODY_NAMED, NULL, target, 0)
+        return lose_puck(g)
+    receiver = spot_at(side.side, at_random(g, among))
+    g.puck = either(target == HIS_OPPONENT, opponent(carrier), receiver)
+    g.passer = either(receiver == carrier, NOBODY, g.ice[carrier])
+    seen(g, target == HIS_OPPONENT, Note.PUCK, id_at(g, g.puck), 0, 0)
+    seen(g, receiver != carrier, Note.PASS, id_at(g, carrier), id_at(g, g.puck), 0)
+    return result.kind

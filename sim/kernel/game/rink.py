@@ -1,0 +1,110 @@
+"""Where everyone stands (1.4), and picking among those on the ice (4.2).
+
+A spot is a side and a position in one number. A set of one side's positions is a bit for each.
+"""
+
+import numpy as np
+
+from sim.kernel.runtime.compiling import either, inline_rule
+from sim.kernel.runtime.dice import below
+from sim.kernel.runtime.events import PLAY, Roll
+from sim.kernel.runtime.recorder import is_watched, write_down
+from sim.kernel.runtime.state import Game, Goalie, Side, Skater
+from sim.model.codes import ANY, ANY2, ANY3, ANY4, LD, LW, NULL, RD, RW, C
+
+ALL_FORWARDS, ALL_SKATERS = 0b00111, 0b11111
+
+_FACING = (RD, C, LD, RW, LW, 0, 0, 0)
+OPPONENT = np.array([8 + position for position in _FACING] + list(_FACING), np.uint8)
+
+# Sixty divides evenly among one to five skaters, so a pick needs no branch on how many there are.
+_MEMBERS = [[position for position in range(5) if among >> position & 1] or [0] for among in range(32)]
+PICK = np.array([[members[n % len(members)] for n in range(60)] for members in _MEMBERS], np.uint8)
+HOW_MANY = np.array([among.bit_count() for among in range(32)], np.int8)
+# For each Offense rating, a byte for each of "2 or more", "3 or more" and "4".
+AT_LEAST = np.array([0, 0, 0x000001, 0x000101, 0x010101], np.int32)
+
+
+@inline_rule
+def spot_at(side: int, position: int) -> int:
+    return side * 8 + position
+
+
+@inline_rule
+def position_of(spot: int) -> int:
+    return spot & 7
+
+
+@inline_rule
+def side_of(spot: int) -> int:
+    return spot >> 3
+
+
+@inline_rule
+def opponent(spot: int) -> int:
+    """Rule 1.4."""
+    return OPPONENT[spot]
+
+
+@inline_rule
+def skater_at(g: Game, spot: int) -> Skater:
+    return g.skaters[g.ice[spot]]
+
+
+@inline_rule
+def id_at(g: Game, spot: int) -> int:
+    return skater_at(g, spot).today.player_id
+
+
+@inline_rule
+def attackers(g: Game) -> Side:
+    return g.sides[side_of(g.puck)]
+
+
+@inline_rule
+def defenders(g: Game) -> Side:
+    return g.sides[side_of(g.puck) ^ 1]
+
+
+@inline_rule
+def goalie_facing_puck(g: Game) -> Goalie:
+    return g.goalies[defenders(g).goalie]
+
+
+@inline_rule
+def first_of(these: int, otherwise: int) -> int:
+    """`these or otherwise`, without a branch."""
+    return either(these != 0, these, otherwise)
+
+
+@inline_rule
+def rate_the_unit(g: Game, side: Side) -> None:
+    """Rule 4.2: works out whom each ANY names, once for as long as these five are on."""
+    rated = 0
+    for position in range(5):
+        rated |= AT_LEAST[skater_at(g, spot_at(side.side, position)).offense] << position
+    twos, threes, fours = rated & 255, rated >> 8 & 255, rated >> 16
+    best = first_of(fours, first_of(threes, first_of(twos, ALL_SKATERS)))
+    side.named[ANY], side.named[ANY2], side.named[ANY3], side.named[ANY4] = best, twos, threes, fours
+    side.named_instead[ANY] = first_of(threes & ~best, first_of(twos & ~best, ALL_SKATERS))
+
+
+@inline_rule
+def at_random(g: Game, among: int) -> int:
+    """One of a set of positions."""
+    draw = below(g, PLAY, 60)
+    if is_watched(g) and HOW_MANY[among] > 1:
+        draw = write_down(g, Roll.AT_RANDOM, NULL, draw % HOW_MANY[among] + 1, HOW_MANY[among]) - 1
+    return PICK[among, draw]
+
+
+@inline_rule
+def highest_of(g: Game, positions: int) -> int:
+    """Of the first `positions`, the one with the highest figure in `g.keys`; ties at random."""
+    highest = g.keys[0]
+    for position in range(1, positions):
+        highest = max(highest, g.keys[position])
+    among = 0
+    for position in range(positions):
+        among |= int(g.keys[position] == highest) << position
+    return at_random(g, among)

@@ -1,0 +1,127 @@
+"""Rules 3.1, 3.4, 3.5 and 11.1: who is on the ice, and for how long."""
+
+from sim.kernel.game.rink import id_at, position_of, rate_the_unit, side_of, skater_at, spot_at
+from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.events import Note
+from sim.kernel.runtime.recorder import is_watched, note
+from sim.kernel.runtime.state import Game, Group, Side
+from sim.model.codes import CARD_SECONDS, FIRST_PAIR, FORWARDS, LD, NEVER, NO_BENCH_SHIFTS, NOBODY, REGULATION_CARDS
+
+FORWARD_SHIFT, DEFENSE_SHIFT = 10, 15
+FEWEST_FORWARDS, FEWEST_DEFENSEMEN = 6, 3
+
+
+@inline_rule
+def is_available(g: Game, index: int) -> bool:
+    return g.skaters[index].back_at <= g.card
+
+
+@inline_rule
+def count_ice_time(g: Game, side: Side, cards: int) -> None:
+    """Rule 3.4: gives those now on the ice the cards up to `cards`. Called before anyone changes."""
+    seconds = (cards - side.counted) * CARD_SECONDS
+    side.counted = cards
+    for position in range(5):
+        skater_at(g, spot_at(side.side, position)).today.toi_s += seconds
+    g.goalies[side.goalie].today.toi_s += seconds * (not side.net_empty)
+
+
+@inline_rule
+def group_at(g: Game, spot: int) -> Group:
+    return g.teams[g.sides[side_of(spot)].team].groups[int(position_of(spot) >= LD)]
+
+
+@rule
+def find_substitute(g: Game, spot: int) -> int:
+    """Rule 3.5: available, not due on the ice, and with the fewest cards today; ties by Depth."""
+    group, best = group_at(g, spot), 1 << 60
+    for rank in range(group.dressed_count):
+        index = group.dressed[rank]
+        free = is_available(g, index)
+        for position in range(5):
+            free &= g.ice[spot_at(side_of(spot), position)] != index
+        best = min(best, (either(free, g.skaters[index].today.toi_s, NEVER) << 16) + index)
+    return best & 0xFFFF
+
+
+@rule
+def take_out(g: Game, spot: int, back_at: int) -> None:
+    """Rule 3.5: he is unavailable until that card, unless his team cannot spare him."""
+    side, group, skater = g.sides[side_of(spot)], group_at(g, spot), skater_at(g, spot)
+    available = group.dressed_count
+    if side.all_back_at > g.card:
+        for rank in range(group.dressed_count):
+            available -= not is_available(g, group.dressed[rank])
+    if available <= (FEWEST_FORWARDS if skater.group == FORWARDS else FEWEST_DEFENSEMEN):
+        note(g, Note.STAYS_IN, skater.today.player_id, 0, 0)
+        return
+    skater.back_at = back_at
+    side.all_back_at = max(side.all_back_at, back_at)
+
+
+@rule
+def fill_his_place(g: Game, spot: int) -> None:
+    """Rule 3.5, in mid-card."""
+    if is_available(g, g.ice[spot]):
+        return
+    side, leaving = g.sides[side_of(spot)], id_at(g, spot)
+    count_ice_time(g, side, g.card + 1)
+    g.ice[spot] = find_substitute(g, spot)
+    note(g, Note.SUBSTITUTE, id_at(g, spot), leaving, position_of(spot))
+    rate_the_unit(g, side)
+    g.next_change = 0
+
+
+@inline_rule
+def is_regular_season_overtime(g: Game) -> bool:
+    return g.card >= REGULATION_CARDS and g.playoff_round == 0
+
+
+@inline_rule
+def overtime_change(g: Game) -> int:
+    return REGULATION_CARDS + (g.rules.overtime_cards + 1) // 2
+
+
+@inline_rule
+def next_line_change(g: Game) -> int:
+    if is_regular_season_overtime(g):
+        return overtime_change(g) if g.card < overtime_change(g) else g.period_end
+    played = g.card - g.period_start
+    forwards, defensemen = played // FORWARD_SHIFT + 1, played // DEFENSE_SHIFT + 1
+    return g.period_start + min(forwards * FORWARD_SHIFT, defensemen * DEFENSE_SHIFT)
+
+
+@rule
+def note_unit(g: Game, side: Side) -> None:
+    for position in range(5):
+        note(g, Note.ON_ICE, id_at(g, spot_at(side.side, position)), side.side, position)
+
+
+@inline_rule
+def send_out(g: Game, side: Side) -> None:
+    """Rules 3.1, 3.5 and 11.1: the five for this card."""
+    if is_regular_season_overtime(g):
+        line = pair = int(g.card >= overtime_change(g))
+    else:
+        played = g.card - g.period_start
+        line, pair = side.line_order[played // FORWARD_SHIFT], side.pair_order[played // DEFENSE_SHIFT]
+    lineup = side.lineups[min(g.period - 1, NO_BENCH_SHIFTS)]
+    for position in range(3):
+        g.ice[spot_at(side.side, position)] = lineup[3 * line + position]
+    for position in range(2):
+        g.ice[spot_at(side.side, LD + position)] = lineup[FIRST_PAIR + 2 * pair + position]
+    if side.all_back_at > g.card:
+        for position in range(5):
+            spot = spot_at(side.side, position)
+            if not is_available(g, g.ice[spot]):
+                g.ice[spot] = find_substitute(g, spot)
+                g.next_change = 0  # substitutes are picked afresh for each card
+    rate_the_unit(g, side)
+    if is_watched(g):
+        note_unit(g, side)
+
+
+@rule
+def clear_the_ice(g: Game) -> None:
+    for spot in range(16):
+        g.ice[spot] = NOBODY

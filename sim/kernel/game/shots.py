@@ -1,0 +1,70 @@
+"""Rules 6.1 to 6.4: a shot at even strength, and what follows it."""
+
+from sim.kernel.game.columns import read_goalie, read_shooter
+from sim.kernel.game.goals import count_shot, score
+from sim.kernel.game.penalties import call_goalie_penalty
+from sim.kernel.game.puck import face_off_in_zone, give_puck, give_puck_to_named
+from sim.kernel.game.rink import attackers, goalie_facing_puck, highest_of, opponent, side_of, skater_at, spot_at
+from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.dice import draw_split_card, roll_if
+from sim.kernel.runtime.events import Roll
+from sim.kernel.runtime.state import Game
+from sim.model.codes import (
+    CLEARED_TO_ANY,
+    EVEN_STRENGTH,
+    GOAL,
+    GOALIE_PENALTY,
+    MISSED,
+    NO_CHANCE,
+    NULL,
+    PRESSING,
+    RD,
+    REB,
+    REBOUND,
+)
+
+
+@rule
+def best_placed_defender(g: Game) -> int:
+    """Rule 6.2, on a 6."""
+    for position in range(5):
+        spot = spot_at(side_of(g.puck) ^ 1, position)
+        g.keys[position] = skater_at(g, spot).offense - skater_at(g, opponent(spot)).defense
+    return highest_of(g, 5)
+
+
+@inline_rule
+def clear_puck(g: Game, outcome: int) -> int:
+    """Rules 6.1 and 6.2: a shot that is missed or cleared."""
+    to_any = outcome == CLEARED_TO_ANY
+    position = either(to_any, roll_if(g, to_any, Roll.CLEARANCE, NULL, 6) - 1, outcome)
+    if position == RD + 1:
+        position = best_placed_defender(g)
+    give_puck(g, either(outcome == MISSED, opponent(g.puck), spot_at(side_of(g.puck) ^ 1, position)))
+    return NO_CHANCE
+
+
+@inline_rule
+def rebound(g: Game) -> int:
+    """Rule 6.3."""
+    attacking = side_of(g.puck)
+    give_puck_to_named(g, draw_split_card(g, Roll.REBOUND).rebound)
+    return REB if side_of(g.puck) == attacking else NO_CHANCE
+
+
+@inline_rule
+def shoot(g: Game, kind: int) -> int:
+    """Returns the chance that follows."""
+    outcome = read_shooter(g, skater_at(g, g.puck), kind, attackers(g).tactic == PRESSING, False)
+    count_shot(g, outcome != MISSED)
+    outcome = read_goalie(g, goalie_facing_puck(g), outcome, True, False)
+    if outcome <= MISSED:
+        return clear_puck(g, outcome)
+    if outcome == REBOUND:
+        return rebound(g)
+    if outcome == GOAL:
+        score(g, kind, EVEN_STRENGTH)
+        return NO_CHANCE
+    if outcome == GOALIE_PENALTY:
+        call_goalie_penalty(g)
+    return face_off_in_zone(g)

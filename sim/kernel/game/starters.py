@@ -1,0 +1,86 @@
+"""Rules 2.5 and 2.6: who starts in goal."""
+
+from sim.kernel.game.dressing import is_with_team
+from sim.kernel.game.fatigue import go_in_net, would_begin_fatigued
+from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.dice import roll
+from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.recorder import seen
+from sim.kernel.runtime.state import Game, Goalie, Side, Team
+from sim.model.codes import NOBODY, NULL
+
+
+@rule
+def top_ranked(g: Game, team: Team, other_than: int, rested: bool) -> int:
+    for index in range(team.first_goalie, team.first_goalie + team.goalie_count):
+        goalie = g.goalies[index]
+        tired = rested and would_begin_fatigued(g, goalie, team.game)
+        if index != other_than and is_with_team(goalie, team.game) and not tired:
+            return index
+    return NOBODY
+
+
+@inline_rule
+def claim_to_start(goalie: Goalie, team: Team) -> int:
+    """His starts left. One who will leave the team must use them sooner (15.3)."""
+    left = max(goalie.allowance - goalie.season.starts, 0) * is_with_team(goalie, team.game)
+    if team.game <= goalie.last_game < team.scheduled:
+        return left * (team.scheduled - team.game + 1) // (goalie.last_game - team.game + 1)
+    return left
+
+
+@rule
+def draw_starter(g: Game, team: Team, rested: bool) -> int:
+    """Rule 2.5: in proportion to the starts that each has left."""
+    total = 0
+    for rank in range(team.goalie_count):
+        goalie = g.goalies[team.first_goalie + rank]
+        claim = claim_to_start(goalie, team) * (not (rested & would_begin_fatigued(g, goalie, team.game)))
+        total += claim
+        g.keys[rank] = total
+        seen(g, claim > 0, Note.STARTS_LEFT, goalie.season.player_id, claim, total)
+    if total == 0:
+        return NOBODY
+    draw, starter = roll(g, Roll.STARTER, NULL, total), team.first_goalie
+    for rank in range(team.goalie_count):
+        starter += draw > g.keys[rank]
+    return starter
+
+
+@rule
+def regular_season_starter(g: Game, team: Team, first: int) -> int:
+    """Rule 2.5."""
+    if g.rules.goalie_usage:
+        return draw_starter(g, team, True) or draw_starter(g, team, False) or first
+    return top_ranked(g, team, NOBODY, True) or first
+
+
+@rule
+def playoff_starter(g: Game, team: Team, first: int, second: int) -> int:
+    """Rule 2.6."""
+    if second == NOBODY:
+        return first
+    one, two = g.goalies[first], g.goalies[second]
+    if (one.barred_from == team.game) != (two.barred_from == team.game):
+        return second if one.barred_from == team.game else first
+    needs_rest = would_begin_fatigued(g, one, team.game) and not would_begin_fatigued(g, two, team.game)
+    return second if needs_rest else first
+
+
+@rule
+def bar_if_beaten(g: Game, goalie: Goalie) -> None:
+    """Rule 2.6, after a playoff game."""
+    if 0 < g.rules.playoff_bench_goals <= goalie.regulation_goals:
+        goalie.barred_from = goalie.last_played + 1
+
+
+@rule
+def name_goalies(g: Game, side: Side) -> None:
+    team = g.teams[side.team]
+    # Spans never leave a team without a goalie (15.3).
+    first = top_ranked(g, team, NOBODY, False) or team.first_goalie
+    second = top_ranked(g, team, first, False)
+    starter = playoff_starter(g, team, first, second) if g.playoff_round else regular_season_starter(g, team, first)
+    side.starter, side.backup = starter, second if starter == first else first
+    g.goalies[side.starter].injured = g.goalies[side.backup].injured = False
+    go_in_net(g, side, starter, True)

@@ -1,0 +1,37 @@
+"""The recorder. The rules are compiled with it for replays and tests, and without it for runs."""
+
+from sim.kernel.runtime.compiling import has_recorder, inline_rule, rule
+from sim.kernel.runtime.state import MOST_EVENTS, Game
+from sim.model.codes import NULL
+
+
+@inline_rule
+def is_watched(g: Game) -> bool:
+    return has_recorder() and g.watched
+
+
+@rule
+def write_down(g: Game, what: int, who: int, value: int, detail: int) -> int:
+    """Returns the value, or the one that a test has scripted in its place."""
+    recorder = g.recorder
+    for number in range(recorder.scripted):
+        loaded = recorder.script[number]
+        if loaded.what == what:
+            loaded.what, value = NULL, loaded.value
+            break
+    if recorder.count < MOST_EVENTS:
+        event = recorder.events[recorder.count]
+        event.what, event.who, event.value, event.detail = what, who, value, detail
+        recorder.count += 1
+    return value
+
+
+@inline_rule
+def seen(g: Game, wanted: bool, what: int, who: int, value: int, detail: int) -> int:
+    """Passes a roll by the recorder."""
+    return write_down(g, what, who, value, detail) if is_watched(g) and wanted else value
+
+
+@inline_rule
+def note(g: Game, what: int, who: int, value: int, detail: int) -> None:
+    seen(g, True, what, who, value, detail)

@@ -1,0 +1,1 @@
+"""The rules of a season: the calendar, the standings and the playoffs."""

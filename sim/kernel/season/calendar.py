@@ -1,0 +1,154 @@
+"""Whole seasons, and the way in from Python."""
+
+from collections import namedtuple
+from typing import Any
+
+from sim.kernel import engine
+from sim.kernel.game.box_score import append, close_box_score, write_game
+from sim.kernel.game.dressing import set_pace
+from sim.kernel.game.periods import break_the_tie, play_periods, start_game
+from sim.kernel.runtime.compiling import WITH_RECORDER, entry_point, inline_rule, rule
+from sim.kernel.runtime.state import STAGES, Fixture, Game
+from sim.kernel.season.playoffs import higher_seed_is_home, knock_out, lower_seed_to_meet, qualify, take_slots
+from sim.kernel.season.standings import enter_result, rank_teams
+from sim.model.codes import HOME, NULL, VISITOR
+from sim.model.tables import TABLES
+
+# An array of rows for each table. One with no room leaves its table out.
+Buffers = namedtuple("Buffers", TABLES)  # type: ignore[misc]
+
+
+@inline_rule
+def open_season_row(g: Game, player: Any) -> None:
+    player.season.season, player.season.team = g.season, player.today.team
+    player.season.player_id = player.today.player_id
+
+
+@rule
+def start_season(g: Game, season: int) -> None:
+    """Everyone starts healthy and rested."""
+    g.season, g.game, g.playoff_round = season, 0, 0
+    for index in range(g.team_count):
+        team = g.teams[index]
+        team.game, team.alive = 0, False
+        team.record = g.blank.standings
+        team.record.season, team.record.team = season, index
+        for other in range(g.team_count):
+            team.points_against[other] = 0
+        for which in range(2):
+            set_pace(g, team.groups[which], g.places[which])
+    for index in range(1, g.skater_count):
+        skater = g.skaters[index]
+        skater.fit_for = 0
+        skater.season = g.blank.skater_seasons
+        open_season_row(g, skater)
+    for index in range(1, g.goalie_count):
+        goalie = g.goalies[index]
+        goalie.last_played = goalie.run = goalie.barred_from = 0
+        goalie.season = g.blank.goalie_seasons
+        open_season_row(g, goalie)
+
+
+@rule
+def play_game(g: Game, out: Any, visitor: int, home: int, dice_key: int) -> None:
+    start_game(g, visitor, home, dice_key)
+    play_periods(g)
+    break_the_tie(g)
+    close_box_score(g, out)
+
+
+@rule
+def keep_result(g: Game, fixture: Fixture) -> None:
+    """Rule 14.6."""
+    g.ending = fixture.ending
+    g.sides[VISITOR].team, g.sides[VISITOR].goals = fixture.visitor, fixture.visitor_goals
+    g.sides[HOME].team, g.sides[HOME].goals = fixture.home, fixture.home_goals
+    for which in range(2):
+        side = g.sides[which]
+        side.shots = side.pp_chances = side.pp_goals = side.sh_goals = side.pim = side.faceoff_wins = NULL
+
+
+@inline_rule
+def play_regular_season(g: Game, out: Any, schedule: Any) -> None:
+    for number in range(len(schedule)):
+        fixture = schedule[number]
+        g.game += 1
+        if fixture.kept:
+            keep_result(g, fixture)
+        else:
+            play_game(g, out, fixture.visitor, fixture.home, g.game)
+        write_game(g, out.games, fixture.date)
+        enter_result(g, g.sides[HOME], g.sides[VISITOR])
+        enter_result(g, g.sides[VISITOR], g.sides[HOME])
+    rank_teams(g)
+
+
+@inline_rule
+def play_series(g: Game, out: Any, higher: int, lower: int) -> None:
+    """Rule 14.4."""
+    needed, wins, losses = g.playoffs.best_of[g.playoff_round - 1] // 2 + 1, 0, 0
+    g.teams[higher].record.playoff_round = g.teams[lower].record.playoff_round = g.playoff_round
+    while max(wins, losses) < needed:
+        number = wins + losses + 1
+        at_home = higher_seed_is_home(number)
+        visitor, home = (lower, higher) if at_home else (higher, lower)
+        g.game += 1
+        # Keyed by who meets when, so that a longer series elsewhere does not move this one's dice.
+        play_game(g, out, visitor, home, (g.playoff_round << 40) + (higher << 30) + (lower << 20) + number)
+        write_game(g, out.games, NULL)
+        won = (g.sides[HOME].goals > g.sides[VISITOR].goals) == at_home
+        wins, losses = wins + won, losses + (not won)
+    knock_out(g.teams[higher if wins > losses else lower], g.teams[lower if wins > losses else higher])
+
+
+@inline_rule
+def play_playoffs(g: Game, out: Any) -> None:
+    """Rules 14.4 and 15.4."""
+    qualify(g)
+    for stage in range(STAGES):
+        rounds = g.playoffs.rounds[stage]
+        for played in range(rounds):
+            g.playoff_round += 1
+            if played == 0 or g.playoffs.reseed:
+                take_slots(g, stage)
+            for rank in range(g.team_count):
+                higher = g.ranking[rank]
+                lower = lower_seed_to_meet(g, g.teams[higher], stage, 1 << (rounds - played))
+                if lower != NULL:
+                    play_series(g, out, higher, lower)
+
+
+@inline_rule
+def write_season(g: Game, out: Any) -> None:
+    rows = g.rows
+    for index in range(g.team_count):
+        team = g.teams[index]
+        team.record.champion = team.alive
+        rows.standings = append(out.standings, rows.standings, team.record)
+    for card in range(g.skater_count - 1):
+        row = g.skaters[g.by_player_id[card]].season
+        rows.skater_seasons = append(out.skater_seasons, rows.skater_seasons, row)
+    for card in range(g.goalie_count - 1):
+        line = g.goalies[g.by_player_id[g.skater_count - 1 + card]].season
+        rows.goalie_seasons = append(out.goalie_seasons, rows.goalie_seasons, line)
+
+
+def _entry_point(name: str, source_hash: str) -> Any:
+    def play_seasons(table: Any, schedule: Any, first: int, count: int, out: Any) -> None:
+        """Plays seasons `first` onwards into `out`, adding to the counts in `table[0].rows`."""
+        # numba's cache does not see changes in other files, but it does hash what a function closes over.
+        source_hash  # noqa: B018
+        g = table[0]
+        for season in range(first, first + count):
+            start_season(g, season)
+            play_regular_season(g, out, schedule)
+            if g.playoffs.share > 0:
+                play_playoffs(g, out)
+            write_season(g, out)
+
+    play_seasons.__qualname__ = name
+    return entry_point(play_seasons)
+
+
+play_seasons = _entry_point("play_seasons", engine())
+watch_seasons = _entry_point(WITH_RECORDER, engine())

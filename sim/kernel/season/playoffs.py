@@ -1,0 +1,90 @@
+"""Rules 14.4 and 15.4: who makes the playoffs, and who meets whom.
+
+The playoffs go by stages: within divisions, within conferences, across the league. In each, teams of one bracket
+take slots by seed; the best slot meets the worst, and the winner takes the better of the two.
+"""
+
+from sim.kernel.runtime.compiling import rule
+from sim.kernel.runtime.state import Game, Team
+from sim.model.codes import NULL
+
+DIVISION_PLACES = 3  # in the wildcard format
+
+
+@rule
+def qualify_by_share(g: Game) -> None:
+    for index in range(g.team_count):
+        team, ahead = g.teams[index], 0
+        for other in range(g.team_count):
+            rival = g.teams[other]
+            ahead += rival.brackets[0] == team.brackets[0] and rival.record.league_rank < team.record.league_rank
+        team.alive, team.seed = ahead < g.playoffs.share, team.record.league_rank
+
+
+@rule
+def add_wild_card(g: Game, winner: Team) -> None:
+    """Puts the best team left in a division winner's conference into his bracket."""
+    for rank in range(g.team_count):
+        team = g.teams[g.ranking[rank]]
+        if not team.alive and team.conference == winner.conference:
+            team.alive, team.seed, team.brackets[0] = True, DIVISION_PLACES + 1, winner.division
+            return
+
+
+@rule
+def qualify_with_wild_cards(g: Game) -> None:
+    for index in range(g.team_count):
+        team = g.teams[index]
+        team.seed, team.brackets[0] = team.record.division_rank, team.division
+        team.alive = team.seed <= DIVISION_PLACES
+    for rank in range(g.team_count - 1, -1, -1):  # the lesser division winner meets the better wild card
+        if g.teams[g.ranking[rank]].record.division_rank == 1:
+            add_wild_card(g, g.teams[g.ranking[rank]])
+
+
+@rule
+def qualify(g: Game) -> None:
+    if g.playoffs.wildcard:
+        qualify_with_wild_cards(g)
+    else:
+        qualify_by_share(g)
+    for index in range(g.goalie_count):
+        g.goalies[index].run = 0  # 9.1
+
+
+@rule
+def are_in_one_bracket(team: Team, other: Team, stage: int) -> bool:
+    return team.alive and other.alive and team.brackets[stage] == other.brackets[stage]
+
+
+@rule
+def take_slots(g: Game, stage: int) -> None:
+    if stage > 0:
+        for index in range(g.team_count):
+            g.teams[index].seed = g.teams[index].record.league_rank
+    for index in range(g.team_count):
+        team = g.teams[index]
+        team.slot = 0
+        for other in range(g.team_count):
+            team.slot += are_in_one_bracket(team, g.teams[other], stage) and g.teams[other].seed < team.seed
+
+
+@rule
+def lower_seed_to_meet(g: Game, team: Team, stage: int, slots: int) -> int:
+    """NULL if the team is out, has a bye, has played this round or is itself the lower seed."""
+    for index in range(g.team_count):
+        other = g.teams[index]
+        if are_in_one_bracket(team, other, stage) and team.slot + other.slot == slots - 1 and team.seed < other.seed:
+            return index
+    return NULL
+
+
+@rule
+def higher_seed_is_home(game: int) -> bool:
+    """Games 1, 2, 5 and 7, and every other one after that."""
+    return game <= 2 or (game >= 5 and game % 2 == 1)
+
+
+@rule
+def knock_out(winner: Team, loser: Team) -> None:
+    winner.slot, loser.alive = min(winner.slot, loser.slot), False

@@ -1,0 +1,182 @@
+"""The shape of every chart and deck, and the check of each cell."""
+
+import copy
+import functools
+import re
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from sim.model import vocabulary
+from sim.model.errors import Problems, did_you_mean, shown
+from sim.model.league import Charts
+from sim.model.values import STAR_SPELLINGS, Reader, Unfit, choice, flag, format_number, plain, stars, whole
+from sim.model.vocabulary import INJURY_RATINGS, KILLERS, PENALTY_RATINGS, POSITIONS, TARGETS, joined
+
+ACTION_CARDS, MAX_SPLIT_CARDS, MAX_POWER_PLAY_SHOTS = 30, 200, 8
+
+
+@dataclass(frozen=True)
+class Row:
+    """The shape of a list of like cells."""
+
+    cell: Any
+    fewest: int
+    most: int
+
+
+@dataclass(frozen=True)
+class Keyed:
+    """The shape of a table. A key in `optional` may be left out, and is dropped if it is false."""
+
+    cells: Mapping[str, Any]
+    optional: Iterable[str] = ()
+    respell: Callable[[str], str] | None = None
+
+
+def _exactly(count: int, cell: Any) -> Row:
+    return Row(cell, count, count)
+
+
+def _chart(cells: Mapping[str, Any], respell: Reader[str] | None = None) -> Keyed:
+    return Keyed(cells, optional=cells, respell=respell)
+
+
+def _games_missed(value: Any) -> str:
+    games = "".join(plain(str(value)).lower().split())
+    if found := re.fullmatch(r"([1-9]\d?)?d6", games, re.ASCII):
+        return "d6" if found[1] == "1" else games
+    if found := re.fullmatch(r"(\d{1,3})(?:\.0|-(\d{1,3}))?", games, re.ASCII):
+        span = [int(end) for end in found.groups() if end]
+        if span == sorted(span):
+            return "-".join(map(str, span))
+    raise Unfit('is not a number of games under 1000 such as "2", a range such as "1-3", or dice from "d6" to "99d6"')
+
+
+def _assists(value: Any) -> str:
+    entries = value.upper().replace(",", " ").split() if isinstance(value, str) else None
+    if entries is None or len(entries) > 5 or not all(re.fullmatch("(LW|C|RW|LD|RD)[0-9]", e) for e in entries):
+        raise Unfit('is not up to 5 positions, each with an Assist rating from 0 to 9, such as "RW2 LW5 C1"')
+    return " ".join(entries)
+
+
+def _faceoffs(*winners: str) -> Row:
+    right = f"a side ({', '.join(winners)}), a dash, and a position or ANY"
+    return _exactly(20, choice(joined(winners, [*POSITIONS, "ANY"]), right))
+
+
+_D20 = whole(0, 20)
+_SHOTS = Row(
+    choice(
+        joined(["OUT", "IN", "REB", "BKW"], [*POSITIONS, "ANY"]), "OUT, IN, REB or BKW, a dash, and a position or ANY"
+    ),
+    0,
+    MAX_POWER_PLAY_SHOTS,
+)
+_POWER_PLAY = Keyed(
+    {
+        "test": choice([*KILLERS, "4s"]),
+        "at_least": whole(0, 6),
+        "short_handed": choice(joined(["BKW"], KILLERS)),
+        "strong": _SHOTS,
+        "weak": _SHOTS,
+    },
+    optional=["short_handed"],
+)
+_PUCK = choice(joined("OD", TARGETS), "O or D, a dash, and a position, ANY or ANY2 to ANY4")
+_ACTION_CARD = Keyed(
+    {"play": vocabulary.action, "home": vocabulary.action, "injury": flag}, optional=["home", "injury"]
+)
+_SPLIT_CARD = Keyed(
+    {"rebound": _PUCK, "loose": _PUCK, "assists": _assists, "one_assist": flag, "injury": flag},
+    optional=["one_assist", "injury"],
+)
+_INJURY = Keyed({"forward": whole(0, 82), "defenseman": whole(0, 82), "games": _games_missed})
+_PENALTY = Keyed(dict.fromkeys(["minor", "both", "fight", "misconduct"], _D20))
+_SAVE_RATINGS = [spelling for rating, spelling in STAR_SPELLINGS.items() if rating >= 0]
+
+_FILE = _chart(
+    {
+        "format": format_number,
+        "faceoff": _chart(
+            {"even": _faceoffs("H", "V")} | dict.fromkeys(["plus_1", "plus_2"], _faceoffs("SUP", "INF", "H", "V"))
+        ),
+        "penetration": _chart(dict.fromkeys("1234", _exactly(5, _D20))),
+        "power_play": _chart({str(roll): _POWER_PLAY for roll in range(1, 21)}),
+        "injury_length": _chart({"rolls": _exactly(11, choice(["OK", "PERIOD", "GAME", "RATING"]))}),
+        "injury_rating": _chart(dict.fromkeys(INJURY_RATINGS, _INJURY)),
+        "net_approach": _chart({"rolls": _exactly(11, choice(["SAVE", "GOAL", "DEKE", "SHOT"]))}),
+        "outcome": _chart(
+            dict.fromkeys(_SAVE_RATINGS, _exactly(9, whole(0, 6))), lambda key: STAR_SPELLINGS[stars(0)(key)]
+        ),
+        "tendency": _chart({"tries": _exactly(4, _D20)}),
+        "odds": _chart(dict.fromkeys(["penalty_shot", "first_power_play_line", "empty_net"], _D20)),
+        "penalty": _chart(dict.fromkeys(PENALTY_RATINGS, _PENALTY)),
+        "injured_position": _chart(dict.fromkeys([*POSITIONS, "G"], _D20)),
+        "action_deck": _chart({"cards": _exactly(ACTION_CARDS, _ACTION_CARD)}),
+        "split_deck": _chart({"cards": Row(_SPLIT_CARD, 1, MAX_SPLIT_CARDS)}),
+    }
+)
+
+
+def check_charts(given: Mapping[str, Any], where: str) -> Charts:
+    faults: list[str] = []
+    charts = _check(_FILE, given, "", faults)
+    with Problems() as problems:
+        for fault in faults:
+            problems.add(f"{where}: {fault}")
+    return {table: keys for table, keys in charts.items() if table != "format" and keys}
+
+
+def merge_charts(*layers: Charts) -> Charts:
+    """Each layer's keys over those of the layers before it."""
+    merged: Charts = {}
+    for layer in layers:
+        for table, keys in layer.items():
+            merged.setdefault(table, {}).update(copy.deepcopy(keys))
+    return merged
+
+
+def _check(shape: Any, value: Any, key: str, faults: list[str]) -> Any:
+    """A value as its shape reads it. What is wrong with it goes into `faults`."""
+    try:
+        if isinstance(shape, Row):
+            return _check_row(shape, value, key, faults)
+        if isinstance(shape, Keyed):
+            return _check_table(shape, value, key, faults)
+        return shape(value)
+    except Unfit as fault:
+        faults.append(f"{key} = {shown(value)} {fault}")
+        return None
+
+
+def _check_row(shape: Row, row: Any, key: str, faults: list[str]) -> list[Any]:
+    size = shape.most if shape.fewest == shape.most else f"{shape.fewest} to {shape.most}"
+    if not isinstance(row, list | tuple):
+        raise Unfit(f"is not a list of {size} entries in [brackets]")
+    if not shape.fewest <= len(row) <= shape.most:
+        faults.append(f"{key} has {len(row)} entries; it needs {size}")
+    return [_check(shape.cell, cell, f"{key}[{n}]", faults) for n, cell in enumerate(row[: shape.most], 1)]
+
+
+def _check_table(shape: Keyed, table: Any, key: str, faults: list[str]) -> dict[str, Any]:
+    if not isinstance(table, Mapping):
+        raise Unfit(f"is not a table with keys such as {next(iter(shape.cells))}")
+    prefix = f"{key}." if key else ""
+    respell = shape.respell or _key_reader(tuple(shape.cells))
+    cells = {}
+    for spelling, value in table.items():
+        try:
+            name = respell(str(spelling))
+        except Unfit as fault:
+            advice = fault if shape.respell else f"is not a key; {did_you_mean(str(spelling), shape.cells)}"
+            faults.append(f"{shown(prefix + str(spelling))} {advice}")
+            continue
+        if name in cells:
+            faults.append(f"{prefix}{name} is given twice")
+        cells[name] = _check(shape.cells[name], value, prefix + name, faults)
+    faults += [f"{prefix}{name} is missing" for name in shape.cells if name not in cells and name not in shape.optional]
+    return {name: cells[name] for name in shape.cells if cells.get(name, False) is not False}
+
+
+_key_reader = functools.cache(choice)

@@ -1,0 +1,109 @@
+"""A league as the rest of the program sees it: checked, and spelled as the rulebook spells it."""
+
+import datetime
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+# Run for the 2d6 rolls 2 to 12, such as "GOAL+ 1-13" or "X-ANY D PLAYER".
+Column = tuple[str, ...]
+# Every table of charts.toml, in that file's shape.
+Charts = dict[str, dict[str, Any]]
+
+SKATER_COLUMNS = ("outside", "inside", "rebound", "passing", "defending")
+MIN_FORWARDS, MIN_DEFENSEMEN = 9, 4
+MAX_TEAMS, MAX_PLAYERS_A_TEAM, MAX_GAMES_A_TEAM = 128, 100, 1000
+
+
+@dataclass(frozen=True, kw_only=True)
+class Player:
+    team: str
+    name: str
+    person: str
+    first_game: int | None = None
+    last_game: int | None = None
+    sits_out: bool = False  # only a move sets this; it is never stored
+    real: Mapping[str, float] = field(default_factory=dict)  # the real_* columns, without the prefix
+
+
+@dataclass(frozen=True, kw_only=True)
+class Skater(Player):
+    positions: tuple[str, ...]
+    games: int
+    depth: int
+    pp_depth: int
+    offense: int
+    defense: int
+    pk_defense: int | None = None
+    penetration: int
+    tendency: int
+    faceoff: int
+    assist: int
+    assist_star: bool = False
+    penalty: str
+    pim: int
+    sh_breakaway: int = 0
+    point: str = ""
+    injury: str = ""  # blank: from games played (rule 1.3)
+    shot_stars: float
+    outside: Column
+    inside: Column
+    rebound: Column
+    passing: Column
+    defending: Column
+    line: str = ""
+    pk_depth: int | None = None
+    shootout_order: int | None = None
+
+    @property
+    def is_defenseman(self) -> bool:
+        return self.positions[0] == "D"
+
+
+@dataclass(frozen=True, kw_only=True)
+class Goalie(Player):
+    start_pct: float
+    fatigue: int
+    save_stars: float
+    rolls: Column
+
+
+@dataclass(frozen=True, kw_only=True)
+class Team:
+    team: str
+    name: str
+    conference: str = ""
+    division: str = ""
+    real: Mapping[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Fixture:
+    """One game of a schedule, with its score if it has been played."""
+
+    visitor: str
+    home: str
+    date: datetime.date | None = None
+    visitor_goals: int | None = None
+    home_goals: int | None = None
+    ending: str = ""  # blank, OT or SO
+
+
+@dataclass(frozen=True, kw_only=True)
+class League:
+    name: str
+    season_games: int
+    forwards: int
+    defensemen: int
+    teams: tuple[Team, ...]
+    skaters: tuple[Skater, ...]
+    goalies: tuple[Goalie, ...]
+    schedule: tuple[Fixture, ...] = ()  # in playing order; empty if the league has none
+    settings: Mapping[str, Any] = field(default_factory=dict)  # its own [season] and [rules], without rules.charts
+    charts: Charts = field(default_factory=dict)  # only the chart keys that it changes
+    notice: str = ""  # what the source of its statistics asks to have shown; NOTICE.txt
+
+    @property
+    def players(self) -> tuple[Skater | Goalie, ...]:
+        """Every card, indexed by player_id."""
+        return self.skaters + self.goalies

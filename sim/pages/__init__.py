@@ -1,0 +1,1 @@
+"""What people read: reports, replays, spreadsheets and printed cards."""

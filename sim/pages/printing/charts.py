@@ -1,0 +1,134 @@
+"""The charts, as the tables that are printed."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from sim.model.league import Charts
+from sim.model.settings import Rules
+from sim.model.values import STAR_SPELLINGS
+from sim.pages.printing.dice import D6_CHARTS, d20_faces
+
+ODDS = {
+    "penalty_shot": "A breakaway becomes a penalty shot (5.4)",
+    "first_power_play_line": "The first power-play line goes out (8.3)",
+    "empty_net": "A chance scores on an empty net (13.2)",
+}
+
+
+class Chart(NamedTuple):
+    title: str
+    rule: str
+    headings: Sequence[Any]
+    rows: Sequence[Sequence[Any]]
+    note: str = ""
+    wide: bool = False
+
+
+def printed_charts(charts: Charts, rules: Rules) -> list[Chart]:
+    return [
+        _power_play(charts["power_play"]),
+        _d6_charts(),
+        _settings(rules),
+        Chart(
+            "Face-off",
+            "4.1",
+            ["d20", "Even", "+1", "+2"],
+            list(zip(range(1, 21), *(charts["faceoff"][edge] for edge in ("even", "plus_1", "plus_2")), strict=True)),
+            "By the gap in the centres' ratings. H home, V visitor; SUP the better centre's team, INF the other.",
+        ),
+        Chart("Tendency", "5.2", ["Tendency", "Tries on a d20 of"], _tendency(charts["tendency"]["tries"])),
+        Chart(
+            "Penetration",
+            "5.3",
+            ["Penetration", *(f"Def {defense}" for defense in range(1, 6))],
+            [[rating, *map(_up_to, row)] for rating, row in charts["penetration"].items()],
+            "The d20 that gets inside.",
+        ),
+        Chart(
+            "Penalty",
+            "8.1",
+            ["Rating", *(kind.capitalize() for kind in charts["penalty"]["AA"])],
+            [[rating, *_shared_out(row).values()] for rating, row in charts["penalty"].items()],
+            "A d20. A minor misses 3 cards, a fight 8 and a misconduct 18. In Both and Fight the carrier goes too.",
+        ),
+        Chart("Other odds", "", ["", "d20"], [[ODDS[name], _up_to(top)] for name, top in charts["odds"].items()]),
+        Chart("Injured position", "10.1", ["d20", "Position"], _runs(d20_faces(charts["injured_position"]), 1)),
+        Chart("Injury length", "10.2", ["2d6", "Out for"], _runs(charts["injury_length"]["rolls"], 2)),
+        Chart(
+            "Injury rating",
+            "1.3, 10.2",
+            ["Rating", "Forward", "Defenseman", "Games missed"],
+            [[name, row["forward"], row["defenseman"], row["games"]] for name, row in charts["injury_rating"].items()],
+            "The fewest games played, of 82, for each rating, and the further games missed on RATING.",
+        ),
+        Chart("Net approach", "12.2", ["2d6", "Approach"], _runs(charts["net_approach"]["rolls"], 2)),
+        Chart(
+            "Outcome of a deke or shot",
+            "12.2",
+            ["SHOT SAVE", *STAR_SPELLINGS.values()],
+            [[rating, *map(_up_to, row)] for rating, row in charts["outcome"].items()],
+            "The third d6 that scores, with the shooter's SHOT across the top. This and the net approach are David "
+            "Gambrill's chart.",
+            wide=True,
+        ),
+    ]
+
+
+def _span(first: int, last: int) -> str:
+    return "none" if last < first else str(first) if last == first else f"{first}-{last}"
+
+
+def _up_to(highest: int) -> str:
+    return _span(1, highest)
+
+
+def _tendency(tries: list[int]) -> list[tuple[int, str]]:
+    return list(enumerate(map(_up_to, tries), 1))
+
+
+def _runs(results: Iterable[str], first: int) -> list[tuple[str, str]]:
+    """Each result beside the run of rolls that gives it."""
+    rows = []
+    for result, same in groupby(results):
+        count = len(list(same))
+        rows.append((_span(first, first + count - 1), result))
+        first += count
+    return rows
+
+
+def _shared_out(shares: Mapping[str, int]) -> dict[str, str]:
+    return dict.fromkeys(shares, "none") | {result: rolls for rolls, result in _runs(d20_faces(shares), 1)}
+
+
+def _power_play(chart: Mapping[str, Any]) -> Chart:
+    rows = [
+        [
+            roll,
+            f"{row['at_least']} or more rated 4+" if row["test"] == "4s" else f"{row['test']} is {row['at_least']}+",
+            row.get("short_handed", ""),
+            *(", ".join(row[shots]) or "no shots" for shots in ("strong", "weak")),
+        ]
+        for roll, row in chart.items()
+    ]
+    return Chart(
+        "Power play",
+        "8.5, 8.6",
+        ["d20", "Killers' PK defense", "If met: short-handed", "If met: shots", "If not met: shots"],
+        rows,
+        "Where one killer is tested and the chart gives no breakaway, he has one on a d6 within his SH breakaway.",
+        wide=True,
+    )
+
+
+def _d6_charts() -> Chart:
+    rows = [[f"{chart.title} ({chart.rule})", *chart.faces] for chart in D6_CHARTS.values()]
+    return Chart("One die", "", ["d6", *range(1, 7)], rows, wide=True)
+
+
+def _settings(rules: Rules) -> Chart:
+    cells = [
+        f"{name} = {str(value).lower()}" for name, value in rules.model_dump(exclude={"charts"}, mode="json").items()
+    ]
+    cells += [""] * (-len(cells) % 3)
+    return Chart("Rules in force", "", [], [["", *cells[at : at + 3]] for at in range(0, len(cells), 3)], wide=True)

@@ -1,0 +1,98 @@
+"""The page that `print-cards` writes: a league's cards, both decks and the charts."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from sim.files.writing import check_free, write_whole, writing_in
+from sim.kernel.packing.rosters import injury_rating
+from sim.model.errors import InputError, shown
+from sim.model.league import Goalie, Player, Skater, Team
+from sim.model.setup import Setup
+from sim.model.values import STAR_SPELLINGS, Unfit, team_code
+from sim.pages.html import render
+from sim.pages.printing.charts import printed_charts
+
+GENERATOR = "hockeysim print-cards"
+
+
+def chosen_teams(setup: Setup, asked: Sequence[str]) -> list[Team]:
+    """By code or name. With none asked for, all of them."""
+    teams = {team.team: team for team in setup.league.teams}
+    code_of, chosen = team_code({code: team.name for code, team in teams.items()}), {}
+    for written in asked:
+        try:
+            chosen[code_of(written)] = teams[code_of(written)]
+        except Unfit as fault:
+            raise InputError(f"--team {shown(written)} {fault}") from None
+    return list((chosen or teams).values())
+
+
+def cards_page(setup: Setup, teams: Sequence[Team]) -> str:
+    return render(
+        "cards.html",
+        generator=GENERATOR,
+        league=setup.league,
+        rosters=[_roster(setup, team) for team in teams],
+        action_deck=setup.charts["action_deck"]["cards"],
+        split_deck=setup.charts["split_deck"]["cards"],
+        charts=printed_charts(setup.charts, setup.settings.rules),
+    )
+
+
+def write_cards(setup: Setup, teams: Sequence[Team], out: Path, overwrite: bool = False) -> None:
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"--out {out} is not a name such as cards.html; for a PDF, print that page from a browser")
+    check_free(out, lambda path: f'content="{GENERATOR}"'.encode() in path.read_bytes(), overwrite)
+    with writing_in(out.parent):
+        write_whole(out, cards_page(setup, teams).encode())
+
+
+def _roster(setup: Setup, team: Team) -> dict[str, Any]:
+    """In the order in which rules 2.2 and 2.5 rank them."""
+    cards = [card for card in setup.league.players if card.team == team.team and not card.sits_out]
+    skaters = sorted((card for card in cards if isinstance(card, Skater)), key=lambda s: (s.is_defenseman, s.depth))
+    goalies = sorted((card for card in cards if isinstance(card, Goalie)), key=lambda goalie: -goalie.start_pct)
+    return {
+        "team": team,
+        "skaters": [(card, _skater_ratings(setup, card), _coaching(card)) for card in skaters],
+        "goalies": [(card, _goalie_ratings(card), _coaching(card)) for card in goalies],
+    }
+
+
+def _skater_ratings(setup: Setup, skater: Skater) -> list[tuple[str, Any]]:
+    """One for each row of the table that they stand beside."""
+    return [
+        ("Offense", skater.offense),
+        ("Defense (PK)", f"{skater.defense} ({skater.pk_defense or skater.defense})"),
+        ("Penetration", skater.penetration),
+        ("Tendency", skater.tendency),
+        ("Face-off", skater.faceoff),
+        ("Assist", f"{skater.assist}{'*' * skater.assist_star}"),
+        ("Penalty", skater.penalty),
+        ("PIM", skater.pim),
+        ("SH breakaway", skater.sh_breakaway),
+        ("Point", skater.point or "no"),
+        ("Injury", injury_rating(skater, setup.league.season_games, setup.charts)),
+        ("SHOT", STAR_SPELLINGS[skater.shot_stars]),
+    ]
+
+
+def _goalie_ratings(goalie: Goalie) -> list[tuple[str, Any]]:
+    return [
+        ("Start %", f"{goalie.start_pct:g}"),
+        ("Fatigue", goalie.fatigue),
+        ("SHOT SAVE", STAR_SPELLINGS[goalie.save_stars]),
+    ]
+
+
+def _coaching(card: Player) -> list[str]:
+    """Rules 15.1 to 15.3, where the card has them."""
+    headings = {
+        "line": "Line",
+        "pk_depth": "PK depth",
+        "shootout_order": "Shooter",
+        "first_game": "From game",
+        "last_game": "To game",
+    }
+    return [f"{heading} {value}" for name, heading in headings.items() if (value := getattr(card, name, None))]

@@ -1,0 +1,189 @@
+"""Words for the run of play: action cards, the puck, chances, shots and goals."""
+
+from sim.kernel.runtime.events import Note, Roll
+from sim.model import codes
+from sim.model.codes import CARD_SECONDS, CHANCES, HOME, NULL, PERIOD_CARDS, POSITIONS, TARGETS
+from sim.pages.printing.dice import D6_CHARTS
+from sim.pages.replay.benches import tell_tactics
+from sim.pages.replay.game import Event
+from sim.pages.replay.narrator import Narrator, Phrases, needs, one_die, one_of, two_dice
+from sim.pages.replay.words import CHANCE_NAMES, STRENGTH_NAMES, clock, period_name
+
+PHRASES = Phrases()
+SHOOTING = {"OUT": ("Outside", "outside"), "IN": ("Inside", "inside")}
+
+
+@PHRASES.tells(*D6_CHARTS)
+def d6_chart(n: Narrator, event: Event) -> None:
+    chart = D6_CHARTS[Roll(event.what)]
+    n.write(f"{chart.title}: {chart.faces[event.value - 1]}.", one_die(event, 6))
+
+
+@PHRASES.tells(Note.PERIOD)
+def period(n: Narrator, event: Event) -> None:
+    name = period_name(event.value)
+    n.write(f"{name} period" if event.value <= 3 else "Overtime" if name == "OT" else name, kind="heading")
+    n.ice_as_told = [[NULL] * len(POSITIONS) for _ in n.codes]
+
+
+@PHRASES.tells(Roll.ACTION_CARD)
+def action_card(n: Narrator, event: Event) -> None:
+    tell_tactics(n)
+    n.carrier, played = event.who, event.detail % PERIOD_CARDS
+    card = n.charts["action_deck"]["cards"][event.value]
+    play = f"{card['home']} (home)" if "home" in card and n.side(event.who) == HOME else card["play"]
+    text = f"Card {played + 1}, {clock(played * CARD_SECONDS)}, for {n.placed(event.who)}: {play}."
+    n.write(text, f"action {event.value + 1}", "card")
+
+
+@PHRASES.tells(Note.FACEOFF)
+def faceoff(n: Narrator, event: Event) -> None:
+    tell_tactics(n)
+    visitor, home = n.cards[event.who], n.cards[event.value]
+    centres = " against ".join(f"{centre.name} ({centre.team}, {centre.faceoff})" for centre in (visitor, home))
+    n.write(f"Face-off {'in the zone' if event.detail else 'at centre ice'}: {centres}.")
+
+
+@PHRASES.tells(Roll.FACEOFF)
+def faceoff_chart(n: Narrator, event: Event) -> None:
+    edge = abs(n.cards[n.last.who].faceoff - n.cards[n.last.value].faceoff)
+    result = n.charts["faceoff"][f"plus_{edge}" if edge else "even"][event.value - 1]
+    n.write(f"Face-off chart, {f'+{edge}' if edge else 'even'}: {result}.", one_die(event, 20))
+
+
+@PHRASES.tells(Roll.AT_RANDOM)
+def at_random(n: Narrator, event: Event) -> None:
+    n.write("At random among those who fit.", one_of(event))
+
+
+@PHRASES.tells(Note.PUCK)
+def puck(n: Narrator, event: Event) -> None:
+    n.carrier = event.who
+    n.add(f"{n.placed(event.who)} has the puck.")
+
+
+@PHRASES.tells(Note.NOBODY_NAMED)
+def nobody_named(n: Narrator, event: Event) -> None:
+    n.add(f"Nobody fits {TARGETS[event.value]}.")
+
+
+@PHRASES.tells(Note.PASS)
+def passes(n: Narrator, event: Event) -> None:
+    n.carrier = event.value
+    n.add(f"Pass to {n.placed(event.value)}.")
+
+
+def _read(n: Narrator, event: Event, title: str, column: str) -> None:
+    n.result = getattr(n.cards[event.who], column)[event.value - 2]
+    n.write(f"{n.placed(event.who)}, {title}: {n.result}.", two_dice(event))
+
+
+@PHRASES.tells(Roll.PASSING)
+def passing(n: Narrator, event: Event) -> None:
+    _read(n, event, "Passing", "passing")
+
+
+@PHRASES.tells(Roll.DEFENDING)
+def defending(n: Narrator, event: Event) -> None:
+    _read(n, event, "Defense", "defending")
+
+
+@PHRASES.tells(Roll.SHOT, Roll.ONE_ON_ONE_SHOT)
+def shot(n: Narrator, event: Event) -> None:
+    _read(n, event, *SHOOTING.get("" if n.one_on_one else n.chance, ("Reb/Bkwy", "rebound")))
+
+
+@PHRASES.tells(Roll.GOALIE, Roll.ONE_ON_ONE_GOALIE)
+def goalie(n: Narrator, event: Event) -> None:
+    _read(n, event, "in goal", "rolls")
+
+
+@PHRASES.tells(Roll.SPLIT, Roll.ONE_ON_ONE_SPLIT)
+def split(n: Narrator, event: Event) -> None:
+    n.write(f"The split {needs(event, 'made', 'missed')}", one_die(event, 20))
+
+
+@PHRASES.tells(Note.READ)
+def outcome(n: Narrator, event: Event) -> None:
+    split_rolled = n.last.what in (Roll.SPLIT, Roll.ONE_ON_ONE_SPLIT)
+    if "+" in n.result and event.value == codes.HELD and not split_rolled:
+        n.add("The plus does not count.")
+    if n.result == "FACEOFF*" and event.value == codes.GOAL:
+        n.add("He is fatigued.")
+    if n.one_on_one or event.value == codes.GOALIE_RATING:
+        return  # the attempt, or the goalie's card, says what came of it
+    n.add({codes.MISSED: "Blocked or wide.", codes.GOAL: "Scores!"}.get(event.value, "Saved."))
+
+
+@PHRASES.tells(Roll.LOOSE_PUCK, Roll.REBOUND)
+def loose_puck(n: Narrator, event: Event) -> None:
+    card, name = n.split_card(event)
+    title, entry = ("Rebound", "rebound") if event.what == Roll.REBOUND else ("Loose puck", "loose")
+    n.write(f"{title}: {card[entry]}.", name)
+
+
+@PHRASES.tells(Note.CHANCE)
+def chance(n: Narrator, event: Event) -> None:
+    n.chance, written = CHANCES[event.value], CHANCES[event.detail]
+    changed = f"{written} becomes {n.chance}. " if written != n.chance else ""
+    text = f"{changed}{CHANCE_NAMES[n.chance].capitalize()}{' shot' * (n.chance == 'REB')}"
+    if n.power_play:
+        n.write(f"{text} for {n.placed(event.who)}.")
+    else:
+        n.add(f"{text}{'' if n.last.what in (Note.PASS, Note.PUCK) else f' for {n.name(event.who)}'}.")
+    n.carrier = event.who
+
+
+@PHRASES.tells(Note.TOO_MANY_CHANCES)
+def too_many_chances(n: Narrator, event: Event) -> None:
+    n.write(f"That makes {codes.MOST_CHANCES} chances on one card, so the whistle goes.")
+
+
+@PHRASES.tells(Roll.TENDENCY)
+def tendency(n: Narrator, event: Event) -> None:
+    n.chance = "OUT"
+    tried = needs(event, "he tries to get inside", "he shoots from outside")
+    n.write(f"Tendency {n.cards[event.who].tendency} {tried}", one_die(event, 20))
+
+
+@PHRASES.tells(Roll.PENETRATION)
+def penetration(n: Narrator, event: Event) -> None:
+    n.chance = "IN"
+    ratings = f"Penetration {n.cards[n.carrier].penetration} against {n.name(event.who)}'s Defense"
+    tried = needs(event, "he is inside", "stopped")
+    n.write(f"{ratings} {n.cards[event.who].defense} {tried}", one_die(event, 20))
+
+
+@PHRASES.tells(Roll.HAULED_DOWN)
+def hauled_down(n: Narrator, event: Event) -> None:
+    n.write(f"A penalty shot {needs(event, 'he is hauled down', 'none is given')}", one_die(event, 20))
+
+
+@PHRASES.tells(Roll.EMPTY_NET)
+def empty_net(n: Narrator, event: Event) -> None:
+    n.write(f"The empty net {needs(event, 'he scores', 'he misses')}", one_die(event, 20))
+
+
+@PHRASES.tells(Roll.GOAL_TIME)
+def goal_time(n: Narrator, event: Event) -> None:
+    n.write(f"Time of the goal: {event.value} seconds into its card.", two_dice(event, 20))
+
+
+@PHRASES.tells(Roll.ASSISTS)
+def assists(n: Narrator, event: Event) -> None:
+    card, name = n.split_card(event)
+    unit = zip(POSITIONS, n.ice[n.side(n.carrier)], strict=True)
+    ratings = [f"{place} {n.cards[who].assist}{'*' * n.cards[who].assist_star}" for place, who in unit if who != NULL]
+    entry = f"{card['assists'] or 'none'}{', one assist only' * card.get('one_assist', False)}"
+    n.write(f"Assists: {entry}. The ratings are {', '.join(ratings)}.", name)
+
+
+@PHRASES.tells(Note.GOAL)
+def goal(n: Narrator, event: Event) -> None:
+    row = n.rows["goals"][event.value]
+    n.score[n.side(event.who)] += 1
+    helpers = [n.name(row[assist]) for assist in ("assist1_id", "assist2_id") if row[assist] is not None]
+    credit = f"from {' and '.join(helpers)}" if helpers else "unassisted"
+    when = f"{clock(row['time_s'])} of the {period_name(row['period'])}"
+    score = ", ".join(f"{code} {goals}" for code, goals in zip(n.codes, n.score, strict=True))
+    n.write(f"{n.name(event.who)} {credit}, {STRENGTH_NAMES[row['strength']]}, at {when}. {score}.", "GOAL")

@@ -1,0 +1,215 @@
+"""A season from the Hockey Databank's folder of CSV files."""
+
+import re
+from collections import defaultdict
+from dataclasses import replace
+from pathlib import Path
+
+from sim.model.errors import InputError, Problems, one_of, shown
+from sim.model.league import Fixture, Team
+from sim.realstats import eras
+from sim.realstats.headers import GOALIE_TABLE, SKATER_TABLE, Kind, Need
+from sim.realstats.lines import Line, goalie_lines, skater_lines
+from sim.realstats.real import RealSeason
+from sim.realstats.report import Report, count, listed
+from sim.realstats.rosters import lineup_size, make_rosters, settle_positions
+from sim.realstats.schedule import read_schedule, regular_games, typical_games
+from sim.realstats.seasons import first_year, season_name
+from sim.realstats.table import Table, read_table
+from sim.realstats.teams import match_teams
+from sim.realstats.totals import check_goals_agree, report_totals
+from sim.realstats.trades import team_lines, without_repeats
+
+# The Databank's terms ask for these words, in full, on anything made from it.
+NOTICE = (
+    "The information used herein was obtained free of charge from and is copyrighted by the Hockey Databank project.  "
+    "For more information about the Hockey Databank project please visit "
+    "http://sports.groups.yahoo.com/group/hockey-databank"
+)
+_CONFERENCES = {"CC": "Campbell", "WA": "Wales", "EC": "Eastern", "WC": "Western"}
+_DIVISIONS = {
+    "AD": "Adams",
+    "AT": "Atlantic",
+    "CE": "Central",
+    "CW": "Canadian",
+    "ED": "East",
+    "EW": "East",
+    "ME": "Metropolitan",
+    "NE": "Northeast",
+    "NO": "Norris",
+    "NW": "Northwest",
+    "PC": "Pacific",
+    "PT": "Patrick",
+    "SE": "Southeast",
+    "SM": "Smythe",
+    "WD": "West",
+    "WW": "West",
+}
+_KEY_COLUMNS = {"id": "playerID", "season": "year", "league": "lgID"}
+_TOURING_GAMES = 10  # European sides played up to 8 games that counted in the WHA's standings
+
+
+def _kind(name: str, required: str, optional: str = "") -> Kind:
+    """One of the Databank's own tables, whose columns go by their own names."""
+    headers = {column: column for column in f"{required} {optional}".split()}
+    return Kind(f"Databank's {name}", headers, tuple(Need(column, (column,)) for column in required.split()))
+
+
+_TEAMS = _kind("Teams.csv", "year lgID tmID name G", "confID divID playoff Pts GF GA SoW SoL PPC PKC")
+_MASTER = _kind("Master.csv", "playerID firstName lastName", "pos")
+
+
+def read_databank(folder: Path, season: str, league: str = "NHL", schedule: Path | None = None) -> RealSeason:
+    """Read one season of the NHL or the WHA, such as "1974-75", with the rules and playoffs of its day."""
+    folder, league, report = Path(folder), league.strip().upper(), Report()
+    if not folder.is_dir():
+        raise InputError(f"{folder} is not a folder; give the one that holds the Databank's Scoring.csv")
+    year, standings = _find_season(read_table(_file(folder, "Teams.csv"), _TEAMS), season, league)
+    teams = _teams(standings, report)
+    skaters, goalies = _players(folder, year, league, {team.team for team in teams}, report)
+    games = typical_games([team.real["games"] for team in teams])
+    if folded := [f"{team.name} ({team.real['games']:.0f})" for team in teams if team.real["games"] < games - 1]:
+        report.say(f"These teams folded after fewer games, and are replayed for a whole season: {listed(folded)}.")
+
+    fixtures: list[Fixture] = []
+    if schedule:
+        fixtures, _ = read_schedule(Path(schedule), season_name(year), report)
+        codes = match_teams((team for game in fixtures for team in (game.visitor, game.home)), teams, schedule)
+        fixtures = regular_games(fixtures, codes, [team.team for team in teams], games, schedule, report)
+
+    settings = eras.game_settings(league, year)
+    if (places := sum(map(bool, standings.texts("playoff")))) > 1:
+        settings["season"] |= eras.playoff_settings(league, year, places)
+    settle_positions(skaters, report)
+    lineup = lineup_size(skaters, sum(team.real["games"] for team in teams))
+    report_totals(skaters, goalies, len(teams), games, report)
+    real_skaters, real_goalies = make_rosters(teams, skaters, goalies, lineup, games, report)
+    return RealSeason(
+        name=f"{league} {season_name(year)}",
+        season_games=games,
+        forwards=lineup[0],
+        defensemen=lineup[1],
+        teams=tuple(teams),
+        skaters=real_skaters,
+        goalies=real_goalies,
+        schedule=tuple(fixtures),
+        settings=settings,
+        notice=NOTICE,
+        summary=tuple(report.summary),
+        warnings=tuple(report.warnings),
+    )
+
+
+def _file(folder: Path, name: str) -> Path:
+    """A file of the Databank, in whatever letter case."""
+    return next((path for path in sorted(folder.glob("*")) if path.name.lower() == name.lower()), folder / name)
+
+
+def _find_season(table: Table, season: str, league: str) -> tuple[int, Table]:
+    year = first_year(season)
+    if league not in eras.FIRST_YEARS:
+        raise InputError(f"--league {shown(league)} cannot be made from the Databank; use {one_of(eras.FIRST_YEARS)}")
+    if year is None:
+        raise InputError(f"--season {shown(season)} is not a season; write it as in 1974-75")
+    table = table.only(league in cell.upper() for cell in table.texts("lgID"))
+    years = [first_year(cell) for cell in table.texts("year")]
+    usable = sorted({held for held in years if held and held >= eras.FIRST_YEARS[league]})
+    span = f"use {season_name(usable[0])} to {season_name(usable[-1])}" if usable else f"it has none of the {league}"
+    if year not in years:
+        why = ", which was lost to a lockout" if (league, year) == ("NHL", 2004) else ""
+        raise InputError(f"{table.path} has no {league} season {season_name(year)}{why}; {span}")
+    if year not in usable:
+        raise InputError(
+            f"The {league} of {season_name(year)} cannot be made: until 1942 overtime was not sudden death, "
+            f"and most teams dressed fewer than the 9 forwards and 4 defensemen that the game needs; {span}"
+        )
+    return year, table.only(held == year for held in years)
+
+
+def _teams(table: Table, report: Report) -> list[Team]:
+    with Problems() as problems:
+        figures = {key: table.numbers(key, problems) for key in ("G", "Pts", "GF", "GA", "SoW", "SoL", "PPC", "PKC")}
+    teams, touring = {}, []
+    rows = zip(*map(table.texts, ("tmID", "name", "confID", "divID")), strict=True)
+    for index, (code, name, conference, division) in enumerate(rows):
+        row = {key: values[index] for key, values in figures.items()}
+        if (row["G"] or 0) < _TOURING_GAMES:
+            touring.append(name)
+            continue
+        real = {
+            "games": row["G"],
+            "points": row["Pts"],
+            "goals_for": row["GF"] and row["GF"] - (row["SoW"] or 0),
+            "goals_against": row["GA"] and row["GA"] - (row["SoL"] or 0),
+            "pp_chances": row["PPC"],
+            "times_short_handed": row["PKC"],
+        }
+        teams[code] = Team(
+            team=code,
+            name=name or code,
+            conference=_CONFERENCES.get(conference, conference),
+            division=_DIVISIONS.get(division, division),
+            real={key: value for key, value in real.items() if value is not None},
+        )
+    if touring:
+        report.say(f"Left out the touring teams: {listed(touring)}.")
+    if len(teams) < 2:
+        raise InputError(f"{table.path} has fewer than two teams with games (G) in that season")
+    return sorted(teams.values(), key=lambda team: team.team)
+
+
+def _players(folder: Path, year: int, league: str, teams: set[str], report: Report) -> tuple[list[Line], list[Line]]:
+    def rows_of(name: str, kind: Kind) -> Table:
+        """The season's rows. They have ids and no names, so an id stands in for the name."""
+        needs = (*kind.needs[1:], *(Need(column, (key,)) for key, column in _KEY_COLUMNS.items()))
+        table = read_table(_file(folder, name), replace(kind, needs=needs))
+        keys = zip(table.texts("season"), table.texts("league"), strict=True)
+        table = table.only(first_year(season) == year and league in held.upper() for season, held in keys)
+        return replace(table, columns=table.columns | {"name": table.columns["id"]})
+
+    scoring, keeping = rows_of("Scoring.csv", SKATER_TABLE), rows_of("Goalies.csv", GOALIE_TABLE)
+    master = read_table(_file(folder, "Master.csv"), _MASTER)
+    people = zip(*map(master.texts, ("playerID", "firstName", "lastName")), strict=True)
+    names = {key: f"{first} {last}".strip() for key, first, last in people}
+    in_goal = [re.match("G", position) is not None for position in scoring.texts("position")]
+    skaters = skater_lines(scoring.only(not goalie for goalie in in_goal), report)
+    goalies = goalie_lines(keeping, report)
+    if not skaters or not goalies:
+        raise InputError(f"{(keeping if skaters else scoring).path} has no players for {league} {season_name(year)}")
+    for line in skaters + goalies:
+        line.id, line.name = line.name, names.get(line.name) or line.name
+    skaters, goalies = (
+        team_lines(without_repeats(lines, who, report), who, teams, report)[0]
+        for lines, who in ((skaters, "skater"), (goalies, "goalie"))
+    )
+    check_goals_agree(skaters, goalies, report)
+
+    _add(goalies, scoring.only(in_goal), "id", "team", {"pim": "pim"})
+    for lines, name, shots, goals in ((skaters, "Scoring", "S", "G"), (goalies, "Goalies", "SA", "GA")):
+        if (path := _file(folder, f"{name}Shootout.csv")).exists() and league == "NHL":
+            table = read_table(path, _kind(path.name, f"playerID year tmID {shots} {goals}"))
+            table = table.only(first_year(season) == year for season in table.texts("year"))
+            _add(lines, table, "playerID", "tmID", {"shootout_attempts": shots, "shootout_goals": goals})
+
+    skating = {line.person for line in skaters}
+    if stand_ins := [line.name for line in goalies if line.person in skating]:
+        report.say(f"Left out the time in goal of {count(len(stand_ins), 'skater')}: {listed(stand_ins)}.")
+    goalies = [line for line in goalies if line.person not in skating]
+    if outsiders := [line.team for line in skaters + goalies if line.team not in teams]:
+        report.say(f"Left out {count(len(outsiders), 'player')} of teams outside the league: {listed(outsiders)}.")
+    return [line for line in skaters if line.team in teams], [line for line in goalies if line.team in teams]
+
+
+def _add(lines: list[Line], table: Table, player: str, team: str, columns: dict[str, str]) -> None:
+    """Adds figures from another table, in which a player with no row has none."""
+    if not table.rows:
+        return
+    with Problems() as problems:
+        for figure, column in columns.items():
+            totals: dict[tuple[str, str], float] = defaultdict(float)
+            for key, code, value in zip(
+                table.texts(player), table.texts(team), table.numbers(column, problems), strict=True
+            ):
+                totals[key, code] += value or 0
+            for line in lines:
+                line.figures[figure] = totals[line.id, line.team]

@@ -1,0 +1,108 @@
+"""Makes each team's lines into a roster that can take the ice."""
+
+from collections import defaultdict
+from typing import Any
+
+from sim.model.errors import InputError
+from sim.model.league import MAX_PLAYERS_A_TEAM, MIN_DEFENSEMEN, MIN_FORWARDS, Team
+from sim.realstats.estimated_positions import estimate_positions
+from sim.realstats.lines import Line
+from sim.realstats.positions import FORWARD
+from sim.realstats.real import RealGoalie, RealSkater
+from sim.realstats.report import Report, count, listed
+from sim.realstats.spans import estimate_spans, keep_enough
+
+FULL_LINEUP = (12, 6)  # forwards and defensemen; the most that rule 2.1 allows
+
+
+def by_team(lines: list[Line]) -> dict[str, list[Line]]:
+    rosters = defaultdict(list)
+    for line in lines:
+        rosters[line.team].append(line)
+    return rosters
+
+
+def settle_positions(skaters: list[Line], report: Report) -> None:
+    if unknown := sum(not line.positions for line in skaters):
+        report.say(f"Positions are estimated for {count(unknown, 'skater')} with none given.")
+    if vague := sum(line.positions[:1] in (("F",), ("W",)) for line in skaters):
+        report.say(f"Centre, left wing or right wing is estimated for {count(vague, 'forward')} listed as F or W.")
+    for roster in by_team(skaters).values():
+        estimate_positions(roster)
+
+
+def lineup_size(skaters: list[Line], team_games: float) -> tuple[int, int]:
+    """The forwards and defensemen who dressed for an average game, within rule 2.1."""
+    dressed = round(sum(line.games for line in skaters) / team_games)
+    defensemen = round(sum(line.games for line in skaters if line.positions == ("D",)) / team_games)
+    defensemen = min(max(defensemen, MIN_DEFENSEMEN), FULL_LINEUP[1])
+    return min(max(dressed - defensemen, MIN_FORWARDS), FULL_LINEUP[0]), defensemen
+
+
+def make_rosters(
+    teams: list[Team], skaters: list[Line], goalies: list[Line], lineup: tuple[int, int], games: int, report: Report
+) -> tuple[tuple[RealSkater, ...], tuple[RealGoalie, ...]]:
+    """Every team's players, with replacements where it has too few and spans for those who were traded."""
+    estimate_spans(skaters, games)
+    estimate_spans(goalies, games)
+    skaters_of, goalies_of = by_team(skaters), by_team(goalies)
+    real_skaters: list[RealSkater] = []
+    real_goalies: list[RealGoalie] = []
+    for team in teams:
+        roster, keepers = skaters_of[team.team], goalies_of[team.team]
+        if len(roster) + len(keepers) > MAX_PLAYERS_A_TEAM:
+            raise InputError(
+                f"{roster[-1].where if roster else keepers[-1].where}: {team.team} has {len(roster) + len(keepers):,} "
+                f"players, over the limit of {MAX_PLAYERS_A_TEAM}; the tables should cover one season"
+            )
+        forwards = [line for line in roster if line.positions != ("D",)]
+        defensemen = [line for line in roster if line.positions == ("D",)]
+        for group, role, dressed, fewest in (
+            (forwards, "Forward", lineup[0], MIN_FORWARDS),
+            (defensemen, "Defenseman", lineup[1], MIN_DEFENSEMEN),
+            (keepers, "Goalie", 1, 1),
+        ):
+            group += _replacements(team.team, role, group, dressed, fewest, games)
+            keep_enough(group, fewest, games)
+        real_skaters += (RealSkater(positions=line.positions, **_fields(line)) for line in forwards + defensemen)
+        real_goalies += (RealGoalie(**_fields(line)) for line in keepers)
+
+    players = [*real_skaters, *real_goalies]
+    if short := [player.team for player in players if player.replacement]:
+        report.say(f"Added {count(len(short), 'replacement player')} to fill the short rosters of {listed(short)}.")
+    if traded := {player.person for player in players if player.first_game or player.last_game}:
+        report.say(f"The time with each team is estimated from games played for {count(len(traded), 'traded player')}.")
+    return tuple(real_skaters), tuple(real_goalies)
+
+
+def _replacements(team: str, role: str, group: list[Line], dressed: int, fewest: int, games: int) -> list[Line]:
+    """They share the games that the real players leave over."""
+    if len(group) >= dressed:
+        return []
+    missing = max(dressed - len(group), fewest - sum(line.span == (None, None) for line in group))
+    spare_games = dressed * games - sum(line.games for line in group)
+    return [
+        Line(
+            where="",
+            name=f"Replacement {role} {number}",
+            person=f"{team} Replacement {role} {number}",
+            team=team,
+            games=min(max(spare_games // missing, 1), games),
+            figures={"goals_against": 0} if role == "Goalie" else {"goals": 0, "assists": 0},
+            positions=FORWARD[number % 3 :] + FORWARD[: number % 3] if role == "Forward" else ("D",),
+        )
+        for number in range(1, missing + 1)
+    ]
+
+
+def _fields(line: Line) -> dict[str, Any]:
+    return {
+        "team": line.team,
+        "name": line.name,
+        "person": line.person,
+        "games": line.games,
+        "first_game": line.span[0],
+        "last_game": line.span[1],
+        "replacement": not line.where,
+        **line.figures,
+    }

@@ -1,0 +1,185 @@
+"""A real schedule: its regular-season games, and the teams' records in those that have been played."""
+
+import datetime
+import itertools
+import re
+import statistics
+from collections import Counter, defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sim.files.fixtures import MAX_KEPT_GOALS
+from sim.model.dates import read_dates
+from sim.model.errors import InputError, Problems, shown
+from sim.model.league import MAX_GAMES_A_TEAM, Fixture
+from sim.model.schedule import games_by_team
+from sim.realstats.headers import SCHEDULE_TABLE, plain
+from sim.realstats.report import Report, count, listed
+from sim.realstats.seasons import first_year, one_season, regular_season
+from sim.realstats.table import Table, read_table
+
+_ENDING = re.compile(r"(?:final/?|f/)?(?:\d*(ot)\d*|(so)|(overtime)|(shootout))")
+_REGULATION = re.compile(r"|reg|regulation|final|f|tie|t|no|false|0|scheduled|postponed|ppd")
+_YEAR_AND_A_BIT, _LONG_BREAK = datetime.timedelta(380), datetime.timedelta(90)
+
+
+def read_schedule(path: Path, season: str | None, report: Report) -> tuple[list[Fixture], str | None]:
+    """The games in playing order, with teams as the file spells them, and the season if the file tells it."""
+    table = read_table(path, SCHEDULE_TABLE)
+    # A footer has no teams, and a note has one cell.
+    rows = zip(table.texts("visitor"), table.texts("home"), table.rows, strict=True)
+    table = table.only(bool(visitor or home) and sum(map(bool, row[1])) > 1 for visitor, home, row in rows)
+    table = regular_season(table, report)
+    if "season" in table:
+        table, season = one_season(table, season)
+    elif (days := [day for day in _dates(table) if day]) and max(days) - min(days) > _YEAR_AND_A_BIT:
+        table, season = one_season(table, season, [str(_season_of(day)) if day else "" for day in _dates(table)])
+    fixtures = _fixtures(_recognise_by_contents(table))
+    if not fixtures:
+        raise InputError(f"{path} has no regular-season games")
+    if all(fixture.date for fixture in fixtures):
+        distinct = list(dict.fromkeys(fixtures))
+        if repeats := len(fixtures) - len(distinct):
+            report.say(f"Counted once {count(repeats, 'game')} that the schedule repeats.")
+        fixtures = sorted(distinct, key=lambda fixture: fixture.date or datetime.date.min)
+    if opening := fixtures[0].date:
+        if (year := first_year(season)) and year != _season_of(opening):
+            report.warn(f"The statistics are for {season}, but {path.name} starts on {opening}.")
+        season = season or str(_season_of(opening))
+    return fixtures, season
+
+
+def _season_of(day: datetime.date) -> int:
+    return day.year - (day.month < 9)
+
+
+def _dates(table: Table) -> list[datetime.date | None]:
+    return read_dates(table.texts("date"), f"{table.path}, column 'Date'", [number for number, _ in table.rows])
+
+
+def _recognise_by_contents(table: Table) -> Table:
+    columns = dict(table.columns)
+    if "first_score" in table and "second_score" in table:  # in the order of the teams
+        sides = sorted(("visitor", "home"), key=lambda side: columns[side])
+        for side, score in zip(sides, ("first_score", "second_score"), strict=True):
+            columns.setdefault(f"{side}_goals", columns[score])
+    for column in table.other_columns():
+        cells = [cell for cell in map(plain, table.cells_at(column)) if not _REGULATION.fullmatch(cell)]
+        if sum(bool(_ENDING.fullmatch(cell)) for cell in cells) > len(cells) / 2:
+            columns.setdefault("ending", column)
+    return replace(table, columns=columns)
+
+
+def _fixtures(table: Table) -> list[Fixture]:
+    table.check_names("visitor", "home")
+    fixtures = []
+    with Problems() as problems:
+        scores = zip(table.numbers("visitor_goals", problems), table.numbers("home_goals", problems), strict=True)
+        problems.check()
+        rows = zip(*map(table.texts, ("visitor", "home", "ending")), _dates(table), scores, strict=True)
+        for index, (visitor, home, written, date, (away_goals, home_goals)) in enumerate(rows):
+            found = _ENDING.fullmatch(plain(written))
+            ending = "" if not found else "SO" if found[2] or found[4] else "OT"
+            game = Fixture(visitor=visitor, home=home, date=date)
+            if not visitor or not home:
+                problems.add(f"{table.where(index)}: a game needs both a visitor and a home team")
+            elif (away_goals is None) != (home_goals is None):
+                problems.add(f"{table.where(index)}: only one team has a score; give both, or neither")
+            elif away_goals is not None and home_goals is not None:
+                if not found and not _REGULATION.fullmatch(plain(written)):
+                    problems.add(f"{table.where(index, 'ending')}: {shown(written)} should be OT, SO or blank")
+                elif max(away_goals, home_goals) > MAX_KEPT_GOALS:
+                    problems.add(f"{table.where(index)}: the score is over the limit of {MAX_KEPT_GOALS} goals")
+                elif ending == "SO" and abs(away_goals - home_goals) != 1:
+                    problems.add(f"{table.where(index)}: a shootout's winner should be one goal ahead")
+                ending = ending if away_goals != home_goals else ""
+                game = replace(game, visitor_goals=int(away_goals), home_goals=int(home_goals), ending=ending)
+            fixtures.append(game)
+    # Some sources give games still to come as 0-0.
+    to_come = len(list(itertools.takewhile(lambda game: game.visitor_goals == game.home_goals == 0, fixtures[::-1])))
+    if to_come > 1:
+        fixtures[-to_come:] = (replace(game, visitor_goals=None, home_goals=None) for game in fixtures[-to_come:])
+    return fixtures
+
+
+def regular_games(
+    fixtures: list[Fixture], codes: Mapping[str, str], teams: Sequence[str], games: int, path: Path, report: Report
+) -> list[Fixture]:
+    """The games under the teams' codes, without the playoffs. `games` is how many the statistics seem to cover."""
+    fixtures = [replace(game, visitor=codes[game.visitor], home=codes[game.home]) for game in fixtures]
+    if alone := [game.home for game in fixtures if game.home == game.visitor]:
+        raise InputError(f"{path}: {listed(alone)} is down to play itself; a game needs two teams")
+    played = games_by_team(fixtures)
+    if idle := [team for team in teams if not played[team]]:
+        raise InputError(f"{path} has no game for {listed(idle, 40)}; it should be the whole league's schedule")
+    if max(played.values()) > MAX_GAMES_A_TEAM:
+        raise InputError(f"{path} is over the limit of {MAX_GAMES_A_TEAM:,} games a team")
+    end = _end_of_regular_season(fixtures, len(teams), games)
+    if playoffs := len(fixtures) - end:
+        report.say(f"Left out {count(playoffs, 'playoff game')} at the end of the schedule.")
+    scored = sum(game.home_goals is not None for game in fixtures[:end])
+    report.say(f"The schedule has {count(end, 'game')}, of which {scored:,} have been played.")
+    return fixtures[:end]
+
+
+def _end_of_regular_season(fixtures: list[Fixture], teams: int, games: int) -> int:
+    """Playoffs are seldom marked. They are a knockout that starts when all teams have played equally often."""
+    knockouts = _knockout_starts(fixtures)
+    level, played = [], Counter[str]()
+    for end, game in enumerate(fixtures, 1):
+        played.update((game.visitor, game.home))
+        if 2 * end % teams == 0 and max(played.values()) == 2 * end // teams >= games:
+            level.append(end)
+    if teams > 2 and (ends := [end for end in level if knockouts.get(end, 0) >= 2]):
+        # Where every team is in as many of these games, they may be the season's last.
+        beyond_the_statistics = 2 * ends[0] // teams == games and fixtures[ends[0]].home_goals is not None
+        return ends[0] if beyond_the_statistics or len(fixtures) not in level else len(fixtures)
+    if level and (level[-1] == len(fixtures) or (level[-1] in knockouts and 2 * level[-1] // teams == games)):
+        return level[-1]
+    # Teams played unequal numbers of games, as in a season cut short.
+    for end, (last, following) in enumerate(itertools.pairwise(fixtures), 1):
+        after_a_break = last.date and following.date and following.date - last.date > _LONG_BREAK
+        if after_a_break and end > len(fixtures) / 2 and len(games_by_team(fixtures[end:])) < teams:
+            return end
+    series = [end for end, shortest in knockouts.items() if shortest >= 3 and len(games_by_team(fixtures[end:])) >= 4]
+    return min((end for end in series if end > len(fixtures) / 2), default=len(fixtures))
+
+
+def _knockout_starts(fixtures: list[Fixture]) -> dict[int, int]:
+    """The places from which the rest of the games could be a bracket, each with the length of its shortest series."""
+    series: Counter[frozenset[str]] = Counter()
+    linked: dict[str, frozenset[str]] = {}
+    starts = {}
+    for start in range(len(fixtures) - 1, 0, -1):
+        pair = frozenset((fixtures[start].visitor, fixtures[start].home))
+        if pair not in series:
+            one, other = (linked.get(team, frozenset([team])) for team in pair)
+            if one == other:  # in a bracket, no chain of opponents leads back to where it began
+                break
+            linked |= dict.fromkeys(one | other, one | other)
+        series[pair] += 1
+        starts[start] = min(series.values())
+    return starts
+
+
+def team_records(fixtures: Sequence[Fixture], points: Mapping[str, int]) -> dict[str, Counter[str]]:
+    """Each team's games, points, and goals for and against with shootouts aside."""
+    records: dict[str, Counter[str]] = defaultdict(Counter)
+    for game in fixtures:
+        if game.visitor_goals is None or game.home_goals is None:
+            continue
+        how = {"": "", "OT": "overtime_", "SO": "shootout_"}[game.ending]
+        for team, scored, allowed in (
+            (game.visitor, game.visitor_goals, game.home_goals),
+            (game.home, game.home_goals, game.visitor_goals),
+        ):
+            result = "tie" if scored == allowed else f"{how}win" if scored > allowed else f"{how}loss"
+            if game.ending == "SO":
+                scored = allowed = min(scored, allowed)
+            records[team].update(games=1, points=points.get(result, 0), goals_for=scored, goals_against=allowed)
+    return records
+
+
+def typical_games(games: Sequence[float]) -> int:
+    return int(statistics.median_high(games))

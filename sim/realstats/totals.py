@@ -1,0 +1,59 @@
+"""Tells the user what was read in all, what is missing, and whether the tables agree."""
+
+from collections.abc import Sequence
+
+from sim.realstats.lines import Line
+from sim.realstats.report import Report, count, listed
+
+# Empty-net goals are charged to no goalie. They have reached 7% of the NHL's goals.
+_MOST_EMPTY_NETS, _ROUNDING = 0.09, 0.002
+_ESTIMATED = {
+    "skater": {
+        "shots": "shots",
+        "minutes": "ice time",
+        "pim": "penalty minutes",
+        "plus_minus": "plus/minus",
+        "pp_goals": "power-play goals",
+        "sh_goals": "short-handed goals",
+    },
+    "goalie": {"shots_against": "shots against", "minutes": "ice time", "starts": "starts"},
+}
+
+
+def total(lines: list[Line], key: str) -> float:
+    return sum(line.figures[key] for line in lines)
+
+
+def report_totals(skaters: list[Line], goalies: list[Line], teams: int, games: int, report: Report) -> None:
+    people = [len({line.person for line in lines}) for lines in (skaters, goalies)]
+    report.summary.insert(
+        0,
+        f"Read {count(teams, 'team')} over {count(games, 'game')} each: "
+        f"{count(people[0], 'skater')} with {count(total(skaters, 'goals'), 'goal')}, and "
+        f"{count(people[1], 'goalie')} with {count(total(goalies, 'goals_against'), 'goal')} against.",
+    )
+    for who, lines in (("skater", skaters), ("goalie", goalies)):
+        lacking = {what: sum(key not in line.figures for line in lines) for key, what in _ESTIMATED[who].items()}
+        if missing := [what if n == len(lines) else f"{what} (for {n})" for what, n in lacking.items() if n]:
+            report.say(f"Not given for {who}s, and so estimated: {listed(missing)}.")
+
+
+def check_goals_agree(
+    skaters: list[Line], goalies: list[Line], report: Report, teamless: Sequence[list[Line]] = ([], [])
+) -> None:
+    """`teamless` are the skaters and the goalies who were left out."""
+    scored, allowed = total(skaters, "goals"), total(goalies, "goals_against")
+    if _agree(scored, allowed):
+        return
+    if _agree(scored + total(teamless[0], "goals"), allowed + total(teamless[1], "goals_against")):
+        why = "The players left out for having no team do; a table with a row for each player and team is better."
+    else:
+        why = "Is one table cut short, or from another season or date?"
+    report.warn(
+        f"The skaters scored {count(scored, 'goal')} but the goalies allowed {allowed:,.0f}, "
+        f"which empty nets do not explain. {why}"
+    )
+
+
+def _agree(scored: float, allowed: float) -> bool:
+    return -_ROUNDING * scored - 2 <= scored - allowed <= _MOST_EMPTY_NETS * scored + 2

@@ -1,0 +1,1 @@
+"""Run and comparison folders: their manifests, their Parquet tables, and opening them again."""

@@ -1,0 +1,70 @@
+"""The kernel's rows, and a league's teams and players, as Parquet."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from sim.kernel.packing.league import UNIX_EPOCH
+from sim.model.codes import NULL
+from sim.model.league import League, Skater
+from sim.model.tables import TABLES, Column
+
+ROWS_IN_CACHE = 4096
+MILLISECONDS_A_DAY = 86_400_000
+
+
+def to_arrow(name: str, rows: np.ndarray, teams: Sequence[str]) -> pa.Table:
+    columns = TABLES[name].columns
+    across = rows.view(np.int32).reshape(len(rows), len(columns))
+    # Arrow's pool keeps its memory between parts, where numpy would have the system clear it afresh.
+    down = np.frombuffer(pa.allocate_buffer(across.nbytes), np.int32).reshape(across.shape[::-1])
+    for start in range(0, len(rows), ROWS_IN_CACHE):  # in one go, every column would read all the rows from memory
+        down[:, start : start + ROWS_IN_CACHE] = across[start : start + ROWS_IN_CACHE].T
+    arrays = [_array(column, values, teams) for column, values in zip(columns, down, strict=True)]
+    fields = [pa.field(column.name, array.type, column.nullable) for column, array in zip(columns, arrays, strict=True)]
+    return pa.Table.from_arrays(arrays, schema=pa.schema(fields))
+
+
+def _array(column: Column, values: np.ndarray, teams: Sequence[str]) -> pa.Array:
+    nulls = values == NULL if column.nullable else None
+    match column.kind:
+        case "flag":
+            return pa.array(values != 0)
+        case "date":
+            milliseconds = (values.astype(np.int64) - UNIX_EPOCH) * MILLISECONDS_A_DAY
+            return pa.array(milliseconds, pa.timestamp("ms"), mask=nulls)
+        case "team" | "label":
+            labels = pa.array(column.labels or teams, pa.string())
+            return pa.DictionaryArray.from_arrays(pa.array(values, mask=nulls), labels, safe=False)
+    return pa.array(values, mask=nulls)
+
+
+def to_parquet(table: pa.Table) -> bytes:
+    sink = pa.BufferOutputStream()
+    # Deltas are written three times as fast as a dictionary and are nearly as small, except for ice time's big steps.
+    counts = [field.name for field in table.schema if field.type == pa.int32() and field.name != "toi_s"]
+    pq.write_table(
+        table,
+        sink,
+        use_dictionary=[name for name in table.column_names if name not in counts],
+        column_encoding=dict.fromkeys(counts, "DELTA_BINARY_PACKED"),
+        write_statistics=False,  # a file's name says which seasons it has
+        write_batch_size=16384,
+    )
+    return sink.getvalue().to_pybytes()
+
+
+def league_tables(league: League) -> dict[str, pa.Table]:
+    players = league.players
+    teams = {
+        column: [getattr(team, column) for team in league.teams]
+        for column in ("team", "name", "conference", "division")
+    }
+    cards = {
+        "player_id": pa.array(range(len(players)), pa.int32()),
+        **{column: [getattr(player, column) for player in players] for column in ("person", "name", "team")},
+        "position": [player.positions[0] if isinstance(player, Skater) else "G" for player in players],
+    }
+    return {"teams": pa.table(teams), "players": pa.table(cards)}

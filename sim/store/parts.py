@@ -1,0 +1,44 @@
+"""A part is a few seasons: the unit that is played, written and resumed."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from sim.model.setup import Setup
+
+# Enough that a file's overhead is small, and few enough that a part takes a fraction of a second.
+GAMES_A_PART = 20_000
+
+
+class Part(NamedTuple):
+    first: int
+    last: int
+
+    @property
+    def seasons(self) -> range:
+        return range(self.first, self.last + 1)
+
+    @property
+    def file_name(self) -> str:
+        return f"seasons-{self.first:09}-{self.last:09}.parquet"
+
+    @classmethod
+    def from_file_name(cls, name: str) -> "Part | None":
+        found = re.fullmatch(r"seasons-(\d{9})-(\d{9})\.parquet", name)
+        return cls(int(found[1]), int(found[2])) if found else None
+
+
+def seasons_a_part(setup: Setup) -> int:
+    """It does not depend on the number of workers, so neither do the files."""
+    playoffs = 6 * (setup.settings.season.playoff_teams or 0)
+    season_rows = len(setup.league.players) // 30  # about 30 of these weigh as much as a game
+    return max(1, GAMES_A_PART // (len(setup.kept) + len(setup.to_play) + playoffs + season_rows))
+
+
+def missing_parts(seasons: int, done: Iterable[Part], size: int) -> Iterator[Part]:
+    """Parts of at most `size` seasons that fill the gaps around those that are done."""
+    first = 1
+    for part in [*sorted(done), Part(seasons + 1, seasons + 1)]:
+        for start in range(first, part.first, size):
+            yield Part(start, min(start + size, part.first) - 1)
+        first = part.last + 1

@@ -1,0 +1,180 @@
+"""Rule 15.7: a playoff series between any two teams, played many times.
+
+The two make a league of their own, whose season is one kept win for the first. Each season is then one series.
+"""
+
+import re
+import threading
+from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
+from math import sqrt
+from typing import Any, TypeVar
+
+import numpy as np
+
+from sim.batch.workers import cores
+from sim.files.league import read_league
+from sim.files.setups import setup_for
+from sim.kernel.packing.rosters import injury_rating
+from sim.kernel.simulator import Rows, Simulator
+from sim.model.errors import InputError, shown
+from sim.model.league import Fixture, Goalie, League, Skater, Team
+from sim.model.schedule import games_by_team
+from sim.model.settings import key_name
+from sim.model.setup import Setup
+from sim.model.values import Unfit, team_code
+from sim.store.parts import Part, missing_parts
+
+SERIES_A_PART, LEADERS, Z_95 = 500, 10, 1.959964
+SCORING = ("games", "goals", "assists")
+Card = TypeVar("Card", Skater, Goalie)
+
+
+@dataclass(frozen=True)
+class Entrant:
+    league: League
+    team: Team
+
+
+def read_entrant(written: str) -> Entrant:
+    """From LEAGUE:TEAM. The last colon divides them, as a Windows path has one of its own."""
+    folder, _, team = written.rpartition(":")
+    if not folder or not team.strip() or re.fullmatch(r"[A-Za-z]:[\\/][^:]*", written):
+        raise InputError(f"{shown(written)} is not LEAGUE:TEAM: a league folder or builtin, a colon, and a team")
+    league = read_league("builtin" if folder.lower() == "builtin" else folder)
+    try:
+        code = team_code({each.team: each.name for each in league.teams})(team)
+    except Unfit as fault:
+        raise InputError(f"{folder}: {shown(team)} {fault}") from None
+    return Entrant(league, next(each for each in league.teams if each.team == code))
+
+
+def series_setup(first: Entrant, second: Entrant, best_of: int = 7, settings: Mapping[str, Any] | None = None) -> Setup:
+    for key in settings or {}:
+        if key_name(key.partition(".")[0]) not in ("rules", "moves", "seed"):
+            raise InputError(
+                f"--set {key} has no part in a series; set only rules and moves, and use --best-of and --times"
+            )
+    entrants, codes = (first, second), [first.team.team, second.team.team]
+    codes[1] += "2" * (codes[0].casefold() == codes[1].casefold())
+    skaters = [_roster(each, each.league.skaters, code) for each, code in zip(entrants, codes, strict=True)]
+    goalies = [_roster(each, each.league.goalies, code) for each, code in zip(entrants, codes, strict=True)]
+    season = {"keep_results": True, "playoffs": "league", "playoff_teams": 2}
+    league = replace(
+        first.league,
+        teams=tuple(Team(team=code, name=each.team.name) for each, code in zip(entrants, codes, strict=True)),
+        skaters=(*skaters[0], *skaters[1]),
+        goalies=(*goalies[0], *goalies[1]),
+        schedule=(Fixture(home=codes[0], visitor=codes[1], home_goals=1, visitor_goals=0),),
+        settings={**first.league.settings, "season": season},
+    )
+    setup = setup_for(league, {**(settings or {}), "season.best_of": best_of})
+    # Rule 1.3 goes by the length of the season that each card comes from.
+    lengths = [each.league.season_games for each, roster in zip(entrants, skaters, strict=True) for _ in roster]
+    rated = zip(setup.league.skaters, lengths, strict=True)
+    fixed = tuple(replace(skater, injury=injury_rating(skater, games, setup.charts)) for skater, games in rated)
+    return replace(setup, league=replace(setup.league, skaters=fixed))
+
+
+def _roster(entrant: Entrant, cards: tuple[Card, ...], code: str) -> list[Card]:
+    """Those who had left by the end of the season get a span that never begins, so they dress only by rule 15.3."""
+    league, team = entrant.league, entrant.team.team
+    games = games_by_team(league.schedule).get(team) or league.settings.get("season", {}).get("games")
+    last = games or league.season_games
+    return [
+        replace(
+            card,
+            team=code,
+            person=card.person if code == team else f"{card.person} 2",
+            first_game=None if (card.first_game or 1) <= last <= (card.last_game or last) else 2,
+            last_game=None,
+        )
+        for card in cards
+        if card.team == team
+    ]
+
+
+def play_series(
+    setup: Setup, times: int, workers: int | None = None, advance: Callable[[int], None] = lambda _: None
+) -> dict[str, np.ndarray]:
+    """Totals: `won` by team and games played, `team_goals` by team, and each of SCORING by `player_id`."""
+    this_thread = threading.local()
+
+    def play(part: Part) -> dict[str, np.ndarray]:
+        if not hasattr(this_thread, "simulator"):
+            this_thread.simulator = Simulator(setup)
+        return _tally(setup, this_thread.simulator.play(part.first, len(part.seasons), ("games", "skater_games")))
+
+    totals: dict[str, np.ndarray] = {}
+    pool = ThreadPoolExecutor(workers or cores())
+    try:
+        for tally in pool.map(play, missing_parts(times, (), SERIES_A_PART)):
+            totals = {name: totals.get(name, 0) + counts for name, counts in tally.items()}
+            advance(int(tally["won"].sum()))
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
+    return totals
+
+
+def _tally(setup: Setup, rows: Rows) -> dict[str, np.ndarray]:
+    games, lines = rows["games"][rows["games"]["playoff_round"] > 0], rows["skater_games"]
+    deciders = games[np.append(np.diff(games["season"]) > 0, True)]
+    winners = np.where(deciders["home_goals"] > deciders["visitor_goals"], deciders["home"], deciders["visitor"])
+    won = np.zeros((2, np.max(setup.settings.season.best_of) + 1), np.int64)
+    np.add.at(won, (winners, deciders["game"] - len(setup.kept)), 1)
+    cards = len(setup.league.skaters)
+    return {
+        "won": won,
+        "team_goals": np.add(*(np.bincount(games[side], games[f"{side}_goals"], 2) for side in ("home", "visitor"))),
+        "games": np.bincount(lines["player_id"], minlength=cards),
+        **{figure: np.bincount(lines["player_id"], lines[figure], cards) for figure in ("goals", "assists")},
+    }
+
+
+def series_odds(first: Entrant, second: Entrant, setup: Setup, totals: dict[str, np.ndarray]) -> dict[str, Any]:
+    """The answer, as plain data that is also its JSON. Scorers' figures are means for one series."""
+    won = totals["won"]
+    times, best_of, games = int(won.sum()), won.shape[1] - 1, int((won * np.arange(won.shape[1])).sum())
+    teams = [
+        {
+            "team": team.team,
+            "name": team.name,
+            "league": entrant.league.name,
+            **_chance(int(wins.sum()), times),
+            "in_games": {str(length): int(wins[length]) / times for length in range(best_of // 2 + 1, best_of + 1)},
+            "goals_per_game": float(goals) / games,
+        }
+        for entrant, team, wins, goals in zip(
+            (first, second), setup.league.teams, won, totals["team_goals"], strict=True
+        )
+    ]
+    points = totals["goals"] + totals["assists"]
+    scorers = [
+        {
+            "name": setup.league.skaters[card].name,
+            "team": setup.league.skaters[card].team,
+            **{figure: float(totals[figure][card]) / times for figure in SCORING},
+            "points": float(points[card]) / times,
+        }
+        for card in np.argsort(-points, kind="stable")[:LEADERS]
+    ]
+    return {
+        "format": 1,
+        "best_of": best_of,
+        "times": times,
+        "seed": setup.settings.seed,
+        "moves": [move.model_dump() for move in setup.settings.moves],
+        "across_leagues": first.league != second.league,
+        "teams": teams,
+        "scorers": scorers,
+    }
+
+
+def _chance(wins: int, times: int) -> dict[str, float]:
+    """With Wilson's 95% interval, which does not shrink to nothing when one side wins every time."""
+    share, weight = wins / times, Z_95**2 / times
+    centre = (share + weight / 2) / (1 + weight)
+    half = sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
+    low, high = max(centre - half, 0.0), min(centre + half, 1.0)
+    return {"wins": wins, "chance": share, "margin": max(share - low, high - share), "low": low, "high": high}

@@ -1,0 +1,163 @@
+"""The pages, in a real browser."""
+
+import base64
+import functools
+import re
+import shutil
+
+import pytest
+
+import sim
+from sim.pages.report import write_comparison_report, write_run_report
+from tests.analysis.examples import NOTICE, ODD_NAMES, TRADED, compared
+from tests.places import SAMPLE
+
+PHONE = {"width": 360, "height": 740}
+ALWAYS = {"Standings", "Settings"}
+PLAYED = {"Leaders", "Goals", "Team by team"}
+CHART = {"base": {}, "chart": {"rules": {"shootout": "chart"}}}
+
+
+@pytest.fixture(scope="module")
+def report(example):
+    return functools.cache(lambda name: write_run_report(example(name)))
+
+
+def column(page, table, heading):
+    headings = page.locator(f"#{table} thead th").all_text_contents()
+    cells = page.locator(f"#{table} tbody tr > :nth-child({headings.index(heading) + 1})")
+    return [text.strip() for text in cells.all_text_contents()]
+
+
+def assert_sound(page):
+    """Every picture shows, no figure is missing, and a phone need not scroll the page sideways."""
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert not re.search(r"\b(nan|inf|None)\b", page.inner_text("body"))
+    page.set_viewport_size(PHONE)
+    assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"]
+
+
+@pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+@pytest.mark.parametrize(
+    ("name", "sections", "has", "lacks"),
+    [
+        ("plain", PLAYED, ["Goals by minute", "Games lost to injury", "Fresh and fatigued", "20 seasons"], []),
+        ("no box scores", PLAYED, ["Final scores"], ["Goals by minute", "Games lost to injury", "Fresh and fatigued"]),
+        ("ties", PLAYED, ["Best record"], ["Title", "Shootout tries", "OTL"]),
+        ("partial", PLAYED, ["3 seasons of 6 (a partial run)"], []),
+        ("kept", PLAYED, ["The scores of 200 games stand"], []),
+        ("all kept", set(), ["0 games are left"], ["Top scorer"]),
+        ("two teams", PLAYED, ["2\xa0teams"], []),
+        ("128 teams", PLAYED, ["Team T127"], []),
+        ("odd names", {*PLAYED, "Real against simulated"}, ["not a forecast", NOTICE, *ODD_NAMES], []),
+    ],
+)
+def test_a_report_has_what_its_run_has(page, report, name, sections, has, lacks):
+    page.goto(report(name).as_uri())
+    assert set(page.locator("h2").all_text_contents()) == ALWAYS | sections
+    text = page.text_content("header") + page.text_content("main") + page.text_content("footer")
+    assert [words for words in has if words not in text] == []
+    assert [words for words in lacks if words in text] == []
+    assert page.locator("script").count() == 1
+    assert_sound(page)
+
+
+def test_the_figures_are_the_runs(page, report, example):
+    run = example("plain")
+    page.goto(report("plain").as_uri())
+    means = run.standings.merge(run.teams).groupby("name")[["points", "champion"]].mean()
+    means = means.loc[column(page, "standings", "Team")]
+    assert column(page, "standings", "Pts") == [f"{points:.1f}" for points in sorted(means.points, reverse=True)]
+    assert column(page, "standings", "Title") == [f"{share:.1%}" for share in means.champion]
+    assert means.champion[page.locator(".headlines strong").first.inner_text()] == means.champion.max()
+    assert (column(page, "skaters", "Skater")[0], column(page, "skaters", "Team")[0]) == (TRADED, "ASH/BAY")
+    best = run.goalie_seasons.groupby("player_id").sum(numeric_only=True).nlargest(1, "wins").iloc[0]
+    assert column(page, "goalies", "GAA")[0] == f"{best.goals_against * 3600 / best.toi_s:.2f}"
+    assert "seed\xa01" in page.inner_text("header")
+    assert str(run.folder.parent) not in page.content()
+
+
+def test_tables_sort_by_value_and_by_keyboard(page, report):
+    page.goto(report("plain").as_uri())
+    plus_minus = page.locator("#skaters").get_by_role("button", name="+/−")
+    for falling in (True, False):
+        plus_minus.click()
+        values = [float(text.replace("−", "-")) for text in column(page, "skaters", "+/−")]
+        assert values == sorted(values, reverse=falling)
+    assert values[0] < 0 < 10 < values[-1]  # as text they would be in another order
+    page.locator("#standings").get_by_role("button", name="Team").press("Enter")
+    assert column(page, "standings", "Team") == sorted(column(page, "standings", "Team"))
+    assert page.locator("#standings [aria-sort=ascending]").all_text_contents() == ["Team"]
+
+
+def test_nothing_is_cut_off_in_print(page, report):
+    page.goto(report("odd names").as_uri())
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 688, "height": 1000})  # A4, less the margins
+    assert page.evaluate("document.documentElement.scrollWidth") <= 688
+
+
+def test_names_stay_text_in_the_pictures(report):
+    pictures = re.findall(r'src="data:image/svg\+xml;base64,(.*?)"', report("odd names").read_text("utf-8"))
+    points = base64.b64decode(pictures[0]).decode()
+    assert ODD_NAMES[1] in points
+    assert "&lt;script&gt;" in points
+
+
+def test_one_season_has_its_champion_and_its_series(page, example, tmp_path):
+    run = sim.load(shutil.copytree(example("modern").folder, tmp_path / "run"))
+    page.goto(write_run_report(run, 2).as_uri())
+    teams = run.standings.query("season == 2").merge(run.teams).sort_values("league_rank")
+    champion = teams[teams.champion].iloc[0]
+    assert column(page, "standings", "Team") == list(teams["name"])
+    assert column(page, "standings", "Pts") == [str(points) for points in teams.points]
+    assert sorted(column(page, "standings", "Playoffs")) == [
+        "Champion",
+        "Final",
+        *["Round 1"] * 2,
+        *["Round 2"] * 2,
+        "–",
+        "–",
+    ]
+    assert column(page, "series", "Round") == ["Final", "Round 2", "Round 2", "Round 1", "Round 1"]
+    assert column(page, "series", "Winner")[0] == champion["name"]
+    final = run.games.query("season == 2 and playoff_round == 3")
+    assert column(page, "series", "Games")[0] == f"4–{len(final) - 4}"
+    assert "Season 2 of 3" in page.inner_text("header")
+    assert_sound(page)
+
+
+def test_a_comparison_shows_its_findings_and_draws_its_intervals(page, tmp_path):
+    comparison = compared(tmp_path, CHART)
+    page.goto(write_comparison_report(comparison).as_uri())
+    assert page.locator(".findings li").all_text_contents() == [
+        "rules.shootout: base → chart",
+        *comparison.findings["chart"],
+    ]
+    assert column(page, "figures-1-1", "Change")[0] == "0"  # goals a game
+    assert column(page, "figures-1-2", "Verdict")[0] == "changed"  # shootout conversion
+
+    points = comparison.table.query("variant == 'chart' and metric.str.startswith('points:')")
+    codes = comparison.runs["base"].teams.set_index("name").team
+    best = points.set_index("metric").loc["points:" + codes[column(page, "teams-1", "Team")[0]]]
+    assert best.difference == pytest.approx(points.difference.max())
+    reach = int(re.search(r"\d+", page.inner_text("#teams-1 th.drawn"))[0])
+    track, line = (page.locator(f"#teams-1 .{part}").first.bounding_box() for part in ("track", "line"))
+    ends = [(2 * (x - track["x"]) / track["width"] - 1) * reach for x in (line["x"], line["x"] + line["width"])]
+    assert ends == pytest.approx([best.low, best.high], abs=0.02 * reach)
+    assert_sound(page)
+
+
+@pytest.mark.parametrize(
+    "settings", [{"seasons": 1}, {"seasons": 2, "detail": "seasons", "season.playoffs": "none"}], ids=["one", "bare"]
+)
+def test_a_comparison_of_unlike_leagues_and_rules(page, example, tmp_path, settings):
+    odd, small = (example(name).folder / "league" for name in ("odd names", "two teams"))
+    variants = {"odd": {"league": odd}, "ties": {"rules": {"shootout": "none"}}, "small": {"league": small}}
+    page.goto(write_comparison_report(compared(tmp_path, variants, **settings)).as_uri())
+    assert page.inner_text("h1") == ODD_NAMES[0]
+    assert NOTICE in page.inner_text("footer")
+    assert page.locator("#teams-1").count() == 1
+    assert page.locator("#teams-2").count() == 0  # no team is in both
+    assert not [path for path in (odd.parent, SAMPLE.parent) if str(path) in page.content()]
+    assert_sound(page)
