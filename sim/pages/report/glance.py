@@ -3,8 +3,8 @@
 from sim.analysis import wording
 from sim.analysis.scan import Scan
 from sim.analysis.teams import mean_standings
-from sim.pages.html import render
 from sim.pages.report import tables
+from sim.pages.view import Block, Paragraph, Table, as_html
 from sim.store.folder import LEAGUE_TABLES, table_names
 from sim.store.run import Run
 
@@ -12,13 +12,11 @@ TEAMS_SHOWN = 5
 
 
 def glance(results: Run) -> str:
-    best = mean_standings(Scan(results)).head(TEAMS_SHOWN) if results.seasons else None
-    return render(
-        "report/glance.html",
-        league=results.setup.league,
-        scope=wording.seasons_played(results),
-        seed=results.settings["seed"],
-        notes=wording.notes(results),
-        standings=None if best is None else tables.standings(best, len(results.seasons) == 1),
-        tables=[*LEAGUE_TABLES, *table_names(results.detail)],
-    )
+    league, seed = results.setup.league, results.settings["seed"]
+    scope = f"{league.name}: {len(league.teams)} teams, {wording.seasons_played(results)}, seed {seed}."
+    blocks: list[Block] = [Paragraph(" ".join([scope, *wording.notes(results)]))]
+    if results.seasons:
+        best = mean_standings(Scan(results)).head(TEAMS_SHOWN)
+        blocks.append(Table.of(tables.standings(best, len(results.seasons) == 1)))
+    names = ", ".join([*LEAGUE_TABLES, *table_names(results.detail)])
+    return as_html([*blocks, Paragraph(f"Tables: {names}"), Paragraph(league.notice)])
