@@ -19,6 +19,7 @@ class Heading:
 class Paragraph:
     text: str
     verbatim: bool = False  # its lines and spaces are kept
+    names: Sequence[str] = ()  # to type in Python; a notebook lists them after the text
 
 
 @dataclass(frozen=True)

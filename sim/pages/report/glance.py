@@ -18,5 +18,5 @@ def glance(results: Run) -> str:
     if results.seasons:
         best = mean_standings(Scan(results)).head(TEAMS_SHOWN)
         blocks.append(Table.of(tables.standings(best, len(results.seasons) == 1)))
-    names = ", ".join([*LEAGUE_TABLES, *table_names(results.detail)])
-    return as_html([*blocks, Paragraph(f"Tables: {names}"), Paragraph(league.notice)])
+    names = [*LEAGUE_TABLES, *table_names(results.detail)]
+    return as_html([*blocks, Paragraph("Tables:", names=names), Paragraph(league.notice)])
