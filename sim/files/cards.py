@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sim.files.grid import write_csv
-from sim.files.sheet import Sheet
+from sim.files.headers import named_columns
+from sim.files.numbers import is_number, number_reader
+from sim.files.table import MAX_NAME, Table, read_table
 from sim.model import vocabulary
 from sim.model.errors import shown
 from sim.model.league import MAX_GAMES_A_TEAM, MAX_PLAYERS_A_TEAM, MAX_TEAMS, Goalie, Player, Skater, Team
 from sim.model.values import Reader, Unfit, choice, or_blank, percentage, plain, stars, team_code, text, whole
 
 P = TypeVar("P", bound=Player)
-MAX_RANK, MAX_PIM, MAX_NAME = 1000, 9999, 200
+MAX_RANK, MAX_PIM = 1000, 9999
 ROLLS = range(2, 13)
 
 _A_POSITION = choice(
@@ -79,20 +81,20 @@ _COACHING = {"line": or_blank(_LINE, ""), "pk_depth": or_blank(_RANK), "shootout
 
 
 def read_skaters(path: Path, teams: Sequence[Team]) -> tuple[Skater, ...]:
-    sheet, cards = _read_cards(path, teams, _SKATER_RATINGS, _SKATER_COLUMNS, _OPTIONAL | _COACHING)
-    _check_lines(sheet, cards)
-    sheet.check()
+    table, cards = _read_cards(path, teams, _SKATER_RATINGS, _SKATER_COLUMNS, _OPTIONAL | _COACHING)
+    _check_lines(table, cards)
+    table.check()
     for card in cards:
         card["assist"], card["assist_star"] = card["assist"]
     return tuple(Skater(**card) for card in cards)
 
 
 def read_goalies(path: Path, teams: Sequence[Team]) -> tuple[Goalie, ...]:
-    sheet, cards = _read_cards(path, teams, _GOALIE_RATINGS, _GOALIE_COLUMNS, _OPTIONAL)
+    table, cards = _read_cards(path, teams, _GOALIE_RATINGS, _GOALIE_COLUMNS, _OPTIONAL)
     shares = [card["start_pct"] or 0 for card in cards]
     if 0 < max(shares, default=0) <= 1 and (part := next((share for share in shares if share % 1), None)):
-        sheet.fault(shares.index(part), "start_pct", f"{part} looks like a fraction; write 75 for three games in four")
-    sheet.check()
+        table.fault(shares.index(part), "start_pct", f"{part} looks like a fraction; write 75 for three games in four")
+    table.check()
     return tuple(Goalie(rolls=card.pop("roll"), **card) for card in cards)
 
 
@@ -124,6 +126,19 @@ def write_goalies(path: Path, goalies: Sequence[Goalie]) -> None:
     _write_cards(path, cards, _GOALIE_RATINGS, _GOALIE_COLUMNS, _OPTIONAL)
 
 
+def read_real(table: Table) -> list[dict[str, float]]:
+    """Each row's real_* figures. A column with no number in it is one of the other columns, and is ignored."""
+    figures: list[dict[str, float]] = [{} for _ in table.rows]
+    for column in table.other_columns():
+        key, cells = re.sub(r"[\W_]+", "_", table.labels[column].casefold()).strip("_"), table.cells_at(column)
+        if key.startswith("real_") and any(map(is_number, cells)):
+            values = replace(table, columns={key: column}).column(key, number_reader(cells, decimal_marks="."))
+            for row, value in zip(figures, values, strict=True):
+                if value is not None:
+                    row[key.removeprefix("real_")] = value
+    return figures
+
+
 def write_with_real(path: Path, header: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> None:
     """The header's columns of each row, then its real figures."""
     real = list(dict.fromkeys(name for row in rows for name in row["real"]))
@@ -141,18 +156,19 @@ def _read_cards(
     ratings: dict[str, Reader[Any]],
     columns: Mapping[str, Reader[str]],
     optional: dict[str, Reader[Any]],
-) -> tuple[Sheet, list[dict[str, Any]]]:
+) -> tuple[Table, list[dict[str, Any]]]:
     readers = {"team": team_code({team.team: team.name for team in teams}), "name": text(MAX_NAME)} | ratings
-    sheet = Sheet(path, [*readers, *_by_roll(columns)], MAX_TEAMS * MAX_PLAYERS_A_TEAM)
-    fields = {name: sheet.column(name, reader) for name, reader in (readers | optional).items()}
+    kind = named_columns("table of cards", [*readers, *_by_roll(columns)], optional)
+    table = read_table(path, kind, MAX_TEAMS * MAX_PLAYERS_A_TEAM)
+    fields = {name: table.column(name, reader) for name, reader in (readers | optional).items()}
     for column, reader in columns.items():
-        fields[column] = list(zip(*(sheet.column(name, reader) for name in _by_roll([column])), strict=True))
-    fields["real"] = sheet.real()
+        fields[column] = list(zip(*(table.column(name, reader) for name in _by_roll([column])), strict=True))
+    fields["real"] = read_real(table)
     cards = [dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)]
     for index, card in enumerate(cards):
         if not _span(card):
-            sheet.fault(index, "last_game", f"{card['last_game']} is before his first_game, {card['first_game']}")
-    return sheet, cards
+            table.fault(index, "last_game", f"{card['last_game']} is before his first_game, {card['first_game']}")
+    return table, cards
 
 
 def _write_cards(
@@ -168,7 +184,7 @@ def _span(card: Mapping[str, Any]) -> range:
     return range(card["first_game"] or 1, (card["last_game"] or MAX_GAMES_A_TEAM) + 1)
 
 
-def _check_lines(sheet: Sheet, cards: list[dict[str, Any]]) -> None:
+def _check_lines(table: Table, cards: list[dict[str, Any]]) -> None:
     holders: dict[tuple[str, str], list[int]] = {}
     for index, card in enumerate(cards):
         line = card["line"]
@@ -176,16 +192,16 @@ def _check_lines(sheet: Sheet, cards: list[dict[str, Any]]) -> None:
             continue
         if (card["positions"][0] == "D") != line.endswith("D"):
             who, places = ("forward", "LW, C or RW") if line.endswith("D") else ("defenseman", "LD or RD")
-            sheet.fault(index, "line", f"{shown(line)} is no place for {card['name']}, a {who}; he can play {places}")
+            table.fault(index, "line", f"{shown(line)} is no place for {card['name']}, a {who}; he can play {places}")
         elif line in _ON_THE_ICE:
             rivals = holders.setdefault((card["team"], line), [])
             rival = next((other for other in rivals if _overlap(_span(card), _span(cards[other]))), None)
             if rival is None:
                 rivals.append(index)
             else:
-                holder = f"{cards[rival]['name']} in row {sheet.rows[rival]}"
+                holder = f"{cards[rival]['name']} in row {table.rows[rival][0]}"
                 advice = "move one of them, or give them first_game and last_game that do not overlap"
-                sheet.fault(index, "line", f"{shown(line)} is already the place of {holder}; {advice}")
+                table.fault(index, "line", f"{shown(line)} is already the place of {holder}; {advice}")
 
 
 def _overlap(one: range, other: range) -> bool:

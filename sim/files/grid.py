@@ -13,6 +13,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
+from sim.files.json_tables import json_grids
 from sim.model.errors import InputError
 
 MAX_FILE_BYTES = 100_000_000
@@ -38,10 +39,18 @@ def read_text(path: Path | str) -> str:
     return _decode(_read_bytes(path), path)
 
 
-def read_grid(path: Path | str) -> Grid:
-    """The rows of a CSV or xlsx file that hold anything: each one's number, from 1, and its stripped cells."""
+def read_grids(path: Path | str) -> list[Grid]:
+    """The tables in a CSV, xlsx or JSON file. Each row that holds anything has its number and its stripped cells."""
     data = _read_bytes(path)
-    rows = _sheet_rows(data, path) if data.startswith(_ZIP) else _csv_rows(_decode(data, path), path)
+    if data.startswith(_ZIP):
+        return [_numbered(_sheet_rows(data, path))]
+    text = _decode(data, path)
+    if Path(path).suffix.lower() == ".json" or re.match(r"\s*(\{|\[\s*[{\]])", text):
+        return json_grids(text, path)
+    return [_numbered(_csv_rows(text, path))]
+
+
+def _numbered(rows: list[list[str]]) -> Grid:
     grid = []
     for number, row in enumerate(rows, 1):
         cells = [cell.strip() for cell in row]

@@ -9,9 +9,10 @@ from pydantic import Field
 
 from sim.files import cards
 from sim.files.charts import DATA, full_charts, read_charts
-from sim.files.fixtures import read_schedule, write_schedule
 from sim.files.grid import read_text
-from sim.files.sheet import Sheet
+from sim.files.headers import Kind, Need
+from sim.files.schedule import read_schedule, write_schedule
+from sim.files.table import read_table
 from sim.files.toml_files import read_toml, write_toml
 from sim.model.errors import InputError, Problems, shown
 from sim.model.league import (
@@ -25,11 +26,17 @@ from sim.model.league import (
 )
 from sim.model.rosters import check_rosters
 from sim.model.settings import Format, Name, Rules, Season, Section, checked, whole
-from sim.model.values import or_blank, text
+from sim.model.values import text
 
 BUILTIN = DATA / "league"
 MAX_CODE = 40
-_TEAM_HEADINGS = {"code": "team", "team_name": "name", "conf": "conference", "div": "division"}
+_TEAM_HEADERS = {
+    "team": "team, code",
+    "name": "name, team name",
+    "conference": "conference, conf",
+    "division": "division, div",
+}
+_TEAM_TABLE = Kind("table of teams", _TEAM_HEADERS, (Need("team", ("team",)),), ours=True)
 
 
 class LeagueFile(Section):
@@ -150,16 +157,16 @@ def _own_charts(folder: Path, about: LeagueFile) -> Charts:
 
 
 def _read_teams(path: Path) -> tuple[Team, ...]:
-    sheet = Sheet(path, ["team"], MAX_TEAMS, also=_TEAM_HEADINGS)
-    codes = sheet.column("team", text(MAX_CODE))
-    name = or_blank(text(cards.MAX_NAME), "")
-    names, conferences, divisions = (sheet.column(column, name) for column in ("name", "conference", "division"))
-    real = sheet.real()
+    table = read_table(path, _TEAM_TABLE, MAX_TEAMS)
+    codes = table.column("team", text(MAX_CODE))
+    names, conferences, divisions = map(table.names, ("name", "conference", "division"))
+    real = cards.read_real(table)
     firsts: dict[str, int] = {}
     for index, code in enumerate(codes):
         if code and (first := firsts.setdefault(code.casefold(), index)) != index:
-            sheet.fault(index, "team", f"{shown(code)} is also in row {sheet.rows[first]}; give each team its own code")
-    sheet.check()
+            row = table.rows[first][0]
+            table.fault(index, "team", f"{shown(code)} is also in row {row}; give each team its own code")
+    table.check()
     if len(codes) < 2:
         raise InputError(f"{path}: a league needs at least 2 teams, and this has {len(codes)}")
     columns = zip(codes, names, _one_spelling(conferences), _one_spelling(divisions), real, strict=True)

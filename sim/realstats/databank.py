@@ -5,20 +5,21 @@ from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
-from sim.model.errors import InputError, Problems, one_of, shown
+from sim.files.headers import Kind, Need, named_columns
+from sim.files.table import Table, read_table
+from sim.model.errors import InputError, one_of, shown
 from sim.model.league import Fixture, Team
 from sim.realstats import eras
-from sim.realstats.headers import GOALIE_TABLE, SKATER_TABLE, Kind, Need
-from sim.realstats.lines import Line, goalie_lines, skater_lines
+from sim.realstats.headers import GOALIE_TABLE, SKATER_TABLE
 from sim.realstats.real import RealSeason
 from sim.realstats.report import Report, count, listed
 from sim.realstats.rosters import lineup_size, make_rosters, settle_positions
-from sim.realstats.schedule import read_schedule, regular_games, typical_games
-from sim.realstats.seasons import first_year, season_name
-from sim.realstats.table import Table, read_table
+from sim.realstats.schedule import read_real_schedule, regular_games, typical_games
+from sim.realstats.stat_lines import StatLine, goalie_lines, skater_lines
 from sim.realstats.teams import match_teams
 from sim.realstats.totals import check_goals_agree, report_totals
 from sim.realstats.trades import team_lines, without_repeats
+from sim.realstats.which_season import first_year, season_name
 
 # The Databank's terms ask for these words, in full, on anything made from it.
 NOTICE = (
@@ -50,9 +51,7 @@ _TOURING_GAMES = 10  # European sides played up to 8 games that counted in the W
 
 
 def _kind(name: str, required: str, optional: str = "") -> Kind:
-    """One of the Databank's own tables, whose columns go by their own names."""
-    headers = {column: column for column in f"{required} {optional}".split()}
-    return Kind(f"Databank's {name}", headers, tuple(Need(column, (column,)) for column in required.split()))
+    return named_columns(f"Databank's {name}", required.split(), optional.split(), ours=False)
 
 
 _TEAMS = _kind("Teams.csv", "year lgID tmID name G", "confID divID playoff Pts GF GA SoW SoL PPC PKC")
@@ -73,7 +72,7 @@ def read_databank(folder: Path, season: str, league: str = "NHL", schedule: Path
 
     fixtures: list[Fixture] = []
     if schedule:
-        fixtures, _ = read_schedule(Path(schedule), season_name(year), report)
+        fixtures, _ = read_real_schedule(Path(schedule), season_name(year), report)
         codes = match_teams((team for game in fixtures for team in (game.visitor, game.home)), teams, schedule)
         fixtures = regular_games(fixtures, codes, [team.team for team in teams], games, schedule, report)
 
@@ -127,8 +126,8 @@ def _find_season(table: Table, season: str, league: str) -> tuple[int, Table]:
 
 
 def _teams(table: Table, report: Report) -> list[Team]:
-    with Problems() as problems:
-        figures = {key: table.numbers(key, problems) for key in ("G", "Pts", "GF", "GA", "SoW", "SoL", "PPC", "PKC")}
+    figures = {key: table.numbers(key) for key in ("G", "Pts", "GF", "GA", "SoW", "SoL", "PPC", "PKC")}
+    table.check()
     teams, touring = {}, []
     rows = zip(*map(table.texts, ("tmID", "name", "confID", "divID")), strict=True)
     for index, (code, name, conference, division) in enumerate(rows):
@@ -158,7 +157,9 @@ def _teams(table: Table, report: Report) -> list[Team]:
     return sorted(teams.values(), key=lambda team: team.team)
 
 
-def _players(folder: Path, year: int, league: str, teams: set[str], report: Report) -> tuple[list[Line], list[Line]]:
+def _players(
+    folder: Path, year: int, league: str, teams: set[str], report: Report
+) -> tuple[list[StatLine], list[StatLine]]:
     def rows_of(name: str, kind: Kind) -> Table:
         """The season's rows. They have ids and no names, so an id stands in for the name."""
         needs = (*kind.needs[1:], *(Need(column, (key,)) for key, column in _KEY_COLUMNS.items()))
@@ -200,16 +201,14 @@ def _players(folder: Path, year: int, league: str, teams: set[str], report: Repo
     return [line for line in skaters if line.team in teams], [line for line in goalies if line.team in teams]
 
 
-def _add(lines: list[Line], table: Table, player: str, team: str, columns: dict[str, str]) -> None:
+def _add(lines: list[StatLine], table: Table, player: str, team: str, columns: dict[str, str]) -> None:
     """Adds figures from another table, in which a player with no row has none."""
     if not table.rows:
         return
-    with Problems() as problems:
-        for figure, column in columns.items():
-            totals: dict[tuple[str, str], float] = defaultdict(float)
-            for key, code, value in zip(
-                table.texts(player), table.texts(team), table.numbers(column, problems), strict=True
-            ):
-                totals[key, code] += value or 0
-            for line in lines:
-                line.figures[figure] = totals[line.id, line.team]
+    for figure, column in columns.items():
+        totals: dict[tuple[str, str], float] = defaultdict(float)
+        for key, code, value in zip(table.texts(player), table.texts(team), table.numbers(column), strict=True):
+            totals[key, code] += value or 0
+        for line in lines:
+            line.figures[figure] = totals[line.id, line.team]
+    table.check()

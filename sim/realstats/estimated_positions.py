@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from sim.realstats.lines import Line
 from sim.realstats.positions import FORWARD
+from sim.realstats.stat_lines import StatLine
 
 _CENTRES_FACEOFF_WINS = 1.5  # a game
 
 
-def estimate_positions(roster: list[Line]) -> None:
+def estimate_positions(roster: list[StatLine]) -> None:
     """Leaves each of one team's skaters with positions among C, LW, RW and D."""
     wanted = sum(line.games for line in roster) / 3 - sum(line.games for line in roster if line.positions == ("D",))
     for line in sorted((line for line in roster if not line.positions), key=_like_a_forward):
@@ -26,7 +26,7 @@ def estimate_positions(roster: list[Line]) -> None:
         filled[line.positions[0]] += line.games
 
 
-def _like_a_forward(line: Line) -> float:
+def _like_a_forward(line: StatLine) -> float:
     """Defensemen score few goals for their assists and their ice time, and take no face-offs."""
     goals, assists = line.figures["goals"], line.figures["assists"]
     score = (goals + 2) / (goals + assists + 6) + (goals + 1) / (line.games + 8)

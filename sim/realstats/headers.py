@@ -1,18 +1,10 @@
-"""The one list of header names, and what each means in each kind of table."""
+"""The headers that other people's tables of skaters, goalies and teams have."""
 
-import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from sim.files.headers import Headers, Kind, Need
+from sim.files.schedule import WHEN
 
-# What a column holds, and its headers, the most telling first. Case, spaces and most punctuation do not count.
-Headers = Mapping[str, str]
-
-_WHEN: Headers = {
-    "season": "Season, Season ID, Year, Yr",
-    "stage": "Game Type, Game Type ID, Season Type, Stage",
-}
 _PLAYER: Headers = {
-    **_WHEN,
+    **WHEN,
     "name": "Player, Player Name, Skater Full Name, Goalie Full Name, Full Name, Name, Skater, Goalie, Goaltender",
     "first_name": "First Name, First, Given Name",
     "last_name": "Last Name, Last, Surname, Family Name",
@@ -63,44 +55,12 @@ GOALIES: Headers = {
     "shootout_attempts": "Shootout Shots Against, Shootout Attempts",
     "shootout_goals": "Shootout Goals Against",
 }
-SCHEDULE: Headers = {
-    **_WHEN,
-    "date": "Date, Game Date, Day",
-    "visitor": "Visitor, Visitors, Away, Away Team, Visiting Team, Visitor Team, Road, Visitor/Neutral",
-    "home": "Home, Home Team, Home/Neutral",
-    "visitor_goals": "Visitor Goals, Away Goals, Visitor Score, Away Score, Visitor G, Away G",
-    "home_goals": "Home Goals, Home Score, Home G",
-    "first_score": "G, Goals, Score",
-    "second_score": "G, Goals, Score, G.1, Score.1",
-    "ending": "Ending, OT/SO, OT, Overtime, Last Period Type, Status",
-}
 TEAMS: Headers = {
     "team": "Team, Code, Team Code, Team Abbrev, Abbrev, Abbreviation, Abbr, Tm",
     "name": "Name, Team Name, Full Name",
     "conference": "Conference, Conference Name, Conf",
     "division": "Division, Division Name, Div",
 }
-
-
-@dataclass(frozen=True)
-class Need:
-    """Something that a table must have: any one of several sets of columns."""
-
-    what: str
-    ways: tuple[str, ...]  # each is one or more keys of a Headers, joined by +
-
-    def met_by(self, columns: Mapping[str, object]) -> bool:
-        return any(all(key in columns for key in way.split("+")) for way in self.ways)
-
-
-@dataclass(frozen=True)
-class Kind:
-    """A kind of table."""
-
-    what: str
-    headers: Headers
-    needs: tuple[Need, ...]
-
 
 _ANY_PLAYER = (
     Need("name (Player or Name)", ("name", "last_name")),
@@ -122,30 +82,4 @@ GOALS_AGAINST = Need(
 )
 SKATER_TABLE = Kind("skaters' table", SKATERS, (*_ANY_PLAYER, GOALS, ASSISTS))
 GOALIE_TABLE = Kind("goalies' table", GOALIES, (*_ANY_PLAYER, GOALS_AGAINST))
-SCHEDULE_TABLE = Kind(
-    "schedule", SCHEDULE, (Need("the visitor (Visitor or Away)", ("visitor",)), Need("home (Home)", ("home",)))
-)
 TEAM_TABLE = Kind("table of teams", TEAMS, (Need("team (Team or Code)", ("team", "name")),))
-
-
-def plain(header: str) -> str:
-    """A header without its case, spaces, sort arrows and other decoration."""
-    return re.sub(r"[^\w%+/±]|_", "", header.casefold())
-
-
-def find_columns(headers: Headers, labels: Sequence[str], above: Sequence[str] = ()) -> dict[str, int]:
-    """Which column holds what. `above` is a row of group names, each of which holds until the next."""
-    alone = [plain(label) for label in labels]
-    grouped, group = [], ""
-    for index, label in enumerate(alone):
-        group = (plain(above[index]) if index < len(above) else "") or group
-        grouped.append(group + label if group and label else "")
-    found: dict[str, int] = {}
-    # Under "PP", "G" means power-play goals and nothing else, so grouped names choose first.
-    for spelled in (grouped, alone):
-        for key, names in headers.items():
-            for name in map(plain, names.split(", ")):
-                free = [i for i, label in enumerate(spelled) if label == name and i not in found.values()]
-                if free and key not in found:
-                    found[key] = free[0]
-    return found

@@ -6,23 +6,23 @@ from typing import Any
 from sim.model.errors import InputError
 from sim.model.league import MAX_PLAYERS_A_TEAM, MIN_DEFENSEMEN, MIN_FORWARDS, Team
 from sim.realstats.estimated_positions import estimate_positions
-from sim.realstats.lines import Line
 from sim.realstats.positions import FORWARD
 from sim.realstats.real import RealGoalie, RealSkater
 from sim.realstats.report import Report, count, listed
 from sim.realstats.spans import estimate_spans, keep_enough
+from sim.realstats.stat_lines import StatLine
 
 FULL_LINEUP = (12, 6)  # forwards and defensemen; the most that rule 2.1 allows
 
 
-def by_team(lines: list[Line]) -> dict[str, list[Line]]:
+def by_team(lines: list[StatLine]) -> dict[str, list[StatLine]]:
     rosters = defaultdict(list)
     for line in lines:
         rosters[line.team].append(line)
     return rosters
 
 
-def settle_positions(skaters: list[Line], report: Report) -> None:
+def settle_positions(skaters: list[StatLine], report: Report) -> None:
     if unknown := sum(not line.positions for line in skaters):
         report.say(f"Positions are estimated for {count(unknown, 'skater')} with none given.")
     if vague := sum(line.positions[:1] in (("F",), ("W",)) for line in skaters):
@@ -31,7 +31,7 @@ def settle_positions(skaters: list[Line], report: Report) -> None:
         estimate_positions(roster)
 
 
-def lineup_size(skaters: list[Line], team_games: float) -> tuple[int, int]:
+def lineup_size(skaters: list[StatLine], team_games: float) -> tuple[int, int]:
     """The forwards and defensemen who dressed for an average game, within rule 2.1."""
     dressed = round(sum(line.games for line in skaters) / team_games)
     defensemen = round(sum(line.games for line in skaters if line.positions == ("D",)) / team_games)
@@ -40,7 +40,12 @@ def lineup_size(skaters: list[Line], team_games: float) -> tuple[int, int]:
 
 
 def make_rosters(
-    teams: list[Team], skaters: list[Line], goalies: list[Line], lineup: tuple[int, int], games: int, report: Report
+    teams: list[Team],
+    skaters: list[StatLine],
+    goalies: list[StatLine],
+    lineup: tuple[int, int],
+    games: int,
+    report: Report,
 ) -> tuple[tuple[RealSkater, ...], tuple[RealGoalie, ...]]:
     """Every team's players, with replacements where it has too few and spans for those who were traded."""
     estimate_spans(skaters, games)
@@ -75,14 +80,14 @@ def make_rosters(
     return tuple(real_skaters), tuple(real_goalies)
 
 
-def _replacements(team: str, role: str, group: list[Line], dressed: int, fewest: int, games: int) -> list[Line]:
+def _replacements(team: str, role: str, group: list[StatLine], dressed: int, fewest: int, games: int) -> list[StatLine]:
     """They share the games that the real players leave over."""
     if len(group) >= dressed:
         return []
     missing = max(dressed - len(group), fewest - sum(line.span == (None, None) for line in group))
     spare_games = dressed * games - sum(line.games for line in group)
     return [
-        Line(
+        StatLine(
             where="",
             name=f"Replacement {role} {number}",
             person=f"{team} Replacement {role} {number}",
@@ -95,7 +100,7 @@ def _replacements(team: str, role: str, group: list[Line], dressed: int, fewest:
     ]
 
 
-def _fields(line: Line) -> dict[str, Any]:
+def _fields(line: StatLine) -> dict[str, Any]:
     return {
         "team": line.team,
         "name": line.name,

@@ -2,40 +2,31 @@
 
 import datetime
 import itertools
-import re
 import statistics
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sim.files.fixtures import MAX_KEPT_GOALS
-from sim.model.dates import read_dates
-from sim.model.errors import InputError, Problems, shown
+from sim.files.schedule import SCHEDULE_TABLE, game_rows, read_games
+from sim.files.table import read_table
+from sim.model.errors import InputError
 from sim.model.league import MAX_GAMES_A_TEAM, Fixture
 from sim.model.schedule import games_by_team
-from sim.realstats.headers import SCHEDULE_TABLE, plain
 from sim.realstats.report import Report, count, listed
-from sim.realstats.seasons import first_year, one_season, regular_season
-from sim.realstats.table import Table, read_table
+from sim.realstats.which_season import first_year, one_season, regular_season
 
-_ENDING = re.compile(r"(?:final/?|f/)?(?:\d*(ot)\d*|(so)|(overtime)|(shootout))")
-_REGULATION = re.compile(r"|reg|regulation|final|f|tie|t|no|false|0|scheduled|postponed|ppd")
 _YEAR_AND_A_BIT, _LONG_BREAK = datetime.timedelta(380), datetime.timedelta(90)
 
 
-def read_schedule(path: Path, season: str | None, report: Report) -> tuple[list[Fixture], str | None]:
+def read_real_schedule(path: Path, season: str | None, report: Report) -> tuple[list[Fixture], str | None]:
     """The games in playing order, with teams as the file spells them, and the season if the file tells it."""
-    table = read_table(path, SCHEDULE_TABLE)
-    # A footer has no teams, and a note has one cell.
-    rows = zip(table.texts("visitor"), table.texts("home"), table.rows, strict=True)
-    table = table.only(bool(visitor or home) and sum(map(bool, row[1])) > 1 for visitor, home, row in rows)
-    table = regular_season(table, report)
+    table = regular_season(game_rows(read_table(path, SCHEDULE_TABLE)), report)
     if "season" in table:
         table, season = one_season(table, season)
-    elif (days := [day for day in _dates(table) if day]) and max(days) - min(days) > _YEAR_AND_A_BIT:
-        table, season = one_season(table, season, [str(_season_of(day)) if day else "" for day in _dates(table)])
-    fixtures = _fixtures(_recognise_by_contents(table))
+    elif (days := [day for day in table.dates("date") if day]) and max(days) - min(days) > _YEAR_AND_A_BIT:
+        table, season = one_season(table, season, [str(_season_of(day)) if day else "" for day in table.dates("date")])
+    fixtures = _without_scores_to_come(read_games(table))
     if not fixtures:
         raise InputError(f"{path} has no regular-season games")
     if all(fixture.date for fixture in fixtures):
@@ -54,49 +45,8 @@ def _season_of(day: datetime.date) -> int:
     return day.year - (day.month < 9)
 
 
-def _dates(table: Table) -> list[datetime.date | None]:
-    return read_dates(table.texts("date"), f"{table.path}, column 'Date'", [number for number, _ in table.rows])
-
-
-def _recognise_by_contents(table: Table) -> Table:
-    columns = dict(table.columns)
-    if "first_score" in table and "second_score" in table:  # in the order of the teams
-        sides = sorted(("visitor", "home"), key=lambda side: columns[side])
-        for side, score in zip(sides, ("first_score", "second_score"), strict=True):
-            columns.setdefault(f"{side}_goals", columns[score])
-    for column in table.other_columns():
-        cells = [cell for cell in map(plain, table.cells_at(column)) if not _REGULATION.fullmatch(cell)]
-        if sum(bool(_ENDING.fullmatch(cell)) for cell in cells) > len(cells) / 2:
-            columns.setdefault("ending", column)
-    return replace(table, columns=columns)
-
-
-def _fixtures(table: Table) -> list[Fixture]:
-    table.check_names("visitor", "home")
-    fixtures = []
-    with Problems() as problems:
-        scores = zip(table.numbers("visitor_goals", problems), table.numbers("home_goals", problems), strict=True)
-        problems.check()
-        rows = zip(*map(table.texts, ("visitor", "home", "ending")), _dates(table), scores, strict=True)
-        for index, (visitor, home, written, date, (away_goals, home_goals)) in enumerate(rows):
-            found = _ENDING.fullmatch(plain(written))
-            ending = "" if not found else "SO" if found[2] or found[4] else "OT"
-            game = Fixture(visitor=visitor, home=home, date=date)
-            if not visitor or not home:
-                problems.add(f"{table.where(index)}: a game needs both a visitor and a home team")
-            elif (away_goals is None) != (home_goals is None):
-                problems.add(f"{table.where(index)}: only one team has a score; give both, or neither")
-            elif away_goals is not None and home_goals is not None:
-                if not found and not _REGULATION.fullmatch(plain(written)):
-                    problems.add(f"{table.where(index, 'ending')}: {shown(written)} should be OT, SO or blank")
-                elif max(away_goals, home_goals) > MAX_KEPT_GOALS:
-                    problems.add(f"{table.where(index)}: the score is over the limit of {MAX_KEPT_GOALS} goals")
-                elif ending == "SO" and abs(away_goals - home_goals) != 1:
-                    problems.add(f"{table.where(index)}: a shootout's winner should be one goal ahead")
-                ending = ending if away_goals != home_goals else ""
-                game = replace(game, visitor_goals=int(away_goals), home_goals=int(home_goals), ending=ending)
-            fixtures.append(game)
-    # Some sources give games still to come as 0-0.
+def _without_scores_to_come(fixtures: list[Fixture]) -> list[Fixture]:
+    """Some sources give games still to come as 0-0."""
     to_come = len(list(itertools.takewhile(lambda game: game.visitor_goals == game.home_goals == 0, fixtures[::-1])))
     if to_come > 1:
         fixtures[-to_come:] = (replace(game, visitor_goals=None, home_goals=None) for game in fixtures[-to_come:])

@@ -2,10 +2,10 @@
 
 from collections import Counter
 
-from sim.realstats.lines import Line
+from sim.realstats.stat_lines import StatLine
 
 
-def estimate_spans(lines: list[Line], season_games: int) -> None:
+def estimate_spans(lines: list[StatLine], season_games: int) -> None:
     """Divides the season among each player's teams in proportion to his games for them."""
     totals: Counter[str] = Counter()
     for line in lines:
@@ -20,10 +20,10 @@ def estimate_spans(lines: list[Line], season_games: int) -> None:
         line.span = (first if before else None, last if after else None)
 
 
-def keep_enough(group: list[Line], needed: int, season_games: int) -> None:
+def keep_enough(group: list[StatLine], needed: int, season_games: int) -> None:
     """Stretches the nearest spans over any game for which a team would have too few of a group."""
 
-    def away(line: Line, game: int) -> int:
+    def away(line: StatLine, game: int) -> int:
         first, last = line.span
         return max((first or 1) - game, game - (last or season_games), 0)
 

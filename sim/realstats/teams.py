@@ -6,21 +6,21 @@ from dataclasses import replace
 from pathlib import Path
 
 from sim.files.league import MAX_CODE
+from sim.files.table import read_table
 from sim.model.errors import InputError, Problems, shown
 from sim.model.league import MAX_TEAMS, Team
 from sim.realstats import nhl
 from sim.realstats.headers import TEAM_TABLE
 from sim.realstats.nhl import team_key
 from sim.realstats.report import listed
-from sim.realstats.table import read_table
 
 _CODE = re.compile(r"[^\W_]{1,4}")
 
 
 def read_teams(path: Path) -> list[Team]:
     table = read_table(path, TEAM_TABLE)
-    table.check_names(*table.columns)
-    rows = dict.fromkeys(zip(*map(table.texts, ("team", "name", "conference", "division")), strict=True))
+    rows = dict.fromkeys(zip(*map(table.names, ("team", "name", "conference", "division")), strict=True))
+    table.check()
     teams: dict[str, Team] = {}
     spellings: dict[str, str] = {}  # "west" is the same conference as "West"
     with Problems() as problems:

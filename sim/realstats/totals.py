@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from sim.realstats.lines import Line
 from sim.realstats.report import Report, count, listed
+from sim.realstats.stat_lines import StatLine
 
 # Empty-net goals are charged to no goalie. They have reached 7% of the NHL's goals.
 _MOST_EMPTY_NETS, _ROUNDING = 0.09, 0.002
@@ -20,11 +20,11 @@ _ESTIMATED = {
 }
 
 
-def total(lines: list[Line], key: str) -> float:
+def total(lines: list[StatLine], key: str) -> float:
     return sum(line.figures[key] for line in lines)
 
 
-def report_totals(skaters: list[Line], goalies: list[Line], teams: int, games: int, report: Report) -> None:
+def report_totals(skaters: list[StatLine], goalies: list[StatLine], teams: int, games: int, report: Report) -> None:
     people = [len({line.person for line in lines}) for lines in (skaters, goalies)]
     report.summary.insert(
         0,
@@ -39,7 +39,7 @@ def report_totals(skaters: list[Line], goalies: list[Line], teams: int, games: i
 
 
 def check_goals_agree(
-    skaters: list[Line], goalies: list[Line], report: Report, teamless: Sequence[list[Line]] = ([], [])
+    skaters: list[StatLine], goalies: list[StatLine], report: Report, teamless: Sequence[list[StatLine]] = ([], [])
 ) -> None:
     """`teamless` are the skaters and the goalies who were left out."""
     scored, allowed = total(skaters, "goals"), total(goalies, "goals_against")

@@ -7,16 +7,16 @@ from collections.abc import Collection
 from dataclasses import replace
 
 from sim.model.errors import Problems, shown
-from sim.realstats.lines import Line
 from sim.realstats.nhl import team_key
 from sim.realstats.report import Report, count, listed
+from sim.realstats.stat_lines import StatLine
 
 _TOTAL = re.compile(r"tot|totals?|\dtms?|\dteams|multi|multiple")
 _FREE_AGENT = re.compile(r"|[ur]?fa|freeagents?")
 _EXTRA_GAMES = 4  # a traded player can get a few more games than any team plays
 
 
-def without_repeats(lines: list[Line], who: str, report: Report) -> list[Line]:
+def without_repeats(lines: list[StatLine], who: str, report: Report) -> list[StatLine]:
     distinct = {
         (line.id, line.name, line.age, line.team, line.stint, line.games, line.positions, *line.figures.items()): line
         for line in lines
@@ -26,7 +26,9 @@ def without_repeats(lines: list[Line], who: str, report: Report) -> list[Line]:
     return list(distinct.values())
 
 
-def team_lines(lines: list[Line], who: str, known: Collection[str], report: Report) -> tuple[list[Line], list[Line]]:
+def team_lines(
+    lines: list[StatLine], who: str, known: Collection[str], report: Report
+) -> tuple[list[StatLine], list[StatLine]]:
     """A line for each person and team, with `person` filled in; and the lines that belong to no team.
 
     A `known` code is a team's whatever else it might mean: the Toronto Toros were TOT.
@@ -78,7 +80,7 @@ def _teams_in(label: str, labels: set[str]) -> list[str]:
     return [label]
 
 
-def _is_total_of(whole: Line, parts: list[Line], teams: list[str]) -> bool:
+def _is_total_of(whole: StatLine, parts: list[StatLine], teams: list[str]) -> bool:
     if teams:
         return {team_key(team) for team in teams} <= {team_key(part.team) for part in parts}
     if not parts or not (_TOTAL.fullmatch(team_key(whole.team)) or not whole.team):
@@ -88,9 +90,9 @@ def _is_total_of(whole: Line, parts: list[Line], teams: list[str]) -> bool:
     return games == whole.games or bool(whole.id or whole.age)
 
 
-def _tell_apart(rows: list[Line], most_games: int) -> list[list[Line]]:
+def _tell_apart(rows: list[StatLine], most_games: int) -> list[list[StatLine]]:
     """Rows of one name are one traded player, unless no one player could have them all."""
-    people: list[list[Line]] = []
+    people: list[list[StatLine]] = []
     for row in rows:
         for person in people[-20:]:
             if (
@@ -105,7 +107,7 @@ def _tell_apart(rows: list[Line], most_games: int) -> list[list[Line]]:
     return people
 
 
-def _share(row: Line, teams: list[str]) -> list[Line]:
+def _share(row: StatLine, teams: list[str]) -> list[StatLine]:
     """Whole games and goals, which add up to the row's."""
     teams = teams[-row.games :]
     marks = [row.games * index // len(teams) for index in range(len(teams) + 1)]
@@ -123,7 +125,7 @@ def _share(row: Line, teams: list[str]) -> list[Line]:
     ]
 
 
-def _report_teamless(rows: list[Line], who: str, report: Report) -> None:
+def _report_teamless(rows: list[StatLine], who: str, report: Report) -> None:
     key, what = ("goals", "") if who == "skater" else ("goals_against", " against")
     free = [row for row in rows if row.team and _FREE_AGENT.fullmatch(team_key(row.team))]
     for group, why in ((free, "listed as free agents"), ([row for row in rows if row not in free], "with no team")):
@@ -134,28 +136,28 @@ def _report_teamless(rows: list[Line], who: str, report: Report) -> None:
             report.say(f"Left out {count(len(group), who)} {why}{total}, and their {goals}{what}: {names}.")
 
 
-def _merely_sorted(careers: list[list[Line]]) -> bool:
+def _merely_sorted(careers: list[list[StatLine]]) -> bool:
     """Whether traded players' teams are in the alphabet's order, which says nothing about time."""
     traded = [[row.team.casefold() for row in career] for career in careers if len(career) > 1]
     return len(traded) >= 5 and all(teams == sorted(teams) for teams in traded)
 
 
-def _note_order(career: list[Line]) -> None:
+def _note_order(career: list[StatLine]) -> None:
     before, total = 0, sum(row.games for row in career)
     for row in career:
         row.games_elsewhere = (before, total - before - row.games)
         before += row.games
 
 
-def _name_people(careers: list[list[Line]]) -> list[Line]:
+def _name_people(careers: list[list[StatLine]]) -> list[StatLine]:
     """Gives each person a key, and adds up two spells with one team."""
-    lines: list[Line] = []
+    lines: list[StatLine] = []
     seen: dict[str, int] = defaultdict(int)
     with Problems() as problems:
         for career in careers:
             key = career[0].id or career[0].name
             seen[key] += 1
-            by_team: dict[str, Line] = {}
+            by_team: dict[str, StatLine] = {}
             for row in career:
                 row.person = key if seen[key] == 1 else f"{key} #{seen[key]}"
                 if (first := by_team.setdefault(team_key(row.team), row)) is row:

@@ -171,7 +171,7 @@ def test_real_figures(folder):
         (lambda rows: rows + [rows[1]] * 84, "T0 has 101 players; the limit is 100"),
         (lambda rows: [[c.replace("offense", "offence") for c in r] for r in rows], "should 'offence' be offense?"),
         (lambda rows: [[*rows[0], "Depth"], *rows[1:]], "two columns are called depth"),
-        (lambda rows: [*rows, [*rows[1], "extra"]], "row 62: it has more cells than the header"),
+        (lambda rows: [*rows, [*rows[1], "extra"]], "headers; put quotes round any cell"),
         (lambda rows: [*rows, ["Total"]], "more cells are wrong; is it a stray row"),
         (lambda rows: [], "is empty"),
     ],

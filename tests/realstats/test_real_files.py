@@ -6,12 +6,12 @@ import json
 
 import pytest
 
+from sim.files.table import read_table
 from sim.model.errors import InputError
 from sim.realstats import read_season
 from sim.realstats.headers import GOALIE_TABLE
-from sim.realstats.lines import goalie_lines
 from sim.realstats.report import Report
-from sim.realstats.table import read_table
+from sim.realstats.stat_lines import goalie_lines
 from tests.places import SHARED, needs_shared
 from tests.realstats.small_league import assert_playable, assert_settings_suit, named, said
 

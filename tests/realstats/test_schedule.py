@@ -88,12 +88,12 @@ def test_a_schedule_of_several_seasons(tmp_path):
 @pytest.mark.parametrize(
     ("wrong", "message"),
     [
-        ("ASH,ELM,2,,", "row 2: only one team has a score"),
+        ("ASH,ELM,2,,", "row 2, column 'Home Score': a blank is half a score"),
         ("ASH,ELM,two,1,", "row 2, column 'Away Score': 'two'"),
-        ("ASH,ELM,2,1,maybe", "'maybe' should be OT, SO or blank"),
-        ("ASH,ELM,4,1,SO", "one goal ahead"),
-        ("ASH,,2,1,", "both a visitor and a home team"),
-        ("ASH,ASH,2,1,", "ASH is down to play itself"),
+        ("ASH,ELM,2,1,maybe", "'maybe' is not blank, OT or SO"),
+        ("ASH,ELM,4,1,SO", "'SO' cannot end 4-1"),
+        ("ASH,,2,1,", "row 2, column home: a blank"),
+        ("ASH,ASH,2,1,", "'ASH' is also the visitor"),
         ("ASH,Pines,2,1,", "cannot match 'Pines'"),
     ],
 )

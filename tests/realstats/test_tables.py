@@ -5,9 +5,9 @@ import json
 import openpyxl
 import pytest
 
+from sim.files.numbers import number_reader, time_reader
 from sim.model.errors import InputError
 from sim.realstats import read_season
-from sim.realstats.numbers import number_reader, time_reader
 from tests.realstats.small_league import GOALIES, SKATERS, named, read, said
 
 HEADER, *ROWS = SKATERS.splitlines()
@@ -150,7 +150,7 @@ def test_every_bad_cell_is_named(tmp_path):
         ('{"players": [', "cannot be read as JSON"),
         (SKATERS.replace("Ann Ash", "Ash, Ann"), "row 2: 7 cells under 6 headers"),
         (SKATERS.replace("GP,G,A", "X,Y,A"), r"games \(GP\), nor for goals \(G\)"),
-        (SKATERS.replace("Ann", "n" * 300), "row 2, column 'Player'.* characters long"),
+        (SKATERS.replace("Ann", "n" * 300), "row 2, column 'Player'.* 200 characters"),
         (SKATERS.replace("C,10", "C,1001"), "limit of 1,000"),
         (SKATERS + "".join(f"P{n},OAK,C,1,0,0\n" for n in range(100)), "limit of 100"),
         (SKATERS + "".join(f"P{n},T{n},C,1,0,0\n" for n in range(127)), "limit of 128 teams"),

@@ -4,20 +4,20 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from sim.files.table import read_table
 from sim.model.errors import InputError, Problems
 from sim.model.league import Fixture, Team
 from sim.realstats import eras, nhl
 from sim.realstats.headers import GOALIE_TABLE, SKATER_TABLE
-from sim.realstats.lines import Line, goalie_lines, skater_lines
 from sim.realstats.real import RealSeason
 from sim.realstats.report import Report, listed
 from sim.realstats.rosters import FULL_LINEUP, by_team, lineup_size, make_rosters, settle_positions
-from sim.realstats.schedule import read_schedule, regular_games, team_records, typical_games
-from sim.realstats.seasons import first_year, one_season, regular_season, usual_spelling
-from sim.realstats.table import read_table
+from sim.realstats.schedule import read_real_schedule, regular_games, team_records, typical_games
+from sim.realstats.stat_lines import StatLine, goalie_lines, skater_lines
 from sim.realstats.teams import club_of, match_teams, read_teams, teams_named, with_nhl_divisions
 from sim.realstats.totals import check_goals_agree, report_totals, total
 from sim.realstats.trades import team_lines, without_repeats
+from sim.realstats.which_season import first_year, one_season, regular_season, usual_spelling
 
 _TODAY = 2021  # the first season of the NHL's present teams and divisions
 _FULL_LINEUPS_FROM = 1982
@@ -33,7 +33,7 @@ def read_season(
     skating, keeping, season = _read_players(Path(skaters), Path(goalies), season, given, report)
     fixtures: list[Fixture] = []
     if schedule:
-        fixtures, season = read_schedule(Path(schedule), season, report)
+        fixtures, season = read_real_schedule(Path(schedule), season, report)
     year = first_year(season)
 
     league = given or teams_named([line.team for line in skating], skaters, year)
@@ -83,9 +83,9 @@ def read_season(
 
 def _read_players(
     skaters: Path, goalies: Path, wanted: str | None, teams: list[Team], report: Report
-) -> tuple[list[Line], list[Line], str | None]:
+) -> tuple[list[StatLine], list[StatLine], str | None]:
     """The skaters' and goalies' lines, one for each person and team, and their season if the files tell it."""
-    with_team: list[list[Line]] = []
+    with_team: list[list[StatLine]] = []
     left_out, seasons = [], []
     with Problems() as problems:
         for path, kind, read, who in (
@@ -114,7 +114,7 @@ def _read_players(
     return skating, keeping, seasons[0] or seasons[1]
 
 
-def _with_players(league: list[Team], lines: list[Line], path: Path, report: Report) -> list[Team]:
+def _with_players(league: list[Team], lines: list[StatLine], path: Path, report: Report) -> list[Team]:
     rosters = by_team(lines)
     if empty := [team.team for team in league if team.team not in rosters]:
         report.say(f"Left out the teams with no players: {listed(empty)}.")
@@ -135,7 +135,7 @@ def _settings(league: list[Team], in_nhl: bool, year: int | None) -> eras.Settin
     return settings
 
 
-def _games_covered(skaters: list[Line], goalies: list[Line]) -> int:
+def _games_covered(skaters: list[StatLine], goalies: list[StatLine]) -> int:
     """Nearly every team has someone who played every game, or goalies whose starts add up to them."""
     starts = Counter[str]()
     for line in goalies:
@@ -148,7 +148,7 @@ def _with_records(
     league: list[Team],
     fixtures: list[Fixture],
     settings: eras.Settings,
-    skaters: list[Line],
+    skaters: list[StatLine],
     games: int,
     report: Report,
 ) -> tuple[list[Team], int]:

@@ -1,13 +1,12 @@
-"""Numbers and times as statistics tables write them. Each reader takes a whole column, which settles its style."""
+"""Numbers and times as tables write them. Each reader takes a whole column, which settles its style."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-# Gives None for a blank and raises ValueError for anything that is not a number.
-CellReader = Callable[[str], float | None]
+from sim.model.values import Reader, Unfit, plain
 
 _BLANKS = frozenset(["", "-", "--", "---", "–", "—", ".", "na", "n/a", "#n/a", "nan", "null", "none", "#div/0!"])
-_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d\d?)?", re.ASCII)
+_NUMBER = re.compile(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d{1,3})?", re.ASCII)
 _THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2}([.,]\d{3})+", re.ASCII)
 _CLOCK = re.compile(r"(\d{1,7}):([0-5]?\d)(?::([0-5]\d))?(?:\.\d+)?", re.ASCII)
 
@@ -17,37 +16,45 @@ def is_blank(cell: str) -> bool:
 
 
 def _bare(cell: str) -> str:
-    text = re.sub(r"(?<=\d)[\s'’](?=\d{3})|\s*%$", "", cell.casefold()).replace("−", "-").replace("–", "-")
+    text = re.sub(r"(?<=\d)[\s'’](?=\d{3})|\s*%$", "", plain(cell).casefold())
     return re.sub(r"^\((.*)\)$|^(.*\d)-$", r"-\1\2", text)
 
 
-def number_reader(cells: Sequence[str], *, small: bool = False) -> CellReader:
-    """Reads 2,153 and 2.153 as thousands, unless the column shows that mark to be its decimal one or is `small`."""
+def is_number(cell: str) -> bool:
+    return bool(_NUMBER.fullmatch(re.sub(r"[.,](?=\d{3}\b)", "", _bare(cell)).replace(",", ".")))
+
+
+def number_reader(cells: Sequence[str], decimal_marks: str = "") -> Reader[float | None]:
+    """Reads 2,153 and 2.153 as thousands, unless that mark is the column's decimal one, and a blank as None.
+
+    `decimal_marks` serve where no cell of the column shows which mark is the decimal one.
+    """
     written = [_bare(cell) for cell in set(cells) if not is_blank(cell)]
-    decimal_marks = {
+    shown_marks = {
         marks[-1]
         for text in written
         if (marks := re.findall("[.,]", text)) and (len(set(marks)) > 1 or not _THOUSANDS.fullmatch(text))
     }
-    small = small or all(text.endswith((".000", ",000")) for text in written)
+    padded = all(text.endswith((".000", ",000")) for text in written)
+    decimal = shown_marks or set(decimal_marks or ".," * padded)
 
     def read(cell: str) -> float | None:
         if is_blank(cell):
             return None
         text = _bare(cell)
         marks = re.findall("[.,]", text)
-        grouped = not small and _THOUSANDS.fullmatch(text) and marks[0] not in decimal_marks
+        grouped = _THOUSANDS.fullmatch(text) and marks[0] not in decimal
         if grouped or len(set(marks)) > 1:
             text = text.replace(marks[0], "")
         text = text.replace(",", ".")
-        if not _NUMBER.fullmatch(text) or abs(float(text)) > 1e9:
-            raise ValueError(cell)
+        if not _NUMBER.fullmatch(text) or abs(float(text)) > 1e15:
+            raise Unfit("is not a number; leave it blank if it is not known")
         return float(text)
 
     return read
 
 
-def time_reader(cells: Sequence[str]) -> CellReader:
+def time_reader(cells: Sequence[str]) -> Reader[float | None]:
     """Reads 1313:58 as minutes and seconds, and a plain number as it stands."""
     plain_number = number_reader([cell for cell in cells if ":" not in cell])
     clocks = [found for cell in cells if (found := _CLOCK.fullmatch(cell))]

@@ -1,17 +1,17 @@
-"""Turns the rows of a skaters' or goalies' table into lines of figures with one meaning each."""
+"""Turns the rows of a skaters' or goalies' table into stat lines, whose figures have one meaning each."""
 
 import re
 import statistics
 from dataclasses import dataclass, replace
 
-from sim.files.cards import MAX_NAME
+from sim.files.headers import squeezed
+from sim.files.numbers import number_reader, time_reader
+from sim.files.table import MAX_NAME, Table
 from sim.model.errors import InputError, Problems, shown
 from sim.model.league import MAX_GAMES_A_TEAM
-from sim.realstats.headers import ASSISTS, GOALS, GOALS_AGAINST, plain
-from sim.realstats.numbers import number_reader, time_reader
+from sim.realstats.headers import ASSISTS, GOALS, GOALS_AGAINST
 from sim.realstats.positions import read_positions
 from sim.realstats.report import Report, count, listed
-from sim.realstats.table import Table
 
 Figures = dict[str, float]  # under the names of RealSkater's and RealGoalie's fields; unknown ones are absent
 
@@ -24,7 +24,7 @@ _REFERENCE_ID = re.compile(r"[a-z.'_-]{3,7}\d\d")
 
 
 @dataclass
-class Line:
+class StatLine:
     """One row: a player's figures with one team, with several, or in all."""
 
     where: str
@@ -42,7 +42,7 @@ class Line:
     games_elsewhere: tuple[int, int] = (0, 0)
 
 
-def skater_lines(table: Table, report: Report) -> list[Line]:
+def skater_lines(table: Table, report: Report) -> list[StatLine]:
     table = _recognise_by_contents(_player_rows(table, report))
     goalies = _goalie_rows(table)
     if goalies and all(goalies):
@@ -60,7 +60,7 @@ def skater_lines(table: Table, report: Report) -> list[Line]:
     return lines
 
 
-def goalie_lines(table: Table, report: Report) -> list[Line]:
+def goalie_lines(table: Table, report: Report) -> list[StatLine]:
     table = _player_rows(table, report)
     skaters = [positions not in ((), ("G",)) for positions in map(read_positions, table.texts("position"))]
     if skaters and all(skaters):
@@ -88,7 +88,7 @@ def goalie_lines(table: Table, report: Report) -> list[Line]:
 def _player_rows(table: Table, report: Report) -> Table:
     """Without footers and notes."""
     rows = zip(_names(table), table.texts("team"), table.texts("games"), strict=True)
-    kept = [bool(name and (team or games)) and not _FOOTER.fullmatch(plain(name)) for name, team, games in rows]
+    kept = [bool(name and (team or games)) and not _FOOTER.fullmatch(squeezed(name)) for name, team, games in rows]
     if others := kept.count(False):
         report.say(f"Left out {count(others, 'row')} of {table.path.name} with no player, such as a footer.")
     return table.only(kept)
@@ -98,7 +98,7 @@ def _recognise_by_contents(table: Table) -> Table:
     """Settles the columns whose headers do not say enough."""
     columns = dict(table.columns)
     for column, label in enumerate(table.labels):
-        if plain(label) == "p" and any(map(read_positions, table.cells_at(column))):  # and not points
+        if squeezed(label) == "p" and any(map(read_positions, table.cells_at(column))):  # and not points
             columns = {"position": column} | {key: at for key, at in columns.items() if at != column}
     ids = table.texts("id")
     if len(ids) > 2 and all(cell == str(number) for number, cell in enumerate(ids, ids[:1] != ["0"])):
@@ -123,7 +123,7 @@ def _goalie_rows(table: Table) -> list[bool]:
 
 def _situation(table: Table, wanted: str) -> Table:
     """The rows for one strength, in a table that has a row for each."""
-    situations = [plain(cell) for cell in table.texts("situation")]
+    situations = [squeezed(cell) for cell in table.texts("situation")]
     if not any(situations):
         return table
     kept = [situation.startswith(wanted) for situation in situations]
@@ -132,7 +132,7 @@ def _situation(table: Table, wanted: str) -> Table:
     return table.only(kept)
 
 
-def _add_special_teams(lines: list[Line], table: Table, report: Report) -> None:
+def _add_special_teams(lines: list[StatLine], table: Table, report: Report) -> None:
     for prefix, situation in (("pp", "5on4"), ("sh", "4on5")):
         parts = _skaters(_situation(table, situation), Report())
         by_player = {(part.id, part.name, part.team): part.figures for part in parts}
@@ -142,7 +142,7 @@ def _add_special_teams(lines: list[Line], table: Table, report: Report) -> None:
                 report.say("Power-play and short-handed scoring is that at 5 on 4 and at 4 on 5.")
 
 
-def _skaters(table: Table, report: Report) -> list[Line]:
+def _skaters(table: Table, report: Report) -> list[StatLine]:
     extras = ("points", "first_assists", "second_assists", "pp_points", "sh_points")
     lines = _lines(table, (*SKATER_FIGURES, *extras), report, goalies=False)
     blank, odd = [], []
@@ -169,19 +169,19 @@ def _skaters(table: Table, report: Report) -> list[Line]:
     return [_keeping(line, (*SKATER_FIGURES, "plus_minus")) for line in lines]
 
 
-def _drop_the_impossible(lines: list[Line], table: Table, report: Report) -> None:
+def _drop_the_impossible(lines: list[StatLine], table: Table, report: Report) -> None:
     """A column that often contradicts the goals or assists means something else, such as SH for shots."""
     pairs = {key: (key, key[3:]) for key in _SPECIAL_TEAMS} | {"shots": ("goals", "shots")}
     for key, (part, whole) in pairs.items():
         wrong = sum(key in line.figures and line.figures[part] > line.figures[whole] for line in lines)
         if wrong > len(lines) / 10:
-            label = shown(table.labels[table.columns[key]] if key in table else key)
+            label = table.label(key)
             report.warn(f"Column {label} of {table.path.name} does not fit the players' scoring, and is not used.")
             for line in lines:
                 line.figures.pop(key, None)
 
 
-def _keeping(line: Line, keys: tuple[str, ...]) -> Line:
+def _keeping(line: StatLine, keys: tuple[str, ...]) -> StatLine:
     return replace(line, figures={key: line.figures[key] for key in (*keys, "minutes") if key in line.figures})
 
 
@@ -214,27 +214,26 @@ def _settle_goals_against(figures: Figures, games: int) -> None:
         del figures["shots_against"]  # some tables write 0 for shots that nobody counted
 
 
-def _lines(table: Table, counts: tuple[str, ...], report: Report, *, goalies: bool) -> list[Line]:
-    table.check_names("name", "id", "team")
-    table.check_names("first_name", "last_name", longest=MAX_NAME // 2 - 1)
-    with Problems() as problems:
-        games = table.numbers("games", problems)
-        stints = table.numbers("stint", problems)
-        columns = {key: table.numbers(key, problems) for key in counts if key in table}
-        if goalies:
-            columns |= {key: table.numbers(key, problems, whole=False) for key in ("save_pct", "goals_against_average")}
-        else:
-            signed = number_reader(table.texts("plus_minus"))
-            columns["plus_minus"] = table.numbers(
-                "plus_minus", problems, lambda cell: 0.0 if cell in ("E", "EVEN") else signed(cell), least=-1e9
-            )
-        columns["minutes"] = _minutes(table, games, problems, report, usual=(20, 75) if goalies else (4, 40))
-        for index, played in enumerate(games):
-            if played and played > MAX_GAMES_A_TEAM:
-                problems.add(f"{table.where(index, 'games')}: {played:,.0f} is over the limit of {MAX_GAMES_A_TEAM:,}")
+def _lines(table: Table, counts: tuple[str, ...], report: Report, *, goalies: bool) -> list[StatLine]:
+    for key in ("name", "id", "team", "first_name", "last_name"):
+        table.names(key, MAX_NAME // 2 - 1 if key.endswith("_name") else MAX_NAME)
+    games, stints = table.numbers("games"), table.numbers("stint")
+    columns = {key: table.numbers(key) for key in counts if key in table}
+    if goalies:
+        columns |= {key: table.numbers(key, whole=False) for key in ("save_pct", "goals_against_average")}
+    else:
+        number = number_reader(table.texts("plus_minus"))
+        columns["plus_minus"] = table.numbers(
+            "plus_minus", lambda cell: 0.0 if cell in ("E", "EVEN") else number(cell), signed=True
+        )
+    columns["minutes"] = _minutes(table, games, report, usual=(20, 75) if goalies else (4, 40))
+    for index, played in enumerate(games):
+        if played and played > MAX_GAMES_A_TEAM:
+            table.fault(index, "games", f"{played:,.0f} is over the limit of {MAX_GAMES_A_TEAM:,}")
+    table.check()
     texts = zip(_names(table), *map(table.texts, ("name", "id", "age", "team", "position")), strict=True)
     lines = [
-        Line(
+        StatLine(
             where=table.where(index),
             name=name,
             team=team,
@@ -252,12 +251,10 @@ def _lines(table: Table, counts: tuple[str, ...], report: Report, *, goalies: bo
     return [line for line in lines if line.games]
 
 
-def _minutes(
-    table: Table, games: list[float | None], problems: Problems, report: Report, usual: tuple[int, int]
-) -> list[float | None]:
+def _minutes(table: Table, games: list[float | None], report: Report, usual: tuple[int, int]) -> list[float | None]:
     """Ice time in all. It may be in minutes or seconds, in all or a game: only one gives a `usual` game's minutes."""
     for key, ways in (("minutes", ((1, False), (60, False), (1, True))), ("minutes_a_game", ((1, True), (60, True)))):
-        times = table.numbers(key, problems, time_reader(table.texts(key)), whole=False)
+        times = table.numbers(key, time_reader(table.texts(key)), whole=False)
         for unit, a_game in ways:
             minutes = [
                 None if time is None or not played else time / unit * (played if a_game else 1)
@@ -271,7 +268,7 @@ def _minutes(
             if regulars and usual[0] <= statistics.median(average for average, _ in regulars) <= usual[1]:
                 return minutes
         if any(times):
-            label = shown(table.labels[table.columns[key]])
+            label = table.label(key)
             report.warn(f"Column {label} of {table.path.name} is not ice time in minutes or seconds, and is not used.")
     return [None] * len(games)
 
@@ -284,4 +281,6 @@ def _names(table: Table) -> list[str]:
 def _first_name_first(written: str) -> str:
     name = written.partition("\\")[0].rstrip("* ")  # a star marks the Hall of Fame, or a rookie
     last, _, first = (part.strip() for part in name.partition(","))
-    return f"{first} {last}".strip() if name.count(",") == 1 and plain(first) not in ("jr", "sr", "ii", "iii") else name
+    return (
+        f"{first} {last}".strip() if name.count(",") == 1 and squeezed(first) not in ("jr", "sr", "ii", "iii") else name
+    )
