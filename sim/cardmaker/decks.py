@@ -4,8 +4,8 @@ from bisect import bisect_left
 from typing import Any
 
 from sim.files.charts import full_charts
+from sim.model.codes import POSITIONS
 from sim.model.league import Charts
-from sim.model.vocabulary import POSITIONS
 
 # The share of split cards on which each Assist rating, 0 to 9, is good enough.
 FORWARD_ASSISTS = (0.1, 0.2, 0.3, 0.375, 0.45, 0.55, 0.65, 0.75, 0.875, 1.0)

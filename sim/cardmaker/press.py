@@ -10,8 +10,8 @@ from sim.cardmaker import columns
 from sim.cardmaker.levers import Levers
 from sim.cardmaker.rates import Rates
 from sim.cardmaker.ratings import checking
+from sim.model.codes import PENALTY_RATINGS
 from sim.model.league import League, Skater
-from sim.model.vocabulary import PENALTY_RATINGS
 
 # Penalty minutes a game at which C, B, A and AA begin, in a league of even temper.
 _PENALTY_CUTS = np.log([0.35, 0.8, 1.5, 3.0])

@@ -10,7 +10,7 @@ from sim.files.grid import write_csv
 from sim.files.headers import named_columns
 from sim.files.numbers import is_number, number_reader
 from sim.files.table import MAX_NAME, Table, read_table
-from sim.model import vocabulary
+from sim.model import codes, vocabulary
 from sim.model.errors import shown
 from sim.model.league import MAX_GAMES_A_TEAM, MAX_PLAYERS_A_TEAM, MAX_TEAMS, Goalie, Player, Skater, Team
 from sim.model.values import Reader, Unfit, choice, or_blank, percentage, plain, stars, team_code, text, whole
@@ -26,7 +26,7 @@ _A_POSITION = choice(
 )
 _ON_THE_ICE = {f"{line}{place}" for line in "123" for place in ("LW", "C", "RW")} | {"1LD", "1RD", "2LD", "2RD"}
 _LINE = choice(
-    [f"{line}{place}" for line in range(1, 10) for place in vocabulary.POSITIONS],
+    [f"{line}{place}" for line in range(1, 10) for place in codes.POSITIONS],
     "a line or pair and a position, such as 1LW, 3C or 2RD",
 )
 
@@ -55,7 +55,7 @@ _SKATER_RATINGS: dict[str, Reader[Any]] = {
     "tendency": whole(1, 4),
     "faceoff": whole(0, 2),
     "assist": _assist,
-    "penalty": choice(vocabulary.PENALTY_RATINGS),
+    "penalty": choice(codes.PENALTY_RATINGS),
     "pim": whole(0, MAX_PIM),
     "sh_breakaway": or_blank(whole(0, 6), 0),
     "point": or_blank(choice(["POINT", "POINT*", "POINT**"]), ""),

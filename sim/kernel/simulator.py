@@ -1,11 +1,16 @@
 """The Python side of the kernel: packs a setup, owns the buffers and calls `play_seasons`."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
+from functools import cache
 
 import numpy as np
 
+from sim.kernel import engine
 from sim.kernel.packing.league import pack, pack_schedule
-from sim.kernel.season.calendar import Buffers, play_seasons, watch_seasons
+from sim.kernel.runtime import interpreting
+from sim.kernel.runtime.compiling import Compiled
+from sim.kernel.runtime.recorder import WITH_RECORDER
+from sim.kernel.season.calendar import Buffers, play_seasons
 from sim.model.setup import Setup
 from sim.model.tables import TABLES
 
@@ -15,10 +20,19 @@ Rows = dict[str, np.ndarray]
 ROWS_A_GAME = {"skater_games": 36, "goalie_games": 4, "goals": 16, "penalties": 24, "injuries": 4, "attempts": 4}
 
 
+@cache
+def _kernel(watching: bool, interpret: bool) -> Callable[..., None]:
+    replacements = WITH_RECORDER if watching else {}
+    if interpret:
+        return interpreting.interpreted(play_seasons, replacements)
+    return Compiled(play_seasons, "watch" if watching else "play", engine(), lambda: replacements)
+
+
 class Simulator:
     """Plays seasons of one setup. It is for one thread at a time."""
 
-    def __init__(self, setup: Setup) -> None:
+    def __init__(self, setup: Setup, *, interpret: bool = False) -> None:
+        self._interpret = interpret or interpreting.is_asked_for()
         self.table = pack(setup)
         self.schedule = pack_schedule(setup)
         league, playoffs = setup.league, self.table[0]["playoffs"]
@@ -42,8 +56,8 @@ class Simulator:
             g = self.table[0]
             g["rows"], g["recorder"]["count"] = (0,) * len(TABLES), 0
             out = Buffers(*(buffer if name in tables else buffer[:0] for name, buffer in self._buffers.items()))
-            kernel = watch_seasons if g["recorder"]["game"] else play_seasons
-            kernel(self.table, self.schedule, first, count, out)
+            kernel = _kernel(bool(g["recorder"]["game"]), self._interpret)
+            kernel(self.table, self.schedule, int(first), int(count), out)
             written = {name: int(g["rows"][name]) for name in tables}
             if all(rows <= len(self._buffers[name]) for name, rows in written.items()):
                 return {name: self._buffers[name][:rows] for name, rows in written.items()}

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.model import vocabulary
+from sim.model.codes import APPROACHES, INJURIES, PENALTIES, PENALTY_RATINGS, POSITIONS, SHOTS
 from sim.model.errors import Problems, did_you_mean, shown
 from sim.model.league import Charts
 from sim.model.values import STAR_SPELLINGS, Reader, Unfit, choice, flag, format_number, plain, stars, whole
-from sim.model.vocabulary import INJURY_RATINGS, KILLERS, PENALTY_RATINGS, POSITIONS, TARGETS, joined
+from sim.model.vocabulary import INJURY_RATINGS, KILLERS, TEAMMATES, joined
 
 ACTION_CARDS, MAX_SPLIT_CARDS, MAX_POWER_PLAY_SHOTS = 30, 200, 8
 
@@ -67,9 +68,7 @@ def _faceoffs(*winners: str) -> Row:
 
 _D20 = whole(0, 20)
 _SHOTS = Row(
-    choice(
-        joined(["OUT", "IN", "REB", "BKW"], [*POSITIONS, "ANY"]), "OUT, IN, REB or BKW, a dash, and a position or ANY"
-    ),
+    choice(joined(SHOTS, [*POSITIONS, "ANY"]), "OUT, IN, REB or BKW, a dash, and a position or ANY"),
     0,
     MAX_POWER_PLAY_SHOTS,
 )
@@ -83,7 +82,7 @@ _POWER_PLAY = Keyed(
     },
     optional=["short_handed"],
 )
-_PUCK = choice(joined("OD", TARGETS), "O or D, a dash, and a position, ANY or ANY2 to ANY4")
+_PUCK = choice(joined("OD", TEAMMATES), "O or D, a dash, and a position, ANY or ANY2 to ANY4")
 _ACTION_CARD = Keyed(
     {"play": vocabulary.action, "home": vocabulary.action, "injury": flag}, optional=["home", "injury"]
 )
@@ -93,6 +92,8 @@ _SPLIT_CARD = Keyed(
 )
 _INJURY = Keyed({"forward": whole(0, 82), "defenseman": whole(0, 82), "games": _games_missed})
 _PENALTY = Keyed(dict.fromkeys(["minor", "both", "fight", "misconduct"], _D20))
+_MINUTES = {"minutes": whole(0, 60)}
+_PENALTY_LENGTHS = dict.fromkeys(PENALTIES, Keyed(_MINUTES | {"cards": whole(1, 90)})) | {"goalie": Keyed(_MINUTES)}
 _SAVE_RATINGS = [spelling for rating, spelling in STAR_SPELLINGS.items() if rating >= 0]
 
 _FILE = _chart(
@@ -103,15 +104,16 @@ _FILE = _chart(
         ),
         "penetration": _chart(dict.fromkeys("1234", _exactly(5, _D20))),
         "power_play": _chart({str(roll): _POWER_PLAY for roll in range(1, 21)}),
-        "injury_length": _chart({"rolls": _exactly(11, choice(["OK", "PERIOD", "GAME", "RATING"]))}),
+        "injury_length": _chart({"rolls": _exactly(11, choice(INJURIES))}),
         "injury_rating": _chart(dict.fromkeys(INJURY_RATINGS, _INJURY)),
-        "net_approach": _chart({"rolls": _exactly(11, choice(["SAVE", "GOAL", "DEKE", "SHOT"]))}),
+        "net_approach": _chart({"rolls": _exactly(11, choice(APPROACHES))}),
         "outcome": _chart(
             dict.fromkeys(_SAVE_RATINGS, _exactly(9, whole(0, 6))), lambda key: STAR_SPELLINGS[stars(0)(key)]
         ),
         "tendency": _chart({"tries": _exactly(4, _D20)}),
         "odds": _chart(dict.fromkeys(["penalty_shot", "first_power_play_line", "empty_net"], _D20)),
         "penalty": _chart(dict.fromkeys(PENALTY_RATINGS, _PENALTY)),
+        "penalty_length": _chart(_PENALTY_LENGTHS),
         "injured_position": _chart(dict.fromkeys([*POSITIONS, "G"], _D20)),
         "action_deck": _chart({"cards": _exactly(ACTION_CARDS, _ACTION_CARD)}),
         "split_deck": _chart({"cards": Row(_SPLIT_CARD, 1, MAX_SPLIT_CARDS)}),

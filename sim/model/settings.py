@@ -3,7 +3,8 @@
 import datetime
 import os
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 
@@ -18,12 +19,20 @@ from sim.model.values import Unfit
 MAX_SEASONS, MAX_BEST_OF = 100_000_000, 15
 
 
-def whole(low: int, high: int) -> BeforeValidator:
-    return BeforeValidator(values.whole(low, high))
+FILES = ("charts",)  # the settings under [rules] that name files; the kernel is handed all the others
 
 
-def whole_or_unset(low: int, high: int) -> BeforeValidator:
-    return BeforeValidator(values.or_blank(values.whole(low, high)))
+@dataclass(frozen=True)
+class WholeNumber(BeforeValidator):
+    allowed: range = range(0)
+
+
+def whole(low: int, high: int) -> WholeNumber:
+    return WholeNumber(values.whole(low, high), allowed=range(low, high + 1))
+
+
+def whole_or_unset(low: int, high: int) -> WholeNumber:
+    return WholeNumber(values.or_blank(values.whole(low, high)), allowed=range(low, high + 1))
 
 
 def _series_lengths(value: Any) -> int | list[int]:
@@ -155,6 +164,16 @@ def checked(section: type[S], given: Any, where: str) -> S:
         for error in failure.errors():
             problems.add(f"{where}: {_explain(section, error)}")
         raise problems.error() from None
+
+
+def choices(section: type[Section], name: str) -> Sequence[Any]:
+    """Every value that a flag, a word or a whole number may have. There are none for any other kind of setting."""
+    field = section.model_fields[name]
+    if field.annotation is bool:
+        return (False, True)
+    if get_origin(field.annotation) is Literal:
+        return get_args(field.annotation)
+    return next((limits.allowed for limits in field.metadata if isinstance(limits, WholeNumber)), ())
 
 
 def setting_names(section: type[Section], prefix: str = "") -> list[str]:

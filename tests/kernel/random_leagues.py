@@ -6,17 +6,18 @@ from random import Random
 
 from sim.files.charts import full_charts
 from sim.model import playoffs
+from sim.model.codes import CHANCES, PENALTY_RATINGS, POSITIONS
 from sim.model.league import Fixture, Goalie, League, Skater, Team
-from sim.model.settings import Rules, Season
-from sim.model.vocabulary import CHANCES, INJURY_RATINGS, KILLERS, PENALTY_RATINGS, POSITIONS, TARGETS, joined
+from sim.model.settings import FILES, Points, Rules, Season, choices
+from sim.model.vocabulary import INJURY_RATINGS, KILLERS, TEAMMATES, joined
 
 CLEARED = [*joined(["X"], POSITIONS), "X-ANY D PLAYER"]
 SHOTS = ["GOAL", "GOAL 1-3", "GOAL+", "GOAL+ 1-19", *["GOALIE RATING", "GOALIE RATING+", "X", "X-REB", "LOSE"] * 3]
 SHOTS += CLEARED * 2
 SAVES = ["GOAL", "GOAL 1-1", "REBOUND", "FACEOFF", "FACEOFF*", "PENALTY", "PENALTY 1-2", *CLEARED * 2]
-PASSES = [*joined(CHANCES, TARGETS), *["LOSE", "LOOSE"] * 15]
+PASSES = [*joined(CHANCES, TEAMMATES), *["LOSE", "LOOSE"] * 15]
 DEFENSES = [*joined(["TAKE", "ALLOW"], ["OUT", "DRIVE", "IN", "BKW"]), *["TAKE"] * 6, "PENALTY", "PENALTY 1-10"]
-ACTIONS = [*joined(CHANCES, ["SELF", *TARGETS]), *["PASS", "DEFENSE", "DEFENSE", "LOSE", "LOOSE"] * 15]
+ACTIONS = [*joined(CHANCES, ["SELF", *TEAMMATES]), *["PASS", "DEFENSE", "DEFENSE", "LOSE", "LOOSE"] * 15]
 PLACES = [f"{line}{position}" for line in "1234" for position in POSITIONS]
 
 
@@ -80,7 +81,7 @@ def _power_play_row(dice):
 
 def _split_card(dice):
     assists = " ".join(f"{dice.choice(POSITIONS)}{dice.randint(0, 9)}" for _ in range(dice.randint(0, 5)))
-    card = {entry: dice.choice(joined("OD", TARGETS)) for entry in ("rebound", "loose")} | {"assists": assists}
+    card = {entry: dice.choice(joined("OD", TEAMMATES)) for entry in ("rebound", "loose")} | {"assists": assists}
     return card | {mark: True for mark in ("one_assist", "injury") if dice.random() < 0.3}
 
 
@@ -113,6 +114,9 @@ def _charts(dice):
         "net_approach": {"rolls": dice.choices(["SAVE", "GOAL", "DEKE", "SHOT"], k=11)},
         "odds": {name: dice.choice([0, 1, 10, 20]) for name in own["odds"]},
         "penalty": {rating: _shares_of_20(dice, list(row)) for rating, row in own["penalty"].items()},
+        "penalty_length": {
+            kind: {key: dice.choice([1, 3, 60]) for key in row} for kind, row in own["penalty_length"].items()
+        },
         "injured_position": _shares_of_20(dice, list(own["injured_position"])),
         "action_deck": {"cards": [_action_card(dice) for _ in range(30)]},
         "split_deck": {"cards": [_split_card(dice) for _ in range(dice.choice([1, 7, 40, 200]))]},
@@ -120,16 +124,17 @@ def _charts(dice):
     return {name: chart for name, chart in charts.items() if dice.random() < 0.75}
 
 
+def any_setting(dice, section, name):
+    """A value that its declaration allows: an end of its range, one near its default, or any."""
+    allowed, default = choices(section, name), section.model_fields[name].default
+    if not isinstance(allowed, range):
+        return dice.choice(allowed)
+    near = [value for value in range(default - 4, default + 5) if value in allowed]
+    return dice.choice([allowed[0], allowed[-1], dice.choice(allowed), *dice.choices(near, k=4)])
+
+
 def _rules(dice):
-    rules = {name: dice.random() < 0.7 for name, field in Rules.model_fields.items() if field.annotation is bool}
-    limits = ("fatigue_period_goals", "fatigue_game_goals", "playoff_tireless_rating", "playoff_bench_goals")
-    rules |= {name: dice.randint(0, 6) for name in (*limits, "hot_max_goals")}
-    return rules | {
-        "shootout": dice.choice(["base", "chart", "none"]),
-        "penalty_shot": dice.choice(["base", "chart"]),
-        "shootout_rounds": dice.choice([1, 3, 5, 100]),
-        "overtime_cards": dice.choice([0, 1, 2, 7, 8, 30]),
-    }
+    return {name: any_setting(dice, Rules, name) for name in Rules.model_fields if name not in FILES}
 
 
 def _schedule(dice, codes, games):
@@ -186,8 +191,9 @@ def random_league(seed, *, teams=None, roster=None, what_ifs=True):
         schedule=_sometimes(dice, 0.5, tuple(_schedule(dice, codes, games)), ()),
     )  # fmt: skip
     season = _playoffs(dice, league, shape) | {"keep_results": what_ifs and dice.random() < 0.5}
-    points = ("win", "overtime_win", "shootout_win", "overtime_loss", "shootout_loss", "tie")
-    season |= _sometimes(dice, 0.5, {"points": {name: dice.choice([0, 1, 2, 3, 100]) for name in points}}, {})
+    season |= _sometimes(
+        dice, 0.5, {"points": {name: any_setting(dice, Points, name) for name in Points.model_fields}}, {}
+    )
     settings = {f"season.{name}": value for name, value in season.items()}
     settings |= {f"rules.{name}": value for name, value in _rules(dice).items()}
     return league, settings | {"seed": dice.choice([0, seed, 2**63 - 1]), "moves": moves}

@@ -10,7 +10,6 @@ from sim.model import playoffs
 
 LOGS = ("skater_games", "goalie_games", "goals", "penalties", "injuries", "attempts")
 SKATER_SUMS = ("goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals", "toi_s")
-MINUTES = {"minor": 2, "both": 2, "fight": 5, "misconduct": 12, "goalie": 2, "retaliation": 2}
 
 
 def check_season(played):
@@ -24,7 +23,7 @@ def check_season(played):
             assert not any(getattr(side.log, name) for name in LOGS)
         else:
             _check_scoring(side)
-            _check_penalties(side)
+            _check_penalties(side, played.setup.charts["penalty_length"])
             _check_clock(side, setup.settings.rules)
     for team in setup.league.teams:
         own = [side for side in sides if side.team == team.team]
@@ -102,10 +101,10 @@ def _check_scoring(side):
     assert all(row.shutout == (len(log.goalie_games) == 1 and not other.log.goals) for row in log.goalie_games)
 
 
-def _check_penalties(side):
+def _check_penalties(side, lengths):
     log, minutes = side.log, Counter()
     for penalty in log.penalties:
-        assert penalty.minutes == MINUTES[penalty.kind]
+        assert penalty.minutes == lengths[penalty.kind]["minutes"]
         minutes[penalty.player] += penalty.minutes
     assert +Counter({row.player: row.pim for row in log.skater_games + log.goalie_games}) == minutes
     assert side.pim == minutes.total()

@@ -1,4 +1,4 @@
-"""Bounds checking does nothing for code that comes from numba's cache, so it has a process and a cache of its own."""
+"""numba reads its setting for bounds checks once, as it starts, so these tests have a process of their own."""
 
 import os
 import subprocess
@@ -20,7 +20,7 @@ def test_random_leagues_and_hard_cases_with_every_index_checked(tmp_path):
         "--basetemp",
         tmp_path / "t",
     ]
-    env = os.environ | {"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": str(tmp_path / "cache"), "PYTEST_ADDOPTS": ""}
+    env = os.environ | {"NUMBA_BOUNDSCHECK": "1", "PYTEST_ADDOPTS": ""}
     done = subprocess.run(
         [*command, Path(__file__).with_name("bounds_checked.py")],
         cwd=PROJECT, env=env, capture_output=True, encoding="utf-8", errors="replace", timeout=900,

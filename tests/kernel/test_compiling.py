@@ -1,104 +1,148 @@
-"""The compile cache. A kernel of one rule stands in for the real one, with the real `engine` and `compiling`."""
+"""Compiling rules, and the cache. A kernel of one rule stands in for the real one."""
 
-import json
-import os
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
-from numba.core.dispatcher import Dispatcher
+from numba.core.errors import TypingError
 
 from sim import kernel
-from sim.kernel import engine, source_hash
-from sim.kernel.season import calendar as season
+from sim.kernel import source_files, source_hash
+from sim.kernel.runtime import cache
+from sim.kernel.runtime.compiling import Compiled, rule
+from sim.kernel.runtime.interpreting import interpreted
 
-KERNEL = Path(kernel.__file__).parent
-RULE = """
-from stand_in.compiling import rule
 
 @rule
 def faces(dice: int) -> int:
     return dice * 6
-"""
-SEASON = """
-import json
-from stand_in import engine
-from stand_in.compiling import entry_point
-from stand_in.dice import faces
-
-def compiled(source_hash):
-    def play():
-        source_hash
-        return faces(2)
-    return entry_point(play)
-
-play, unkeyed = compiled(engine()), compiled("the same for ever")
-answers = {"answer": play(), "unkeyed": unkeyed()}
-print(json.dumps(answers | {"from_cache": bool(play.stats.cache_hits), "folder": play.stats.cache_path}))
-"""
 
 
-@pytest.fixture
-def stand_in(tmp_path):
-    folder = tmp_path / "stand_in"
-    folder.mkdir()
-    for name in ("__init__.py", "compiling.py"):
-        shutil.copy(KERNEL / name, folder)
-    (folder / "dice.py").write_text(RULE)
-    (folder / "season.py").write_text(SEASON)
-    return folder
+def eight_sided(dice):
+    return dice * 8
 
 
-def run(stand_in, **variables):
-    env = {name: value for name, value in os.environ.items() if not name.startswith("NUMBA_")} | variables
-    command = [sys.executable, "-B", "-m", "stand_in.season"]
-    done = subprocess.run(command, cwd=stand_in.parent, env=env, capture_output=True, text=True, timeout=300)
-    assert (done.returncode, done.stderr) == (0, "")
-    return json.loads(done.stdout)
+def play(dice):
+    return faces(dice)
 
 
-def test_the_cache_follows_a_change_in_a_rules_file(stand_in):
-    first, again = run(stand_in), run(stand_in)
-    (stand_in / "dice.py").write_text(RULE.replace("6", "8"))
-    changed = run(stand_in)
-    assert [(done["answer"], done["from_cache"]) for done in (first, again, changed)] == [
-        (12, False),
+@pytest.fixture(autouse=True)
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def answer(source, **instead):
+    """What a fresh process would get, and whether it had to compile."""
+    compiled = []
+
+    def replacements():
+        compiled.append(True)
+        return dict.fromkeys([faces], *instead.values()) if instead else {}
+
+    return Compiled(play, "stand_in", source, replacements)(2), bool(compiled)
+
+
+def test_a_kernel_is_compiled_once_for_each_source():
+    assert [answer("a"), answer("a"), answer("b", rule=eight_sided), answer("a"), answer("b")] == [
         (12, True),
+        (12, False),
+        (16, True),
+        (12, False),
         (16, False),
     ]
-    assert changed["unkeyed"] == 12  # so numba alone would have missed it
 
 
-def test_the_real_entry_points_are_keyed_as_the_stand_in_is():
-    entry_points = [value for value in vars(season).values() if isinstance(value, Dispatcher)]
-    assert entry_points
-    for entry_point in entry_points:
-        assert engine() in [cell.cell_contents for cell in entry_point.py_func.__closure__]
+@pytest.mark.parametrize(
+    "damage", [lambda old: b"", lambda old: old[: len(old) // 2], lambda old: old[:-99] + b"x" + old[-98:]]
+)
+def test_a_damaged_file_is_compiled_again(folder, damage):
+    answer("c")
+    [file] = folder.glob("*.kernel")
+    file.write_bytes(damage(file.read_bytes()))
+    assert [answer("c"), answer("c")] == [(12, True), (12, False)]
+
+
+def test_after_a_failed_write_no_old_kernel_runs_under_the_new_name(monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    answer("old")
+    with monkeypatch.context() as patch:
+        patch.setattr(cache, "write_whole", full_disk)
+        assert answer("new", rule=eight_sided) == (16, True)
+    assert answer("new", rule=eight_sided) == (16, True)
+
+
+def test_it_compiles_with_no_folder_to_write_in(folder):
+    folder.touch()  # a file where the folder should be stops even an administrator
+    assert [answer("d"), answer("d")] == [(12, True), (12, True)]
+
+
+def test_only_the_latest_kernels_are_kept(folder, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_KEPT", 2)
+    for source in "efg":
+        answer(source)
+    assert [answer("g"), answer("e")] == [(12, False), (12, True)]
+    assert len(list(folder.glob("*.kernel"))) == 2
 
 
 def test_a_change_in_any_file_of_the_kernel_makes_another_engine(tmp_path):
-    copy = shutil.copytree(KERNEL, tmp_path / "kernel", ignore=shutil.ignore_patterns("__pycache__"))
-    files, engines = [file for file in copy.rglob("*") if file.is_file()], {source_hash(copy)}
-    assert engines == {source_hash(KERNEL)}
+    assert set(Path(kernel.__file__).parent.rglob("*.py")) < set(source_files())
+    files = [Path(shutil.copy(file, tmp_path / f"{number}.py")) for number, file in enumerate(source_files())]
+    engines = {source_hash(files)}
     for file in files:
         file.write_bytes(file.read_bytes() + b"#")
-        engines.add(source_hash(copy))
-    assert len(engines) == len(files) + 1 > 20
+        engines.add(source_hash(files))
+    assert len(engines) == len(files) + 1
 
 
-def test_windows_line_ends_make_the_same_engine(stand_in):
-    (stand_in / "dice.py").write_bytes(RULE.encode())
-    before = source_hash(stand_in)
-    (stand_in / "dice.py").write_bytes(RULE.replace("\n", "\r\n").encode())
-    assert source_hash(stand_in) == before
+def test_windows_line_ends_make_the_same_engine(tmp_path):
+    file = tmp_path / "dice.py"
+    file.write_bytes(b"one\ntwo\n")
+    before = source_hash([file])
+    file.write_bytes(b"one\r\ntwo\r\n")
+    assert source_hash([file]) == before
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="a user's cache folder cannot be moved out of reach there")
-def test_it_compiles_with_no_folder_to_write_in(stand_in):
-    # Files where folders should be stop even an administrator.
-    blocked = stand_in / "__pycache__"
-    blocked.touch()
-    done = run(stand_in, **dict.fromkeys(["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], str(blocked)))
-    assert (done["answer"], done["folder"]) == (12, None)
+def no_hint(dice, sides: int) -> int: ...
+def no_result(dice: int): ...
+def text(dice: str) -> int: ...
+def default(dice: int = 2) -> int: ...
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (no_hint, "annotate dice"),
+        (no_result, "annotate its result"),
+        (text, "annotate dice"),
+        (default, "dice must be a plain argument"),
+    ],
+)
+def test_a_rule_that_is_declared_wrongly_is_named(function, message):
+    with pytest.raises(TypeError, match=f"the rule {function.__name__} in .*test_compiling.py: {message}"):
+        rule(function)
+
+
+def by_keyword():
+    return faces(dice=2)
+
+
+def too_many():
+    return faces(2, 3)
+
+
+@pytest.mark.parametrize(
+    ("caller", "message"), [(by_keyword, "by position, not as dice="), (too_many, "takes 1 arguments, not 2")]
+)
+def test_a_rule_that_is_called_wrongly_is_named(caller, message):
+    with pytest.raises(TypingError, match=f"the rule faces .*{message}"):
+        Compiled(caller, "wrong", caller.__name__)()
+    with pytest.raises(TypeError, match=f"the rule faces .*{message}"):
+        interpreted(caller, {})()
+
+
+def test_a_fraction_is_never_dropped_on_the_way_into_a_rule():
+    with pytest.raises(TypingError, match="the rule faces would drop the fraction of argument 1"):
+        Compiled(play, "wrong", "fraction")(1.5)

@@ -325,3 +325,10 @@ def test_8_8_he_misses_three_cards_and_a_faceoff_in_the_zone_follows():
     game = goalie_penalty(RETALIATION=1)
     assert ["H 1LW" in game.ice("H", card) for card in (3, 4, 5)] == [False, False, True]
     assert (game.seen(Note.POWER_PLAY), game.faceoffs(2), game.player("V G1").pim) == ([], ["zone"], 2)
+
+
+def test_8_1_a_penalty_is_as_long_as_its_chart_says():
+    charts = {"penalty_length": {"minor": {"minutes": 4, "cards": 6}}}
+    game = play({2: PENALTY}, charts=charts)
+    assert game.select("penalties", "player minutes") == [("V 1C", 4)]
+    assert ("V 1C" in game.ice("V", 7), "V 1C" in game.ice("V", 8)) == (False, True)

@@ -1,7 +1,5 @@
 """Rules 8.1 and 8.8: penalties."""
 
-import numpy as np
-
 from sim.kernel.game.clock import final_card, stamp, time_the_whistle
 from sim.kernel.game.power_play import play_power_play
 from sim.kernel.game.rink import (
@@ -22,28 +20,26 @@ from sim.kernel.runtime.recorder import note
 from sim.kernel.runtime.state import Game, Side
 from sim.model.codes import BOTH, FIGHT, NULL, ON_GOALIE, RETALIATION
 
-# For minor, both, fight, misconduct, goalie and retaliation.
-MINUTES = np.array([2, 2, 5, 12, 2, 2], np.int8)
-CARDS_MISSED = np.array([3, 3, 8, 18, 0, 3], np.int8)
-
 
 @rule
-def log_penalty(g: Game, side: Side, who: int, kind: int) -> None:
+def charge_penalty(g: Game, side: Side, who: int, kind: int) -> int:
+    """Returns its minutes."""
     time_the_whistle(g)
+    minutes = g.charts.penalty_length[kind].minutes
     row = g.logs.penalties[g.logs.penalty_count]
     stamp(g, row, side)
-    row.player_id, row.minutes, row.kind = who, MINUTES[kind], kind
-    side.pim += MINUTES[kind]
+    row.player_id, row.minutes, row.kind = who, minutes, kind
+    side.pim += minutes
     note(g, Note.PENALTY, who, g.logs.penalty_count, 0)
     g.logs.penalty_count += 1
+    return minutes
 
 
 @rule
 def send_to_box(g: Game, spot: int, kind: int) -> None:
     today = skater_at(g, spot).today
-    today.pim += MINUTES[kind]
-    log_penalty(g, g.sides[side_of(spot)], today.player_id, kind)
-    take_out(g, spot, g.card + CARDS_MISSED[kind])
+    today.pim += charge_penalty(g, g.sides[side_of(spot)], today.player_id, kind)
+    take_out(g, spot, g.card + g.charts.penalty_length[kind].cards)
 
 
 @rule
@@ -68,8 +64,7 @@ def call_penalty(g: Game) -> bool:
 def call_goalie_penalty(g: Game) -> None:
     """Rule 8.8."""
     goalie, attacking = goalie_facing_puck(g).today, side_of(g.puck)
-    goalie.pim += MINUTES[ON_GOALIE]
-    log_penalty(g, defenders(g), goalie.player_id, ON_GOALIE)
+    goalie.pim += charge_penalty(g, defenders(g), goalie.player_id, ON_GOALIE)
     die = roll(g, Roll.RETALIATION, NULL, 6)
     for position in range(5):
         g.keys[position] = skater_at(g, spot_at(attacking, position)).pim

@@ -3,17 +3,17 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.kernel.packing.words import named, play
 from sim.model import codes
 from sim.model.league import Charts
 from sim.model.values import STAR_SPELLINGS
+from sim.model.vocabulary import ACTIONS
 
 NO_RATING_REACHES = 99
 
 
 def pack_charts(packed: Any, charts: Charts) -> None:
     for card, given in zip(packed["action_deck"], charts["action_deck"]["cards"], strict=True):
-        card["plays"] = [play(given["play"]), play(given.get("home", given["play"]))]
+        card["plays"] = [ACTIONS[given["play"]], ACTIONS[given.get("home", given["play"])]]
         card["injury"] = given.get("injury", False)
     packed["split_cards"] = len(charts["split_deck"]["cards"])
     for card, given in zip(packed["split_deck"], charts["split_deck"]["cards"], strict=False):
@@ -22,12 +22,14 @@ def pack_charts(packed: Any, charts: Charts) -> None:
         better = codes.HOME if edge > 0 else codes.VISITOR
         sides = {"H": codes.HOME, "V": codes.VISITOR, "SUP": better, "INF": 1 - better}
         entries = charts["faceoff"][f"plus_{abs(edge)}" if edge else "even"]
-        packed["faceoff"][edge + 2] = [named(entry, sides) for entry in entries]
+        packed["faceoff"][edge + 2] = [_named(entry, sides) for entry in entries]
     for roll, row in enumerate(packed["power_play"], 1):
         _pack_power_play_row(row, charts["power_play"][str(roll)])
     packed["tendency"] = charts["tendency"]["tries"]
     packed["penetration"] = [charts["penetration"][rating] for rating in "1234"]
     packed["penalty"] = [_d20(charts["penalty"][rating], codes.PENALTIES[:4]) for rating in codes.PENALTY_RATINGS]
+    lengths = [charts["penalty_length"][kind] for kind in codes.PENALTIES]
+    packed["penalty_length"] = [(length["minutes"], length.get("cards", 0)) for length in lengths]
     packed["injured_position"] = _d20(charts["injured_position"], (*codes.POSITIONS, "G"))
     packed["injury_length"] = [codes.INJURIES.index(length) for length in charts["injury_length"]["rolls"]]
     packed["net_approach"] = [codes.APPROACHES.index(approach) for approach in charts["net_approach"]["rolls"]]
@@ -36,12 +38,18 @@ def pack_charts(packed: Any, charts: Charts) -> None:
         packed[name] = highest
 
 
+def _named(entry: str, sides: Mapping[str, int]) -> tuple[int, int]:
+    """An entry of the face-off chart or a split card."""
+    side, target = entry.split("-")
+    return sides[side], codes.TARGETS.index(target)
+
+
 def _d20(shares: Mapping[str, int], order: Sequence[str]) -> list[int]:
     return [code for code, name in enumerate(order) for _ in range(shares[name])]
 
 
 def _pack_split_card(card: Any, given: Mapping[str, Any]) -> None:
-    card["rebound"], card["loose"] = (named(given[entry], {"O": 0, "D": 1}) for entry in ("rebound", "loose"))
+    card["rebound"], card["loose"] = (_named(given[entry], {"O": 0, "D": 1}) for entry in ("rebound", "loose"))
     assists = [(codes.POSITIONS.index(entry[:-1]), int(entry[-1])) for entry in given["assists"].split()]
     card["assists"] = assists + [(codes.LW, NO_RATING_REACHES)] * (5 - len(assists))
     card["most_assists"] = 1 if given.get("one_assist") else 2
@@ -51,8 +59,8 @@ def _pack_split_card(card: Any, given: Mapping[str, Any]) -> None:
 def _pack_power_play_row(row: Any, given: Mapping[str, Any]) -> None:
     row["test"] = codes.COUNT_THE_FOURS if given["test"] == "4s" else codes.POSITIONS.index(given["test"])
     row["at_least"] = given["at_least"]
-    row["short_handed"] = play(given["short_handed"])[2] if "short_handed" in given else codes.NULL
+    row["short_handed"] = ACTIONS[given["short_handed"]].target if "short_handed" in given else codes.NULL
     for condition in ("strong", "weak"):
         row[condition]["count"] = len(given[condition])
         for number, shot in enumerate(given[condition]):
-            row[condition]["shots"][number] = play(shot)
+            row[condition]["shots"][number] = ACTIONS[shot]

@@ -10,13 +10,14 @@ from typing import Any
 
 import numpy as np
 
-from sim.kernel.packing.words import games_out, play, shot
 from sim.kernel.runtime import state
 from sim.model import codes
 from sim.model.league import Charts, Column, Goalie, Player, Skater
 from sim.model.setup import Setup
+from sim.model.vocabulary import ACTIONS, DEFENDING_RESULTS, GOALIE_RESULTS, SHOT_RESULTS
 
 UNRANKED = 1 << 20
+SHOTS, PLAYS = SHOT_RESULTS | GOALIE_RESULTS, ACTIONS | DEFENDING_RESULTS
 Card = tuple[int, Any]  # a player_id and its card
 
 
@@ -54,6 +55,14 @@ def injury_rating(skater: Skater, season_games: int, charts: Charts) -> str:
     of_82 = (2 * skater.games * 82 + season_games) // (2 * season_games)
     group = "defenseman" if skater.is_defenseman else "forward"
     return next(rating for rating, row in charts["injury_rating"].items() if of_82 >= row[group])
+
+
+def games_out(games: str) -> tuple[int, int, int]:
+    """The dice, their faces and what is added, from "2", "1-3" or "2d6"."""
+    if games.endswith("d6"):
+        return int(games[:-2] or 1), 6, 0
+    fewest, _, most = games.partition("-")
+    return (1, int(most) - int(fewest) + 1, int(fewest) - 1) if most else (0, 1, int(fewest))
 
 
 def lineup_place(line: str) -> int:
@@ -106,12 +115,12 @@ def pack_rosters(g: Any, setup: Setup) -> None:
 
 @lru_cache(maxsize=20_000)
 def _shots(column: Column) -> bytes:
-    return np.array([shot(result) for result in column], state.SHOT).tobytes()
+    return np.array([SHOTS[result] for result in column], state.SHOT).tobytes()
 
 
 @lru_cache(maxsize=20_000)
 def _plays(column: Column) -> bytes:
-    return np.array([play(result) for result in column], state.PLAY).tobytes()
+    return np.array([PLAYS[result] for result in column], state.PLAY).tobytes()
 
 
 def _pack_skaters(packed: np.ndarray, cards: Sequence[Card], setup: Setup) -> None:

@@ -1,13 +1,21 @@
 """The recorder. The rules are compiled with it for replays and tests, and without it for runs."""
 
-from sim.kernel.runtime.compiling import has_recorder, inline_rule, rule
+from sim.kernel.runtime.compiling import inline_rule, rule
 from sim.kernel.runtime.state import MOST_EVENTS, Game
 from sim.model.codes import NULL
 
 
 @inline_rule
 def is_watched(g: Game) -> bool:
-    return has_recorder() and g.watched
+    """Never, in a run: asking at every roll would cost a seventh of the speed."""
+    return False
+
+
+def is_the_game_to_watch(g: Game) -> bool:
+    return g.watched
+
+
+WITH_RECORDER = {is_watched: is_the_game_to_watch}
 
 
 @rule

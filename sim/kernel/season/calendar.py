@@ -3,11 +3,10 @@
 from collections import namedtuple
 from typing import Any
 
-from sim.kernel import engine
 from sim.kernel.game.box_score import append, close_box_score, write_game
 from sim.kernel.game.dressing import set_pace
 from sim.kernel.game.periods import break_the_tie, play_periods, start_game
-from sim.kernel.runtime.compiling import WITH_RECORDER, entry_point, inline_rule, rule
+from sim.kernel.runtime.compiling import inline_rule, rule
 from sim.kernel.runtime.state import STAGES, Fixture, Game
 from sim.kernel.season.playoffs import higher_seed_is_home, knock_out, lower_seed_to_meet, qualify, take_slots
 from sim.kernel.season.standings import enter_result, rank_teams
@@ -133,22 +132,12 @@ def write_season(g: Game, out: Any) -> None:
         rows.goalie_seasons = append(out.goalie_seasons, rows.goalie_seasons, line)
 
 
-def _entry_point(name: str, source_hash: str) -> Any:
-    def play_seasons(table: Any, schedule: Any, first: int, count: int, out: Any) -> None:
-        """Plays seasons `first` onwards into `out`, adding to the counts in `table[0].rows`."""
-        # numba's cache does not see changes in other files, but it does hash what a function closes over.
-        source_hash  # noqa: B018
-        g = table[0]
-        for season in range(first, first + count):
-            start_season(g, season)
-            play_regular_season(g, out, schedule)
-            if g.playoffs.share > 0:
-                play_playoffs(g, out)
-            write_season(g, out)
-
-    play_seasons.__qualname__ = name
-    return entry_point(play_seasons)
-
-
-play_seasons = _entry_point("play_seasons", engine())
-watch_seasons = _entry_point(WITH_RECORDER, engine())
+def play_seasons(table: Any, schedule: Any, first: int, count: int, out: Any) -> None:
+    """Plays seasons `first` onwards into `out`, adding to the counts in `table[0].rows`."""
+    g = table[0]
+    for season in range(first, first + count):
+        start_season(g, season)
+        play_regular_season(g, out, schedule)
+        if g.playoffs.share > 0:
+            play_playoffs(g, out)
+        write_season(g, out)

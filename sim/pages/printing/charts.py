@@ -50,7 +50,16 @@ def printed_charts(charts: Charts, rules: Rules) -> list[Chart]:
             "8.1",
             ["Rating", *(kind.capitalize() for kind in charts["penalty"]["AA"])],
             [[rating, *_shared_out(row).values()] for rating, row in charts["penalty"].items()],
-            "A d20. A minor misses 3 cards, a fight 8 and a misconduct 18. In Both and Fight the carrier goes too.",
+            "A d20. In Both and Fight the carrier goes too.",
+        ),
+        Chart(
+            "Penalty length",
+            "8.1, 8.8",
+            ["Penalty", "Minutes", "Cards missed"],
+            [
+                [kind.capitalize(), row["minutes"], row.get("cards", 0)]
+                for kind, row in charts["penalty_length"].items()
+            ],
         ),
         Chart("Other odds", "", ["", "d20"], [[ODDS[name], _up_to(top)] for name, top in charts["odds"].items()]),
         Chart("Injured position", "10.1", ["d20", "Position"], _runs(d20_faces(charts["injured_position"]), 1)),

@@ -1,9 +1,8 @@
 """Words for penalties, power plays, penalty shots and the shootout."""
 
 from sim.analysis.wording import counted
-from sim.kernel.game.penalties import CARDS_MISSED
 from sim.kernel.runtime.events import Note, Roll
-from sim.model.codes import IN_PLAY, PENALTIES
+from sim.model.codes import IN_PLAY
 from sim.model.values import STAR_SPELLINGS
 from sim.pages.printing.dice import d20_faces
 from sim.pages.replay.game import Event
@@ -22,7 +21,7 @@ def penalty_chart(n: Narrator, event: Event) -> None:
 @PHRASES.tells(Note.PENALTY)
 def penalty(n: Narrator, event: Event) -> None:
     row = n.rows["penalties"][event.value]
-    cards = CARDS_MISSED[PENALTIES.index(row["kind"])]
+    cards = n.charts["penalty_length"][row["kind"]].get("cards")
     call = f"{PENALTY_NAMES[row['kind']]}, {row['minutes']} minutes{f', misses {cards} cards' if cards else ''}"
     n.write(f"{n.placed(event.who)} at {clock(row['time_s'])}: {call}.", "PENALTY")
 
