@@ -34,7 +34,7 @@ def cache_folder() -> Path:
 def cached(name: str, source: str, signature: Any, compile_it: Callable[[], Any]) -> Any:
     """What `compile_it` gives, or gave before for this source. With no folder to write in, it compiles each time."""
     processor = cpu_target.target_context.codegen().magic_tuple()
-    made_of = source, str(signature), processor, sys.version, numba.__version__, numba.config.BOUNDSCHECK
+    made_of = source, str(signature), processor, sys.version, numba.__version__, os.getenv("NUMBA_BOUNDSCHECK")
     file = cache_folder() / f"{name}-{hashlib.sha256(repr(made_of).encode()).hexdigest()[:24]}.kernel"
     if found := _load(file):
         return found

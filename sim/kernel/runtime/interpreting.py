@@ -86,7 +86,7 @@ def _access(dtype: np.dtype, shape: tuple[int, ...] = ()) -> tuple[Callable[...,
 
         return type("Record", (Record,), members | {"__slots__": (), "fields": dtype.names}), copy, size
     code = FORMATS[dtype.str[1:]]
-    stored = {"?": bool, "d": float}.get(code, int)
+    stored: Any = {"?": bool, "d": float}.get(code, int)
 
     def get(memory: Memory, at: int) -> Any:
         return np.uint64(memory[code][at // size]) if code == "Q" else memory[code][at // size]  # the dice must wrap
