@@ -1,13 +1,18 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench notebooks
+.PHONY: run test quick lint bench notebooks
 
 run: .venv/has-base
 	$(BIN)/hockeysim run configs/season.toml --overwrite
 
 test: .venv/has-dev
 	$(BIN)/pytest -n 2 --dist loadfile
+
+# The rules' scripted tests, the pinned games and the other fast ones: for after an edit to the kernel.
+quick: .venv/has-dev
+	$(BIN)/pytest -n 2 -q tests/kernel/test_rules_*.py tests/kernel/test_state.py tests/kernel/test_dice.py \
+		tests/kernel/test_every_rule.py tests/released/test_same_games.py
 
 lint: .venv/has-dev
 	$(BIN)/ruff check .

@@ -25,6 +25,8 @@ CHANCE, PASS, DEFENSE, LOSE, LOOSE, TAKE, ALLOW, PENALTY = range(8)
 # Shooting columns and goalies' cards. LW to RD are saves cleared to that defender. Up to MISSED, the puck is lost.
 CLEARED_TO_ANY, MISSED, HELD, HELD_IF_FRESH, REBOUND, GOALIE_RATING, GOALIE_PENALTY, GOAL = range(5, 13)
 
+WIDEST_EDGE = 2  # on the face-off chart
+
 STRENGTHS = ("EV", "PP", "SH", "PS")
 EVEN_STRENGTH, POWER_PLAY, SHORT_HANDED, PENALTY_SHOT = range(4)
 

@@ -118,3 +118,10 @@ TABLES = {
         (*PLAYER_SEASON, *counts("starts wins losses ot_losses ties shutouts shots_against goals_against toi_s"))
     ),
 }
+
+
+def summed(games: str, seasons: str) -> tuple[str, ...]:
+    """The figures of a player's game that add up to his season's: those that both tables have."""
+    return tuple(
+        column.name for column in TABLES[games].columns if column in set(TABLES[seasons].columns) - set(PLAYER_GAME)
+    )

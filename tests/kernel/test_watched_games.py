@@ -12,8 +12,6 @@ from sim.kernel.simulator import Simulator
 from tests.kernel.random_leagues import random_league
 from tests.kernel.tabletop import SIDES, Game
 
-CARDS_MISSED = {"minor": 3, "both": 3, "fight": 8, "misconduct": 18, "retaliation": 3}
-
 
 class Bench:
     """One team's skaters, sent out by rules 2.3, 2.4, 3.1, 3.4, 3.5 and 11.1."""
@@ -77,7 +75,9 @@ def follow(game):
                 assert len(set(on)) == len(on) and all(bench.back_for[name] <= card for name in on)
                 bench.cards.update(on * value)
         elif what == Note.PENALTY and who in bench_of:
-            bench_of[who].take_out(who, card, card + CARDS_MISSED[game.penalties[value].kind])
+            bench_of[who].take_out(
+                who, card, card + game.setup.charts["penalty_length"][game.penalties[value].kind]["cards"]
+            )
         elif what == Note.INJURY and who in bench_of and (length := game.injuries[value].length) != "OK":
             bench_of[who].take_out(who, card, (card + 29) // 30 * 30 + 1 if length == "PERIOD" else inf)
     for row in game.skater_games:

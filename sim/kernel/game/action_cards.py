@@ -8,7 +8,7 @@ from sim.kernel.game.rink import id_at, opponent, side_of, skater_at
 from sim.kernel.runtime.compiling import either, inline_rule, rule
 from sim.kernel.runtime.dice import below, misses_split, restart, roll_row_if
 from sim.kernel.runtime.events import DECK, PLAY, Roll
-from sim.kernel.runtime.recorder import seen
+from sim.kernel.runtime.recorder import record_if
 from sim.kernel.runtime.state import Game, Play
 from sim.model.codes import DEFENSE, LOOSE, PASS, PENALTY, PERIOD_CARDS
 
@@ -27,8 +27,8 @@ def read_column(g: Game, action: Play) -> Play:
     """Rule 3.2: the result on the Passing or Defense column that a card calls for, or else the card's own."""
     passing, defending = action.play == PASS, action.play == DEFENSE
     reader = skater_at(g, either(defending, opponent(g.puck), g.puck))
-    why = either(defending, Roll.DEFENDING, Roll.PASSING)
-    row = roll_row_if(g, passing | defending, PLAY, why, reader.today.player_id)
+    purpose = either(defending, Roll.DEFENDING, Roll.PASSING)
+    row = roll_row_if(g, passing | defending, PLAY, purpose, reader.player_id)
     return either(defending, reader.defending[row], either(passing, reader.passing[row], action))
 
 
@@ -39,7 +39,7 @@ def play_card(g: Game) -> None:
     if g.faceoff_due:
         g.faceoff_due = False
         face_off(g, False)
-    drawn = seen(g, True, Roll.ACTION_CARD, id_at(g, g.puck), g.deck[g.card - g.period_start], g.card)
+    drawn = record_if(g, True, Roll.ACTION_CARD, id_at(g, g.puck), g.deck[g.card - g.period_start], g.card)
     card = g.charts.action_deck[drawn]
     action = card.plays[side_of(g.puck)]
     result = read_column(g, action)

@@ -2,10 +2,16 @@
 
 from typing import Any
 
+from numba import literal_unroll
+
 from sim.kernel.game.starters import bar_if_beaten
 from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.records import new_game
 from sim.kernel.runtime.state import Game, Goalie, Side, Skater
 from sim.model.codes import HOME, LOSS, NOBODY, NULL, OVERTIME_LOSS, REGULATION, TIE, TIED, VISITOR, WIN
+from sim.model.tables import summed
+
+SKATER_SUMS, GOALIE_SUMS = summed("skater_games", "skater_seasons"), summed("goalie_games", "goalie_seasons")
 
 
 @inline_rule
@@ -16,18 +22,22 @@ def append(table: Any, rows: int, row: Any) -> int:
     return rows + 1
 
 
+@inline_rule
+def open_line(g: Game, player: Any) -> None:
+    """Starts a player's game afresh."""
+    new_game(player)
+    today = player.today
+    today.season, today.game, today.team, today.player_id = g.season, g.game, player.team, player.player_id
+
+
 @rule
 def open_box_score(g: Game, side: Side) -> None:
-    side.goals = side.shots = side.pp_chances = side.pp_goals = side.sh_goals = side.pim = side.faceoff_wins = 0
     for which in range(2):
         group = g.teams[side.team].groups[which]
         for rank in range(group.dressed_count):
-            skater = g.skaters[group.dressed[rank]]
-            skater.last_at_point = 0
-            today = skater.today
-            today.season, today.game = g.season, g.game
-            today.goals = today.assists = today.plus_minus = today.shots = 0
-            today.pim = today.pp_goals = today.sh_goals = today.toi_s = 0
+            open_line(g, g.skaters[group.dressed[rank]])
+    open_line(g, g.goalies[side.starter])
+    open_line(g, g.goalies[side.backup])
 
 
 @rule
@@ -71,14 +81,8 @@ def add_skater_game(skater: Skater) -> None:
     season, today = skater.season, skater.today
     season.games += 1
     season.points += today.goals + today.assists
-    season.goals += today.goals
-    season.assists += today.assists
-    season.plus_minus += today.plus_minus
-    season.shots += today.shots
-    season.pim += today.pim
-    season.pp_goals += today.pp_goals
-    season.sh_goals += today.sh_goals
-    season.toi_s += today.toi_s
+    for column in literal_unroll(SKATER_SUMS):
+        season[column] += today[column]
 
 
 @inline_rule
@@ -91,9 +95,8 @@ def add_goalie_game(goalie: Goalie) -> None:
     season.ot_losses += today.decision == OVERTIME_LOSS
     season.ties += today.decision == TIED
     season.shutouts += today.shutout
-    season.shots_against += today.shots_against
-    season.goals_against += today.goals_against
-    season.toi_s += today.toi_s
+    for column in literal_unroll(GOALIE_SUMS):
+        season[column] += today[column]
 
 
 @rule
@@ -126,9 +129,10 @@ def close_goalies(g: Game, side: Side, table: Any) -> None:
 
 
 @rule
-def write_game(g: Game, table: Any, date: int) -> None:
+def write_game(g: Game, table: Any) -> None:
     row, home, visitor = g.result, g.sides[HOME], g.sides[VISITOR]
-    row.season, row.game, row.date, row.playoff_round, row.ending = g.season, g.game, date, g.playoff_round, g.ending
+    row.season, row.game, row.date = g.season, g.game, g.date
+    row.playoff_round, row.ending = g.playoff_round, g.ending
     row.home, row.visitor = home.team, visitor.team
     row.home_goals, row.visitor_goals = home.goals, visitor.goals
     row.home_shots, row.visitor_shots = home.shots, visitor.shots

@@ -32,7 +32,7 @@ def tries_to_penetrate(g: Game, kind: int) -> bool:
     """Rule 5.2."""
     carrier = skater_at(g, g.puck)
     highest = g.charts.tendency[carrier.tendency - 1]
-    return rolls_within_if(g, kind == DRIVE, Roll.TENDENCY, carrier.today.player_id, highest)
+    return rolls_within_if(g, kind == DRIVE, Roll.TENDENCY, carrier.player_id, highest)
 
 
 @inline_rule
@@ -63,6 +63,7 @@ def shoot_at_empty_net(g: Game, kind: int) -> int:
     if not rolls_within(g, Roll.EMPTY_NET, id_at(g, g.puck), 20, g.charts.empty_net):
         return lose_puck(g)
     skater_at(g, g.puck).today.shots += 1
+    note(g, Note.ON_GOAL, id_at(g, g.puck), 0, 0)
     score(g, OUT if kind == DRIVE else kind, EVEN_STRENGTH)
     return NO_CHANCE
 

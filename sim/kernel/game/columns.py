@@ -1,9 +1,9 @@
 """Rules 6.1, 6.4 and 9.4: reading a shooting column and a goalie's card."""
 
 from sim.kernel.runtime.compiling import either, inline_rule
-from sim.kernel.runtime.dice import misses_split, roll_row, roll_row_if
+from sim.kernel.runtime.dice import misses_split, roll_row, roll_row_if, stream_of
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.recorder import note, seen
+from sim.kernel.runtime.recorder import note, record_if
 from sim.kernel.runtime.state import Game, Goalie, Skater
 from sim.model.codes import GOAL, GOALIE_PENALTY, GOALIE_RATING, HELD, HELD_IF_FRESH, REB
 
@@ -11,23 +11,23 @@ from sim.model.codes import GOAL, GOALIE_PENALTY, GOALIE_RATING, HELD, HELD_IF_F
 @inline_rule
 def read_shooter(g: Game, shooter: Skater, kind: int, plus_counts: bool, one_on_one: bool) -> int:
     """Rule 6.1."""
-    who = shooter.today.player_id
-    why, why_split = (Roll.ONE_ON_ONE_SHOT, Roll.ONE_ON_ONE_SPLIT) if one_on_one else (Roll.SHOT, Roll.SPLIT)
-    result = shooter.shooting[min(kind, REB), roll_row(g, why, who)]
+    who = shooter.player_id
+    purpose, split_roll = (Roll.ONE_ON_ONE_SHOT, Roll.ONE_ON_ONE_SPLIT) if one_on_one else (Roll.SHOT, Roll.SPLIT)
+    result = shooter.shooting[min(kind, REB), roll_row(g, purpose, who)]
     counts = plus_counts | (not result.plus)
-    outcome = either(misses_split(g, counts, why_split, result.split) | (not counts), HELD, result.outcome)
-    note(g, Note.READ, who, outcome, 0)
+    outcome = either(misses_split(g, counts, split_roll, result.split) | (not counts), HELD, result.outcome)
+    note(g, Note.READ, who, outcome, min(kind, REB))
     return outcome
 
 
 @inline_rule
 def read_goalie(g: Game, goalie: Goalie, so_far: int, play_goes_on: bool, one_on_one: bool) -> int:
     """Rules 6.4 and 9.4: his card's result if the shooter's was GOALIE RATING, and otherwise the shooter's."""
-    who, tested = goalie.today.player_id, so_far == GOALIE_RATING
-    why, why_split = (Roll.ONE_ON_ONE_GOALIE, Roll.ONE_ON_ONE_SPLIT) if one_on_one else (Roll.GOALIE, Roll.SPLIT)
-    result = goalie.column[roll_row_if(g, tested, why // 100, why, who)]
+    who, tested = goalie.player_id, so_far == GOALIE_RATING
+    purpose, split_roll = (Roll.ONE_ON_ONE_GOALIE, Roll.ONE_ON_ONE_SPLIT) if one_on_one else (Roll.GOALIE, Roll.SPLIT)
+    result = goalie.column[roll_row_if(g, tested, stream_of(purpose), purpose, who)]
     counts = play_goes_on | (result.outcome != GOALIE_PENALTY)
     outcome = either(result.outcome == HELD_IF_FRESH, either(goalie.fatigued, GOAL, HELD), result.outcome)
-    outcome = either(misses_split(g, tested & counts, why_split, result.split) | (not counts), HELD, outcome)
-    seen(g, tested, Note.READ, who, outcome, 0)
+    outcome = either(misses_split(g, tested & counts, split_roll, result.split) | (not counts), HELD, outcome)
+    record_if(g, tested, Note.READ, who, outcome, 0)
     return either(tested, outcome, so_far)

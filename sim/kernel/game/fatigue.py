@@ -37,7 +37,7 @@ def judge_fatigue(g: Game, goalie: Goalie) -> None:
     """Rules 9.1 to 9.3: shelled today, or past his limit without being hot."""
     goalie.fatigued = goalie.shelled | (is_past_his_limit(g, goalie, goalie.run) & (not goalie.hot))
     if is_watched(g) and goalie.fatigued and not goalie.today.fatigued:
-        note(g, Note.FATIGUED, goalie.today.player_id, 0, 0)
+        note(g, Note.FATIGUED, goalie.player_id, 0, 0)
     goalie.today.fatigued |= goalie.fatigued
 
 
@@ -45,18 +45,14 @@ def judge_fatigue(g: Game, goalie: Goalie) -> None:
 def go_in_net(g: Game, side: Side, index: int, starts: bool) -> None:
     goalie, game = g.goalies[index], g.teams[side.team].game
     side.goalie = index
-    note(g, Note.IN_NET, goalie.season.player_id, side.side, starts)
+    note(g, Note.IN_NET, goalie.player_id, side.side, starts)
     if goalie.last_played == game:
         judge_fatigue(g, goalie)
         return
     goalie.run = run_with(goalie, game)
     goalie.hot = starts & would_start_hot(g, goalie, goalie.run)
     goalie.last_played = game
-    goalie.shelled = False
-    goalie.goal_period = goalie.regulation_goals = 0
-    goalie.today = g.blank.goalie_games
     today = goalie.today
-    today.season, today.game, today.team, today.player_id = g.season, g.game, side.team, goalie.season.player_id
     today.started, today.decision, today.consecutive_games = starts, NULL, goalie.run
     today.hot = goalie.hot & is_past_his_limit(g, goalie, goalie.run)
     judge_fatigue(g, goalie)

@@ -2,12 +2,12 @@
 
 from sim.kernel.game.clock import card_of_power_play_goal, stamp, time_the_goal
 from sim.kernel.game.fatigue import allow_goal
-from sim.kernel.game.rink import attackers, defenders, goalie_facing_puck, side_of, skater_at, spot_at
+from sim.kernel.game.rink import attackers, defenders, goalie_facing_puck, id_at, side_of, skater_at, spot_at
 from sim.kernel.game.tactics import CAUTIOUS_FROM
 from sim.kernel.runtime.compiling import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.recorder import note
+from sim.kernel.runtime.recorder import note, record_if
 from sim.kernel.runtime.state import Game
 from sim.model.codes import EVEN_STRENGTH, HOME, NOBODY, NULL, PENALTY_SHOT, POWER_PLAY, SHORT_HANDED, VISITOR
 
@@ -17,6 +17,7 @@ def count_shot(g: Game, on_goal: bool) -> None:
     """A shot by the skater with the puck, with a goalie in net."""
     goalie = goalie_facing_puck(g)
     skater_at(g, g.puck).today.shots += on_goal
+    record_if(g, on_goal, Note.ON_GOAL, id_at(g, g.puck), 0, 0)
     goalie.today.shots_against += on_goal
     goalie.today.fatigued_shots += on_goal & goalie.fatigued
 
@@ -35,10 +36,10 @@ def give_assists(g: Game, on_power_play: bool) -> None:
         g.picks[credited] = index
         credited += good_enough & (index != scorer) & (not credited_already)
     credited = min(credited, card.most_assists)
-    first = g.skaters[either(credited > 0, g.picks[0], NOBODY)].today
-    second = g.skaters[either(credited > 1, g.picks[1], NOBODY)].today
-    first.assists += 1
-    second.assists += 1
+    first = g.skaters[either(credited > 0, g.picks[0], NOBODY)]
+    second = g.skaters[either(credited > 1, g.picks[1], NOBODY)]
+    first.today.assists += 1
+    second.today.assists += 1
     goal = g.logs.goals[g.logs.goal_count]
     goal.assist1_id, goal.assist2_id = first.player_id, second.player_id
 
@@ -80,7 +81,7 @@ def score(g: Game, kind: int, strength: int) -> int:
 
     if not beaten.net_empty:
         goalie = goalie_facing_puck(g)
-        goal.goalie_id, goal.goalie_fatigued = goalie.today.player_id, goalie.fatigued
+        goal.goalie_id, goal.goalie_fatigued = goalie.player_id, goalie.fatigued
         allow_goal(g, beaten, goal.period)
     g.over = goal.period > 3  # 11.1
     g.faceoff_due = True  # 7.1

@@ -26,7 +26,7 @@ def log_injury(g: Game, side: Side, who: int, length: int, games_out: int) -> No
 def roll_games_out(g: Game, skater: Skater) -> int:
     games = skater.injury.plus
     for _ in range(skater.injury.dice):
-        games += roll(g, Roll.GAMES_OUT, skater.today.player_id, skater.injury.faces)
+        games += roll(g, Roll.GAMES_OUT, skater.player_id, skater.injury.faces)
     return games
 
 
@@ -34,9 +34,9 @@ def roll_games_out(g: Game, skater: Skater) -> int:
 def injure_skater(g: Game, side: Side, spot: int) -> None:
     """Rule 10.2."""
     skater = skater_at(g, spot)
-    length = g.charts.injury_length[roll_row(g, Roll.INJURY_LENGTH, skater.today.player_id)]
+    length = g.charts.injury_length[roll_row(g, Roll.INJURY_LENGTH, skater.player_id)]
     games_out = roll_games_out(g, skater) if length == OUT_BY_RATING else 0
-    log_injury(g, side, skater.today.player_id, length, games_out)
+    log_injury(g, side, skater.player_id, length, games_out)
     skater.fit_for = max(skater.fit_for, g.teams[side.team].game + games_out + 1)
     if length != SHAKEN_UP:
         take_out(g, spot, end_of_period(g, g.card) if length == OUT_FOR_PERIOD else NEVER)
@@ -48,9 +48,9 @@ def injure_goalie(g: Game, side: Side) -> None:
     """Rule 10.3."""
     goalie = g.goalies[side.goalie]
     if side.net_empty or spare_goalie(g, side) == NOBODY:
-        note(g, Note.STAYS_IN, goalie.today.player_id, 0, 0)
+        note(g, Note.STAYS_IN, goalie.player_id, 0, 0)
         return
-    log_injury(g, side, goalie.today.player_id, OUT_FOR_GAME, 0)
+    log_injury(g, side, goalie.player_id, OUT_FOR_GAME, 0)
     goalie.injured = True
     count_ice_time(g, side, g.card + 1)
     change_goalies(g, side)

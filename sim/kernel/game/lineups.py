@@ -34,12 +34,12 @@ def give_bench_shifts(g: Game, side: Side, group: Group, start: int, end: int) -
     not_yet_replaced = regulars
     for period in range(2 + lone_forward):
         for rank in range(regulars, group.dressed_count):
-            who = g.skaters[group.dressed[rank]].today.player_id
+            who = g.skaters[group.dressed[rank]].player_id
             pick = roll(g, Roll.BENCH_SHIFT, who, not_yet_replaced) - 1
             place = g.picks[pick]
             not_yet_replaced -= 1
             g.picks[pick] = g.picks[not_yet_replaced]
-            note(g, Note.BENCH_SHIFT, who, g.skaters[side.lineups[period, place]].today.player_id, period + 1)
+            note(g, Note.BENCH_SHIFT, who, g.skaters[side.lineups[period, place]].player_id, period + 1)
             side.lineups[period, place] = group.dressed[rank]
 
 
@@ -48,7 +48,7 @@ def note_lineup(g: Game, side: Side, group: Group, start: int, end: int) -> None
     for rank in range(group.dressed_count):
         regular = rank < end - start
         index = side.lineups[NO_BENCH_SHIFTS, start + rank] if regular else group.dressed[rank]
-        note(g, Note.LINEUP, g.skaters[index].today.player_id, side.side, start + rank if regular else ON_BENCH)
+        note(g, Note.LINEUP, g.skaters[index].player_id, side.side, start + rank if regular else ON_BENCH)
 
 
 @inline_rule

@@ -36,17 +36,17 @@ def scores_by_chart(g: Game, shooter: Skater, goalie: Goalie, approach: int) -> 
     if approach in (EASY_SAVE, EASY_GOAL):
         return approach == EASY_GOAL
     highest = g.charts.outcome[goalie.save_stars, shooter.shot_stars]
-    return rolls_within(g, Roll.OUTCOME, shooter.today.player_id, 6, highest)
+    return rolls_within(g, Roll.OUTCOME, shooter.player_id, 6, highest)
 
 
 @rule
 def skate_in(g: Game, side: Side, shooter: Skater, number: int) -> bool:
     """One attempt: the `number`th of a shootout, or a penalty shot if that is NULL."""
-    goalie, who = g.goalies[g.sides[side.side ^ 1].goalie], shooter.today.player_id
+    goalie, who = g.goalies[g.sides[side.side ^ 1].goalie], shooter.player_id
     row = g.logs.attempts[g.logs.attempt_count]
     row.season, row.game, row.team, row.number = g.season, g.game, side.team, number
     row.kind = IN_PLAY if number == NULL else IN_SHOOTOUT
-    row.shooter_id, row.goalie_id = who, goalie.today.player_id
+    row.shooter_id, row.goalie_id = who, goalie.player_id
     note(g, Note.ONE_ON_ONE, who, row.goalie_id, row.kind)
     if (g.rules.penalty_shot if number == NULL else g.rules.shootout) == CHART:
         row.approach = g.charts.net_approach[roll_row(g, Roll.NET_APPROACH, who)]

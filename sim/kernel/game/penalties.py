@@ -30,7 +30,7 @@ def charge_penalty(g: Game, side: Side, who: int, kind: int) -> int:
     stamp(g, row, side)
     row.player_id, row.minutes, row.kind = who, minutes, kind
     side.pim += minutes
-    note(g, Note.PENALTY, who, g.logs.penalty_count, 0)
+    note(g, Note.PENALTY, who, g.logs.penalty_count, g.charts.penalty_length[kind].cards)
     g.logs.penalty_count += 1
     return minutes
 
@@ -47,7 +47,7 @@ def call_penalty(g: Game) -> bool:
     """Rule 8.1, on the carrier's opponent. Returns whether it gave a power play."""
     spot = opponent(g.puck)
     offender = skater_at(g, spot)
-    kind = g.charts.penalty[offender.penalty, roll(g, Roll.PENALTY, offender.today.player_id, 20) - 1]
+    kind = g.charts.penalty[offender.penalty, roll(g, Roll.PENALTY, offender.player_id, 20) - 1]
     send_to_box(g, spot, kind)
     if kind in (BOTH, FIGHT):
         send_to_box(g, g.puck, kind)

@@ -3,9 +3,9 @@
 from sim.kernel.game.action_cards import play_card, shuffle
 from sim.kernel.game.box_score import open_box_score
 from sim.kernel.game.clock import end_of_period, final_card, is_level
-from sim.kernel.game.fatigue import change_goalies
+from sim.kernel.game.fatigue import change_goalies, go_in_net
 from sim.kernel.game.lineups import set_lineup
-from sim.kernel.game.shifts import clear_the_ice, count_ice_time, next_line_change, send_out
+from sim.kernel.game.shifts import count_ice_time, next_line_change, send_out
 from sim.kernel.game.shootout import play_shootout
 from sim.kernel.game.starters import name_goalies
 from sim.kernel.game.tactics import CAUTIOUS_FROM, choose_tactic, next_tactics
@@ -13,12 +13,13 @@ from sim.kernel.runtime.compiling import inline_rule, rule
 from sim.kernel.runtime.dice import pick_up_dice, restart, roll_side
 from sim.kernel.runtime.events import LINEUPS, Note, Roll
 from sim.kernel.runtime.recorder import note
+from sim.kernel.runtime.records import new_game
 from sim.kernel.runtime.state import Game
 from sim.model.codes import (
-    AS_USUAL,
     HOME,
     MOST_PLAYOFF_OVERTIMES,
     NO_SHOOTOUT,
+    NOBODY,
     NULL,
     OVERTIME,
     PERIOD_CARDS,
@@ -33,25 +34,24 @@ from sim.model.codes import (
 @rule
 def start_game(g: Game, visitor: int, home: int, dice_key: int) -> None:
     """Part 2: all that comes before the first face-off."""
+    new_game(g)
+    new_game(g.logs)
+    new_game(g.skaters[NOBODY])
     g.watched = g.game == g.recorder.game
     pick_up_dice(g, dice_key)
     overtime = MOST_PLAYOFF_OVERTIMES * PERIOD_CARDS if g.playoff_round else g.rules.overtime_cards
     g.last_card = REGULATION_CARDS + overtime - 1
-    g.card = g.clock = g.period = g.period_end = g.next_change = 0
-    g.over = False
-    g.logs.goal_count = g.logs.penalty_count = g.logs.injury_count = g.logs.attempt_count = 0
-    clear_the_ice(g)
-    g.sides[VISITOR].team, g.sides[HOME].team = visitor, home
     for which in range(2):
         side = g.sides[which]
+        new_game(side)
+        side.team = home if which == HOME else visitor
         g.teams[side.team].game += 1
-        side.tactic, side.net_empty, side.relief_due = AS_USUAL, False, False
-        side.all_back_at = side.counted = 0
         restart(g, LINEUPS, 2 * which)
         set_lineup(g, side)
         restart(g, LINEUPS, 2 * which + 1)
         name_goalies(g, side)
         open_box_score(g, side)
+        go_in_net(g, side, side.starter, True)
 
 
 @inline_rule

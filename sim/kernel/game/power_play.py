@@ -118,7 +118,7 @@ def short_handed_breakaway(g: Game, killers: Side, row: PowerPlayRow, strong: bo
     if row.test == COUNT_THE_FOURS:
         return NULL
     tested = skater_at(g, spot_at(killers.side, row.test))
-    return row.test if rolls_within(g, Roll.SH_BREAKAWAY, tested.today.player_id, 6, tested.sh_breakaway) else NULL
+    return row.test if rolls_within(g, Roll.SH_BREAKAWAY, tested.player_id, 6, tested.sh_breakaway) else NULL
 
 
 @rule

@@ -12,11 +12,11 @@ from sim.kernel.game.rink import (
     spot_at,
 )
 from sim.kernel.runtime.compiling import either, inline_rule, rule
-from sim.kernel.runtime.dice import draw_split_card, roll
+from sim.kernel.runtime.dice import draw_split_card, roll_against
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.recorder import note, seen
+from sim.kernel.runtime.recorder import note, record_if
 from sim.kernel.runtime.state import Game, Named, Play
-from sim.model.codes import DRIVE, HIS_OPPONENT, HOME, NO_CHANCE, NOBODY, NULL, RD, SELF, VISITOR, C
+from sim.model.codes import DRIVE, HIS_OPPONENT, HOME, NO_CHANCE, NOBODY, NULL, RD, SELF, VISITOR, WIDEST_EDGE, C
 
 
 @inline_rule
@@ -32,12 +32,18 @@ def lose_puck(g: Game) -> int:
 
 
 @inline_rule
+def read_faceoff_chart(g: Game, home_edge: int) -> Named:
+    """Rule 4.1. An edge beyond the chart is read on its last column."""
+    edge = min(max(home_edge, -WIDEST_EDGE), WIDEST_EDGE)
+    return g.charts.faceoff[edge + WIDEST_EDGE, roll_against(g, Roll.FACEOFF, NULL, 20, edge) - 1]
+
+
+@inline_rule
 def face_off(g: Game, after_shot: bool) -> None:
     """Rule 4.1."""
     home, visitor = spot_at(HOME, C), spot_at(VISITOR, C)
     note(g, Note.FACEOFF, id_at(g, visitor), id_at(g, home), after_shot)
-    edge = skater_at(g, home).faceoff - skater_at(g, visitor).faceoff
-    won = g.charts.faceoff[edge + 2, roll(g, Roll.FACEOFF, NULL, 20) - 1]
+    won = read_faceoff_chart(g, skater_at(g, home).faceoff - skater_at(g, visitor).faceoff)
     side = g.sides[won.side]
     side.faceoff_wins += 1
     give_puck(g, spot_at(won.side, at_random(g, side.named[won.target])))
@@ -83,6 +89,6 @@ def move_puck(g: Game, result: Play, from_passing_column: bool) -> int:
     receiver = spot_at(side.side, at_random(g, among))
     g.puck = either(target == HIS_OPPONENT, opponent(carrier), receiver)
     g.passer = either(receiver == carrier, NOBODY, g.ice[carrier])
-    seen(g, target == HIS_OPPONENT, Note.PUCK, id_at(g, g.puck), 0, 0)
-    seen(g, receiver != carrier, Note.PASS, id_at(g, carrier), id_at(g, g.puck), 0)
+    record_if(g, target == HIS_OPPONENT, Note.PUCK, id_at(g, g.puck), 0, 0)
+    record_if(g, receiver != carrier, Note.PASS, id_at(g, carrier), id_at(g, g.puck), 0)
     return result.kind

@@ -53,7 +53,7 @@ def skater_at(g: Game, spot: int) -> Skater:
 
 @inline_rule
 def id_at(g: Game, spot: int) -> int:
-    return skater_at(g, spot).today.player_id
+    return skater_at(g, spot).player_id
 
 
 @inline_rule
@@ -75,6 +75,13 @@ def goalie_facing_puck(g: Game) -> Goalie:
 def first_of(these: int, otherwise: int) -> int:
     """`these or otherwise`, without a branch."""
     return either(these != 0, these, otherwise)
+
+
+@inline_rule
+def name_the_positions(side: Side) -> None:
+    """A position names whoever plays it. Rule 5.1: a pass to the carrier's own goes to another forward."""
+    for position in range(5):
+        side.named[position], side.named_instead[position] = 1 << position, ALL_FORWARDS
 
 
 @inline_rule

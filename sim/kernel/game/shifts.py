@@ -5,7 +5,7 @@ from sim.kernel.runtime.compiling import either, inline_rule, rule
 from sim.kernel.runtime.events import Note
 from sim.kernel.runtime.recorder import is_watched, note
 from sim.kernel.runtime.state import Game, Group, Side
-from sim.model.codes import CARD_SECONDS, FIRST_PAIR, FORWARDS, LD, NEVER, NO_BENCH_SHIFTS, NOBODY, REGULATION_CARDS
+from sim.model.codes import CARD_SECONDS, FIRST_PAIR, FORWARDS, LD, NEVER, NO_BENCH_SHIFTS, REGULATION_CARDS
 
 FORWARD_SHIFT, DEFENSE_SHIFT = 10, 15
 FEWEST_FORWARDS, FEWEST_DEFENSEMEN = 6, 3
@@ -53,7 +53,7 @@ def take_out(g: Game, spot: int, back_at: int) -> None:
         for rank in range(group.dressed_count):
             available -= not is_available(g, group.dressed[rank])
     if available <= (FEWEST_FORWARDS if skater.group == FORWARDS else FEWEST_DEFENSEMEN):
-        note(g, Note.STAYS_IN, skater.today.player_id, 0, 0)
+        note(g, Note.STAYS_IN, skater.player_id, 0, 0)
         return
     skater.back_at = back_at
     side.all_back_at = max(side.all_back_at, back_at)
@@ -119,9 +119,3 @@ def send_out(g: Game, side: Side) -> None:
     rate_the_unit(g, side)
     if is_watched(g):
         note_unit(g, side)
-
-
-@rule
-def clear_the_ice(g: Game) -> None:
-    for spot in range(16):
-        g.ice[spot] = NOBODY

@@ -1,11 +1,11 @@
 """Rules 2.5 and 2.6: who starts in goal."""
 
 from sim.kernel.game.dressing import is_with_team
-from sim.kernel.game.fatigue import go_in_net, would_begin_fatigued
+from sim.kernel.game.fatigue import would_begin_fatigued
 from sim.kernel.runtime.compiling import inline_rule, rule
 from sim.kernel.runtime.dice import roll
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.recorder import seen
+from sim.kernel.runtime.recorder import record_if
 from sim.kernel.runtime.state import Game, Goalie, Side, Team
 from sim.model.codes import NOBODY, NULL
 
@@ -38,7 +38,7 @@ def draw_starter(g: Game, team: Team, rested: bool) -> int:
         claim = claim_to_start(goalie, team) * (not (rested & would_begin_fatigued(g, goalie, team.game)))
         total += claim
         g.keys[rank] = total
-        seen(g, claim > 0, Note.STARTS_LEFT, goalie.season.player_id, claim, total)
+        record_if(g, claim > 0, Note.STARTS_LEFT, goalie.player_id, claim, total)
     if total == 0:
         return NOBODY
     draw, starter = roll(g, Roll.STARTER, NULL, total), team.first_goalie
@@ -82,5 +82,3 @@ def name_goalies(g: Game, side: Side) -> None:
     second = top_ranked(g, team, first, False)
     starter = playoff_starter(g, team, first, second) if g.playoff_round else regular_season_starter(g, team, first)
     side.starter, side.backup = starter, second if starter == first else first
-    g.goalies[side.starter].injured = g.goalies[side.backup].injured = False
-    go_in_net(g, side, starter, True)

@@ -35,7 +35,7 @@ def choose_tactic(g: Game, side: Side) -> None:
     elif g.rules.play_for_the_point and in_regulation and g.playoff_round == 0 and behind == 0:  # 13.3
         side.tactic = CAUTIOUS
     if side.net_empty:
-        note(g, Note.NET_EMPTY, g.goalies[side.goalie].today.player_id, side.side, 0)
+        note(g, Note.NET_EMPTY, g.goalies[side.goalie].player_id, side.side, 0)
     if side.tactic != AS_USUAL:
         note(g, Note.TACTIC, NULL, side.side, side.tactic)
 

@@ -1,17 +1,17 @@
 """Packs a whole setup: the settings, the playoff format and the schedule, with the charts and the cards."""
 
 import datetime
-from typing import Any, get_args
+from typing import Any
 
 import numpy as np
 
 from sim.kernel.packing.charts import pack_charts
 from sim.kernel.packing.rosters import pack_rosters
 from sim.kernel.runtime import state
+from sim.kernel.runtime.records import pack_settings
 from sim.model import codes
 from sim.model.league import Fixture
 from sim.model.playoffs import groupings, stages
-from sim.model.settings import Rules
 from sim.model.setup import Setup
 
 # Dates count days from year 1, which keeps NULL clear of them.
@@ -24,17 +24,9 @@ def pack(setup: Setup) -> np.ndarray:
     g, settings, league = table[0], setup.settings, setup.league
     g["seed"], g["season_games"], g["team_count"] = settings.seed, league.season_games, len(league.teams)
     g["places"] = league.forwards, league.defensemen
-    for name in state.RULES.names or ():
-        value = getattr(settings.rules, name)
-        g["rules"][name] = (
-            get_args(Rules.model_fields[name].annotation).index(value) if isinstance(value, str) else value
-        )
-    for name, points in settings.season.points:
-        g["points"][name] = points
-    for which, side in enumerate(g["sides"]):
-        side["side"] = which
-        side["named"][: codes.ANY] = [1 << position for position in range(codes.ANY)]
-        side["named_instead"][: codes.ANY] = 1 << codes.LW | 1 << codes.C | 1 << codes.RW  # 5.1
+    pack_settings(g["rules"], settings.rules)
+    pack_settings(g["points"], settings.season.points)
+    g["sides"]["side"] = codes.VISITOR, codes.HOME
     pack_charts(g["charts"], setup.charts)
     pack_rosters(g, setup)
     _pack_playoffs(g, setup)
@@ -46,7 +38,7 @@ def _pack_playoffs(g: Any, setup: Setup) -> None:
     season, teams, playoffs = setup.settings.season, g["teams"][: len(setup.league.teams)], g["playoffs"]
     teams["division"], teams["conference"], _ = groupings(setup.league)
     for number, stage in enumerate(stages(setup.league, season)):
-        teams["brackets"][:, number], playoffs["rounds"][number] = stage.brackets, stage.rounds
+        teams["own_brackets"][:, number], playoffs["rounds"][number] = stage.brackets, stage.rounds
         if number == 0:
             playoffs["share"] = stage.entrants
     playoffs["wildcard"], playoffs["reseed"] = season.playoffs == "wildcard", season.reseed

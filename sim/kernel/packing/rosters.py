@@ -92,8 +92,8 @@ def pack_rosters(g: Any, setup: Setup) -> None:
         g[f"{kind}_count"] = len(cards) + 1
         g["by_player_id"][[player_id for player_id, _ in cards]] = range(1, len(cards) + 1)
         packed = g[f"{kind}s"][: len(cards) + 1]
-        packed["today"]["player_id"] = [codes.NULL] + [player_id for player_id, _ in cards]
-        packed["today"]["team"][1:] = [numbers[card.team] for _, card in cards]
+        packed["player_id"] = [codes.NULL] + [player_id for player_id, _ in cards]
+        packed["team"][1:] = [numbers[card.team] for _, card in cards]
         packed["first_game"][1:], packed["last_game"][1:] = zip(
             *(calendars[card.team].span(card) for _, card in cards), strict=True
         )

@@ -7,8 +7,8 @@ rolls come from the high bits of a 64-bit linear congruential generator.
 import numpy as np
 
 from sim.kernel.runtime.compiling import either, inline_rule, rule
-from sim.kernel.runtime.events import STREAMS
-from sim.kernel.runtime.recorder import seen
+from sim.kernel.runtime.events import ROLLS_A_STREAM, STREAMS
+from sim.kernel.runtime.recorder import record_if
 from sim.kernel.runtime.state import Game, SplitCard
 from sim.model.codes import NULL
 
@@ -23,6 +23,12 @@ def mix(bits: np.uint64) -> np.uint64:
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)
     bits = (bits ^ (bits >> np.uint64(27))) * np.uint64(0x94D049BB133111EB)
     return bits ^ (bits >> np.uint64(31))
+
+
+@inline_rule
+def stream_of(purpose: int) -> int:
+    """The stream of dice that a `Roll` comes from."""
+    return purpose // ROLLS_A_STREAM
 
 
 @inline_rule
@@ -51,57 +57,65 @@ def below(g: Game, stream: int, faces: int) -> int:
 
 
 @inline_rule
-def roll_if(g: Game, wanted: bool, why: int, who: int, faces: int) -> int:
-    return seen(g, wanted, why, who, below(g, why // 100, faces) + 1, faces)
+def roll_if(g: Game, wanted: bool, purpose: int, who: int, faces: int) -> int:
+    return record_if(g, wanted, purpose, who, below(g, stream_of(purpose), faces) + 1, faces)
 
 
 @inline_rule
-def rolls_within_if(g: Game, wanted: bool, why: int, who: int, highest: int) -> bool:
+def rolls_within_if(g: Game, wanted: bool, purpose: int, who: int, highest: int) -> bool:
     """Whether a d20 is wanted, and is no more than `highest`."""
-    return seen(g, wanted, why, who, below(g, why // 100, 20) + 1, highest) <= either(wanted, highest, 0)
+    return record_if(g, wanted, purpose, who, below(g, stream_of(purpose), 20) + 1, highest) <= either(
+        wanted, highest, 0
+    )
 
 
 @inline_rule
-def roll_row_if(g: Game, wanted: bool, stream: int, why: int, who: int) -> int:
+def roll_row_if(g: Game, wanted: bool, stream: int, purpose: int, who: int) -> int:
     """The row of a column that 2d6 give. The mask tells the compiler that it is not negative."""
     both = below(g, stream, 36)
-    return (seen(g, wanted, why, who, TWO_D6[both], FIRST_D6[both]) - 2) & 15
+    return (record_if(g, wanted, purpose, who, TWO_D6[both], FIRST_D6[both]) - 2) & 15
 
 
 @inline_rule
-def roll_two(g: Game, why: int, faces: int) -> int:
-    first, second = below(g, why // 100, faces) + 1, below(g, why // 100, faces) + 1
-    return seen(g, True, why, NULL, first + second, first)
+def roll_two(g: Game, purpose: int, faces: int) -> int:
+    first, second = below(g, stream_of(purpose), faces) + 1, below(g, stream_of(purpose), faces) + 1
+    return record_if(g, True, purpose, NULL, first + second, first)
 
 
 @inline_rule
-def roll(g: Game, why: int, who: int, faces: int) -> int:
-    return roll_if(g, True, why, who, faces)
+def roll(g: Game, purpose: int, who: int, faces: int) -> int:
+    return roll_if(g, True, purpose, who, faces)
 
 
 @inline_rule
-def rolls_within(g: Game, why: int, who: int, faces: int, highest: int) -> bool:
-    return seen(g, True, why, who, below(g, why // 100, faces) + 1, highest) <= highest
+def roll_against(g: Game, purpose: int, who: int, faces: int, against: int) -> int:
+    """A die, recorded with the figure that it is read against."""
+    return record_if(g, True, purpose, who, below(g, stream_of(purpose), faces) + 1, against)
 
 
 @inline_rule
-def roll_row(g: Game, why: int, who: int) -> int:
-    return roll_row_if(g, True, why // 100, why, who)
+def rolls_within(g: Game, purpose: int, who: int, faces: int, highest: int) -> bool:
+    return roll_against(g, purpose, who, faces, highest) <= highest
 
 
 @inline_rule
-def roll_side(g: Game, why: int) -> int:
+def roll_row(g: Game, purpose: int, who: int) -> int:
+    return roll_row_if(g, True, stream_of(purpose), purpose, who)
+
+
+@inline_rule
+def roll_side(g: Game, purpose: int) -> int:
     """A d6: 1-3 the visitors, 4-6 the home team."""
-    return int(roll(g, why, NULL, 6) > 3)
+    return int(roll(g, purpose, NULL, 6) > 3)
 
 
 @inline_rule
-def misses_split(g: Game, wanted: bool, why: int, split: int) -> bool:
+def misses_split(g: Game, wanted: bool, purpose: int, split: int) -> bool:
     """A result with no split has one of 20, and needs no roll."""
-    die = seen(g, wanted & (split < 20), why, NULL, below(g, why // 100, 20) + 1, split)
+    die = record_if(g, wanted & (split < 20), purpose, NULL, below(g, stream_of(purpose), 20) + 1, split)
     return die > split
 
 
 @inline_rule
-def draw_split_card(g: Game, why: int) -> SplitCard:
-    return g.charts.split_deck[roll(g, why, NULL, g.charts.split_cards) - 1]
+def draw_split_card(g: Game, purpose: int) -> SplitCard:
+    return g.charts.split_deck[roll(g, purpose, NULL, g.charts.split_cards) - 1]

@@ -8,6 +8,7 @@ from enum import IntEnum
 
 # The hundreds of a roll's number are its dice stream, so a change to one kind of rule leaves the others' dice alone.
 STREAMS = LINEUPS, DECK, PLAY, CREDITS, HEALTH, ONE_ON_ONE, LOTS = range(7)
+ROLLS_A_STREAM = 100
 
 
 class Roll(IntEnum):
@@ -18,7 +19,7 @@ class Roll(IntEnum):
 
     ACTION_CARD = 100  # 3.2; who: the carrier; value: its place in the chart's list, from 0; detail: card of the game
 
-    FACEOFF = 200  # 4.1
+    FACEOFF = 200  # 4.1; detail: the home centre's edge, -2 to 2
     AT_RANDOM = 201  # 4.2, 5.1, 6.2, 8.8: which of several skaters, from 1, in the order LW, C, RW, LD, RD
     PASSING = 202  # 3.2
     DEFENDING = 203  # 4.3
@@ -74,9 +75,9 @@ class Note(IntEnum):
     NOBODY_NAMED = 1010  # no skater on the ice fits target `value`
     PASS = 1011  # who passes to player `value`
     CHANCE = 1012  # who has a chance of kind `value`; detail: its kind before tactics
-    READ = 1013  # the shooter's or goalie's result, after splits, plus signs and fatigue, is `value`
+    READ = 1013  # who's result is `value`, after splits, plus signs and fatigue; detail: a shooter's column
     GOAL = 1014  # who scored the goal in row `value` of this game's goals
-    PENALTY = 1015  # row `value` of this game's penalties
+    PENALTY = 1015  # row `value` of this game's penalties; detail: the cards that he misses
     INJURY = 1016  # row `value` of this game's injuries
     ATTEMPT = 1017  # row `value` of this game's attempts
     STAYS_IN = 1018  # who cannot be spared (3.5, 10.3)
@@ -88,3 +89,4 @@ class Note(IntEnum):
     SHOOTOUT = 1024  # the shootout begins
     ONE_ON_ONE = 1025  # who skates in on player `value`; detail: IN_SHOOTOUT or IN_PLAY
     STARTS_LEFT = 1026  # who starts if the draw is one of the `value` numbers up to `detail`
+    ON_GOAL = 1027  # who is credited with a shot on goal

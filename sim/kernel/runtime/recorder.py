@@ -35,11 +35,11 @@ def write_down(g: Game, what: int, who: int, value: int, detail: int) -> int:
 
 
 @inline_rule
-def seen(g: Game, wanted: bool, what: int, who: int, value: int, detail: int) -> int:
-    """Passes a roll by the recorder."""
+def record_if(g: Game, wanted: bool, what: int, who: int, value: int, detail: int) -> int:
+    """Records a roll or a note, if it is `wanted` and the game is watched. Returns its value."""
     return write_down(g, what, who, value, detail) if is_watched(g) and wanted else value
 
 
 @inline_rule
 def note(g: Game, what: int, who: int, value: int, detail: int) -> None:
-    seen(g, True, what, who, value, detail)
+    record_if(g, True, what, who, value, detail)

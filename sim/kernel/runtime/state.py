@@ -1,7 +1,8 @@
 """Everything on the table: charts, cards, settings and the state of play, as one record.
 
 Every rule is handed that record, `g`. Its arrays have room for the largest league allowed; pages that a league
-does not reach are never touched. Figures for a result table are kept as a row of that table.
+does not reach are never touched. Figures for a result table are kept as a row of that table. `records.state` says
+what `season`, `game`, `packed` and `scratch` mean.
 """
 
 from typing import Annotated, Any
@@ -9,6 +10,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from sim.kernel.runtime.events import STREAMS
+from sim.kernel.runtime.records import CODE, COUNT, FLAG, INDEX, SMALL, record, settings_record, state
 from sim.model.codes import (
     LINEUP,
     MOST_CHANCES,
@@ -23,18 +25,10 @@ from sim.model.league import MAX_PLAYERS_A_TEAM, MAX_TEAMS
 from sim.model.settings import Points, Rules
 from sim.model.tables import TABLES
 
-# Unsigned types are for what is used as an index: numba then skips its test for a negative one.
-CODE, INDEX, SMALL, COUNT, FLAG = np.uint8, np.uint16, np.int8, np.int32, np.bool_
-
 MOST_CARDS = REGULATION_CARDS + MOST_PLAYOFF_OVERTIMES * PERIOD_CARDS
 MOST_PLAYERS = MAX_TEAMS * MAX_PLAYERS_A_TEAM + 1
 MOST_DRESSED = 12
 MOST_EVENTS = 300_000
-
-
-def record(**fields: Any) -> np.dtype:
-    """A field is a type, or a type and a shape."""
-    return np.dtype(list(fields.items()), align=True)
 
 
 # ---- Cards and charts ----
@@ -69,106 +63,110 @@ CHARTS = record(
     empty_net=SMALL,
 )
 
-# Every setting under [rules] is here by its name, so a new one needs no line in this file. A word is its place in
-# the setting's list of choices.
-RULES = record(
-    **{
-        name: FLAG if field.annotation is bool else COUNT
-        for name, field in Rules.model_fields.items()
-        if name != "charts"
-    }
-)
-POINTS = record(**dict.fromkeys(Points.model_fields, COUNT))
+RULES, POINTS = settings_record(Rules), settings_record(Points)
 
 # ---- Players and teams. Games are a team's own, counted from 1 over those that are played. ----
 
-SKATER = record(
-    today=TABLES["skater_games"].row,
-    back_at=COUNT,  # the first card for which he is available; NEVER if he is not dressed
-    offense=CODE,
-    defense=SMALL,
-    pk_defense=SMALL,
-    penetration=SMALL,
-    tendency=SMALL,
-    faceoff=SMALL,
-    assist=SMALL,
-    assist_star=FLAG,
-    penalty=CODE,
-    sh_breakaway=SMALL,
-    point=CODE,
-    shot_stars=CODE,
-    group=CODE,
-    lists_centre=FLAG,
-    right_winger=FLAG,  # his first listed position
-    line=CODE,
-    shooting=(SHOT, (3, 11)),
-    passing=(PLAY, 11),
-    defending=(PLAY, 11),
-    pim=COUNT,
-    injury=GAMES_OUT,
-    depth=COUNT,  # his rank among all his team's skaters
-    shootout_order=COUNT,
-    last_at_point=COUNT,  # which of his team's power plays today; 0 for none
-    games=COUNT,
-    span=COUNT,  # how many games his Games were played in
-    first_game=COUNT,
-    last_game=COUNT,
-    pace=COUNT,
-    fit_for=COUNT,  # the first game for which he is healthy
-    season=TABLES["skater_seasons"].row,
+PLAYER = dict(player_id=COUNT, team=COUNT, first_game=COUNT, last_game=COUNT)
+
+SKATER = state(
+    season=dict(
+        season=TABLES["skater_seasons"].row,
+        pace=COUNT,
+        fit_for=COUNT,  # the first game for which he is healthy
+    ),
+    game=dict(
+        today=TABLES["skater_games"].row,
+        back_at=COUNT,  # the first card for which he is available; NEVER if he is not dressed
+        last_at_point=COUNT,  # which of his team's power plays today; 0 for none
+    ),
+    packed=dict(
+        PLAYER,
+        offense=CODE,
+        defense=SMALL,
+        pk_defense=SMALL,
+        penetration=SMALL,
+        tendency=SMALL,
+        faceoff=SMALL,
+        assist=SMALL,
+        assist_star=FLAG,
+        penalty=CODE,
+        sh_breakaway=SMALL,
+        point=CODE,
+        shot_stars=CODE,
+        group=CODE,
+        lists_centre=FLAG,
+        right_winger=FLAG,  # his first listed position
+        line=CODE,
+        shooting=(SHOT, (3, 11)),
+        passing=(PLAY, 11),
+        defending=(PLAY, 11),
+        pim=COUNT,
+        injury=GAMES_OUT,
+        depth=COUNT,  # his rank among all his team's skaters
+        shootout_order=COUNT,
+        games=COUNT,
+        span=COUNT,  # how many games his Games were played in
+    ),
 )
 
-GOALIE = record(
-    today=TABLES["goalie_games"].row,
-    fatigued=FLAG,
-    shelled=FLAG,
-    hot=FLAG,
-    injured=FLAG,
-    column=(SHOT, 11),
-    save_stars=CODE,
-    fatigue=COUNT,
-    allowance=COUNT,
-    first_game=COUNT,
-    last_game=COUNT,
-    last_played=COUNT,
-    run=COUNT,  # consecutive games, up to the last that he played
-    barred_from=COUNT,
-    goal_period=COUNT,
-    period_goals=COUNT,
-    regulation_goals=COUNT,
-    season=TABLES["goalie_seasons"].row,
+GOALIE = state(
+    season=dict(
+        season=TABLES["goalie_seasons"].row,
+        hot=FLAG,
+        last_played=COUNT,
+        run=COUNT,  # consecutive games, up to the last that he played
+        barred_from=COUNT,
+    ),
+    game=dict(
+        today=TABLES["goalie_games"].row,
+        fatigued=FLAG,
+        shelled=FLAG,
+        injured=FLAG,
+        goal_period=COUNT,
+        period_goals=COUNT,
+        regulation_goals=COUNT,
+    ),
+    packed=dict(PLAYER, column=(SHOT, 11), save_stars=CODE, fatigue=COUNT, allowance=COUNT),
 )
 
 # A team's forwards, or its defensemen. They stand together in `skaters`, by Depth, so the lower index is the better.
-GROUP = record(
-    first=INDEX,
-    size=COUNT,
-    coached=FLAG,
-    dressed_count=COUNT,
-    dressed=(INDEX, MOST_DRESSED + 1),
-    by_pp_depth=(INDEX, MAX_PLAYERS_A_TEAM),
-    point_men=COUNT,
-    at_point=(INDEX, MAX_PLAYERS_A_TEAM),  # those rated at the point, by PP depth
-    killers=(INDEX, (2, MAX_PLAYERS_A_TEAM)),  # for the left and the right: those allowed there first, then the rest
+GROUP = state(
+    packed=dict(
+        first=INDEX,
+        size=COUNT,
+        coached=FLAG,
+        by_pp_depth=(INDEX, MAX_PLAYERS_A_TEAM),
+        point_men=COUNT,
+        at_point=(INDEX, MAX_PLAYERS_A_TEAM),  # those rated at the point, by PP depth
+        killers=(INDEX, (2, MAX_PLAYERS_A_TEAM)),  # for the left and the right: those allowed there, then the rest
+    ),
+    scratch=dict(dressed_count=COUNT, dressed=(INDEX, MOST_DRESSED + 1)),
 )
 
 STAGES = 3  # of the playoffs: at most the divisions, the conferences and the league
-TEAM = record(
-    groups=(GROUP, 2),
-    first_goalie=INDEX,  # its goalies stand together in `goalies`, by rank
-    goalie_count=COUNT,
-    conference=COUNT,
-    division=COUNT,
-    scheduled=COUNT,
-    game=COUNT,  # the one that it is playing, or has just played
-    record=TABLES["standings"].row,
-    points_against=(COUNT, MAX_TEAMS),
-    points_among_level=COUNT,
-    lot=COUNT,
-    alive=FLAG,
-    brackets=(COUNT, STAGES),
-    seed=COUNT,
-    slot=COUNT,
+TEAM = state(
+    season=dict(
+        game=COUNT,  # the one that it is playing, or has just played
+        last_date=COUNT,  # of its game before that, kept ones included; NULL or 0 if it is not known
+        record=TABLES["standings"].row,
+        points_against=(COUNT, MAX_TEAMS),
+        points_among_level=COUNT,
+        lot=COUNT,
+        alive=FLAG,
+        brackets=(COUNT, STAGES),
+        seed=COUNT,
+        slot=COUNT,
+    ),
+    packed=dict(
+        first_goalie=INDEX,  # its goalies stand together in `goalies`, by rank
+        goalie_count=COUNT,
+        conference=COUNT,
+        division=COUNT,
+        scheduled=COUNT,
+        own_brackets=(COUNT, STAGES),  # a wild card may play in another
+    ),
+    parts=dict(groups=(GROUP, 2)),
 )
 
 PLAYOFFS = record(wildcard=FLAG, reseed=FLAG, share=COUNT, rounds=(COUNT, STAGES), best_of=(COUNT, 32))
@@ -176,32 +174,38 @@ FIXTURE = record(visitor=COUNT, home=COUNT, date=COUNT, kept=FLAG, visitor_goals
 
 # ---- A game ----
 
-SIDE = record(
-    side=CODE,
-    team=INDEX,
-    named=(CODE, len(TARGETS)),  # for each target, a bit for each position that fits it
-    named_instead=(CODE, len(TARGETS)),  # and those that fit it if the carrier, left out, was the only one
-    tactic=CODE,
-    net_empty=FLAG,
-    relief_due=FLAG,
-    goalie=INDEX,  # in net, or having left it empty
-    starter=INDEX,
-    backup=INDEX,
-    lineups=(INDEX, (4, LINEUP)),  # for each period with its bench shifts, and then with none
-    line_order=(CODE, 3),
-    pair_order=(CODE, 2),
-    all_back_at=COUNT,  # from this card on, every dressed skater is available
-    counted=COUNT,  # cards whose ice time has been given out
-    goals=COUNT,
-    pp_chances=COUNT,
-    shots=COUNT,
-    pp_goals=COUNT,
-    sh_goals=COUNT,
-    pim=COUNT,
-    faceoff_wins=COUNT,
-    shootout_goals=COUNT,
-    shooters=COUNT,
-    shooting_order=(INDEX, 18),
+SIDE = state(
+    season=dict(
+        named=(CODE, len(TARGETS)),  # for each target, a bit for each position that fits it
+        named_instead=(CODE, len(TARGETS)),  # and those that fit it if the carrier, left out, was the only one
+    ),
+    game=dict(
+        team=INDEX,
+        tactic=CODE,
+        net_empty=FLAG,
+        relief_due=FLAG,
+        goalie=INDEX,  # in net, or having left it empty
+        starter=INDEX,
+        backup=INDEX,
+        all_back_at=COUNT,  # from this card on, every dressed skater is available
+        counted=COUNT,  # cards whose ice time has been given out
+        goals=COUNT,
+        pp_chances=COUNT,
+        shots=COUNT,
+        pp_goals=COUNT,
+        sh_goals=COUNT,
+        pim=COUNT,
+        faceoff_wins=COUNT,
+        shootout_goals=COUNT,
+        shooters=COUNT,
+    ),
+    packed=dict(side=CODE),
+    scratch=dict(
+        lineups=(INDEX, (4, LINEUP)),  # for each period with its bench shifts, and then with none
+        line_order=(CODE, 3),
+        pair_order=(CODE, 2),
+        shooting_order=(INDEX, 18),
+    ),
 )
 
 EVENT = record(what=COUNT, who=COUNT, value=COUNT, detail=COUNT)
@@ -214,64 +218,73 @@ RECORDER = record(
 )
 
 MOST_GOALS = REGULATION_CARDS + 2
-LOGS = record(
-    goal_count=COUNT,
-    penalty_count=COUNT,
-    injury_count=COUNT,
-    attempt_count=COUNT,
-    scorers=(INDEX, MOST_GOALS),
-    goalies=(INDEX, (MOST_GOALS, 2)),
-    goals=(TABLES["goals"].row, MOST_GOALS),
-    injuries=(TABLES["injuries"].row, MOST_CARDS),
-    attempts=(TABLES["attempts"].row, MOST_CARDS + 2 * MOST_SHOOTOUT_ROUNDS),
-    penalties=(TABLES["penalties"].row, MOST_CARDS * MOST_CHANCES * 2),
+LOGS = state(
+    game=dict(goal_count=COUNT, penalty_count=COUNT, injury_count=COUNT, attempt_count=COUNT),
+    scratch=dict(
+        scorers=(INDEX, MOST_GOALS),
+        goalies=(INDEX, (MOST_GOALS, 2)),
+        goals=(TABLES["goals"].row, MOST_GOALS),
+        injuries=(TABLES["injuries"].row, MOST_CARDS),
+        attempts=(TABLES["attempts"].row, MOST_CARDS + 2 * MOST_SHOOTOUT_ROUNDS),
+        penalties=(TABLES["penalties"].row, MOST_CARDS * MOST_CHANCES * 2),
+    ),
 )
 
-GAME = record(
-    dice=(np.uint64, len(STREAMS)),
-    dice_key=np.uint64,
-    watched=FLAG,
-    faceoff_due=FLAG,
-    over=FLAG,
-    puck=CODE,  # a spot: see rink.py
-    passer=INDEX,
-    ice=(INDEX, 16),  # the skater at each spot
-    card=COUNT,  # of the game, from 0
-    chances=COUNT,  # on this card
-    next_change=COUNT,  # the next card before which skaters, goalies or tactics may change
-    period=COUNT,
-    period_start=COUNT,
-    period_end=COUNT,
-    last_card=COUNT,  # of the last overtime that may be played
-    clock=COUNT,  # seconds from the start of the game to its latest goal, penalty or injury
-    deck=(CODE, PERIOD_CARDS),
-    sides=(SIDE, 2),
-    seed=np.uint64,
-    season=COUNT,
-    game=COUNT,
-    playoff_round=COUNT,
-    ending=COUNT,
-    result=TABLES["games"].row,
-    rules=RULES,
-    points=POINTS,
-    charts=CHARTS,
-    playoffs=PLAYOFFS,
-    season_games=COUNT,
-    places=(COUNT, 2),
-    team_count=COUNT,
-    skater_count=COUNT,
-    goalie_count=COUNT,
-    rows=record(**dict.fromkeys(TABLES, np.int64)),
-    blank=record(**{name: table.row for name, table in TABLES.items()}),
-    keys=(np.int64, MAX_PLAYERS_A_TEAM),  # scratch
-    picks=(INDEX, MAX_PLAYERS_A_TEAM + 1),  # scratch
-    ranking=(INDEX, MAX_TEAMS),
-    by_player_id=(INDEX, MOST_PLAYERS),  # where each card is in `skaters` or `goalies`
-    logs=LOGS,
-    teams=(TEAM, MAX_TEAMS),
-    skaters=(SKATER, MOST_PLAYERS),
-    goalies=(GOALIE, MOST_PLAYERS),
-    recorder=RECORDER,
+GAME = state(
+    season=dict(
+        season=COUNT,
+        game=COUNT,
+        date=COUNT,  # in days from the year 1; NULL if it is not known, as in the playoffs
+        playoff_round=COUNT,
+    ),
+    game=dict(
+        dice=(np.uint64, len(STREAMS)),
+        dice_key=np.uint64,
+        watched=FLAG,
+        faceoff_due=FLAG,
+        over=FLAG,
+        puck=CODE,  # a spot: see rink.py
+        passer=INDEX,
+        ice=(INDEX, 16),  # the skater at each spot
+        card=COUNT,  # of the game, from 0
+        chances=COUNT,  # on this card
+        next_change=COUNT,  # the next card before which skaters, goalies or tactics may change
+        period=COUNT,
+        period_start=COUNT,
+        period_end=COUNT,
+        last_card=COUNT,  # of the last overtime that may be played
+        clock=COUNT,  # seconds from the start of the game to its latest goal, penalty or injury
+        ending=COUNT,
+    ),
+    packed=dict(
+        seed=np.uint64,
+        rules=RULES,
+        points=POINTS,
+        charts=CHARTS,
+        playoffs=PLAYOFFS,
+        season_games=COUNT,
+        places=(COUNT, 2),
+        team_count=COUNT,
+        skater_count=COUNT,
+        goalie_count=COUNT,
+        by_player_id=(INDEX, MOST_PLAYERS),  # where each card is in `skaters` or `goalies`
+    ),
+    scratch=dict(
+        deck=(CODE, PERIOD_CARDS),
+        result=TABLES["games"].row,
+        keys=(np.int64, MAX_PLAYERS_A_TEAM),
+        picks=(INDEX, MAX_PLAYERS_A_TEAM + 1),
+        ranking=(INDEX, MAX_TEAMS),
+    ),
+    parts=dict(
+        sides=(SIDE, 2),
+        rows=record(**dict.fromkeys(TABLES, np.int64)),  # this and the recorder are the caller's to set
+        logs=LOGS,
+        teams=(TEAM, MAX_TEAMS),
+        skaters=(SKATER, MOST_PLAYERS),
+        goalies=(GOALIE, MOST_PLAYERS),
+        recorder=RECORDER,
+    ),
 )
 
 Game = Annotated[Any, GAME]

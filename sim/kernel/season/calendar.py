@@ -6,7 +6,9 @@ from typing import Any
 from sim.kernel.game.box_score import append, close_box_score, write_game
 from sim.kernel.game.dressing import set_pace
 from sim.kernel.game.periods import break_the_tie, play_periods, start_game
+from sim.kernel.game.rink import name_the_positions
 from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.records import new_season
 from sim.kernel.runtime.state import STAGES, Fixture, Game
 from sim.kernel.season.playoffs import higher_seed_is_home, knock_out, lower_seed_to_meet, qualify, take_slots
 from sim.kernel.season.standings import enter_result, rank_teams
@@ -19,33 +21,35 @@ Buffers = namedtuple("Buffers", TABLES)  # type: ignore[misc]
 
 @inline_rule
 def open_season_row(g: Game, player: Any) -> None:
-    player.season.season, player.season.team = g.season, player.today.team
-    player.season.player_id = player.today.player_id
+    new_season(player)
+    player.season.season, player.season.team, player.season.player_id = g.season, player.team, player.player_id
 
 
 @rule
 def start_season(g: Game, season: int) -> None:
     """Everyone starts healthy and rested."""
-    g.season, g.game, g.playoff_round = season, 0, 0
+    new_season(g)
+    g.season = season
+    for index in range(g.skater_count):
+        open_season_row(g, g.skaters[index])
+    for index in range(g.goalie_count):
+        open_season_row(g, g.goalies[index])
+    for which in range(2):
+        new_season(g.sides[which])
+        name_the_positions(g.sides[which])
     for index in range(g.team_count):
         team = g.teams[index]
-        team.game, team.alive = 0, False
-        team.record = g.blank.standings
+        new_season(team)
         team.record.season, team.record.team = season, index
-        for other in range(g.team_count):
-            team.points_against[other] = 0
         for which in range(2):
             set_pace(g, team.groups[which], g.places[which])
-    for index in range(1, g.skater_count):
-        skater = g.skaters[index]
-        skater.fit_for = 0
-        skater.season = g.blank.skater_seasons
-        open_season_row(g, skater)
-    for index in range(1, g.goalie_count):
-        goalie = g.goalies[index]
-        goalie.last_played = goalie.run = goalie.barred_from = 0
-        goalie.season = g.blank.goalie_seasons
-        open_season_row(g, goalie)
+
+
+@inline_rule
+def finish_game(g: Game, out: Any) -> None:
+    """Whether it was played or kept."""
+    write_game(g, out.games)
+    g.teams[g.sides[HOME].team].last_date = g.teams[g.sides[VISITOR].team].last_date = g.date
 
 
 @rule
@@ -71,12 +75,12 @@ def keep_result(g: Game, fixture: Fixture) -> None:
 def play_regular_season(g: Game, out: Any, schedule: Any) -> None:
     for number in range(len(schedule)):
         fixture = schedule[number]
-        g.game += 1
+        g.game, g.date = g.game + 1, fixture.date
         if fixture.kept:
             keep_result(g, fixture)
         else:
             play_game(g, out, fixture.visitor, fixture.home, g.game)
-        write_game(g, out.games, fixture.date)
+        finish_game(g, out)
         enter_result(g, g.sides[HOME], g.sides[VISITOR])
         enter_result(g, g.sides[VISITOR], g.sides[HOME])
     rank_teams(g)
@@ -91,10 +95,10 @@ def play_series(g: Game, out: Any, higher: int, lower: int) -> None:
         number = wins + losses + 1
         at_home = higher_seed_is_home(number)
         visitor, home = (lower, higher) if at_home else (higher, lower)
-        g.game += 1
+        g.game, g.date = g.game + 1, NULL
         # Keyed by who meets when, so that a longer series elsewhere does not move this one's dice.
         play_game(g, out, visitor, home, (g.playoff_round << 40) + (higher << 30) + (lower << 20) + number)
-        write_game(g, out.games, NULL)
+        finish_game(g, out)
         won = (g.sides[HOME].goals > g.sides[VISITOR].goals) == at_home
         wins, losses = wins + won, losses + (not won)
     knock_out(g.teams[higher if wins > losses else lower], g.teams[lower if wins > losses else higher])

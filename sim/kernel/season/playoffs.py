@@ -5,7 +5,7 @@ take slots by seed; the best slot meets the worst, and the winner takes the bett
 """
 
 from sim.kernel.runtime.compiling import rule
-from sim.kernel.runtime.state import Game, Team
+from sim.kernel.runtime.state import STAGES, Game, Team
 from sim.model.codes import NULL
 
 DIVISION_PLACES = 3  # in the wildcard format
@@ -44,6 +44,9 @@ def qualify_with_wild_cards(g: Game) -> None:
 
 @rule
 def qualify(g: Game) -> None:
+    for index in range(g.team_count):
+        for stage in range(STAGES):
+            g.teams[index].brackets[stage] = g.teams[index].own_brackets[stage]
     if g.playoffs.wildcard:
         qualify_with_wild_cards(g)
     else:

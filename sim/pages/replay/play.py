@@ -46,7 +46,7 @@ def faceoff(n: Narrator, event: Event) -> None:
 
 @PHRASES.tells(Roll.FACEOFF)
 def faceoff_chart(n: Narrator, event: Event) -> None:
-    edge = abs(n.cards[n.last.who].faceoff - n.cards[n.last.value].faceoff)
+    edge = abs(event.detail)
     result = n.charts["faceoff"][f"plus_{edge}" if edge else "even"][event.value - 1]
     n.write(f"Face-off chart, {f'+{edge}' if edge else 'even'}: {result}.", one_die(event, 20))
 
@@ -113,6 +113,11 @@ def outcome(n: Narrator, event: Event) -> None:
     if n.one_on_one or event.value == codes.GOALIE_RATING:
         return  # the attempt, or the goalie's card, says what came of it
     n.add({codes.MISSED: "Blocked or wide.", codes.GOAL: "Scores!"}.get(event.value, "Saved."))
+
+
+@PHRASES.tells(Note.ON_GOAL)
+def on_goal(n: Narrator, event: Event) -> None:
+    """The scoresheet counts these. The shot's result has said it all."""
 
 
 @PHRASES.tells(Roll.LOOSE_PUCK, Roll.REBOUND)

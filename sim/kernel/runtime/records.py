@@ -1,0 +1,77 @@
+"""Declaring the kernel's records, with how long each field lives."""
+
+from collections.abc import Mapping
+from typing import Any, get_args, get_origin
+
+import numpy as np
+
+from sim.kernel.runtime.compiling import inline_rule
+from sim.model.settings import FILES, Section, choices
+
+# Unsigned types are for what is used as an index: numba then skips its test for a negative one.
+CODE, INDEX, SMALL, COUNT, FLAG = np.uint8, np.uint16, np.int8, np.int32, np.bool_
+
+
+def record(**fields: Any) -> np.dtype:
+    """A field is a type, or a type and a shape."""
+    return np.dtype(list(fields.items()), align=True)
+
+
+def state(
+    *,
+    season: Mapping[str, Any] = {},
+    game: Mapping[str, Any] = {},
+    packed: Mapping[str, Any] = {},
+    scratch: Mapping[str, Any] = {},
+    parts: Mapping[str, Any] = {},
+) -> np.dtype:
+    """A record that changes in play. Where a field is declared says how long it lives.
+
+    `season` fields start each season at zero, and `game` fields each game. `packed` ones come from the setup and never
+    change. `scratch` ones are always written before they are read. `parts` are records with lifetimes of their own.
+    """
+    lifetimes = {"season": season, "game": game, "packed": packed, "scratch": scratch, "parts": parts}
+    plain: Any = record(**season, **game, **packed, **scratch, **parts)
+    fields = dict(plain.fields)
+    starts = [offset for _, offset in fields.values()] + [plain.itemsize]
+    first_of_game, end = starts[len(season)], starts[len(season) + len(game)]
+    # Two more fields lie over the others, so that each lifetime can be wiped in one go.
+    fields["season_bytes"] = np.dtype((CODE, (end,))), 0
+    fields["game_bytes"] = np.dtype((CODE, (end - first_of_game,))), first_of_game
+    formats, offsets = zip(*fields.values(), strict=True)
+    layout: Any = {"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": plain.itemsize}
+    return np.dtype(layout, align=True, metadata={lifetime: list(names) for lifetime, names in lifetimes.items()})
+
+
+@inline_rule
+def new_season(part: Any) -> None:
+    for place in range(len(part.season_bytes)):
+        part.season_bytes[place] = 0
+
+
+@inline_rule
+def new_game(part: Any) -> None:
+    for place in range(len(part.game_bytes)):
+        part.game_bytes[place] = 0
+
+
+def settings_record(section: type[Section]) -> np.dtype:
+    """Every setting of a section by its name, so that a new one needs no line in the kernel."""
+    fields: dict[str, Any] = {}
+    for name, field in section.model_fields.items():
+        allowed = choices(section, name)
+        if field.annotation in (bool, float):
+            fields[name] = FLAG if field.annotation is bool else np.float64
+        elif field.annotation is int and allowed and max(-allowed[0], allowed[-1]) <= np.iinfo(COUNT).max:
+            fields[name] = COUNT
+        elif allowed and get_origin(field.annotation) and allowed == get_args(field.annotation):
+            fields[name] = COUNT  # a word is its place in the list of choices
+        elif name not in FILES:
+            raise TypeError(f"the kernel cannot hold {name}; declare it as bool, float, a Literal, or int with whole()")
+    return record(**fields)
+
+
+def pack_settings(packed: Any, settings: Section) -> None:
+    for name in packed.dtype.names:
+        value = getattr(settings, name)
+        packed[name] = choices(type(settings), name).index(value) if isinstance(value, str) else value
