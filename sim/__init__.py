@@ -10,6 +10,7 @@ from sim.model.errors import InputError
 
 if TYPE_CHECKING:
     from sim import analysis
+    from sim.api.cards import make_league, validate
     from sim.api.loading import load
     from sim.api.playing import compare, run
 
@@ -18,14 +19,18 @@ __all__ = [
     "analysis",
     "compare",
     "load",
+    "make_league",
     "run",
+    "validate",
 ]
 
 # Where each function is in sim/api. It is imported on first use, so that `--help` does not wait for numba and pandas.
 _HOMES = {
     "compare": "playing",
     "load": "loading",
+    "make_league": "cards",
     "run": "playing",
+    "validate": "cards",
 }
 
 

@@ -100,3 +100,20 @@ def test_validate_prints_the_table_and_json(league, run):
 def test_a_league_with_no_real_statistics_is_refused(plain):
     with pytest.raises(sim.InputError, match="no real statistics"):
         accuracy(plain)
+
+
+def test_a_figure_below_its_lower_limit_is_not_met(league, tmp_path):
+    """Plus/minus is turned upside down, so r is -1. Real shots are doubled, so the run has 50% too few."""
+    skaters = tuple(
+        replace(card, real={**card.real, "plus_minus": -card.real["plus_minus"], "shots": 2 * card.real["shots"]})
+        for card in league.skaters
+    )
+    table = sim.validate(played(replace(league, skaters=skaters), tmp_path)).figures.set_index("key")
+    assert table.value[["skater_plus_minus", "shots"]].tolist() == pytest.approx([-1, -0.5])
+    assert table.within[["skater_plus_minus", "shots", "team_points"]].tolist() == [False, False, True]
+
+
+def test_validate_from_python_takes_a_run_or_its_folder(league, run):
+    validation = sim.validate(str(run.folder))
+    assert validation.figures.equals(sim.validate(run).figures) and len(validation.skaters) == len(league.skaters)
+    assert "Skater goals" in repr(validation) and "<table" in validation._repr_html_()

@@ -3,6 +3,7 @@
 import pytest
 from typer.testing import CliRunner
 
+import sim
 from sim.cli.app import app
 from sim.files.league import read_league
 from sim.model.errors import InputError
@@ -56,3 +57,11 @@ def test_bad_input_is_refused_and_writes_nothing(tmp_path, words, message):
     with pytest.raises(InputError, match=f"(?i){message}"):
         make(*words)
     assert not (tmp_path / "league").exists()
+
+
+def test_a_league_made_from_python_stands_for_its_folder(tmp_path):
+    made = sim.make_league("league", skaters="s.csv", goalies="g.csv", settings={"rules.shootout": "chart"}, quiet=True)
+    assert "4 skaters with 23 goals" in repr(made) and "Wrote" in made._repr_html_()
+    assert sim.run(league=made, seasons=1, out="run", quiet=True).setup.settings.rules.shootout == "chart"
+    with pytest.raises(InputError, match="skaters must be a path"):
+        sim.make_league("other", skaters=[], goalies="g.csv")

@@ -1,0 +1,118 @@
+"""`sim.make_league` and `sim.validate`."""
+
+import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from sim.batch.progress import progress_bar
+from sim.batch.workers import cores
+from sim.cardmaker.fit import CardMaker
+from sim.cardmaker.folder import check_room, save_league
+from sim.cardmaker.invented import invented_season
+from sim.files.setups import read_house_rules
+from sim.model.errors import InputError
+from sim.pages.validation import Validation
+from sim.pages.view import Block, Paragraph, Shown
+from sim.realstats import read_databank, read_season
+from sim.realstats.real import RealSeason
+from sim.store.run import Run
+
+# Each source of statistics: the arguments that it needs, and those that it also takes.
+_SOURCES = {
+    "invented": (("invented",), ()),
+    "databank": (("databank", "season"), ("league", "schedule")),
+    "skaters": (("skaters", "goalies"), ("schedule", "teams", "season")),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class MadeLeague(Shown):
+    """A league that has just been written. It stands for its folder, as in `sim.run(league=made)`."""
+
+    folder: Path
+    name: str
+    summary: tuple[str, ...]  # what was read, estimated and written, a sentence each
+    notice: str  # what the source of the statistics asks to have shown
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def view(self) -> list[Block]:
+        return [Paragraph(text) for text in (*self.summary, self.notice) if text]
+
+
+def make_league(
+    out: Path | str,
+    *,
+    skaters: Path | str | None = None,
+    goalies: Path | str | None = None,
+    schedule: Path | str | None = None,
+    teams: Path | str | None = None,
+    season: str | None = None,
+    databank: Path | str | None = None,
+    league: str | None = None,
+    invented: bool = False,
+    config: Path | str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    overwrite: bool = False,
+    quiet: bool = False,
+) -> MadeLeague:
+    """Makes a league of cards from a real season's statistics, and writes it to the folder `out`.
+
+    Give tables of `skaters` and `goalies`, or the Hockey `databank` folder and a `season` such as "1985-86". The cards
+    are fitted under the rules of `config` and `settings`, and the league keeps those rules.
+    """
+    named = {"skaters": skaters, "goalies": goalies, "schedule": schedule, "teams": teams, "databank": databank}
+    paths = {name: _path(name, value) for name, value in named.items() if value is not None}
+    others = {"season": season and str(season), "league": league, "invented": invented or None}
+    given = paths | {name: value for name, value in others.items() if value is not None}
+    source, folder = _source(given), _path("out", out)
+    if workers is not None and workers < 1:
+        raise InputError(f"--workers {workers} is not a number of cores; use 1 or more")
+    rules, charts = read_house_rules(config, settings or {})
+    sources = [*paths.values(), *([Path(config)] if config else []), *(Path(databank).glob("*") if databank else [])]
+    check_room(folder, overwrite, sources)
+
+    real = _read(source, given)
+    maker = CardMaker(real, rules, charts)
+    for warning in real.warnings:
+        warnings.warn(warning, stacklevel=2)
+    with progress_bar("Fitting cards", maker.seasons, quiet=quiet) as advance:
+        made = maker.fit(advance, min(workers or cores(), cores()))
+    check_room(folder, overwrite, sources)  # again, as a card may have been edited meanwhile
+    save_league(made, folder)
+    wrote = f"Wrote {made.name} to {folder}: {len(made.teams)} teams and {len(made.players):,} cards."
+    return MadeLeague(folder, made.name, (*real.summary, *maker.rates.estimates, wrote), made.notice)
+
+
+def validate(run: Run | Path | str) -> Validation:
+    """Sets a run, or the run in a folder, beside the real statistics that its league was made from."""
+    return Validation(run if isinstance(run, Run) else Run(_path("run", run)))
+
+
+def _path(name: str, value: Any) -> Path:
+    try:
+        return Path(value)
+    except TypeError:
+        raise InputError(f"{name} must be a path, not a {type(value).__name__}") from None
+
+
+def _source(given: dict[str, Any]) -> str:
+    source = next((name for name in _SOURCES if name in given), "skaters")
+    needed, optional = _SOURCES[source]
+    if any(name not in given for name in needed):
+        raise InputError("make-league needs --skaters FILE and --goalies FILE, or --databank DIR and --season 1974-75")
+    if stray := [f"--{name}" for name in given if name not in (*needed, *optional)]:
+        raise InputError(f"{' and '.join(stray)} cannot be used with --{source}; leave out one or the other")
+    return source
+
+
+def _read(source: str, given: dict[str, Any]) -> RealSeason:
+    if source == "invented":
+        return invented_season()
+    if source == "databank":
+        return read_databank(given["databank"], given["season"], given.get("league", "NHL"), given.get("schedule"))
+    return read_season(**given)

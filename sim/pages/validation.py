@@ -1,0 +1,63 @@
+"""What `sim.validate` returns."""
+
+from typing import Any
+
+import pandas as pd
+
+from sim.analysis import wording
+from sim.analysis.accuracy import NOT_A_FORECAST, Replayed, in_words
+from sim.pages.view import Block, Heading, Paragraph, Shown, Table
+from sim.store.run import Run
+
+
+class Validation(Shown):
+    """A run beside its real season, as pandas tables.
+
+    `figures` has a row for each figure with its limits, and `misses` names those who are furthest from their real
+    figures. `skaters`, `goalies` and `teams` have everyone's simulated and real figures.
+    """
+
+    def __init__(self, run: Run) -> None:
+        self._run, replayed = run, Replayed(run)
+        self.figures, self.misses = replayed.table(), replayed.misses()
+        self.skaters, self.goalies, self.teams = replayed.skaters, replayed.goalies, replayed.teams
+        self.notes = [*wording.notes(run), *replayed.notes(), NOT_A_FORECAST]
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `hockeysim validate --json` prints."""
+        league = self._run.setup.league
+        about = {"format": 1, "league": league.name, "seasons": len(self._run.seasons), "notice": league.notice}
+        return about | {"figures": _records(self.figures), "misses": _records(self.misses)}
+
+    def view(self) -> list[Block]:
+        league = self._run.setup.league
+        skaters = wording.counted(int(self.skaters.regular.sum()), "skater")
+        goalies = wording.counted(int(self.goalies.regular.sum()), "goalie")
+        return [
+            Heading(f"{league.name}: the mean of {wording.seasons_played(self._run)} against the real season"),
+            Paragraph(f"Players' rows are for the regulars: {skaters} and {goalies}."),
+            _against_limits(self.figures),
+            Heading("Largest misses"),
+            Table(("Figure", "Name", "Team", "Real", "Simulated"), self._named_misses(), text_columns=3),
+            Paragraph(""),
+            *(Paragraph(note) for note in (*self.notes, league.notice) if note),
+        ]
+
+    def _named_misses(self) -> list[tuple[str, ...]]:
+        rows: list[tuple[str, ...]] = []
+        for key, group in self.misses.groupby("key", sort=False):
+            real_places, places = (3, 3) if key == "goalie_save_pct" else (0, 1)
+            for number, miss in enumerate(group.itertuples()):
+                figures = f"{miss.real:.{real_places}f}", f"{miss.simulated:.{places}f}"
+                rows.append((miss.figure if number == 0 else "", miss.name, miss.team, *figures))
+        return rows
+
+
+def _against_limits(figures: pd.DataFrame) -> Table:
+    rows = [(row.figure, *in_words(row), "yes" if row.within else "NO") for row in figures.itertuples()]
+    return Table(("Figure", "Real", "Simulated", "Gap", "Limit", "Met"), rows)
+
+
+def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
+    """JSON has no NaN."""
+    return table.astype(object).where(table.notna(), None).to_dict("records")
