@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sim.batch.pool import Pool
 from sim.batch.progress import progress_bar
-from sim.batch.workers import cores
 from sim.cardmaker.fit import CardMaker
 from sim.cardmaker.folder import check_room, save_league
 from sim.cardmaker.invented import invented_season
@@ -70,8 +70,7 @@ def make_league(
     others = {"season": season and str(season), "league": league, "invented": invented or None}
     given = paths | {name: value for name, value in others.items() if value is not None}
     source, folder = _source(given), _path("out", out)
-    if workers is not None and workers < 1:
-        raise InputError(f"--workers {workers} is not a number of cores; use 1 or more")
+    pool = Pool(workers)
     rules, charts = read_house_rules(config, settings or {})
     sources = [*paths.values(), *([Path(config)] if config else []), *(Path(databank).glob("*") if databank else [])]
     check_room(folder, overwrite, sources)
@@ -81,7 +80,7 @@ def make_league(
     for warning in real.warnings:
         warnings.warn(warning, stacklevel=2)
     with progress_bar("Fitting cards", maker.seasons, quiet=quiet) as advance:
-        made = maker.fit(advance, min(workers or cores(), cores()))
+        made = maker.fit(advance, pool)
     check_room(folder, overwrite, sources)  # again, as a card may have been edited meanwhile
     save_league(made, folder)
     wrote = f"Wrote {made.name} to {folder}: {len(made.teams)} teams and {len(made.players):,} cards."

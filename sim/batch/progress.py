@@ -2,13 +2,30 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
+from numba.core import event
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
-from sim.batch.workers import on_compile
-
 COMPILING = "Compiling the kernel. This takes about half a minute, and happens once."
+
+
+class _OnCompile(event.Listener):
+    def __init__(self, tell: Callable[[], None]) -> None:
+        self.tell = tell
+
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"].__module__ == "sim.kernel.season.calendar":
+            self.tell()
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+def on_compile(tell: Callable[[], None]) -> Any:
+    """A context in which `tell` is called if the kernel is not in the cache."""
+    return event.install_listener("numba:compile", _OnCompile(tell))
 
 
 @contextmanager

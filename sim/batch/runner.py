@@ -1,38 +1,21 @@
 """Plays a run into its folder."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from functools import partial
-from numbers import Integral
-
 from sim.batch.checks import bytes_needed, check_room, parts_to_keep
+from sim.batch.jobs import Job
+from sim.batch.pool import MOST_WORKERS, Pool
 from sim.batch.progress import progress_bar
-from sim.batch.workers import Played, cores, play_here
-from sim.model.errors import InputError, RunError, shown
+from sim.model.errors import RunError
 from sim.model.setup import Setup
-from sim.store.folder import RunFolder, locked, refuse_if_in_use
-from sim.store.parts import Part, missing_parts, seasons_a_part
+from sim.store.folder import RunFolder, locked, refuse_if_in_use, table_names
+from sim.store.parquet import part_files
+from sim.store.parts import missing_parts, seasons_a_part
 
-MOST_WORKERS = 1024
-Crew = Callable[[Setup, Iterator[Part]], Played]
-
-
-@contextmanager
-def crew(workers: int | None = None, scheduler: str | None = None) -> Iterator[Crew]:
-    """Whoever plays the parts: this machine's cores, or a cluster. Ask for it before touching any folder."""
-    if workers is not None and (not isinstance(workers, Integral) or not 1 <= workers <= MOST_WORKERS):
-        raise InputError(f"workers = {shown(workers)} is not a whole number from 1 to {MOST_WORKERS}")
-    if scheduler is None:
-        yield partial(play_here, workers=int(workers or cores()))
-        return
-    from sim.batch.cluster import connected, play_on_cluster
-
-    with connected(scheduler) as client:
-        yield partial(play_on_cluster, client=client)
+__all__ = ["MOST_WORKERS", "crew", "play_run"]
+crew = Pool
 
 
 def play_run(
-    setup: Setup, play: Crew, *, resume: bool = False, overwrite: bool = False, quiet: bool = False, label: str = ""
+    setup: Setup, pool: Pool, *, resume: bool = False, overwrite: bool = False, quiet: bool = False, label: str = ""
 ) -> None:
     settings, folder = setup.settings, RunFolder(setup.settings.out)
     # Checked once before the folder is made, so that a refused run leaves nothing behind, and again under the lock.
@@ -48,10 +31,12 @@ def play_run(
             elif done < settings.seasons:
                 folder.write_manifest(settings, complete=False)
                 folder.keep_only(kept)
+            parts = missing_parts(settings.seasons, kept or (), seasons_a_part(setup))
+            jobs = (Job(setup, part, table_names(settings.detail)) for part in parts)
             with progress_bar(label or "Seasons", settings.seasons, done, quiet=quiet) as advance:
-                for part, files in play(setup, missing_parts(settings.seasons, kept or (), seasons_a_part(setup))):
-                    folder.add_part(part, files)
-                    advance(len(part.seasons))
+                for job, files in pool.play(jobs, part_files):
+                    folder.add_part(job.part, files)
+                    advance(len(job.part.seasons))
             folder.write_manifest(settings, complete=True)
         except OSError as error:
             raise RunError(

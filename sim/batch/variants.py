@@ -5,16 +5,17 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from sim.batch.checks import bytes_needed, check_room, parts_to_keep
-from sim.batch.runner import Crew, play_run
+from sim.batch.pool import Pool
+from sim.batch.runner import play_run
 from sim.model.errors import InputError, Problems, RunError, shown
 from sim.model.setup import Setup
-from sim.store.comparison_folder import MANIFEST, REPORT, TABLE, ComparisonFolder
+from sim.store.comparison_folder import REPORT, TABLE, ComparisonFolder
 from sim.store.folder import foreign_files, locked, refuse_if_in_use
 
 
 @contextmanager
 def played(
-    variants: Mapping[str, Setup], play: Crew, *, resume: bool = False, overwrite: bool = False, quiet: bool = False
+    variants: Mapping[str, Setup], pool: Pool, *, resume: bool = False, overwrite: bool = False, quiet: bool = False
 ) -> Iterator[ComparisonFolder]:
     """Plays every variant, and keeps the folder locked while the caller writes what it finds."""
 
@@ -33,7 +34,7 @@ def played(
             folder.write_manifest(variants, [])
             width = max(map(len, variants))
             for name, setup in variants.items():
-                play_run(setup, play, resume=True, quiet=quiet, label=name.ljust(width))
+                play_run(setup, pool, resume=True, quiet=quiet, label=name.ljust(width))
             yield folder
         except OSError as error:
             raise RunError(
@@ -84,7 +85,7 @@ def _runs_on_disk(folder: ComparisonFolder, *, resume: bool, overwrite: bool) ->
 
 
 def _refuse_foreign(path: Path, advice: str) -> None:
-    if names := [name for name in foreign_files(path) if name != f".{MANIFEST}.tmp"]:
+    if names := foreign_files(path):
         listed = ", ".join(map(shown, names[:3])) + ", ..." * (len(names) > 3)
         raise InputError(f"{path} holds something that a comparison did not write ({listed}); {advice}")
 

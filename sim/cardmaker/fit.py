@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+from sim.batch.pool import Pool
 from sim.cardmaker.decks import made_charts
 from sim.cardmaker.levers import first_guess
 from sim.cardmaker.nudges import nudge
@@ -57,12 +58,12 @@ class CardMaker:
         self._press = Press(blank, self.rates, all_charts["penalty"])
         self.seasons = sum(seasons for seasons, _, _ in ROUNDS)
 
-    def fit(self, played: Callable[[int], None] = lambda seasons: None, threads: int = 1) -> League:
+    def fit(self, played: Callable[[int], None] = lambda seasons: None, pool: Pool | None = None) -> League:
         """`played` hears of each few trial seasons, `self.seasons` in all."""
         levers = first_guess(self.rates)
         first = 1
         for seasons, gain, ratings_too in ROUNDS:
-            trial = play_trial(self._press.league(levers), first, seasons, threads, played)
+            trial = play_trial(self._press.league(levers), first, seasons, pool or Pool(1), played)
             nudge(levers, self.rates, trial, gain, ratings_too)
             first += seasons
         return self._press.league(levers)

@@ -3,15 +3,14 @@
 import hashlib
 import json
 import os
-import shutil
-import tempfile
 from pathlib import Path
 
-from sim.files.league import write_league
+from sim.files.league import league_files
+from sim.files.writing import write_files
 from sim.model.errors import InputError
 from sim.model.league import League
 from sim.realstats.report import listed
-from sim.store.folder import DESKTOP_LITTER, STORED_LEAGUE, RunFolder
+from sim.store.folder import STORED_LEAGUE, RunFolder, foreign_files
 
 # It lists the files that the card maker wrote, so that edits to them can be told.
 RECORD = "made.json"
@@ -37,12 +36,13 @@ def check_room(folder: Path, overwrite: bool, sources: list[Path]) -> None:
     if overwrite:
         return
     record = _record(folder)
-    if not record and any(path.name not in DESKTOP_LITTER for path in folder.iterdir()):
+    if not record and foreign_files(folder):
         raise InputError(
             f"--out {folder} already holds files that make-league did not write; name a new or empty folder, "
             "or add --overwrite to replace any league files there and leave the rest"
         )
-    if edited := [path.name for path in replaced if path.name != RECORD and record.get(path.name) != _digest(path)]:
+    edited = [path.name for path in replaced if record.get(path.name) != _digest(path.read_bytes())]
+    if edited := [name for name in edited if name != RECORD]:
         raise InputError(
             f"--out {folder} holds a league whose {listed(edited)} changed after it was made; "
             "name another folder, or add --overwrite to lose those changes"
@@ -50,36 +50,22 @@ def check_room(folder: Path, overwrite: bool, sources: list[Path]) -> None:
 
 
 def save_league(league: League, folder: Path) -> None:
-    """Other files in the folder stay as they are. If a move fails or is interrupted, the old league is put back."""
-    folder.mkdir(parents=True, exist_ok=True)
-    scratch = Path(tempfile.mkdtemp(prefix=".making-", dir=folder))
-    new, old = scratch / "new", scratch / "old"
-    moved = []
-    try:
-        write_league(league, new)
-        digests = {path.name: _digest(path) for path in sorted(new.iterdir())}
-        (new / RECORD).write_bytes(json.dumps({"format": 1, "sha256": digests}, indent=2).encode() + b"\n")
-        old.mkdir()
-        # league.toml leaves first and arrives last, so the folder is never a league that is half of each.
-        leaving = sorted(_league_files(folder), key=lambda path: path.name.lower() != "league.toml")
-        arriving = sorted(new.iterdir(), key=lambda path: path.name == "league.toml")
-        for path, place in [*((path, old) for path in leaving), *((path, folder) for path in arriving)]:
-            moved.append((path.replace(place / path.name), path))
-    except BaseException:
-        for now, before in reversed(moved):
-            now.replace(before)
-        shutil.rmtree(scratch)
-        raise
-    shutil.rmtree(scratch)
+    """Other files in the folder stay as they are."""
+    files = league_files(league)
+    digests = {name: _digest(content) for name, content in sorted(files.items()) if content}
+    record = json.dumps({"format": 1, "sha256": digests}, indent=2).encode() + b"\n"
+    old = _league_files(folder) if folder.is_dir() else []
+    respelled = {path.name: None for path in old if path.name not in files}  # such as Skaters.csv
+    write_files(folder, {**respelled, RECORD: record, **files})
 
 
 def _league_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if path.name.lower() in _LEAGUE_FILES)
 
 
-def _digest(path: Path) -> str:
+def _digest(content: bytes) -> str:
     """Line endings do not count, as git may change them."""
-    return hashlib.sha256(path.read_bytes().replace(b"\r\n", b"\n")).hexdigest()
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
 def _record(folder: Path) -> dict[str, str]:

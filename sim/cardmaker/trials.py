@@ -1,16 +1,17 @@
 """Plays trial seasons of a league, and averages what the fit looks at."""
 
-import queue
 from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 import numpy as np
 
+from sim.batch.jobs import jobs_for
+from sim.batch.pool import Pool
 from sim.files.setups import setup_for
-from sim.kernel.simulator import Rows, Simulator
+from sim.kernel.simulator import Rows
 from sim.model import codes
 from sim.model.league import League
+from sim.model.setup import Setup
 
 _BLOCK = 8  # seasons to a call of the kernel
 _TABLES = ("games", "attempts", "skater_seasons", "goalie_seasons")
@@ -29,29 +30,13 @@ class Trial:
     shootouts: dict[str, np.ndarray]
 
 
-def play_trial(league: League, first: int, seasons: int, threads: int, played: Callable[[int], None]) -> Trial:
+def play_trial(league: League, first: int, seasons: int, pool: Pool, played: Callable[[int], None]) -> Trial:
     """Only whole numbers are added up, so the result is the same on any number of threads."""
-    setup = setup_for(league, _SETTINGS)
-    idle: queue.SimpleQueue[Simulator] = queue.SimpleQueue()
-
-    def play_block(start: int) -> tuple[int, list[dict[str, np.ndarray]]]:
-        try:
-            simulator = idle.get_nowait()
-        except queue.Empty:
-            simulator = Simulator(setup)
-        count = min(_BLOCK, first + seasons - start)
-        sums = _sums(simulator.play(start, count, _TABLES), count, len(league.teams))
-        idle.put(simulator)
-        return count, sums
-
+    jobs = jobs_for(setup_for(league, _SETTINGS), range(first, first + seasons), _TABLES, size=_BLOCK)
     blocks = []
-    pool = ThreadPoolExecutor(threads)
-    try:
-        for count, sums in pool.map(play_block, range(first, first + seasons, _BLOCK)):
-            blocks.append(sums)
-            played(count)
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for job, sums in pool.play(jobs, _sums):
+        blocks.append(sums)
+        played(len(job.part.seasons))
     return Trial(*(_means(table, seasons) for table in zip(*blocks, strict=True)))
 
 
@@ -59,7 +44,9 @@ def _means(blocks: Sequence[dict[str, np.ndarray]], seasons: int) -> dict[str, n
     return {name: np.sum([sums[name] for sums in blocks], axis=0) / seasons for name in blocks[0]}
 
 
-def _sums(rows: Rows, seasons: int, teams: int) -> list[dict[str, np.ndarray]]:
+def _sums(setup: Setup, rows: Rows) -> list[dict[str, np.ndarray]]:
+    teams, seasons = len(setup.league.teams), len(rows["goalie_seasons"]) // len(setup.league.goalies)
+
     def by_card(table: str, names: tuple[str, ...]) -> dict[str, np.ndarray]:
         return {name: rows[table][name].reshape(seasons, -1).sum(axis=0) for name in names}
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sim.files.grid import write_csv
+from sim.files.grid import as_csv
 from sim.files.headers import named_columns
 from sim.files.numbers import is_number, number_reader
 from sim.files.table import MAX_NAME, Table, read_table
@@ -113,17 +113,17 @@ def with_persons(players: Iterable[P], taken: set[str]) -> tuple[P, ...]:
     return tuple(named)
 
 
-def write_skaters(path: Path, skaters: Sequence[Skater]) -> None:
+def skaters_csv(skaters: Sequence[Skater]) -> bytes:
     cards = [
         vars(skater) | {"positions": "/".join(skater.positions), "assist": f"{skater.assist}{'*' * skater.assist_star}"}
         for skater in skaters
     ]
-    _write_cards(path, cards, _SKATER_RATINGS, _SKATER_COLUMNS, _OPTIONAL | _COACHING)
+    return _cards_csv(cards, _SKATER_RATINGS, _SKATER_COLUMNS, _OPTIONAL | _COACHING)
 
 
-def write_goalies(path: Path, goalies: Sequence[Goalie]) -> None:
+def goalies_csv(goalies: Sequence[Goalie]) -> bytes:
     cards = [vars(goalie) | {"roll": goalie.rolls} for goalie in goalies]
-    _write_cards(path, cards, _GOALIE_RATINGS, _GOALIE_COLUMNS, _OPTIONAL)
+    return _cards_csv(cards, _GOALIE_RATINGS, _GOALIE_COLUMNS, _OPTIONAL)
 
 
 def read_real(table: Table) -> list[dict[str, float]]:
@@ -139,11 +139,11 @@ def read_real(table: Table) -> list[dict[str, float]]:
     return figures
 
 
-def write_with_real(path: Path, header: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> None:
+def csv_with_real(header: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> bytes:
     """The header's columns of each row, then its real figures."""
     real = list(dict.fromkeys(name for row in rows for name in row["real"]))
     cells = ([*(row[name] for name in header), *map(row["real"].get, real)] for row in rows)
-    write_csv(path, [*header, *(f"real_{name}" for name in real)], cells)
+    return as_csv([*header, *(f"real_{name}" for name in real)], cells)
 
 
 def _by_roll(columns: Iterable[str]) -> list[str]:
@@ -171,13 +171,13 @@ def _read_cards(
     return table, cards
 
 
-def _write_cards(
-    path: Path, cards: list[dict[str, Any]], ratings: Iterable[str], columns: Iterable[str], optional: Iterable[str]
-) -> None:
+def _cards_csv(
+    cards: list[dict[str, Any]], ratings: Iterable[str], columns: Iterable[str], optional: Iterable[str]
+) -> bytes:
     for card in cards:
         for column in columns:
             card.update(zip(_by_roll([column]), card[column], strict=True))
-    write_with_real(path, ["team", "name", *ratings, *optional, *_by_roll(columns)], cards)
+    return csv_with_real(["team", "name", *ratings, *optional, *_by_roll(columns)], cards)
 
 
 def _span(card: Mapping[str, Any]) -> range:

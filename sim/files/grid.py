@@ -61,15 +61,15 @@ def _numbered(rows: list[list[str]]) -> Grid:
     return grid
 
 
-def write_csv(path: Path | str, header: Sequence[str], rows: Iterable[Iterable[Any]]) -> None:
-    """Write a table. None and NaN are blank, and no text can be taken for a formula."""
+def as_csv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
+    """A table's file. None and NaN are blank, and no text can be taken for a formula."""
     buffer = io.StringIO()
     writer = csv.writer(buffer)
     writer.writerow(map(_csv_cell, header))
     writer.writerows(map(_csv_cell, row) for row in rows)
     text = buffer.getvalue()
     # Excel needs the byte-order mark to show accents; other programs are better off without it.
-    Path(path).write_text(text, encoding="utf-8" if text.isascii() else "utf-8-sig", newline="")
+    return text.encode("utf-8" if text.isascii() else "utf-8-sig")
 
 
 def _csv_cell(value: Any) -> Any:

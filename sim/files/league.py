@@ -11,9 +11,10 @@ from sim.files import cards
 from sim.files.charts import DATA, full_charts, read_charts
 from sim.files.grid import read_text
 from sim.files.headers import Kind, Need
-from sim.files.schedule import read_schedule, write_schedule
+from sim.files.schedule import read_schedule, schedule_csv
 from sim.files.table import read_table
-from sim.files.toml_files import read_toml, write_toml
+from sim.files.toml_files import as_toml, read_toml
+from sim.files.writing import Files, write_files
 from sim.model.errors import InputError, Problems, shown
 from sim.model.league import (
     MAX_GAMES_A_TEAM,
@@ -89,25 +90,23 @@ def read_league(folder: Path | str) -> League:
 
 def write_league(league: League, folder: Path | str) -> None:
     """Write a folder that reads back as this league, in place of any league that is there."""
-    folder = Path(folder)
-    folder.mkdir(parents=True, exist_ok=True)
-    cards.write_with_real(folder / "teams.csv", ["team", "name", "conference", "division"], [*map(vars, league.teams)])
-    cards.write_skaters(folder / "skaters.csv", league.skaters)
-    cards.write_goalies(folder / "goalies.csv", league.goalies)
-    if league.schedule:
-        write_schedule(folder / "schedule.csv", league.schedule)
-    else:
-        (folder / "schedule.csv").unlink(missing_ok=True)
-    if league.notice:
-        (folder / "NOTICE.txt").write_text(league.notice, encoding="utf-8")
-    else:
-        (folder / "NOTICE.txt").unlink(missing_ok=True)
+    write_files(Path(folder), league_files(league))
+
+
+def league_files(league: League) -> Files:
     settings = house_rules(dict(league.settings))
     if league.charts:
-        write_toml(folder / "charts.toml", league.charts)
         settings["rules"] = settings.get("rules", {}) | {"charts": "charts.toml"}
     about = {key: getattr(league, key) for key in ("name", "season_games", "forwards", "defensemen")}
-    write_toml(folder / "league.toml", about | settings)
+    return {
+        "teams.csv": cards.csv_with_real(["team", "name", "conference", "division"], [*map(vars, league.teams)]),
+        "skaters.csv": cards.skaters_csv(league.skaters),
+        "goalies.csv": cards.goalies_csv(league.goalies),
+        "schedule.csv": schedule_csv(league.schedule) if league.schedule else None,
+        "NOTICE.txt": league.notice.encode() or None,
+        "charts.toml": as_toml(league.charts) if league.charts else None,
+        "league.toml": as_toml(about | settings),
+    }
 
 
 def house_rules(settings: dict[str, Any]) -> dict[str, Any]:

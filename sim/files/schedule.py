@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sim.files.grid import write_csv
+from sim.files.grid import as_csv
 from sim.files.headers import Headers, Kind, Need, squeezed
 from sim.files.table import MAX_NAME, Table, read_table
 from sim.model.errors import Problems, shown
@@ -50,9 +50,9 @@ def read_schedule(path: Path, teams: Sequence[Team]) -> tuple[Fixture, ...]:
     return tuple(sorted(fixtures, key=lambda game: game.date or datetime.date.max))
 
 
-def write_schedule(path: Path, fixtures: Sequence[Fixture]) -> None:
+def schedule_csv(fixtures: Sequence[Fixture]) -> bytes:
     header = ["date", "visitor", "home", "visitor_goals", "home_goals", "ending"]
-    write_csv(path, header, ([getattr(game, name) for name in header] for game in fixtures))
+    return as_csv(header, ([getattr(game, name) for name in header] for game in fixtures))
 
 
 def game_rows(table: Table) -> Table:

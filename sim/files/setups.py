@@ -8,8 +8,9 @@ from typing import Any
 
 from sim.files.charts import full_charts, read_charts
 from sim.files.layers import Layer, merged, read_layers, variant_layers
-from sim.files.league import house_rules, read_league, write_league
-from sim.files.toml_files import write_toml
+from sim.files.league import house_rules, league_files, read_league
+from sim.files.toml_files import as_toml
+from sim.files.writing import Files
 from sim.model.charts import merge_charts
 from sim.model.errors import InputError
 from sim.model.league import Charts, League
@@ -59,10 +60,10 @@ def read_house_rules(config: Config = None, overrides: Overrides = None) -> tupl
     return house_rules(merged(layer.given for layer in layers)), charts
 
 
-def store_setup(setup: Setup, folder: Path | str) -> None:
-    """Keep the league and charts in a run's folder. With the settings in run.json, it then stands alone."""
-    write_league(setup.source, Path(folder) / "league")
-    write_toml(Path(folder) / "charts.toml", setup.charts)
+def setup_files(setup: Setup) -> Files:
+    """The league and charts as a run's folder keeps them. With the settings in run.json, it then stands alone."""
+    league = {f"league/{name}": content for name, content in league_files(setup.source).items()}
+    return league | {"charts.toml": as_toml(setup.charts)}
 
 
 def stored_setup(folder: Path | str, settings: Mapping[str, Any]) -> Setup:

@@ -7,6 +7,7 @@ import tomli_w
 
 from sim.files.charts import DATA, full_charts
 from sim.files.league import BUILTIN, read_league
+from sim.files.writing import write_files
 from sim.model.errors import Problems
 
 
@@ -21,9 +22,7 @@ def write_starter_files(folder: Path) -> list[str]:
         for path in {(folder / name).parent for name in files} | {folder}:
             if path.exists() and not path.is_dir():
                 problems.add(f"{path} is a file, and init needs a folder there")
-    for name, text in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(text.encode())
+    write_files(folder, {name: text.encode() for name, text in files.items()})
     return list(files)
 
 

@@ -36,10 +36,10 @@ def parse_toml(text: str) -> dict[str, Any]:
     return table
 
 
-def write_toml(path: Path, tables: Mapping[str, Any]) -> None:
+def as_toml(tables: Mapping[str, Any]) -> bytes:
     import tomli_w
 
-    path.write_text(tomli_w.dumps({"format": 1, **tables}), encoding="utf-8")
+    return tomli_w.dumps({"format": 1, **tables}).encode()
 
 
 def _explain(path: Path, text: str, error: str) -> str:

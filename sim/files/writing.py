@@ -1,41 +1,114 @@
-"""Writing a file where the user says, without losing one that is already there."""
+"""The one safe writer: files arrive whole or not at all, are forced to disk, and never go through a link."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+import os
+import secrets
+import shutil
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from sim.model.errors import InputError
 
+# Contents by name, such as "league/teams.csv". None stands for a file that is to go.
+Files = Mapping[str, bytes | None]
+Move = tuple[Path, Path, Path]  # from, to, and the name to give in an error
+DRAFTS = ".hockeysim-drafts-"  # begins the name of a folder of unfinished files, which only a killed writer leaves
+
 
 def check_free(path: Path, is_ours: Callable[[Path], bool], overwrite: bool) -> None:
-    """An earlier copy of the same thing may be replaced. Anything else needs --overwrite."""
+    """An earlier copy of the same thing may be replaced. Anything else, and any link, needs --overwrite."""
     if path.is_dir():
         raise InputError(f"{path} is a folder, where a file is to be written; choose another --out")
-    if path.exists() and not overwrite and not is_ours(path):
-        raise InputError(
-            f"{path} is already there, and is not an earlier copy of this; choose another --out, or add --overwrite"
-        )
+    if not overwrite and (path.is_symlink() or (path.exists() and not is_ours(path))):
+        what = "a link" if path.is_symlink() else "not an earlier copy of this"
+        raise InputError(f"{path} is already there, and is {what}; choose another --out, or add --overwrite")
 
 
-@contextmanager
-def writing_in(folder: Path) -> Iterator[None]:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        yield
-    except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
-        raise InputError(
-            f"cannot write in {folder} ({error.strerror}); close the file if it is open, or choose another --out"
-        ) from None
-
-
-def draft_of(path: Path) -> Path:
-    return path.with_name(f".{path.name}.tmp")  # pyarrow and Dask both skip such a name
+def refuse_links(folder: Path, names: Iterable[str | Path]) -> None:
+    """`folder` is the one that the user named, and may be a link. The folders in it that we write to may not."""
+    for path in (folder / name for name in names):
+        if path.is_symlink() or (path.exists() and path.resolve().parent != path.parent.resolve()):  # or a junction
+            raise InputError(
+                f"{path} is a link, and hockeysim never writes or deletes through one; "
+                "remove the link, or put a copy of what it points to in its place"
+            )
 
 
 def write_whole(path: Path, content: bytes) -> None:
-    draft = draft_of(path)
+    write_files(path.parent, {path.name: content})
+
+
+def write_files(folder: Path, files: Files) -> None:
+    """Writes and removes files in a folder, all of them or none. A link in a file's place is replaced, not followed.
+
+    Put last the file that vouches for the others, such as league.toml. It leaves first and arrives last, so that
+    not even a power cut leaves a folder that passes for whole and is half old and half new.
+    """
+    inner = sorted({parent for name in files for parent in Path(name).parents[:-1]})
+    refuse_links(folder, inner)
+    if taken := [name for name in files if (folder / name).is_dir() and not (folder / name).is_symlink()]:
+        raise InputError(f"{folder / taken[0]} is a folder, where a file is to be written; move it away")
+    # Drafts are kept out of the inner folders, where some readers of Parquet would take them for tables.
+    drafts = folder / f"{DRAFTS}{secrets.token_hex(4)}"
+    with _naming(folder / next(iter(files), "")):
+        drafts.mkdir(parents=True)
+    moves_in: list[Move] = []
+    moves_out: list[Move] = []
     try:
-        draft.write_bytes(content)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        for number, (name, content) in enumerate(files.items()):
+            path, draft = folder / name, drafts / f"{number}-{Path(name).name}.new"
+            if os.path.lexists(path) and (content is None or len(files) > 1):  # a lone file is replaced in one step
+                moves_out.insert(0, (path, draft.with_suffix(".old"), path))
+            if content is not None:
+                moves_in.append((draft, path, path))
+                with _naming(path), draft.open("xb") as file:
+                    file.write(content)
+                    file.flush()
+                    os.fsync(file.fileno())
+        _move_all(moves_out + moves_in)
+    except BaseException:
+        if not any(drafts.glob("*.old")):  # or else an old file could not be put back, and this is its only copy
+            shutil.rmtree(drafts, ignore_errors=True)
+        raise
+    for changed in (*inner, Path()):
+        _force_to_disk(folder / changed)
+    shutil.rmtree(drafts, ignore_errors=True)
+
+
+def _move_all(moves: list[Move]) -> None:
+    """If one fails or is interrupted, all are undone."""
+    try:
+        for source, target, name in moves:
+            if os.path.lexists(source):  # some systems take Skaters.csv and skaters.csv for one file
+                with _naming(name):
+                    target.parent.mkdir(parents=True, exist_ok=True)
+                    source.replace(target)
+    except BaseException:
+        for source, target, _ in reversed(moves) if len(moves) > 1 else ():
+            if os.path.lexists(target) and not os.path.lexists(source):
+                target.replace(source)
+        raise
+
+
+def _force_to_disk(folder: Path) -> None:
+    """A file's new name is part of its folder. Windows and some network disks cannot do this for a folder."""
+    with suppress(OSError):
+        handle = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
+    """A wrong place is bad input. Any other failure, such as a full disk, names the file and not its draft."""
+    try:
+        yield
+    except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
+        raise InputError(
+            f"cannot write in {path.parent} ({path.name}: {error.strerror}); "
+            "close the file if it is open, or choose another --out"
+        ) from None
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None

@@ -13,8 +13,8 @@ from sim.analysis import wording
 from sim.analysis.players import ranked
 from sim.analysis.scan import Scan, ratio
 from sim.analysis.teams import mean_standings
-from sim.files.grid import write_csv
-from sim.files.writing import check_free, write_whole, writing_in
+from sim.files.grid import as_csv
+from sim.files.writing import check_free, write_files, write_whole
 from sim.model.errors import InputError
 from sim.store.run import Run
 
@@ -69,8 +69,7 @@ def export(results: Run, out: Path, season: int | None = None, overwrite: bool =
     if out.suffix.lower() == ".xlsx":
         check_free(out, _is_our_workbook, overwrite)
         workbook = _workbook(sheets_of(results, season))
-        with writing_in(out.parent):
-            write_whole(out, workbook)
+        write_whole(out, workbook)
         return [out]
     if not out.is_dir() and (out.exists() or out.suffix.lower() in NOT_FOLDERS):
         raise InputError(f"--out {out} is neither a workbook such as league.xlsx nor a folder for CSV files")
@@ -78,9 +77,7 @@ def export(results: Run, out: Path, season: int | None = None, overwrite: bool =
     files = {name: out / f"{name.lower()}.csv" for name in sheets}
     for name, file in files.items():
         check_free(file, partial(_has_headings, sheets[name]), overwrite)
-    with writing_in(out):
-        for name, file in files.items():
-            write_csv(file, list(sheets[name]), _rows(sheets[name]))
+    write_files(out, {file.name: as_csv(list(sheets[name]), _rows(sheets[name])) for name, file in files.items()})
     return list(files.values())
 
 

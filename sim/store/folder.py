@@ -1,14 +1,15 @@
 """A run folder: what it holds, and how each thing gets there whole or not at all."""
 
 import json
+import shutil
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from sim.files.setups import store_setup, stored_setup
-from sim.files.writing import draft_of, write_whole
+from sim.files.setups import setup_files, stored_setup
+from sim.files.writing import DRAFTS, write_files, write_whole
 from sim.kernel import engine
 from sim.model.errors import InputError
 from sim.model.settings import Settings
@@ -42,7 +43,7 @@ def foreign_files(folder: Path) -> list[str]:
     """What is in a folder that does not hold a run, leaving aside what nobody would miss."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; --out needs a folder")
-    names = {path.name for path in folder.iterdir()} if folder.exists() else set()
+    names = {path.name for path in folder.iterdir() if not path.name.startswith(DRAFTS)} if folder.exists() else set()
     return [] if STARTING in names else sorted(names - DESKTOP_LITTER - {LOCK})
 
 
@@ -113,11 +114,10 @@ class RunFolder:
 
         (self.path / STARTING).touch()
         self.clear()
-        store_setup(setup, self.path)
-        for name in (*LEAGUE_TABLES, *table_names(setup.settings.detail)):
+        for name in table_names(setup.settings.detail):
             (self.path / name).mkdir(exist_ok=True)
-        for name, table in league_tables(setup.league).items():
-            write_whole(self.file(name), to_parquet(table))
+        tables = {f"{name}/{name}.parquet": to_parquet(table) for name, table in league_tables(setup.league).items()}
+        write_files(self.path, {**setup_files(setup), **tables})
         self.write_manifest(setup.settings, complete=False)
         (self.path / STARTING).unlink()
 
@@ -127,20 +127,14 @@ class RunFolder:
         write_whole(self.path / "run.json", text.encode() + b"\n")
 
     def add_part(self, part: Part, files: Mapping[str, bytes]) -> None:
-        try:
-            for table, content in files.items():
-                write_whole(self.file(table, part), content)
-        except BaseException:
-            for table in files:
-                self.file(table, part).unlink(missing_ok=True)
-            raise
+        write_files(self.path, {f"{table}/{part.file_name}": content for table, content in files.items()})
 
     def keep_only(self, parts: list[Part]) -> None:
         """Removes the other parts, the drafts that a killed run left, and a report that would be out of date."""
         (self.path / "report.html").unlink(missing_ok=True)
+        for drafts in self.path.glob(f"{DRAFTS}*"):
+            shutil.rmtree(drafts, ignore_errors=True)
         for table in TABLES:
-            for draft in (self.path / table).glob(draft_of(Path("seasons-*.parquet")).name):
-                draft.unlink()
             for part in self.parts_of(table).difference(parts):
                 self.file(table, part).unlink()
 

@@ -1,6 +1,6 @@
 """The kernel's rows, and a league's teams and players, as Parquet."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pyarrow as pa
@@ -9,10 +9,16 @@ import pyarrow.parquet as pq
 from sim.kernel.packing.league import UNIX_EPOCH
 from sim.model.codes import NULL
 from sim.model.league import League, Skater
+from sim.model.setup import Setup
 from sim.model.tables import TABLES, Column
 
 ROWS_IN_CACHE = 4096
 MILLISECONDS_A_DAY = 86_400_000
+
+
+def part_files(setup: Setup, rows: Mapping[str, np.ndarray]) -> dict[str, bytes]:
+    teams = [team.team for team in setup.league.teams]
+    return {name: to_parquet(to_arrow(name, table, teams)) for name, table in rows.items()}
 
 
 def to_arrow(name: str, rows: np.ndarray, teams: Sequence[str]) -> pa.Table:

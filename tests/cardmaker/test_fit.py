@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import pytest
 
+from sim.batch.pool import Pool
 from sim.cardmaker.fit import CardMaker
 from sim.cardmaker.invented import invented_season
 from sim.cardmaker.rates import real_rates
@@ -35,12 +36,12 @@ def season():
 
 @pytest.fixture(scope="module")
 def league(season):
-    return CardMaker(season, SHORT).fit(threads=1)
+    return CardMaker(season, SHORT).fit()
 
 
 def test_threads_change_no_card_and_progress_adds_up(season, league):
     maker, steps = CardMaker(season, SHORT), []
-    assert maker.fit(steps.append, threads=3) == league
+    assert maker.fit(steps.append, Pool(3)) == league
     assert sum(steps) == maker.seasons <= 2500
 
 

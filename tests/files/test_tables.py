@@ -3,7 +3,7 @@ import datetime
 import openpyxl
 import pytest
 
-from sim.files.grid import read_grids, read_text, write_csv
+from sim.files.grid import as_csv, read_grids, read_text
 from sim.model.dates import read_dates
 from sim.model.errors import InputError, Problems
 from tests.files.leagues import rows_of
@@ -36,7 +36,7 @@ def test_a_workbook_reads_as_it_is_shown(tmp_path):
 
 def test_text_that_looks_like_a_formula_stays_text_and_reads_back(tmp_path):
     names = ["=1+1", "+Roy", "-Roy", "@Roy", "'=quoted", "'Tis"]
-    write_csv(tmp_path / "t.csv", ["name", "plus_minus"], [[name, -3] for name in names])
+    (tmp_path / "t.csv").write_bytes(as_csv(["name", "plus_minus"], [[name, -3] for name in names]))
     assert rows_of(tmp_path / "t.csv")[1:5] == [[f"'{name}", "-3"] for name in names[:4]]
     assert [cells for _, cells in read_grids(tmp_path / "t.csv")[0][1:]] == [[name, "-3"] for name in names]
 

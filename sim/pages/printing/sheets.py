@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from sim.files.writing import check_free, write_whole, writing_in
+from sim.files.writing import check_free, write_whole
 from sim.kernel.packing.rosters import injury_rating
 from sim.model.errors import InputError, shown
 from sim.model.league import Goalie, Player, Skater, Team
@@ -44,8 +44,7 @@ def write_cards(setup: Setup, teams: Sequence[Team], out: Path, overwrite: bool 
     if out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out {out} is not a name such as cards.html; for a PDF, print that page from a browser")
     check_free(out, lambda path: f'content="{GENERATOR}"'.encode() in path.read_bytes(), overwrite)
-    with writing_in(out.parent):
-        write_whole(out, cards_page(setup, teams).encode())
+    write_whole(out, cards_page(setup, teams).encode())
 
 
 def _roster(setup: Setup, team: Team) -> dict[str, Any]:
