@@ -13,23 +13,37 @@ if TYPE_CHECKING:
     from sim.api.cards import make_league, validate
     from sim.api.loading import load
     from sim.api.playing import compare, run
+    from sim.api.series import series
+    from sim.api.showing import export, init, print_cards, replay, report
 
 __all__ = [
     "InputError",
     "analysis",
     "compare",
+    "export",
+    "init",
     "load",
     "make_league",
+    "print_cards",
+    "replay",
+    "report",
     "run",
+    "series",
     "validate",
 ]
 
 # Where each function is in sim/api. It is imported on first use, so that `--help` does not wait for numba and pandas.
 _HOMES = {
     "compare": "playing",
+    "export": "showing",
+    "init": "showing",
     "load": "loading",
     "make_league": "cards",
+    "print_cards": "showing",
+    "replay": "showing",
+    "report": "showing",
     "run": "playing",
+    "series": "series",
     "validate": "cards",
 }
 

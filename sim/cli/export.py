@@ -5,12 +5,13 @@ from typing import Annotated
 
 from typer import Option
 
+import sim
 from sim.cli import options
-from sim.cli.terminal import complain, say
+from sim.cli.terminal import show
 
 
 def export(
-    folder: options.RunFolder,
+    folder: options.RunOrComparison,
     out: Annotated[Path, Option("--out", metavar="F.xlsx|DIR", help="A workbook, or a folder for CSV files.")],
     season: Annotated[
         int | None, Option("--season", metavar="S", help="One season, with its games (the means of all).")
@@ -18,10 +19,4 @@ def export(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a file that is not an earlier export.")] = False,
 ) -> None:
     """Write standings, players and games for a spreadsheet."""
-    from sim.pages.export import export
-    from sim.store.run import Run
-
-    files = export(Run(folder), out, season, overwrite)
-    say(f"Wrote {', '.join(map(str, files))}")
-    if (games := out / "games.csv") not in files and out.is_dir() and games.exists():
-        complain(f"warning: {games} was there before, and is no part of this export")
+    show(sim.export(folder, out, season=season, overwrite=overwrite).view())

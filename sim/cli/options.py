@@ -9,6 +9,7 @@ Config = Annotated[
     Path | None, Argument(help="A TOML file of settings. Without one, the defaults.", metavar="[CONFIG]")
 ]
 RunFolder = Annotated[Path, Argument(help="A run folder.", metavar="RUN")]
+RunOrComparison = Annotated[Path, Argument(help="A run's folder, or a comparison's.", metavar="RUN")]
 Seasons = Annotated[int | None, Option("--seasons", metavar="N", help="How many seasons to play (100).")]
 Seed = Annotated[int | None, Option("--seed", metavar="N", help="The same seed gives the same dice (1).")]
 League = Annotated[str | None, Option("--league", metavar="DIR", help="A league folder, or builtin.")]

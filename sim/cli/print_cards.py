@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import sim
 from sim.cli import options
-from sim.cli.terminal import say
+from sim.cli.terminal import show
 
 
 def print_cards(
@@ -19,11 +20,5 @@ def print_cards(
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a file that is not a page of cards.")] = False,
 ) -> None:
     """Lay out cards, decks and charts, ready to print."""
-    from sim.analysis.wording import counted
-    from sim.files.setups import read_setup
-    from sim.pages.printing.sheets import chosen_teams, write_cards
-
-    setup = read_setup(overrides=options.settings_from(assignments) | {"league": league})
-    chosen = chosen_teams(setup, teams or ())
-    write_cards(setup, chosen, out, overwrite)
-    say(f"Wrote {out}: the charts, both decks and {counted(len(chosen), 'team')}. Print it from a browser, at 100%.")
+    settings = options.settings_from(assignments)
+    show(sim.print_cards(league, out, teams=teams or (), settings=settings, overwrite=overwrite).view())

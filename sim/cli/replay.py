@@ -1,12 +1,12 @@
 """`hockeysim replay`."""
 
-from dataclasses import asdict
 from typing import Annotated
 
 from typer import Option
 
+import sim
 from sim.cli import options
-from sim.cli.terminal import complain, show_json
+from sim.cli.terminal import show_result
 
 
 def replay(
@@ -17,18 +17,4 @@ def replay(
     as_json: options.Json = False,
 ) -> None:
     """Print one game's scoresheet."""
-    from sim.batch.progress import COMPILING
-    from sim.batch.workers import on_compile
-    from sim.cli.scoresheet import print_scoresheet
-    from sim.pages.replay.game import replay_game
-    from sim.pages.replay.scoresheet import scoresheet
-    from sim.pages.replay.transcript import as_text, transcript
-    from sim.store.run import Run
-
-    with on_compile(lambda: complain(COMPILING)):
-        played = replay_game(Run(folder), season, game)
-    sheet, lines = scoresheet(played), transcript(played) if rolls else []
-    if as_json:
-        show_json(sheet | ({"rolls": [asdict(line) for line in lines]} if rolls else {}))
-    else:
-        print_scoresheet(sheet, as_text(lines))
+    show_result(sim.replay(folder, season, game, rolls=rolls), as_json)

@@ -3,26 +3,18 @@
 from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import sim
-from sim.cli.terminal import say
+from sim.cli import options
+from sim.cli.terminal import show
 
 
 def report(
-    folder: Annotated[Path, Argument(help="A run's folder, or a comparison's.", metavar="RUN")],
+    folder: options.RunOrComparison,
     season: Annotated[int | None, Option("--season", metavar="S", help="Only this season (all).")] = None,
+    out: Annotated[Path | None, Option("--out", metavar="F.html", help="The page to write (RUN/report.html).")] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace a file that is not an earlier report.")] = False,
 ) -> None:
-    """Write RUN/report.html: one page of findings, standings, leaders and plots."""
-    from sim.pages.report import write_comparison_report, write_run_report
-    from sim.store.run import Run
-
-    loaded = sim.load(folder)
-    if isinstance(loaded, Run):
-        say(f"Wrote {write_run_report(loaded, season)}")
-    elif season is None:
-        say(f"Wrote {write_comparison_report(loaded)}")
-    else:
-        raise sim.InputError(
-            f"{folder} is a comparison; for one season name a variant, as in {folder / loaded.baseline}"
-        )
+    """Write one page of findings, standings, leaders and plots."""
+    show(sim.report(folder, season=season, out=out, overwrite=overwrite).view())

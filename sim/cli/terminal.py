@@ -44,3 +44,10 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_c
 
 def show_json(value: Any) -> None:
     print(json.dumps(value, indent=2, allow_nan=False))
+
+
+def show_result(result: Any, as_json: bool) -> None:
+    if as_json:
+        show_json(result.to_dict())
+    else:
+        show(result.view())

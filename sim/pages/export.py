@@ -1,8 +1,9 @@
-"""A run for a spreadsheet: standings, skaters, goalies and one season's games, with names and plain headings."""
+"""A run or a comparison for a spreadsheet, with names and plain headings."""
 
 import csv
 import io
 import re
+import warnings
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,12 +11,15 @@ from typing import Any
 import pandas as pd
 
 from sim.analysis import wording
+from sim.analysis.comparison import Comparison
 from sim.analysis.players import ranked
-from sim.analysis.scan import Scan, ratio
+from sim.analysis.scan import Scan
 from sim.analysis.teams import mean_standings
 from sim.files.grid import as_csv
 from sim.files.writing import check_free, write_files, write_whole
 from sim.model.errors import InputError
+from sim.pages.report.settings import without_folders
+from sim.pages.report.tables import goalie_rates
 from sim.store.run import Run
 
 Sheets = dict[str, pd.DataFrame]
@@ -60,24 +64,26 @@ GOALIES = {
     "shots_against": "Shots against",
     "goals_against": "Goals against",
 }
+CHANGES = ["Variant", "Metric", "Meaning", "Baseline", "Mean", "Change", "Low (95%)", "High (95%)", "Verdict"]
 TEAM_LINE = {"shots": "shots", "pp_goals": "power-play goals", "pp_chances": "power plays", "pim": "penalty minutes"}
 ENDINGS = {"REG": "Regulation", "OT": "Overtime", "SO": "Shootout", "TIE": "Tie"}
 
 
-def export(results: Run, out: Path, season: int | None = None, overwrite: bool = False) -> list[Path]:
+def write_sheets(sheets: Sheets, out: Path, overwrite: bool = False) -> list[Path]:
     """Writes a workbook, or a folder of CSV files, and returns the files."""
     if out.suffix.lower() == ".xlsx":
         check_free(out, _is_our_workbook, overwrite)
-        workbook = _workbook(sheets_of(results, season))
-        write_whole(out, workbook)
+        write_whole(out, _workbook(sheets))
         return [out]
     if not out.is_dir() and (out.exists() or out.suffix.lower() in NOT_FOLDERS):
         raise InputError(f"--out {out} is neither a workbook such as league.xlsx nor a folder for CSV files")
-    sheets = sheets_of(results, season)
     files = {name: out / f"{name.lower()}.csv" for name in sheets}
     for name, file in files.items():
         check_free(file, partial(_has_headings, sheets[name]), overwrite)
     write_files(out, {file.name: as_csv(list(sheets[name]), _rows(sheets[name])) for name, file in files.items()})
+    for name in ("Games", "Comparison"):
+        if name not in sheets and (left := out / f"{name.lower()}.csv").exists():
+            warnings.warn(f"{left} was there before, and is no part of this export", stacklevel=3)
     return list(files.values())
 
 
@@ -90,6 +96,35 @@ def sheets_of(results: Run, season: int | None = None) -> Sheets:
     if season is not None:
         sheets["Games"] = _games(scan, season)
     return sheets | {"About": _about(results, season)}
+
+
+def comparison_sheets(comparison: Comparison, season: int | None = None) -> Sheets:
+    """The changes, and then each sheet of a run with the variants' rows one after another."""
+    variants = {name: sheets_of(run, season) for name, run in comparison.runs.items() if run.seasons}
+    if not variants:
+        raise InputError(f"{comparison.folder} has no finished season yet; finish it with --resume")
+    sheets = {"Comparison": _changes(comparison)}
+    for title in dict.fromkeys(title for own in variants.values() for title in own):
+        parts = {name: own[title] for name, own in variants.items() if title in own}
+        sheets[title] = pd.concat(parts, names=["Variant"]).reset_index("Variant")
+    said = [
+        (name, kind, without_folders(text))
+        for kind, texts in (("Differs in", comparison.differences), ("Finding", comparison.findings))
+        for name in texts
+        for text in texts[name]
+    ]
+    about = sheets.pop("About")
+    return sheets | {"About": pd.concat([pd.DataFrame(said, columns=about.columns), about])}
+
+
+def _changes(comparison: Comparison) -> pd.DataFrame:
+    rows = [
+        (name, key, row.metric.label, row.baseline, row.mean, row.difference, row.low, row.high, row.verdict)
+        for name in comparison.runs
+        if name != comparison.baseline
+        for key, row in comparison.changes(name).items()
+    ]
+    return pd.DataFrame(rows, columns=CHANGES)
 
 
 def _headed(table: pd.DataFrame, headings: dict[str, str]) -> pd.DataFrame:
@@ -119,10 +154,9 @@ def _skaters(scan: Scan) -> pd.DataFrame:
 def _goalies(scan: Scan) -> pd.DataFrame:
     table = ranked(scan, "wins", (*_beyond(GOALIES, "games shots_against goals_against"), "toi_s"))
     sheet = _headed(table, {"name": "Player", "team": "Team"} | GOALIES)
-    allowed, shots, seconds = (table[name].to_numpy() for name in ("goals_against", "shots_against", "toi_s"))
-    sheet["Save percentage"] = (1 - ratio(allowed, shots)).round(3)
-    sheet["Goals-against average"] = ratio(3600 * allowed, seconds).round(2)
-    sheet["Minutes"] = (seconds / 60).round()
+    saved, average = goalie_rates(table)
+    sheet["Save percentage"], sheet["Goals-against average"] = saved.round(3), average.round(2)
+    sheet["Minutes"] = (table["toi_s"] / 60).round()
     return sheet
 
 
@@ -200,7 +234,7 @@ def _format_column(heading: str, cells: list[Any]) -> None:
             # openpyxl takes "=..." for a formula and "#N/A" for an error. The prefix keeps it text when it is edited.
             cell.data_type, cell.quotePrefix = "s", cell.value.startswith(tuple("=+-@#"))
         elif has_fractions:
-            cell.number_format = "0.000" if heading == "Save percentage" else "0.00"
+            cell.number_format = "0.0000" if heading in CHANGES else "0.000" if heading == "Save percentage" else "0.00"
 
 
 def _is_our_workbook(path: Path) -> bool:

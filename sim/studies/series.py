@@ -20,10 +20,10 @@ from sim.kernel.packing.rosters import injury_rating
 from sim.kernel.simulator import Rows, Simulator
 from sim.model.errors import InputError, shown
 from sim.model.league import Fixture, Goalie, League, Skater, Team
+from sim.model.rosters import find_team
 from sim.model.schedule import games_by_team
 from sim.model.settings import key_name
 from sim.model.setup import Setup
-from sim.model.values import Unfit, team_code
 from sim.store.parts import Part, missing_parts
 
 SERIES_A_PART, LEADERS, Z_95 = 500, 10, 1.959964
@@ -43,11 +43,7 @@ def read_entrant(written: str) -> Entrant:
     if not folder or not team.strip() or re.fullmatch(r"[A-Za-z]:[\\/][^:]*", written):
         raise InputError(f"{shown(written)} is not LEAGUE:TEAM: a league folder or builtin, a colon, and a team")
     league = read_league("builtin" if folder.lower() == "builtin" else folder)
-    try:
-        code = team_code({each.team: each.name for each in league.teams})(team)
-    except Unfit as fault:
-        raise InputError(f"{folder}: {shown(team)} {fault}") from None
-    return Entrant(league, next(each for each in league.teams if each.team == code))
+    return Entrant(league, find_team(league, team, f"{folder}:"))
 
 
 def series_setup(first: Entrant, second: Entrant, best_of: int = 7, settings: Mapping[str, Any] | None = None) -> Setup:

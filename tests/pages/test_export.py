@@ -10,9 +10,10 @@ import pandas as pd
 import pytest
 
 import sim
+from sim import export
 from sim.files.league import read_league, write_league
-from sim.pages.export import export, sheets_of
-from tests.places import SAMPLE, hockeysim
+from sim.pages.export import sheets_of
+from tests.places import PROJECT, SAMPLE, hockeysim
 
 NAMES = ["=1+1", "+Plus", "-Minus", "@SUM(A1)", "#N/A"]
 OPENING_DAY = datetime.date(2025, 10, 7)
@@ -75,7 +76,7 @@ def test_a_workbook_has_text_dates_and_blanks(run, tmp_path):
 
 
 def test_csv_files_open_in_a_spreadsheet(run, tmp_path):
-    for file in export(run, tmp_path, 2):
+    for file in export(run, tmp_path, season=2).files:
         with file.open(encoding="utf-8-sig", newline="") as text:
             for cell in (cell for row in csv.reader(text) for cell in row):
                 assert not cell.startswith(tuple("=+-@")) or cell[1:].isdigit()
@@ -103,7 +104,7 @@ def test_a_league_folder_is_not_written_over(run, tmp_path):
 def test_an_export_is_replaced_until_someone_has_saved_it(run, tmp_path):
     out = tmp_path / "league.xlsx"
     for target in (out, out, tmp_path, tmp_path):
-        assert all(file.exists() for file in export(run, target))
+        assert all(file.exists() for file in export(run, target).files)
     book = openpyxl.load_workbook(out)
     book.create_sheet("Mine")
     book.properties.lastModifiedBy = "A league mate"
@@ -121,5 +122,20 @@ def test_an_export_is_replaced_until_someone_has_saved_it(run, tmp_path):
 def test_bad_arguments_write_nothing(run, tmp_path, out, season, message):
     (tmp_path / "file").touch()
     with pytest.raises(sim.InputError, match=message):
-        export(run, tmp_path / out, season)
+        export(run, tmp_path / out, season=season)
     assert [path.name for path in tmp_path.iterdir()] == ["file"]
+
+
+@pytest.mark.parametrize("season", [None, 2])
+def test_a_comparison_has_its_changes_and_every_variants_rows(tmp_path, season):
+    comparison = sim.load(PROJECT / "tests/released/format-1/stored")
+    book = pd.read_excel(export(comparison, tmp_path / "both.xlsx", season=season), sheet_name=None)
+    assert list(book) == ["Comparison", "Standings", "Skaters", "Goalies", *["Games"] * bool(season), "About"]
+    stored = comparison.table.query("variant == 'mine'").set_index("metric")
+    goals = book["Comparison"].set_index("Metric").loc["goals_per_game"]
+    assert (goals.Variant, goals.Change) == ("mine", pytest.approx(stored.difference["goals_per_game"]))
+    rows = book["Standings"]
+    for name, run in comparison.runs.items():
+        points = run.table("standings", seasons=season).groupby("team", observed=True).points.mean()
+        assert rows[rows.Variant == name].set_index("Code").Points.to_dict() == points.to_dict()
+    assert "Differs in" in set(book["About"]["About this export"])

@@ -7,11 +7,12 @@ from dataclasses import replace
 
 import pytest
 
+import sim
 from sim import InputError
 from sim.files.league import read_league
 from sim.files.setups import setup_for
 from sim.pages.printing.charts import printed_charts
-from sim.pages.printing.sheets import chosen_teams, write_cards
+from sim.pages.printing.sheets import write_cards
 from tests.places import SAMPLE, hockeysim
 
 LEAGUE = read_league(SAMPLE)
@@ -47,7 +48,7 @@ def crowded(tmp_path_factory):
     own = {"odds": {"empty_net": 17}}
     setup = setup_for(replace(LEAGUE, name=SCRIPT, skaters=skaters, notice=f"From {SCRIPT}", charts=own))
     out = tmp_path_factory.mktemp("cards") / "cards.html"
-    write_cards(setup, chosen_teams(setup, ["ASH"]), out)
+    write_cards(setup, setup.league.teams[:1], out)
     return out
 
 
@@ -134,12 +135,12 @@ def test_only_its_own_page_is_written_over(tmp_path):
         write_cards(SETUP, LEAGUE.teams[:1], out)
     assert out.read_text() == "mine"
     write_cards(SETUP, LEAGUE.teams[:1], out, overwrite=True)
-    write_cards(SETUP, chosen_teams(SETUP, []), out)
+    sim.print_cards(SAMPLE, out)
     assert out.read_text(encoding="utf-8").count('class="card player') == len(LEAGUE.players)
 
 
 def test_bad_arguments(tmp_path):
     with pytest.raises(InputError, match="did you mean ASH"):
-        chosen_teams(SETUP, ["ASHH"])
+        sim.print_cards(SAMPLE, tmp_path / "cards.html", teams="ASHH")
     with pytest.raises(InputError, match="for a PDF"):
         write_cards(SETUP, LEAGUE.teams, tmp_path / "cards.pdf")

@@ -161,3 +161,14 @@ def test_a_comparison_of_unlike_leagues_and_rules(page, example, tmp_path, setti
     assert page.locator("#teams-2").count() == 0  # no team is in both
     assert not [path for path in (odd.parent, SAMPLE.parent) if str(path) in page.content()]
     assert_sound(page)
+
+
+def test_out_replaces_only_an_earlier_report(example, tmp_path):
+    run, out = example("all kept"), tmp_path / "mail" / "week.html"
+    for _ in range(2):
+        written = sim.report(run, out=out)
+    assert written.path == out and "&lt;h2&gt;Standings" in written._repr_html_()
+    out.write_text("my own page")
+    with pytest.raises(sim.InputError, match="--overwrite"):
+        sim.report(run.folder, out=out)
+    assert out.read_text() == "my own page"

@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from scipy.stats import binomtest
 
+import sim
 from sim import InputError
 from sim.kernel.simulator import Simulator
 from sim.studies.series import Entrant, play_series, read_entrant, series_odds, series_setup
@@ -118,6 +119,15 @@ def test_a_team_that_cannot_be_found(written, message):
 def test_a_setting_that_would_do_nothing_is_refused():
     with pytest.raises(InputError, match=r"season\.playoffs has no part in a series"):
         series_setup(ASH, BAY, 7, {"season.playoffs": "none"})
+
+
+def test_from_python():
+    answer = sim.series(f"{SAMPLE}:ASH", f"{SAMPLE}:BAY", best_of=3, times=200, quiet=True)
+    assert answer.teams.wins.sum() == 200
+    assert list(answer.teams.in_games_2 + answer.teams.in_games_3) == pytest.approx(list(answer.teams.chance))
+    assert answer.scorers.name[0] in answer._repr_html_()
+    with pytest.raises(InputError, match="--times 0 is not from 1"):
+        sim.series(f"{SAMPLE}:ASH", f"{SAMPLE}:BAY", times=0)
 
 
 def test_the_command(tmp_path):

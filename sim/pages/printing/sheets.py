@@ -4,47 +4,23 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from sim.files.writing import check_free, write_whole
 from sim.kernel.packing.rosters import injury_rating
-from sim.model.errors import InputError, shown
 from sim.model.league import Goalie, Player, Skater, Team
 from sim.model.setup import Setup
-from sim.model.values import STAR_SPELLINGS, Unfit, team_code
-from sim.pages.html import render
+from sim.model.values import STAR_SPELLINGS
+from sim.pages.html import write_page
 from sim.pages.printing.charts import printed_charts
-
-GENERATOR = "hockeysim print-cards"
-
-
-def chosen_teams(setup: Setup, asked: Sequence[str]) -> list[Team]:
-    """By code or name. With none asked for, all of them."""
-    teams = {team.team: team for team in setup.league.teams}
-    code_of, chosen = team_code({code: team.name for code, team in teams.items()}), {}
-    for written in asked:
-        try:
-            chosen[code_of(written)] = teams[code_of(written)]
-        except Unfit as fault:
-            raise InputError(f"--team {shown(written)} {fault}") from None
-    return list((chosen or teams).values())
-
-
-def cards_page(setup: Setup, teams: Sequence[Team]) -> str:
-    return render(
-        "cards.html",
-        generator=GENERATOR,
-        league=setup.league,
-        rosters=[_roster(setup, team) for team in teams],
-        action_deck=setup.charts["action_deck"]["cards"],
-        split_deck=setup.charts["split_deck"]["cards"],
-        charts=printed_charts(setup.charts, setup.settings.rules),
-    )
 
 
 def write_cards(setup: Setup, teams: Sequence[Team], out: Path, overwrite: bool = False) -> None:
-    if out.suffix.lower() not in (".html", ".htm"):
-        raise InputError(f"--out {out} is not a name such as cards.html; for a PDF, print that page from a browser")
-    check_free(out, lambda path: f'content="{GENERATOR}"'.encode() in path.read_bytes(), overwrite)
-    write_whole(out, cards_page(setup, teams).encode())
+    values = {
+        "league": setup.league,
+        "rosters": [_roster(setup, team) for team in teams],
+        "action_deck": setup.charts["action_deck"]["cards"],
+        "split_deck": setup.charts["split_deck"]["cards"],
+        "charts": printed_charts(setup.charts, setup.settings.rules),
+    }
+    write_page(out, "cards.html", "hockeysim print-cards", values, overwrite)
 
 
 def _roster(setup: Setup, team: Team) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from sim.model.league import Skater
 from sim.pages.replay.game import Replay, Row
 
 TEAM_FIGURES = ("goals", "shots", "pp_chances", "pp_goals", "sh_goals", "pim", "faceoff_wins")
+LISTS = ("goals", "penalties", "injuries", "attempts", "skater_games", "goalie_games")
 NAMED = {"player_id": "name", **{f"{who}_id": who for who in ("scorer", "assist1", "assist2", "goalie", "shooter")}}
 
 
@@ -33,7 +34,7 @@ def scoresheet(replay: Replay) -> dict[str, Any]:
             "goals_by_period": [goals[team.team, period] for period in periods],
             "shots_by_period": [shots[team.team, period] for period in periods],
         }
-    for table in ("goals", "penalties", "injuries", "attempts", "skater_games", "goalie_games"):
+    for table in LISTS:
         sheet[table] = [_with_names(replay, row) for row in replay.rows[table]]
     return sheet
 

@@ -5,32 +5,30 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sim.files.writing import write_whole
-from sim.model.errors import InputError
-from sim.pages.html import render
+from sim.pages.html import write_page
 
 if TYPE_CHECKING:
     from sim.analysis.comparison import Comparison
     from sim.store.run import Run
 
+GENERATOR = "hockeysim report"
 
-def write_run_report(results: Run, season: int | None = None) -> Path:
+
+def write_run_report(results: Run, season: int | None = None, out: Path | None = None, overwrite: bool = False) -> Path:
     """The report of all of a run's seasons, or of one."""
     from sim.pages.report.run import run_page
 
-    return _write(results.folder, "report/run.html", run_page(results, season))
+    return write_report(results.folder, "report/run.html", run_page(results, season), out, overwrite)
 
 
-def write_comparison_report(comparison: Comparison) -> Path:
+def write_comparison_report(comparison: Comparison, out: Path | None = None, overwrite: bool = False) -> Path:
     from sim.pages.report.comparison import comparison_page
 
-    return _write(comparison.folder, "report/comparison.html", comparison_page(comparison))
+    return write_report(comparison.folder, "report/comparison.html", comparison_page(comparison), out, overwrite)
 
 
-def _write(folder: Path, template: str, values: dict[str, Any]) -> Path:
-    path = folder / "report.html"
-    try:
-        write_whole(path, render(template, **values).encode(errors="replace"))
-    except (PermissionError, IsADirectoryError) as error:
-        raise InputError(f"cannot write {path} ({error.strerror}); copy the run to a folder of your own") from None
+def write_report(folder: Path, template: str, values: dict[str, Any], out: Path | None, overwrite: bool) -> Path:
+    """A folder's own report.html is always ours to replace."""
+    path = out or folder / "report.html"
+    write_page(path, template, GENERATOR, values, overwrite or path == folder / "report.html")
     return path

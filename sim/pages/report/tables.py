@@ -87,9 +87,14 @@ def skaters(players: pd.DataFrame, one_season: bool) -> list[Column]:
     return [words("Skater", players.name), *line, words("Team", players.team), words("Pos", players.position)]
 
 
+def goalie_rates(players: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """Save percentage, and goals against per 60 minutes."""
+    shots, seconds = (players[name].where(players[name] > 0) for name in ("shots_against", "toi_s"))
+    return 1 - players.goals_against / shots, 3600 * players.goals_against / seconds
+
+
 def goalies(players: pd.DataFrame, one_season: bool) -> list[Column]:
-    saved = 1 - players.goals_against / players.shots_against
-    average = 3600 * players.goals_against / players.toi_s.where(players.toi_s > 0)
+    saved, average = goalie_rates(players)
     return [
         words("Goalie", players.name),
         *_ranged(players, "wins", "W", one_season),

@@ -7,7 +7,6 @@ from dataclasses import replace
 import pytest
 
 import sim
-from sim.cli.scoresheet import print_scoresheet
 from sim.files.league import read_league, write_league
 from sim.pages.replay.game import replay_game
 from sim.pages.replay.scoresheet import scoresheet
@@ -76,9 +75,19 @@ def test_json(run):
     assert sheet["rolls"][0]["kind"] == "heading"
 
 
-def test_a_kept_game_has_its_score_and_no_more(run, capsys):
-    print_scoresheet(scoresheet(replay_game(run, 1, 1)))
-    printed = capsys.readouterr().out
+def test_from_python_it_shows_in_a_notebook_and_gives_tables(run):
+    sheet = sim.replay(run.folder, 2, 200, rolls=True)
+    stored = run.goals.query("season == 2 and game == 200")
+    assert list(sheet.table("goals").scorer_id) == list(stored.scorer_id)
+    assert sheet.table("rolls").kind[0] == "heading"
+    html = sheet._repr_html_()
+    assert "<script>" not in html and html.count("&lt;script&gt;") > 32
+    with pytest.raises(sim.InputError, match="game = '3' is not a whole number"):
+        sim.replay(run, 1, "3")
+
+
+def test_a_kept_game_has_its_score_and_no_more(run):
+    printed = str(sim.replay(run, 1, 1))
     assert "Hillcrest Hawks 9 at Ashford Anvils 8, in overtime" in printed
     assert "was kept from the schedule" in printed
 

@@ -1,69 +1,93 @@
-"""Prints a game's scoresheet."""
+"""A game's scoresheet as users hold it, and as they see it."""
 
 from collections import Counter
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import asdict
 from typing import Any
 
-from sim.cli.terminal import heading, printable, say, show_table
+import pandas as pd
+
+from sim.analysis.scan import check_choice
+from sim.pages.replay.narrator import Line
+from sim.pages.replay.scoresheet import LISTS
+from sim.pages.replay.transcript import as_text
 from sim.pages.replay.words import CHANCE_NAMES, PENALTY_NAMES, absence, clock, period_name
+from sim.pages.view import Block, Heading, Paragraph, Shown, Table
 
 Sheet = dict[str, Any]
 ENDINGS = {"REG": "", "OT": ", in overtime", "SO": ", in a shootout", "TIE": ", a tie"}
 
 
-def print_scoresheet(sheet: Sheet, rolls: str = "") -> None:
-    _print_result(sheet)
-    if sheet["kept"]:
-        say("This score was kept from the schedule. The game was not played, so it has no scoresheet.")
-        return
-    if rolls:
-        print(printable(rolls))
-    _print_line_score(sheet)
-    _print_goals(sheet)
-    _print_whistles(sheet)
-    _print_attempts(sheet)
-    for team in _teams(sheet):
-        _print_box_score(sheet, team)
+class Scoresheet(Shown):
+    """One game. `table(name)` gives a part of it for pandas, and `to_dict()` what `replay --json` prints."""
+
+    def __init__(self, sheet: Sheet, rolls: list[Line] | None = None) -> None:
+        self._sheet, self._rolls = sheet, rolls
+
+    def to_dict(self) -> Sheet:
+        rolls = {} if self._rolls is None else {"rolls": [asdict(line) for line in self._rolls]}
+        return deepcopy(self._sheet) | rolls
+
+    def table(self, name: str) -> pd.DataFrame:
+        """One of goals, penalties, injuries, attempts, skater_games, goalie_games and, if asked for, rolls."""
+        check_choice(name, [*LISTS, *["rolls"] * (self._rolls is not None)], "this scoresheet has no table")
+        return pd.DataFrame(self.to_dict()[name])
+
+    def view(self) -> list[Block]:
+        sheet = self._sheet
+        if sheet["kept"]:
+            why = "This score was kept from the schedule. The game was not played, so it has no scoresheet."
+            return [*_result(sheet), Paragraph(why)]
+        return [
+            *_result(sheet),
+            *([Paragraph(as_text(self._rolls), verbatim=True)] if self._rolls else []),
+            *_line_score(sheet),
+            *_goals(sheet),
+            *_whistles(sheet),
+            *_attempts(sheet),
+            *(block for team in _teams(sheet) for block in _box_score(sheet, team)),
+        ]
 
 
 def _teams(sheet: Sheet) -> list[Sheet]:
     return [sheet["visitor"], sheet["home"]]
 
 
-def _print_result(sheet: Sheet) -> None:
-    say(" at ".join(f"{team['name']} {team['goals']}" for team in _teams(sheet)) + ENDINGS[sheet["ending"]], "bold")
+def _result(sheet: Sheet) -> Iterator[Block]:
+    yield Heading(" at ".join(f"{team['name']} {team['goals']}" for team in _teams(sheet)) + ENDINGS[sheet["ending"]])
     when = f"playoff round {sheet['playoff_round']}" if sheet["playoff_round"] else sheet["date"]
-    say(f"{sheet['league']}, season {sheet['season']}, game {sheet['game']}{f', {when}' if when else ''}")
+    yield Paragraph(f"{sheet['league']}, season {sheet['season']}, game {sheet['game']}{f', {when}' if when else ''}")
 
 
-def _print_line_score(sheet: Sheet) -> None:
+def _line_score(sheet: Sheet) -> Iterator[Block]:
     periods = [period_name(number + 1) for number in range(len(sheet["home"]["goals_by_period"]))]
     shootout = sheet["ending"] == "SO"
-    heading("By period")
+    yield Heading("By period")
     rows = []
     for team in _teams(sheet):
         goals = team["goals_by_period"]
         rows.append(["Goals", team["team"], *goals, *[team["goals"] - sum(goals)] * shootout, team["goals"]])
     for team in _teams(sheet):
         rows.append(["Shots", team["team"], *team["shots_by_period"], *[""] * shootout, team["shots"]])
-    show_table(["", "Team", *periods, *["SO"] * shootout, "Total"], rows, text_columns=2)
-    say()
-    show_table(
+    yield Table(["", "Team", *periods, *["SO"] * shootout, "Total"], rows, text_columns=2)
+    yield Table(
         ["Team", "Power play", "PIM", "Face-offs won"],
         [[t["team"], f"{t['pp_goals']} for {t['pp_chances']}", t["pim"], t["faceoff_wins"]] for t in _teams(sheet)],
     )
 
 
-def _print_list(title: str, headings: list[str], rows: list[list[Any]]) -> None:
-    heading(title if rows else f"{title}: none")
+def _list(title: str, headings: list[str], rows: list[list[Any]]) -> Iterator[Block]:
+    yield Heading(title if rows else f"{title}: none")
     if rows:
-        show_table(headings, rows, text_columns=len(headings))
+        yield Table(headings, rows, text_columns=len(headings))
 
 
 def _moment(row: Sheet) -> list[str]:
     return [period_name(row["period"]), clock(row["time_s"]).rjust(5), row["team"]]
 
 
-def _print_goals(sheet: Sheet) -> None:
+def _goals(sheet: Sheet) -> Iterator[Block]:
     score: Counter[str] = Counter()
     rows = []
     for goal in sheet["goals"]:
@@ -73,18 +97,18 @@ def _print_goals(sheet: Sheet) -> None:
         how += ["empty net"] * (goal["goalie"] is None) + ["winner"] * goal["winning"]
         running = "-".join(str(score[team["team"]]) for team in _teams(sheet))
         rows.append([*_moment(goal), running, goal["scorer"], assists, ", ".join(how)])
-    _print_list("Scoring", ["Period", "Time", "Team", "Score", "Goal", "Assists", "How"], rows)
+    yield from _list("Scoring", ["Period", "Time", "Team", "Score", "Goal", "Assists", "How"], rows)
 
 
-def _print_whistles(sheet: Sheet) -> None:
+def _whistles(sheet: Sheet) -> Iterator[Block]:
     moment = ["Period", "Time", "Team", "Player"]
     calls = [[*_moment(row), row["name"], row["minutes"], PENALTY_NAMES[row["kind"]]] for row in sheet["penalties"]]
-    _print_list("Penalties", [*moment, "Minutes", "For"], calls)
+    yield from _list("Penalties", [*moment, "Minutes", "For"], calls)
     hurt = [[*_moment(row), row["name"], absence(row["length"], row["games_out"])] for row in sheet["injuries"]]
-    _print_list("Injuries", [*moment, "Length"], hurt)
+    yield from _list("Injuries", [*moment, "Length"], hurt)
 
 
-def _print_attempts(sheet: Sheet) -> None:
+def _attempts(sheet: Sheet) -> Iterator[Block]:
     for kind, title in (("penalty_shot", "Penalty shots"), ("shootout", "Shootout")):
         rows = []
         for number, row in enumerate((row for row in sheet["attempts"] if row["kind"] == kind), 1):
@@ -92,12 +116,12 @@ def _print_attempts(sheet: Sheet) -> None:
             result = ("goal" if row["goal"] else "no goal") + approach
             rows.append([number, row["team"], row["shooter"], row["goalie"], result])
         if rows:
-            _print_list(title, ["No.", "Team", "Shooter", "Goalie", "Result"], rows)
+            yield from _list(title, ["No.", "Team", "Shooter", "Goalie", "Result"], rows)
 
 
-def _print_box_score(sheet: Sheet, team: Sheet) -> None:
-    heading(team["name"])
-    show_table(
+def _box_score(sheet: Sheet, team: Sheet) -> Iterator[Block]:
+    yield Heading(team["name"])
+    yield Table(
         ["Skater", "Pos", "G", "A", "PTS", "+/-", "Shots", "PIM", "TOI"],
         [
             [
@@ -113,8 +137,7 @@ def _print_box_score(sheet: Sheet, team: Sheet) -> None:
         ],
         text_columns=2,
     )
-    say()
-    show_table(
+    yield Table(
         ["Goalie", "Notes", "Shots", "Saves", "GA", "PIM", "TOI"],
         [
             [

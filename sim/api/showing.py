@@ -1,0 +1,105 @@
+"""`sim.replay`, `sim.report`, `sim.export`, `sim.print_cards` and `sim.init`."""
+
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+from sim.analysis.comparison import Comparison
+from sim.analysis.wording import counted
+from sim.api.arguments import a_path, overrides, whole_number
+from sim.api.loading import load
+from sim.files.setups import read_setup
+from sim.model.errors import InputError
+from sim.model.rosters import find_teams
+from sim.pages.replay.shown import Scoresheet
+from sim.pages.report import write_comparison_report, write_run_report
+from sim.pages.written import Written
+from sim.store.run import Run
+
+
+def replay(run: Run | Path | str, season: int = 1, game: int = 1, *, rolls: bool = False) -> Scoresheet:
+    """Plays one game of a run again, and gives its scoresheet. With `rolls` it also tells every card and die."""
+    from sim.batch.progress import COMPILING
+    from sim.batch.workers import on_compile
+    from sim.pages.replay.game import replay_game
+    from sim.pages.replay.scoresheet import scoresheet
+    from sim.pages.replay.transcript import transcript
+
+    results = _one_run(_opened(run), "to replay a game")
+    with on_compile(lambda: print(COMPILING, file=sys.stderr)):
+        played = replay_game(results, whole_number("season", season), whole_number("game", game))
+    return Scoresheet(scoresheet(played), transcript(played) if rolls else None)
+
+
+def report(
+    run: Run | Comparison | Path | str,
+    *,
+    season: int | None = None,
+    out: Path | str | None = None,
+    overwrite: bool = False,
+) -> Written:
+    """Writes one page on a run or a comparison, to `out` or else to report.html in its folder."""
+    results, page = _opened(run), None if out is None else a_path("out", out)
+    if isinstance(results, Comparison) and season is None:
+        return Written(write_comparison_report(results, page, overwrite))
+    return Written(write_run_report(_one_run(results, "for one season"), _season(season), page, overwrite))
+
+
+def export(
+    run: Run | Comparison | Path | str, out: Path | str, *, season: int | None = None, overwrite: bool = False
+) -> Written:
+    """Writes a run or a comparison for a spreadsheet: a workbook if `out` ends in .xlsx, or else a folder of CSV."""
+    from sim.pages.export import comparison_sheets, sheets_of, write_sheets
+
+    results, path, season = _opened(run), a_path("out", out), _season(season)
+    sheets = comparison_sheets(results, season) if isinstance(results, Comparison) else sheets_of(results, season)
+    return Written(path, write_sheets(sheets, path, overwrite))
+
+
+def print_cards(
+    league: Path | str,
+    out: Path | str,
+    *,
+    teams: Iterable[str] | str = (),
+    settings: Mapping[str, Any] | None = None,
+    overwrite: bool = False,
+) -> Written:
+    """Lays out a league's charts, decks and cards as a page to print. `teams` are codes or names; all if none."""
+    from sim.pages.printing.sheets import write_cards
+
+    setup, page = read_setup(overrides=overrides(settings, league=league)), a_path("out", out)
+    chosen = find_teams(setup.league, teams, "--team") or setup.league.teams
+    write_cards(setup, chosen, page, overwrite)
+    holds = f"the charts, both decks and {counted(len(chosen), 'team')}"
+    return Written(page, said=f"Wrote {page}: {holds}. Print it from a browser, at 100%.")
+
+
+def init(folder: Path | str) -> Written:
+    """Writes starter configs, and a copy of the built-in league with every chart, ready to edit."""
+    from sim.files.starter import write_starter_files
+
+    path = a_path("folder", folder)
+    names = write_starter_files(path)
+    configs = ", ".join(name for name in names if "/" not in name)
+    said = (
+        f"Wrote to {path}:\n  {configs}\n"
+        "  league/, with the teams and cards (for a spreadsheet), and every chart and deck in charts.toml\n"
+        "The configs play that league, so what you change there changes the game."
+    )
+    return Written(path, [path / name for name in names], said)
+
+
+def _opened(run: Run | Comparison | Path | str) -> Run | Comparison:
+    return run if isinstance(run, Run | Comparison) else load(a_path("run", run))
+
+
+def _season(season: int | None) -> int | None:
+    return None if season is None else whole_number("season", season)
+
+
+def _one_run(results: Run | Comparison, purpose: str) -> Run:
+    if isinstance(results, Comparison):
+        example = results.folder / results.baseline
+        raise InputError(f"{results.folder} is a comparison; {purpose} name one of its variants, as in {example}")
+    return results
