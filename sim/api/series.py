@@ -5,7 +5,6 @@ from typing import Any
 
 from sim.api.arguments import overrides, whole_number
 from sim.batch.progress import progress_bar
-from sim.batch.runner import MOST_WORKERS
 from sim.model.errors import InputError
 from sim.model.settings import MAX_BEST_OF
 from sim.pages.series import Series
@@ -31,8 +30,6 @@ def series(
         raise InputError(f"--best-of {best_of} is not an odd number from 1 to {MAX_BEST_OF}")
     if not 1 <= times <= MOST_TIMES:
         raise InputError(f"--times {times} is not from 1 to {MOST_TIMES:,}")
-    if workers is not None and not 1 <= workers <= MOST_WORKERS:
-        raise InputError(f"--workers {workers} is not a whole number from 1 to {MOST_WORKERS}")
     entrants = read_entrant(str(first)), read_entrant(str(second))
     setup = series_setup(*entrants, best_of, overrides(settings, seed=seed))
     with progress_bar("Series", times, quiet=quiet) as advance:

@@ -20,8 +20,7 @@ from sim.store.run import Run
 
 def replay(run: Run | Path | str, season: int = 1, game: int = 1, *, rolls: bool = False) -> Scoresheet:
     """Plays one game of a run again, and gives its scoresheet. With `rolls` it also tells every card and die."""
-    from sim.batch.progress import COMPILING
-    from sim.batch.workers import on_compile
+    from sim.batch.progress import COMPILING, on_compile
     from sim.pages.replay.game import replay_game
     from sim.pages.replay.scoresheet import scoresheet
     from sim.pages.replay.transcript import transcript

@@ -4,27 +4,25 @@ The two make a league of their own, whose season is one kept win for the first. 
 """
 
 import re
-import threading
 from collections.abc import Callable, Mapping
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from math import sqrt
 from typing import Any, TypeVar
 
 import numpy as np
 
-from sim.batch.workers import cores
+from sim.batch.jobs import jobs_for
+from sim.batch.pool import Pool
 from sim.files.league import read_league
 from sim.files.setups import setup_for
 from sim.kernel.packing.rosters import injury_rating
-from sim.kernel.simulator import Rows, Simulator
+from sim.kernel.simulator import Rows
 from sim.model.errors import InputError, shown
 from sim.model.league import Fixture, Goalie, League, Skater, Team
 from sim.model.rosters import find_team
 from sim.model.schedule import games_by_team
 from sim.model.settings import key_name
 from sim.model.setup import Setup
-from sim.store.parts import Part, missing_parts
 
 SERIES_A_PART, LEADERS, Z_95 = 500, 10, 1.959964
 SCORING = ("games", "goals", "assists")
@@ -95,21 +93,11 @@ def play_series(
     setup: Setup, times: int, workers: int | None = None, advance: Callable[[int], None] = lambda _: None
 ) -> dict[str, np.ndarray]:
     """Totals: `won` by team and games played, `team_goals` by team, and each of SCORING by `player_id`."""
-    this_thread = threading.local()
-
-    def play(part: Part) -> dict[str, np.ndarray]:
-        if not hasattr(this_thread, "simulator"):
-            this_thread.simulator = Simulator(setup)
-        return _tally(setup, this_thread.simulator.play(part.first, len(part.seasons), ("games", "skater_games")))
-
     totals: dict[str, np.ndarray] = {}
-    pool = ThreadPoolExecutor(workers or cores())
-    try:
-        for tally in pool.map(play, missing_parts(times, (), SERIES_A_PART)):
-            totals = {name: totals.get(name, 0) + counts for name, counts in tally.items()}
-            advance(int(tally["won"].sum()))
-    finally:
-        pool.shutdown(wait=False, cancel_futures=True)
+    jobs = jobs_for(setup, range(1, times + 1), ("games", "skater_games"), size=SERIES_A_PART)
+    for _, tally in Pool(workers).play(jobs, _tally):
+        totals = {name: totals.get(name, 0) + counts for name, counts in tally.items()}
+        advance(int(tally["won"].sum()))
     return totals
 
 

@@ -132,7 +132,7 @@ def injury_length(n: Narrator, event: Event) -> None:
 
 @PHRASES.tells(Roll.GAMES_OUT)
 def games_out(n: Narrator, event: Event) -> None:
-    if n.result.endswith("d6"):
+    if event.detail == 6:
         n.write("Games missed.", one_die(event, 6))
     else:
         n.write(f"Games missed, at random from {n.result}.", one_of(event))

@@ -1,12 +1,13 @@
 """What someone watching the table keeps in mind, and the lines that he has written so far.
 
-He only looks things up on the cards and charts. What came of a roll is always the kernel's next event.
+He works nothing out. The kernel records which row or column it read and what came of it, and he looks up the words.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal
 
+from sim.kernel.runtime.events import Note
 from sim.model.codes import NULL, POSITIONS
 from sim.pages.replay.game import Event, Replay
 
@@ -26,17 +27,26 @@ class Narrator:
         self.cards: tuple[Any, ...] = replay.setup.league.players
         self.codes = [team.team for team in replay.teams]
         self.lines: list[Line] = []
-        self.last = Event(NULL, NULL, 0, 0)  # the event before this one
+        self.at = 0  # the number of the event that is being told
+        self.sides = {event.who: event.value for event in replay.events if event.what in (Note.LINEUP, Note.IN_NET)}
         self.dressed: list[dict[int, list[int]]] = [{}, {}]  # by side and lineup place
         self.ice = [[NULL] * len(POSITIONS) for _ in self.codes]
         self.ice_as_told = [unit.copy() for unit in self.ice]
         self.tactics, self.tactics_as_told = ["", ""], ["", ""]
         self.score = [0, 0]
         self.carrier = NULL
-        self.chance = ""  # the kind that is being played
         self.result = ""  # the last one read on a column
         self.power_play: dict[str, Any] | None = None  # the chart's row, while its shots are played
         self.one_on_one: tuple[int, int] | None = None  # the shooter and the goalie, during an attempt
+
+    @property
+    def last(self) -> Event:
+        """The event before this one."""
+        return self.replay.events[self.at - 1]
+
+    def coming(self, what: int) -> Event:
+        """The next event of a kind."""
+        return next(event for event in self.replay.events[self.at :] if event.what == what)
 
     def write(self, text: str, dice: str = "", kind: Kind = "step") -> None:
         self.lines.append(Line(kind, dice, text))
@@ -49,13 +59,13 @@ class Narrator:
         return self.cards[who].name
 
     def side(self, who: int) -> int:
-        return self.codes.index(self.cards[who].team)
+        return self.sides[who]
 
     def placed(self, who: int) -> str:
         """Such as "Kai Viburnum (ASH C)"."""
         unit = self.ice[self.side(who)]
         position = f" {POSITIONS[unit.index(who)]}" if who in unit else ""
-        return f"{self.name(who)} ({self.cards[who].team}{position})"
+        return f"{self.name(who)} ({self.codes[self.side(who)]}{position})"
 
     def split_card(self, event: Event) -> tuple[dict[str, Any], str]:
         """The card that was drawn, and its name."""

@@ -10,7 +10,7 @@ from sim.pages.replay.narrator import Narrator, Phrases, needs, one_die, one_of,
 from sim.pages.replay.words import CHANCE_NAMES, STRENGTH_NAMES, clock, period_name
 
 PHRASES = Phrases()
-SHOOTING = {"OUT": ("Outside", "outside"), "IN": ("Inside", "inside")}
+SHOOTING = {codes.OUT: ("Outside", "outside"), codes.IN: ("Inside", "inside"), codes.REB: ("Reb/Bkwy", "rebound")}
 
 
 @PHRASES.tells(*D6_CHARTS)
@@ -39,8 +39,8 @@ def action_card(n: Narrator, event: Event) -> None:
 @PHRASES.tells(Note.FACEOFF)
 def faceoff(n: Narrator, event: Event) -> None:
     tell_tactics(n)
-    visitor, home = n.cards[event.who], n.cards[event.value]
-    centres = " against ".join(f"{centre.name} ({centre.team}, {centre.faceoff})" for centre in (visitor, home))
+    men = n.cards[event.who], n.cards[event.value]
+    centres = " against ".join(f"{man.name} ({code}, {man.faceoff})" for man, code in zip(men, n.codes, strict=True))
     n.write(f"Face-off {'in the zone' if event.detail else 'at centre ice'}: {centres}.")
 
 
@@ -90,7 +90,7 @@ def defending(n: Narrator, event: Event) -> None:
 
 @PHRASES.tells(Roll.SHOT, Roll.ONE_ON_ONE_SHOT)
 def shot(n: Narrator, event: Event) -> None:
-    _read(n, event, *SHOOTING.get("" if n.one_on_one else n.chance, ("Reb/Bkwy", "rebound")))
+    _read(n, event, *SHOOTING[n.coming(Note.READ).detail])
 
 
 @PHRASES.tells(Roll.GOALIE, Roll.ONE_ON_ONE_GOALIE)
@@ -129,9 +129,9 @@ def loose_puck(n: Narrator, event: Event) -> None:
 
 @PHRASES.tells(Note.CHANCE)
 def chance(n: Narrator, event: Event) -> None:
-    n.chance, written = CHANCES[event.value], CHANCES[event.detail]
-    changed = f"{written} becomes {n.chance}. " if written != n.chance else ""
-    text = f"{changed}{CHANCE_NAMES[n.chance].capitalize()}{' shot' * (n.chance == 'REB')}"
+    played, written = CHANCES[event.value], CHANCES[event.detail]
+    changed = f"{written} becomes {played}. " if written != played else ""
+    text = f"{changed}{CHANCE_NAMES[played].capitalize()}{' shot' * (played == 'REB')}"
     if n.power_play:
         n.write(f"{text} for {n.placed(event.who)}.")
     else:
@@ -146,14 +146,12 @@ def too_many_chances(n: Narrator, event: Event) -> None:
 
 @PHRASES.tells(Roll.TENDENCY)
 def tendency(n: Narrator, event: Event) -> None:
-    n.chance = "OUT"
     tried = needs(event, "he tries to get inside", "he shoots from outside")
     n.write(f"Tendency {n.cards[event.who].tendency} {tried}", one_die(event, 20))
 
 
 @PHRASES.tells(Roll.PENETRATION)
 def penetration(n: Narrator, event: Event) -> None:
-    n.chance = "IN"
     ratings = f"Penetration {n.cards[n.carrier].penetration} against {n.name(event.who)}'s Defense"
     tried = needs(event, "he is inside", "stopped")
     n.write(f"{ratings} {n.cards[event.who].defense} {tried}", one_die(event, 20))

@@ -3,8 +3,8 @@
 from collections import Counter
 from typing import Any
 
-from sim.kernel.runtime.events import Note, Roll
-from sim.model.codes import IN_PLAY, MISSED, SIDES
+from sim.kernel.runtime.events import Note
+from sim.model.codes import SIDES
 from sim.model.league import Skater
 from sim.pages.replay.game import Replay, Row
 
@@ -54,19 +54,13 @@ def _with_names(replay: Replay, row: Row) -> Row:
 
 def _shots(replay: Replay) -> Counter[tuple[str, int]]:
     """Shots on goal by team and period. One that scores is in its goal's period, which may be the next (8.7)."""
-    players, period, shooter = replay.setup.league.players, 0, None
+    players, period = replay.setup.league.players, 0
     shots: list[tuple[str, int]] = []
-    for what, who, value, detail in replay.events:
+    for what, who, value, _ in replay.events:
         if what == Note.PERIOD:
             period = value
+        elif what == Note.ON_GOAL:
+            shots.append((players[who].team, period))
         elif what == Note.GOAL:
             shots[-1] = players[who].team, replay.rows["goals"][value]["period"]
-        elif (
-            (what == Note.READ and who == shooter and value != MISSED)
-            or (what == Note.ONE_ON_ONE and detail == IN_PLAY)
-            or (what == Roll.EMPTY_NET and value <= detail)
-        ):
-            shots.append((players[who].team, period))
-        if what in (Roll.SHOT, Note.READ):
-            shooter = who if what == Roll.SHOT else None
     return Counter(shots)

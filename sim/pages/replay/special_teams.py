@@ -21,7 +21,7 @@ def penalty_chart(n: Narrator, event: Event) -> None:
 @PHRASES.tells(Note.PENALTY)
 def penalty(n: Narrator, event: Event) -> None:
     row = n.rows["penalties"][event.value]
-    cards = n.charts["penalty_length"][row["kind"]].get("cards")
+    cards = event.detail
     call = f"{PENALTY_NAMES[row['kind']]}, {row['minutes']} minutes{f', misses {cards} cards' if cards else ''}"
     n.write(f"{n.placed(event.who)} at {clock(row['time_s'])}: {call}.", "PENALTY")
 

@@ -13,9 +13,8 @@ WIDTH, MARGIN = 100, 17
 
 def transcript(replay: Replay) -> list[Line]:
     narrator = Narrator(replay)
-    for event in replay.events:
+    for narrator.at, event in enumerate(replay.events):
         PHRASES[event.what](narrator, event)
-        narrator.last = event
     return narrator.lines
 
 
