@@ -184,6 +184,6 @@ def test_the_rows_that_are_told_are_the_recorded_ones_whatever_the_cards_say():
     game = watch(setup_for(short_league(faceoff=1), {}), 1, 1)
     changes = {Roll.FACEOFF: {"detail": -2, "value": 20}, Note.READ: {"detail": 1}, Note.PENALTY: {"detail": 7}}
     told = as_text(transcript(replace(game, events=[e._replace(**changes.get(e.what, {})) for e in game.events])))
-    assert set(re.findall(r"Face-off chart, (.*)\.", told)) == {f"+2: {CHARTS['faceoff']['plus_2'][19]}"}
+    assert set(re.findall(r"Face-off chart, (.*?)\.", told)) == {f"+2: {CHARTS['faceoff']['plus_2'][19]}"}
     assert set(re.findall(r", (Outside|Inside|Reb/Bkwy):", told)) == {"Inside"}
     assert set(re.findall(r"misses (\d+)\s+cards", told)) == {"7"}
