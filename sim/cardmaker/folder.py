@@ -6,10 +6,10 @@ import os
 from pathlib import Path
 
 from sim.files.league import league_files
+from sim.files.notes import listed
 from sim.files.writing import write_files
 from sim.model.errors import InputError
 from sim.model.league import League
-from sim.realstats.report import listed
 from sim.store.folder import STORED_LEAGUE, RunFolder, foreign_files
 
 # It lists the files that the card maker wrote, so that edits to them can be told.

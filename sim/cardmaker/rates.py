@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.accuracy import REGULAR_GAMES, REGULAR_GOALIE_GAMES
+from sim.files.notes import count
 from sim.realstats.real import RealPlayer, RealSeason
-from sim.realstats.report import count
 
 _PRIOR_GAMES, _PRIOR_SHOTS = 20, 400  # the weight of the norm, for one who hardly played
 # Round figures of the NHL, for files that lack them: shots a team and game, and minutes a skater and game.

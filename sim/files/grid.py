@@ -1,6 +1,5 @@
-"""Text and tables as people save them, and CSV files that are safe to open in a spreadsheet."""
+"""Tables as people save them, and CSV files that are safe to open in a spreadsheet."""
 
-import codecs
 import csv
 import datetime
 import io
@@ -14,37 +13,25 @@ from pathlib import Path
 from typing import Any
 
 from sim.files.json_tables import json_grids
+from sim.files.text import MAX_FILE_BYTES, decode, read_bytes, too_big
 from sim.model.errors import InputError
 
-MAX_FILE_BYTES = 100_000_000
 MAX_ROWS = 1_048_576  # as in a spreadsheet
 Grid = list[tuple[int, list[str]]]
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
-_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_ZIP = b"PK\x03\x04"
 # Quoted text, or a number with a decimal comma beside another separator.
 _ONE_CELL = re.compile(r'"[^"]*"|(?<=[;\t|]) ?-?\d{1,20},\d+%? ?(?=[;\t|]|$)|^-?\d+,\d+(?=[;\t|])', re.MULTILINE)
 # A spreadsheet takes text that starts like this for a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@]")
 
 
-def read_text(path: Path | str) -> str:
-    """A file's text in whichever usual encoding it has, with plain newlines."""
-    return _decode(_read_bytes(path), path)
-
-
 def read_grids(path: Path | str) -> list[Grid]:
     """The tables in a CSV, xlsx or JSON file. Each row that holds anything has its number and its stripped cells."""
-    data = _read_bytes(path)
+    data = read_bytes(path)
     if data.startswith(_ZIP):
         return [_numbered(_sheet_rows(data, path))]
-    text = _decode(data, path)
+    text = decode(data, path)
     if Path(path).suffix.lower() == ".json" or re.match(r"\s*(\{|\[\s*[{\]])", text):
         return json_grids(text, path)
     return [_numbered(_csv_rows(text, path))]
@@ -78,46 +65,6 @@ def _csv_cell(value: Any) -> Any:
     if isinstance(value, float):
         return None if value != value else int(value) if value.is_integer() else value
     return value
-
-
-def _read_bytes(path: Path | str) -> bytes:
-    try:
-        if Path(path).is_dir():
-            raise InputError(f"{path} is a folder; a file is needed here")
-        with Path(path).open("rb") as file:
-            too_big = Path(path).stat().st_size > MAX_FILE_BYTES
-            data = b"" if too_big else file.read(MAX_FILE_BYTES + 1)
-    except InputError:
-        raise
-    except FileNotFoundError:
-        raise InputError(f"{path}: there is no such file") from None
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}") from None
-    if too_big or len(data) > MAX_FILE_BYTES:
-        raise _too_big(path)
-    return data
-
-
-def _too_big(path: Path | str) -> InputError:
-    return InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 1_000_000} MB a file")
-
-
-def _decode(data: bytes, path: Path | str) -> str:
-    if data.startswith(_OLD_EXCEL):
-        raise InputError(f"{path} is an old-style or locked Excel file; save it as CSV or xlsx")
-    encoding = next((name for mark, name in _MARKS if data.startswith(mark)), None)
-    head = data[:1000]
-    if encoding is None and head.count(0) > len(head) // 4:
-        encoding = "utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"
-    for attempt in [encoding] if encoding else ["utf-8", "cp1252"]:
-        try:
-            text = data.decode(attempt).rstrip("\x00\x1a")
-        except UnicodeDecodeError:
-            continue
-        if "\x00" not in text:
-            text = text.replace("\ufeff", "").replace("\u200b", "")
-            return unicodedata.normalize("NFC", re.sub(r"\r+\n|\r", "\n", text) if "\r" in text else text)
-    raise InputError(f"{path} is not text in UTF-8, UTF-16 or Windows-1252; save it as UTF-8")
 
 
 def _separator(text: str) -> str:
@@ -166,7 +113,7 @@ def _sheet_rows(data: bytes, path: Path | str) -> list[list[str]]:
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_FILE_BYTES:
-                raise _too_big(path)
+                raise too_big(path)
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # they are about styles, which we do not read
             for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:

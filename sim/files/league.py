@@ -9,10 +9,10 @@ from pydantic import Field
 
 from sim.files import cards
 from sim.files.charts import DATA, full_charts, read_charts
-from sim.files.grid import read_text
 from sim.files.headers import Kind, Need
 from sim.files.schedule import read_schedule, schedule_csv
 from sim.files.table import read_table
+from sim.files.text import read_text
 from sim.files.toml_files import as_toml, read_toml
 from sim.files.writing import Files, write_files
 from sim.model.errors import InputError, Problems, shown

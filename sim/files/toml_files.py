@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from sim.files.grid import read_text
+from sim.files.text import read_text
 from sim.model.errors import InputError, shown
 
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0\u3000", '"""\'\'  ')

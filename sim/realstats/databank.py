@@ -6,18 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 
 from sim.files.headers import Kind, Need, named_columns
+from sim.files.notes import Notes, count, listed
 from sim.files.table import Table, read_table
 from sim.model.errors import InputError, one_of, shown
 from sim.model.league import Fixture, Team
 from sim.realstats import eras
 from sim.realstats.headers import GOALIE_TABLE, SKATER_TABLE
 from sim.realstats.real import RealSeason
-from sim.realstats.report import Report, count, listed
-from sim.realstats.rosters import lineup_size, make_rosters, settle_positions
+from sim.realstats.rosters import lineup_size, make_season, settle_positions
 from sim.realstats.schedule import read_real_schedule, regular_games, typical_games
 from sim.realstats.stat_lines import StatLine, goalie_lines, skater_lines
 from sim.realstats.teams import match_teams
-from sim.realstats.totals import check_goals_agree, report_totals
+from sim.realstats.totals import check_goals_agree
 from sim.realstats.trades import team_lines, without_repeats
 from sim.realstats.which_season import first_year, season_name
 
@@ -60,43 +60,29 @@ _MASTER = _kind("Master.csv", "playerID firstName lastName", "pos")
 
 def read_databank(folder: Path, season: str, league: str = "NHL", schedule: Path | None = None) -> RealSeason:
     """Read one season of the NHL or the WHA, such as "1974-75", with the rules and playoffs of its day."""
-    folder, league, report = Path(folder), league.strip().upper(), Report()
+    folder, league, notes = Path(folder), league.strip().upper(), Notes()
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder; give the one that holds the Databank's Scoring.csv")
     year, standings = _find_season(read_table(_file(folder, "Teams.csv"), _TEAMS), season, league)
-    teams = _teams(standings, report)
-    skaters, goalies = _players(folder, year, league, {team.team for team in teams}, report)
+    teams = _teams(standings, notes)
+    skaters, goalies = _players(folder, year, league, {team.team for team in teams}, notes)
     games = typical_games([team.real["games"] for team in teams])
     if folded := [f"{team.name} ({team.real['games']:.0f})" for team in teams if team.real["games"] < games - 1]:
-        report.say(f"These teams folded after fewer games, and are replayed for a whole season: {listed(folded)}.")
+        notes.say(f"These teams folded after fewer games, and are replayed for a whole season: {listed(folded)}.")
 
     fixtures: list[Fixture] = []
     if schedule:
-        fixtures, _ = read_real_schedule(Path(schedule), season_name(year), report)
+        fixtures, _ = read_real_schedule(Path(schedule), season_name(year), notes)
         codes = match_teams((team for game in fixtures for team in (game.visitor, game.home)), teams, schedule)
-        fixtures = regular_games(fixtures, codes, [team.team for team in teams], games, schedule, report)
+        fixtures = regular_games(fixtures, codes, [team.team for team in teams], games, schedule, notes)
 
     settings = eras.game_settings(league, year)
     if (places := sum(map(bool, standings.texts("playoff")))) > 1:
         settings["season"] |= eras.playoff_settings(league, year, places)
-    settle_positions(skaters, report)
+    settle_positions(skaters, notes)
     lineup = lineup_size(skaters, sum(team.real["games"] for team in teams))
-    report_totals(skaters, goalies, len(teams), games, report)
-    real_skaters, real_goalies = make_rosters(teams, skaters, goalies, lineup, games, report)
-    return RealSeason(
-        name=f"{league} {season_name(year)}",
-        season_games=games,
-        forwards=lineup[0],
-        defensemen=lineup[1],
-        teams=tuple(teams),
-        skaters=real_skaters,
-        goalies=real_goalies,
-        schedule=tuple(fixtures),
-        settings=settings,
-        notice=NOTICE,
-        summary=tuple(report.summary),
-        warnings=tuple(report.warnings),
-    )
+    about = {"name": f"{league} {season_name(year)}", "settings": settings, "notice": NOTICE}
+    return make_season(teams, skaters, goalies, lineup, games, notes, schedule=tuple(fixtures), **about)
 
 
 def _file(folder: Path, name: str) -> Path:
@@ -125,7 +111,7 @@ def _find_season(table: Table, season: str, league: str) -> tuple[int, Table]:
     return year, table.only(held == year for held in years)
 
 
-def _teams(table: Table, report: Report) -> list[Team]:
+def _teams(table: Table, notes: Notes) -> list[Team]:
     figures = {key: table.numbers(key) for key in ("G", "Pts", "GF", "GA", "SoW", "SoL", "PPC", "PKC")}
     table.check()
     teams, touring = {}, []
@@ -151,14 +137,14 @@ def _teams(table: Table, report: Report) -> list[Team]:
             real={key: value for key, value in real.items() if value is not None},
         )
     if touring:
-        report.say(f"Left out the touring teams: {listed(touring)}.")
+        notes.say(f"Left out the touring teams: {listed(touring)}.")
     if len(teams) < 2:
         raise InputError(f"{table.path} has fewer than two teams with games (G) in that season")
     return sorted(teams.values(), key=lambda team: team.team)
 
 
 def _players(
-    folder: Path, year: int, league: str, teams: set[str], report: Report
+    folder: Path, year: int, league: str, teams: set[str], notes: Notes
 ) -> tuple[list[StatLine], list[StatLine]]:
     def rows_of(name: str, kind: Kind) -> Table:
         """The season's rows. They have ids and no names, so an id stands in for the name."""
@@ -173,17 +159,17 @@ def _players(
     people = zip(*map(master.texts, ("playerID", "firstName", "lastName")), strict=True)
     names = {key: f"{first} {last}".strip() for key, first, last in people}
     in_goal = [re.match("G", position) is not None for position in scoring.texts("position")]
-    skaters = skater_lines(scoring.only(not goalie for goalie in in_goal), report)
-    goalies = goalie_lines(keeping, report)
+    skaters = skater_lines(scoring.only(not goalie for goalie in in_goal), notes)
+    goalies = goalie_lines(keeping, notes)
     if not skaters or not goalies:
         raise InputError(f"{(keeping if skaters else scoring).path} has no players for {league} {season_name(year)}")
     for line in skaters + goalies:
         line.id, line.name = line.name, names.get(line.name) or line.name
     skaters, goalies = (
-        team_lines(without_repeats(lines, who, report), who, teams, report)[0]
+        team_lines(without_repeats(lines, who, notes), who, teams, notes)[0]
         for lines, who in ((skaters, "skater"), (goalies, "goalie"))
     )
-    check_goals_agree(skaters, goalies, report)
+    check_goals_agree(skaters, goalies, notes)
 
     _add(goalies, scoring.only(in_goal), "id", "team", {"pim": "pim"})
     for lines, name, shots, goals in ((skaters, "Scoring", "S", "G"), (goalies, "Goalies", "SA", "GA")):
@@ -194,10 +180,10 @@ def _players(
 
     skating = {line.person for line in skaters}
     if stand_ins := [line.name for line in goalies if line.person in skating]:
-        report.say(f"Left out the time in goal of {count(len(stand_ins), 'skater')}: {listed(stand_ins)}.")
+        notes.say(f"Left out the time in goal of {count(len(stand_ins), 'skater')}: {listed(stand_ins)}.")
     goalies = [line for line in goalies if line.person not in skating]
     if outsiders := [line.team for line in skaters + goalies if line.team not in teams]:
-        report.say(f"Left out {count(len(outsiders), 'player')} of teams outside the league: {listed(outsiders)}.")
+        notes.say(f"Left out {count(len(outsiders), 'player')} of teams outside the league: {listed(outsiders)}.")
     return [line for line in skaters if line.team in teams], [line for line in goalies if line.team in teams]
 
 

@@ -4,18 +4,18 @@ from collections import Counter
 from dataclasses import replace
 from pathlib import Path
 
+from sim.files.notes import Notes, listed
 from sim.files.table import read_table
 from sim.model.errors import InputError, Problems
 from sim.model.league import Fixture, Team
 from sim.realstats import eras, nhl
 from sim.realstats.headers import GOALIE_TABLE, SKATER_TABLE
 from sim.realstats.real import RealSeason
-from sim.realstats.report import Report, listed
-from sim.realstats.rosters import FULL_LINEUP, by_team, lineup_size, make_rosters, settle_positions
+from sim.realstats.rosters import FULL_LINEUP, by_team, lineup_size, make_season, settle_positions
 from sim.realstats.schedule import read_real_schedule, regular_games, team_records, typical_games
 from sim.realstats.stat_lines import StatLine, goalie_lines, skater_lines
 from sim.realstats.teams import club_of, match_teams, read_teams, teams_named, with_nhl_divisions
-from sim.realstats.totals import check_goals_agree, report_totals, total
+from sim.realstats.totals import check_goals_agree, total
 from sim.realstats.trades import team_lines, without_repeats
 from sim.realstats.which_season import first_year, one_season, regular_season, usual_spelling
 
@@ -28,12 +28,12 @@ def read_season(
     skaters: Path, goalies: Path, schedule: Path | None = None, teams: Path | None = None, season: str | None = None
 ) -> RealSeason:
     """Read ordinary statistics tables. `season` picks one from files that hold several."""
-    report = Report()
+    notes = Notes()
     given = read_teams(Path(teams)) if teams else []
-    skating, keeping, season = _read_players(Path(skaters), Path(goalies), season, given, report)
+    skating, keeping, season = _read_players(Path(skaters), Path(goalies), season, given, notes)
     fixtures: list[Fixture] = []
     if schedule:
-        fixtures, season = read_real_schedule(Path(schedule), season, report)
+        fixtures, season = read_real_schedule(Path(schedule), season, notes)
     year = first_year(season)
 
     league = given or teams_named([line.team for line in skating], skaters, year)
@@ -41,48 +41,37 @@ def read_season(
         codes = match_teams((line.team for line in lines), league, path)
         for line in lines:
             line.team = codes[line.team]
-    league = with_nhl_divisions(_with_players(league, skating + keeping, skaters, report))
+    league = with_nhl_divisions(_with_players(league, skating + keeping, skaters, notes))
     in_nhl = nhl.is_nhl(club.code if (club := club_of(team)) else team.team for team in league)
     settings = _settings(league, in_nhl, year)
     if in_nhl and not settings:
-        report.say("The files do not name their season. Give --season to get its overtime rules and points.")
+        notes.say("The files do not name their season. Give --season to get its overtime rules and points.")
     if not settings and any(game.home_goals is not None and game.home_goals == game.visitor_goals for game in fixtures):
         settings["rules"] = {"shootout": "none"}
-        report.say("The schedule has ties, so the league has no shootout.")
+        notes.say("The schedule has ties, so the league has no shootout.")
 
     games = _games_covered(skating, keeping)
     if schedule:
         codes = match_teams((team for game in fixtures for team in (game.visitor, game.home)), league, schedule)
-        fixtures = regular_games(fixtures, codes, [team.team for team in league], games, schedule, report)
+        fixtures = regular_games(fixtures, codes, [team.team for team in league], games, schedule, notes)
         names = {code: label for label, code in codes.items()}
         league = [replace(team, name=names[team.team]) if team.name == team.team else team for team in league]
-        league, games = _with_records(league, fixtures, settings, skating, games, report)
+        league, games = _with_records(league, fixtures, settings, skating, games, notes)
     elif len(league) % 2 and games % 2:
         settings.setdefault("season", {})["games"] = games + 1
-        report.say(f"Seasons will have {games + 1} games, as {len(league)} teams cannot each play {games}.")
+        notes.say(f"Seasons will have {games + 1} games, as {len(league)} teams cannot each play {games}.")
 
-    settle_positions(skating, report)
+    settle_positions(skating, notes)
     full = in_nhl and (year or _TODAY) >= _FULL_LINEUPS_FROM
     lineup = FULL_LINEUP if full else lineup_size(skating, games * len(league))
-    report_totals(skating, keeping, len(league), games, report)
-    real_skaters, real_goalies = make_rosters(league, skating, keeping, lineup, games, report)
-    return RealSeason(
-        name=f"{'NHL' if in_nhl else 'League'} {usual_spelling(season or '')}".strip(),
-        season_games=games,
-        forwards=lineup[0],
-        defensemen=lineup[1],
-        teams=tuple(league),
-        skaters=real_skaters,
-        goalies=real_goalies,
-        schedule=tuple(fixtures),
-        settings=settings,
-        summary=tuple(report.summary),
-        warnings=tuple(report.warnings),
+    name = f"{'NHL' if in_nhl else 'League'} {usual_spelling(season or '')}".strip()
+    return make_season(
+        league, skating, keeping, lineup, games, notes, name=name, schedule=tuple(fixtures), settings=settings
     )
 
 
 def _read_players(
-    skaters: Path, goalies: Path, wanted: str | None, teams: list[Team], report: Report
+    skaters: Path, goalies: Path, wanted: str | None, teams: list[Team], notes: Notes
 ) -> tuple[list[StatLine], list[StatLine], str | None]:
     """The skaters' and goalies' lines, one for each person and team, and their season if the files tell it."""
     with_team: list[list[StatLine]] = []
@@ -94,8 +83,8 @@ def _read_players(
         ):
             try:
                 table, season = one_season(read_table(path, kind), wanted)
-                rows = without_repeats(read(regular_season(table, report), report), who, report)
-                lines, teamless = team_lines(rows, who, {team.team for team in teams}, report)
+                rows = without_repeats(read(regular_season(table, notes), notes), who, notes)
+                lines, teamless = team_lines(rows, who, {team.team for team in teams}, notes)
             except InputError as error:
                 problems.add(str(error))
                 continue
@@ -107,17 +96,17 @@ def _read_players(
     if all(seasons) and seasons[0] != seasons[1]:
         raise InputError(f"{skaters} is for {seasons[0]} but {goalies} is for {seasons[1]}; use one season's files")
     skating, keeping = with_team
-    check_goals_agree(skating, keeping, report, left_out)
+    check_goals_agree(skating, keeping, notes, left_out)
     taken = {line.person for line in skating}
     for line in keeping:
         line.person += " (G)" * (line.person in taken)
     return skating, keeping, seasons[0] or seasons[1]
 
 
-def _with_players(league: list[Team], lines: list[StatLine], path: Path, report: Report) -> list[Team]:
+def _with_players(league: list[Team], lines: list[StatLine], path: Path, notes: Notes) -> list[Team]:
     rosters = by_team(lines)
     if empty := [team.team for team in league if team.team not in rosters]:
-        report.say(f"Left out the teams with no players: {listed(empty)}.")
+        notes.say(f"Left out the teams with no players: {listed(empty)}.")
     if len(rosters) < 2:
         raise InputError(f"{path} has players of only one team; a league needs at least two")
     return [team for team in league if team.team in rosters]
@@ -150,7 +139,7 @@ def _with_records(
     settings: eras.Settings,
     skaters: list[StatLine],
     games: int,
-    report: Report,
+    notes: Notes,
 ) -> tuple[list[Team], int]:
     """The teams with their real records, and the games covered, if the scores and the statistics are of one date."""
     points = (eras.game_settings("NHL", _TODAY) | settings)["season"]["points"]
@@ -159,7 +148,7 @@ def _with_records(
         return league, games
     played = typical_games([records[team.team]["games"] for team in league])
     if abs(played - games) > 1 + played // 25:
-        report.warn(
+        notes.warn(
             f"The statistics cover about {games} games a team, but the schedule has scores for {played}, "
             "so the teams' real records are not taken from it."
         )
@@ -168,7 +157,7 @@ def _with_records(
         max(total(roster, "goals") - records[team]["goals_for"], 0) for team, roster in by_team(skaters).items()
     )
     if stray > _MOST_STRAY_GOALS * total(skaters, "goals"):
-        report.warn(
+        notes.warn(
             f"The skaters have {stray:,.0f} goals that their teams did not score in the schedule, so the teams' "
             "real records are not taken from it. Is it from another season or date?"
         )

@@ -1,16 +1,17 @@
-"""Makes each team's lines into a roster that can take the ice."""
+"""Makes each team's stat lines into a roster that can take the ice, and the rosters into a season."""
 
 from collections import defaultdict
 from typing import Any
 
+from sim.files.notes import Notes, count, listed
 from sim.model.errors import InputError
 from sim.model.league import MAX_PLAYERS_A_TEAM, MIN_DEFENSEMEN, MIN_FORWARDS, Team
 from sim.realstats.estimated_positions import estimate_positions
 from sim.realstats.positions import FORWARD
-from sim.realstats.real import RealGoalie, RealSkater
-from sim.realstats.report import Report, count, listed
+from sim.realstats.real import RealGoalie, RealSeason, RealSkater
 from sim.realstats.spans import estimate_spans, keep_enough
 from sim.realstats.stat_lines import StatLine
+from sim.realstats.totals import report_totals
 
 FULL_LINEUP = (12, 6)  # forwards and defensemen; the most that rule 2.1 allows
 
@@ -22,11 +23,11 @@ def by_team(lines: list[StatLine]) -> dict[str, list[StatLine]]:
     return rosters
 
 
-def settle_positions(skaters: list[StatLine], report: Report) -> None:
+def settle_positions(skaters: list[StatLine], notes: Notes) -> None:
     if unknown := sum(not line.positions for line in skaters):
-        report.say(f"Positions are estimated for {count(unknown, 'skater')} with none given.")
+        notes.say(f"Positions are estimated for {count(unknown, 'skater')} with none given.")
     if vague := sum(line.positions[:1] in (("F",), ("W",)) for line in skaters):
-        report.say(f"Centre, left wing or right wing is estimated for {count(vague, 'forward')} listed as F or W.")
+        notes.say(f"Centre, left wing or right wing is estimated for {count(vague, 'forward')} listed as F or W.")
     for roster in by_team(skaters).values():
         estimate_positions(roster)
 
@@ -39,15 +40,17 @@ def lineup_size(skaters: list[StatLine], team_games: float) -> tuple[int, int]:
     return min(max(dressed - defensemen, MIN_FORWARDS), FULL_LINEUP[0]), defensemen
 
 
-def make_rosters(
+def make_season(
     teams: list[Team],
     skaters: list[StatLine],
     goalies: list[StatLine],
     lineup: tuple[int, int],
     games: int,
-    report: Report,
-) -> tuple[tuple[RealSkater, ...], tuple[RealGoalie, ...]]:
-    """Every team's players, with replacements where it has too few and spans for those who were traded."""
+    notes: Notes,
+    **about: Any,
+) -> RealSeason:
+    """Adds replacements where a team has too few, and spans for the traded. `about` has RealSeason's other fields."""
+    report_totals(skaters, goalies, len(teams), games, notes)
     estimate_spans(skaters, games)
     estimate_spans(goalies, games)
     skaters_of, goalies_of = by_team(skaters), by_team(goalies)
@@ -74,10 +77,20 @@ def make_rosters(
 
     players = [*real_skaters, *real_goalies]
     if short := [player.team for player in players if player.replacement]:
-        report.say(f"Added {count(len(short), 'replacement player')} to fill the short rosters of {listed(short)}.")
+        notes.say(f"Added {count(len(short), 'replacement player')} to fill the short rosters of {listed(short)}.")
     if traded := {player.person for player in players if player.first_game or player.last_game}:
-        report.say(f"The time with each team is estimated from games played for {count(len(traded), 'traded player')}.")
-    return tuple(real_skaters), tuple(real_goalies)
+        notes.say(f"The time with each team is estimated from games played for {count(len(traded), 'traded player')}.")
+    return RealSeason(
+        season_games=games,
+        forwards=lineup[0],
+        defensemen=lineup[1],
+        teams=tuple(teams),
+        skaters=tuple(real_skaters),
+        goalies=tuple(real_goalies),
+        summary=tuple(notes.summary),
+        warnings=tuple(notes.warnings),
+        **about,
+    )
 
 
 def _replacements(team: str, role: str, group: list[StatLine], dressed: int, fewest: int, games: int) -> list[StatLine]:

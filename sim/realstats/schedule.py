@@ -8,20 +8,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from sim.files.notes import Notes, count, listed
 from sim.files.schedule import SCHEDULE_TABLE, game_rows, read_games
 from sim.files.table import read_table
 from sim.model.errors import InputError
 from sim.model.league import MAX_GAMES_A_TEAM, Fixture
 from sim.model.schedule import games_by_team
-from sim.realstats.report import Report, count, listed
 from sim.realstats.which_season import first_year, one_season, regular_season
 
 _YEAR_AND_A_BIT, _LONG_BREAK = datetime.timedelta(380), datetime.timedelta(90)
 
 
-def read_real_schedule(path: Path, season: str | None, report: Report) -> tuple[list[Fixture], str | None]:
+def read_real_schedule(path: Path, season: str | None, notes: Notes) -> tuple[list[Fixture], str | None]:
     """The games in playing order, with teams as the file spells them, and the season if the file tells it."""
-    table = regular_season(game_rows(read_table(path, SCHEDULE_TABLE)), report)
+    table = regular_season(game_rows(read_table(path, SCHEDULE_TABLE)), notes)
     if "season" in table:
         table, season = one_season(table, season)
     elif (days := [day for day in table.dates("date") if day]) and max(days) - min(days) > _YEAR_AND_A_BIT:
@@ -32,11 +32,11 @@ def read_real_schedule(path: Path, season: str | None, report: Report) -> tuple[
     if all(fixture.date for fixture in fixtures):
         distinct = list(dict.fromkeys(fixtures))
         if repeats := len(fixtures) - len(distinct):
-            report.say(f"Counted once {count(repeats, 'game')} that the schedule repeats.")
+            notes.say(f"Counted once {count(repeats, 'game')} that the schedule repeats.")
         fixtures = sorted(distinct, key=lambda fixture: fixture.date or datetime.date.min)
     if opening := fixtures[0].date:
         if (year := first_year(season)) and year != _season_of(opening):
-            report.warn(f"The statistics are for {season}, but {path.name} starts on {opening}.")
+            notes.warn(f"The statistics are for {season}, but {path.name} starts on {opening}.")
         season = season or str(_season_of(opening))
     return fixtures, season
 
@@ -54,7 +54,7 @@ def _without_scores_to_come(fixtures: list[Fixture]) -> list[Fixture]:
 
 
 def regular_games(
-    fixtures: list[Fixture], codes: Mapping[str, str], teams: Sequence[str], games: int, path: Path, report: Report
+    fixtures: list[Fixture], codes: Mapping[str, str], teams: Sequence[str], games: int, path: Path, notes: Notes
 ) -> list[Fixture]:
     """The games under the teams' codes, without the playoffs. `games` is how many the statistics seem to cover."""
     fixtures = [replace(game, visitor=codes[game.visitor], home=codes[game.home]) for game in fixtures]
@@ -67,9 +67,9 @@ def regular_games(
         raise InputError(f"{path} is over the limit of {MAX_GAMES_A_TEAM:,} games a team")
     end = _end_of_regular_season(fixtures, len(teams), games)
     if playoffs := len(fixtures) - end:
-        report.say(f"Left out {count(playoffs, 'playoff game')} at the end of the schedule.")
+        notes.say(f"Left out {count(playoffs, 'playoff game')} at the end of the schedule.")
     scored = sum(game.home_goals is not None for game in fixtures[:end])
-    report.say(f"The schedule has {count(end, 'game')}, of which {scored:,} have been played.")
+    notes.say(f"The schedule has {count(end, 'game')}, of which {scored:,} have been played.")
     return fixtures[:end]
 
 

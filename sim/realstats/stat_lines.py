@@ -5,13 +5,13 @@ import statistics
 from dataclasses import dataclass, replace
 
 from sim.files.headers import squeezed
+from sim.files.notes import Notes, count, listed
 from sim.files.numbers import number_reader, time_reader
 from sim.files.table import MAX_NAME, Table
 from sim.model.errors import InputError, Problems, shown
 from sim.model.league import MAX_GAMES_A_TEAM
 from sim.realstats.headers import ASSISTS, GOALS, GOALS_AGAINST
 from sim.realstats.positions import read_positions
-from sim.realstats.report import Report, count, listed
 
 Figures = dict[str, float]  # under the names of RealSkater's and RealGoalie's fields; unknown ones are absent
 
@@ -42,8 +42,8 @@ class StatLine:
     games_elsewhere: tuple[int, int] = (0, 0)
 
 
-def skater_lines(table: Table, report: Report) -> list[StatLine]:
-    table = _recognise_by_contents(_player_rows(table, report))
+def skater_lines(table: Table, notes: Notes) -> list[StatLine]:
+    table = _recognise_by_contents(_player_rows(table, notes))
     goalies = _goalie_rows(table)
     if goalies and all(goalies):
         raise InputError(
@@ -52,16 +52,16 @@ def skater_lines(table: Table, report: Report) -> list[StatLine]:
         )
     if any(goalies):
         names = {name for name, goalie in zip(_names(table), goalies, strict=True) if goalie}
-        report.say(f"Left out {count(len(names), 'goalie')} listed in the skaters' table.")
+        notes.say(f"Left out {count(len(names), 'goalie')} listed in the skaters' table.")
     table = table.only(not goalie for goalie in goalies)
-    lines = _skaters(_situation(table, "all"), report)
+    lines = _skaters(_situation(table, "all"), notes)
     if "situation" in table and not any("pp_goals" in line.figures for line in lines):
-        _add_special_teams(lines, table, report)
+        _add_special_teams(lines, table, notes)
     return lines
 
 
-def goalie_lines(table: Table, report: Report) -> list[StatLine]:
-    table = _player_rows(table, report)
+def goalie_lines(table: Table, notes: Notes) -> list[StatLine]:
+    table = _player_rows(table, notes)
     skaters = [positions not in ((), ("G",)) for positions in map(read_positions, table.texts("position"))]
     if skaters and all(skaters):
         raise InputError(
@@ -69,28 +69,28 @@ def goalie_lines(table: Table, report: Report) -> list[StatLine]:
             f"goalies' {GOALS_AGAINST.what}. Are the two files swapped?"
         )
     if any(skaters):
-        report.say(f"Left out {count(sum(skaters), 'skater')} listed in the goalies' table.")
+        notes.say(f"Left out {count(sum(skaters), 'skater')} listed in the goalies' table.")
     table = _recognise_by_contents(_situation(table.only(not skater for skater in skaters), "all"))
     counts = (*GOALIE_FIGURES, "saves", *(("on_goal", "goals") if "on_goal" in table else ()))
-    lines = _lines(table, counts, report, goalies=True)
+    lines = _lines(table, counts, notes, goalies=True)
     if not any("goals_against" in line.figures or "goals" in line.figures for line in lines):
-        report.say("Goalies' goals against are worked out from their other figures.")
+        notes.say("Goalies' goals against are worked out from their other figures.")
     with Problems() as problems:
         for line in lines:
             _settle_goals_against(line.figures, line.games)
             if line.figures.get("goals_against", 0) < 0:
                 problems.add(f"{line.where}: {shown(line.name)} has more saves than shots against")
     if unknown := [line.name for line in lines if "goals_against" not in line.figures]:
-        report.say(f"Left out {count(len(unknown), 'goalie')} with no goals against given: {listed(unknown)}.")
+        notes.say(f"Left out {count(len(unknown), 'goalie')} with no goals against given: {listed(unknown)}.")
     return [_keeping(line, GOALIE_FIGURES) for line in lines if "goals_against" in line.figures]
 
 
-def _player_rows(table: Table, report: Report) -> Table:
+def _player_rows(table: Table, notes: Notes) -> Table:
     """Without footers and notes."""
     rows = zip(_names(table), table.texts("team"), table.texts("games"), strict=True)
     kept = [bool(name and (team or games)) and not _FOOTER.fullmatch(squeezed(name)) for name, team, games in rows]
     if others := kept.count(False):
-        report.say(f"Left out {count(others, 'row')} of {table.path.name} with no player, such as a footer.")
+        notes.say(f"Left out {count(others, 'row')} of {table.path.name} with no player, such as a footer.")
     return table.only(kept)
 
 
@@ -132,19 +132,19 @@ def _situation(table: Table, wanted: str) -> Table:
     return table.only(kept)
 
 
-def _add_special_teams(lines: list[StatLine], table: Table, report: Report) -> None:
+def _add_special_teams(lines: list[StatLine], table: Table, notes: Notes) -> None:
     for prefix, situation in (("pp", "5on4"), ("sh", "4on5")):
-        parts = _skaters(_situation(table, situation), Report())
+        parts = _skaters(_situation(table, situation), Notes())
         by_player = {(part.id, part.name, part.team): part.figures for part in parts}
         for line in lines:
             if part := by_player.get((line.id, line.name, line.team)):
                 line.figures |= {f"{prefix}_goals": part["goals"], f"{prefix}_assists": part["assists"]}
-                report.say("Power-play and short-handed scoring is that at 5 on 4 and at 4 on 5.")
+                notes.say("Power-play and short-handed scoring is that at 5 on 4 and at 4 on 5.")
 
 
-def _skaters(table: Table, report: Report) -> list[StatLine]:
+def _skaters(table: Table, notes: Notes) -> list[StatLine]:
     extras = ("points", "first_assists", "second_assists", "pp_points", "sh_points")
-    lines = _lines(table, (*SKATER_FIGURES, *extras), report, goalies=False)
+    lines = _lines(table, (*SKATER_FIGURES, *extras), notes, goalies=False)
     blank, odd = [], []
     for line in lines:
         figures = line.figures
@@ -162,21 +162,21 @@ def _skaters(table: Table, report: Report) -> list[StatLine]:
     if lines and len(blank) == len(lines):
         raise InputError(f"{table.path} cannot serve as the skaters' table: {GOALS.what} or {ASSISTS.what} is empty")
     if blank:
-        report.say(f"Blank goals or assists count as 0 for {listed(blank)}.")
+        notes.say(f"Blank goals or assists count as 0 for {listed(blank)}.")
     if odd:
-        report.warn(f"In {table.path.name}, goals and assists do not add up to the points of {listed(odd)}.")
-    _drop_the_impossible(lines, table, report)
+        notes.warn(f"In {table.path.name}, goals and assists do not add up to the points of {listed(odd)}.")
+    _drop_the_impossible(lines, table, notes)
     return [_keeping(line, (*SKATER_FIGURES, "plus_minus")) for line in lines]
 
 
-def _drop_the_impossible(lines: list[StatLine], table: Table, report: Report) -> None:
+def _drop_the_impossible(lines: list[StatLine], table: Table, notes: Notes) -> None:
     """A column that often contradicts the goals or assists means something else, such as SH for shots."""
     pairs = {key: (key, key[3:]) for key in _SPECIAL_TEAMS} | {"shots": ("goals", "shots")}
     for key, (part, whole) in pairs.items():
         wrong = sum(key in line.figures and line.figures[part] > line.figures[whole] for line in lines)
         if wrong > len(lines) / 10:
             label = table.label(key)
-            report.warn(f"Column {label} of {table.path.name} does not fit the players' scoring, and is not used.")
+            notes.warn(f"Column {label} of {table.path.name} does not fit the players' scoring, and is not used.")
             for line in lines:
                 line.figures.pop(key, None)
 
@@ -214,7 +214,7 @@ def _settle_goals_against(figures: Figures, games: int) -> None:
         del figures["shots_against"]  # some tables write 0 for shots that nobody counted
 
 
-def _lines(table: Table, counts: tuple[str, ...], report: Report, *, goalies: bool) -> list[StatLine]:
+def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool) -> list[StatLine]:
     for key in ("name", "id", "team", "first_name", "last_name"):
         table.names(key, MAX_NAME // 2 - 1 if key.endswith("_name") else MAX_NAME)
     games, stints = table.numbers("games"), table.numbers("stint")
@@ -226,7 +226,7 @@ def _lines(table: Table, counts: tuple[str, ...], report: Report, *, goalies: bo
         columns["plus_minus"] = table.numbers(
             "plus_minus", lambda cell: 0.0 if cell in ("E", "EVEN") else number(cell), signed=True
         )
-    columns["minutes"] = _minutes(table, games, report, usual=(20, 75) if goalies else (4, 40))
+    columns["minutes"] = _minutes(table, games, notes, usual=(20, 75) if goalies else (4, 40))
     for index, played in enumerate(games):
         if played and played > MAX_GAMES_A_TEAM:
             table.fault(index, "games", f"{played:,.0f} is over the limit of {MAX_GAMES_A_TEAM:,}")
@@ -247,11 +247,11 @@ def _lines(table: Table, counts: tuple[str, ...], report: Report, *, goalies: bo
         for index, (name, written, key, age, team, position) in enumerate(texts)
     ]
     if idle := sum(not line.games for line in lines):
-        report.say(f"Left out {count(idle, 'row')} of {table.path.name} with no games played.")
+        notes.say(f"Left out {count(idle, 'row')} of {table.path.name} with no games played.")
     return [line for line in lines if line.games]
 
 
-def _minutes(table: Table, games: list[float | None], report: Report, usual: tuple[int, int]) -> list[float | None]:
+def _minutes(table: Table, games: list[float | None], notes: Notes, usual: tuple[int, int]) -> list[float | None]:
     """Ice time in all. It may be in minutes or seconds, in all or a game: only one gives a `usual` game's minutes."""
     for key, ways in (("minutes", ((1, False), (60, False), (1, True))), ("minutes_a_game", ((1, True), (60, True)))):
         times = table.numbers(key, time_reader(table.texts(key)), whole=False)
@@ -269,7 +269,7 @@ def _minutes(table: Table, games: list[float | None], report: Report, usual: tup
                 return minutes
         if any(times):
             label = table.label(key)
-            report.warn(f"Column {label} of {table.path.name} is not ice time in minutes or seconds, and is not used.")
+            notes.warn(f"Column {label} of {table.path.name} is not ice time in minutes or seconds, and is not used.")
     return [None] * len(games)
 
 

@@ -6,13 +6,13 @@ from dataclasses import replace
 from pathlib import Path
 
 from sim.files.league import MAX_CODE
+from sim.files.notes import listed
 from sim.files.table import read_table
 from sim.model.errors import InputError, Problems, shown
 from sim.model.league import MAX_TEAMS, Team
 from sim.realstats import nhl
 from sim.realstats.headers import TEAM_TABLE
 from sim.realstats.nhl import team_key
-from sim.realstats.report import listed
 
 _CODE = re.compile(r"[^\W_]{1,4}")
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim.realstats.report import Report, count, listed
+from sim.files.notes import Notes, count, listed
 from sim.realstats.stat_lines import StatLine
 
 # Empty-net goals are charged to no goalie. They have reached 7% of the NHL's goals.
@@ -24,9 +24,9 @@ def total(lines: list[StatLine], key: str) -> float:
     return sum(line.figures[key] for line in lines)
 
 
-def report_totals(skaters: list[StatLine], goalies: list[StatLine], teams: int, games: int, report: Report) -> None:
+def report_totals(skaters: list[StatLine], goalies: list[StatLine], teams: int, games: int, notes: Notes) -> None:
     people = [len({line.person for line in lines}) for lines in (skaters, goalies)]
-    report.summary.insert(
+    notes.summary.insert(
         0,
         f"Read {count(teams, 'team')} over {count(games, 'game')} each: "
         f"{count(people[0], 'skater')} with {count(total(skaters, 'goals'), 'goal')}, and "
@@ -35,11 +35,11 @@ def report_totals(skaters: list[StatLine], goalies: list[StatLine], teams: int, 
     for who, lines in (("skater", skaters), ("goalie", goalies)):
         lacking = {what: sum(key not in line.figures for line in lines) for key, what in _ESTIMATED[who].items()}
         if missing := [what if n == len(lines) else f"{what} (for {n})" for what, n in lacking.items() if n]:
-            report.say(f"Not given for {who}s, and so estimated: {listed(missing)}.")
+            notes.say(f"Not given for {who}s, and so estimated: {listed(missing)}.")
 
 
 def check_goals_agree(
-    skaters: list[StatLine], goalies: list[StatLine], report: Report, teamless: Sequence[list[StatLine]] = ([], [])
+    skaters: list[StatLine], goalies: list[StatLine], notes: Notes, teamless: Sequence[list[StatLine]] = ([], [])
 ) -> None:
     """`teamless` are the skaters and the goalies who were left out."""
     scored, allowed = total(skaters, "goals"), total(goalies, "goals_against")
@@ -49,7 +49,7 @@ def check_goals_agree(
         why = "The players left out for having no team do; a table with a row for each player and team is better."
     else:
         why = "Is one table cut short, or from another season or date?"
-    report.warn(
+    notes.warn(
         f"The skaters scored {count(scored, 'goal')} but the goalies allowed {allowed:,.0f}, "
         f"which empty nets do not explain. {why}"
     )

@@ -6,9 +6,9 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
+from sim.files.notes import Notes, count, listed
 from sim.model.errors import Problems, shown
 from sim.realstats.nhl import team_key
-from sim.realstats.report import Report, count, listed
 from sim.realstats.stat_lines import StatLine
 
 _TOTAL = re.compile(r"tot|totals?|\dtms?|\dteams|multi|multiple")
@@ -16,18 +16,18 @@ _FREE_AGENT = re.compile(r"|[ur]?fa|freeagents?")
 _EXTRA_GAMES = 4  # a traded player can get a few more games than any team plays
 
 
-def without_repeats(lines: list[StatLine], who: str, report: Report) -> list[StatLine]:
+def without_repeats(lines: list[StatLine], who: str, notes: Notes) -> list[StatLine]:
     distinct = {
         (line.id, line.name, line.age, line.team, line.stint, line.games, line.positions, *line.figures.items()): line
         for line in lines
     }
     if repeats := len(lines) - len(distinct):
-        report.say(f"Counted once {count(repeats, 'row')} of {who}s that the table repeats.")
+        notes.say(f"Counted once {count(repeats, 'row')} of {who}s that the table repeats.")
     return list(distinct.values())
 
 
 def team_lines(
-    lines: list[StatLine], who: str, known: Collection[str], report: Report
+    lines: list[StatLine], who: str, known: Collection[str], notes: Notes
 ) -> tuple[list[StatLine], list[StatLine]]:
     """A line for each person and team, with `person` filled in; and the lines that belong to no team.
 
@@ -60,10 +60,10 @@ def team_lines(
                 teamless.append(row)
 
     if totals:
-        report.say(f"Used the rows for each team, and not the total, for {count(totals, 'traded ' + who)}.")
+        notes.say(f"Used the rows for each team, and not the total, for {count(totals, 'traded ' + who)}.")
     if shared:
-        report.say(f"Shared the figures of {count(shared, 'traded ' + who)} equally among the teams listed for each.")
-    _report_teamless(teamless, who, report)
+        notes.say(f"Shared the figures of {count(shared, 'traded ' + who)} equally among the teams listed for each.")
+    _report_teamless(teamless, who, notes)
     if any(line.stint for line in lines) or (all(in_order) and not _merely_sorted(careers)):
         for career in careers:
             _note_order(career)
@@ -125,7 +125,7 @@ def _share(row: StatLine, teams: list[str]) -> list[StatLine]:
     ]
 
 
-def _report_teamless(rows: list[StatLine], who: str, report: Report) -> None:
+def _report_teamless(rows: list[StatLine], who: str, notes: Notes) -> None:
     key, what = ("goals", "") if who == "skater" else ("goals_against", " against")
     free = [row for row in rows if row.team and _FREE_AGENT.fullmatch(team_key(row.team))]
     for group, why in ((free, "listed as free agents"), ([row for row in rows if row not in free], "with no team")):
@@ -133,7 +133,7 @@ def _report_teamless(rows: list[StatLine], who: str, report: Report) -> None:
             goals = count(sum(row.figures[key] for row in group), "goal")
             names = listed((row.name for row in sorted(group, key=lambda row: -row.figures[key])), 4)
             total = "" if group is free else ", only a total"
-            report.say(f"Left out {count(len(group), who)} {why}{total}, and their {goals}{what}: {names}.")
+            notes.say(f"Left out {count(len(group), who)} {why}{total}, and their {goals}{what}: {names}.")
 
 
 def _merely_sorted(careers: list[list[StatLine]]) -> bool:

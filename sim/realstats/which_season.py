@@ -4,9 +4,9 @@ import re
 from functools import lru_cache
 
 from sim.files.headers import squeezed
+from sim.files.notes import Notes, count
 from sim.files.table import Table
 from sim.model.errors import InputError, shown
-from sim.realstats.report import Report, count
 
 _SEASON = re.compile(r"((?:19|20)\d\d)(?:\s*[-–/_]?\s*(\d\d|\d{4}))?(?:[.,]0+)?", re.ASCII)
 # 1 and 3 are the NHL's codes.
@@ -49,8 +49,8 @@ def one_season(table: Table, wanted: str | None, seasons: list[str] | None = Non
     return table.only(season.casefold() in kept for season in seasons), held[chosen]
 
 
-def regular_season(table: Table, report: Report) -> Table:
+def regular_season(table: Table, notes: Notes) -> Table:
     regular = [not _NOT_REGULAR.search(squeezed(stage)) for stage in table.texts("stage")]
     if others := regular.count(False):
-        report.say(f"Left out {count(others, 'row')} of {table.path.name} marked as playoff or exhibition games.")
+        notes.say(f"Left out {count(others, 'row')} of {table.path.name} marked as playoff or exhibition games.")
     return table.only(regular)

@@ -3,7 +3,8 @@ import datetime
 import openpyxl
 import pytest
 
-from sim.files.grid import as_csv, read_grids, read_text
+from sim.files.grid import as_csv, read_grids
+from sim.files.text import read_text
 from sim.model.dates import read_dates
 from sim.model.errors import InputError, Problems
 from tests.files.leagues import rows_of

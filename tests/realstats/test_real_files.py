@@ -6,11 +6,11 @@ import json
 
 import pytest
 
+from sim.files.notes import Notes
 from sim.files.table import read_table
 from sim.model.errors import InputError
 from sim.realstats import read_season
 from sim.realstats.headers import GOALIE_TABLE
-from sim.realstats.report import Report
 from sim.realstats.stat_lines import goalie_lines
 from tests.places import SHARED, needs_shared
 from tests.realstats.small_league import assert_playable, assert_settings_suit, named, said
@@ -129,7 +129,7 @@ def test_files_with_no_partner():
     assert (ovechkin.goals, ovechkin.assists, ovechkin.pp_goals, ovechkin.pp_assists) == (51, 38, 18, 10)
     assert len(season.teams) == 32 and said(season, "206 skaters listed as free agents")
 
-    rinne = goalie_lines(read_table(DATA / "exports/single/nhl-com-goalies.xlsx", GOALIE_TABLE), Report())[0]
+    rinne = goalie_lines(read_table(DATA / "exports/single/nhl-com-goalies.xlsx", GOALIE_TABLE), Notes())[0]
     assert (rinne.figures["shots_against"], rinne.figures["minutes"]) == (2153, 4168 + 52 / 60)
 
 

@@ -1,11 +1,11 @@
-"""What the user is told about the reading."""
+"""What the user is told about how files were read."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 
 @dataclass
-class Report:
+class Notes:
     summary: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
