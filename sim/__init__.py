@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from sim import analysis
     from sim.api.cards import make_league, validate
     from sim.api.loading import load
+    from sim.api.odds import odds
     from sim.api.playing import compare, run
     from sim.api.series import series
     from sim.api.showing import export, init, print_cards, replay, report
@@ -24,6 +25,7 @@ __all__ = [
     "init",
     "load",
     "make_league",
+    "odds",
     "print_cards",
     "replay",
     "report",
@@ -39,6 +41,7 @@ _HOMES = {
     "init": "showing",
     "load": "loading",
     "make_league": "cards",
+    "odds": "odds",
     "print_cards": "showing",
     "replay": "showing",
     "report": "showing",

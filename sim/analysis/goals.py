@@ -1,96 +1,150 @@
 """When and how goals are scored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sim.analysis.scan import Columns, Scan, check_choice, ratio
-from sim.model.codes import CARD_SECONDS, PERIOD_SECONDS, REGULATION, SHOOTOUT, SHOTS, STRENGTHS
+from sim.analysis.scan import Columns, Scan, check_choice, goals_in_play, ratio
+from sim.model.codes import CARD_SECONDS, PERIOD_SECONDS, REGULATION, SHOTS, STRENGTHS
+from sim.model.errors import InputError
 from sim.store.run import Run, Seasons
 
-SPLITS = ("period", "minute", "strength", "shot", "team")
+SPLITS = ("period", "minute", "strength", "shot", "team", "venue", "score_state")
+ONE_TEAM = {"team", "venue", "score_state"}  # split by any of these, a rate is one team's and not both teams'
 PERIODS = ("1", "2", "3", "OT")
 REGULATION_SECONDS = 3 * PERIOD_SECONDS
+WIDEST_LEAD = 3  # it stands for any wider one too
+OF_GAMES = "ending home visitor home_goals visitor_goals"
 
 
-def goal_rates(results: Run, by: str | None = None, *, seasons: Seasons = None) -> pd.DataFrame:
-    """Goals, `per_game` and `per_60` minutes: in all, or by "period", "minute", "strength", "shot" or "team"."""
-    if by is not None:
-        check_choice(by, SPLITS, "goal rates cannot be split by")
+def goal_rates(results: Run, by: str | Sequence[str] | None = None, *, seasons: Seasons = None) -> pd.DataFrame:
+    """Goals, `per_game` and `per_60` minutes: in all, or split by a key or a list of keys.
+
+    The keys are "period", "minute", "strength", "shot", "team", "venue" (home or away) and "score_state" (the scoring
+    team's lead before the goal, from -3 to 3, where `per_60` is per 60 minutes spent with that lead).
+    """
+    keys: list[Any] = [] if by is None else list(by) if isinstance(by, list | tuple) else [by]
+    for key in keys:
+        check_choice(key, SPLITS, "goal rates cannot be split by")
+    if len(set(keys)) < len(keys):
+        raise InputError(f"by = {keys} has a key twice; give each once")
     scan = Scan(results, seasons)
-    if by in (None, "team"):
-        teams = _team_totals(scan)
-        if by is None:
-            return pd.DataFrame([_rates(teams.goals.sum(), teams.games.sum() / 2, teams.seconds.to_numpy().sum() / 2)])
-        against = _rates(teams.against, teams.games, teams.seconds, "against", "against_")
-        table = scan.teams[["team", "name"]].assign(**_rates(teams.goals, teams.games, teams.seconds), **against)
+    cells = _Cells(scan, keys)
+    for games, goals in _games_and_goals(scan, keys):
+        cells.add(games, goals)
+    table = cells.table()
+    if keys == ["team"]:
         return table.sort_values("per_game", ascending=False, kind="stable", ignore_index=True)
-    return _by_kind(scan, by) if by in ("strength", "shot") else _by_clock(scan, str(by))
+    return table
 
 
-def _rates(
-    goals: np.ndarray, games: np.ndarray | int, seconds: np.ndarray | int, name: str = "goals", prefix: str = ""
-) -> Columns:
-    return {name: goals, f"{prefix}per_game": ratio(goals, games), f"{prefix}per_60": ratio(goals * 3600, seconds)}
+def _games_and_goals(scan: Scan, keys: Sequence[str]) -> Iterator[tuple[Columns, Columns | None]]:
+    if scan.results.has_box_scores or set(keys) - {"team", "venue"}:
+        return scan.with_games("goals", "period time_s team strength shot", OF_GAMES)
+    return ((games, None) for games in scan.played_games(OF_GAMES))
+
+
+class _Cells:
+    """Goals, games and seconds, in arrays with an axis for each key. An axis that is not asked for has one place."""
+
+    def __init__(self, scan: Scan, keys: Sequence[str]) -> None:
+        self.keys, self.teams = keys, scan.teams
+        self.longest = REGULATION_SECONDS + CARD_SECONDS * scan.results.setup.settings.rules.overtime_cards
+        stretch = 60 if "minute" in keys else PERIOD_SECONDS if "period" in keys else self.longest
+        self.starts = np.arange(0, self.longest, stretch)  # of each stretch of the clock
+        sizes = {"team": len(scan.teams), "venue": 2, "score_state": 2 * WIDEST_LEAD + 1}
+        sizes |= {"strength": len(STRENGTHS), "shot": len(SHOTS)}
+        team, venue, state, strength, shot = (size if key in keys else 1 for key, size in sizes.items())
+        self.games = np.zeros((team, venue, 1, 1, 1, 1))
+        self.seconds = np.zeros((team, venue, state, len(self.starts), 1, 1))
+        self.scored, self.allowed = np.zeros((2, team, venue, state, len(self.starts), strength, shot), int)
+
+    def add(self, games: Columns, goals: Columns | None) -> None:
+        for venue, (us, them) in enumerate([("home", "visitor"), ("visitor", "home")]):
+            team, ours, theirs = games[us], goals_in_play(games, us), goals_in_play(games, them)
+            _add(self.games, (team, venue), 1)
+            if goals is None:  # only the box scores say when an overtime ended
+                _add(self.scored, (team, venue), ours)
+                _add(self.allowed, (team, venue), theirs)
+                self.seconds[:] = np.nan
+                continue
+            who, when = team[goals["at"]], _elapsed(goals)
+            is_ours = goals["team"] == who
+            before, after = _leads(goals["at"], np.where(is_ours, 1, -1))
+            cell = (who, venue, _state(before), self._stretch_of(when), goals["strength"], goals["shot"])
+            _add(self.scored, cell, is_ours)
+            _add(self.allowed, cell, ~is_ours)
+            # The time with a lead is the clock when it ends less the clock when it begins.
+            self._add_clock((who, venue, _state(before)), when, 1)
+            self._add_clock((who, venue, _state(after)), when, -1)
+            self._add_clock((team, venue, _state(ours - theirs)), self._lengths(games, goals), 1)
+
+    def _stretch_of(self, seconds: np.ndarray) -> np.ndarray:
+        """A goal at the very end of a minute belongs to that minute."""
+        return np.searchsorted(self.starts[1:], seconds)
+
+    def _lengths(self, games: Columns, goals: Columns) -> np.ndarray:
+        """Each game's seconds of play. An overtime lasts until its goal."""
+        seconds = np.where(games["ending"] == REGULATION, REGULATION_SECONDS, self.longest)
+        sudden_death = goals["period"] > 3
+        seconds[goals["at"][sudden_death]] = _elapsed(goals)[sudden_death]
+        return seconds
+
+    def _add_clock(self, cell: tuple[np.ndarray | int, ...], seconds: np.ndarray, sign: int) -> None:
+        """Adds or takes away the time from the opening face-off to these moments, stretch by stretch."""
+        last = self._stretch_of(seconds)
+        _add(self.seconds, (*cell, last), sign * (seconds - self.starts[last]))
+        ended = np.zeros_like(self.seconds)
+        _add(ended, (*cell, last), sign)
+        ended_later = ended.sum(axis=3, keepdims=True) - ended.cumsum(axis=3)
+        self.seconds += ended_later * np.diff(self.starts, append=self.longest)[:, None, None]
+
+    def table(self) -> pd.DataFrame:
+        team, venue, state, stretch, strength, shot = np.indices(self.scored.shape).reshape(6, -1)
+        labels = {
+            "team": self.teams.team.array[team],
+            "name": self.teams.name.array[team],
+            "venue": np.array(["home", "away"])[venue],
+            "score_state": state - WIDEST_LEAD,
+            "period": np.array(PERIODS)[self.starts[stretch] // PERIOD_SECONDS],
+            "minute": stretch + 1,
+            "strength": np.array(STRENGTHS)[strength],
+            "shot": np.array(SHOTS)[shot],
+        }
+        table = pd.DataFrame({key: labels[key] for key in self.keys})
+        counted = 1 if ONE_TEAM.intersection(self.keys) else 2  # how many times each game has been
+        rates = {"goals": ("", self.scored)}
+        if "team" in self.keys:
+            table.insert(self.keys.index("team") + 1, "name", labels["name"])
+            rates["against"] = ("against_", self.allowed)
+        for name, (prefix, goals) in rates.items():
+            table[name] = goals.ravel()
+            table[f"{prefix}per_game"] = ratio(goals, self.games / counted).ravel()
+            table[f"{prefix}per_60"] = ratio(goals * 3600, self.seconds / counted).ravel()
+        places = {"team": team, "venue": venue, "score_state": state, "strength": strength, "shot": shot}
+        order = np.lexsort([stretch, *(places.get(key, stretch) for key in reversed(self.keys))])
+        return table.iloc[order].reset_index(drop=True)
+
+
+def _add(totals: np.ndarray, cell: tuple[np.ndarray | int, ...], amounts: np.ndarray | int) -> None:
+    """Axes that `cell` leaves out, or that have one place only, take their first place."""
+    *places, amounts = np.broadcast_arrays(*cell, *[0] * (totals.ndim - len(cell)), amounts)
+    flat = np.ravel_multi_index(places, totals.shape, mode="clip")
+    totals += np.bincount(flat, amounts, totals.size).reshape(totals.shape).astype(totals.dtype)
 
 
 def _elapsed(goals: Columns) -> np.ndarray:
     return (goals["period"] - 1) * PERIOD_SECONDS + goals["time_s"]
 
 
-def _longest_game(scan: Scan) -> int:
-    return REGULATION_SECONDS + CARD_SECONDS * scan.results.setup.settings.rules.overtime_cards
+def _leads(game: np.ndarray, swing: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """A team's lead before and after each goal, where `swing` is 1 for its own goals and -1 for the others."""
+    running = swing.cumsum() - swing
+    before = running - running[np.searchsorted(game, game)]
+    return before, before + swing
 
 
-def _lengths(scan: Scan, games: Columns, goals: Columns) -> np.ndarray:
-    """Each game's seconds of play. An overtime lasts until its goal."""
-    seconds = np.where(games["ending"] == REGULATION, REGULATION_SECONDS, _longest_game(scan))
-    sudden_death = goals["period"] > 3
-    seconds[goals["at"][sudden_death]] = _elapsed(goals)[sudden_death]
-    return seconds
-
-
-def _team_totals(scan: Scan) -> pd.DataFrame:
-    size, of_games = len(scan.teams), "ending home visitor home_goals visitor_goals"
-    if scan.results.has_box_scores:
-        parts = ((games, _lengths(scan, games, goals)) for games, goals in _timed_goals(scan, "", of_games))
-    else:  # only the box scores say when an overtime ended
-        parts = ((games, np.full(len(games["home"]), np.nan)) for games in scan.played_games(of_games))
-    totals = np.zeros((4, size))
-    for games, seconds in parts:
-        for us, them in (("home", "visitor"), ("visitor", "home")):
-            ours, theirs = games[f"{us}_goals"], games[f"{them}_goals"]
-            shootout = games["ending"] == SHOOTOUT
-            scored, allowed = ours - (shootout & (ours > theirs)), theirs - (shootout & (theirs > ours))
-            totals += [np.bincount(games[us], weights, size) for weights in (None, scored, allowed, seconds)]
-    table = pd.DataFrame(totals.T, columns=["games", "goals", "against", "seconds"])
-    return table.astype({"goals": int, "against": int})
-
-
-def _timed_goals(scan: Scan, columns: str = "", of_games: str = "ending") -> Iterator[tuple[Columns, Columns]]:
-    return scan.with_games("goals", f"period time_s {columns}", of_games)
-
-
-def _by_kind(scan: Scan, by: str) -> pd.DataFrame:
-    labels = STRENGTHS if by == "strength" else SHOTS
-    scored, played, seconds = np.zeros(len(labels), int), 0, 0
-    for games, goals in _timed_goals(scan, by):
-        scored += np.bincount(goals[by], minlength=len(labels))
-        played += len(games["ending"])
-        seconds += _lengths(scan, games, goals).sum()
-    return pd.DataFrame({by: labels, **_rates(scored, played, seconds)})
-
-
-def _by_clock(scan: Scan, by: str) -> pd.DataFrame:
-    longest = _longest_game(scan)
-    scored, ended = np.zeros((2, longest + 1), int)  # by second
-    for games, goals in _timed_goals(scan):
-        scored += np.bincount(_elapsed(goals), minlength=longest + 1)
-        ended += np.bincount(_lengths(scan, games, goals), minlength=longest + 1)
-    # The nth second is played in every game that lasts n or more, and a goal at n is scored in it.
-    playing = ended[::-1].cumsum()[::-1]
-    starts = np.arange(1, longest + 1, 60 if by == "minute" else PERIOD_SECONDS)
-    labels = np.arange(1, len(starts) + 1) if by == "minute" else PERIODS[: len(starts)]
-    rates = _rates(np.add.reduceat(scored, starts), ended.sum(), np.add.reduceat(playing, starts))
-    return pd.DataFrame({by: labels, **rates})
+def _state(lead: np.ndarray) -> np.ndarray:
+    return lead.clip(-WIDEST_LEAD, WIDEST_LEAD) + WIDEST_LEAD

@@ -3,9 +3,9 @@
 import numpy as np
 import pandas as pd
 
+from sim.analysis.histogram import Histogram
 from sim.analysis.players import people_on
 from sim.analysis.scan import Columns, Scan, check_choice
-from sim.analysis.tally import Tally
 from sim.model.codes import SHAKEN_UP
 from sim.store.run import Run, Seasons
 
@@ -17,24 +17,28 @@ def games_lost(results: Run, by: str = "team", *, seasons: Seasons = None) -> pd
     check_choice(by, SPLITS, "games lost cannot be split by")
     scan = Scan(results, seasons)
     rows, person_of = people_on(scan.players) if by == "player" else (scan.teams[["team", "name"]], None)
-    lost, injuries = Tally(len(rows)), np.zeros(len(rows))
+    lost, injuries = Histogram(len(rows)), np.zeros(len(rows))
     for games, hurt in scan.with_games("injuries", "team player_id length games_out", "home visitor"):
         who = hurt["team"] if person_of is None else person_of[hurt["player_id"]]
         injuries += np.bincount(who, hurt["length"] != SHAKEN_UP, len(rows))
-        lost.add_seasons(hurt["season"], who, _missed(games, hurt))
+        lost.add_seasons(hurt["season"], who, games_missed(games, hurt))
     lost.fill_with_zeros(scan.seasons)
     table = rows.assign(injuries=injuries / scan.seasons, games_lost=lost.mean(), **lost.spread())
     return table.sort_values("games_lost", ascending=False, kind="stable", ignore_index=True)
 
 
-def _missed(games: Columns, hurt: Columns) -> np.ndarray:
-    """The games that each injury cost: none after the regular season, and none that an earlier one had taken."""
-    sides = pd.DataFrame(
-        {"season": games["season"].repeat(2), "team": np.column_stack([games["visitor"], games["home"]]).ravel()}
-    )
-    games_left = sides.groupby(["season", "team"]).cumcount(ascending=False).to_numpy()
-    left = games_left[2 * hurt["at"] + (games["home"][hurt["at"]] == hurt["team"])]
-    left_on_return = pd.Series(np.maximum(0, left - hurt["games_out"]))
-    same_man = [hurt["season"], hurt["player_id"]]
-    left_on_last_return = left_on_return.groupby(same_man).cummin().groupby(same_man).shift().to_numpy()
-    return np.maximum(0, np.fmin(left, left_on_last_return) - left_on_return.to_numpy())
+def games_missed(games: Columns, injuries: Columns) -> np.ndarray:
+    """The games that each injury cost: none after the regular season, and none that an earlier one had taken.
+
+    `games` are those that were played in the regular season. Every season has the same schedule.
+    """
+    teams = np.stack([games["home"], games["visitor"]])
+    plays = np.zeros((games["game"].max(initial=0) + 1, teams.max(initial=0) + 1), int)
+    plays[games["game"], teams] = 1
+    games_left = plays.sum(axis=0) - plays.cumsum(axis=0)
+    left = games_left[injuries["game"], injuries["team"]]
+    left_on_return = np.maximum(0, left - injuries["games_out"])
+    same_man = injuries["season"].astype(np.int64) << 32 | injuries["player_id"]
+    soonest = pd.Series(left_on_return).groupby(same_man).cummin()
+    left_on_last_return = soonest.groupby(same_man).shift().to_numpy()
+    return np.maximum(0, np.fmin(left, left_on_last_return) - left_on_return)

@@ -1,13 +1,14 @@
 """Exact odds one on one (rule 12), worked out from the cards and charts with no dice."""
 
-from collections import Counter
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 
+from sim.model.codes import GOAL, GOALIE_RATING, HELD_IF_FRESH, REBOUND
 from sim.model.errors import InputError, shown
-from sim.model.league import Charts, Column, Goalie, League, Skater
+from sim.model.league import Charts, Goalie, League, Skater
 from sim.model.moves import find_cards
 from sim.model.values import STAR_SPELLINGS
+from sim.model.vocabulary import GOALIE_RESULTS, SHOT_RESULTS, Shot
 
 SHOT_RATINGS = tuple(STAR_SPELLINGS)
 SAVE_RATINGS = tuple(rating for rating in STAR_SPELLINGS if rating >= 0)
@@ -64,20 +65,17 @@ def odds_on_the_average_goalie(league: League, charts: Charts, method: str) -> C
 
 
 def _base_odds(shooter: Skater, beaten: Fraction) -> Fraction:
-    plus = [] if shooter.is_defenseman else ["+"]
-    scores = _chance(shooter.rebound, ["X-REB", "GOAL", *("GOAL" + sign for sign in plus)])
-    to_the_goalie = _chance(shooter.rebound, ["GOALIE RATING", *("GOALIE RATING" + sign for sign in plus)])
-    return scores + to_the_goalie * beaten
+    """A result with a + is good for a forward only."""
+    column = [SHOT_RESULTS[word] for word in shooter.rebound]
+    plus = not shooter.is_defenseman
+    return _chance(column, (REBOUND, GOAL), plus) + _chance(column, (GOALIE_RATING,), plus) * beaten
 
 
 def _beaten(goalie: Goalie, fatigued: bool) -> Fraction:
-    return _chance(goalie.rolls, ["GOAL", "FACEOFF*"] if fatigued else ["GOAL"])
+    return _chance([GOALIE_RESULTS[word] for word in goalie.rolls], (GOAL, HELD_IF_FRESH) if fatigued else (GOAL,))
 
 
-def _chance(column: Column, results: Iterable[str]) -> Fraction:
-    """Of rolling one of these results, and making its split if it has one."""
-    in_720: Counter[str] = Counter()
-    for ways, printed in zip(WAYS_TO_ROLL, column, strict=True):
-        result, _, split = printed.partition(" 1-")
-        in_720[result] += ways * int(split or 20)
-    return Fraction(sum(in_720[result] for result in results), 720)
+def _chance(column: Iterable[Shot], outcomes: tuple[int, ...], plus: bool = False) -> Fraction:
+    """Of rolling one of these outcomes, and making its split if it has one."""
+    rolls = zip(WAYS_TO_ROLL, column, strict=True)
+    return Fraction(sum(ways * s.split for ways, s in rolls if s.outcome in outcomes and (plus or not s.plus)), 36 * 20)

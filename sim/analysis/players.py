@@ -6,8 +6,8 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
+from sim.analysis.histogram import Histogram
 from sim.analysis.scan import Scan, check_choice
-from sim.analysis.tally import Tally
 from sim.model.errors import InputError
 from sim.store.run import Run, Seasons
 
@@ -34,16 +34,16 @@ def ranked(scan: Scan, stat: str, also: tuple[str, ...] = ()) -> pd.DataFrame:
     in_goal = stat in GOALIE_STATS
     people, person_of = people_on(scan.players[(scan.players.position == "G") == in_goal])
     line = [name for name in (*(GOALIE_LINE if in_goal else SKATER_LINE), *also) if name != stat]
-    tally = Tally(len(people))
+    histogram = Histogram(len(people))
     totals: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(people)))
     table = "goalie_seasons" if in_goal else "skater_seasons"
     for part in scan.parts(table, f"season player_id {stat} {' '.join(line)}"):
         who = person_of[part["player_id"]]
-        tally.add_seasons(part["season"], who, part[stat])
+        histogram.add_seasons(part["season"], who, part[stat])
         for name in line:
             totals[name] += np.bincount(who, part[name], len(people))
-    means = {name: total / scan.seasons for name, total in totals.items()} | {stat: tally.mean()}
-    players = people.assign(**means, **tally.spread())
+    means = {name: total / scan.seasons for name, total in totals.items()} | {stat: histogram.mean()}
+    players = people.assign(**means, **histogram.spread())
     players = players[players.games > 0]
     order = [stat, "games" if in_goal else "goals"]
     return players.sort_values(list(dict.fromkeys(order)), ascending=False, kind="stable", ignore_index=True)

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 import pyarrow as pa
 
-from sim.model.codes import NULL
+from sim.model.codes import NULL, SHOOTOUT
 from sim.model.errors import InputError, did_you_mean, shown
 from sim.model.tables import TABLES
 from sim.store.run import Run, Seasons
@@ -51,7 +51,18 @@ class Scan:
     def played_games(self, columns: str) -> Iterator[Columns]:
         """The regular season, without games whose real scores were kept."""
         for games in self.parts("games", " ".join(dict.fromkeys([*columns.split(), "playoff_round", "home_shots"]))):
-            yield where(games, (games["playoff_round"] == 0) & (games["home_shots"] != NULL))
+            yield where(games, were_played(games))
+
+
+def were_played(games: Columns) -> np.ndarray:
+    """Which games are of the regular season and are not kept results, which have only their scores."""
+    return (games["playoff_round"] == 0) & (games["home_shots"] != NULL)
+
+
+def goals_in_play(games: Columns, side: str) -> np.ndarray:
+    """The goals of "home" or "visitor" in each game, less the one that the winner of a shootout is given."""
+    ours, theirs = games[f"{side}_goals"], games["visitor_goals" if side == "home" else "home_goals"]
+    return ours - ((games["ending"] == SHOOTOUT) & (ours > theirs))
 
 
 def check_choice(choice: object, choices: Sequence[str], complaint: str) -> None:

@@ -5,8 +5,8 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
+from sim.analysis.histogram import Histogram
 from sim.analysis.scan import Scan
-from sim.analysis.tally import Tally
 from sim.model.errors import InputError
 from sim.store.run import Run, Seasons
 
@@ -31,7 +31,7 @@ def playoff_odds(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
 def mean_standings(scan: Scan) -> pd.DataFrame:
     """The columns of `points_ranges` and then those of `playoff_odds`, in one pass."""
     size = len(scan.teams)
-    points, rounds = Tally(size), Tally(size)
+    points, rounds = Histogram(size), Histogram(size)
     summed = (*RECORD, "league_rank", "champion")
     totals: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(size))
     for part in scan.parts("standings", f"team points playoff_round {' '.join(summed)}"):

@@ -1,11 +1,24 @@
 """Some of a comparison's metrics, variant by variant."""
 
+from collections.abc import Mapping
+from typing import Any, Protocol, runtime_checkable
+
 import pandas as pd
 
-from sim.analysis.comparison import Comparison
+from sim.analysis.metrics import Metric
 from sim.model.errors import InputError, did_you_mean, shown
 
 FIGURES = ("mean", "baseline", "difference", "low", "high", "verdict")
+
+
+@runtime_checkable
+class Comparison(Protocol):
+    """What is needed here of the comparison that `sim.compare` gives."""
+
+    runs: Mapping[str, Any]
+    metrics: Mapping[str, Metric]
+
+    def changes(self, variant: str) -> Mapping[str, Any]: ...
 
 
 def by_variant(comparison: Comparison, *metrics: str) -> pd.DataFrame:

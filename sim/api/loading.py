@@ -3,9 +3,9 @@
 from pathlib import Path
 
 from sim.analysis import wording
-from sim.analysis.comparison import Comparison
 from sim.store.comparison_folder import ComparisonFolder
 from sim.store.run import Run
+from sim.studies import comparison
 
 
 class Results(Run):
@@ -18,6 +18,16 @@ class Results(Run):
         from sim.pages.report.glance import glance
 
         return glance(self)
+
+
+class Comparison(comparison.Comparison):
+    """Variants played on the same dice. `table` is comparison.parquet, and `runs` has each variant's `Results`."""
+
+    def _repr_html_(self) -> str:
+        from sim.pages.comparison import comparison_view
+        from sim.pages.view import as_html
+
+        return as_html(comparison_view(self))
 
 
 def load(folder: Path | str) -> Results | Comparison:

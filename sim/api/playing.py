@@ -5,15 +5,14 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from sim.analysis.comparison import Comparison
-from sim.analysis.comparison.comparison import conclude
-from sim.analysis.comparison.notes import no_differences
-from sim.api.loading import Results
+from sim.api.loading import Comparison, Results
 from sim.batch.runner import crew, play_run
 from sim.batch.variants import played
+from sim.files.layers import with_named
 from sim.files.setups import read_setup, read_variants
-from sim.model.errors import InputError
 from sim.pages.report import write_comparison_report
+from sim.studies.comparison.comparison import conclude
+from sim.studies.comparison.notes import no_differences
 
 
 def run(
@@ -31,7 +30,7 @@ def run(
     quiet: bool = False,
 ) -> Results:
     """Plays seasons into a run folder. `settings` go by dotted names, as in `{"rules.shootout": "chart"}`."""
-    setup = read_setup(config, _overrides(settings, seasons=seasons, seed=seed, league=league, out=out))
+    setup = read_setup(config, with_named(settings, seasons=seasons, seed=seed, league=league, out=out))
     with crew(workers, scheduler) as play:
         play_run(setup, play, resume=resume, overwrite=overwrite, quiet=quiet)
     return Results(setup.settings.out, notes=setup.notes)
@@ -52,7 +51,7 @@ def compare(
     quiet: bool = False,
 ) -> Comparison:
     """Plays each variant on the same dice into OUT/<variant>, and sets it beside the first. See `run`."""
-    variants = read_variants(config, _overrides(settings, seasons=seasons, seed=seed, league=league, out=out))
+    variants = read_variants(config, with_named(settings, seasons=seasons, seed=seed, league=league, out=out))
     for warning in no_differences(variants):
         warnings.warn(warning, stacklevel=2)
     with (
@@ -64,9 +63,3 @@ def compare(
         comparison.setups = variants  # saves reading each league back
         write_comparison_report(comparison)
     return comparison
-
-
-def _overrides(settings: Mapping[str, Any] | None, **named: Any) -> dict[str, Any]:
-    if not isinstance(settings, Mapping | None):
-        raise InputError('settings must be a dictionary by dotted names, such as {"rules.shootout": "chart"}')
-    return {**(settings or {}), **{name: value for name, value in named.items() if value is not None}}

@@ -5,7 +5,6 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from sim.analysis.comparison import Comparison
 from sim.analysis.wording import counted
 from sim.api.arguments import a_path, overrides, whole_number
 from sim.api.loading import load
@@ -16,6 +15,7 @@ from sim.pages.replay.shown import Scoresheet
 from sim.pages.report import write_comparison_report, write_run_report
 from sim.pages.written import Written
 from sim.store.run import Run
+from sim.studies.comparison import Comparison
 
 
 def replay(run: Run | Path | str, season: int = 1, game: int = 1, *, rolls: bool = False) -> Scoresheet:

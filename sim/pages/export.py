@@ -11,7 +11,6 @@ from typing import Any
 import pandas as pd
 
 from sim.analysis import wording
-from sim.analysis.comparison import Comparison
 from sim.analysis.players import ranked
 from sim.analysis.scan import Scan
 from sim.analysis.teams import mean_standings
@@ -21,6 +20,7 @@ from sim.model.errors import InputError
 from sim.pages.report.settings import without_folders
 from sim.pages.report.tables import goalie_rates
 from sim.store.run import Run
+from sim.studies.comparison import Comparison
 
 Sheets = dict[str, pd.DataFrame]
 AUTHOR = "hockeysim export"

@@ -2,6 +2,7 @@
 
 import io
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -56,6 +57,16 @@ class Shown:
 def printable(text: object) -> str:
     """Users' text must not reach a terminal as control codes."""
     return _CONTROL.sub("\ufffd", str(text))
+
+
+def wrapped(block: Block, width: int = 80) -> Block:
+    """A paragraph cut into lines, which hang under an opening dash or indent. A figure stays with its margin."""
+    if not isinstance(block, Paragraph) or block.verbatim:
+        return block
+    hang = "  " * block.text.startswith(("- ", "  "))
+    text = block.text.replace(" ± ", "\xa0±\xa0")
+    text = textwrap.fill(text, width, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False)
+    return Paragraph(text.replace("\xa0", " "), verbatim=True)
 
 
 def pieces(blocks: Iterable[Block], encoding: str = "utf-8") -> Iterable[tuple[str, Block | None]]:

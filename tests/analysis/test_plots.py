@@ -38,11 +38,20 @@ def test_a_range_plot_puts_each_mean_and_range_on_its_own_row(example, name, arg
     assert bands == list(zip(table.low, table.high, strict=True))
 
 
-@pytest.mark.parametrize("by", ["period", "minute", "strength", "shot"])
+@pytest.mark.parametrize("by", ["period", "minute", "strength", "shot", "venue", "score_state"])
 def test_bars_are_as_high_as_their_rates(example, by):
     table = analysis.goal_rates(example("plain"), by)
-    ax, column = drawn(analysis.plot_goal_rates, table), "per_60" if by in ("period", "minute") else "per_game"
+    ax = drawn(analysis.plot_goal_rates, table)
+    column = "per_60" if by in ("period", "minute", "score_state") else "per_game"
     assert [bar.get_height() for bar in ax.patches] == list(table[column])
+
+
+def test_several_keys_are_drawn_as_lines(example):
+    table = analysis.goal_rates(example("plain"), ["venue", "score_state"])
+    lines = {line.get_label(): list(line.get_ydata()) for line in drawn(analysis.plot_goal_rates, table).lines}
+    assert lines == {"Home": list(table.per_60[:7]), "Away": list(table.per_60[7:])}
+    with pytest.raises(sim.InputError, match="would need 8 lines"):
+        drawn(analysis.plot_goal_rates, example("plain"), ["team", "minute"])
 
 
 def test_the_other_plots_show_their_frames(example):

@@ -15,7 +15,7 @@ from pytest import approx
 import sim
 from sim import analysis
 from sim.analysis import nhl
-from sim.analysis.tally import Tally
+from sim.analysis.histogram import Histogram
 from tests.analysis.examples import TRADED, compared
 from tests.places import SAMPLE, SHARED, needs_shared
 
@@ -38,13 +38,13 @@ def assert_ranges(table, by_season, stat):
         assert list(table[column]) == list(np.quantile(by_season, share, axis=1, method="inverted_cdf")), column
 
 
-def test_a_tally_grows_both_ways_and_counts_empty_seasons():
-    tally = Tally(2)
-    tally.add_seasons(np.array([1, 1, 1, 4]), np.array([0, 0, 1, 1]), np.array([3, 4, -2, 9]))
-    tally.add_seasons(np.array([5]), np.array([0]), np.array([-11]))
-    tally.fill_with_zeros(4)
-    assert list(tally.mean()) == [(7 - 11) / 4, (9 - 2) / 4]
-    assert (list(tally.spread()["least"]), list(tally.spread()["most"])) == ([-11, -2], [7, 9])
+def test_a_histogram_grows_both_ways_and_counts_empty_seasons():
+    histogram = Histogram(2)
+    histogram.add_seasons(np.array([1, 1, 1, 4]), np.array([0, 0, 1, 1]), np.array([3, 4, -2, 9]))
+    histogram.add_seasons(np.array([5]), np.array([0]), np.array([-11]))
+    histogram.fill_with_zeros(4)
+    assert list(histogram.mean()) == [(7 - 11) / 4, (9 - 2) / 4]
+    assert (list(histogram.spread()["least"]), list(histogram.spread()["most"])) == ([-11, -2], [7, 9])
 
 
 @pytest.mark.parametrize("name", ["plain", "ties", "kept", "partial", "128 teams"])
@@ -145,6 +145,47 @@ def test_goal_rates_by_team_need_box_scores_only_for_minutes(example):
     brief = analysis.goal_rates(example("no box scores"), "team").set_index("team")
     assert brief.per_game.equals(table.per_game)
     assert brief.per_60.isna().all()
+
+
+def by_lead(run):
+    """Each game walked through goal by goal: goals and seconds by team, venue, lead and period."""
+    scored, spent = Counter(), Counter()
+    goals = dict(iter(regular(run, "goals").groupby(["season", "game"])))
+    for game in played(run).itertuples():
+        own = goals.get((game.season, game.game))
+        times = [] if own is None else list(zip((own.period - 1) * 1200 + own.time_s, own.team, strict=True))
+        length = 3600 if game.ending == "REG" else times[-1][0] if game.ending == "OT" else 3920
+        for team, venue in ((game.home, "home"), (game.visitor, "away")):
+            lead = since = 0
+            for time, scorer in [*times, (length, None)]:
+                cell = (team, venue, max(-3, min(3, lead)))
+                for number, period in enumerate(["1", "2", "3", "OT"]):
+                    spent[(*cell, period)] += max(0, min(time, 1200 * (number + 1)) - max(since, 1200 * number))
+                    scored[(*cell, period)] += scorer == team and number == (time - 1) // 1200
+                lead, since = lead + (1 if scorer == team else -1), time
+    return pd.DataFrame({"goals": scored, "seconds": spent}).rename_axis(["team", "venue", "score_state", "period"])
+
+
+def test_goal_rates_by_score_are_per_60_minutes_with_that_score(example):
+    run = example("kept")
+    walked = by_lead(run)
+    for keys in (["score_state"], ["venue"], ["period", "score_state"], ["score_state", "team", "venue"]):
+        table = analysis.goal_rates(run, keys)
+        expected = table[keys].merge(walked.groupby(keys).sum().reset_index(), how="left").fillna(0)
+        assert list(table.goals) == list(expected.goals)
+        assert list(table.per_60) == approx(list(3600 * expected.goals / expected.seconds), nan_ok=True)
+    assert list(analysis.goal_rates(run, "score_state").score_state) == [-3, -2, -1, 0, 1, 2, 3]
+
+
+def test_goal_rates_by_several_keys_add_up_to_those_by_one(example):
+    run = example("plain")
+    both = analysis.goal_rates(run, ["strength", "period"])
+    assert list(both.strength[:5]) == ["EV"] * 4 + ["PP"] and list(both.period[:5]) == ["1", "2", "3", "OT", "1"]
+    assert list(both.groupby("period").per_60.sum()) == approx(list(analysis.goal_rates(run, "period").per_60))
+    games = played(run).assign(won=lambda games: games.home_goals > games.visitor_goals)
+    at_home = (games.home_goals - (games.won & (games.ending == "SO"))).mean()
+    for name in ("plain", "no box scores"):
+        assert analysis.goal_rates(example(name), "venue").set_index("venue").per_game["home"] == approx(at_home)
 
 
 def test_league_rates(example):
@@ -289,6 +330,7 @@ def test_memory_does_not_grow_with_the_seasons(example):
         ("no box scores", analysis.games_lost, "no injuries"),
         ("ties", analysis.playoff_odds, 'playoffs = "none"'),
         ("plain", lambda run: analysis.goal_rates(run, "periods"), "did you mean period"),
+        ("plain", lambda run: analysis.goal_rates(run, ["team", "team"]), "a key twice"),
         ("plain", lambda run: analysis.leaders(run, "gaols"), "did you mean goals"),
         ("plain", lambda run: analysis.leaders(run, 5), "no leaders in 5"),
         ("plain", lambda run: analysis.leaders(run, top=0), "top = 0"),

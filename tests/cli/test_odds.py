@@ -2,10 +2,12 @@ import json
 import subprocess
 import sys
 from dataclasses import replace
+from fractions import Fraction
 
 import pytest
 from typer.testing import CliRunner
 
+import sim
 from sim import InputError
 from sim.cli.app import app
 from sim.files.league import write_league
@@ -66,6 +68,15 @@ def test_a_pair_gets_both_methods(tmp_path):
 def test_bad_input_is_explained(args, message):
     with pytest.raises(InputError, match=message):
         odds("--league", SAMPLE, *args)
+
+
+def test_python_gets_tables_of_fractions():
+    cells = sim.odds(save="★★★")
+    assert list(cells.table.shot) == [-1, -0.5, 0, 0.5, 1, 1.5, 2, 2.5, 3]
+    assert (cells.table.exactly[0], cells.table.goal[8]) == (Fraction(1, 6), 11 / 18)
+    assert "<td>11/18</td>" in cells._repr_html_() and "61.1%" in repr(cells)
+    pair = sim.odds(league=SAMPLE, shooter="Kai Viburnum", goalie="Sami Oak")
+    assert list(pair.table.method) == ["base", "base_fatigued", "chart"]
 
 
 def test_it_needs_no_kernel():

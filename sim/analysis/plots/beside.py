@@ -7,11 +7,9 @@ from matplotlib.axes import Axes
 
 from sim.analysis import accuracy, variants
 from sim.analysis.plots import style
-from sim.analysis.plots.style import BLUE, GREY, INK, VERMILION, plot_of
+from sim.analysis.plots.style import BLUE, GREY, MARKS, plot_of
 from sim.analysis.wording import STAT_NAMES
 from sim.model.errors import InputError, did_you_mean, shown
-
-MARKS = ((GREY, "o"), (BLUE, "s"), (VERMILION, "^"), (INK, "D"), ("#cc79a7", "v"), ("#009e73", "P"), ("#e69f00", "X"))
 
 
 @plot_of(accuracy.real_against_simulated, "name", size=lambda _: (style.WIDTH, 3.6))

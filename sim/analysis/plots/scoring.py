@@ -1,5 +1,7 @@
 """Goals and scores."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -8,6 +10,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from sim.analysis import fatigue, goals, rates, scores
 from sim.analysis.plots import style
 from sim.analysis.plots.style import BLUE, GREY, INK, PALE_BLUE, TEXT_SIZE, VERMILION, plot_of
+from sim.analysis.wording import listed
+from sim.model.errors import InputError
 
 KINDS = {
     "EV": "Even",
@@ -18,7 +22,12 @@ KINDS = {
     "IN": "Inside",
     "REB": "Rebound",
     "BKW": "Breakaway",
+    "home": "Home",
+    "away": "Away",
 }
+LEADS = {-3: "Down 3+", -2: "Down 2", -1: "Down 1", 0: "Tied", 1: "Up 1", 2: "Up 2", 3: "Up 3+"}
+SPLIT_NAMES = {"shot": "type of shot", "score_state": "score"}
+AXIS_NAMES = {"period": "Period", "minute": "Minute", "score_state": "The scoring team, before the goal"}
 MEASURES = {"team_goals": "A team's goals", "total_goals": "Both teams' goals", "margin": "The margin"}
 RAREST_SHOWN = 0.0005
 MOST_SCORES_ACROSS = 11
@@ -27,20 +36,54 @@ MOST_SCORES_ACROSS = 11
 @plot_of(goals.goal_rates, "per_game", "per_60")
 def plot_goal_rates(table: pd.DataFrame, ax: Axes) -> None:
     """Goal rates, in the way that suits their split."""
-    by = next((split for split in goals.SPLITS if split in table), None)
-    if by == "team":
+    keys = [column for column in table.columns if column in goals.SPLITS]
+    by = keys[0] if keys else None
+    if len(keys) > 1:
+        _by_several(table, ax, keys)
+    elif by == "team":
         _by_team(table, ax)
     elif by == "minute":
         _by_minute(table, ax)
-    elif by == "period":
-        _bars(ax, list(table.period), table.per_60)
-        style.describe(ax, "Goals by period", "Period", "Goals per 60 minutes")
     elif by:
-        _bars(ax, [KINDS[kind] for kind in table[by]], table.per_game)
-        style.describe(ax, f"Goals by {'strength' if by == 'strength' else 'type of shot'}", y="Goals a game")
+        rate, unit = _rate_for(keys)
+        _bars(ax, _names(table, by), table[rate])
+        style.describe(ax, f"Goals by {SPLIT_NAMES.get(by, by)}", AXIS_NAMES.get(by, ""), unit)
     else:
         _bars(ax, ["A game", "Per 60 minutes"], table[["per_game", "per_60"]].iloc[0])
         style.describe(ax, "Goals by both teams", y="Goals")
+
+
+def _rate_for(keys: list[str]) -> tuple[str, str]:
+    """Where the cells differ in how long they last, a rate per game would show only that."""
+    whose = "A team's goals" if goals.ONE_TEAM.intersection(keys) else "Goals"
+    timed = {"period", "minute", "score_state"}.intersection(keys)
+    return ("per_60", f"{whose} per 60 minutes") if timed else ("per_game", f"{whose} a game")
+
+
+def _names(table: pd.DataFrame, key: str) -> list[str]:
+    words: dict[Any, str] = LEADS if key == "score_state" else {} if key == "team" else KINDS
+    return [words.get(value, str(value)) for value in table[key]]
+
+
+def _by_several(table: pd.DataFrame, ax: Axes, keys: list[str]) -> None:
+    """The key with the most values goes across, and there is a line for each mix of the others."""
+    across, (rate, unit) = max(keys, key=lambda key: table[key].nunique()), _rate_for(keys)
+    names = list(dict.fromkeys(_names(table, across)))
+    lines = table.groupby([key for key in keys if key != across], sort=False, observed=True)
+    if len(lines) > len(style.MARKS):
+        raise InputError(f"these goal rates would need {len(lines)} lines; plot fewer keys, or only some of the rows")
+    joined = "-" if across in AXIS_NAMES else ""  # teams and kinds of shot have no order
+    for (colour, marker), (_, line) in zip([*style.MARKS[1:], style.MARKS[0]], lines, strict=False):
+        label = ", ".join(_names(line, key)[0] for key in keys if key != across)
+        places = [names.index(name) for name in _names(line, across)]
+        ax.plot(places, line[rate], marker + joined, color=colour, markersize=4, linewidth=1, label=label)
+    step = 10 if across == "minute" else 1
+    ax.set_xticks(range(step - 1, len(names), step), names[step - 1 :: step], rotation=90 * (across == "team"))
+    ax.set_ylim(0, 1.05 * ax.get_ylim()[1])
+    style.describe(
+        ax, f"Goals by {listed(SPLIT_NAMES.get(key, key) for key in keys)}", AXIS_NAMES.get(across, ""), unit
+    )
+    style.legend(ax)
 
 
 def _bars(ax: Axes, names: list[str], heights: pd.Series) -> None:

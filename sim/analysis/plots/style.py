@@ -15,6 +15,7 @@ from sim.model.errors import InputError
 # Okabe and Ito's blue and vermilion, which colour-blind readers can tell apart. Shape or lightness differs too.
 BLUE, VERMILION, PALE_BLUE = "#0072b2", "#d55e00", "#a6cee6"
 INK, GREY, RULE, WASH = "#1b2430", "#5b6675", "#dfe3e8", "#f3f7fa"
+MARKS = ((GREY, "o"), (BLUE, "s"), (VERMILION, "^"), (INK, "D"), ("#cc79a7", "v"), ("#009e73", "P"), ("#e69f00", "X"))
 TEXT_SIZE = 9
 WIDTH, HEIGHT, ROW = 4.7, 2.8, 0.19  # inches; narrow, so that the text can be read on a phone
 

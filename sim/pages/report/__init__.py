@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, Any
 from sim.pages.html import write_page
 
 if TYPE_CHECKING:
-    from sim.analysis.comparison import Comparison
     from sim.store.run import Run
+    from sim.studies.comparison import Comparison
 
 GENERATOR = "hockeysim report"
 

@@ -4,12 +4,12 @@ import math
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.analysis.comparison import Comparison
-from sim.analysis.comparison.changes import Change
 from sim.analysis.wording import counted
 from sim.model.errors import InputError
 from sim.pages.report import settings
 from sim.pages.report.tables import Column, Mark, figures, words
+from sim.studies.comparison import Comparison
+from sim.studies.comparison.changes import Change
 
 VERDICTS = {
     "changed": "changed",

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.analysis.comparison.intervals import PairedRatios, widening
+from sim.studies.intervals import PairedRatios, widening
 
 
 def estimates(variant, baseline, fewest=0, at_once=1000):

@@ -8,11 +8,7 @@ from pathlib import Path
 import pandas as pd
 import pyarrow as pa
 
-from sim.analysis.comparison.changes import Change, changes_in, teams_dealing, worth_showing
-from sim.analysis.comparison.findings import Findings, shootout_rules
-from sim.analysis.comparison.metrics import Metric, all_metrics
-from sim.analysis.comparison.notes import describe, no_differences, notes_on
-from sim.analysis.comparison.table import compare_runs, teams_of
+from sim.analysis.metrics import Metric
 from sim.files.writing import write_whole
 from sim.model.differences import differences
 from sim.model.errors import InputError, did_you_mean, shown
@@ -20,6 +16,10 @@ from sim.model.setup import Setup
 from sim.store.comparison_folder import TABLE, ComparisonFolder
 from sim.store.folder import RunFolder
 from sim.store.run import Run
+from sim.studies.comparison.changes import Change, changes_in, teams_dealing, worth_showing
+from sim.studies.comparison.findings import Findings, shootout_rules
+from sim.studies.comparison.notes import describe, no_differences, notes_on
+from sim.studies.comparison.table import compare_runs, compared_metrics
 
 
 class Comparison:
@@ -63,7 +63,7 @@ class Comparison:
     @cached_property
     def metrics(self) -> dict[str, Metric]:
         """Each metric's `label` and `group`, with `show(value)` and `show_change(difference, high)`."""
-        return all_metrics(teams_of(self.setups))
+        return compared_metrics(self.setups)
 
     @cached_property
     def differences(self) -> dict[str, list[str]]:

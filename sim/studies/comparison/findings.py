@@ -1,29 +1,20 @@
 """What a variant does, in sentences made from its figures."""
 
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 from sim.analysis import nhl
-from sim.analysis.comparison.changes import Change, standing_out, team_changes, teams_dealing
 from sim.analysis.odds import chart_odds
+from sim.analysis.wording import listed
 from sim.model.setup import Setup
+from sim.studies.comparison.changes import Change, standing_out, team_changes, teams_dealing
 
 ABOUT_HALF = 0.05  # how far from 50% still counts as Gambrill's "approximately"
 MOST_NAMED = 3
 WORTH_A_MENTION = 0.01  # of the figure itself; a smaller change is left to the table
 MIDDLE_SHOT, MIDDLE_SAVE = 1, 1.5  # ★ on ☆☆
-
-
-def listed(words: Iterable[str]) -> str:
-    *first, last = words
-    return f"{', '.join(first)} and {last}" if first else last
-
-
-def in_a_sentence(change: Change) -> str:
-    label = change.metric.label
-    return label if change.metric.group == "teams" else label[0].lower() + label[1:]
 
 
 def shootout_rules(setup: Setup) -> Any:
@@ -129,7 +120,9 @@ class Findings:
 
     def _games(self) -> Iterator[str]:
         goals = self.changes["goals_per_game"]
-        games = [change for change in self.changes.values() if change.metric.group == "games"]
+        games = [
+            change for change in self.changes.values() if change.metric.group == "games" and change.metric.headline
+        ]
         if goals.verdict == "not measured":
             yield "Goals a game cannot be compared, as one of the two has no regular-season games left to play."
             return
@@ -142,7 +135,9 @@ class Findings:
         others = [change for change in games if change.verdict == "changed" and change is not goals]
         others = sorted((change for change in others if _size(change) >= WORTH_A_MENTION), key=_size, reverse=True)
         if others:
-            named = [f"{in_a_sentence(change)} {_from_to(change, margin=False)}" for change in others[:MOST_NAMED]]
+            named = [
+                f"{change.metric.in_a_sentence} {_from_to(change, margin=False)}" for change in others[:MOST_NAMED]
+            ]
             yield f"{'The largest other changes' if len(others) > MOST_NAMED else 'Also changed'}: {'; '.join(named)}."
 
     def _standings(self) -> Iterator[str]:

@@ -8,11 +8,12 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.analysis.comparison.intervals import PairedRatios
-from sim.analysis.comparison.tallies import tallies
+from sim.analysis.metrics import count_seasons, metrics_for, ratios_of, stored_rows
+from sim.analysis.scan import Scan
 from sim.files.league import read_league, write_league
-from sim.files.setups import read_setup
+from sim.kernel.simulator import Simulator
 from sim.model.league import Fixture
+from sim.studies.intervals import PairedRatios
 from tests.files.leagues import small_league, teams_of
 from tests.places import SAMPLE
 
@@ -46,6 +47,24 @@ def regular(run, table):
     return run.table(table).merge(games[["season", "game"]])
 
 
+def stored_ratios(run, metrics):
+    return np.concatenate([ratios_of(metrics, count_seasons(run.setup, rows)) for rows in stored_rows(Scan(run))])
+
+
+def test_the_kernels_rows_give_the_same_counts_as_a_stored_run(comparison):
+    run = comparison.runs["both"]
+    metrics = metrics_for([run.setup]).values()
+    counts = count_seasons(run.setup, Simulator(run.setup).play(1, SEASONS))
+    assert np.array_equal(ratios_of(metrics, counts), stored_ratios(run, metrics))
+    assert all({metric.above, metric.below} <= set(counts) for metric in metrics if metric.group != "odds")
+
+
+def test_a_notebook_is_shown_the_findings_and_a_table(comparison):
+    shown = sim.load(comparison.folder)._repr_html_()
+    assert "<h4>chart against base</h4>" in shown and "More goals? Yes." in shown
+    assert ">Shootout conversion</td>" in shown
+
+
 def test_the_file_has_a_row_for_each_variant_and_metric(comparison):
     table = pd.read_parquet(comparison.folder / "comparison.parquet")
     assert list(table) == ["variant", "metric", "mean", "baseline", "difference", "low", "high"]
@@ -68,7 +87,9 @@ def test_the_games_figures_are_those_of_the_run(comparison, variant):
         "short_handed_goals_per_game": (goals.strength == "SH").sum() / len(games),
         "penalty_minutes_per_game": regular(run, "penalties").minutes.sum() / len(games),
         "injuries_per_game": len(injuries) / len(games),
-        "games_lost_per_team": injuries.games_out.sum() / SEASONS / 8,
+        "games_lost_per_team": sim.analysis.games_lost(run).games_lost.mean(),
+        "shooting_share": len(goals) / run.skater_seasons.shots.sum(),
+        "past_regulation_share": (games.ending != "REG").mean(),
         "fatigued_start_share": goalies[goalies.started].began_fatigued.mean(),
         "fatigued_goalie_share": goalies.fatigued.mean(),
         "home_win_share": (games.home_goals > games.visitor_goals).mean(),
@@ -171,10 +192,8 @@ def test_intervals_from_the_kernel_cover_a_known_difference(tmp_path):
     variants = {"variants": {"base": {}, "hard": {"rules": {"charts": str(tmp_path / "hard.toml")}}}}
     trials, each = 400, 15
     played = sim.compare(seasons=trials * each, out=tmp_path / "out", settings=settings | variants, quiet=True)
-    names, teams, sides = list(played.metrics), [team.team for team in league.teams], []
-    for run in (played.runs["hard"], played.runs["base"]):
-        seasons = tallies(run, read_setup(None, settings), run.seasons, names, teams)
-        sides.append(np.array([tally.ratios[names.index("shootout_conversion")] for tally in seasons]))
+    metric = played.metrics["shootout_conversion"]
+    sides = [stored_ratios(played.runs[name], [metric]) for name in ("hard", "base")]
     pair = PairedRatios(trials)
     pair.add(*(side.reshape(each, trials, 2) for side in sides))
     found = pair.estimates()

@@ -5,7 +5,7 @@ import numpy as np
 RANGE = (0.05, 0.95)  # `low` and `high` enclose nine seasons in ten
 
 
-class Tally:
+class Histogram:
     """How often each of `size` teams or players had each whole number."""
 
     def __init__(self, size: int) -> None:

@@ -6,9 +6,9 @@ from typing import Literal, NamedTuple
 
 import pandas as pd
 
-from sim.analysis.comparison.intervals import widening
-from sim.analysis.comparison.metrics import Metric
+from sim.analysis.metrics import Metric
 from sim.model.setup import Setup
+from sim.studies.intervals import widening
 
 Verdict = Literal["changed", "same", "unclear", "no interval", "not measured"]
 ASKED_FIRST = ("goals_per_game", "shootout_conversion")  # always reported, so not picked out from among many
@@ -37,7 +37,8 @@ class Change(NamedTuple):
 
 def changes_in(table: pd.DataFrame, variant: str, metrics: Mapping[str, Metric], seasons: int) -> dict[str, Change]:
     """One 95% interval in twenty misses 0 by luck, so "changed" allows for how many like it were looked at."""
-    rows = [row for row in table[table["variant"] == variant].itertuples() if row.metric in metrics]
+    # A table that an earlier release stored lacks the newer metrics, and these come as not measured.
+    rows = list(table[table["variant"] == variant].set_index("metric").reindex(metrics).reset_index().itertuples())
     looks = dict.fromkeys(("headline", "breakdown", "teams"), 0)
     for row in rows:
         looks[_family(metrics[row.metric])] += row.high > row.low

@@ -1,9 +1,14 @@
 """The difference between two ratios of totals, with a 95% interval paired by season (t, by the delta method)."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import stdtrit
+
+from sim.analysis.metrics import Metric
+
+FEWEST_ATTEMPTS = 30  # below this, a few attempts that all score would pass for a certainty
 
 
 class Estimates(NamedTuple):
@@ -50,6 +55,11 @@ class PairedRatios:
         margin = stdtrit(freedom, 0.975) * np.sqrt(squares * seasons / freedom)
         difference = mean - baseline
         return Estimates(mean, baseline, difference, difference - margin, difference + margin)
+
+
+def fewest_for(metrics: Iterable[Metric]) -> np.ndarray:
+    """The least that each metric must be divided by, in all, to get an interval."""
+    return FEWEST_ATTEMPTS * np.array([m.share and m.group in ("shootouts", "penalty shots") for m in metrics])
 
 
 def widening(seasons: int, looks: int) -> float:

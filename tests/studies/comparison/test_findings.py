@@ -7,17 +7,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sim.analysis.comparison.changes import changes_in, worth_showing
-from sim.analysis.comparison.findings import Findings
-from sim.analysis.comparison.intervals import PairedRatios
-from sim.analysis.comparison.metrics import Metric, all_metrics
-from sim.analysis.comparison.notes import describe
+from sim.analysis.metrics import Metric
 from sim.files.setups import setup_for
 from sim.model.differences import Difference
+from sim.studies.comparison.changes import changes_in, worth_showing
+from sim.studies.comparison.findings import Findings
+from sim.studies.comparison.notes import describe
+from sim.studies.comparison.table import compared_metrics
+from sim.studies.intervals import PairedRatios
 from tests.files.leagues import small_league
 
 LEAGUE = small_league()
-METRICS = all_metrics(team.team for team in LEAGUE.teams)
+METRICS = compared_metrics({"base": setup_for(LEAGUE)})
 
 
 def changes_of(figures, seasons=100, metrics=METRICS):
@@ -93,6 +94,15 @@ def test_luck_alone_seldom_names_one_of_32_teams(seasons):
         outside += ((table.low > 0) | (table.high < 0)).any()
     assert outside / trials > 0.6  # taking each interval at its word would name one most times
     assert named / trials < 0.1
+
+
+@pytest.mark.parametrize("metric", ["home_win_share", "shootout_conversion_shot:2", "points:T0"])
+@pytest.mark.parametrize(("errors", "verdict"), [(2.3, "unclear"), (4.5, "changed")])
+def test_every_kind_of_figure_allows_for_how_many_were_looked_at(metric, errors, verdict):
+    """A change of 2.3 standard errors comes by luck once in 47 looks, and one of 4.5 once in 150,000."""
+    figures = dict.fromkeys(METRICS, (0.25, 0.25, 0.0196)) | {metric: (0.25, 0.25 + errors / 100, 0.0196)}
+    change = changes_of(figures, seasons=10_000)[metric]
+    assert change.low > 0 and change.verdict == verdict
 
 
 def test_a_team_that_really_moves_is_named():

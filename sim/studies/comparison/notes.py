@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from sim.analysis.comparison.findings import listed
+from sim.analysis.wording import listed
 from sim.model.differences import Difference, differences
 from sim.model.setup import Setup
 

@@ -1,0 +1,119 @@
+"""Every metric, by name. A new one is a line here, and a count in `counting` if it needs one that is not there."""
+
+import math
+from collections.abc import Iterable, Iterator
+from functools import partial
+
+import numpy as np
+
+from sim.analysis.metrics.metric import Group, Metric
+from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS, odds_on_the_average_goalie
+from sim.model.setup import Setup
+from sim.model.values import STAR_SPELLINGS
+
+APPROACHES = {"GOAL": "automatic goal", "SAVE": "automatic save", "DEKE": "deke", "SHOT": "shot"}
+
+_share = partial(Metric, share=True)
+_detail = partial(Metric, share=True, headline=False)
+
+
+def _of_games() -> list[Metric]:
+    return [
+        Metric("goals_per_game", "Goals a game", "games", "goals", "games", places=2),
+        Metric("shots_per_game", "Shots a game", "games", "shots", "games"),
+        _detail("shooting_share", "Shots that score", "games", "goals", "shots"),
+        Metric("power_plays_per_game", "Power plays a game", "games", "pp_chances", "games", places=2),
+        _share("power_play_conversion", "Power-play success", "games", "pp_goals", "pp_chances"),
+        Metric("short_handed_goals_per_game", "Short-handed goals a game", "games", "sh_goals", "games", places=3),
+        Metric("penalty_minutes_per_game", "Penalty minutes a game", "games", "pim", "games"),
+        Metric("injuries_per_game", "Injuries a game", "games", "injuries", "games", places=3),
+        Metric("games_lost_per_team", "Man-games lost a team", "games", "games_lost", "teams_playing"),
+        _share("fatigued_start_share", "Starts by a fatigued goalie", "games", "fatigued_starts", "starts", places=2),
+        _share("fatigued_goalie_share", "Goalies fatigued by the end", "games", "fatigued_goalies", "goalies"),
+        _share("home_win_share", "Home wins", "games", "home_wins", "games"),
+        _detail("past_regulation_share", "Level after regulation", "games", "past_regulation", "games"),
+        _share("overtime_share", "Games with overtime", "games", "overtimes", "games"),
+        _share("shootout_share", "Games with a shootout", "games", "shootouts", "games"),
+        _share("tie_share", "Tied games", "games", "ties", "games"),
+    ]
+
+
+def _of_attempts() -> list[Metric]:
+    return [
+        _share("shootout_conversion", "Shootout conversion", "shootouts", "shootout_goals", "shootout_tries"),
+        Metric("shootout_rounds", "Rounds a shootout", "shootouts", "shootout_rounds", "shootouts", places=2),
+        _share(
+            "shootout_extra_rounds_share", "Shootouts with extra rounds", "shootouts", "long_shootouts", "shootouts"
+        ),
+        *_breakdowns("shootout", "Shootout", "shootouts"),
+        Metric(
+            "penalty_shots_per_game", "Penalty shots a game", "penalty shots", "penalty_shot_tries", "games", places=3
+        ),
+        _share(
+            "penalty_shot_conversion",
+            "Penalty-shot conversion",
+            "penalty shots",
+            "penalty_shot_goals",
+            "penalty_shot_tries",
+        ),
+        *_breakdowns("penalty_shot", "Penalty-shot", "penalty shots"),
+    ]
+
+
+def _breakdowns(kind: str, word: str, group: Group) -> Iterator[Metric]:
+    """Conversion by who shot and who was in goal, and how the shooters came in."""
+    whose = {"defensemen": "defensemen"}
+    whose |= {f"shot:{rating:g}": f"SHOT {STAR_SPELLINGS[rating]}" for rating in SHOT_RATINGS}
+    whose |= {f"save:{rating:g}": f"SHOT SAVE {STAR_SPELLINGS[rating]}" for rating in SAVE_RATINGS}
+    for key, who in whose.items():
+        counts = f"{kind}_goals_{key}", f"{kind}_tries_{key}"
+        yield _detail(f"{kind}_conversion_{key}", f"{word} conversion, {who}", group, *counts)
+    for approach, result in APPROACHES.items():
+        name = f"{kind}_{result.replace(' ', '_')}_share"
+        yield _detail(name, f"{word} approach: {result}", group, f"{kind}_{approach}", f"{kind}_approaches")
+
+
+def _exact() -> list[Metric]:
+    return [
+        _share("shootout_odds", "Shootout odds, average skater", "odds"),
+        _share("shootout_odds_scissors", "Shootout odds, ✂ and ✂✂", "odds"),
+        _share("shootout_odds_defensemen", "Shootout odds, defensemen", "odds"),
+        *(
+            _detail(f"shootout_odds_shot:{rating:g}", f"Shootout odds, SHOT {STAR_SPELLINGS[rating]}", "odds")
+            for rating in SHOT_RATINGS
+        ),
+    ]
+
+
+def _of_a_team(team: str) -> list[Metric]:
+    return [
+        Metric(f"points:{team}", f"{team} points", "teams", f"points:{team}", f"seasons:{team}", headline=False),
+        _detail(f"playoff_odds:{team}", f"{team} playoff odds", "teams", f"playoffs:{team}", "playoffs_held"),
+        _detail(f"title_odds:{team}", f"{team} title odds", "teams", f"titles:{team}", "playoffs_held"),
+    ]
+
+
+METRICS = {metric.name: metric for metric in (*_of_games(), *_of_attempts(), *_exact())}  # those of every league
+
+
+def metrics_for(setups: Iterable[Setup]) -> dict[str, Metric]:
+    """`METRICS`, and then those that come from these setups."""
+    own = [metric for setup in setups for team in setup.league.teams for metric in _of_a_team(team.team)]
+    return METRICS | {metric.name: metric for metric in own}
+
+
+def exact_metrics(setup: Setup) -> dict[str, float]:
+    """Every skater's shootout odds, whether or not a coach would send him, averaged in proportion to Games."""
+    if setup.settings.rules.shootout == "none":
+        return {}
+    odds_of = odds_on_the_average_goalie(setup.league, setup.charts, setup.settings.rules.shootout)
+    skaters = [skater for skater in setup.league.skaters if not skater.sits_out]
+    odds = np.array([float(odds_of(skater)) for skater in skaters])
+    games, stars = np.array([(skater.games, skater.shot_stars) for skater in skaters]).T
+    groups = {
+        "shootout_odds": games,
+        "shootout_odds_scissors": games * (stars < 0),
+        "shootout_odds_defensemen": games * [skater.is_defenseman for skater in skaters],
+        **{f"shootout_odds_shot:{rating:g}": games * (stars == rating) for rating in SHOT_RATINGS},
+    }
+    return {name: math.fsum(odds * weights) / weights.sum() for name, weights in groups.items() if weights.any()}
