@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any
 
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS, base_odds, chart_odds, find_pair
+from sim.api.arguments import overrides
 from sim.files.charts import full_charts
-from sim.files.layers import with_named
 from sim.files.setups import read_house_rules, read_setup
 from sim.model.errors import InputError, shown
 from sim.model.values import Unfit, stars
@@ -27,7 +27,7 @@ def odds(
     It gives the shootout chart's cells: all of them, or those of a `shot` or `save` rating, in stars or as a number.
     With the names of a `shooter` and a `goalie` in the league, it gives that pair's odds by each method.
     """
-    given = with_named(settings, league=league)
+    given = overrides(settings, league=league)
     if shooter is None and goalie is None:
         shots, saves = _ratings("--shot", shot, SHOT_RATINGS), _ratings("--save", save, SAVE_RATINGS)
         charts = read_setup(None, given).charts if "league" in given else full_charts(read_house_rules(None, given)[1])

@@ -5,10 +5,10 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from sim.api.arguments import overrides
 from sim.api.loading import Comparison, Results
 from sim.batch.runner import crew, play_run
 from sim.batch.variants import played
-from sim.files.layers import with_named
 from sim.files.setups import read_setup, read_variants
 from sim.pages.report import write_comparison_report
 from sim.studies.comparison.comparison import conclude
@@ -30,7 +30,7 @@ def run(
     quiet: bool = False,
 ) -> Results:
     """Plays seasons into a run folder. `settings` go by dotted names, as in `{"rules.shootout": "chart"}`."""
-    setup = read_setup(config, with_named(settings, seasons=seasons, seed=seed, league=league, out=out))
+    setup = read_setup(config, overrides(settings, seasons=seasons, seed=seed, league=league, out=out))
     with crew(workers, scheduler) as play:
         play_run(setup, play, resume=resume, overwrite=overwrite, quiet=quiet)
     return Results(setup.settings.out, notes=setup.notes)
@@ -51,7 +51,7 @@ def compare(
     quiet: bool = False,
 ) -> Comparison:
     """Plays each variant on the same dice into OUT/<variant>, and sets it beside the first. See `run`."""
-    variants = read_variants(config, with_named(settings, seasons=seasons, seed=seed, league=league, out=out))
+    variants = read_variants(config, overrides(settings, seasons=seasons, seed=seed, league=league, out=out))
     for warning in no_differences(variants):
         warnings.warn(warning, stacklevel=2)
     with (

@@ -36,13 +36,6 @@ class Layer:
         return self.given.get("rules", {}).get("charts")
 
 
-def with_named(settings: Mapping[str, Any] | None, **named: Any) -> dict[str, Any]:
-    """A function's `settings`, and over them those that it takes by name and was given."""
-    if not isinstance(settings, Mapping | None):
-        raise InputError('settings must be a dictionary by dotted names, such as {"rules.shootout": "chart"}')
-    return {**(settings or {}), **{name: value for name, value in named.items() if value is not None}}
-
-
 def read_layers(config: Path | str | None, overrides: Mapping[str, Any] | None) -> list[Layer]:
     """The config's layer, then that of the overrides, which go by dotted names. An override of None is not given."""
     layers = []
