@@ -17,7 +17,7 @@ NOT_A_FORECAST = "These figures measure a fit to a known season, not a forecast.
 SKATER_FIGURES = ("games", "goals", "assists", "shots", "pim", "plus_minus", "pp_goals", "sh_goals")
 GOALIE_FIGURES = ("games", "shots_against", "goals_against")
 TEAM_FIGURES = ("points", "goals_for", "goals_against", "pp_chances")
-REGULAR_GAMES, REGULAR_GOALIE_GAMES = 40, 20
+REGULAR_GAMES, REGULAR_GOALIE_GAMES, FULL_SEASON = 40, 20, 80  # a regular plays so many games of a full season
 _COLUMNS = ["key", "figure", "real", "simulated", "measure", "value", "low", "high", "within"]
 
 
@@ -88,7 +88,7 @@ class Replayed:
         self.teams, played = self._teams(league.teams)
         stretch = dict(zip(scan.teams.team, ratio(self._games, played), strict=True))
         # In a short season, a regular is one who played the same share of it.
-        short = min(league.season_games / 80, 1)
+        short = min(league.season_games / FULL_SEASON, 1)
         self.skaters = self._cards("skater_seasons", league.skaters, 0, SKATER_FIGURES, stretch)
         self.skaters["regular"] = self.skaters.real_games >= REGULAR_GAMES * short
         self.goalies = self._cards("goalie_seasons", league.goalies, len(league.skaters), GOALIE_FIGURES, stretch)

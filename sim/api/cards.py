@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from sim.api.arguments import a_path, overrides
 from sim.batch.pool import Pool
 from sim.batch.progress import progress_bar
 from sim.cardmaker.fit import CardMaker
@@ -66,12 +67,12 @@ def make_league(
     are fitted under the rules of `config` and `settings`, and the league keeps those rules.
     """
     named = {"skaters": skaters, "goalies": goalies, "schedule": schedule, "teams": teams, "databank": databank}
-    paths = {name: _path(name, value) for name, value in named.items() if value is not None}
+    paths = {name: a_path(name, value) for name, value in named.items() if value is not None}
     others = {"season": season and str(season), "league": league, "invented": invented or None}
     given = paths | {name: value for name, value in others.items() if value is not None}
-    source, folder = _source(given), _path("out", out)
+    source, folder = _source(given), a_path("out", out)
     pool = Pool(workers)
-    rules, charts = read_house_rules(config, settings or {})
+    rules, charts = read_house_rules(config, overrides(settings))
     sources = [*paths.values(), *([Path(config)] if config else []), *(Path(databank).glob("*") if databank else [])]
     check_room(folder, overwrite, sources)
 
@@ -89,14 +90,7 @@ def make_league(
 
 def validate(run: Run | Path | str) -> Validation:
     """Sets a run, or the run in a folder, beside the real statistics that its league was made from."""
-    return Validation(run if isinstance(run, Run) else Run(_path("run", run)))
-
-
-def _path(name: str, value: Any) -> Path:
-    try:
-        return Path(value)
-    except TypeError:
-        raise InputError(f"{name} must be a path, not a {type(value).__name__}") from None
+    return Validation(run if isinstance(run, Run) else Run(a_path("run", run)))
 
 
 def _source(given: dict[str, Any]) -> str:

@@ -1,12 +1,17 @@
 """Turns a card's odds into its printed columns."""
 
-from sim.cardmaker.rows import Blank, blend
+from sim.cardmaker.rows import ROLLS, Draft, blend
 from sim.model.league import Column
 
 # How often the average goalie's card gives a goal, and the share of a shooter's goals that are left to it.
 GOALIE_ODDS, THROUGH_THE_GOALIE = 0.3, 0.7
 # For Outside, Inside and Reb/Bkwy: the odds of a goal against one another, and rows on goal beyond his average.
 DANGER, ON_GOAL = (0.25, 1.0, 2.6), (-2.33, 1.0, 2.33)
+# A part row of GOALIE RATING becomes a whole one from this size, and those rows take at most this share of the room
+# that is not needed for goals, as a sniper has too few rows to leave many of his goals to the goalie.
+_ROUND_UP_FROM, _MOST_RATED = 0.7, 0.8
+_RUSHES_BEFORE_ROOM = 0.6  # a skater who rushes more than this gives up ALLOW rows to make room for it
+_TIRED_ROWS = 3  # the ways to roll FACEOFF*, which beats a tired goalie (9.4)
 # No face-off gives a centre the puck, so saves and passes do.
 _SAVES = ("X", "X-C", "X-REB", "X", "X-ANY D PLAYER", "X", "X-C", "X-LD")
 _BREAKAWAY_SAVES = ("X-C", "X", "X-ANY D PLAYER", "X", "X-C", "X-RD")  # X-REB would be a goal one on one (12.1)
@@ -29,60 +34,61 @@ _ALLOWED = {
 _PASSED, _GIVEN_UP = ("REB", "IN", "DRIVE", "OUT"), ("BKW", "IN", "DRIVE", "OUT")
 
 
-def shooting_columns(aim: float, finish: float, plus: float, one_on_one: float, forward: bool) -> list[Column]:
+def shooting_columns(
+    on_net: float, inside_odds: float, pp_bonus: float, one_on_one: float, forward: bool
+) -> list[Column]:
     """Outside, Inside and Reb/Bkwy.
 
-    `aim` is the share of his chances that reach the net, `finish` the odds of a goal from inside, `plus` what the
-    power play adds to them as a share, and `one_on_one` his odds in a shootout.
+    `on_net` is the share of his chances that reach the net, `inside_odds` the odds of a goal from inside, `pp_bonus`
+    what the power play adds to them as a share, and `one_on_one` his odds in a shootout.
     """
     columns = []
     for danger, on_goal in zip(DANGER[:2], ON_GOAL, strict=False):
-        column = Blank()
-        _write_goals(column, finish * danger, finish * danger * plus)
-        _write_misses(column, 36 * aim + on_goal)
+        column = Draft()
+        _write_goals(column, inside_odds * danger, inside_odds * danger * pp_bonus)
+        _write_misses(column, ROLLS * on_net + on_goal)
         columns.append(column.finished(_SAVES))
 
-    column = Blank()
-    odds = min(finish * DANGER[2], max(one_on_one, finish))
-    extra = min(odds * plus, max(one_on_one - odds, 0))
+    column = Draft()
+    odds = min(inside_odds * DANGER[2], max(one_on_one, inside_odds))
+    extra = min(odds * pp_bonus, max(one_on_one - odds, 0))
     _write_goals(column, odds, extra)
-    _write_misses(column, 36 * aim + ON_GOAL[2])
-    column.write(["X-REB"], 36 * (one_on_one - odds - extra * forward))
+    _write_misses(column, ROLLS * on_net + ON_GOAL[2])
+    column.write(["X-REB"], ROLLS * (one_on_one - odds - extra * forward))
     return [*columns, column.finished(_BREAKAWAY_SAVES)]
 
 
-def _write_goals(column: Blank, odds: float, extra: float) -> None:
-    for sign, size in (("", 36 * odds), ("+", 36 * extra)):
-        # A sniper has too few rows to leave that many of his goals to the goalie.
-        rated = min(int(size * THROUGH_THE_GOALIE / GOALIE_ODDS + 0.3), int(0.8 * (column.room - size)))
+def _write_goals(column: Draft, odds: float, extra: float) -> None:
+    for sign, size in (("", ROLLS * odds), ("+", ROLLS * extra)):
+        wanted = size * THROUGH_THE_GOALIE / GOALIE_ODDS
+        rated = min(int(wanted + 1 - _ROUND_UP_FROM), int(_MOST_RATED * (column.room - size)))
         if sign:
             rated //= 2
         size -= GOALIE_ODDS * column.write([f"GOALIE RATING{sign}"], rated)
         column.write_split(f"GOAL{sign}", size)
 
 
-def _write_misses(column: Blank, on_goal: float) -> None:
-    column.write(["LOSE"], min(36 - on_goal, column.room))
+def _write_misses(column: Draft, on_goal: float) -> None:
+    column.write(["LOSE"], min(ROLLS - on_goal, column.room))
 
 
-def passing_column(vision: float, mates: tuple[str, ...]) -> Column:
-    """`vision` runs from 0 to 1, and `mates` are the forwards that he looks for."""
+def passing_column(passing: float, mates: tuple[str, ...]) -> Column:
+    """`passing` runs from 0 to 1, and `mates` are the forwards that he looks for."""
     targets = (mates, mates, (*mates[1:], mates[0]), ("LD", "RD", mates[1]))
     results = [[f"{kind}-{mate}" for mate in named] for kind, named in zip(_PASSED, targets, strict=True)]
-    column = Blank()
-    column.share_out(zip([*results, ["LOOSE"]], blend(_PASSES, vision), strict=True))
+    column = Draft()
+    column.share_out(zip([*results, ["LOOSE"]], blend(_PASSES, passing), strict=True))
     return column.finished(["LOSE"])
 
 
-def defense_column(fouls: float, allowed: float, leak: float, rushes: float) -> Column:
-    """`fouls` is the share of penalties, `allowed` the share of the rest that gives up a chance, `leak` (-1 to 1) how
-    good those chances are, and `rushes` the share of his takeaways that become chances of his own."""
-    column = Blank()
-    column.write_split("PENALTY", 36 * fouls)
-    # One who is short of chances keeps room for rushes of his own.
-    allowed *= 1 - max(rushes - 0.6, 0)
+def defense_column(fouls: float, allowed: float, looseness: float, rushes: float) -> Column:
+    """`fouls` is the share of penalties, `allowed` the share of the rest that gives up a chance, `looseness` (-1 to 1)
+    how good those chances are, and `rushes` the share of his takeaways that become chances of his own."""
+    column = Draft()
+    column.write_split("PENALTY", ROLLS * fouls)
+    allowed *= 1 - max(rushes - _RUSHES_BEFORE_ROOM, 0)
     shares = [
-        ([f"ALLOW-{kind}"], allowed * share) for kind, share in zip(_GIVEN_UP, blend(_ALLOWED, leak), strict=True)
+        ([f"ALLOW-{kind}"], allowed * share) for kind, share in zip(_GIVEN_UP, blend(_ALLOWED, looseness), strict=True)
     ]
     column.share_out([*shares, (["TAKE-IN", "TAKE-OUT", "TAKE-DRIVE"], (1 - allowed) * rushes)])
     return column.finished(["TAKE"])
@@ -90,9 +96,9 @@ def defense_column(fouls: float, allowed: float, leak: float, rushes: float) -> 
 
 def goalie_column(odds: float, penalty_split: int, loose: float) -> Column:
     """`odds` are those of a goal, and `loose` is the share of his saves that leave the attackers a second chance."""
-    column = Blank()
+    column = Draft()
     column.write([f"PENALTY 1-{penalty_split}"], 1)
-    column.write(["FACEOFF*"], 3)
-    column.write_split("GOAL", 36 * odds)
+    column.write(["FACEOFF*"], _TIRED_ROWS)
+    column.write_split("GOAL", ROLLS * odds)
     column.share_out([(["FACEOFF", "REBOUND", "FACEOFF"], loose)])
     return column.finished(["X-C", "X-ANY D PLAYER", "X-C", "X-LD", "X-RD"])

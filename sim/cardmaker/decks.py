@@ -17,11 +17,15 @@ _PENALTIES = {
     "A": {"minor": 12, "both": 2, "fight": 4, "misconduct": 2},
     "B": {"minor": 16, "both": 1, "fight": 2, "misconduct": 1},
 }
+# The highest d20 for each. With these, top units and empty nets score nearer their real share.
+_ODDS = {"first_power_play_line": 16, "empty_net": 16}
+_DEFENSE_CARDS, _PASS_CARDS = 15, 10
+_LOOSE_TO_CENTRE_EVERY = 3  # split cards; no face-off gives a centre the puck, so loose pucks make up for it
 
 
 def made_charts() -> Charts:
     return {
-        "odds": {"first_power_play_line": 16, "empty_net": 16},
+        "odds": dict(_ODDS),
         "penalty": _PENALTIES,
         "action_deck": {"cards": _action_cards()},
         "split_deck": {"cards": _split_cards()},
@@ -31,9 +35,9 @@ def made_charts() -> Charts:
 def _action_cards() -> list[dict[str, Any]]:
     """More of the play is read on the players' own cards than with the standard deck."""
     return [
-        *({"play": "DEFENSE"} for _ in range(14)),
+        *({"play": "DEFENSE"} for _ in range(_DEFENSE_CARDS - 1)),
         {"play": "DEFENSE", "injury": True},
-        *({"play": "PASS"} for _ in range(9)),
+        *({"play": "PASS"} for _ in range(_PASS_CARDS - 1)),
         {"play": "PASS", "injury": True},
         {"play": "OUT-SELF", "home": "REB-SELF"},
         {"play": "LOOSE", "home": "IN-C"},
@@ -46,15 +50,17 @@ def _action_cards() -> list[dict[str, Any]]:
 def _split_cards() -> list[dict[str, Any]]:
     """The standard cards, with the hardest assist to earn listed first, so that a playmaker is seldom crowded out."""
     cards = full_charts()["split_deck"]["cards"]
-    sets = len(cards) // 5
+    places = len(POSITIONS)
+    sets = len(cards) // places
     for number, card in enumerate(cards):
-        group, turn = divmod(number, 5)
+        group, turn = divmod(number, places)
         entries = []
-        for slot in range(5):
-            position = POSITIONS[(turn + slot * (1 + group % 4)) % 5]
-            rarity = 1 - (slot + (group + 0.5) / sets) / 5
+        for slot in range(places):
+            step = 1 + group % (places - 1)  # each set of cards goes round the positions by another step
+            position = POSITIONS[(turn + slot * step) % places]
+            rarity = 1 - (slot + (group + 0.5) / sets) / places
             curve = DEFENSE_ASSISTS if position in ("LD", "RD") else FORWARD_ASSISTS
             entries.append(f"{position}{bisect_left(curve, rarity)}")
-        card["loose"] = card["loose"][:2] + "C" if number % 3 == 0 else card["loose"]
+        card["loose"] = card["loose"][:2] + "C" if number % _LOOSE_TO_CENTRE_EVERY == 0 else card["loose"]
         card["assists"] = " ".join(entries)
     return cards

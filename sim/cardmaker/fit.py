@@ -1,24 +1,25 @@
-"""Makes a league from a real season: prints cards, plays them, nudges them, and again."""
+"""Makes a league from a real season: writes cards, plays them, adjusts them, and again."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from sim.batch.pool import Pool
+from sim.cardmaker.adjusting import adjust
 from sim.cardmaker.decks import made_charts
 from sim.cardmaker.levers import first_guess
-from sim.cardmaker.nudges import nudge
-from sim.cardmaker.press import Press
 from sim.cardmaker.rates import real_rates
 from sim.cardmaker.ratings import goalie_cards, skater_cards
 from sim.cardmaker.trials import play_trial
+from sim.cardmaker.writer import CardWriter
 from sim.files.layers import merged
 from sim.files.setups import setup_for
 from sim.model.charts import merge_charts
 from sim.model.league import Charts, League
 from sim.realstats.real import RealSeason
 
-# Seasons, gain, and whether ratings may move. The falling gain at the end averages the last rounds' dice.
+# Each round: the seasons to play, the share of each gap to close, and whether ratings may move as well as columns.
+# The last rounds are long and move little, which averages out their dice.
 ROUNDS = (
     *[(16, 0.8, True)] * 9,
     *[(32, 0.6, True)] * 5,
@@ -55,7 +56,7 @@ class CardMaker:
         all_charts = setup_for(league).charts
         skaters, goalies = skater_cards(real, self.rates, all_charts), goalie_cards(real, self.rates)
         blank = replace(league, skaters=tuple(skaters), goalies=tuple(goalies))
-        self._press = Press(blank, self.rates, all_charts["penalty"])
+        self._writer = CardWriter(blank, self.rates, all_charts)
         self.seasons = sum(seasons for seasons, _, _ in ROUNDS)
 
     def fit(self, played: Callable[[int], None] = lambda seasons: None, pool: Pool | None = None) -> League:
@@ -63,7 +64,7 @@ class CardMaker:
         levers = first_guess(self.rates)
         first = 1
         for seasons, gain, ratings_too in ROUNDS:
-            trial = play_trial(self._press.league(levers), first, seasons, pool or Pool(1), played)
-            nudge(levers, self.rates, trial, gain, ratings_too)
+            trial = play_trial(self._writer.league(levers), first, seasons, pool or Pool(1), played)
+            adjust(levers, self.rates, trial, gain, ratings_too)
             first += seasons
-        return self._press.league(levers)
+        return self._writer.league(levers)

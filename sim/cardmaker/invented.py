@@ -46,15 +46,34 @@ _DEFENSE_ROLES = (
 )
 _FORWARD_POSITIONS = ("C", "LW", "RW")
 
+# How much teams and players differ by luck: the width of a bell, as a share of the figure unless a unit is given.
+_SPREAD = {
+    "team": 0.06, "attack": 0.03, "checking": 0.06,  # a strong team is better at both ends
+    "talent": 0.12, "goals": 0.15, "assists": 0.12, "shots": 0.12, "pp_goals": 0.2, "sh_goals": 0.5,
+    "pim": 0.5, "enforcer_pim": 0.35, "faceoffs": 0.04, "shots_against": 0.02, "saving": 0.06,
+    "games": 6, "plus_minus": 4,  # in games, and in goals
+}
+_FEWEST_GAMES = 3
+# Plus/minus: this share of the team's goal difference, and this much for each point beyond the usual half a game.
+_TEAM_SHARE, _PLUS_A_POINT, _USUAL_POINTS = 0.27, 0.2, 0.5
+# The share of a man's goals that come on the power play: the best one's, what each rank takes off it, and the least.
+_BEST_ON_POWER_PLAY, _FALL_A_FORWARD, _FALL_A_DEFENSEMAN, _LEAST_ON_POWER_PLAY = 0.36, 0.045, 0.16, 0.01
+_SHOTS_A_GAME, _SHOTS_A_FORWARD_GOAL, _SHOTS_A_DEFENSE_GOAL = 0.85, 4.2, 8
+_PIM, _ENFORCER_PIM, _ENFORCER_TALENT, _FACEOFFS = 0.39, 1.3, 0.6, 12  # minutes and a centre's draws are for a game
+_HAS_ENFORCER, _HAS_THIRD_GOALIE, _HAS_TWO_POSITIONS, _KILLS_PENALTIES = 0.5, 0.5, 0.3, 0.3  # the odds of each
+_FIRST_GOALIE_STARTS, _THIRD_GOALIE_STARTS = range(42, 69), range(7)
+_WORSE_A_RANK = 0.06  # each goalie allows this much more than the one ahead of him
+
 
 class _Dice(random.Random):
     """Built on random() alone, which Python promises never to change for a seed."""
 
     def bell(self) -> float:
+        """Nearly a standard normal."""
         return sum(self.random() for _ in range(12)) - 6
 
-    def spread(self, width: float) -> float:
-        return math.exp(width * self.bell())
+    def spread(self, figure: str) -> float:
+        return math.exp(_SPREAD[figure] * self.bell())
 
     def pick(self, count: int) -> int:
         return int(self.random() * count)
@@ -70,8 +89,8 @@ def invented_season(seed: int = 1) -> RealSeason:
     leakiness = {}
     for _, _, club in clubs:
         code, strength = club[:3].upper(), dice.bell()
-        leakiness[code] = math.exp(-0.06 * strength) * dice.spread(0.06)
-        attack = math.exp(0.06 * strength) * dice.spread(0.03)
+        leakiness[code] = math.exp(-_SPREAD["team"] * strength) * dice.spread("checking")
+        attack = math.exp(_SPREAD["team"] * strength) * dice.spread("attack")
         roster = _skaters(dice, _FORWARD_ROLES, FORWARDS, attack) + _skaters(dice, _DEFENSE_ROLES, DEFENSEMEN, attack)
         for players, team in ((lines, roster), (keepers, _goalies(dice, leakiness[code]))):
             for player in team:
@@ -88,8 +107,9 @@ def invented_season(seed: int = 1) -> RealSeason:
         scored = sum(line["goals"] for line in roster)
         allowed = sum(keeper["goals_against"] for keeper in keepers if keeper["team"] == code)
         for line in roster:
-            share = line["games"] / GAMES * (0.27 * (scored - allowed) + 4 * dice.bell())
-            line["plus_minus"] = round(share + 0.2 * (line["goals"] + line["assists"] - 0.5 * line["games"]))
+            share = line["games"] / GAMES * (_TEAM_SHARE * (scored - allowed) + _SPREAD["plus_minus"] * dice.bell())
+            extra_points = line["goals"] + line["assists"] - _USUAL_POINTS * line["games"]
+            line["plus_minus"] = round(share + _PLUS_A_POINT * extra_points)
         real = {"games": GAMES, "goals_for": scored, "goals_against": allowed, "pp_chances": _POWER_PLAYS * GAMES}
         teams.append(Team(team=code, name=club, conference=conference, division=division, real=real))
     return RealSeason(
@@ -106,30 +126,35 @@ def invented_season(seed: int = 1) -> RealSeason:
 
 
 def _skaters(dice: _Dice, roles: tuple[tuple[int, float, float], ...], places: int, attack: float) -> list[dict]:
-    games = [min(max(round(usual + 6 * dice.bell()), 3), GAMES) for usual, _, _ in roles]
+    games = [min(max(round(usual + _SPREAD["games"] * dice.bell()), _FEWEST_GAMES), GAMES) for usual, _, _ in roles]
     while gap := places * GAMES - sum(games):
         who = dice.pick(len(games))
-        games[who] = min(max(games[who] + (1 if gap > 0 else -1), 3), GAMES)
+        games[who] = min(max(games[who] + (1 if gap > 0 else -1), _FEWEST_GAMES), GAMES)
     forwards = roles is _FORWARD_ROLES
-    enforcer = len(roles) - 3 - dice.pick(3) if dice.random() < 0.5 else None
+    enforcer = len(roles) - 3 - dice.pick(3) if dice.random() < _HAS_ENFORCER else None  # on the fourth line
+    fall = _FALL_A_FORWARD if forwards else _FALL_A_DEFENSEMAN
+    shots_a_goal = _SHOTS_A_FORWARD_GOAL if forwards else _SHOTS_A_DEFENSE_GOAL
     skaters = []
     for depth, (played, (_, scoring, playmaking)) in enumerate(zip(games, roles, strict=True)):
-        talent = attack * dice.spread(0.12) * (0.6 if depth == enforcer else 1)
-        goals, assists = played * scoring * talent * dice.spread(0.15), played * playmaking * talent * dice.spread(0.12)
-        on_power_play = max(0.36 - (0.045 if forwards else 0.16) * depth, 0.01)
-        positions = [_FORWARD_POSITIONS[(depth + step) % 3] for step in range(1 + (dice.random() < 0.3))]
-        draws = played * (12 if forwards and positions[0] == "C" else 0)
-        won = round(draws * (0.5 + 0.04 * dice.bell()))
+        talent = attack * dice.spread("talent") * (_ENFORCER_TALENT if depth == enforcer else 1)
+        goals = played * scoring * talent * dice.spread("goals")
+        assists = played * playmaking * talent * dice.spread("assists")
+        on_power_play = max(_BEST_ON_POWER_PLAY - fall * depth, _LEAST_ON_POWER_PLAY)
+        how_many = 1 + (dice.random() < _HAS_TWO_POSITIONS)
+        positions = [_FORWARD_POSITIONS[(depth + step) % 3] for step in range(how_many)]
+        draws = played * (_FACEOFFS if forwards and positions[0] == "C" else 0)
+        won = round(draws * (0.5 + _SPREAD["faceoffs"] * dice.bell()))
+        minutes, spread = (_ENFORCER_PIM, "enforcer_pim") if depth == enforcer else (_PIM, "pim")
         skaters.append(
             {
                 "positions": tuple(positions) if forwards else ("D",),
                 "games": played,
                 "goals": goals,
                 "assists": assists,
-                "shots": (0.85 * played + goals * (4.2 if forwards else 8)) * dice.spread(0.12),
-                "pim": played * (1.3 * dice.spread(0.35) if depth == enforcer else 0.39 * dice.spread(0.5)),
-                "pp_goals": goals * on_power_play * dice.spread(0.2),
-                "sh_goals": goals * (dice.random() < 0.3) * dice.spread(0.5),
+                "shots": (_SHOTS_A_GAME * played + goals * shots_a_goal) * dice.spread("shots"),
+                "pim": played * (minutes * dice.spread(spread)),
+                "pp_goals": goals * on_power_play * dice.spread("pp_goals"),
+                "sh_goals": goals * (dice.random() < _KILLS_PENALTIES) * dice.spread("sh_goals"),
                 "faceoff_wins": won,
                 "faceoff_losses": draws - won,
             }
@@ -138,11 +163,12 @@ def _skaters(dice: _Dice, roles: tuple[tuple[int, float, float], ...], places: i
 
 
 def _goalies(dice: _Dice, leakiness: float) -> list[dict]:
-    first, third = 42 + dice.pick(27), dice.pick(7) * (dice.random() < 0.5)
+    first, third = (starts[dice.pick(len(starts))] for starts in (_FIRST_GOALIE_STARTS, _THIRD_GOALIE_STARTS))
+    third *= dice.random() < _HAS_THIRD_GOALIE
     goalies = []
     for rank, starts in enumerate((first, GAMES - first - third, third)):
-        shots = starts * leakiness**0.5 * dice.spread(0.02)
-        goals = shots * leakiness**0.5 * (1 + 0.06 * rank) * dice.spread(0.06)
+        shots = starts * leakiness**0.5 * dice.spread("shots_against")
+        goals = shots * leakiness**0.5 * (1 + _WORSE_A_RANK * rank) * dice.spread("saving")
         if starts:
             goalies.append({"games": starts, "starts": starts, "shots_against": shots, "goals_against": goals})
     return goalies

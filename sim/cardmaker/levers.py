@@ -6,50 +6,68 @@ import numpy as np
 
 from sim.cardmaker import columns
 from sim.cardmaker.rates import Rates
-from sim.cardmaker.ratings import standing
+from sim.cardmaker.ratings import z_score
+
+# The first guesses. They only need to be near, as the fit moves them.
+_ON_NET, _ON_NET_A_SHOT, _LEAST_ON_NET = 0.3, 0.17, 0.2  # for no shots, and more for each shot a game
+# An inside chance scores this many times as often as his average one; a defenseman's are mostly from outside.
+_INSIDE_FORWARD, _INSIDE_DEFENSEMAN, _BEST_INSIDE_ODDS = 1.1, 1.6, 0.4
+_STEADY_GOALS, _STEADY_SHOTS = 0.002, 0.02  # a game, for one who hardly shot
+_PP_BONUS, _TEAM_ALLOWS = 0.2, 0.5
+# The median playmaker's, and the step for a z-score of 1.
+_ASSIST, _ASSIST_STEP, _PASSING, _PASSING_STEP, _PASSING_RANGE = 4, 1.3, 0.42, 0.11, (0.2, 0.75)
+_OFFENSE_BY_Z = {-1.3: 1, -0.4: 1.5, 0.5: 2.5, 1.25: 3.5, 2: 4}
+_SHOTS_A_GOAL = 3  # toward Offense, a goal counts as this many shots
+_FOULS_FORWARD, _FOULS_DEFENSEMAN = 0.95, 0.7  # a defenseman's column is read more often
+_POWER_PLAY_FORWARDS, _POWER_PLAY_DEFENSEMEN = 4, 2
+BEST_ASSIST = 9
 
 
 @dataclass
 class Levers:
     # For each skater.
-    aim: np.ndarray  # the share of his chances that reach the net; past 1, he only rushes more
-    finish: np.ndarray  # the odds of a goal from inside
-    plus: np.ndarray  # what the power play adds to them, as a share
-    credit: np.ndarray  # his Assist rating, before rounding
-    credit_step: np.ndarray  # a half for those on the power play, where a `*` counts, and otherwise 1
+    on_net: np.ndarray  # the share of his chances that reach the net; past 1, he only rushes more
+    inside_odds: np.ndarray  # the odds of a goal from inside
+    pp_bonus: np.ndarray  # what the power play adds to them, as a share
+    assist: np.ndarray  # his Assist rating, before rounding
+    assist_step: np.ndarray  # a half for those on the power play, where a `*` counts, and otherwise 1
     offense: np.ndarray  # his Offense rating, before rounding
-    vision: np.ndarray  # 0 to 1: how dangerous his passes are
-    leak: np.ndarray  # -1 to 1: how much he gives up, beside his teammates
+    passing: np.ndarray  # 0 to 1: how dangerous his passes are
+    looseness: np.ndarray  # -1 to 1: how much he gives up, beside his teammates
     fouls: np.ndarray  # penalty minutes for each reading of his Defense column
     # For each goalie, the odds of a goal on his card; for each team, the share of chances that its checkers allow.
     goalie_odds: np.ndarray
-    openness: np.ndarray
+    team_allows: np.ndarray
     # For the league.
-    temper: float = 0.0  # more makes Penalty ratings worse, so the same minutes give fewer power plays
-    killing: float = 0.0  # more raises PK defense and SH breakaway ratings
+    severity: float = 0.0  # more makes Penalty ratings worse, so the same minutes give fewer power plays
+    penalty_killing: float = 0.0  # more raises PK defense and SH breakaway ratings
     power_play: float = 1.0  # scales every skater's power-play goals, to make up for those who cannot reach theirs
     one_on_one: float = 0.26  # the shootout odds of a skater with SHOT ★
 
     def assist_rating(self) -> np.ndarray:
         """A half stands for the next rating up, with a `*`."""
-        return np.round(self.credit / self.credit_step) * self.credit_step
+        return np.round(self.assist / self.assist_step) * self.assist_step
 
 
 def first_guess(rates: Rates) -> Levers:
-    s = rates.skaters
-    playmaking = standing(s.assists, s.games).to_numpy()
-    pp_rank = (s.pp_goals + s.pp_assists).groupby([s.club, s.defenseman]).rank(ascending=False)
-    aim = (0.3 + 0.17 * s.shots).clip(0.2, 1).to_numpy()
+    skaters, defenseman = rates.skaters, rates.skaters.defenseman
+    playmaking = z_score(skaters.assists, skaters.games).to_numpy()
+    shooting = z_score(skaters.shots + _SHOTS_A_GOAL * skaters.goals, skaters.games)
+    pp_rank = (skaters.pp_goals + skaters.pp_assists).groupby([skaters.team_row, defenseman]).rank(ascending=False)
+    on_power_play = pp_rank <= np.where(defenseman, _POWER_PLAY_DEFENSEMEN, _POWER_PLAY_FORWARDS)
+    on_net = (_ON_NET + _ON_NET_A_SHOT * skaters.shots).clip(_LEAST_ON_NET, 1).to_numpy()
+    inside = on_net * np.where(defenseman, _INSIDE_DEFENSEMAN, _INSIDE_FORWARD)
+    inside_odds = inside * (skaters.goals + _STEADY_GOALS) / (skaters.shots + _STEADY_SHOTS)
     return Levers(
-        aim=aim,
-        finish=(aim * np.where(s.defenseman, 1.6, 1.1) * (s.goals + 0.002) / (s.shots + 0.02)).clip(0, 0.4).to_numpy(),
-        plus=np.full(len(s), 0.2),
-        credit=np.clip(4 + 1.3 * playmaking, 0, 9),
-        credit_step=np.where(pp_rank <= np.where(s.defenseman, 2, 4), 0.5, 1.0),
-        offense=np.interp(standing(s.shots + 3 * s.goals, s.games), [-1.3, -0.4, 0.5, 1.25, 2], [1, 1.5, 2.5, 3.5, 4]),
-        vision=np.clip(0.42 + 0.11 * playmaking, 0.2, 0.75),
-        leak=np.zeros(len(s)),
-        fouls=(s.pim * np.where(s.defenseman, 0.7, 0.95)).to_numpy(),
+        on_net=on_net,
+        inside_odds=inside_odds.clip(0, _BEST_INSIDE_ODDS).to_numpy(),
+        pp_bonus=np.full(len(skaters), _PP_BONUS),
+        assist=np.clip(_ASSIST + _ASSIST_STEP * playmaking, 0, BEST_ASSIST),
+        assist_step=np.where(on_power_play, 0.5, 1.0),
+        offense=np.interp(shooting, list(_OFFENSE_BY_Z), list(_OFFENSE_BY_Z.values())),
+        passing=np.clip(_PASSING + _PASSING_STEP * playmaking, *_PASSING_RANGE),
+        looseness=np.zeros(len(skaters)),
+        fouls=(skaters.pim * np.where(defenseman, _FOULS_DEFENSEMAN, _FOULS_FORWARD)).to_numpy(),
         goalie_odds=np.full(len(rates.goalies), columns.GOALIE_ODDS),
-        openness=np.full(len(rates.teams), 0.5),
+        team_allows=np.full(len(rates.teams), _TEAM_ALLOWS),
     )

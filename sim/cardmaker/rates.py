@@ -5,19 +5,42 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sim.analysis.accuracy import REGULAR_GAMES, REGULAR_GOALIE_GAMES
+from sim.analysis.accuracy import FULL_SEASON, REGULAR_GAMES, REGULAR_GOALIE_GAMES
 from sim.files.notes import count
 from sim.realstats.real import RealPlayer, RealSeason
 
+# Shrinking small samples.
 _PRIOR_GAMES, _PRIOR_SHOTS = 20, 400  # the weight of the norm, for one who hardly played
-# Round figures of the NHL, for files that lack them: shots a team and game, and minutes a skater and game.
-_USUAL_SHOTS, _USUAL_PIM = 30.0, 0.5
+_PART_TIMER, _REPLACEMENT = 0.7, 0.6  # their usual rates, as shares of the average at their position
+_PART_TIMER_GAMES = 100  # the weight of that usual rate, beside this season's own part-timers
+_SPARE_GOALIE = 1.05  # one who hardly played allows this many times the average goals a shot
+_SHORTEST_SEASON = 0.5  # of a full one: below it, a regular needs no fewer games
+
+# Telling how many games the statistics cover, and whether a roster is whole.
+_NEARLY_OVER = 0.85  # in a finished season, a team that seems to have played this share of its games played them all
+_WHOLE_LINEUPS, _WHOLE_GOALS = 0.96, 0.97  # its skaters account for this share of either
+
+# Round figures of the NHL, for files that lack them.
+_USUAL_SHOTS, _USUAL_PIM = 30.0, 0.5  # shots a team and game, and minutes a skater and game
+_GOALIE_TIME = 0.93  # the share of a game that he plays, on average
+_SHOTS_WITHOUT_GOALS = 0.9  # a game, by one who never scores
+_SHOTS_WITH_GOALS = {"defenseman": 1.15, "forward": 0.72}  # more a game, for the average skater's goals
+_POINTS_A_GOAL = 2.7
+_POWER_PLAY_SHARE, _MOST_POWER_PLAY_SHARE = 0.14, 0.35  # of a forward's goals, for average points; twice for a D
+_ESTIMATE_WEIGHT = 10  # games or goals, by which those estimates are steadied
+_SHORT_HANDED_SHARE = 0.027  # of goals
+_ON_ICE_SHARE = 0.3  # of his team's goals against, that a skater is on the ice for
+_SHOTS_WITH_GOALS_AGAINST = 0.4  # a team that allows 10% more goals allows 4% more shots
+# 3 power plays a team and game at 8.9 minutes, rising by this power, pass near the NHL's figures since the 1960s.
+_USUAL_POWER_PLAYS, _USUAL_TEAM_PIM, _POWER_PLAY_CURVE = 3.0, 8.9, 0.55
+_FEWEST_MINUTES_A_POWER_PLAY = 2.3
+
 SKATER_FIGURES = ["goals", "assists", "shots", "pim", "pp_goals", "pp_assists", "sh_goals", "sh_assists"]
 
 
 @dataclass(frozen=True)
 class Rates:
-    """Rows are in the real season's order, and `club` is a row of `teams`."""
+    """Rows are in the real season's order, and `team_row` is a row of `teams`."""
 
     skaters: pd.DataFrame  # SKATER_FIGURES and plus_minus a game; trust is 1 for a regular, and less for the others
     goalies: pd.DataFrame  # share of the starts, and goals allowed a shot
@@ -33,32 +56,33 @@ def real_rates(real: RealSeason) -> Rates:
     teams = pd.DataFrame([dict(team.real) for team in real.teams], range(len(real.teams)), known, float)
     estimates = _what_is_missing(skaters, goalies)
 
-    goalies["played"] = (goalies.minutes / 60).fillna(goalies.starts).fillna(0.93 * goalies.games)
-    dressed = skaters.groupby("club").games.sum() / (real.forwards + real.defensemen)
-    in_goal = goalies.groupby("club").played.sum()
-    likely = np.maximum(in_goal.round(), skaters.groupby("club").games.max())
+    goalies["played"] = (goalies.minutes / 60).fillna(goalies.starts).fillna(_GOALIE_TIME * goalies.games)
+    dressed = skaters.groupby("team_row").games.sum() / (real.forwards + real.defensemen)
+    in_goal = goalies.groupby("team_row").played.sum()
+    likely = np.maximum(in_goal.round(), skaters.groupby("team_row").games.max())
     # Where most teams have the same number, the season is over, and the others' is thrown off by trades.
     finished = (likely == real.season_games).mean() > 0.5
-    over = finished & (likely > 0.85 * real.season_games)
+    over = finished & (likely > _NEARLY_OVER * real.season_games)
     teams["games"] = teams.games.fillna(likely.mask(over | (likely == 0), real.season_games)).clip(lower=1)
-    whole = (dressed > 0.96 * teams.games) | (skaters.groupby("club").goals.sum() > 0.97 * teams.goals_for)
+    scored = skaters.groupby("team_row").goals.sum()
+    whole = (dressed > _WHOLE_LINEUPS * teams.games) | (scored > _WHOLE_GOALS * teams.goals_for)
 
     _estimate_skaters(skaters, goalies, real.forwards + real.defensemen)
-    totals = skaters.groupby("club")[SKATER_FIGURES].sum()
+    totals = skaters.groupby("team_row")[SKATER_FIGURES].sum()
     totals["goals"] = teams.goals_for.fillna(totals.goals)
     teams[SKATER_FIGURES] = totals.div(teams.games, axis=0).where(whole, axis=0)
-    skaters = _skater_rates(skaters, _enough(REGULAR_GAMES, real))
+    skaters = _skater_rates(skaters, _regular_games(REGULAR_GAMES, real))
 
     usual = skaters[["shots", "pim"]].mul(skaters.games, axis=0).sum() / skaters.games.sum()
     shots, pim = usual * (real.forwards + real.defensemen)
     goalies = _goalie_rates(goalies, shots, real)
-    allowed = (goalies.share * goalies.goals_a_game).groupby(goalies.club).sum()
+    allowed = (goalies.share * goalies.goals_a_game).groupby(goalies.team_row).sum()
     teams["goals_against"] = (teams.goals_against / teams.games).fillna(allowed)
-    skaters["team_checking"] = 0.3 * skaters.club.map(teams.goals_against.mean() - teams.goals_against)
+    skaters["team_checking"] = _ON_ICE_SHARE * skaters.team_row.map(teams.goals_against.mean() - teams.goals_against)
     power_plays = teams.pp_chances.sum() / teams.games[teams.pp_chances.notna()].sum().clip(1)
     if not power_plays:
-        # The curve passes near the NHL's figures from the 1960s to today.
-        power_plays = min(3.0 * (pim / 8.9) ** 0.55, pim / 2.3)
+        on_the_curve = _USUAL_POWER_PLAYS * (pim / _USUAL_TEAM_PIM) ** _POWER_PLAY_CURVE
+        power_plays = min(on_the_curve, pim / _FEWEST_MINUTES_A_POWER_PLAY)
         estimates.append(f"Power plays are estimated from penalty minutes, at {power_plays:.1f} a team and game.")
     return Rates(skaters, goalies, teams, float(power_plays), tuple(estimates))
 
@@ -68,7 +92,7 @@ def _frame(real: RealSeason, players: tuple[RealPlayer, ...]) -> pd.DataFrame:
     frame = pd.DataFrame(map(vars, players))
     figures = frame.columns.difference(["team", "name", "person", "positions", "replacement"])
     frame[figures] = frame[figures].astype(float)
-    frame["club"] = frame.team.map({team.team: number for number, team in enumerate(real.teams)})
+    frame["team_row"] = frame.team.map({team.team: number for number, team in enumerate(real.teams)})
     frame.loc[frame.replacement, "games"] = 0.0
     return frame
 
@@ -95,25 +119,28 @@ def _what_is_missing(skaters: pd.DataFrame, goalies: pd.DataFrame) -> list[str]:
 def _estimate_skaters(skaters: pd.DataFrame, goalies: pd.DataFrame, dressed: int) -> None:
     games, goals, assists = skaters.games, skaters.goals, skaters.assists
     scoring = max(goals.sum() / games.sum(), 0.01)
-    shots = 0.9 * games + goals * np.where(skaters.defenseman, 1.15, 0.72) / scoring
+    with_goals = np.where(skaters.defenseman, _SHOTS_WITH_GOALS["defenseman"], _SHOTS_WITH_GOALS["forward"])
+    shots = _SHOTS_WITHOUT_GOALS * games + goals * with_goals / scoring
     faced = goalies[goalies.shots_against > 0]
     a_game = faced.shots_against.sum() / faced.played.sum() if faced.played.sum() else _USUAL_SHOTS
     skaters["shots"] = skaters.shots.fillna(shots * a_game / dressed * games.sum() / shots.sum()).clip(lower=goals)
     skaters["pim"] = skaters.pim.fillna(_USUAL_PIM * games)
-    stardom = (goals + assists) / (games + 10) / (2.7 * scoring)
-    on_power_play = (0.14 * stardom * (1 + skaters.defenseman)).clip(upper=0.35)
+    stardom = (goals + assists) / (games + _ESTIMATE_WEIGHT) / (_POINTS_A_GOAL * scoring)
+    on_power_play = (_POWER_PLAY_SHARE * stardom * (1 + skaters.defenseman)).clip(upper=_MOST_POWER_PLAY_SHARE)
     skaters["pp_goals"] = skaters.pp_goals.fillna(goals * on_power_play)
-    skaters["pp_assists"] = skaters.pp_assists.fillna(assists * (skaters.pp_goals + 10 * on_power_play) / (goals + 10))
-    skaters["sh_goals"] = skaters.sh_goals.fillna(0.027 * goals)
+    steadied = skaters.pp_goals + _ESTIMATE_WEIGHT * on_power_play
+    skaters["pp_assists"] = skaters.pp_assists.fillna(assists * steadied / (goals + _ESTIMATE_WEIGHT))
+    skaters["sh_goals"] = skaters.sh_goals.fillna(_SHORT_HANDED_SHARE * goals)
     skaters["sh_assists"] = skaters.sh_assists.fillna(0.0)
 
 
-def _enough(regular: int, real: RealSeason) -> float:
+def _regular_games(regular: int, real: RealSeason) -> float:
     """A regular's games: fewer in a short season, but never just a handful."""
-    return regular * min(max(real.season_games / 80, 0.5), 1)
+    return regular * min(max(real.season_games / FULL_SEASON, _SHORTEST_SEASON), 1)
 
 
 def _doubt(games: pd.Series, regular: float) -> pd.Series:
+    """From 1 for no games, down to 0 for a regular's."""
     return (1 - games / regular).clip(lower=0)
 
 
@@ -134,8 +161,9 @@ def _skater_rates(skaters: pd.DataFrame, regular: float) -> pd.DataFrame:
         own = (figure + lean * whole_season) / (skaters.games + lean)
         # The norm is that of the position's other part-timers, where there are enough of them.
         average = pooled(figure) / pooled(skaters.games).clip(lower=1)
-        norm = (pooled(figure, part_timer) + 100 * 0.7 * average) / (pooled(skaters.games, part_timer) + 100)
-        norm = norm.mask(skaters.replacement, np.minimum(norm, 0.6 * average))
+        usual = _PART_TIMER_GAMES * _PART_TIMER * average
+        norm = (pooled(figure, part_timer) + usual) / (pooled(skaters.games, part_timer) + _PART_TIMER_GAMES)
+        norm = norm.mask(skaters.replacement, np.minimum(norm, _REPLACEMENT * average))
         rates[name] = rates.trust * own + (1 - rates.trust) * norm
     rates["plus_minus"] = skaters.plus_minus / skaters.games.clip(lower=1)
     rates["career"] = career
@@ -146,16 +174,15 @@ def _goalie_rates(goalies: pd.DataFrame, shots_a_game: float, real: RealSeason) 
     rates = goalies.copy()
     played = goalies.played.fillna(0)
     usual = max(goalies.goals_against.sum() / max(played.sum(), 1), 0.1)
-    # A team that allows more goals allows more shots too: a little under half of the difference.
-    by_team = (goalies.goals_against.groupby(goalies.club).transform("sum") + usual) / (
-        played.groupby(goalies.club).transform("sum") + 1
+    by_team = (goalies.goals_against.groupby(goalies.team_row).transform("sum") + usual) / (
+        played.groupby(goalies.team_row).transform("sum") + 1
     )
-    shots = goalies.shots_against.fillna(played * shots_a_game * (by_team / usual) ** 0.4)
-    prior = _PRIOR_SHOTS * _doubt(goalies.games, _enough(REGULAR_GOALIE_GAMES, real)) + 1
-    norm = 1.05 * (goalies.goals_against.sum() + 0.1) / (shots.sum() + 1)
+    shots = goalies.shots_against.fillna(played * shots_a_game * (by_team / usual) ** _SHOTS_WITH_GOALS_AGAINST)
+    prior = _PRIOR_SHOTS * _doubt(goalies.games, _regular_games(REGULAR_GOALIE_GAMES, real)) + 1
+    norm = _SPARE_GOALIE * (goalies.goals_against.sum() + 0.1) / (shots.sum() + 1)
     rates["goals_a_shot"] = (goalies.goals_against + prior * norm) / (shots + prior)
     rates["goals_a_game"] = (goalies.goals_against + usual) / (played + 1)
     starts = goalies.starts.fillna(played).where(~goalies.replacement, [goalie.games for goalie in real.goalies])
     starts += 1e-6
-    rates["share"] = starts / starts.groupby(goalies.club).transform("sum")
+    rates["share"] = starts / starts.groupby(goalies.team_row).transform("sum")
     return rates

@@ -17,16 +17,50 @@ from sim.realstats.real import RealPlayer, RealSeason
 
 _NOT_FIGURES = ("team", "name", "person", "positions", "first_game", "last_game", "replacement")
 
+SHOOTOUT_CONVERSION = 0.325  # the NHL's, over the years
+# The z-scores at which each rating above the lowest begins.
+_CUTS = {"defense": [-1.3, -0.45, 0.55, 1.4], "penetration": [-0.6, 0.3, 1.1], "tendency": [-0.6, 0.1, 0.9]}
 
-def standing(score: pd.Series, games: pd.Series, regular: int = REGULAR_GAMES) -> pd.Series:
+# Checking is plus/minus a game, less what his scoring explains, and with these signs that his coach trusted him.
+_PLUS_A_POINT, _A_SHORT_HANDED_POINT, _FOR_A_DEFENSEMAN, _FOR_A_REGULAR = 0.1, 4, 0.08, 0.15
+# Depth is points a game, with average ice time counted as so many more. Few games take up to these shares off it.
+_POINTS_FOR_ICE_TIME, _OFF_FOR_DOUBT, _OFF_FOR_ABSENCE = 0.3, 0.5, 0.2
+# Linemates share most of their plus/minus, so those with a like one are drawn together: by this much, up to this gap.
+_DEPTH_FOR_PLUS_MINUS, _WIDEST_PLUS_MINUS = 0.3, 0.5
+_PP_DEPTH_FOR_POINTS = 0.1  # beside power-play points, this mostly breaks ties
+
+# Small samples are steadied by adding so many ordinary games, shots, attempts or draws.
+_STEADY_CHECKING, _STEADY_DEPTH, _STEADY_SHOOTER, _STEADY_GOALIE, _STEADY_FACEOFFS = 30, 20, 15, 40, 50
+_STEADY_GOALS, _STEADY_SHOTS = 3, 40
+_USUAL_CONVERSION = 0.32
+
+# SHOT and SHOT SAVE, in half stars: the median regular's, the step for a z-score of 1, the least and the most.
+_SHOT, _SHOT_SAVE = (2, 1.6, -2, 6), (3, 1.3, 0, 6)
+# What counts toward them, beside the z-score of goals or save percentage.
+_FOR_SHOOTING_PCT, _FOR_SHOOTOUT_GOALS, _FOR_SHOOTOUT_SAVES = 0.5, 5, 10
+
+_CENTRE_DRAWS, _GOOD_ON_DRAWS = 3, 0.52  # one who takes so many a game is a centre, and a good one wins this share
+_STAR_CENTRE = 0.8  # where draws are not known, a good one has this z-score of points
+# How many times the second defenseman's power-play points a forward needs, to take his place at the point.
+_AT_THE_POINT = {"POINT": 1.8, "POINT**": 1.3, "POINT*": 1.0}
+_POINT_MEN, _STEADY_RIVAL = 4, 0.02
+_FOLDED = 1.15  # the season is this many times as long as the games of a team that folded
+_GAMES_BETWEEN_RESTS = 2.5  # a goalie tires after this many times his average run of starts
+
+
+def z_score(score: pd.Series, games: pd.Series, regular: int = REGULAR_GAMES) -> pd.Series:
     """Each score's rank among the regulars', in standard deviations from the median regular."""
     regulars = np.sort(score[games >= min(regular, games.max() / 2)])
     below = (np.searchsorted(regulars, score, "left") + np.searchsorted(regulars, score, "right")) / 2
     return pd.Series(ndtri((below + 0.5) / (len(regulars) + 1)), score.index)
 
 
-def _graded(rank: pd.Series, cuts: list[float]) -> np.ndarray:
-    return 1 + np.searchsorted(cuts, rank)
+def _graded(rating: str, z: pd.Series) -> np.ndarray:
+    return 1 + np.searchsorted(_CUTS[rating], z)
+
+
+def _stars(z: pd.Series, median: int, step: float, least: int, most: int) -> pd.Series:
+    return (median + step * z).round().clip(least, most).astype(int) / 2
 
 
 def _relative(figure: pd.Series, skaters: pd.DataFrame) -> pd.Series:
@@ -35,47 +69,44 @@ def _relative(figure: pd.Series, skaters: pd.DataFrame) -> pd.Series:
 
 
 def _rank_on_team(score: pd.Series, skaters: pd.DataFrame) -> pd.Series:
-    return score.groupby(skaters.club).rank(method="first", ascending=False).astype(int)
+    return score.groupby(skaters.team_row).rank(method="first", ascending=False).astype(int)
 
 
 def checking(skaters: pd.DataFrame) -> pd.Series:
     """How good a defender he seems: by plus/minus beyond what his scoring explains, and by short-handed points."""
     scoring = skaters.goals + skaters.assists - skaters.pp_goals - skaters.pp_assists
-    plus_minus = skaters.plus_minus.fillna(skaters.team_checking) * skaters.games / (skaters.games + 30)
-    score = plus_minus - 0.1 * scoring + 4 * (skaters.sh_goals + skaters.sh_assists) + 0.08 * skaters.defenseman
-    return standing(score + 0.15 * skaters.trust, skaters.games)
+    plus_minus = skaters.plus_minus.fillna(skaters.team_checking) * skaters.games / (skaters.games + _STEADY_CHECKING)
+    score = plus_minus - _PLUS_A_POINT * scoring + _A_SHORT_HANDED_POINT * (skaters.sh_goals + skaters.sh_assists)
+    return z_score(score + _FOR_A_DEFENSEMAN * skaters.defenseman + _FOR_A_REGULAR * skaters.trust, skaters.games)
 
 
 def skater_cards(real: RealSeason, rates: Rates, charts: Charts) -> list[Skater]:
     """Cards with blank columns, and stand-ins for the ratings that are fitted."""
-    s = rates.skaters
-    points, pp_points = s.goals + s.assists, s.pp_goals + s.pp_assists
-    ice_time = _relative(s.minutes / s.games.clip(lower=1), s).fillna(1.0)
-    worth = (points + 0.3 * ice_time * s.trust) * (0.5 + 0.5 * s.trust) * (0.8 + 0.2 * s.career / s.career.max())
-    # Linemates share most of their plus/minus, so those with a like one are drawn together.
-    plus_minus = s.plus_minus.fillna(0) * s.games / (s.games + 20)
-    worth *= np.exp(0.3 * (plus_minus - plus_minus.groupby(s.club).transform("mean")).clip(-0.5, 0.5))
-    finishing = (s.goals * s.games + 3) / (s.shots * s.games + 40)
-    shootouts = ((s.shootout_goals - 0.32 * s.shootout_attempts) / (s.shootout_attempts + 15)).fillna(0)
-    sniping = standing(standing(s.goals, s.games) + 0.5 * standing(finishing, s.games) + 5 * shootouts, s.games)
+    skaters = rates.skaters
+    points, pp_points = skaters.goals + skaters.assists, skaters.pp_goals + skaters.pp_assists
+    finishing = z_score(
+        (skaters.goals * skaters.games + _STEADY_GOALS) / (skaters.shots * skaters.games + _STEADY_SHOTS), skaters.games
+    )
+    sniping = z_score(skaters.goals, skaters.games) + _FOR_SHOOTING_PCT * finishing
+    sniping += _FOR_SHOOTOUT_GOALS * _shootout_edge(skaters, _STEADY_SHOOTER)
     ratings = pd.DataFrame(
         {
-            "depth": _rank_on_team(worth, s),
-            "pp_depth": _rank_on_team(pp_points + 0.1 * points, s),
-            "defense": _graded(checking(s), [-1.3, -0.45, 0.55, 1.4]),
-            "penetration": _graded(standing(points + s.goals, s.games), [-0.6, 0.3, 1.1]),
-            "tendency": _graded(standing(finishing, s.games), [-0.6, 0.1, 0.9]),
-            "faceoff": _faceoffs(s, points),
-            "point": _point_men(s, pp_points),
-            "shot_stars": (2 + 1.6 * sniping).round().clip(-2, 6).astype(int) / 2,
+            "depth": _depth(skaters, points),
+            "pp_depth": _rank_on_team(pp_points + _PP_DEPTH_FOR_POINTS * points, skaters),
+            "defense": _graded("defense", checking(skaters)),
+            "penetration": _graded("penetration", z_score(points + skaters.goals, skaters.games)),
+            "tendency": _graded("tendency", finishing),
+            "faceoff": _faceoffs(skaters, points),
+            "point": _point_men(skaters, pp_points),
+            "shot_stars": _stars(z_score(sniping, skaters.games), *_SHOT),
         }
     )
     blank_columns: dict[str, Any] = dict.fromkeys(SKATER_COLUMNS, ())
     cards = []
-    for skater, row, rated in zip(real.skaters, s.itertuples(), ratings.to_dict("records"), strict=True):
+    for skater, row, rated in zip(real.skaters, skaters.itertuples(), ratings.to_dict("records"), strict=True):
         # A team that folded in mid-season plays a whole one.
-        stretch = real.season_games / rates.teams.games[row.club]
-        stretch = stretch if stretch > 1.15 and not skater.replacement else 1
+        stretch = real.season_games / rates.teams.games[row.team_row]
+        stretch = stretch if stretch > _FOLDED and not skater.replacement else 1
         card = Skater(
             **_identity(skater),
             **rated,
@@ -93,35 +124,58 @@ def skater_cards(real: RealSeason, rates: Rates, charts: Charts) -> list[Skater]
     return cards
 
 
-def _faceoffs(s: pd.DataFrame, points: pd.Series) -> np.ndarray:
-    taken = s.faceoff_wins + s.faceoff_losses
+def _depth(skaters: pd.DataFrame, points: pd.Series) -> pd.Series:
+    ice_time = _relative(skaters.minutes / skaters.games.clip(lower=1), skaters).fillna(1.0)
+    role = points + _POINTS_FOR_ICE_TIME * ice_time * skaters.trust
+    role *= (1 - _OFF_FOR_DOUBT * (1 - skaters.trust)) * (
+        1 - _OFF_FOR_ABSENCE * (1 - skaters.career / skaters.career.max())
+    )
+    plus_minus = skaters.plus_minus.fillna(0) * skaters.games / (skaters.games + _STEADY_DEPTH)
+    plus_minus -= plus_minus.groupby(skaters.team_row).transform("mean")
+    role *= np.exp(_DEPTH_FOR_PLUS_MINUS * plus_minus.clip(-_WIDEST_PLUS_MINUS, _WIDEST_PLUS_MINUS))
+    return _rank_on_team(role, skaters)
+
+
+def _shootout_edge(players: pd.DataFrame, steady: int) -> pd.Series:
+    """Shootout goals an attempt, beyond the usual."""
+    beyond = players.shootout_goals - _USUAL_CONVERSION * players.shootout_attempts
+    return (beyond / (players.shootout_attempts + steady)).fillna(0)
+
+
+def _faceoffs(skaters: pd.DataFrame, points: pd.Series) -> np.ndarray:
+    taken = skaters.faceoff_wins + skaters.faceoff_losses
     known = taken.notna()
-    centre = np.where(known, taken > 3 * s.games, s.positions.str[0] == "C") & ~s.defenseman
-    good = np.where(known, (s.faceoff_wins + 25) / (taken + 50) > 0.52, standing(points, s.games) > 0.8)
+    centre = (
+        np.where(known, taken > _CENTRE_DRAWS * skaters.games, skaters.positions.str[0] == "C") & ~skaters.defenseman
+    )
+    won = (skaters.faceoff_wins + _STEADY_FACEOFFS / 2) / (taken + _STEADY_FACEOFFS)
+    good = np.where(known, won > _GOOD_ON_DRAWS, z_score(points, skaters.games) > _STAR_CENTRE)
     return centre * (1 + good)
 
 
-def _point_men(s: pd.DataFrame, pp_points: pd.Series) -> np.ndarray:
+def _point_men(skaters: pd.DataFrame, pp_points: pd.Series) -> np.ndarray:
     """Rule 8.3: the four best power-play forwards, as far as they outscore the second defenseman."""
-    rank = pp_points.groupby([s.club, s.defenseman]).rank(method="first", ascending=False)
-    rival = pp_points.where(s.defenseman & (rank == 2)).groupby(s.club).transform("max")
-    edge = (pp_points / (rival + 0.02)).where(~s.defenseman & (rank <= 4), 0)
-    return np.select([edge > 1.8, edge > 1.3, edge > 1.0], ["POINT", "POINT**", "POINT*"], "")
+    rank = pp_points.groupby([skaters.team_row, skaters.defenseman]).rank(method="first", ascending=False)
+    rival = pp_points.where(skaters.defenseman & (rank == 2)).groupby(skaters.team_row).transform("max")
+    edge = (pp_points / (rival + _STEADY_RIVAL)).where(~skaters.defenseman & (rank <= _POINT_MEN), 0)
+    return np.select([edge > least for least in _AT_THE_POINT.values()], list(_AT_THE_POINT), "")
 
 
 def goalie_cards(real: RealSeason, rates: Rates) -> list[Goalie]:
     """Cards with a blank column."""
-    g = rates.goalies
-    shootouts = ((0.32 * g.shootout_attempts - g.shootout_goals) / (g.shootout_attempts + 40)).fillna(0)
-    saving = standing(-g.goals_a_shot, g.games, REGULAR_GOALIE_GAMES) + 10 * shootouts
-    stars = (3 + 1.3 * standing(saving, g.games, REGULAR_GOALIE_GAMES)).round().clip(0, 6).astype(int) / 2
+    goalies = rates.goalies
+    saving = z_score(-goalies.goals_a_shot, goalies.games, REGULAR_GOALIE_GAMES) - _FOR_SHOOTOUT_SAVES * _shootout_edge(
+        goalies, _STEADY_GOALIE
+    )
+    stars = _stars(z_score(saving, goalies.games, REGULAR_GOALIE_GAMES), *_SHOT_SAVE)
     cards = []
-    for goalie, share, save_stars in zip(real.goalies, g.share, stars, strict=True):
+    for goalie, share, save_stars in zip(real.goalies, goalies.share, stars, strict=True):
         # Rule 2.5 rounds an allowance up, so Start % is rounded down.
         start_pct = math.floor(1000 * share + 0.01) / 10
         card = Goalie(**_identity(goalie), start_pct=start_pct, fatigue=0, save_stars=save_stars, rolls=())
         workload = min(share * real.season_games / games_in_span(card, real.season_games), 0.999)
-        cards.append(replace(card, fatigue=min(round(1 + 2.5 * workload / (1 - workload)), real.season_games)))
+        fatigue = round(1 + _GAMES_BETWEEN_RESTS * workload / (1 - workload))
+        cards.append(replace(card, fatigue=min(fatigue, real.season_games)))
     return cards
 
 

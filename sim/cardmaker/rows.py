@@ -8,6 +8,8 @@ from itertools import cycle
 from sim.model.league import Column
 
 WAYS = (1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1)
+ROLLS, D20 = sum(WAYS), 20
+_TOO_SMALL = 0.5 / D20  # half of the least that a split can give
 Rows = tuple[int, ...]
 
 
@@ -32,13 +34,13 @@ def _take(free: Rows, size: int, at_least: bool) -> tuple[Rows, Rows, int]:
     return sets[nearest], tuple(row for row in free if row not in sets[nearest]), nearest
 
 
-class Blank:
+class Draft:
     """A column that is being filled in."""
 
     def __init__(self) -> None:
         self._results = [""] * len(WAYS)
         self._free: Rows = tuple(range(len(WAYS)))
-        self.room = sum(WAYS)
+        self.room = ROLLS
 
     def write(self, results: Sequence[str], size: float) -> int:
         """Gives about `size` to these results in turn, and returns what they got."""
@@ -49,15 +51,15 @@ class Blank:
 
     def write_split(self, result: str, size: float) -> float:
         """Gives `size` to a result that takes a d20 split, and returns what it got."""
-        if size < 1 / 40 or not self.room:
+        if size < _TOO_SMALL or not self.room:
             return 0
-        rows, made = self._claim(math.ceil(size - 1 / 40), at_least=True)
-        left = min(size, made) * 20
+        rows, made = self._claim(math.ceil(size - _TOO_SMALL), at_least=True)
+        left = min(size, made) * D20
         for row in sorted(rows, key=lambda row: -WAYS[row]):
-            split = min(max(round(left / WAYS[row]), 1), 20)
-            self._results[row] = result if split == 20 else f"{result} 1-{split}"
+            split = min(max(round(left / WAYS[row]), 1), D20)
+            self._results[row] = result if split == D20 else f"{result} 1-{split}"
             left -= split * WAYS[row]
-        return min(size, made) - left / 20
+        return min(size, made) - left / D20
 
     def share_out(self, shares: Iterable[tuple[Sequence[str], float]]) -> None:
         """Gives each its share of the room that is left now. What one is short of goes to the next."""

@@ -34,31 +34,31 @@ def assert_legal(column, reader):
 
 @seeded
 @given(floats(0, 1.3), floats(0, 0.6), floats(0, 6), floats(0.05, 0.5), booleans())
-def test_any_shooter_has_legal_columns(aim, finish, plus, one_on_one, forward):
-    for column in columns.shooting_columns(aim, finish, plus, one_on_one, forward):
+def test_any_shooter_has_legal_columns(on_net, inside_odds, plus, one_on_one, forward):
+    for column in columns.shooting_columns(on_net, inside_odds, plus, one_on_one, forward):
         assert_legal(column, results.shot_result)
 
 
 @seeded
 @given(floats(0.6, 0.95), floats(0.01, 0.15), floats(0, 1))
-def test_the_inside_column_has_the_odds_asked_for(aim, finish, plus):
-    _, inside, _ = columns.shooting_columns(aim, finish, plus, 0.3, True)
+def test_the_inside_column_has_the_odds_asked_for(on_net, inside_odds, plus):
+    _, inside, _ = columns.shooting_columns(on_net, inside_odds, plus, 0.3, True)
     half_a_split = 3 / 720  # on the row of 7
-    assert goal_odds(inside, "") == pytest.approx(finish, abs=half_a_split)
-    assert goal_odds(inside, "+") == pytest.approx(finish * plus, abs=half_a_split)
-    assert 1 - odds(inside, "LOSE") == pytest.approx(aim + 1 / 36, abs=2 / 36)
+    assert goal_odds(inside, "") == pytest.approx(inside_odds, abs=half_a_split)
+    assert goal_odds(inside, "+") == pytest.approx(inside_odds * plus, abs=half_a_split)
+    assert 1 - odds(inside, "LOSE") == pytest.approx(on_net + 1 / 36, abs=2 / 36)
 
 
-@pytest.mark.parametrize("finish", [0.03, 0.1, 0.2])
-def test_shootout_odds_do_not_follow_finishing(finish):
-    *_, rebound = columns.shooting_columns(0.9, finish, 0.5, 0.3, True)
+@pytest.mark.parametrize("inside_odds", [0.03, 0.1, 0.2])
+def test_shootout_odds_do_not_follow_finishing(inside_odds):
+    *_, rebound = columns.shooting_columns(0.9, inside_odds, 0.5, 0.3, True)
     assert goal_odds(rebound, "", "+") + odds(rebound, "X-REB") == pytest.approx(0.3, abs=1 / 36)  # rule 12.1
 
 
 @seeded
 @given(floats(0, 32 / 36), floats(0, 1), floats(-1, 1), floats(0, 1))
-def test_a_defense_column_has_its_penalties(fouls, allowed, leak, rushes):
-    column = columns.defense_column(fouls, allowed, leak, rushes)
+def test_a_defense_column_has_its_penalties(fouls, allowed, looseness, rushes):
+    column = columns.defense_column(fouls, allowed, looseness, rushes)
     assert_legal(column, results.defending_result)
     assert odds(column, "PENALTY") == pytest.approx(fouls, abs=3 / 720)
 

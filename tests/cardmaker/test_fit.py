@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from sim.batch.pool import Pool
@@ -11,6 +12,7 @@ from sim.cardmaker.rates import real_rates
 from sim.files.league import read_league, write_league
 from sim.files.setups import setup_for
 from sim.kernel.packing.league import pack
+from sim.kernel.simulator import Simulator
 from sim.model.errors import InputError
 from tests.realstats.small_league import read
 
@@ -110,3 +112,13 @@ def test_extreme_seasons_give_legal_cards(tmp_path, skaters, goalies):
     write_league(league, tmp_path / "league")
     assert read_league(tmp_path / "league") == league
     assert any("Shots are estimated from goals for 2 skaters" in sentence for sentence in maker.rates.estimates)
+
+
+def test_the_cards_replay_their_season(season, league):
+    """The expected figures are the season's own, scaled from its 82 games to the 20 that are played."""
+    rows = Simulator(setup_for(league, {"season.playoffs": "none"})).play(1, 2000, ["skater_seasons"])["skater_seasons"]
+    for figure, gap in (("goals", 0.03), ("assists", 0.03), ("shots", 0.03), ("pim", 0.05)):
+        played = rows[figure].reshape(2000, -1).mean(axis=0) * 82 / 20
+        real = np.array([getattr(skater, figure) for skater in season.skaters])
+        assert played.sum() == pytest.approx(real.sum(), rel=gap), figure
+        assert np.corrcoef(played, real)[0, 1] > 0.97, figure
