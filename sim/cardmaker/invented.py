@@ -48,10 +48,22 @@ _FORWARD_POSITIONS = ("C", "LW", "RW")
 
 # How much teams and players differ by luck: the width of a bell, as a share of the figure unless a unit is given.
 _SPREAD = {
-    "team": 0.06, "attack": 0.03, "checking": 0.06,  # a strong team is better at both ends
-    "talent": 0.12, "goals": 0.15, "assists": 0.12, "shots": 0.12, "pp_goals": 0.2, "sh_goals": 0.5,
-    "pim": 0.5, "enforcer_pim": 0.35, "faceoffs": 0.04, "shots_against": 0.02, "saving": 0.06,
-    "games": 6, "plus_minus": 4,  # in games, and in goals
+    "team": 0.06,
+    "attack": 0.03,
+    "checking": 0.06,  # a strong team is better at both ends
+    "talent": 0.12,
+    "goals": 0.15,
+    "assists": 0.12,
+    "shots": 0.12,
+    "pp_goals": 0.2,
+    "sh_goals": 0.5,
+    "pim": 0.5,
+    "enforcer_pim": 0.35,
+    "faceoffs": 0.04,
+    "shots_against": 0.02,
+    "saving": 0.06,
+    "games": 6,
+    "plus_minus": 4,  # in games, and in goals
 }
 _FEWEST_GAMES = 3
 # Plus/minus: this share of the team's goal difference, and this much for each point beyond the usual half a game.

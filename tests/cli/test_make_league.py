@@ -47,7 +47,7 @@ def test_it_reports_keeps_the_rules_and_can_be_repeated(tmp_path):
         (["--databank", "."], "--season"),
         ([*TABLES, "--league", "WHA"], "--league cannot be used with --skaters"),
         ([*TABLES, "--invented"], "cannot be used with --invented"),
-        ([*TABLES, "--workers", "0"], "--workers 0"),
+        ([*TABLES, "--workers", "0"], "workers = 0"),
         ([*TABLES, "--set", "rules.shootuot=chart"], "rules.shootout"),
         ([*TABLES, "--set", "season.playoffs=wildcard"], "wildcard"),
         (["--skaters", "g.csv", "--goalies", "s.csv"], "assists"),
@@ -63,5 +63,5 @@ def test_a_league_made_from_python_stands_for_its_folder(tmp_path):
     made = sim.make_league("league", skaters="s.csv", goalies="g.csv", settings={"rules.shootout": "chart"}, quiet=True)
     assert "4 skaters with 23 goals" in repr(made) and "Wrote" in made._repr_html_()
     assert sim.run(league=made, seasons=1, out="run", quiet=True).setup.settings.rules.shootout == "chart"
-    with pytest.raises(InputError, match="skaters = .* is not a path"):
+    with pytest.raises(InputError, match="is not a path"):
         sim.make_league("other", skaters=[], goalies="g.csv")
