@@ -7,7 +7,9 @@ from typing import Any
 
 from sim.api.arguments import overrides
 from sim.api.loading import Comparison, Results
-from sim.batch.runner import crew, play_run
+from sim.batch.pool import Pool
+from sim.batch.resuming import own_league
+from sim.batch.runner import play_run
 from sim.batch.variants import played
 from sim.files.setups import read_setup, read_variants
 from sim.pages.report import write_comparison_report
@@ -30,9 +32,10 @@ def run(
     quiet: bool = False,
 ) -> Results:
     """Plays seasons into a run folder. `settings` go by dotted names, as in `{"rules.shootout": "chart"}`."""
-    setup = read_setup(config, overrides(settings, seasons=seasons, seed=seed, league=league, out=out))
-    with crew(workers, scheduler) as play:
-        play_run(setup, play, resume=resume, overwrite=overwrite, quiet=quiet)
+    given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out)
+    setup = read_setup(config, given, find=own_league if resume else None)
+    with Pool(workers, scheduler) as pool:
+        play_run(setup, pool, resume=resume, overwrite=overwrite, quiet=quiet)
     return Results(setup.settings.out, notes=setup.notes)
 
 
@@ -51,12 +54,13 @@ def compare(
     quiet: bool = False,
 ) -> Comparison:
     """Plays each variant on the same dice into OUT/<variant>, and sets it beside the first. See `run`."""
-    variants = read_variants(config, overrides(settings, seasons=seasons, seed=seed, league=league, out=out))
+    given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out)
+    variants = read_variants(config, given, find=own_league if resume else None)
     for warning in no_differences(variants):
         warnings.warn(warning, stacklevel=2)
     with (
-        crew(workers, scheduler) as play,
-        played(variants, play, resume=resume, overwrite=overwrite, quiet=quiet) as folder,
+        Pool(workers, scheduler) as pool,
+        played(variants, pool, resume=resume, overwrite=overwrite, quiet=quiet) as folder,
     ):
         conclude(folder, variants)
         comparison = Comparison(folder.path, Results)

@@ -1,6 +1,5 @@
 """`sim.replay`, `sim.report`, `sim.export`, `sim.print_cards` and `sim.init`."""
 
-import sys
 from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -20,13 +19,13 @@ from sim.studies.comparison import Comparison
 
 def replay(run: Run | Path | str, season: int = 1, game: int = 1, *, rolls: bool = False) -> Scoresheet:
     """Plays one game of a run again, and gives its scoresheet. With `rolls` it also tells every card and die."""
-    from sim.batch.progress import COMPILING, on_compile
+    from sim.batch.progress import telling_of_compiles
     from sim.pages.replay.game import replay_game
     from sim.pages.replay.scoresheet import scoresheet
     from sim.pages.replay.transcript import transcript
 
     results = _one_run(_opened(run), "to replay a game")
-    with on_compile(lambda: print(COMPILING, file=sys.stderr)):
+    with telling_of_compiles():
         played = replay_game(results, whole_number("season", season), whole_number("game", game))
     return Scoresheet(scoresheet(played), transcript(played) if rolls else None)
 

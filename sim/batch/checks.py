@@ -1,51 +1,56 @@
-"""Whether a run may go into its folder. Nothing here changes anything."""
+"""Whether seasons may be played into a folder, be it a run's or a comparison's. A refusal changes nothing."""
 
 import shutil
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TypeVar
 
-from sim.kernel import engine
-from sim.model.differences import differences
-from sim.model.errors import InputError, Problems, shown
+from sim.model.errors import InputError, RunError, shown
 from sim.model.setup import Setup
-from sim.store.folder import RunFolder, foreign_files
+from sim.store.folder import foreign_files, locked, refuse_if_in_use
 from sim.store.parts import Part
+
+Plan = TypeVar("Plan")
 
 # Below what any league has been seen to need, so that only a run that clearly cannot fit is refused.
 BYTES_A_GAME = {"box": 150, "seasons": 10}
 BYTES_A_CARD = 3
 
 
-def parts_to_keep(setup: Setup, *, resume: bool, overwrite: bool) -> list[Part] | None:
-    """The parts already in the folder that this run carries on from; None if it starts afresh."""
-    folder = RunFolder(setup.settings.out)
+@contextmanager
+def claimed(folder: Path, check: Callable[[], Plan]) -> Iterator[Plan]:
+    """Locks the folder for the block, and gives what `check` found there.
+
+    It is checked before it is made, so that a refusal leaves nothing behind, and again under the lock.
+    """
+    refuse_if_in_use(folder)
+    check()
+    with locked(folder):
+        plan = check()
+        try:
+            yield plan
+        except OSError as error:
+            raise RunError(
+                f"cannot write {error.filename or folder}: {error.strerror or error}. The finished seasons are kept"
+            ) from error
+
+
+def check_flags(folder: Path, what: str, complete: bool | None, *, resume: bool, overwrite: bool) -> None:
+    """`what` is "run" or "comparison". `complete` is that of the one in the folder, or None if there is none."""
     if resume and overwrite:
-        raise InputError("--resume keeps a run and --overwrite replaces it; give only one of them")
-    if not folder.holds_a_run():
-        if names := foreign_files(folder.path):
-            listed = ", ".join(map(shown, names[:3])) + ", ..." * (len(names) > 3)
-            raise InputError(f"{folder.path} holds something that is not a run ({listed}); choose another --out")
-        return None
-    manifest = folder.manifest()
-    if overwrite:
-        return None
-    if not resume:
-        go_on = "extend it with a larger --seasons" if manifest["complete"] else "finish it"
-        raise InputError(f"{folder.path} already holds a run; add --overwrite to replace it, or --resume to {go_on}")
-    _check_it_is_the_same_run(folder, manifest["engine"], setup)
-    return folder.parts(setup.settings.detail)
+        raise InputError(f"--resume keeps a {what} and --overwrite replaces it; give only one of them")
+    if complete is None:
+        refuse_foreign(folder, what, "choose another --out")
+    elif not resume and not overwrite:
+        go_on = "extend it with a larger --seasons" if complete else "finish it"
+        raise InputError(f"{folder} already holds a {what}; add --overwrite to replace it, or --resume to {go_on}")
 
 
-def _check_it_is_the_same_run(folder: RunFolder, its_engine: str, setup: Setup) -> None:
-    cannot = f"cannot resume {folder.path}:"
-    if its_engine != engine():
-        raise InputError(f"{cannot} it was played by engine {its_engine} and this is {engine()}; use --overwrite")
-    with Problems() as problems:
-        for key, old, new in differences(folder.setup(), setup):
-            if key != "seasons":
-                problems.add(f"{cannot} {key} was {shown(old)} and is now {shown(new)}")
-            elif new < old:
-                problems.add(f"{cannot} it is a run of {old} seasons, not {new}; give --seasons {old} or more")
+def refuse_foreign(folder: Path, what: str, advice: str) -> None:
+    if names := foreign_files(folder):
+        listed = ", ".join(map(shown, names[:3])) + ", ..." * (len(names) > 3)
+        raise InputError(f"{folder} holds something that is not a {what} ({listed}); {advice}")
 
 
 def bytes_needed(setup: Setup, kept: Iterable[Part] = ()) -> int:

@@ -1,5 +1,6 @@
 """Playing jobs on a Dask cluster. Workers send their results back, so no disk is shared."""
 
+import hashlib
 import logging
 import pickle
 import time
@@ -11,9 +12,11 @@ from functools import lru_cache
 from typing import Any
 
 from sim.batch.jobs import Job, Reducer, Result, play_job
-from sim.kernel import engine
+from sim.kernel.simulator import Rows
 from sim.model.errors import InputError, RunError
 from sim.model.setup import Setup
+from sim.model.tables import TABLES
+from sim.store.identity import ENGINE
 from sim.store.parts import Part
 
 SECONDS_TO_CONNECT, SECONDS_WITHOUT_WORKERS = 5, 60
@@ -21,7 +24,7 @@ SAME_VERSION = "install the same version of hockeysim on every machine"
 
 
 class Cluster:
-    """A client of a cluster whose workers all have this engine."""
+    """A client of a cluster whose workers all play the same games as this machine."""
 
     def __init__(self, address: str) -> None:
         try:
@@ -49,13 +52,13 @@ class Cluster:
             self._client.wait_for_workers(1, timeout=SECONDS_TO_CONNECT)
         except TimeoutError:
             raise InputError(f"the scheduler has no workers; start some with `dask worker {address}`") from None
-        for worker, its_engine in self._client.run(engine, on_error="return").items():
+        for worker, its_engine in self._client.run(_engine, on_error="return").items():
             if isinstance(its_engine, OSError):
                 continue  # it has just died, and will be given nothing
             if isinstance(its_engine, BaseException):
                 raise InputError(f"worker {worker} cannot load hockeysim ({its_engine}); {SAME_VERSION}")
-            if its_engine != engine():
-                raise InputError(f"worker {worker} has engine {its_engine} and this is {engine()}; {SAME_VERSION}")
+            if its_engine != ENGINE:
+                raise InputError(f"worker {worker} has engine {its_engine} and this is {ENGINE}; {SAME_VERSION}")
 
     def close(self) -> None:
         with suppress(TimeoutError):
@@ -74,10 +77,9 @@ class Cluster:
     def submit(self, job: Job, reduce: Reducer[Any]) -> Any:
         """The setup goes with every task: data scattered to a worker would die with it."""
         if self._setup is not job.setup:
-            self._setup, self._packed = job.setup, zlib.compress(pickle.dumps(job.setup))
+            self._setup, self._packed = job.setup, zlib.compress(pickle.dumps((job.setup, _first_season(job.setup))))
         with _failures_explained():
-            task = engine(), self._packed, tuple(job.part), list(job.tables), reduce
-            return self._client.submit(_play_for, *task, pure=False)
+            return self._client.submit(_play_for, self._packed, tuple(job.part), list(job.tables), reduce, pure=False)
 
     def fetch(self, future: Any) -> Any:
         """It has no time limit: a link may be slow, and a dead worker's job is played again by another."""
@@ -97,12 +99,28 @@ def _failures_explained() -> Iterator[None]:
         raise RunError(f"the cluster's scheduler was lost ({error})") from None
 
 
+def _engine() -> str:
+    return ENGINE
+
+
+def _first_season(setup: Setup) -> str:
+    """A digest of every table of season 1, which each worker must match before it plays a setup."""
+
+    def digest(_: Setup, rows: Rows) -> str:
+        return hashlib.sha256(b"".join(table.tobytes() for table in rows.values())).hexdigest()
+
+    return play_job(Job(setup, Part(1, 1), TABLES), digest)
+
+
 @lru_cache(maxsize=1)
 def _unpack(packed: bytes) -> Setup:
-    return pickle.loads(zlib.decompress(packed))
+    from distributed import get_worker
+
+    setup, expected = pickle.loads(zlib.decompress(packed))
+    if _first_season(setup) != expected:
+        raise RunError(f"worker {get_worker().address} does not play the same games as this machine; {SAME_VERSION}")
+    return setup
 
 
-def _play_for(their_engine: str, packed: bytes, part: Part, tables: Collection[str], reduce: Reducer[Result]) -> Result:
-    if their_engine != engine():  # it joined after the check
-        raise RunError(f"a worker has engine {engine()} and the run has {their_engine}; {SAME_VERSION}")
+def _play_for(packed: bytes, part: Part, tables: Collection[str], reduce: Reducer[Result]) -> Result:
     return play_job(Job(_unpack(packed), Part(*part), tables), reduce)

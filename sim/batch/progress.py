@@ -1,5 +1,7 @@
 """A progress bar on standard error."""
 
+import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -9,23 +11,26 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
 COMPILING = "Compiling the kernel. This takes about half a minute, and happens once."
+_telling = threading.Lock()
 
 
 class _OnCompile(event.Listener):
-    def __init__(self, tell: Callable[[], None]) -> None:
-        self.tell = tell
-
     def on_start(self, started: Any) -> None:
         if started.data["dispatcher"].__module__ == "sim.kernel.season.calendar":
-            self.tell()
+            print(COMPILING, file=sys.stderr)
 
     def on_end(self, ended: Any) -> None:
         pass
 
 
-def on_compile(tell: Callable[[], None]) -> Any:
-    """A context in which `tell` is called if the kernel is not in the cache."""
-    return event.install_listener("numba:compile", _OnCompile(tell))
+@contextmanager
+def telling_of_compiles(quiet: bool = False) -> Iterator[None]:
+    """Says so if the kernel has to be compiled in the block. Of blocks within blocks, only the outermost speaks."""
+    if quiet or _telling.locked():
+        yield
+        return
+    with _telling, event.install_listener("numba:compile", _OnCompile()):
+        yield
 
 
 @contextmanager
@@ -40,7 +45,7 @@ def progress_bar(label: str, total: int, done: int = 0, *, quiet: bool = False) 
         TextColumn("{task.fields[left]}"),
     )
     bar = Progress(*columns, console=console, disable=quiet, refresh_per_second=4)
-    with bar, on_compile(lambda: console.print(COMPILING)):
+    with bar, telling_of_compiles(quiet):
         task = bar.add_task(label, total=total, completed=done, left="left")
         yield lambda step: bar.advance(task, step)
         bar.update(task, left="")

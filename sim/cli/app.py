@@ -33,9 +33,9 @@ def _print_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
-        from sim.kernel import engine
+        from sim.store.identity import ENGINE
 
-        print(f"hockeysim {version('hockeysim')}, engine {engine()}")
+        print(f"hockeysim {version('hockeysim')}, engine {ENGINE}")
         raise typer.Exit
 
 

@@ -1,7 +1,7 @@
 """Reads a setup: a league, and the layers of settings and charts over it."""
 
 import functools
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,26 +18,35 @@ from sim.model.settings import Settings, checked
 from sim.model.setup import Setup, resolved
 
 Config = Path | str | None
-
-
 Overrides = Mapping[str, Any] | None
+# Given a league's name and the folder that is played into, says where to read that league.
+FindLeague = Callable[[str, Path], Path | str]
 
 
-def read_setup(config: Config = None, overrides: Overrides = None, default_out: Path | str = "results/run") -> Setup:
+def read_setup(
+    config: Config = None,
+    overrides: Overrides = None,
+    default_out: Path | str = "results/run",
+    *,
+    find: FindLeague | None = None,
+) -> Setup:
     """The setup of a run. `overrides` go by dotted names, and `default_out` serves where there is no config."""
-    layers = read_layers(config, overrides)
-    setup = _layered(read_league(_league_name(layers)), [_default_out(config, default_out), *layers])
+    layers = [_default_out(config, default_out), *read_layers(config, overrides)]
+    name, out = _league_name(layers), merged(layer.given for layer in layers)["out"]
+    setup = _layered(read_league(find(name, out) if find else name), layers)
     if any(layer.variants for layer in layers):
         return replace(setup, notes=(*setup.notes, "The variants are not played: they are for compare."))
     return setup
 
 
-def read_variants(config: Config = None, overrides: Overrides = None) -> dict[str, Setup]:
+def read_variants(
+    config: Config = None, overrides: Overrides = None, *, find: FindLeague | None = None
+) -> dict[str, Setup]:
     """The setup of each variant of a comparison, the baseline first. Each one's `out` is OUT/<name>."""
     given = read_layers(config, overrides)
     layers = [_default_out(config, "results/compare"), *given]
     out = merged(layer.given for layer in layers)["out"]
-    league_in = functools.cache(read_league)
+    league_in = functools.cache(lambda name: read_league(find(name, out) if find else name))
     setups = {}
     for name, own in variant_layers(layers).items():
         try:

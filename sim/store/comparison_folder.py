@@ -1,16 +1,13 @@
 """A comparison folder: a run folder for each variant, and a manifest that says which are ours."""
 
-import json
 from collections.abc import Mapping
 from contextlib import suppress
-from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from sim.files.writing import write_whole
 from sim.model.errors import InputError
 from sim.model.setup import Setup
-from sim.store.folder import FORMAT, LOCK, STARTING, RunFolder, locked, read_manifest
+from sim.store.folder import LOCK, STARTING, RunFolder, locked, read_manifest, write_manifest
 
 MANIFEST, TABLE, REPORT = "comparison.json", "comparison.parquet", "report.html"
 
@@ -33,15 +30,13 @@ class ComparisonFolder:
         return manifest
 
     def write_manifest(self, variants: Mapping[str, Setup], stale: list[str], complete: bool = False) -> None:
-        manifest = {
-            "format": FORMAT,
-            "complete": complete,
-            "version": version("hockeysim"),
-            "seasons": next(iter(variants.values())).settings.seasons,
-            "variants": list(variants),
-            "stale": stale,
-        }
-        write_whole(self.path / MANIFEST, json.dumps(manifest, indent=2).encode() + b"\n")
+        seasons = next(iter(variants.values())).settings.seasons
+        write_manifest(self.path / MANIFEST, complete, seasons=seasons, variants=list(variants), stale=stale)
+
+    def runs(self) -> list[RunFolder]:
+        """The folder of each variant that is not waiting to be replaced."""
+        manifest = self.manifest()
+        return [RunFolder(self.path / name) for name in manifest["variants"] if name not in manifest["stale"]]
 
     def has_run(self, name: str) -> bool:
         """Whether a variant's folder has a run in it, or the beginnings of one."""

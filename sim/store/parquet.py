@@ -1,19 +1,22 @@
-"""The kernel's rows, and a league's teams and players, as Parquet."""
+"""The kernel's rows, and a league's teams and players, to and from Parquet."""
 
+import datetime
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sim.kernel.packing.league import UNIX_EPOCH
 from sim.model.codes import NULL
+from sim.model.errors import InputError
 from sim.model.league import League, Skater
 from sim.model.setup import Setup
 from sim.model.tables import TABLES, Column
 
 ROWS_IN_CACHE = 4096
 MILLISECONDS_A_DAY = 86_400_000
+UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()  # the kernel counts days from year 1
 
 
 def part_files(setup: Setup, rows: Mapping[str, np.ndarray]) -> dict[str, bytes]:
@@ -60,6 +63,16 @@ def to_parquet(table: pa.Table) -> bytes:
         write_batch_size=16384,
     )
     return sink.getvalue().to_pybytes()
+
+
+def read_parquet(file: Path, columns: Sequence[str] | None = None) -> pa.Table:
+    """It leaves out any of these columns that the file lacks."""
+    try:
+        # A part is small, so handing it to other threads takes longer than reading it.
+        with pa.OSFile(str(file)) as source:
+            return pq.ParquetFile(source, pre_buffer=False).read(columns, use_threads=False)
+    except (OSError, pa.ArrowInvalid) as error:
+        raise InputError(f"{file} is missing or damaged ({error}); --resume writes it again") from None
 
 
 def league_tables(league: League) -> dict[str, pa.Table]:

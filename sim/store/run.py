@@ -1,7 +1,7 @@
 """A run folder, opened."""
 
 import warnings
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from numbers import Integral
 from pathlib import Path
@@ -11,12 +11,12 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.parquet as pq
 
 from sim.model.errors import InputError, did_you_mean, shown
 from sim.model.setup import Setup
 from sim.model.tables import TABLES
 from sim.store.folder import LEAGUE_TABLES, RunFolder, table_names
+from sim.store.parquet import read_parquet, to_arrow
 from sim.store.parts import Part
 
 Seasons = int | Iterable[int] | None
@@ -34,7 +34,7 @@ class Run:
         self.settings: dict[str, Any] = manifest["settings"]
         self.engine: str = manifest["engine"]
         self.detail = self.settings.get("detail", "box")
-        self._parts = self._folder.parts(self.detail)
+        self._parts, self._tables = self._folder.parts(), self._folder.tables()
         self.seasons = [season for part in self._parts for season in part.seasons]
         self.complete: bool = manifest["complete"] and len(self.seasons) == self.settings.get("seasons")
         if not self.complete:
@@ -64,9 +64,9 @@ class Run:
     def table(self, name: str, *, seasons: Seasons = None, columns: Names = None, names: bool = False) -> pd.DataFrame:
         """A table, or only some of its seasons and columns. With `names`, each player's name follows his id."""
         if name in LEAGUE_TABLES:
-            table = _read(self._folder.file(name), None)
+            table = read_parquet(self._folder.file(name))
             return table.select(_known(name, columns, table.column_names)).to_pandas()
-        table = pa.concat_tables(self.arrow_parts(name, seasons, columns))
+        table = pa.concat_tables(self.arrow_parts(name, seasons, columns), promote_options="default")
         return (self._named(table) if names else table).to_pandas()
 
     def parts(
@@ -79,7 +79,7 @@ class Run:
         return ((self._named(part) if names else part).to_pandas() for part in parts)
 
     def _named(self, table: pa.Table) -> pa.Table:
-        names = _read(self._folder.file("players"), ["name"])["name"]
+        names = read_parquet(self._folder.file("players"), ["name"])["name"]
         for column in [column for column in table.column_names if column.endswith("_id")]:
             heading = "name" if column == "player_id" else column.removesuffix("_id")
             table = table.add_column(table.column_names.index(column) + 1, heading, names.take(table[column]))
@@ -93,18 +93,27 @@ class Run:
             yield self._empty(name, columns)
         for part in self._parts:
             if wanted is None:
-                yield _read(self._folder.file(name, part), columns)
+                yield self._part(name, part, columns)
             elif not wanted.isdisjoint(part.seasons):
                 yield self._seasons_of(name, part, wanted, columns)
 
+    def _part(self, name: str, part: Part, columns: list[str]) -> pa.Table:
+        """A table that is newer than the run has no rows, and a newer column has nulls, until --resume fills them."""
+        file = self._folder.file(name, part)
+        if name not in self._tables and not file.exists():
+            return self._empty(name, columns)
+        table = read_parquet(file, columns)
+        if newer := [column for column in columns if column not in table.column_names]:
+            for field in self._empty(name, newer).schema:
+                table = table.append_column(field.name, pa.nulls(len(table), field.type))
+        return table.select(columns)
+
     def _seasons_of(self, name: str, part: Part, wanted: set[int], columns: list[str]) -> pa.Table:
-        table = _read(self._folder.file(name, part), list(dict.fromkeys([*columns, "season"])))
+        table = self._part(name, part, list(dict.fromkeys([*columns, "season"])))
         table = table.filter(pc.is_in(table["season"], pa.array(wanted.intersection(part.seasons), pa.int32())))
         return table.select(columns)
 
     def _empty(self, name: str, columns: list[str]) -> pa.Table:
-        from sim.store.parquet import to_arrow
-
         table = to_arrow(name, np.empty(0, TABLES[name].row), list(self.teams.team))
         return table.select(columns)
 
@@ -137,12 +146,3 @@ def _known(table: str, columns: Names, known: list[str]) -> list[str]:
         if column not in known:
             raise InputError(f"{table} has no column {shown(column)}; {did_you_mean(column, known)}")
     return chosen or known
-
-
-def _read(file: Path, columns: Sequence[str] | None) -> pa.Table:
-    try:
-        # A part is small, so handing it to other threads takes longer than reading it.
-        with pa.OSFile(str(file)) as source:
-            return pq.ParquetFile(source, pre_buffer=False).read(columns, use_threads=False)
-    except (OSError, pa.ArrowInvalid) as error:
-        raise InputError(f"{file} is missing or damaged ({error}); delete it and use --resume") from None

@@ -11,6 +11,7 @@ import pytest
 from distributed import Client
 
 import sim
+from sim.model.errors import RunError
 from tests.batch.runs import assert_same_tables, parts_in, start, wait_until
 from tests.places import PROJECT, SAMPLE
 
@@ -71,14 +72,41 @@ def test_losing_the_scheduler_keeps_what_was_played(cluster, tmp_path):
         assert sim.load(tmp_path).seasons
 
 
+def changed_copy(folder, file, change):
+    """Of hockeysim, for a worker to run."""
+    shutil.copytree(PROJECT / "sim", folder / "sim", ignore=shutil.ignore_patterns("__pycache__"))
+    text = (folder / file).read_text(encoding="utf-8")
+    assert change(text) != text
+    (folder / file).write_text(change(text), encoding="utf-8")
+    return folder
+
+
 def test_a_worker_with_another_engine_is_refused(cluster, tmp_path):
-    shutil.copytree(PROJECT / "sim", tmp_path / "code/sim", ignore=shutil.ignore_patterns("__pycache__"))
-    with (tmp_path / "code/sim/kernel/game/shots.py").open("a") as file:
-        file.write("# another kernel\n")
-    cluster.add_workers(1, code=tmp_path / "code")
-    with pytest.raises(sim.InputError, match=r"worker tcp://.* has engine"):
+    later = changed_copy(tmp_path / "code", "sim/store/identity.py", lambda text: text.replace("rules-1", "rules-2"))
+    cluster.add_workers(1, code=later)
+    with pytest.raises(sim.InputError, match=r"worker tcp://.* has engine rules-2"):
         sim.run(league=SAMPLE, out=tmp_path / "run", scheduler=cluster.address)
     assert not (tmp_path / "run").exists()
+
+
+def test_a_worker_is_judged_by_its_games_and_not_by_its_source(cluster, tmp_path, monkeypatch):
+    """This worker's overtime is always of eight cards, which is the default."""
+    deaf = """
+_pack = pack
+def pack(setup):
+    table = _pack(setup)
+    table[0]["rules"]["overtime_cards"] = 8
+    return table
+"""
+    monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")  # or the worker would compile its own kernel
+    cluster.add_workers(
+        1, code=changed_copy(tmp_path / "code", "sim/kernel/packing/league.py", lambda text: text + deaf)
+    )
+    options = {"league": PROJECT / "tests/released/format-1/league", "seasons": 1, "scheduler": cluster.address}
+    assert sim.run(out=tmp_path / "usual", quiet=True, **options).complete
+    with pytest.raises(RunError, match=r"worker tcp://.* does not play the same games"):
+        sim.run(out=tmp_path / "other", quiet=True, settings={"rules.overtime_cards": 0, "seed": 2}, **options)
+    assert not parts_in(tmp_path / "other")
 
 
 def test_an_unreachable_scheduler_is_refused(tmp_path):

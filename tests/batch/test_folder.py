@@ -87,7 +87,7 @@ def test_resume_names_what_has_changed(tmp_path):
     assert contents(out) == before
     manifest = json.loads((out / "run.json").read_text())
     (out / "run.json").write_text(json.dumps(manifest | {"engine": "0123"}))
-    with pytest.raises(sim.InputError, match="engine 0123"):
+    with pytest.raises(sim.InputError, match=r"another engine \(0123"):
         run(out, resume=True)
 
 

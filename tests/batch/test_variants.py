@@ -80,8 +80,8 @@ def test_a_refusal_changes_nothing(out, message, variants, options):
 
 @pytest.mark.parametrize("options", [{}, {"overwrite": True}, {"resume": True}])
 def test_it_keeps_out_of_other_folders(out, tmp_path, options):
-    assert_refused(tmp_path, "holds something that a comparison did not write", **options)
-    assert_refused(out / "base", "holds something that a comparison did not write", **options)
+    assert_refused(tmp_path, "holds something that is not a comparison", **options)
+    assert_refused(out / "base", "holds something that is not a comparison", **options)
     with pytest.raises(sim.InputError, match="not a run"):
         sim.run(league=SAMPLE, out=out, **options)
 

@@ -1,6 +1,5 @@
 """Packs a whole setup: the settings, the playoff format and the schedule, with the charts and the cards."""
 
-import datetime
 from typing import Any
 
 import numpy as np
@@ -13,9 +12,6 @@ from sim.model import codes
 from sim.model.league import Fixture
 from sim.model.playoffs import groupings, stages
 from sim.model.setup import Setup
-
-# Dates count days from year 1, which keeps NULL clear of them.
-UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()
 
 
 def pack(setup: Setup) -> np.ndarray:
@@ -54,7 +50,7 @@ def pack_schedule(setup: Setup) -> np.ndarray:
 
     def row(game: Fixture) -> tuple[int, ...]:
         ending = codes.TIE if game.home_goals == game.visitor_goals else codes.ENDINGS.index(game.ending or "REG")
-        date = game.date.toordinal() if game.date else codes.NULL
+        date = game.date.toordinal() if game.date else codes.NULL  # days from year 1 keep clear of NULL
         score = game.visitor_goals or 0, game.home_goals or 0
         return numbers[game.visitor], numbers[game.home], date, id(game) in kept, *score, ending
 

@@ -5,7 +5,6 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.kernel import engine
 from sim.kernel.simulator import Simulator
 from sim.model.codes import SIDES
 from sim.model.errors import InputError
@@ -59,17 +58,15 @@ def replay_game(results: Run, season: int, game: int) -> Replay:
         playoffs = f", and the playoffs are {regular + 1} to {len(games)}" if regular < len(games) else ""
         raise InputError(f"season {season} has no game {game}; its regular games are 1 to {regular}{playoffs}")
     stored = games[games.game == game].iloc[0].dropna().drop("date", errors="ignore").to_dict()
-    if results.engine != engine():
-        raise InputError(
-            f"{results.folder} was made by another engine ({results.engine}; this one is {engine()}), whose dice may "
-            f"fall differently, so its games cannot be replayed. The stored score is {_score(stored)}. "
-            "Use the version that made it, or play the run again with --overwrite"
-        )
-    replay = watch(RunFolder(results.folder).setup(), season, game)
+    folder = RunFolder(results.folder)
+    setup = folder.setup()
+    if reason := folder.why_not_the_same(setup):
+        raise InputError(f"cannot replay {results.folder}: {reason}. The stored score is {_score(stored)}")
+    replay = watch(setup, season, game)
     if not replay.rows["games"] or any(replay.game[column] != figure for column, figure in stored.items()):
         raise InputError(
-            f"game {game} of season {season} does not come out as it is stored ({_score(stored)}), so the league, "
-            f"charts.toml or run.json in {results.folder} has been changed; undo that, or play the run again"
+            f"game {game} of season {season} does not come out as it is stored ({_score(stored)}), so the files "
+            f"in {results.folder} or hockeysim itself have been changed; undo that, or play the run again"
         )
     return replay
 

@@ -115,6 +115,9 @@ def test_another_engine_is_said_instead(copy):
 
 def test_a_game_that_comes_out_differently_is_refused(run, copy):
     edit_manifest(copy, settings=run.settings | {"seed": 2})
+    with pytest.raises(sim.InputError, match="played with other settings"):
+        replay_game(sim.load(copy), 1, 2)
+    edit_manifest(copy, inputs={})  # release 0.1.0 kept none
     with pytest.raises(sim.InputError, match="does not come out as it is stored"):
         replay_game(sim.load(copy), 1, 2)
 

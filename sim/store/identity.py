@@ -1,0 +1,58 @@
+"""What identifies a run: the version of the rules, and digests of the inputs that decide its games.
+
+Whatever is at its default is left out, so a later release may add settings, charts and card columns without
+changing the identity of any stored run. tests/released pins the identities, as it does the games.
+"""
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sim.files.charts import full_charts
+from sim.model.settings import Settings
+from sim.model.setup import Setup
+
+# The version of the rules. It stands for as long as tests/released/test_same_games.py passes.
+ENGINE = "rules-1"
+SAME_RULES = (ENGINE, "859d32cc50231c80")  # release 0.1.0 named these rules by a hash of its source
+
+# The league, the moves and the charts count by what they hold, not by how they were asked for.
+_NOT_DECIDING: Any = dict.fromkeys(("league", "moves", "seasons", "out", "detail"), True) | {"rules": {"charts"}}
+
+
+def inputs(setup: Setup) -> dict[str, str]:
+    league = setup.league
+    settings, usual = (each.model_dump(mode="json", exclude=_NOT_DECIDING) for each in (setup.settings, Settings()))
+    lineup = league.season_games, league.forwards, league.defensemen
+    return {
+        "settings": _digest(_changed(settings, usual)),
+        "charts": _digest(_changed(setup.charts, full_charts())),
+        "cards": _digest([lineup, _given(league.teams), _given(league.skaters), _given(league.goalies)]),
+        "schedule": _digest([_given(league.schedule), _given(setup.kept), _given(setup.to_play)]),
+    }
+
+
+def _changed(table: Mapping[str, Any], usual: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: _changed(value, usual.get(key) or {}) if isinstance(value, Mapping) else value
+        for key, value in table.items()
+        if value != usual.get(key)
+    }
+
+
+def _given(records: Iterable[Any]) -> list[dict[str, Any]]:
+    """Each record's fields, but for those at their defaults, and the real statistics, which no game reads."""
+    return [
+        {
+            field.name: float(value) if isinstance(value, int) else value  # 1 and 1.0 are one rating
+            for field in dataclasses.fields(record)
+            if (value := getattr(record, field.name)) not in (field.default, {}) and field.name != "real"
+        }
+        for record in records
+    ]
+
+
+def _digest(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()[:16]
