@@ -47,6 +47,8 @@ IN_SHOOTOUT, IN_PLAY = range(2)
 APPROACHES = ("SAVE", "GOAL", "DEKE", "SHOT")
 EASY_SAVE, EASY_GOAL, DEKE, QUICK_SHOT = range(4)
 
+SURE_THING = (36 * 20) ** 2  # one-on-one odds are counted out of this: a row and a split on each of two cards
+
 AS_USUAL, PRESSING, CAUTIOUS = range(3)
 
 ENDINGS = ("REG", "OT", "SO", "TIE")

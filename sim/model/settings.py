@@ -128,9 +128,22 @@ class Rules(Section):
     relieve_goalies: bool = True
     goalie_usage: bool = True
     skater_usage: bool = True
+    random_line_order: bool = True
+    bench_shifts: bool = True
+    zone_faceoff_shot: bool = True
+    assist_stars: bool = True
+    point_men: bool = True
+    short_handed_breakaways: bool = True
+    goalie_penalties: bool = True
+    goalie_injuries: bool = True
+    one_on_one_rebound_goal: bool = True
+    one_on_one_defense_handicap: bool = True
+    goal_split_bonus: Annotated[int, whole(-10, 10)] = 0
     open_ice_overtime: bool = False
     pull_goalie: bool = False
+    pull_goalie_cards: Annotated[int, whole(0, 30)] = 3
     play_for_the_point: bool = False
+    play_for_the_point_cards: Annotated[int, whole(0, 30)] = 10
     charts: Annotated[Path | None, BeforeValidator(values.or_blank(_path))] = None
 
 

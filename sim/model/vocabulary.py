@@ -76,6 +76,15 @@ DEFENDING_RESULTS = _plays("TAKE") | {
     **{word: Play(codes.PENALTY, split=top) for word, top in _splits("PENALTY")},
 }
 
+
+def shot_as_played(result: str, goal_split_bonus: int) -> Shot:
+    """A shooter's or a goalie's result, with the bonus added to a goal's split."""
+    shot = SHOT_RESULTS.get(result) or GOALIE_RESULTS[result]
+    if shot.outcome != codes.GOAL or " 1-" not in result:
+        return shot
+    return shot._replace(split=min(max(shot.split + goal_split_bonus, 0), 20))
+
+
 _A_CHANCE = "OUT, DRIVE, IN, REB or BKW, a dash, and a position, ANY or ANY2 to ANY4"
 
 shot_result = choice(

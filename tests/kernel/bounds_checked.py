@@ -58,6 +58,8 @@ def hard_case(seed, deck=None, skaters=None, goalies=None, charts=None, rules=No
         goalies=tuple(replace(card, **goalies or {}) for card in league.goalies),
         charts=league.charts | deck | (charts or {}),
     )
+    # A switch that is off, or a dial that is turned, would make it an easier case.
+    settings = {name: value for name, value in settings.items() if not name.startswith("rules.")}
     rules = {f"rules.{name}": value for name, value in (rules or {}).items()}
     return league, settings | {"season.best_of": 1} | rules
 
@@ -101,7 +103,7 @@ HARD_CASES = {
             "roster": (12, 6, 3),
             "charts": split_deck(injury=True)
             | {"injured_position": dict.fromkeys(["LW", "C", "RW", "LD", "RD"], 0) | {"G": 20}},
-            "rules": {"injuries": True},
+            "rules": {"injuries": True, "pull_goalie": False},
         },
         lambda played: len(played.goalie_games) == 4 * len(played.games),
     ),

@@ -123,7 +123,7 @@ def _check_clock(side, rules):
     else:
         cards = [690 if game.playoff_round else 90 + rules.overtime_cards]
     in_net, skated = _total(log.goalie_games, "toi_s"), _total(log.skater_games, "toi_s")
-    assert any(0 <= 40 * count - in_net <= 120 * rules.pull_goalie for count in cards)
+    assert any(0 <= 40 * count - in_net <= 40 * rules.pull_goalie_cards * rules.pull_goalie for count in cards)
     assert any(0 <= 200 * count - skated <= 80 * side.other.pp_chances for count in cards)
     for rows in (log.goals, log.penalties, log.injuries):
         assert all(0 <= row.time_s < 1200 and _moment(row) < 40 * max(cards) + 1 for row in rows)

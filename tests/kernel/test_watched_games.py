@@ -20,8 +20,10 @@ class Bench:
         self.game, self.lineup = game, game.lineup(SIDES[side])
         dressed = [card for card in game.setup.league.skaters if card.name in self.lineup]
         self.dressed = {card.name: card for card in sorted(dressed, key=lambda card: card.depth)}
-        self.lines = ["123", "132", "213", "231", "312", "321"][game.seen(Roll.LINE_ORDER)[side].value - 1]
-        self.pairs = "12" if game.seen(Roll.PAIR_ORDER)[side].value <= 3 else "21"
+        self.lines, self.pairs = "123", "12"
+        if game.setup.settings.rules.random_line_order:
+            self.lines = ["123", "132", "213", "231", "312", "321"][game.seen(Roll.LINE_ORDER)[side].value - 1]
+            self.pairs = "12" if game.seen(Roll.PAIR_ORDER)[side].value <= 3 else "21"
         self.instead = {(game.name(shift.value), shift.detail): shift.who for shift in game.seen(Note.BENCH_SHIFT)}
         self.cards, self.back_for, self.ice = Counter(), Counter(), [None] * 5
 

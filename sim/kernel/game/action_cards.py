@@ -8,6 +8,7 @@ from sim.kernel.game.rink import id_at, opponent, side_of, skater_at
 from sim.kernel.runtime.compiling import either, inline_rule, rule
 from sim.kernel.runtime.dice import below, misses_split, restart, roll_row_if
 from sim.kernel.runtime.events import DECK, PLAY, Roll
+from sim.kernel.runtime.points import Point, ask_house
 from sim.kernel.runtime.recorder import record_if
 from sim.kernel.runtime.state import Game, Play
 from sim.model.codes import DEFENSE, LOOSE, PASS, PENALTY, PERIOD_CARDS
@@ -33,6 +34,15 @@ def read_column(g: Game, action: Play) -> Play:
 
 
 @inline_rule
+def is_a_foul(g: Game, action: Play, result: Play) -> bool:
+    """Rule 4.3."""
+    foul, defender = result.play == PENALTY and not misses_split(g, True, Roll.SPLIT, result.split), opponent(g.puck)
+    if action.play != DEFENSE:
+        return foul
+    return ask_house(g, Point.CHECK, side_of(defender), g.ice[defender], 0, foul) != 0
+
+
+@inline_rule
 def play_card(g: Game) -> None:
     """Rule 3.2: draws the next card and plays it to its end."""
     restart(g, PLAY, g.card)  # so that a card that went differently does not move the later cards' dice
@@ -43,7 +53,7 @@ def play_card(g: Game) -> None:
     card = g.charts.action_deck[drawn]
     action = card.plays[side_of(g.puck)]
     result = read_column(g, action)
-    if result.play == PENALTY and not misses_split(g, True, Roll.SPLIT, result.split):  # 4.3
+    if is_a_foul(g, action, result):
         if call_penalty(g):
             return
     elif result.play == LOOSE:

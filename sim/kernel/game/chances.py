@@ -9,6 +9,7 @@ from sim.kernel.game.tactics import chance_as_played
 from sim.kernel.runtime.compiling import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within, rolls_within_if
 from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.points import Point, ask_house
 from sim.kernel.runtime.recorder import note
 from sim.kernel.runtime.state import Game
 from sim.model.codes import (
@@ -51,7 +52,7 @@ def gets_inside(g: Game) -> bool:
 def take_penalty_shot(g: Game) -> int:
     """Rule 5.4."""
     count_shot(g, True)
-    if skate_in(g, attackers(g), skater_at(g, g.puck), NULL):
+    if skate_in(g, attackers(g), g.ice[g.puck], NULL):
         score(g, BKW, PENALTY_SHOT)
     g.faceoff_due = True
     return NO_CHANCE
@@ -73,6 +74,9 @@ def take_chance(g: Game, as_written: int) -> int:
     """Returns the chance that follows."""
     kind = chance_as_played(attackers(g), as_written)
     note(g, Note.CHANCE, id_at(g, g.puck), kind, as_written)
+    kind = ask_house(g, Point.CHANCE, side_of(g.puck), g.ice[g.puck], 0, kind)
+    if kind == NO_CHANCE:
+        return lose_puck(g)
     if defenders(g).net_empty:
         return shoot_at_empty_net(g, kind)
     if tries_to_penetrate(g, kind):

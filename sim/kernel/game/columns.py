@@ -21,12 +21,12 @@ def read_shooter(g: Game, shooter: Skater, kind: int, plus_counts: bool, one_on_
 
 
 @inline_rule
-def read_goalie(g: Game, goalie: Goalie, so_far: int, play_goes_on: bool, one_on_one: bool) -> int:
+def read_goalie(g: Game, goalie: Goalie, so_far: int, may_be_penalised: bool, one_on_one: bool) -> int:
     """Rules 6.4 and 9.4: his card's result if the shooter's was GOALIE RATING, and otherwise the shooter's."""
     who, tested = goalie.player_id, so_far == GOALIE_RATING
     purpose, split_roll = (Roll.ONE_ON_ONE_GOALIE, Roll.ONE_ON_ONE_SPLIT) if one_on_one else (Roll.GOALIE, Roll.SPLIT)
     result = goalie.column[roll_row_if(g, tested, stream_of(purpose), purpose, who)]
-    counts = play_goes_on | (result.outcome != GOALIE_PENALTY)
+    counts = may_be_penalised | (result.outcome != GOALIE_PENALTY)
     outcome = either(result.outcome == HELD_IF_FRESH, either(goalie.fatigued, GOAL, HELD), result.outcome)
     outcome = either(misses_split(g, tested & counts, split_roll, result.split) | (not counts), HELD, outcome)
     record_if(g, tested, Note.READ, who, outcome, 0)

@@ -1,15 +1,17 @@
-"""Rules 7.1 to 7.3: goals, assists and plus/minus."""
+"""Rules 7.1 to 7.3: shots on goal, goals, assists and plus/minus."""
 
 from sim.kernel.game.clock import card_of_power_play_goal, stamp, time_the_goal
+from sim.kernel.game.columns import read_goalie, read_shooter
 from sim.kernel.game.fatigue import allow_goal
 from sim.kernel.game.rink import attackers, defenders, goalie_facing_puck, id_at, side_of, skater_at, spot_at
-from sim.kernel.game.tactics import CAUTIOUS_FROM
+from sim.kernel.game.tactics import tactics_matter
 from sim.kernel.runtime.compiling import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card
 from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.points import Point, ask_house, shot_detail
 from sim.kernel.runtime.recorder import note, record_if
 from sim.kernel.runtime.state import Game
-from sim.model.codes import EVEN_STRENGTH, HOME, NOBODY, NULL, PENALTY_SHOT, POWER_PLAY, SHORT_HANDED, VISITOR
+from sim.model.codes import EVEN_STRENGTH, HOME, MISSED, NOBODY, NULL, PENALTY_SHOT, POWER_PLAY, SHORT_HANDED, VISITOR
 
 
 @inline_rule
@@ -22,8 +24,19 @@ def count_shot(g: Game, on_goal: bool) -> None:
     goalie.today.fatigued_shots += on_goal & goalie.fatigued
 
 
+@inline_rule
+def read_shot(g: Game, kind: int, strength: int, plus_counts: bool) -> int:
+    """Rules 6.1 and 6.4: the outcome of a shot by the skater with the puck."""
+    outcome = read_shooter(g, skater_at(g, g.puck), kind, plus_counts, False)
+    may_be_penalised = (strength == EVEN_STRENGTH) & g.rules.goalie_penalties
+    outcome = read_goalie(g, goalie_facing_puck(g), outcome, may_be_penalised, False)
+    outcome = ask_house(g, Point.SHOT, side_of(g.puck), g.ice[g.puck], shot_detail(kind, strength), outcome)
+    count_shot(g, outcome != MISSED)
+    return outcome
+
+
 @rule
-def give_assists(g: Game, on_power_play: bool) -> None:
+def give_assists(g: Game, stars_count: bool) -> None:
     """Rule 7.2, for the goal that is being logged."""
     card, scorer, credited = draw_split_card(g, Roll.ASSISTS), g.ice[g.puck], int(g.passer != NOBODY)
     g.picks[0] = g.passer
@@ -31,7 +44,7 @@ def give_assists(g: Game, on_power_play: bool) -> None:
         entry = card.assists[number]
         index = g.ice[spot_at(side_of(g.puck), entry.position)]
         skater = g.skaters[index]
-        good_enough = (index != NOBODY) & (skater.assist - (skater.assist_star & on_power_play) >= entry.rating)
+        good_enough = (index != NOBODY) & (skater.assist - (skater.assist_star & stars_count) >= entry.rating)
         credited_already = (credited > 0) & (index == g.picks[0])
         g.picks[credited] = index
         credited += good_enough & (index != scorer) & (not credited_already)
@@ -73,7 +86,7 @@ def score(g: Game, kind: int, strength: int) -> int:
     goal.assist1_id = goal.assist2_id = goal.goalie_id = NULL
     goal.goalie_fatigued = False
     if strength != PENALTY_SHOT:
-        give_assists(g, strength == POWER_PLAY)
+        give_assists(g, (strength == POWER_PLAY) & g.rules.assist_stars)
     if strength in (EVEN_STRENGTH, SHORT_HANDED):
         give_plus_minus(g)
     logs.goal_count += 1
@@ -85,6 +98,7 @@ def score(g: Game, kind: int, strength: int) -> int:
         allow_goal(g, beaten, goal.period)
     g.over = goal.period > 3  # 11.1
     g.faceoff_due = True  # 7.1
-    if g.over | beaten.relief_due | (g.card >= CAUTIOUS_FROM):  # late on, the score decides tactics
+    if g.over | beaten.relief_due | tactics_matter(g):  # late on, the score decides tactics
         g.next_change = 0
+    ask_house(g, Point.AFTER_GOAL, side.side, g.ice[g.puck], shot_detail(kind, strength), 0)
     return card

@@ -7,6 +7,7 @@ from sim.kernel.game.shifts import count_ice_time, take_out
 from sim.kernel.runtime.compiling import rule
 from sim.kernel.runtime.dice import draw_split_card, roll, roll_row, roll_side
 from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.points import Point, ask_house
 from sim.kernel.runtime.recorder import note
 from sim.kernel.runtime.state import Game, Side, Skater
 from sim.model.codes import IN_GOAL, NEVER, NOBODY, NULL, OUT_BY_RATING, OUT_FOR_GAME, OUT_FOR_PERIOD, SHAKEN_UP
@@ -36,6 +37,8 @@ def injure_skater(g: Game, side: Side, spot: int) -> None:
     skater = skater_at(g, spot)
     length = g.charts.injury_length[roll_row(g, Roll.INJURY_LENGTH, skater.player_id)]
     games_out = roll_games_out(g, skater) if length == OUT_BY_RATING else 0
+    games_out = ask_house(g, Point.INJURY, side.side, g.ice[spot], 0, games_out)
+    length = OUT_BY_RATING if games_out else length
     log_injury(g, side, skater.player_id, length, games_out)
     skater.fit_for = max(skater.fit_for, g.teams[side.team].game + games_out + 1)
     if length != SHAKEN_UP:
@@ -63,7 +66,7 @@ def check_for_injury(g: Game) -> None:
         return
     side = g.sides[roll_side(g, Roll.INJURED_TEAM)]
     position = g.charts.injured_position[roll(g, Roll.INJURED_POSITION, NULL, 20) - 1]
-    if position == IN_GOAL:
-        injure_goalie(g, side)
-    else:
+    if position != IN_GOAL:
         injure_skater(g, side, spot_at(side.side, position))
+    elif g.rules.goalie_injuries:
+        injure_goalie(g, side)

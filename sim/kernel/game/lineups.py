@@ -4,8 +4,8 @@ import numpy as np
 
 from sim.kernel.game.dressing import dress
 from sim.kernel.game.lines import follow_the_coach, set_by_depth
-from sim.kernel.runtime.compiling import inline_rule, rule
-from sim.kernel.runtime.dice import roll
+from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.dice import roll, roll_if
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.recorder import is_watched, note
 from sim.kernel.runtime.state import Game, Group, Side
@@ -17,10 +17,11 @@ LINE_ORDERS = np.array([[0, 1, 2], [0, 2, 1], [1, 0, 2], [1, 2, 0], [2, 0, 1], [
 @rule
 def roll_line_order(g: Game, side: Side) -> None:
     """Rule 2.3."""
-    lines = roll(g, Roll.LINE_ORDER, NULL, 6) - 1
+    at_random = g.rules.random_line_order
+    lines = either(at_random, roll_if(g, at_random, Roll.LINE_ORDER, NULL, 6) - 1, 0)
     for shift in range(3):
         side.line_order[shift] = LINE_ORDERS[lines, shift]
-    second_pair_first = roll(g, Roll.PAIR_ORDER, NULL, 6) > 3
+    second_pair_first = at_random & (roll_if(g, at_random, Roll.PAIR_ORDER, NULL, 6) > 3)
     side.pair_order[0], side.pair_order[1] = second_pair_first, not second_pair_first
 
 
@@ -73,5 +74,6 @@ def set_lineup(g: Game, side: Side) -> None:
         for place in range(LINEUP):
             side.lineups[period, place] = side.lineups[NO_BENCH_SHIFTS, place]
     roll_line_order(g, side)
-    give_bench_shifts(g, side, g.teams[side.team].groups[FORWARDS], 0, FIRST_PAIR)
-    give_bench_shifts(g, side, g.teams[side.team].groups[DEFENSEMEN], FIRST_PAIR, LINEUP)
+    if g.rules.bench_shifts:
+        give_bench_shifts(g, side, g.teams[side.team].groups[FORWARDS], 0, FIRST_PAIR)
+        give_bench_shifts(g, side, g.teams[side.team].groups[DEFENSEMEN], FIRST_PAIR, LINEUP)

@@ -4,6 +4,7 @@ from sim.kernel.game.columns import read_goalie, read_shooter
 from sim.kernel.runtime.compiling import inline_rule, rule
 from sim.kernel.runtime.dice import roll_row, rolls_within
 from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.points import Point, ask_house
 from sim.kernel.runtime.recorder import note
 from sim.kernel.runtime.state import Game, Goalie, Side, Skater
 from sim.model.codes import (
@@ -20,14 +21,23 @@ from sim.model.codes import (
     NULL,
     REB,
     REBOUND,
+    SURE_THING,
 )
+
+
+@inline_rule
+def plus_counts_alone(g: Game, shooter: Skater) -> bool:
+    """Rule 12.1."""
+    return (shooter.group == FORWARDS) | (not g.rules.one_on_one_defense_handicap)
 
 
 @rule
 def scores_by_base_rules(g: Game, shooter: Skater, goalie: Goalie) -> bool:
     """Rule 12.1."""
-    outcome = read_shooter(g, shooter, BKW, shooter.group == FORWARDS, True)
-    return outcome == REBOUND or read_goalie(g, goalie, outcome, False, True) == GOAL
+    outcome = read_shooter(g, shooter, BKW, plus_counts_alone(g, shooter), True)
+    if outcome == REBOUND:
+        return g.rules.one_on_one_rebound_goal
+    return read_goalie(g, goalie, outcome, False, True) == GOAL
 
 
 @rule
@@ -40,9 +50,10 @@ def scores_by_chart(g: Game, shooter: Skater, goalie: Goalie, approach: int) -> 
 
 
 @rule
-def skate_in(g: Game, side: Side, shooter: Skater, number: int) -> bool:
+def skate_in(g: Game, side: Side, index: int, number: int) -> bool:
     """One attempt: the `number`th of a shootout, or a penalty shot if that is NULL."""
-    goalie, who = g.goalies[g.sides[side.side ^ 1].goalie], shooter.player_id
+    shooter, goalie = g.skaters[index], g.goalies[g.sides[side.side ^ 1].goalie]
+    who = shooter.player_id
     row = g.logs.attempts[g.logs.attempt_count]
     row.season, row.game, row.team, row.number = g.season, g.game, side.team, number
     row.kind = IN_PLAY if number == NULL else IN_SHOOTOUT
@@ -54,6 +65,9 @@ def skate_in(g: Game, side: Side, shooter: Skater, number: int) -> bool:
     else:
         row.approach = NULL
         row.goal = scores_by_base_rules(g, shooter, goalie)
+    scores = ask_house(g, Point.ONE_ON_ONE, side.side, index, 0, row.goal)
+    if scores != row.goal:
+        row.goal, row.approach = scores, NULL  # the chart did not decide it
     note(g, Note.ATTEMPT, who, g.logs.attempt_count, 0)
     g.logs.attempt_count += 1
     return row.goal == 1
@@ -77,17 +91,18 @@ def goalie_odds(goalie: Goalie) -> int:
 
 @rule
 def shootout_odds(g: Game, shooter: Skater, goalie: Goalie, on_his_card: int) -> int:
-    """A number in proportion to the shooter's exact chance (11.2), given `goalie_odds`."""
+    """The shooter's exact chance (11.2), out of SURE_THING, given `goalie_odds`."""
     odds = 0
     for row in range(11):
         if g.rules.shootout == CHART:
             approach = g.charts.net_approach[row]
             third_die = g.charts.outcome[goalie.save_stars, shooter.shot_stars]
-            chance = 6 if approach == EASY_GOAL else 0 if approach == EASY_SAVE else third_die
+            faces = 6 if approach == EASY_GOAL else 0 if approach == EASY_SAVE else third_die
+            chance = faces * (SURE_THING // 36 // 6)
         else:
             result = shooter.shooting[REB, row]
-            scores = (result.outcome == GOAL) | (result.outcome == REBOUND)
+            scores = (result.outcome == GOAL) | ((result.outcome == REBOUND) & g.rules.one_on_one_rebound_goal)
             chance = result.split * (720 * scores + on_his_card * (result.outcome == GOALIE_RATING))
-            chance *= result.plus <= (shooter.group == FORWARDS)
+            chance *= result.plus <= plus_counts_alone(g, shooter)
         odds += ways_to_roll(row) * chance
     return odds

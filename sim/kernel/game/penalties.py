@@ -16,6 +16,7 @@ from sim.kernel.game.shifts import fill_his_place, take_out
 from sim.kernel.runtime.compiling import rule
 from sim.kernel.runtime.dice import roll
 from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.points import Point, ask_house
 from sim.kernel.runtime.recorder import note
 from sim.kernel.runtime.state import Game, Side
 from sim.model.codes import BOTH, FIGHT, NULL, ON_GOALIE, RETALIATION
@@ -48,6 +49,7 @@ def call_penalty(g: Game) -> bool:
     spot = opponent(g.puck)
     offender = skater_at(g, spot)
     kind = g.charts.penalty[offender.penalty, roll(g, Roll.PENALTY, offender.player_id, 20) - 1]
+    kind = ask_house(g, Point.PENALTY, side_of(spot), g.ice[spot], 0, kind)
     send_to_box(g, spot, kind)
     if kind in (BOTH, FIGHT):
         send_to_box(g, g.puck, kind)

@@ -8,10 +8,11 @@ from sim.kernel.game.lineups import set_lineup
 from sim.kernel.game.shifts import count_ice_time, next_line_change, send_out
 from sim.kernel.game.shootout import play_shootout
 from sim.kernel.game.starters import name_goalies
-from sim.kernel.game.tactics import CAUTIOUS_FROM, choose_tactic, next_tactics
+from sim.kernel.game.tactics import choose_tactic, next_tactics, tactics_matter
 from sim.kernel.runtime.compiling import inline_rule, rule
 from sim.kernel.runtime.dice import pick_up_dice, restart, roll_side
 from sim.kernel.runtime.events import LINEUPS, Note, Roll
+from sim.kernel.runtime.points import Point, tell_house
 from sim.kernel.runtime.recorder import note
 from sim.kernel.runtime.records import new_game
 from sim.kernel.runtime.state import Game
@@ -46,12 +47,16 @@ def start_game(g: Game, visitor: int, home: int, dice_key: int) -> None:
         new_game(side)
         side.team = home if which == HOME else visitor
         g.teams[side.team].game += 1
+    tell_house(g, Point.NEW_GAME)
+    for which in range(2):
+        side = g.sides[which]
         restart(g, LINEUPS, 2 * which)
         set_lineup(g, side)
         restart(g, LINEUPS, 2 * which + 1)
         name_goalies(g, side)
         open_box_score(g, side)
         go_in_net(g, side, side.starter, True)
+    tell_house(g, Point.BEFORE_GAME)
 
 
 @inline_rule
@@ -72,13 +77,16 @@ def make_changes(g: Game) -> None:
         count_ice_time(g, side, g.card)
         if side.relief_due:
             change_goalies(g, side)
-    if g.card >= g.period_end:
+    new_period = g.card >= g.period_end
+    if new_period:
         start_period(g)
     g.next_change = next_tactics(g, next_line_change(g))
     for which in range(2):
         send_out(g, g.sides[which])
-        if g.card >= CAUTIOUS_FROM:
+        if tactics_matter(g):
             choose_tactic(g, g.sides[which])
+    if new_period:
+        tell_house(g, Point.PERIOD_START)
 
 
 @rule

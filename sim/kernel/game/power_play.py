@@ -1,10 +1,9 @@
 """Rules 8.2 to 8.7: the power play."""
 
 from sim.kernel.game.clock import final_card
-from sim.kernel.game.columns import read_goalie, read_shooter
-from sim.kernel.game.goals import count_shot, score
+from sim.kernel.game.goals import read_shot, score
 from sim.kernel.game.lines import form_line
-from sim.kernel.game.rink import at_random, goalie_facing_puck, id_at, rate_the_unit, skater_at, spot_at
+from sim.kernel.game.rink import at_random, id_at, rate_the_unit, skater_at, spot_at
 from sim.kernel.game.shifts import count_ice_time, is_available, note_unit
 from sim.kernel.runtime.compiling import inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within
@@ -19,7 +18,6 @@ from sim.model.codes import (
     GOAL,
     LD,
     LW,
-    MISSED,
     NOBODY,
     NOT_AT_POINT,
     NULL,
@@ -76,7 +74,8 @@ def send_power_play_unit(g: Game, side: Side) -> None:
     form_line(g, g.keys[best], g.keys[best + 1], g.keys[best + 2])
     for position in range(3):
         g.ice[spot_at(side.side, position)] = g.picks[position]
-    try_point_man(g, side, forwards)
+    if g.rules.point_men:
+        try_point_man(g, side, forwards)
     rate_the_unit(g, side)
 
 
@@ -113,6 +112,8 @@ def killers_are_strong(g: Game, killers: Side, row: PowerPlayRow) -> bool:
 @inline_rule
 def short_handed_breakaway(g: Game, killers: Side, row: PowerPlayRow, strong: bool) -> int:
     """Rule 8.6: the position of the killer who has one, or NULL."""
+    if not g.rules.short_handed_breakaways:
+        return NULL
     if strong and row.short_handed != NULL:
         return row.short_handed
     if row.test == COUNT_THE_FOURS:
@@ -122,13 +123,11 @@ def short_handed_breakaway(g: Game, killers: Side, row: PowerPlayRow, strong: bo
 
 
 @rule
-def listed_shot_scores(g: Game, spot: int, kind: int, plus_counts: bool) -> bool:
+def listed_shot_scores(g: Game, spot: int, kind: int, strength: int) -> bool:
     """Rule 8.5: anything but a goal leads to nothing."""
     g.puck, g.passer = spot, NOBODY
     note(g, Note.CHANCE, id_at(g, spot), kind, kind)
-    outcome = read_shooter(g, skater_at(g, spot), kind, plus_counts, False)
-    count_shot(g, outcome != MISSED)
-    return read_goalie(g, goalie_facing_puck(g), outcome, False, False) == GOAL
+    return read_shot(g, kind, strength, strength == POWER_PLAY) == GOAL
 
 
 @inline_rule
@@ -137,12 +136,12 @@ def play_the_chart(g: Game, side: Side, killers: Side) -> int:
     row = g.charts.power_play[roll(g, Roll.POWER_PLAY, NULL, 20) - 1]
     strong, card = killers_are_strong(g, killers, row), g.card
     away = short_handed_breakaway(g, killers, row, strong)
-    if away != NULL and listed_shot_scores(g, spot_at(killers.side, away), BKW, False):
+    if away != NULL and listed_shot_scores(g, spot_at(killers.side, away), BKW, SHORT_HANDED):
         card = score(g, BKW, SHORT_HANDED)
     listed = row.strong if strong else row.weak
     for number in range(0 if g.over else listed.count):
         shot = listed.shots[number]
-        if listed_shot_scores(g, spot_at(side.side, at_random(g, side.named[shot.target])), shot.kind, True):
+        if listed_shot_scores(g, spot_at(side.side, at_random(g, side.named[shot.target])), shot.kind, POWER_PLAY):
             return score(g, shot.kind, POWER_PLAY)
     return card
 

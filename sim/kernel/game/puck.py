@@ -14,6 +14,7 @@ from sim.kernel.game.rink import (
 from sim.kernel.runtime.compiling import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card, roll_against
 from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.points import Point, ask_house
 from sim.kernel.runtime.recorder import note, record_if
 from sim.kernel.runtime.state import Game, Named, Play
 from sim.model.codes import DRIVE, HIS_OPPONENT, HOME, NO_CHANCE, NOBODY, NULL, RD, SELF, VISITOR, WIDEST_EDGE, C
@@ -32,6 +33,11 @@ def lose_puck(g: Game) -> int:
 
 
 @inline_rule
+def faceoff_rating(g: Game, spot: int) -> int:
+    return ask_house(g, Point.FACE_OFF, side_of(spot), g.ice[spot], 0, skater_at(g, spot).faceoff)
+
+
+@inline_rule
 def read_faceoff_chart(g: Game, home_edge: int) -> Named:
     """Rule 4.1. An edge beyond the chart is read on its last column."""
     edge = min(max(home_edge, -WIDEST_EDGE), WIDEST_EDGE)
@@ -43,7 +49,8 @@ def face_off(g: Game, after_shot: bool) -> None:
     """Rule 4.1."""
     home, visitor = spot_at(HOME, C), spot_at(VISITOR, C)
     note(g, Note.FACEOFF, id_at(g, visitor), id_at(g, home), after_shot)
-    won = read_faceoff_chart(g, skater_at(g, home).faceoff - skater_at(g, visitor).faceoff)
+    theirs = faceoff_rating(g, visitor)
+    won = read_faceoff_chart(g, faceoff_rating(g, home) - theirs)
     side = g.sides[won.side]
     side.faceoff_wins += 1
     give_puck(g, spot_at(won.side, at_random(g, side.named[won.target])))
@@ -54,7 +61,7 @@ def face_off_in_zone(g: Game) -> int:
     """Rule 4.1: attackers who win it have an outside shot with the option to penetrate."""
     attacking = side_of(g.puck)
     face_off(g, True)
-    return DRIVE if side_of(g.puck) == attacking else NO_CHANCE
+    return DRIVE if (side_of(g.puck) == attacking) & g.rules.zone_faceoff_shot else NO_CHANCE
 
 
 @inline_rule

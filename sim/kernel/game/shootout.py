@@ -5,6 +5,7 @@ from sim.kernel.game.shifts import is_available
 from sim.kernel.runtime.compiling import rule
 from sim.kernel.runtime.dice import restart, roll_side
 from sim.kernel.runtime.events import ONE_ON_ONE, Note, Roll
+from sim.kernel.runtime.points import Point, ask_house
 from sim.kernel.runtime.recorder import note
 from sim.kernel.runtime.state import Game, Side
 from sim.model.codes import HOME, MOST_SHOOTOUT_ROUNDS, NULL, VISITOR
@@ -20,9 +21,11 @@ def order_shooters(g: Game, side: Side) -> None:
         for rank in range(group.dressed_count):
             index = group.dressed[rank]
             skater = g.skaters[index]
-            odds = shootout_odds(g, skater, goalie, on_his_card)
-            g.keys[count], g.picks[count] = (((skater.shootout_order << 20) - odds) << 8) + skater.depth, index
-            count += is_available(g, index)
+            if is_available(g, index):
+                odds = shootout_odds(g, skater, goalie, on_his_card)
+                odds = ask_house(g, Point.SHOOTOUT_ORDER, side.side, index, 0, odds)
+                g.keys[count], g.picks[count] = (((skater.shootout_order << 32) - odds) << 8) + skater.depth, index
+                count += 1
     for shooter in range(count):
         ahead = 0
         for other in range(count):
@@ -42,7 +45,7 @@ def play_shootout(g: Game) -> int:
     first, second = g.sides[opening], g.sides[opening ^ 1]
     for taken in range(1, 2 * MOST_SHOOTOUT_ROUNDS + 1):
         side, this_round = first if taken % 2 else second, (taken + 1) // 2
-        shooter = g.skaters[side.shooting_order[(this_round - 1) % side.shooters]]
+        shooter = side.shooting_order[(this_round - 1) % side.shooters]
         side.shootout_goals += skate_in(g, side, shooter, taken)
         rounds, lead = max(g.rules.shootout_rounds, this_round), first.shootout_goals - second.shootout_goals
         if lead > rounds - taken // 2:

@@ -1,10 +1,9 @@
 """Rules 6.1 to 6.4: a shot at even strength, and what follows it."""
 
-from sim.kernel.game.columns import read_goalie, read_shooter
-from sim.kernel.game.goals import count_shot, score
+from sim.kernel.game.goals import read_shot, score
 from sim.kernel.game.penalties import call_goalie_penalty
 from sim.kernel.game.puck import face_off_in_zone, give_puck, give_puck_to_named
-from sim.kernel.game.rink import attackers, goalie_facing_puck, highest_of, opponent, side_of, skater_at, spot_at
+from sim.kernel.game.rink import attackers, highest_of, opponent, side_of, skater_at, spot_at
 from sim.kernel.runtime.compiling import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card, roll_if
 from sim.kernel.runtime.events import Roll
@@ -55,9 +54,7 @@ def rebound(g: Game) -> int:
 @inline_rule
 def shoot(g: Game, kind: int) -> int:
     """Returns the chance that follows."""
-    outcome = read_shooter(g, skater_at(g, g.puck), kind, attackers(g).tactic == PRESSING, False)
-    count_shot(g, outcome != MISSED)
-    outcome = read_goalie(g, goalie_facing_puck(g), outcome, True, False)
+    outcome = read_shot(g, kind, EVEN_STRENGTH, attackers(g).tactic == PRESSING)
     if outcome <= MISSED:
         return clear_puck(g, outcome)
     if outcome == REBOUND:

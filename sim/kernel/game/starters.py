@@ -5,6 +5,7 @@ from sim.kernel.game.fatigue import would_begin_fatigued
 from sim.kernel.runtime.compiling import inline_rule, rule
 from sim.kernel.runtime.dice import roll
 from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.points import Point, ask_house
 from sim.kernel.runtime.recorder import record_if
 from sim.kernel.runtime.state import Game, Goalie, Side, Team
 from sim.model.codes import NOBODY, NULL
@@ -81,4 +82,5 @@ def name_goalies(g: Game, side: Side) -> None:
     first = top_ranked(g, team, NOBODY, False) or team.first_goalie
     second = top_ranked(g, team, first, False)
     starter = playoff_starter(g, team, first, second) if g.playoff_round else regular_season_starter(g, team, first)
+    starter = ask_house(g, Point.STARTER, side.side, NOBODY, second if starter == first else first, starter)
     side.starter, side.backup = starter, second if starter == first else first

@@ -14,10 +14,10 @@ from sim.kernel.runtime import state
 from sim.model import codes
 from sim.model.league import Charts, Column, Goalie, Player, Skater
 from sim.model.setup import Setup
-from sim.model.vocabulary import ACTIONS, DEFENDING_RESULTS, GOALIE_RESULTS, SHOT_RESULTS
+from sim.model.vocabulary import ACTIONS, DEFENDING_RESULTS, shot_as_played
 
 UNRANKED = 1 << 20
-SHOTS, PLAYS = SHOT_RESULTS | GOALIE_RESULTS, ACTIONS | DEFENDING_RESULTS
+PLAYS = ACTIONS | DEFENDING_RESULTS
 Card = tuple[int, Any]  # a player_id and its card
 
 
@@ -98,7 +98,8 @@ def pack_rosters(g: Any, setup: Setup) -> None:
             *(calendars[card.team].span(card) for _, card in cards), strict=True
         )
     _pack_skaters(g["skaters"][1 : len(skaters) + 1], skaters, setup)
-    _pack_goalies(g["goalies"][1 : len(goalies) + 1], [card for _, card in goalies], calendars)
+    bonus = setup.settings.rules.goal_split_bonus
+    _pack_goalies(g["goalies"][1 : len(goalies) + 1], [card for _, card in goalies], calendars, bonus)
 
     groups: dict[tuple[str, bool], dict[int, Card]] = {}
     for index, card in enumerate(skaters, 1):
@@ -114,8 +115,8 @@ def pack_rosters(g: Any, setup: Setup) -> None:
 
 
 @lru_cache(maxsize=20_000)
-def _shots(column: Column) -> bytes:
-    return np.array([SHOTS[result] for result in column], state.SHOT).tobytes()
+def _shots(column: Column, bonus: int) -> bytes:
+    return np.array([shot_as_played(result, bonus) for result in column], state.SHOT).tobytes()
 
 
 @lru_cache(maxsize=20_000)
@@ -153,15 +154,17 @@ def _pack_skaters(packed: np.ndarray, cards: Sequence[Card], setup: Setup) -> No
     for field, work_out in worked_out.items():
         packed[field] = [work_out(skater) for skater in skaters]
 
-    shooting = b"".join(_shots(column) for s in skaters for column in (s.outside, s.inside, s.rebound))
+    bonus = setup.settings.rules.goal_split_bonus
+    shooting = b"".join(_shots(column, bonus) for s in skaters for column in (s.outside, s.inside, s.rebound))
     packed["shooting"] = np.frombuffer(shooting, state.SHOT).reshape(-1, 3, 11)
     for column in ("passing", "defending"):
         plays = b"".join(_plays(getattr(skater, column)) for skater in skaters)
         packed[column] = np.frombuffer(plays, state.PLAY).reshape(-1, 11)
 
 
-def _pack_goalies(packed: np.ndarray, goalies: Sequence[Goalie], calendars: dict[str, Calendar]) -> None:
-    packed["column"] = np.frombuffer(b"".join(_shots(goalie.rolls) for goalie in goalies), state.SHOT).reshape(-1, 11)
+def _pack_goalies(packed: np.ndarray, goalies: Sequence[Goalie], calendars: dict[str, Calendar], bonus: int) -> None:
+    columns = b"".join(_shots(goalie.rolls, bonus) for goalie in goalies)
+    packed["column"] = np.frombuffer(columns, state.SHOT).reshape(-1, 11)
     packed["save_stars"] = [round(2 * goalie.save_stars) for goalie in goalies]
     packed["fatigue"] = [goalie.fatigue for goalie in goalies]
     packed["allowance"] = [calendars[goalie.team].allowance(goalie) for goalie in goalies]

@@ -8,6 +8,7 @@ from sim.kernel.game.dressing import set_pace
 from sim.kernel.game.periods import break_the_tie, play_periods, start_game
 from sim.kernel.game.rink import name_the_positions
 from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.points import Point, tell_house
 from sim.kernel.runtime.records import new_season
 from sim.kernel.runtime.state import STAGES, Fixture, Game
 from sim.kernel.season.playoffs import higher_seed_is_home, knock_out, lower_seed_to_meet, qualify, take_slots
@@ -30,6 +31,7 @@ def start_season(g: Game, season: int) -> None:
     """Everyone starts healthy and rested."""
     new_season(g)
     g.season = season
+    tell_house(g, Point.NEW_SEASON)
     for index in range(g.skater_count):
         open_season_row(g, g.skaters[index])
     for index in range(g.goalie_count):
@@ -57,6 +59,7 @@ def play_game(g: Game, out: Any, visitor: int, home: int, dice_key: int) -> None
     start_game(g, visitor, home, dice_key)
     play_periods(g)
     break_the_tie(g)
+    tell_house(g, Point.AFTER_GAME)
     close_box_score(g, out)
 
 
