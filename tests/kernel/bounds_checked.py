@@ -197,11 +197,11 @@ def test_the_largest_that_are_allowed(shape):
 
 @needs_shared
 def test_the_independent_audit(tmp_path):
-    """It knows nothing of spans, moves or kept results."""
+    """It knows nothing of spans, moves or kept results, and takes an empty net to last three cards."""
     cases = [random_league(seed, what_ifs=False) for seed in range(200, 205)]
     cases += [hard_case(2, **HARD_CASES[name][0]) for name in ("everyone hurt", "nobody scores", "everybody scores")]
     for number, (league, settings) in enumerate(cases):
         write_league(league, tmp_path / f"league{number}")
-        out = tmp_path / f"run{number}"
+        out, settings = tmp_path / f"run{number}", settings | {"rules.pull_goalie_cards": 3}
         sim.run(league=tmp_path / f"league{number}", seasons=3, out=out, workers=1, settings=settings, quiet=True)
         assert runpy.run_path(str(SHARED / "audit.py"))["audit"](out) == [], number
