@@ -9,6 +9,7 @@ from typing import Any
 from sim.api.arguments import a_path, overrides
 from sim.batch.pool import Pool
 from sim.batch.progress import progress_bar
+from sim.cardmaker.decks import made_charts
 from sim.cardmaker.fit import CardMaker
 from sim.cardmaker.folder import check_room, save_league
 from sim.cardmaker.invented import invented_season
@@ -72,7 +73,7 @@ def make_league(
     given = paths | {name: value for name, value in others.items() if value is not None}
     source, folder = _source(given), a_path("out", out)
     pool = Pool(workers)
-    rules, charts = read_house_rules(config, overrides(settings))
+    rules, charts = read_house_rules(config, overrides(settings), made_charts())
     sources = [*paths.values(), *([Path(config)] if config else []), *(Path(databank).glob("*") if databank else [])]
     check_room(folder, overwrite, sources)
 

@@ -1,10 +1,12 @@
 """Chart files, layered key by key over the game's own."""
 
+import copy
 import functools
 from itertools import pairwise
 from pathlib import Path
 
 from sim.files.toml_files import read_toml
+from sim.model.chart_entries import Entries, put
 from sim.model.charts import check_charts, merge_charts
 from sim.model.errors import Problems
 from sim.model.league import Charts
@@ -15,6 +17,16 @@ DATA = Path(__file__).parent.parent / "data"
 def read_charts(path: Path) -> Charts:
     """The keys that a chart file gives, checked and in the rulebook's spelling."""
     return check_charts(read_toml(path), str(path))
+
+
+def with_entries(charts: Charts, entries: Entries) -> Charts:
+    """Some chart keys, with these entries put in. A key that is not among them begins as the game's own."""
+    charts = merge_charts(charts)
+    for place, value in entries.items():
+        table, key = place[:2]
+        charts.setdefault(table, {}).setdefault(key, copy.deepcopy(_own_charts()[table][key]))
+        put(charts, place, copy.deepcopy(value))
+    return charts
 
 
 def full_charts(*layers: Charts, where: str = "charts") -> Charts:

@@ -3,12 +3,13 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from sim.files.toml_files import parse_toml, read_toml
+from sim.model.chart_entries import Entries, read_entries, split_name
 from sim.model.errors import InputError, Problems, shown
 from sim.model.settings import Settings, checked, key_name
 
@@ -30,6 +31,7 @@ class Layer:
 
     given: dict[str, Any]
     variants: dict[str, "Layer"] = field(default_factory=dict)
+    entries: Entries = field(default_factory=dict)  # of charts; they go over its chart file
 
     @property
     def charts(self) -> Path | None:
@@ -108,6 +110,10 @@ def _nested(overrides: Mapping[str, Any]) -> dict[str, Any]:
     for dotted, value in overrides.items():
         if value is not None:
             keys = str(dotted).split(".", 8)
+            top = 2 * (key_name(keys[0]) == "variants")
+            if len(keys) > top + 1 and key_name(keys[top]) == "charts":
+                # Kept apart, so that one cell can follow the whole of its row.
+                keys, value = keys[: top + 1], {tuple(split_name(".".join(keys[top + 1 :]))): value}
             for depth, key in reversed(list(enumerate(keys))):
                 names_a_variant = depth == 1 and key_name(keys[0]) == "variants"
                 value = {key if names_a_variant else key_name(key): value}
@@ -120,24 +126,36 @@ def _with_variants(table: Mapping[str, Any], where: str, folder: Path) -> Layer:
     variants = {}
     with Problems() as problems:
         with problems.gathered():
-            given = _given(own, where, folder)
+            layer = _layer(own, where, folder)
         for listed in (table[key] for key in table if key not in own):
             if not isinstance(listed, Mapping):
                 raise InputError(f"{where}: variants = {shown(listed)} is not a set of tables such as [variants.base]")
             for name, settings in listed.items():
                 with problems.gathered():
                     variants[str(name)] = _variant(str(name), settings, where, folder)
-    return Layer(given, variants)
+    return replace(layer, variants=variants)
 
 
 def _variant(name: str, settings: Any, where: str, folder: Path) -> Layer:
     where = f"{where}, variant {shown(name)}"
     if not _VARIANT_NAME.fullmatch(name) or _RESERVED.fullmatch(name):
         raise InputError(f"{where}: that cannot be its folder's name; use up to 64 letters, digits, dashes and spaces")
-    given = _given(settings, where, folder)
-    if shared := [key for key in ("seasons", "seed", "out") if key in given]:
+    layer = _layer(settings, where, folder)
+    if shared := [key for key in ("seasons", "seed", "out") if key in layer.given]:
         raise InputError(f"{where}: all variants share {' and '.join(shared)}; set that above the first [table]")
-    return Layer(given)
+    return layer
+
+
+def apart_from_charts(table: Mapping[str, Any], where: str) -> tuple[dict[str, Any], Entries]:
+    """A table without its [charts], and the entries that those give."""
+    rest = {key: value for key, value in table.items() if key_name(key) != "charts"}
+    given = (read_entries(table[key], where) for key in table if key not in rest)
+    return rest, {place: value for entries in given for place, value in entries.items()}
+
+
+def _layer(table: Any, where: str, folder: Path) -> Layer:
+    table, entries = apart_from_charts(table, where) if isinstance(table, Mapping) else (table, {})
+    return Layer(_given(table, where, folder), entries=entries)
 
 
 def _given(table: Any, where: str, folder: Path) -> dict[str, Any]:

@@ -8,8 +8,9 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from sim.files import cards
-from sim.files.charts import DATA, full_charts, read_charts
+from sim.files.charts import DATA, full_charts, read_charts, with_entries
 from sim.files.headers import Kind, Need
+from sim.files.layers import apart_from_charts
 from sim.files.schedule import read_schedule, schedule_csv
 from sim.files.table import read_table
 from sim.files.text import read_text
@@ -58,8 +59,7 @@ def read_league(folder: Path | str) -> League:
     files = _files(folder)
     with Problems() as problems:
         with problems.gathered():
-            about = checked(LeagueFile, read_toml(files["league.toml"]), str(files["league.toml"]))
-            charts = _own_charts(folder, about)
+            about, charts = _read_league_file(files["league.toml"])
         teams: tuple[Team, ...] = ()
         with problems.gathered():
             teams = _read_teams(files["teams.csv"])
@@ -147,12 +147,14 @@ def _warn_of_unread_tables(paths: list[Path], files: dict[str, Path]) -> None:
             warnings.warn(f"{path} is newer than {read.name}, but only {read.name} is read", stacklevel=2)
 
 
-def _own_charts(folder: Path, about: LeagueFile) -> Charts:
-    if about.rules.charts is None:
-        return {}
-    charts = read_charts(folder / about.rules.charts)
-    full_charts(charts, where=str(folder / about.rules.charts))
-    return charts
+def _read_league_file(path: Path) -> tuple[LeagueFile, Charts]:
+    """league.toml, and the chart keys that it gives, in a file or by itself."""
+    table, entries = apart_from_charts(read_toml(path), str(path))
+    about = checked(LeagueFile, table, str(path))
+    file = about.rules.charts and path.parent / about.rules.charts
+    charts = with_entries(read_charts(file) if file else {}, entries)
+    full_charts(charts, where=str(path if entries else file))
+    return about, charts
 
 
 def _read_teams(path: Path) -> tuple[Team, ...]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sim.files.charts import full_charts, read_charts
+from sim.files.charts import full_charts, read_charts, with_entries
 from sim.files.layers import Layer, merged, read_layers, variant_layers
 from sim.files.league import house_rules, league_files, read_league
 from sim.files.toml_files import as_toml
@@ -61,12 +61,25 @@ def setup_for(league: League, overrides: Overrides = None, config: Config = None
     return _layered(league, read_layers(config, overrides))
 
 
-def read_house_rules(config: Config = None, overrides: Overrides = None) -> tuple[dict[str, Any], Charts]:
-    """Only the [season] and [rules] keys, and the chart keys, that are given: for a new league to keep as its own."""
+def read_house_rules(
+    config: Config = None, overrides: Overrides = None, charts: Charts | None = None
+) -> tuple[dict[str, Any], Charts]:
+    """The [season] and [rules] keys that are given, and the chart keys over `charts`: for a new league to keep."""
     layers = read_layers(config, overrides)
-    _charts({}, layers)
-    charts = merge_charts(*(read_charts(layer.charts) for layer in layers if layer.charts))
-    return house_rules(merged(layer.given for layer in layers)), charts
+    return house_rules(merged(layer.given for layer in layers)), _charts(charts or {}, layers)
+
+
+class Variations:
+    """A config and its overrides, read once, for trying many changes to them."""
+
+    def __init__(self, config: Config, overrides: Overrides, default_out: str) -> None:
+        self.layers = [_default_out(config, default_out), *read_layers(config, overrides)]
+        self._league_in = functools.cache(read_league)
+
+    def setup(self, changes: Overrides = None) -> Setup:
+        """`changes` go by dotted names, over everything else."""
+        layers = [*self.layers, *read_layers(None, changes)]
+        return _layered(self._league_in(_league_name(layers)), layers)
 
 
 def setup_files(setup: Setup) -> Files:
@@ -91,11 +104,21 @@ def _league_name(layers: list[Layer]) -> str:
     return merged(layer.given for layer in layers).get("league", "builtin")
 
 
-def _charts(own: Charts, layers: list[Layer]) -> Charts:
-    files = [layer.charts for layer in layers if layer.charts]
-    return full_charts(own, *map(read_charts, files), where=" with ".join(map(str, files)) or "the league's charts")
+def _charts(charts: Charts, layers: list[Layer]) -> Charts:
+    """Some chart keys, with each layer's file and then its entries over them."""
+    sources = []
+    for layer in layers:
+        if layer.charts:
+            charts = merge_charts(charts, read_charts(layer.charts))
+            sources.append(str(layer.charts))
+        if layer.entries:
+            charts = with_entries(charts, layer.entries)
+            sources.append("the chart entries given")
+    full_charts(charts, where=" with ".join(dict.fromkeys(sources)) or "the league's charts")
+    return charts
 
 
 def _layered(league: League, layers: list[Layer]) -> Setup:
     given = merged([league.settings, *(layer.given for layer in layers)])
-    return resolved(league, checked(Settings, given, "the league's settings"), _charts(league.charts, layers))
+    settings = checked(Settings, given, "the league's settings")
+    return resolved(league, settings, full_charts(_charts(league.charts, layers)))

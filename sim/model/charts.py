@@ -3,18 +3,29 @@
 import copy
 import functools
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sim.model import vocabulary
+from sim.model import values, vocabulary
 from sim.model.codes import APPROACHES, INJURIES, PENALTIES, PENALTY_RATINGS, POSITIONS, SHOTS
 from sim.model.errors import Problems, did_you_mean, shown
 from sim.model.league import Charts
-from sim.model.values import STAR_SPELLINGS, Reader, Unfit, choice, flag, format_number, plain, stars, whole
+from sim.model.values import STAR_SPELLINGS, Reader, Unfit, format_number, plain, stars
 from sim.model.vocabulary import INJURY_RATINGS, KILLERS, TEAMMATES, joined
 
 ACTION_CARDS, MAX_SPLIT_CARDS, MAX_POWER_PLAY_SHOTS = 30, 200, 8
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The shape of a single value that is one of a few."""
+
+    read: Reader[Any]
+    allowed: Sequence[Any]
+
+    def __call__(self, value: Any) -> Any:
+        return self.read(value)
 
 
 @dataclass(frozen=True)
@@ -24,6 +35,16 @@ class Row:
     cell: Any
     fewest: int
     most: int
+    first: int = 1  # the number that names its first cell
+    by_shot: bool = False  # its cells are named by SHOT rating instead
+
+    def name(self, index: int) -> str:
+        return _SHOT_RATINGS[index] if self.by_shot else str(self.first + index)
+
+    def find(self, name: str) -> int:
+        if self.by_shot:
+            return _SHOT_RATINGS.index(STAR_SPELLINGS[stars(-1)(name)])
+        return values.whole(self.first, self.first + self.most - 1)(name) - self.first
 
 
 @dataclass(frozen=True)
@@ -33,6 +54,21 @@ class Keyed:
     cells: Mapping[str, Any]
     optional: Iterable[str] = ()
     respell: Callable[[str], str] | None = None
+
+    def find(self, name: str) -> str:
+        return (self.respell or _key_reader(tuple(self.cells)))(name)
+
+
+def whole(low: int, high: int) -> Cell:
+    return Cell(values.whole(low, high), range(low, high + 1))
+
+
+def choice(words: Sequence[str], right: str = "") -> Cell:
+    return Cell(values.choice(words, right), words)
+
+
+def _by_2d6(cell: Cell) -> Row:
+    return Row(cell, 11, 11, first=2)
 
 
 def _exactly(count: int, cell: Any) -> Row:
@@ -66,6 +102,8 @@ def _faceoffs(*winners: str) -> Row:
     return _exactly(20, choice(joined(winners, [*POSITIONS, "ANY"]), right))
 
 
+flag = Cell(values.flag, (False, True))
+_ACTION = Cell(vocabulary.action, list(vocabulary.ACTIONS))
 _D20 = whole(0, 20)
 _SHOTS = Row(
     choice(joined(SHOTS, [*POSITIONS, "ANY"]), "OUT, IN, REB or BKW, a dash, and a position or ANY"),
@@ -83,9 +121,7 @@ _POWER_PLAY = Keyed(
     optional=["short_handed"],
 )
 _PUCK = choice(joined("OD", TEAMMATES), "O or D, a dash, and a position, ANY or ANY2 to ANY4")
-_ACTION_CARD = Keyed(
-    {"play": vocabulary.action, "home": vocabulary.action, "injury": flag}, optional=["home", "injury"]
-)
+_ACTION_CARD = Keyed({"play": _ACTION, "home": _ACTION, "injury": flag}, optional=["home", "injury"])
 _SPLIT_CARD = Keyed(
     {"rebound": _PUCK, "loose": _PUCK, "assists": _assists, "one_assist": flag, "injury": flag},
     optional=["one_assist", "injury"],
@@ -94,21 +130,22 @@ _INJURY = Keyed({"forward": whole(0, 82), "defenseman": whole(0, 82), "games": _
 _PENALTY = Keyed(dict.fromkeys(["minor", "both", "fight", "misconduct"], _D20))
 _MINUTES = {"minutes": whole(0, 60)}
 _PENALTY_LENGTHS = dict.fromkeys(PENALTIES, Keyed(_MINUTES | {"cards": whole(1, 90)})) | {"goalie": Keyed(_MINUTES)}
+_SHOT_RATINGS = list(STAR_SPELLINGS.values())
 _SAVE_RATINGS = [spelling for rating, spelling in STAR_SPELLINGS.items() if rating >= 0]
 
-_FILE = _chart(
+CHARTS = _chart(
     {
-        "format": format_number,
         "faceoff": _chart(
             {"even": _faceoffs("H", "V")} | dict.fromkeys(["plus_1", "plus_2"], _faceoffs("SUP", "INF", "H", "V"))
         ),
         "penetration": _chart(dict.fromkeys("1234", _exactly(5, _D20))),
         "power_play": _chart({str(roll): _POWER_PLAY for roll in range(1, 21)}),
-        "injury_length": _chart({"rolls": _exactly(11, choice(INJURIES))}),
+        "injury_length": _chart({"rolls": _by_2d6(choice(INJURIES))}),
         "injury_rating": _chart(dict.fromkeys(INJURY_RATINGS, _INJURY)),
-        "net_approach": _chart({"rolls": _exactly(11, choice(APPROACHES))}),
+        "net_approach": _chart({"rolls": _by_2d6(choice(APPROACHES))}),
         "outcome": _chart(
-            dict.fromkeys(_SAVE_RATINGS, _exactly(9, whole(0, 6))), lambda key: STAR_SPELLINGS[stars(0)(key)]
+            dict.fromkeys(_SAVE_RATINGS, Row(whole(0, 6), 9, 9, by_shot=True)),
+            lambda key: STAR_SPELLINGS[stars(0)(key)],
         ),
         "tendency": _chart({"tries": _exactly(4, _D20)}),
         "odds": _chart(dict.fromkeys(["penalty_shot", "first_power_play_line", "empty_net"], _D20)),
@@ -123,7 +160,7 @@ _FILE = _chart(
 
 def check_charts(given: Mapping[str, Any], where: str) -> Charts:
     faults: list[str] = []
-    charts = _check(_FILE, given, "", faults)
+    charts = check_part(_chart({"format": format_number, **CHARTS.cells}), given, "", faults)
     with Problems() as problems:
         for fault in faults:
             problems.add(f"{where}: {fault}")
@@ -139,7 +176,7 @@ def merge_charts(*layers: Charts) -> Charts:
     return merged
 
 
-def _check(shape: Any, value: Any, key: str, faults: list[str]) -> Any:
+def check_part(shape: Any, value: Any, key: str, faults: list[str]) -> Any:
     """A value as its shape reads it. What is wrong with it goes into `faults`."""
     try:
         if isinstance(shape, Row):
@@ -158,27 +195,26 @@ def _check_row(shape: Row, row: Any, key: str, faults: list[str]) -> list[Any]:
         raise Unfit(f"is not a list of {size} entries in [brackets]")
     if not shape.fewest <= len(row) <= shape.most:
         faults.append(f"{key} has {len(row)} entries; it needs {size}")
-    return [_check(shape.cell, cell, f"{key}[{n}]", faults) for n, cell in enumerate(row[: shape.most], 1)]
+    return [check_part(shape.cell, cell, f"{key}[{shape.name(n)}]", faults) for n, cell in enumerate(row[: shape.most])]
 
 
 def _check_table(shape: Keyed, table: Any, key: str, faults: list[str]) -> dict[str, Any]:
     if not isinstance(table, Mapping):
         raise Unfit(f"is not a table with keys such as {next(iter(shape.cells))}")
     prefix = f"{key}." if key else ""
-    respell = shape.respell or _key_reader(tuple(shape.cells))
     cells = {}
     for spelling, value in table.items():
         try:
-            name = respell(str(spelling))
+            name = shape.find(str(spelling))
         except Unfit as fault:
             advice = fault if shape.respell else f"is not a key; {did_you_mean(str(spelling), shape.cells)}"
             faults.append(f"{shown(prefix + str(spelling))} {advice}")
             continue
         if name in cells:
             faults.append(f"{prefix}{name} is given twice")
-        cells[name] = _check(shape.cells[name], value, prefix + name, faults)
+        cells[name] = check_part(shape.cells[name], value, prefix + name, faults)
     faults += [f"{prefix}{name} is missing" for name in shape.cells if name not in cells and name not in shape.optional]
     return {name: cells[name] for name in shape.cells if cells.get(name, False) is not False}
 
 
-_key_reader = functools.cache(choice)
+_key_reader = functools.cache(values.choice)

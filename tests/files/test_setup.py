@@ -10,7 +10,8 @@ import pytest
 
 from sim.files.layers import parse_assignment
 from sim.files.league import write_league
-from sim.files.setups import read_house_rules, read_setup, read_variants, setup_for, store_setup, stored_setup
+from sim.files.setups import read_house_rules, read_setup, read_variants, setup_files, setup_for, stored_setup
+from sim.files.writing import write_files
 from sim.model.differences import differences
 from sim.model.errors import InputError
 from sim.model.league import Fixture
@@ -187,7 +188,7 @@ def test_a_stored_setup_stands_alone(tmp_path, write):
     moves = [{"player": "Rémi T0 F1", "to": "T1", "depth": 1}]
     overrides = {"rules.charts": charts, "moves": moves, "season.keep_until": DAYS[1], "season.best_of": [5]}
     setup = setup_for(small_league(schedule=PART_PLAYED), overrides)
-    store_setup(setup, tmp_path / "run")
+    write_files(tmp_path / "run", setup_files(setup))
     charts.unlink()
     moved = (tmp_path / "run").rename(tmp_path / "moved")
     again = stored_setup(moved, json.loads(json.dumps(setup.settings.model_dump(mode="json"))))

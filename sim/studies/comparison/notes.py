@@ -6,11 +6,11 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 from sim.analysis.wording import listed
+from sim.model.chart_entries import cells_in, find_place, name_of, split_name
 from sim.model.differences import Difference, differences
 from sim.model.setup import Setup
 
-LONGEST_LIST = 60  # characters; a longer one is shown by the entries that differ
-MOST_ENTRIES = 4
+MOST_CELLS = 4
 FEW_SEASONS = 20
 
 
@@ -19,13 +19,14 @@ def describe(difference: Difference) -> str:
     key, old, new = difference
     if key == "moves":
         return f"moves: {_moves(old)} → {_moves(new)}"
-    if isinstance(old, list) and isinstance(new, list) and len(_written(old)) > LONGEST_LIST:
-        if len(old) != len(new):
+    if key.startswith("charts.") and isinstance(old, list | dict):
+        place = find_place(split_name(key)[1:])
+        was, now = cells_in(old, place), cells_in(new, place)
+        if was.keys() == now.keys():
+            said = [f"{name_of(at)}: {_written(was[at])} → {_written(now[at])}" for at in was if was[at] != now[at]]
+            return "; ".join(said[:MOST_CELLS]) + f"; and {len(said) - MOST_CELLS} more" * (len(said) > MOST_CELLS)
+        if isinstance(old, list):
             return f"{key}: {len(old)} entries → {len(new)} entries"
-        entries = [(n, was, now) for n, (was, now) in enumerate(zip(old, new, strict=True), 1) if was != now]
-        said = [f"entry {n}, {_written(was)} → {_written(now)}" for n, was, now in entries[:MOST_ENTRIES]]
-        more = f"; and {len(entries) - MOST_ENTRIES} more" * (len(entries) > MOST_ENTRIES)
-        return f"{key}: {'; '.join(said)}{more}"
     return f"{key}: {_written(old)} → {_written(new)}"
 
 

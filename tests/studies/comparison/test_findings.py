@@ -127,4 +127,5 @@ def test_differences_are_written_as_in_a_config():
     move = {"player": "Bo", "to": "T1", "depth": 2}
     assert describe(Difference("moves", [], [move])) == "moves: none → Bo to T1 at depth 2"
     rolls = ["SAVE"] * 11
-    assert describe(Difference("rolls", rolls, [*rolls[1:], "GOAL"])) == "rolls: entry 11, SAVE → GOAL"
+    difference = Difference("charts.net_approach.rolls", rolls, [*rolls[1:], "GOAL"])
+    assert describe(difference) == "charts.net_approach.rolls.12: SAVE → GOAL"
