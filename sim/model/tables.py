@@ -63,6 +63,7 @@ TABLES = {
             label("ending", ENDINGS),
             *_team_line("home"),
             *_team_line("visitor"),
+            *flags("by_hand"),
         )
     ),
     "skater_games": Table((*PLAYER_GAME, *SKATER_LINE), box=True),

@@ -88,11 +88,11 @@ def test_extending_gives_old_seasons_the_new_columns_and_tables(stored, five_sea
         pq.write_table(pq.read_table(file).drop_columns(column), file)
     shutil.rmtree(run / "injuries")
     edit_manifest(run, lambda manifest: manifest.update(tables=[name for name in TABLES if name != "injuries"]))
-    (games,) = (run / "games").iterdir()
-    before = games.read_bytes()
+    (standings,) = (run / "standings").iterdir()
+    before = standings.read_bytes()
     sim.run(league=FORMAT_1 / "league", out=run, seasons=5, resume=True, quiet=True, **BASE)
     assert_same_tables(run, five_seasons.runs["base"].folder)
-    assert pd.read_parquet(run / "skater_games").pim.notna().all() and games.read_bytes() == before
+    assert pd.read_parquet(run / "skater_games").pim.notna().all() and standings.read_bytes() == before
 
 
 def test_old_and_new_parts_are_read_together(stored):

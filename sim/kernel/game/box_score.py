@@ -133,6 +133,7 @@ def write_game(g: Game, table: Any) -> None:
     row, home, visitor = g.result, g.sides[HOME], g.sides[VISITOR]
     row.season, row.game, row.date = g.season, g.game, g.date
     row.playoff_round, row.ending = g.playoff_round, g.ending
+    row.by_hand = g.entry.waiting
     row.home, row.visitor = home.team, visitor.team
     row.home_goals, row.visitor_goals = home.goals, visitor.goals
     row.home_shots, row.visitor_shots = home.shots, visitor.shots
@@ -146,7 +147,6 @@ def write_game(g: Game, table: Any) -> None:
 
 @inline_rule
 def close_box_score(g: Game, out: Any) -> None:
-    give_decisions(g)
     for which in range(2):
         close_skaters(g, g.sides[which], out.skater_games)
         close_goalies(g, g.sides[which], out.goalie_games)

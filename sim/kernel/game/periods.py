@@ -2,6 +2,7 @@
 
 from sim.kernel.game.action_cards import play_card, shuffle
 from sim.kernel.game.box_score import open_box_score
+from sim.kernel.game.by_hand import dress_as_entered
 from sim.kernel.game.clock import end_of_period, final_card, is_level
 from sim.kernel.game.fatigue import change_goalies, go_in_net
 from sim.kernel.game.lineups import set_lineup
@@ -54,6 +55,8 @@ def start_game(g: Game, visitor: int, home: int, dice_key: int) -> None:
         set_lineup(g, side)
         restart(g, LINEUPS, 2 * which + 1)
         name_goalies(g, side)
+        if g.entry.waiting:
+            dress_as_entered(g, side)
         open_box_score(g, side)
         go_in_net(g, side, side.starter, True)
     tell_house(g, Point.BEFORE_GAME)

@@ -172,6 +172,19 @@ TEAM = state(
 PLAYOFFS = record(wildcard=FLAG, reseed=FLAG, share=COUNT, rounds=(COUNT, STAGES), best_of=(COUNT, 32))
 FIXTURE = record(visitor=COUNT, home=COUNT, date=COUNT, kept=FLAG, visitor_goals=COUNT, home_goals=COUNT, ending=COUNT)
 
+SERIES = record(
+    stage=COUNT,
+    slots=COUNT,  # in a bracket, this round
+    rank=COUNT,  # in the league, from 0, of the next team to find a series for
+    undecided=FLAG,
+    higher=COUNT,
+    lower=COUNT,
+    wins=COUNT,  # the higher seed's
+    losses=COUNT,
+)
+# For a season that is played in steps. All zero plays whole seasons.
+STEP = record(resumes=FLAG, pauses=FLAG, after_game=COUNT, only_lineups=FLAG)
+
 # ---- A game ----
 
 SIDE = state(
@@ -230,12 +243,40 @@ LOGS = state(
     ),
 )
 
+# A game that was played by hand (part 17). Its goals, penalties, injuries and attempts are put straight in the logs.
+ENTERED_SIDE = record(
+    goals=COUNT,
+    shots=COUNT,
+    pp_chances=COUNT,
+    pp_goals=COUNT,
+    sh_goals=COUNT,
+    pim=COUNT,
+    faceoff_wins=COUNT,
+    skater_count=COUNT,
+    goalie_count=COUNT,
+    skaters=(TABLES["skater_games"].row, 18),
+    goalies=(TABLES["goalie_games"].row, 2),  # the starter first
+)
+ENTRY = record(
+    waiting=FLAG,  # it stands for the next game
+    ending=COUNT,
+    goal_count=COUNT,
+    penalty_count=COUNT,
+    injury_count=COUNT,
+    attempt_count=COUNT,
+    sides=(ENTERED_SIDE, 2),
+)
+
 GAME = state(
     season=dict(
         season=COUNT,
         game=COUNT,
         date=COUNT,  # in days from the year 1; NULL if it is not known, as in the playoffs
         playoff_round=COUNT,
+        series=SERIES,
+        next=FIXTURE,
+        next_dice=np.int64,  # the key to that game's dice
+        finished=FLAG,  # there is no next game
     ),
     game=dict(
         dice=(np.uint64, len(STREAMS)),
@@ -278,7 +319,9 @@ GAME = state(
     ),
     parts=dict(
         sides=(SIDE, 2),
-        rows=record(**dict.fromkeys(TABLES, np.int64)),  # this and the recorder are the caller's to set
+        rows=record(**dict.fromkeys(TABLES, np.int64)),  # this, step, entry and recorder are the caller's to set
+        step=STEP,
+        entry=ENTRY,
         logs=LOGS,
         teams=(TEAM, MAX_TEAMS),
         skaters=(SKATER, MOST_PLAYERS),

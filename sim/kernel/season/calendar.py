@@ -3,15 +3,17 @@
 from collections import namedtuple
 from typing import Any
 
-from sim.kernel.game.box_score import append, close_box_score, write_game
+from sim.kernel.game.box_score import append, close_box_score, give_decisions, write_game
+from sim.kernel.game.by_hand import follow_the_scoresheet, take_team_totals
 from sim.kernel.game.dressing import set_pace
 from sim.kernel.game.periods import break_the_tie, play_periods, start_game
 from sim.kernel.game.rink import name_the_positions
 from sim.kernel.runtime.compiling import inline_rule, rule
 from sim.kernel.runtime.points import Point, tell_house
 from sim.kernel.runtime.records import new_season
-from sim.kernel.runtime.state import STAGES, Fixture, Game
-from sim.kernel.season.playoffs import higher_seed_is_home, knock_out, lower_seed_to_meet, qualify, take_slots
+from sim.kernel.runtime.state import Fixture, Game
+from sim.kernel.season.playoffs import qualify
+from sim.kernel.season.series import call_playoff_game, count_in_series
 from sim.kernel.season.standings import enter_result, rank_teams
 from sim.model.codes import HOME, NULL, VISITOR
 from sim.model.tables import TABLES
@@ -43,8 +45,14 @@ def start_season(g: Game, season: int) -> None:
         team = g.teams[index]
         new_season(team)
         team.record.season, team.record.team = season, index
+
+
+@rule
+def set_every_pace(g: Game) -> None:
+    """Also when a season resumes, as players may have moved."""
+    for index in range(g.team_count):
         for which in range(2):
-            set_pace(g, team.groups[which], g.places[which])
+            set_pace(g, g.teams[index].groups[which], g.places[which])
 
 
 @inline_rule
@@ -55,12 +63,18 @@ def finish_game(g: Game, out: Any) -> None:
 
 
 @rule
-def play_game(g: Game, out: Any, visitor: int, home: int, dice_key: int) -> None:
-    start_game(g, visitor, home, dice_key)
-    play_periods(g)
-    break_the_tie(g)
+def play_game(g: Game, out: Any) -> None:
+    """A game that has been started: by the dice, or from its scoresheet."""
+    if g.entry.waiting:
+        follow_the_scoresheet(g)
+    else:
+        play_periods(g)
+        break_the_tie(g)
+        give_decisions(g)
     tell_house(g, Point.AFTER_GAME)
     close_box_score(g, out)
+    if g.entry.waiting:
+        take_team_totals(g)
 
 
 @rule
@@ -74,54 +88,38 @@ def keep_result(g: Game, fixture: Fixture) -> None:
         side.shots = side.pp_chances = side.pp_goals = side.sh_goals = side.pim = side.faceoff_wins = NULL
 
 
+@rule
+def call_next_game(g: Game, schedule: Any) -> None:
+    """Finds `g.next`, or that the season is finished."""
+    if g.game < len(schedule):
+        g.next, g.next_dice = schedule[g.game], g.game + 1
+        return
+    if g.game == len(schedule):
+        rank_teams(g)
+        if g.playoffs.share > 0:
+            qualify(g)
+    g.finished = g.playoffs.share == 0 or not call_playoff_game(g)
+
+
 @inline_rule
-def play_regular_season(g: Game, out: Any, schedule: Any) -> None:
-    for number in range(len(schedule)):
-        fixture = schedule[number]
-        g.game, g.date = g.game + 1, fixture.date
-        if fixture.kept:
-            keep_result(g, fixture)
+def play_on(g: Game, out: Any, schedule: Any) -> None:
+    """From wherever the season stands to its end, or to the end of the step."""
+    while not g.finished and not (g.step.pauses and g.game >= g.step.after_game):
+        g.game, g.date = g.game + 1, g.next.date
+        if g.next.kept:
+            keep_result(g, g.next)
         else:
-            play_game(g, out, fixture.visitor, fixture.home, g.game)
+            start_game(g, g.next.visitor, g.next.home, g.next_dice)
+            if g.step.only_lineups:
+                return
+            play_game(g, out)
         finish_game(g, out)
-        enter_result(g, g.sides[HOME], g.sides[VISITOR])
-        enter_result(g, g.sides[VISITOR], g.sides[HOME])
-    rank_teams(g)
-
-
-@inline_rule
-def play_series(g: Game, out: Any, higher: int, lower: int) -> None:
-    """Rule 14.4."""
-    needed, wins, losses = g.playoffs.best_of[g.playoff_round - 1] // 2 + 1, 0, 0
-    g.teams[higher].record.playoff_round = g.teams[lower].record.playoff_round = g.playoff_round
-    while max(wins, losses) < needed:
-        number = wins + losses + 1
-        at_home = higher_seed_is_home(number)
-        visitor, home = (lower, higher) if at_home else (higher, lower)
-        g.game, g.date = g.game + 1, NULL
-        # Keyed by who meets when, so that a longer series elsewhere does not move this one's dice.
-        play_game(g, out, visitor, home, (g.playoff_round << 40) + (higher << 30) + (lower << 20) + number)
-        finish_game(g, out)
-        won = (g.sides[HOME].goals > g.sides[VISITOR].goals) == at_home
-        wins, losses = wins + won, losses + (not won)
-    knock_out(g.teams[higher if wins > losses else lower], g.teams[lower if wins > losses else higher])
-
-
-@inline_rule
-def play_playoffs(g: Game, out: Any) -> None:
-    """Rules 14.4 and 15.4."""
-    qualify(g)
-    for stage in range(STAGES):
-        rounds = g.playoffs.rounds[stage]
-        for played in range(rounds):
-            g.playoff_round += 1
-            if played == 0 or g.playoffs.reseed:
-                take_slots(g, stage)
-            for rank in range(g.team_count):
-                higher = g.ranking[rank]
-                lower = lower_seed_to_meet(g, g.teams[higher], stage, 1 << (rounds - played))
-                if lower != NULL:
-                    play_series(g, out, higher, lower)
+        if g.playoff_round:
+            count_in_series(g)
+        else:
+            enter_result(g, g.sides[HOME], g.sides[VISITOR])
+            enter_result(g, g.sides[VISITOR], g.sides[HOME])
+        call_next_game(g, schedule)
 
 
 @inline_rule
@@ -129,7 +127,7 @@ def write_season(g: Game, out: Any) -> None:
     rows = g.rows
     for index in range(g.team_count):
         team = g.teams[index]
-        team.record.champion = team.alive
+        team.record.champion = team.alive and g.finished
         rows.standings = append(out.standings, rows.standings, team.record)
     for card in range(g.skater_count - 1):
         row = g.skaters[g.by_player_id[card]].season
@@ -143,8 +141,12 @@ def play_seasons(table: Any, schedule: Any, first: int, count: int, out: Any) ->
     """Plays seasons `first` onwards into `out`, adding to the counts in `table[0].rows`."""
     g = table[0]
     for season in range(first, first + count):
-        start_season(g, season)
-        play_regular_season(g, out, schedule)
-        if g.playoffs.share > 0:
-            play_playoffs(g, out)
+        if not g.step.resumes:
+            start_season(g, season)
+            call_next_game(g, schedule)
+        g.season = season  # a season that resumes under another number goes on with other dice
+        set_every_pace(g)
+        play_on(g, out, schedule)
+        if g.game < len(schedule) and len(out.standings) > 0:
+            rank_teams(g)
         write_season(g, out)
