@@ -24,8 +24,8 @@ from sim.store.run import Run
 # Each source of statistics: the arguments that it needs, and those that it also takes.
 _SOURCES = {
     "invented": (("invented",), ()),
-    "databank": (("databank", "season"), ("league", "schedule")),
-    "skaters": (("skaters", "goalies"), ("schedule", "teams", "season")),
+    "databank": (("databank", "season"), ("league", "schedule", "column")),
+    "skaters": (("skaters", "goalies"), ("schedule", "teams", "season", "column")),
 }
 
 
@@ -53,6 +53,7 @@ def make_league(
     schedule: Path | str | None = None,
     teams: Path | str | None = None,
     season: str | None = None,
+    columns: Mapping[str, str] | None = None,
     databank: Path | str | None = None,
     league: str | None = None,
     invented: bool = False,
@@ -65,11 +66,17 @@ def make_league(
     """Makes a league of cards from a real season's statistics, and writes it to the folder `out`.
 
     Give tables of `skaters` and `goalies`, or the Hockey `databank` folder and a `season` such as "1985-86". The cards
-    are fitted under the rules of `config` and `settings`, and the league keeps those rules.
+    are fitted under the rules of `config` and `settings`, and the league keeps those rules. `columns` says
+    what a header means, as in {"Skott": "shots"}, or that it is to be left alone, as in {"Year": "ignore"}.
     """
     named = {"skaters": skaters, "goalies": goalies, "schedule": schedule, "teams": teams, "databank": databank}
     paths = {name: a_path(name, value) for name, value in named.items() if value is not None}
-    others = {"season": season and str(season), "league": league, "invented": invented or None}
+    others = {
+        "season": season and str(season),
+        "league": league,
+        "column": _columns(columns),
+        "invented": invented or None,
+    }
     given = paths | {name: value for name, value in others.items() if value is not None}
     source, folder = _source(given), a_path("out", out)
     pool = Pool(workers)
@@ -77,7 +84,7 @@ def make_league(
     sources = [*paths.values(), *([Path(config)] if config else []), *(Path(databank).glob("*") if databank else [])]
     check_room(folder, overwrite, sources)
 
-    real = _read(source, given)
+    real = _read(source, given, rules.get("season", {}).get("points", {}))
     maker = CardMaker(real, rules, charts)
     for warning in real.warnings:
         warnings.warn(warning, stacklevel=2)
@@ -104,9 +111,21 @@ def _source(given: dict[str, Any]) -> str:
     return source
 
 
-def _read(source: str, given: dict[str, Any]) -> RealSeason:
+def _columns(columns: Any) -> Mapping[str, str] | None:
+    if columns and not (
+        isinstance(columns, Mapping) and all(isinstance(text, str) for text in (*columns, *columns.values()))
+    ):
+        raise InputError('columns must give a meaning for each header, as in {"Skott": "shots"}')
+    return columns or None
+
+
+def _read(source: str, given: dict[str, Any], points: Mapping[str, int]) -> RealSeason:
     if source == "invented":
         return invented_season()
+    columns = given.get("column")
     if source == "databank":
-        return read_databank(given["databank"], given["season"], given.get("league", "NHL"), given.get("schedule"))
-    return read_season(**given)
+        league = given.get("league", "NHL")
+        return read_databank(given["databank"], given["season"], league, given.get("schedule"), columns, points)
+    return read_season(
+        **{name: value for name, value in given.items() if name != "column"}, columns=columns, points=points
+    )

@@ -56,7 +56,9 @@ def real_rates(real: RealSeason) -> Rates:
     teams = pd.DataFrame([dict(team.real) for team in real.teams], range(len(real.teams)), known, float)
     estimates = _what_is_missing(skaters, goalies)
 
-    goalies["played"] = (goalies.minutes / 60).fillna(goalies.starts).fillna(_GOALIE_TIME * goalies.games)
+    goalies["played"] = _games_in_goal(
+        goalies, teams.games.fillna(skaters.groupby("team_row").games.max().clip(real.season_games))
+    )
     dressed = skaters.groupby("team_row").games.sum() / (real.forwards + real.defensemen)
     in_goal = goalies.groupby("team_row").played.sum()
     likely = np.maximum(in_goal.round(), skaters.groupby("team_row").games.max())
@@ -65,7 +67,7 @@ def real_rates(real: RealSeason) -> Rates:
     over = finished & (likely > _NEARLY_OVER * real.season_games)
     teams["games"] = teams.games.fillna(likely.mask(over | (likely == 0), real.season_games)).clip(lower=1)
     scored = skaters.groupby("team_row").goals.sum()
-    whole = (dressed > _WHOLE_LINEUPS * teams.games) | (scored > _WHOLE_GOALS * teams.goals_for)
+    whole = (dressed > _WHOLE_LINEUPS * teams.games) | (scored > _WHOLE_GOALS * teams.goals_for) | real.short_benches
 
     _estimate_skaters(skaters, goalies, real.forwards + real.defensemen)
     totals = skaters.groupby("team_row")[SKATER_FIGURES].sum()
@@ -85,6 +87,14 @@ def real_rates(real: RealSeason) -> Rates:
         power_plays = min(on_the_curve, pim / _FEWEST_MINUTES_A_POWER_PLAY)
         estimates.append(f"Power plays are estimated from penalty minutes, at {power_plays:.1f} a team and game.")
     return Rates(skaters, goalies, teams, float(power_plays), tuple(estimates))
+
+
+def _games_in_goal(goalies: pd.DataFrame, team_games: pd.Series) -> pd.Series:
+    """In whole games. Games played count relief appearances, so they are cut to fit into the team's games."""
+    known = (goalies.minutes / 60).fillna(goalies.starts)
+    guessed = (_GOALIE_TIME * goalies.games).where(known.isna(), 0)
+    room = goalies.team_row.map(team_games) - known.groupby(goalies.team_row).transform("sum")
+    return known.fillna(guessed * (room / guessed.groupby(goalies.team_row).transform("sum")).clip(0, 1).fillna(1))
 
 
 def _frame(real: RealSeason, players: tuple[RealPlayer, ...]) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from typer import Option
 import sim
 from sim.cli import options
 from sim.cli.terminal import say, show
+from sim.model.errors import InputError, shown
 
 
 def make_league(
@@ -17,6 +18,9 @@ def make_league(
     schedule: Annotated[Path | None, Option(metavar="FILE", help="The games, with or without scores.")] = None,
     teams: Annotated[Path | None, Option(metavar="FILE", help="Team names, conferences and divisions.")] = None,
     season: Annotated[str | None, Option(metavar="S", help="Which season, as in 1974-75.")] = None,
+    column: Annotated[
+        list[str] | None, Option(metavar="HEADER=FIGURE", help='What a header means, as in "Skott=shots". Repeatable.')
+    ] = None,
     databank: Annotated[Path | None, Option(metavar="DIR", help="The Hockey Databank, in place of tables.")] = None,
     league: Annotated[str | None, Option(metavar="NAME", help="The Databank's league: NHL (usual) or WHA.")] = None,
     invented: Annotated[bool, Option("--invented", help="The built-in league's invented statistics.")] = False,
@@ -34,6 +38,7 @@ def make_league(
         schedule=schedule,
         teams=teams,
         season=season,
+        columns=dict(map(_header_and_figure, column or ())),
         databank=databank,
         league=league,
         invented=invented,
@@ -48,3 +53,10 @@ def make_league(
         say(f"Play it with hockeysim run --league {out}, and check that run with hockeysim validate.")
     elif made.notice:
         say(made.notice)
+
+
+def _header_and_figure(written: str) -> tuple[str, str]:
+    header, _, figure = (part.strip() for part in written.rpartition("="))
+    if not header or not figure:
+        raise InputError(f'--column {shown(written)} is not HEADER=FIGURE; write it as in --column "Skott=shots"')
+    return header, figure

@@ -1,6 +1,7 @@
 """skaters.csv and goalies.csv: each column, how it is read and how it is written."""
 
 import re
+import warnings
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -8,6 +9,7 @@ from typing import Any, TypeVar
 
 from sim.files.grid import as_csv
 from sim.files.headers import named_columns
+from sim.files.notes import listed
 from sim.files.numbers import is_number, number_reader
 from sim.files.table import MAX_NAME, Table, read_table
 from sim.model import codes, vocabulary
@@ -168,7 +170,25 @@ def _read_cards(
     for index, card in enumerate(cards):
         if not _span(card):
             table.fault(index, "last_game", f"{card['last_game']} is before his first_game, {card['first_game']}")
+    if not table.faults:
+        _warn_of_duplicates(table, cards)
     return table, cards
+
+
+def _warn_of_duplicates(table: Table, cards: list[dict[str, Any]]) -> None:
+    """Two cards of one team, at one time, that are one person's or have one name and the same 2d6 columns."""
+    earlier: dict[Any, int] = {}
+    twins = []
+    for index, card in enumerate(cards):
+        results = tuple(value for value in card.values() if isinstance(value, tuple))
+        likenesses = [(card["name"].casefold(), results), *filter(None, [card["person"]])]
+        first = min(earlier.setdefault((card["team"], likeness), index) for likeness in likenesses)
+        namesakes = card["person"] and cards[first]["person"] not in ("", card["person"])
+        if first != index and not namesakes and _overlap(_span(card), _span(cards[first])):
+            twins.append(f"{card['name']} of {card['team']} (rows {table.rows[first][0]} and {table.rows[index][0]})")
+    if twins:
+        advice = "both will play, so delete one, or give two players a different person each"
+        warnings.warn(f"{table.path} has the same card twice for {listed(twins)}; {advice}", stacklevel=2)
 
 
 def _cards_csv(

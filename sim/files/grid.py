@@ -12,8 +12,9 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
-from sim.files.json_tables import json_grids
-from sim.files.text import MAX_FILE_BYTES, decode, read_bytes, too_big
+from sim.files.html_tables import html_tables
+from sim.files.json_tables import json_tables
+from sim.files.text import MAX_FILE_BYTES, Warn, decode, read_bytes, too_big
 from sim.model.errors import InputError
 
 MAX_ROWS = 1_048_576  # as in a spreadsheet
@@ -26,15 +27,22 @@ _ONE_CELL = re.compile(r'"[^"]*"|(?<=[;\t|]) ?-?\d{1,20},\d+%? ?(?=[;\t|]|$)|^-?
 _FORMULA = re.compile(r"'*[=+\-@]")
 
 
-def read_grids(path: Path | str) -> list[Grid]:
-    """The tables in a CSV, xlsx or JSON file. Each row that holds anything has its number and its stripped cells."""
+def read_grids(path: Path | str, warn: Warn = warnings.warn) -> list[tuple[str, Grid]]:
+    """The tables in a CSV, xlsx, JSON or HTML file, each with its name there.
+
+    Each row that holds anything has its number and its stripped cells.
+    """
     data = read_bytes(path)
     if data.startswith(_ZIP):
-        return [_numbered(_sheet_rows(data, path))]
-    text = decode(data, path)
-    if Path(path).suffix.lower() == ".json" or re.match(r"\s*(\{|\[\s*[{\]])", text):
-        return json_grids(text, path)
-    return [_numbered(_csv_rows(text, path))]
+        return [(name, _numbered(rows)) for name, rows in _sheets(data, path)]
+    text = decode(data, path, warn)
+    if Path(path).suffix.lower() == ".json" or re.match(r"\s*(\{|\[\s*[{\[\]])", text):
+        return [(name, list(enumerate(rows))) for name, rows in json_tables(text, path)]  # records count from 1
+    if re.match(r"\s*<(!doctype|!--|\?xml|html|head|meta|style|body|div|table)", text, re.IGNORECASE):
+        if not (tables := [(name, _numbered(rows)) for name, rows in html_tables(text) if rows]):
+            raise InputError(f"{path} is a web page or XML with no HTML table in it; save the table as CSV or xlsx")
+        return tables
+    return [("", _numbered(_csv_rows(text, path)))]
 
 
 def _numbered(rows: list[list[str]]) -> Grid:
@@ -106,14 +114,18 @@ def _csv_rows(text: str, path: Path | str) -> list[list[str]]:
     )
 
 
-def _sheet_rows(data: bytes, path: Path | str) -> list[list[str]]:
-    """The first visible sheet that holds anything."""
+def _sheets(data: bytes, path: Path | str) -> list[tuple[str, list[list[str]]]]:
+    """The visible sheets that hold anything."""
     import openpyxl
 
+    sheets = []
     try:
         with zipfile.ZipFile(io.BytesIO(data)) as archive:
             if sum(entry.file_size for entry in archive.infolist()) > MAX_FILE_BYTES:
                 raise too_big(path)
+            if "[Content_Types].xml" not in archive.namelist():
+                what = "an OpenDocument file" if "content.xml" in archive.namelist() else "a zip archive"
+                raise InputError(f"{path} is {what}; save the table in it as CSV or xlsx")
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")  # they are about styles, which we do not read
             for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
@@ -121,12 +133,12 @@ def _sheet_rows(data: bytes, path: Path | str) -> list[list[str]]:
                 rows = [[_sheet_cell(cell) for cell in row] for row in sheet.iter_rows()]
                 if sheet.sheet_state == "visible" and any(map(any, rows)):
                     width = max(map(len, rows))
-                    return [row + [""] * (width - len(row)) if any(row) else [] for row in rows]
+                    sheets.append((sheet.title, [row + [""] * (width - len(row)) if any(row) else [] for row in rows]))
     except InputError:
         raise
     except Exception:  # a damaged workbook can fail anywhere in zipfile, the XML parser or openpyxl
         raise InputError(f"{path} cannot be read as an xlsx workbook; save it as CSV or xlsx") from None
-    return []
+    return sheets
 
 
 def _sheet_cell(cell: Any) -> str:

@@ -1,13 +1,23 @@
 """Kinds of table, and which of a file's columns holds what."""
 
-import re
-import unicodedata
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections import Counter, defaultdict
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from sim.files.header_words import bare, squeezed, words_of
+from sim.model.errors import InputError, did_you_mean, shown
 
 # Our name for a column, and the headers that it may have, the most telling first, with ", " between them.
 Headers = Mapping[str, str]
+# Whether a column's cells, blanks aside, are what its header promises.
+Check = Callable[[Sequence[str]], bool]
+IGNORE = "ignore"
+
+
+def mostly(fits: Callable[[str], object]) -> Check:
+    """A few bad cells are mistakes to be named, and no reason to doubt the header."""
+    return lambda cells: 2 * sum(bool(fits(cell)) for cell in cells) >= len(cells)
 
 
 @dataclass(frozen=True)
@@ -17,7 +27,7 @@ class Need:
     what: str
     ways: tuple[str, ...]  # each is one or more keys of a Headers, joined by +
 
-    def met_by(self, columns: Mapping[str, object]) -> bool:
+    def met_by(self, columns: Collection[str]) -> bool:
         return any(all(key in columns for key in way.split("+")) for way in self.ways)
 
 
@@ -30,6 +40,29 @@ class Kind:
     needs: tuple[Need, ...]
     # In a file of our own format, NA may be a team's code and no column comes twice. In other people's, NA is a blank.
     ours: bool = False
+    checks: Mapping[str, Check] = field(default_factory=dict)  # a column that has one is also matched by its words
+    idle_words: str = ""  # those that add nothing to a header here, as "player" in "Player Position"
+    sheet: str = ""  # a pattern for the name of its sheet or list, in a file that holds several tables
+
+    def words(self, header: str) -> frozenset[str]:
+        return words_of(header).difference(self.idle_words.split())
+
+    def keys_for(self, header: str) -> list[tuple[int, str]]:
+        """What a header may mean, each with its place among that column's headers. Spelling counts before words."""
+        spellings = (squeezed(header), squeezed(header).strip("%+/") if self.ours else "", squeezed(bare(header)))
+        return next(
+            (self._meanings[way] for way in spellings if way and way in self._meanings), None
+        ) or self._meanings.get(self.words(header), [])
+
+    @cached_property
+    def _meanings(self) -> dict[str | frozenset[str], list[tuple[int, str]]]:
+        meanings: dict[str | frozenset[str], list[tuple[int, str]]] = defaultdict(list)
+        for key, names in self.headers.items():
+            for place, name in enumerate(names.split(", ")):
+                meanings[squeezed(name)].append((place, key))
+                if key in self.checks and self.words(name):
+                    meanings[self.words(name)].append((len(names) + place, key))
+        return dict(meanings)
 
 
 def named_columns(what: str, required: Iterable[str], optional: Iterable[str] = (), ours: bool = True) -> Kind:
@@ -38,25 +71,65 @@ def named_columns(what: str, required: Iterable[str], optional: Iterable[str] = 
     return Kind(what, {name: name for name in (*(need.what for need in needs), *optional)}, needs, ours)
 
 
-@lru_cache(maxsize=4096)
-def squeezed(text: str) -> str:
-    """Text without its case, spaces, sort arrows and other decoration."""
-    return re.sub(r"[^\w%+/±]|_", "", unicodedata.normalize("NFKC", text).casefold())
+def find_candidates(kind: Kind, labels: Sequence[str], above: Sequence[str] = ()) -> dict[str, list[int]]:
+    """The columns whose headers suit each of our names, the likeliest first.
+
+    `above` is a row of group names, each of which holds until the next. Under "PP", "G" is power-play goals only.
+    """
+    ranked, group = defaultdict(list), ""
+    for column, label in enumerate(labels):
+        group = (above[column] if column < len(above) else "") or group
+        alone = kind.keys_for(label)
+        grouped = kind.keys_for(f"{group} {label}") if group and label else []
+        narrowed = [(place, key) for place, key in grouped if {key for _, key in alone} != {key}]
+        for place, key in narrowed or alone:
+            ranked[key].append((not narrowed, place, column))
+    return {key: list(dict.fromkeys(at for *_, at in sorted(ranked[key]))) for key in kind.headers if key in ranked}
 
 
-def find_columns(kind: Kind, labels: Sequence[str], above: Sequence[str] = ()) -> dict[str, int]:
-    """Which column holds what. `above` is a row of group names, each of which holds until the next."""
-    alone = [squeezed(label).strip("%+/") if kind.ours else squeezed(label) for label in labels]
-    grouped, group = [], ""
-    for index, label in enumerate(alone):
-        group = (squeezed(above[index]) if index < len(above) else "") or group
-        grouped.append(group + label if group and label else "")
-    found: dict[str, int] = {}
-    # Under "PP", "G" means power-play goals and nothing else, so grouped names choose first.
-    for spelled in (grouped, alone):
-        for key, names in kind.headers.items():
-            for name in filter(spelled.__contains__, map(squeezed, names.split(", "))):
-                free = [i for i, label in enumerate(spelled) if label == name and i not in found.values()]
-                if free and key not in found:
-                    found[key] = free[0]
-    return found
+def titles_of(labels: Sequence[str]) -> list[str]:
+    """A different name for each column: a second G is G.1, as in pandas, and one with no header is "column 7"."""
+    seen: Counter[str] = Counter()
+    titles = []
+    for number, label in enumerate(labels, 1):
+        titles.append(f"column {number}" if not label else f"{label}.{seen[label]}" if seen[label] else label)
+        seen[label] += 1
+    return titles
+
+
+class ColumnChoices:
+    """What the user says that some headers mean. Each applies to any of the files that can have such a column."""
+
+    def __init__(self, meanings: Mapping[str, str] | None = None, kinds: Sequence[Kind] = ()):
+        self._meanings = dict(meanings or {})
+        self._unused = set(self._meanings)
+        for header, meaning in self._meanings.items():
+            if not any(_key(kind, meaning) for kind in kinds):
+                keys = dict.fromkeys([IGNORE, *(key for kind in kinds for key in kind.headers)])
+                raise InputError(
+                    f"--column {shown(f'{header}={meaning}')} names no figure; {did_you_mean(meaning, keys)}"
+                )
+
+    def find(self, kind: Kind, labels: Sequence[str], final: bool = False) -> dict[int, str]:
+        """Our name, or IGNORE, for each column that the user has spoken of. `final` marks those choices as used."""
+        found = {}
+        for header, meaning in self._meanings.items():
+            titles = titles_of(labels)
+            places = [at for at, title in enumerate(titles) if title == header] or [
+                at for at, title in enumerate(titles) if squeezed(title) == squeezed(header)
+            ]
+            if places and (key := _key(kind, meaning)):
+                found[places[0]] = key
+                self._unused -= {header} if final else set()
+        return found
+
+    def check_all_used(self) -> None:
+        for header in sorted(self._unused):
+            choice = shown(f"{header}={self._meanings[header]}")
+            raise InputError(f"--column {choice}: no file that can have that figure has the header {shown(header)}")
+
+
+def _key(kind: Kind, meaning: str) -> str | None:
+    """Our name for a figure, which may also be given by any of its usual headers."""
+    own = [key for key in (IGNORE, *kind.headers) if squeezed(key) == squeezed(meaning)]
+    return next(iter(own or [key for _, key in kind.keys_for(meaning)]), None)

@@ -2,6 +2,7 @@
 
 import os
 import warnings
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -57,9 +58,12 @@ def read_league(folder: Path | str) -> League:
     """The league in a folder, or the built-in one for "builtin"."""
     folder = BUILTIN if folder == "builtin" else Path(folder)
     files = _files(folder)
+    _warn_of_unread_tables(sorted(folder.iterdir()), files)
+    season_games = 0
     with Problems() as problems:
         with problems.gathered():
             about, charts = _read_league_file(files["league.toml"])
+            season_games = about.season_games
         teams: tuple[Team, ...] = ()
         with problems.gathered():
             teams = _read_teams(files["teams.csv"])
@@ -69,7 +73,7 @@ def read_league(folder: Path | str) -> League:
             with problems.gathered():
                 goalies = cards.read_goalies(files["goalies.csv"], teams)
             with problems.gathered():
-                schedule = read_schedule(files["schedule.csv"], teams) if "schedule.csv" in files else ()
+                schedule = read_schedule(files["schedule.csv"], teams, season_games) if "schedule.csv" in files else ()
     persons = {player.person for player in skaters + goalies}
     league = League(
         name=about.name or folder.resolve().name,
@@ -118,6 +122,17 @@ def house_rules(settings: dict[str, Any]) -> dict[str, Any]:
     return {table: keys for table, keys in tables.items() if keys}
 
 
+def warn_of_unused_charts(folder: Path | str, used: Iterable[Path]) -> None:
+    """Charts are not read just for being in the folder. `used` are the files that a config or an option names."""
+    path = Path(folder) / "charts.toml"
+    if folder == "builtin" or not path.is_file() or any(path.samefile(other) for other in used if other.exists()):
+        return
+    about, _ = _read_league_file(_files(Path(folder))["league.toml"])
+    if about.rules.charts is None or not path.samefile(path.parent / about.rules.charts):
+        advice = 'to play by it, put charts = "charts.toml" under [rules] in league.toml'
+        warnings.warn(f"{path} is not used; {advice}", stacklevel=2)
+
+
 def _files(folder: Path) -> dict[str, Path]:
     """A league's files by their usual names. Any letter case will do, and a workbook where there is no CSV file."""
     needed = ["league.toml", "teams.csv", "skaters.csv", "goalies.csv"]
@@ -130,7 +145,6 @@ def _files(folder: Path) -> dict[str, Path]:
     files = {name.replace(".xlsx", ".csv"): path for name, path in files.items()} | files
     if missing := [name for name in needed if name not in files]:
         raise InputError(f"{folder} is not a league folder: it has no {' or '.join(missing)}")
-    _warn_of_unread_tables(paths, files)
     return files
 
 

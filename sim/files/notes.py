@@ -14,7 +14,8 @@ class Notes:
             self.summary.append(sentence)
 
     def warn(self, sentence: str) -> None:
-        self.warnings.append(sentence)
+        if sentence not in self.warnings:
+            self.warnings.append(sentence)
 
 
 def count(number: float, noun: str) -> str:

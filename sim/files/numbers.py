@@ -1,7 +1,8 @@
 """Numbers and times as tables write them. Each reader takes a whole column, which settles its style."""
 
+import contextlib
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from sim.model.values import Reader, Unfit, plain
 
@@ -69,3 +70,14 @@ def time_reader(cells: Sequence[str]) -> Reader[float | None]:
         return value * 60 + int(found[3]) / 60 if true_hours and found[3] else value
 
     return read
+
+
+def known_numbers(
+    cells: Sequence[str], reader_for: Callable[[Sequence[str]], Reader[float | None]] = number_reader
+) -> list[float | None]:
+    """A column's numbers, with None for a cell that holds anything else."""
+    read, values = reader_for(cells), {}
+    for cell in set(cells):
+        with contextlib.suppress(Unfit):
+            values[cell] = read(cell)
+    return list(map(values.get, cells))

@@ -8,7 +8,7 @@ from typing import Any
 
 from sim.files.charts import full_charts, read_charts, with_entries
 from sim.files.layers import Layer, merged, read_layers, variant_layers
-from sim.files.league import house_rules, league_files, read_league
+from sim.files.league import house_rules, league_files, read_league, warn_of_unused_charts
 from sim.files.toml_files import as_toml
 from sim.files.writing import Files
 from sim.model.charts import merge_charts
@@ -34,6 +34,7 @@ def read_setup(
     layers = [_default_out(config, default_out), *read_layers(config, overrides)]
     name, out = _league_name(layers), merged(layer.given for layer in layers)["out"]
     setup = _layered(read_league(find(name, out) if find else name), layers)
+    warn_of_unused_charts(name, [layer.charts for layer in layers if layer.charts])
     if any(layer.variants for layer in layers):
         return replace(setup, notes=(*setup.notes, "The variants are not played: they are for compare."))
     return setup
@@ -47,12 +48,14 @@ def read_variants(
     layers = [_default_out(config, "results/compare"), *given]
     out = merged(layer.given for layer in layers)["out"]
     league_in = functools.cache(lambda name: read_league(find(name, out) if find else name))
-    setups = {}
-    for name, own in variant_layers(layers).items():
+    setups, variants = {}, variant_layers(layers)
+    for name, own in variants.items():
         try:
             setups[name] = _layered(league_in(_league_name(own)), [*own, Layer({"out": out / name})])
         except InputError as error:
             raise InputError(f"variant {name}: {error}") from None
+    for league in dict.fromkeys(map(_league_name, variants.values())):
+        warn_of_unused_charts(league, [layer.charts for own in variants.values() for layer in own if layer.charts])
     return setups
 
 

@@ -1,15 +1,19 @@
 """The one table reader: finds the header in a file, reads by columns, and says where each fault is."""
 
+import contextlib
 import datetime
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from sim.files.grid import Grid, read_grids
-from sim.files.headers import Kind, find_columns, squeezed
-from sim.files.numbers import is_blank, number_reader
+from sim.files.header_words import squeezed
+from sim.files.headers import IGNORE, ColumnChoices, Kind, find_candidates, titles_of
+from sim.files.notes import Notes, listed
+from sim.files.numbers import is_blank, is_number, number_reader
 from sim.model.dates import read_dates
 from sim.model.errors import InputError, Problems, nearest, shown
 from sim.model.values import Reader, Unfit, or_blank, text
@@ -28,6 +32,9 @@ class Table:
     labels: list[str]  # the headers as written
     columns: dict[str, int]  # where each understood column is, by our name for it
     rows: Grid  # all as wide as the labels
+    candidates: dict[str, list[int]] = field(default_factory=dict)  # all whose headers suit each of our names
+    chosen: dict[int, str] = field(default_factory=dict)  # the columns that the user has named
+    short_rows: dict[int, int] = field(default_factory=dict)  # the cells in each row that has fewer than the header
     faults: list[tuple[int, str]] = field(default_factory=list)  # each with its row number
 
     def __contains__(self, key: str) -> bool:
@@ -40,8 +47,28 @@ class Table:
     def cells_at(self, column: int) -> list[str]:
         return [cells[column] for _, cells in self.rows]
 
+    def sample(self, column: int) -> list[str]:
+        """Enough cells from all over a column to judge it by, without blanks."""
+        cells = [cells[column] for _, cells in self.rows if not is_blank(cells[column])]
+        return cells[:: len(cells) // 200 + 1]
+
     def other_columns(self) -> list[int]:
-        return [column for column in range(len(self.labels)) if column not in self.columns.values()]
+        """Those that are not read, and that the user has not spoken of."""
+        taken = {*self.columns.values(), *self.chosen}
+        return [column for column in range(len(self.labels)) if column not in taken]
+
+    def with_column(self, key: str, column: int | None) -> "Table":
+        """The table with `key` read from this column, or from none, unless the user has said otherwise."""
+        if key in self.chosen.values() or column in self.chosen:
+            return self
+        others = {name: at for name, at in self.columns.items() if name != key and at != column}
+        return replace(self, columns=others if column is None else others | {key: column})
+
+    def with_cells(self, key: str, source: str, cells: Iterable[str]) -> "Table":
+        """The table with a column that is made from the column `source`, and goes by its header in messages."""
+        rows = [(number, [*row, cell]) for (number, row), cell in zip(self.rows, cells, strict=True)]
+        labels = [*self.labels, self.labels[self.columns[source]]]
+        return replace(self, labels=labels, rows=rows, columns=self.columns | {key: len(self.labels)})
 
     def only(self, keep: Iterable[bool]) -> "Table":
         return replace(self, rows=[row for row, kept in zip(self.rows, keep, strict=True) if kept])
@@ -101,65 +128,190 @@ class Table:
                 if len(messages) > 2 * _FAULTS_A_ROW:
                     more = f"{len(messages) - _FAULTS_A_ROW} more cells are wrong; is it a stray row, or shifted?"
                     messages[_FAULTS_A_ROW:] = [f"{self.path}, row {row}: {more}"]
+                if row in self.short_rows and self.short_rows[row] > 1 and len(self.short_rows) < len(self.rows) / 2:
+                    messages[-1] += " (the row has fewer cells than the header; is one missing?)"
                 problems.add("\n".join(messages))
 
 
-def read_table(path: Path, kind: Kind, most_rows: int | None = None) -> Table:
+def read_table(
+    path: Path,
+    kind: Kind,
+    most_rows: int | None = None,
+    notes: Notes | None = None,
+    choices: ColumnChoices | None = None,
+) -> Table:
     """The table in a file, without its titles and repeated headers. Refuses one that lacks what its kind needs."""
-    headers = [(grid, top) for grid in read_grids(path) for top in range(min(len(grid), _ROWS_ABOVE_A_HEADER))]
-    if not headers:
+    choices = choices or ColumnChoices()
+    grids = [(name, grid) for name, grid in (read_grids(path, notes.warn) if notes else read_grids(path)) if grid]
+    if not grids:
         raise InputError(f"{path} is empty or holds no table; a {kind.what} is needed")
+    headers = [_find_header(grid, kind, choices) for _, grid in grids]
+    suitable = [
+        (needs, bool(kind.sheet and re.search(kind.sheet, name.lower())))
+        for (needs, _), (name, _) in zip(headers, grids, strict=True)
+    ]
+    best = suitable.index(max(suitable))
+    (name, grid), (needs, top) = grids[best], headers[best]
+    if notes and (
+        others := [
+            shown(other) for (other, _), (met, _) in zip(grids, headers, strict=True) if met == needs and other != name
+        ]
+    ):
+        notes.say(f"The {kind.what} is {shown(name)} in {path.name}, and not {listed(others)}.")
 
-    def promise(header: tuple[Grid, int]) -> tuple[int, int]:
-        columns = find_columns(kind, header[0][header[1]][1])
-        return sum(need.met_by(columns) for need in kind.needs), len(columns)
-
-    grid, top = max(headers, key=promise)
     labels = grid[top][1]
-    above = grid[top - 1][1] if top and sum(map(bool, grid[top - 1][1])) > 1 else []
-    table = Table(path, labels, find_columns(kind, labels, above), [])
-    _check_needs(table, kind)
-    _fill(table, grid[top + 1 :], {squeezed("".join(cells)) for _, cells in grid[: top + 1]}, kind)
+    table = Table(
+        path,
+        labels,
+        {},
+        [],
+        find_candidates(kind, labels, _groups_above(grid, top)),
+        choices.find(kind, labels, final=True),
+    )
+    _fill(table, grid, top, kind)
     if most_rows and len(table.rows) > most_rows:
         raise InputError(f"{path} has {len(table.rows):,} rows, which is over the limit of {most_rows:,}")
+    _choose_columns(table, kind)
+    _check_needs(table, kind)
+    table.check()
     if kind.ours:
         _check_no_column_twice(table)
     return table
 
 
+def say_columns(table: Table, notes: Notes) -> None:
+    """Tells which columns are read, as what, and which are not."""
+    titles, keys = titles_of(table.labels), {column: key for key, column in table.columns.items()}
+    used = [
+        titles[at] if squeezed(titles[at]) == squeezed(key.split()[0]) else f"{titles[at]} ({key.split()[0]})"
+        for at, key in sorted(keys.items())
+    ]
+    unused = [title for at, title in enumerate(titles) if at not in keys and (table.labels[at] or table.sample(at))]
+    notes.say(f"Columns used in {table.path.name}: {listed(used, 60)}. Not used: {listed(unused, 60) or 'none'}.")
+
+
+def warn_not_read(table: Table, column: int, key: str, notes: Notes, why: str = "") -> None:
+    title = titles_of(table.labels)[column]
+    why = why or f"looks like {key.replace('_', ' ')}"
+    notes.warn(
+        f"Column {shown(title)} of {table.path.name} {why}, and is not used. "
+        f"If it is {key}, call it so, or give make-league --column {shown(f'{title}={key}')}."
+    )
+
+
+def _find_header(grid: Grid, kind: Kind, choices: ColumnChoices) -> tuple[int, int]:
+    """How many of its kind's needs a grid's header meets, and where it is."""
+    best, top = (-1, 0), 0
+    for at, (_, cells) in enumerate(grid):
+        if _has_figures(cells) and at > 0:
+            if best[0] == len(kind.needs) or (kind.ours and at > _ROWS_ABOVE_A_HEADER):
+                break
+            if not kind.ours:  # further down, goalies may follow skaters under a header of their own
+                continue
+        keys = {*find_candidates(kind, cells, _groups_above(grid, at)), *choices.find(kind, cells).values()}
+        if (promise := (sum(need.met_by(keys) for need in kind.needs), len(keys))) > best:
+            best, top = promise, at
+        if at > _ROWS_ABOVE_A_HEADER and best[0] == len(kind.needs):
+            break
+    return best[0], top
+
+
+def _groups_above(grid: Grid, top: int) -> list[str]:
+    """The row over a header, unless it is a title, which has one cell."""
+    return grid[top - 1][1] if top and sum(map(bool, grid[top - 1][1])) > 1 else []
+
+
+def _has_figures(cells: Sequence[str]) -> bool:
+    """Whether this is a row of the body. A header may have a few numbers, as for periods, but is mostly words."""
+    figures = sum(cell[:1].isdigit() for cell in cells)
+    return figures > 1 and figures >= sum(map(bool, cells)) / 3
+
+
+def _choose_columns(table: Table, kind: Kind) -> None:
+    """Gives each of our names the likeliest column whose cells bear its header out."""
+    table.columns.update({key: column for column, key in table.chosen.items() if key != IGNORE})
+    needed = {key for need in kind.needs for way in need.ways for key in way.split("+")}
+
+    def borne_out(key: str, column: int) -> bool:
+        if key not in kind.checks or (kind.ours and squeezed(table.labels[column]) == squeezed(key)):
+            return True
+        return bool(cells := table.sample(column)) and kind.checks[key](cells)
+
+    def last_resort(key: str, column: int) -> bool:
+        """An empty column does no harm, and a needed one has its bad cells named."""
+        lacking = any(not need.met_by(table.columns) for need in kind.needs)
+        return not table.sample(column) or (key in needed and lacking)
+
+    for suits in (borne_out, last_resort):
+        for key, columns in table.candidates.items():
+            free = (column for column in columns if column in table.other_columns() and suits(key, column))
+            if key not in table and (column := next(free, None)) is not None:
+                table.columns[key] = column
+
+
 def _check_needs(table: Table, kind: Kind) -> None:
     if missing := [need.what for need in kind.needs if not need.met_by(table.columns)]:
-        near = nearest(missing[0], [table.labels[column] for column in table.other_columns()], cutoff=0.75)
+        others = [table.labels[column] for column in table.other_columns() if table.labels[column]]
+        hint = (
+            f"; should {shown(near[0])} be {missing[0]}?" if (near := nearest(missing[0], others, cutoff=0.75)) else ""
+        )
+        if others and not hint and not kind.ours:
+            key = next(need.ways[0] for need in kind.needs if need.what == missing[0])
+            hint = f'. If one of {listed(map(shown, others), 12)} is that, say so with --column "HEADER={key}"'
         raise InputError(
             f"{table.path} cannot serve as the {kind.what}: it has no column for {', nor for '.join(missing[:8])}"
             + (f", nor for {len(missing) - 8} more" if len(missing) > 8 else "")
-            + (f"; should {shown(near[0])} be {missing[0]}?" if near else "")
+            + hint
         )
 
 
 def _check_no_column_twice(table: Table) -> None:
-    keys = {squeezed(table.labels[column]): key for key, column in table.columns.items()}
+    named = [key for key in table.columns if table.label(key) == key]
+    keys = {squeezed(table.labels[column]): key for key, column in table.columns.items() if key in named}
     for column in table.other_columns():
         if (key := keys.get(squeezed(table.labels[column]))) and table.cells_at(column) != table.texts(key):
             raise InputError(f"{table.path}: two columns are called {table.label(key)}; keep one")
 
 
-def _fill(table: Table, body: Grid, headings: set[str], kind: Kind) -> None:
-    width = len(table.labels)
-    with Problems() as problems:
-        for number, cells in body:
-            if any(cells[width:]) and sum(map(bool, cells)) > width / 2:
-                problems.add(
-                    f"{table.path}, row {number}: {len(cells)} cells under {width} headers; "
-                    "put quotes round any cell that holds the separator"
-                )
-            elif any(cell.isdigit() for cell in cells[:8]) or squeezed("".join(cells)) not in headings:
-                kept = cells[:width] if kind.ours else [_tidy(cell) for cell in cells[:width]]
-                table.rows.append((number, kept + [""] * (width - len(cells))))
+def _fill(table: Table, grid: Grid, top: int, kind: Kind) -> None:
+    """Takes the rows under this header, wherever it is repeated, but not those under another."""
+    width, header = len(table.labels), squeezed("".join(table.labels))
+    titles = {
+        squeezed("".join(cells))
+        for _, cells in grid[max(top - _ROWS_ABOVE_A_HEADER, 0) : top]
+        if not _has_figures(cells)
+    }
+    under_ours = True
+    for number, cells in grid[top + 1 :]:
+        if not any(cell.isdigit() for cell in cells[:8]):
+            text = squeezed("".join(cells))
+            if text == header or _is_another_header(cells, kind):
+                under_ours = text == header
+                continue
+            if text in titles:
+                continue
+        if not under_ours:
+            continue
+        kept = cells[:width] if kind.ours else [_tidy(cell) for cell in cells[:width]]
+        table.rows.append((number, kept + [""] * (width - len(cells))))
+        if len(cells) < width:
+            table.short_rows[number] = len(cells)
+        elif any(cells[width:]) and sum(map(bool, cells)) > width / 2:
+            advice = "put quotes round any cell that holds the separator"
+            table.fault(-1, "", f"{len(cells)} cells under {width} headers; {advice}")
+
+
+def _is_another_header(cells: Sequence[str], kind: Kind) -> bool:
+    if kind.ours or any(map(is_number, cells)):
+        return False
+    return sum(bool(kind.keys_for(cell)) for cell in cells) >= max(3, sum(map(bool, cells)) / 4)
 
 
 def _tidy(cell: str) -> str:
     if not (cell.isascii() and cell.isprintable()):
+        if re.search("[ÃÄÅ][^ -~]", cell):  # UTF-8 that was once taken for Windows-1252, as in MontrÃ©al
+            with contextlib.suppress(UnicodeError):
+                cell = cell.encode("cp1252").decode("utf-8")
         cell = cell.translate(_FULL_WIDTH | _CONTROLS)
     cell = " ".join(cell.split())
     return "" if is_blank(cell) and cell not in ("Na", "Nan") else cell  # those two are names

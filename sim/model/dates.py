@@ -33,6 +33,11 @@ def read_dates(values: Sequence[str], where: str, rows: Sequence[int] | None = N
     return [dates.get(text) for text in texts]
 
 
+def is_date(text: str) -> bool:
+    """Whether this is a date, with the day or the month first."""
+    return bool(_read_date(text, day_first=True) or _read_date(text, day_first=False))
+
+
 def _day_comes_first(texts: list[str], where: str) -> bool:
     pairs = [(text, int(found[1]), int(found[2])) for text in texts if (found := _YEAR_LAST.fullmatch(text))]
     day_first = next((text for text, first, second in pairs if second <= 12 < first <= 31), None)

@@ -2,10 +2,12 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
-from sim.files.headers import Kind, Need, named_columns
+from sim.files.game_columns import SCHEDULE_TABLE
+from sim.files.headers import ColumnChoices, Kind, Need, named_columns
 from sim.files.notes import Notes, count, listed
 from sim.files.table import Table, read_table
 from sim.model.errors import InputError, one_of, shown
@@ -14,12 +16,11 @@ from sim.realstats import eras
 from sim.realstats.headers import GOALIE_TABLE, SKATER_TABLE
 from sim.realstats.real import RealSeason
 from sim.realstats.rosters import lineup_size, make_season, settle_positions
-from sim.realstats.schedule import read_real_schedule, regular_games, typical_games
-from sim.realstats.stat_lines import StatLine, goalie_lines, skater_lines
-from sim.realstats.teams import match_teams
-from sim.realstats.totals import check_goals_agree
+from sim.realstats.schedule import regular_games, schedule_table
+from sim.realstats.stat_lines import StatLine, by_team, goalie_lines, skater_lines
+from sim.realstats.totals import check_goals_agree, total, typical_games
 from sim.realstats.trades import team_lines, without_repeats
-from sim.realstats.which_season import first_year, season_name
+from sim.realstats.which_season import SeasonPicker, first_year, season_name
 
 # The Databank's terms ask for these words, in full, on anything made from it.
 NOTICE = (
@@ -58,8 +59,19 @@ _TEAMS = _kind("Teams.csv", "year lgID tmID name G", "confID divID playoff Pts G
 _MASTER = _kind("Master.csv", "playerID firstName lastName", "pos")
 
 
-def read_databank(folder: Path, season: str, league: str = "NHL", schedule: Path | None = None) -> RealSeason:
-    """Read one season of the NHL or the WHA, such as "1974-75", with the rules and playoffs of its day."""
+def read_databank(
+    folder: Path,
+    season: str,
+    league: str = "NHL",
+    schedule: Path | None = None,
+    columns: Mapping[str, str] | None = None,
+    points: Mapping[str, int] | None = None,
+) -> RealSeason:
+    """Read one season of the NHL or the WHA, such as "1974-75", with the rules and playoffs of its day.
+
+    `columns` and `points` are as for `read_season`.
+    """
+    choices = ColumnChoices(columns, [SCHEDULE_TABLE])
     folder, league, notes = Path(folder), league.strip().upper(), Notes()
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder; give the one that holds the Databank's Scoring.csv")
@@ -72,11 +84,14 @@ def read_databank(folder: Path, season: str, league: str = "NHL", schedule: Path
 
     fixtures: list[Fixture] = []
     if schedule:
-        fixtures, _ = read_real_schedule(Path(schedule), season_name(year), notes)
-        codes = match_teams((team for game in fixtures for team in (game.visitor, game.home)), teams, schedule)
-        fixtures = regular_games(fixtures, codes, [team.team for team in teams], games, schedule, notes)
+        table = SeasonPicker(season_name(year), [], schedule_table(Path(schedule), notes, choices), notes).games()
+        goals = {team: total(roster, "goals") for team, roster in by_team(skaters).items()}
+        fixtures, _ = regular_games(table, teams, games, goals, notes)
+    choices.check_all_used()
 
     settings = eras.game_settings(league, year)
+    if not (points or {}).items() <= settings["season"]["points"].items():
+        notes.warn("The teams' real points are the Databank's, and so are not counted as season.points counts them.")
     if (places := sum(map(bool, standings.texts("playoff")))) > 1:
         settings["season"] |= eras.playoff_settings(league, year, places)
     settle_positions(skaters, notes)
@@ -159,8 +174,8 @@ def _players(
     people = zip(*map(master.texts, ("playerID", "firstName", "lastName")), strict=True)
     names = {key: f"{first} {last}".strip() for key, first, last in people}
     in_goal = [re.match("G", position) is not None for position in scoring.texts("position")]
-    skaters = skater_lines(scoring.only(not goalie for goalie in in_goal), notes)
-    goalies = goalie_lines(keeping, notes)
+    skaters = skater_lines(scoring.only(not goalie for goalie in in_goal), notes, tell_columns=False)
+    goalies = goalie_lines(keeping, notes, tell_columns=False)
     if not skaters or not goalies:
         raise InputError(f"{(keeping if skaters else scoring).path} has no players for {league} {season_name(year)}")
     for line in skaters + goalies:

@@ -1,54 +1,61 @@
 """The headers that other people's tables of skaters, goalies and teams have."""
 
-from sim.files.headers import Headers, Kind, Need
-from sim.files.schedule import WHEN
+from collections.abc import Sequence
+
+from sim.files.game_words import WHEN, WHEN_CHECKS, are_flags
+from sim.files.headers import Check, Headers, Kind, Need, mostly
+from sim.files.numbers import is_number, known_numbers, time_reader
+from sim.realstats.positions import read_positions
 
 _PLAYER: Headers = {
     **WHEN,
-    "name": "Player, Player Name, Skater Full Name, Goalie Full Name, Full Name, Name, Skater, Goalie, Goaltender",
+    "name": "Player, Player Name, Full Name, Name, Display Name, Skater, Goalie, Goaltender",
     "first_name": "First Name, First, Given Name",
     "last_name": "Last Name, Last, Surname, Family Name",
     "id": "Player ID, Person, Player-additional, -9999, NHL ID, ID",
     "age": "Age",
-    "team": "Team, Tm, Team Abbrevs, Team Abbrev, Team Code, Tm ID, Teams, Team Name, Club",
+    "team": "Team, Tm, Team Code, Tm ID, Teams, Team Name, Club, Team Short Name, Team Full Name",
+    "team_id": "Team ID",
     "league": "Lg ID",
     "stint": "Stint",
-    "situation": "Situation",
-    "position": "Pos, Position, Positions, Position Code",
-    "games": "GP, Games, Games Played, GPI, Gms",
-    "minutes": "TOI, Time On Ice, Ice Time, MIN, Mins, Minutes, Minutes Played, MP",
-    "minutes_a_game": "ATOI, TOI/GP, TOI/G, Time On Ice Per Game, Avg TOI",
-    "pim": "PIM, PIMs, Penalty Minutes, Penality Minutes, Pen Min",
-    "saves": "SV, Svs, Saves",
-    "save_pct": "SV%, Save%, SV Pct, Save Pct, Save Percentage",
+    "situation": "Situation, Strength",
+    "position": "Pos, Position, Position Code, Position Name, Primary Position, Role, P",
+    "in_goal": "Goalie, Is Goalie, Goalkeeper, Goaltender",
+    "games": "GP, Games, Games Played, GPI",
+    "minutes": "TOI, Time On Ice, Ice Time, MIN, Minutes, Minutes Played, MP, "
+    "Time Played, TOI Minutes, TOI Seconds, Seconds Played",
+    "minutes_a_game": "ATOI, TOI/GP, Minutes Per Game",
+    "pim": "PIM, PIMs, Penalty Minutes, PM",
+    "saves": "SV, Saves",
+    "save_pct": "SV%, Save Percentage",
+    "goals_against": "GA, Goals Against",
     "goals_against_average": "GAA, Goals Against Average",
 }
 SKATERS: Headers = {
     **_PLAYER,
-    "goals": "G, Goals, I_F_goals",
-    "assists": "A, Assists, Total Assists, Ast",
-    "first_assists": "A1, First Assists, Primary Assists, I_F_primaryAssists",
-    "second_assists": "A2, Second Assists, Secondary Assists, I_F_secondaryAssists",
-    "points": "PTS, Points, Total Points, TP, P, I_F_points",
-    "shots": "SOG, Shots, Shots On Goal, S, I_F_shotsOnGoal",
-    "plus_minus": "+/-, Plus Minus, Plus/Minus, ±",
+    "goals": "G, Goals",
+    "assists": "A, Assists, Total Assists",
+    "first_assists": "A1, First Assists, Primary Assists",
+    "second_assists": "A2, Second Assists, Secondary Assists",
+    "points": "PTS, Points, Total Points, TP, P",
+    "shots": "SOG, Shots, Shots On Goal, Shots On Net, S, iSF",
+    "plus_minus": "+/-, Plus Minus, Plus/Minus, ±, PM",
     # A bare PP or SH means goals, or assists once the goals have a column.
-    "pp_goals": "PPG, PP Goals, Power Play Goals, Goals PP, PP",
-    "pp_assists": "PPA, PP Assists, Power Play Assists, Assists PP, PP",
-    "pp_points": "PPP, PP Points, Power Play Points",
-    "sh_goals": "SHG, SH Goals, Short Handed Goals, Goals SH, SH",
-    "sh_assists": "SHA, SH Assists, Short Handed Assists, Assists SH, SH",
-    "sh_points": "SHP, SH Points, Short Handed Points",
-    "faceoff_wins": "FOW, FW, Faceoffs Won, Faceoff Wins",
-    "faceoff_losses": "FOL, FL, Faceoffs Lost, Faceoff Losses",
+    "pp_goals": "PPG, PP Goals, PP",
+    "pp_assists": "PPA, PP Assists, PP",
+    "pp_points": "PPP, PP Points",
+    "sh_goals": "SHG, SH Goals, SH",
+    "sh_assists": "SHA, SH Assists, SH",
+    "sh_points": "SHP, SH Points",
+    "faceoff_wins": "FOW, FW, Faceoffs Won, Faceoffs W",
+    "faceoff_losses": "FOL, FL, Faceoffs Lost, Faceoffs L",
     "shootout_attempts": "SOA, Shootout Attempts, Shootout Shots",
-    "shootout_goals": "Shootout Goals",
+    "shootout_goals": "Shootout Goals, SO Goals",
 }
 GOALIES: Headers = {
     **_PLAYER,
     "starts": "GS, Starts, Games Started",
-    "goals_against": "GA, Goals Against, Goals Allowed",
-    "shots_against": "SA, Shots Against, Shots, SOG, SOGA",
+    "shots_against": "SA, Shots Against, Shots On Goal Against, Shots, Shots On Goal, SOG, SOGA",
     # Some tables count from the shooters' side. Their "goals" are goals against only beside "on goal".
     "on_goal": "On Goal",
     "goals": "Goals",
@@ -56,15 +63,47 @@ GOALIES: Headers = {
     "shootout_goals": "Shootout Goals Against",
 }
 TEAMS: Headers = {
-    "team": "Team, Code, Team Code, Team Abbrev, Abbrev, Abbreviation, Abbr, Tm",
-    "name": "Name, Team Name, Full Name",
+    "season": WHEN["season"],
+    "last_year": WHEN["last_year"],
+    "team": "Team Code, Code, Abbreviation, Tm, Team",
+    "name": "Name, Team Name, Full Name, Team",
     "conference": "Conference, Conference Name, Conf",
     "division": "Division, Division Name, Div",
+    "points": "Points, PTS",
+}
+
+
+def are_counts(cells: Sequence[str]) -> bool:
+    numbers = [number for number in known_numbers(cells) if number is not None]
+    unlike = sum(number < 0 or number % 1 > 0 for number in numbers)
+    return 2 * len(numbers) >= len(cells) and unlike <= max(len(numbers) / 10, len(numbers) > 1)
+
+
+def _are_times(cells: Sequence[str]) -> bool:
+    return 2 * known_numbers(cells, time_reader).count(None) <= len(cells)
+
+
+def _are_names(cells: Sequence[str]) -> bool:
+    return not are_flags(cells) and mostly(lambda cell: not is_number(cell))(cells)
+
+
+are_positions = mostly(read_positions)
+# Any column that is not named here holds counts.
+_CHECKS: dict[str, Check] = {
+    **dict.fromkeys((*SKATERS, *GOALIES), are_counts),
+    **WHEN_CHECKS,
+    **dict.fromkeys(("name", "first_name", "last_name", "team", "league", "situation"), _are_names),
+    **dict.fromkeys(("id", "team_id", "age", "conference", "division"), bool),
+    **dict.fromkeys(("minutes", "minutes_a_game"), _are_times),
+    **dict.fromkeys(("save_pct", "goals_against_average"), mostly(is_number)),
+    "plus_minus": mostly(lambda cell: is_number(cell) or cell in ("E", "EVEN")),
+    "position": are_positions,
+    "in_goal": are_flags,
 }
 
 _ANY_PLAYER = (
     Need("name (Player or Name)", ("name", "last_name")),
-    Need("team (Team or Tm)", ("team",)),
+    Need("team (Team or Tm)", ("team", "team_id")),
     Need("games (GP)", ("games",)),
 )
 GOALS = Need("goals (G)", ("goals",))
@@ -80,6 +119,22 @@ GOALS_AGAINST = Need(
         "saves+save_pct",
     ),
 )
-SKATER_TABLE = Kind("skaters' table", SKATERS, (*_ANY_PLAYER, GOALS, ASSISTS))
-GOALIE_TABLE = Kind("goalies' table", GOALIES, (*_ANY_PLAYER, GOALS_AGAINST))
-TEAM_TABLE = Kind("table of teams", TEAMS, (Need("team (Team or Code)", ("team", "name")),))
+SKATER_TABLE = Kind(
+    "skaters' table",
+    SKATERS,
+    (*_ANY_PLAYER, GOALS, ASSISTS),
+    checks=_CHECKS,
+    idle_words="player skater person current",
+    sheet="skater|scoring",
+)
+GOALIE_TABLE = Kind(
+    "goalies' table",
+    GOALIES,
+    (*_ANY_PLAYER, GOALS_AGAINST),
+    checks=_CHECKS,
+    idle_words="player goalie person current",
+    sheet="goal[ikt]",
+)
+TEAM_TABLE = Kind(
+    "table of teams", TEAMS, (Need("team (Team or Code)", ("team", "name")),), checks=_CHECKS, sheet="team|standings"
+)

@@ -59,6 +59,7 @@ class RealSeason:
     teams: tuple[Team, ...]
     skaters: tuple[RealSkater, ...]
     goalies: tuple[RealGoalie, ...]
+    short_benches: bool = False  # the rosters are whole, and teams dressed fewer skaters than the game does
     schedule: tuple[Fixture, ...] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)  # its own [season] and [rules]
     notice: str = ""

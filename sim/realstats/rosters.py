@@ -1,6 +1,5 @@
 """Makes each team's stat lines into a roster that can take the ice, and the rosters into a season."""
 
-from collections import defaultdict
 from typing import Any
 
 from sim.files.notes import Notes, count, listed
@@ -10,17 +9,10 @@ from sim.realstats.estimated_positions import estimate_positions
 from sim.realstats.positions import FORWARD
 from sim.realstats.real import RealGoalie, RealSeason, RealSkater
 from sim.realstats.spans import estimate_spans, keep_enough
-from sim.realstats.stat_lines import StatLine
+from sim.realstats.stat_lines import StatLine, by_team
 from sim.realstats.totals import report_totals
 
 FULL_LINEUP = (12, 6)  # forwards and defensemen; the most that rule 2.1 allows
-
-
-def by_team(lines: list[StatLine]) -> dict[str, list[StatLine]]:
-    rosters = defaultdict(list)
-    for line in lines:
-        rosters[line.team].append(line)
-    return rosters
 
 
 def settle_positions(skaters: list[StatLine], notes: Notes) -> None:

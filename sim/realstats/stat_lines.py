@@ -1,15 +1,17 @@
 """Turns the rows of a skaters' or goalies' table into stat lines, whose figures have one meaning each."""
 
 import re
-import statistics
+from collections import defaultdict
 from dataclasses import dataclass, replace
 
-from sim.files.headers import squeezed
+from sim.files.game_words import as_flag
+from sim.files.header_words import squeezed
 from sim.files.notes import Notes, count, listed
-from sim.files.numbers import number_reader, time_reader
-from sim.files.table import MAX_NAME, Table
+from sim.files.numbers import known_numbers, number_reader, time_reader
+from sim.files.table import MAX_NAME, Table, say_columns
 from sim.model.errors import InputError, Problems, shown
 from sim.model.league import MAX_GAMES_A_TEAM
+from sim.realstats import player_columns
 from sim.realstats.headers import ASSISTS, GOALS, GOALS_AGAINST
 from sim.realstats.positions import read_positions
 
@@ -20,7 +22,7 @@ _SPECIAL_TEAMS = ("pp_goals", "pp_assists", "sh_goals", "sh_assists")
 SKATER_FIGURES = ("goals", "assists", "shots", *_SPECIAL_TEAMS, "faceoff_wins", "faceoff_losses", *_SHARED)
 GOALIE_FIGURES = ("goals_against", "shots_against", "starts", *_SHARED)
 _FOOTER = re.compile(r"(league|team|grand)?(averages?|avg|totals?|sum)|emptynet|bench")
-_REFERENCE_ID = re.compile(r"[a-z.'_-]{3,7}\d\d")
+_GOALIES_ONLY = ("goals_against", "saves", "save_pct", "goals_against_average")
 
 
 @dataclass
@@ -33,6 +35,7 @@ class StatLine:
     games: int
     figures: Figures
     id: str = ""
+    club: str = ""  # the team's id or name, where the table has one beside its code
     age: str = ""
     stint: int = 0
     positions: tuple[str, ...] = ()
@@ -42,8 +45,15 @@ class StatLine:
     games_elsewhere: tuple[int, int] = (0, 0)
 
 
-def skater_lines(table: Table, notes: Notes) -> list[StatLine]:
-    table = _recognise_by_contents(_player_rows(table, notes))
+def by_team(lines: list[StatLine]) -> dict[str, list[StatLine]]:
+    rosters = defaultdict(list)
+    for line in lines:
+        rosters[line.team].append(line)
+    return rosters
+
+
+def skater_lines(table: Table, notes: Notes, tell_columns: bool = True) -> list[StatLine]:
+    table = player_columns.with_unnamed_columns(_player_rows(table, notes))
     goalies = _goalie_rows(table)
     if goalies and all(goalies):
         raise InputError(
@@ -54,15 +64,21 @@ def skater_lines(table: Table, notes: Notes) -> list[StatLine]:
         names = {name for name, goalie in zip(_names(table), goalies, strict=True) if goalie}
         notes.say(f"Left out {count(len(names), 'goalie')} listed in the skaters' table.")
     table = table.only(not goalie for goalie in goalies)
-    lines = _skaters(_situation(table, "all"), notes)
+    for key in _GOALIES_ONLY:
+        table = table.with_column(key, None)
+    totals = player_columns.without_contradictions(_situation(table, "all"), notes)
+    totals = player_columns.with_ice_time(totals, player_columns.SKATERS_MINUTES, notes)
+    if tell_columns:
+        _tell_columns(totals, "skaters", notes)
+    lines = _skaters(totals, notes)
     if "situation" in table and not any("pp_goals" in line.figures for line in lines):
-        _add_special_teams(lines, table, notes)
+        _add_special_teams(lines, replace(totals, rows=table.rows), notes)
     return lines
 
 
-def goalie_lines(table: Table, notes: Notes) -> list[StatLine]:
-    table = _player_rows(table, notes)
-    skaters = [positions not in ((), ("G",)) for positions in map(read_positions, table.texts("position"))]
+def goalie_lines(table: Table, notes: Notes, tell_columns: bool = True) -> list[StatLine]:
+    table = player_columns.with_unnamed_columns(_player_rows(table, notes))
+    skaters = _skater_rows(table)
     if skaters and all(skaters):
         raise InputError(
             f"{table.path} cannot serve as the goalies' table: it lists only skaters, so it has no column for "
@@ -70,11 +86,18 @@ def goalie_lines(table: Table, notes: Notes) -> list[StatLine]:
         )
     if any(skaters):
         notes.say(f"Left out {count(sum(skaters), 'skater')} listed in the goalies' table.")
-    table = _recognise_by_contents(_situation(table.only(not skater for skater in skaters), "all"))
-    counts = (*GOALIE_FIGURES, "saves", *(("on_goal", "goals") if "on_goal" in table else ()))
+    table = _situation(table.only(not skater for skater in skaters), "all")
+    table = player_columns.with_ice_time(table, player_columns.GOALIES_MINUTES, notes)
+    if "on_goal" not in table:
+        table = table.with_column("goals", None)  # those that he scored
+    if tell_columns:
+        _tell_columns(table, "goalies", notes)
+    counts = (*GOALIE_FIGURES, "saves", "on_goal", "goals")
     lines = _lines(table, counts, notes, goalies=True)
     if not any("goals_against" in line.figures or "goals" in line.figures for line in lines):
         notes.say("Goalies' goals against are worked out from their other figures.")
+    if odd := [line.name for line in lines if _saves_disagree(line.figures)]:
+        notes.warn(f"In {table.path.name}, saves and goals against do not add up to the shots against {listed(odd)}.")
     with Problems() as problems:
         for line in lines:
             _settle_goals_against(line.figures, line.games)
@@ -94,31 +117,58 @@ def _player_rows(table: Table, notes: Notes) -> Table:
     return table.only(kept)
 
 
-def _recognise_by_contents(table: Table) -> Table:
-    """Settles the columns whose headers do not say enough."""
-    columns = dict(table.columns)
-    for column, label in enumerate(table.labels):
-        if squeezed(label) == "p" and any(map(read_positions, table.cells_at(column))):  # and not points
-            columns = {"position": column} | {key: at for key, at in columns.items() if at != column}
-    ids = table.texts("id")
-    if len(ids) > 2 and all(cell == str(number) for number, cell in enumerate(ids, ids[:1] != ["0"])):
-        columns.pop("id", None)  # row numbers
-    for column in table.other_columns():
-        cells = table.cells_at(column)
-        if sum(bool(_REFERENCE_ID.fullmatch(cell)) for cell in cells) > 0.9 * len(cells):
-            columns.setdefault("id", column)
-    if sum(bool(re.fullmatch(r"\d?[.,]\d*[1-9]\d*", cell)) for cell in table.texts("pp_goals")) > len(ids) / 4:
-        del columns["pp_goals"]  # "PPG" as points per game
-    return replace(table, columns=columns)
+def _tell_columns(table: Table, who: str, notes: Notes) -> None:
+    say_columns(table, notes)
+    player_columns.warn_of_unread_columns(table, who, notes)
+    short = [
+        f"{number} ({name})"
+        for (number, _), name in zip(table.rows, _names(table), strict=True)
+        if number in table.short_rows
+    ]
+    last_cells = [cells[-1] for number, cells in table.rows if number not in table.short_rows]
+    if short and len(short) < len(last_cells) and (all(last_cells) or len(short) <= 2):
+        notes.warn(
+            f"In {table.path.name}, row {listed(short)} has fewer cells than the header. "
+            "If a cell is missing from the middle, the figures after it are in the wrong columns."
+        )
+
+
+def _said_to_be_goalies(table: Table) -> list[bool | None]:
+    """None where neither a position nor a flag says."""
+    rows = zip(map(read_positions, table.texts("position")), table.texts("in_goal"), strict=True)
+    return [as_flag(flag) if flag else found == ("G",) if found else None for found, flag in rows]
+
+
+def _have_kept_goal(table: Table, keys: tuple[str, ...]) -> list[bool]:
+    """In one list of all players, skaters may have 0 goals against and a save percentage of 100."""
+    columns = [
+        [bool(value) and (key != "save_pct" or value not in (1, 100)) for value in known_numbers(table.texts(key))]
+        for key in keys
+    ]
+    return list(map(any, zip(*columns, strict=True)))
 
 
 def _goalie_rows(table: Table) -> list[bool]:
-    keepers = zip(*map(table.texts, ("saves", "save_pct", "goals_against_average")), strict=True)
-    by_figures = [any(re.search("[1-9]", cell) for cell in cells) for cells in keepers]
-    if "position" not in table and sum(by_figures) > len(by_figures) / 2:
-        return [True] * len(by_figures)
-    positions = map(read_positions, table.texts("position"))
-    return [found == ("G",) if found else keeps for found, keeps in zip(positions, by_figures, strict=True)]
+    said, by_figures = _said_to_be_goalies(table), _have_kept_goal(table, _GOALIES_ONLY[1:])
+    if set(said) == {None} and sum(by_figures) > len(said) / 2:
+        return [True] * len(said)
+    if sum(with_goals_against := _have_kept_goal(table, _GOALIES_ONLY)) < len(said) / 2:  # or they count those on ice
+        by_figures = with_goals_against
+    return [kept if goalie is None else goalie for goalie, kept in zip(said, by_figures, strict=True)]
+
+
+def _skater_rows(table: Table) -> list[bool]:
+    said, kept_goal = _said_to_be_goalies(table), _have_kept_goal(table, (*_GOALIES_ONLY, "on_goal"))
+    one_list = 0 < sum(kept_goal) < len(said) / 2
+    return [
+        one_list and not kept if goalie is None else not goalie for goalie, kept in zip(said, kept_goal, strict=True)
+    ]
+
+
+def _saves_disagree(figures: Figures) -> bool:
+    """Official figures often differ by a few."""
+    shots, saves, goals = (figures.get(key, 0) for key in ("shots_against", "saves", "goals_against"))
+    return bool(shots and saves and goals) and abs(shots - saves - goals) > 8 + shots / 100
 
 
 def _situation(table: Table, wanted: str) -> Table:
@@ -134,7 +184,7 @@ def _situation(table: Table, wanted: str) -> Table:
 
 def _add_special_teams(lines: list[StatLine], table: Table, notes: Notes) -> None:
     for prefix, situation in (("pp", "5on4"), ("sh", "4on5")):
-        parts = _skaters(_situation(table, situation), Notes())
+        parts = _skaters(_situation(table, situation).with_column("minutes", None), Notes())
         by_player = {(part.id, part.name, part.team): part.figures for part in parts}
         for line in lines:
             if part := by_player.get((line.id, line.name, line.team)):
@@ -165,20 +215,7 @@ def _skaters(table: Table, notes: Notes) -> list[StatLine]:
         notes.say(f"Blank goals or assists count as 0 for {listed(blank)}.")
     if odd:
         notes.warn(f"In {table.path.name}, goals and assists do not add up to the points of {listed(odd)}.")
-    _drop_the_impossible(lines, table, notes)
     return [_keeping(line, (*SKATER_FIGURES, "plus_minus")) for line in lines]
-
-
-def _drop_the_impossible(lines: list[StatLine], table: Table, notes: Notes) -> None:
-    """A column that often contradicts the goals or assists means something else, such as SH for shots."""
-    pairs = {key: (key, key[3:]) for key in _SPECIAL_TEAMS} | {"shots": ("goals", "shots")}
-    for key, (part, whole) in pairs.items():
-        wrong = sum(key in line.figures and line.figures[part] > line.figures[whole] for line in lines)
-        if wrong > len(lines) / 10:
-            label = table.label(key)
-            notes.warn(f"Column {label} of {table.path.name} does not fit the players' scoring, and is not used.")
-            for line in lines:
-                line.figures.pop(key, None)
 
 
 def _keeping(line: StatLine, keys: tuple[str, ...]) -> StatLine:
@@ -189,6 +226,8 @@ def _settle_goals_against(figures: Figures, games: int) -> None:
     if "on_goal" in figures and "goals" in figures:
         figures.setdefault("goals_against", figures["goals"])
         figures.setdefault("shots_against", figures["on_goal"])
+    if figures.get("shots_against") == 0 and figures.get("saves"):  # in one list of all players, the shots that he took
+        del figures["shots_against"]
     shots, saves, stopped = figures.get("shots_against"), figures.get("saves"), figures.get("save_pct")
     while stopped and stopped > 1:  # 91.5, or 915
         stopped /= 10
@@ -226,11 +265,15 @@ def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool
         columns["plus_minus"] = table.numbers(
             "plus_minus", lambda cell: 0.0 if cell in ("E", "EVEN") else number(cell), signed=True
         )
-    columns["minutes"] = _minutes(table, games, notes, usual=(20, 75) if goalies else (4, 40))
+    columns["minutes"] = _minutes(
+        table, games, player_columns.GOALIES_MINUTES if goalies else player_columns.SKATERS_MINUTES
+    )
     for index, played in enumerate(games):
         if played and played > MAX_GAMES_A_TEAM:
             table.fault(index, "games", f"{played:,.0f} is over the limit of {MAX_GAMES_A_TEAM:,}")
     table.check()
+    beside_the_team = [at for at in table.candidates.get("team", ()) if at in table.other_columns()]
+    clubs = table.cells_at(beside_the_team[0]) if beside_the_team and "team_id" not in table else table.texts("team_id")
     texts = zip(_names(table), *map(table.texts, ("name", "id", "age", "team", "position")), strict=True)
     lines = [
         StatLine(
@@ -240,6 +283,7 @@ def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool
             games=int(games[index] or 0),
             figures={key: value for key, values in columns.items() if (value := values[index]) is not None},
             id=key or written.partition("\\")[2],
+            club=clubs[index],
             age=age,
             stint=int(stints[index] or 0),
             positions=read_positions(position),
@@ -251,25 +295,16 @@ def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool
     return [line for line in lines if line.games]
 
 
-def _minutes(table: Table, games: list[float | None], notes: Notes, usual: tuple[int, int]) -> list[float | None]:
-    """Ice time in all. It may be in minutes or seconds, in all or a game: only one gives a `usual` game's minutes."""
-    for key, ways in (("minutes", ((1, False), (60, False), (1, True))), ("minutes_a_game", ((1, True), (60, True)))):
-        times = table.numbers(key, time_reader(table.texts(key)), whole=False)
-        for unit, a_game in ways:
-            minutes = [
+def _minutes(table: Table, games: list[float | None], usual: tuple[int, int]) -> list[float | None]:
+    """Ice time in all."""
+    for key in ("minutes", "minutes_a_game"):
+        if scale := player_columns.ice_time_scale(table, key, usual):
+            unit, a_game = scale
+            times = zip(table.numbers(key, time_reader(table.texts(key)), whole=False), games, strict=True)
+            return [
                 None if time is None or not played else time / unit * (played if a_game else 1)
-                for time, played in zip(times, games, strict=True)
+                for time, played in times
             ]
-            known = [
-                (total / played, int(played)) for total, played in zip(minutes, games, strict=True) if total and played
-            ]
-            # The regulars tell best, as a total and an average are alike for a player with one game.
-            regulars = sorted(known, key=lambda pair: -pair[1])[: len(known) // 2 + 1]
-            if regulars and usual[0] <= statistics.median(average for average, _ in regulars) <= usual[1]:
-                return minutes
-        if any(times):
-            label = table.label(key)
-            notes.warn(f"Column {label} of {table.path.name} is not ice time in minutes or seconds, and is not used.")
     return [None] * len(games)
 
 

@@ -7,18 +7,22 @@ from pathlib import Path
 
 from sim.files.league import MAX_CODE
 from sim.files.notes import listed
-from sim.files.table import read_table
+from sim.files.numbers import known_numbers
+from sim.files.table import Table
 from sim.model.errors import InputError, Problems, shown
 from sim.model.league import MAX_TEAMS, Team
 from sim.realstats import nhl
-from sim.realstats.headers import TEAM_TABLE
 from sim.realstats.nhl import team_key
 
 _CODE = re.compile(r"[^\W_]{1,4}")
 
 
-def read_teams(path: Path) -> list[Team]:
-    table = read_table(path, TEAM_TABLE)
+def read_teams(table: Table) -> list[Team]:
+    """Where the table is the standings, each team's `real` has its points."""
+    path, labels = table.path, zip(table.texts("team"), table.texts("name"), strict=True)
+    points = {
+        code or name: value for (code, name), value in zip(labels, known_numbers(table.texts("points")), strict=True)
+    }
     rows = dict.fromkeys(zip(*map(table.names, ("team", "name", "conference", "division")), strict=True))
     table.check()
     teams: dict[str, Team] = {}
@@ -30,7 +34,9 @@ def read_teams(path: Path) -> list[Team]:
             if label and team_key(label) in teams:
                 problems.add(f"{path}: the team {shown(label)} is listed twice; keep one row")
             elif label:
-                teams[team_key(label)] = Team(team=label, name=name or code, conference=conference, division=division)
+                real = {} if (earned := points.get(label)) is None else {"points": earned}
+                team = Team(team=label, name=name or code, conference=conference, division=division, real=real)
+                teams[team_key(label)] = team
     if not teams:
         raise InputError(f"{path} lists no teams")
     _check_count(len(teams), path)
@@ -96,6 +102,20 @@ def match_teams(labels: Iterable[str], teams: list[Team], path: Path) -> dict[st
     """The code of the team that each label means. Refuses, by name, those that fit no team or several."""
     distinct = list(dict.fromkeys(labels))
     _check_count(len(distinct) // 4, path)
+    codes = known_teams(distinct, teams)
+    if strangers := [shown(label) for label in distinct if label not in codes]:
+        spare = [team.team for team in teams if team.team not in codes.values()]
+        raise InputError(
+            f"{path}: cannot match {listed(strangers, 40)} to the league's teams "
+            f"({'still unmatched: ' * bool(spare)}{listed(spare or (team.team for team in teams), 40)}). "
+            "Spell teams alike in all the files, or give each team's code and name in a --teams file"
+        )
+    return codes
+
+
+def known_teams(labels: Iterable[str], teams: list[Team]) -> dict[str, str]:
+    """The code of the team that each label means, for those that fit just one."""
+    distinct = list(dict.fromkeys(labels))[: 4 * MAX_TEAMS + 4]
     codes: dict[str, str] = {}
     for fits in (_same, _same_club, _abbreviates):
         # A loose likeness must not claim a team that this file has already spelled another way.
@@ -104,13 +124,6 @@ def match_teams(labels: Iterable[str], teams: list[Team], path: Path) -> dict[st
         sure = {label: found[0] for label, found in fitting.items() if len(found) == 1}
         claims = list(sure.values())
         codes |= {label: code for label, code in sure.items() if fits is not _abbreviates or claims.count(code) == 1}
-    if strangers := [shown(label) for label in distinct if label not in codes]:
-        spare = [team.team for team in teams if team.team not in codes.values()]
-        raise InputError(
-            f"{path}: cannot match {listed(strangers, 40)} to the league's teams "
-            f"({'still unmatched: ' * bool(spare)}{listed(spare or (team.team for team in teams), 40)}). "
-            "Spell teams alike in all the files, or give each team's code and name in a --teams file"
-        )
     return codes
 
 

@@ -1,5 +1,6 @@
 """Tells the user what was read in all, what is missing, and whether the tables agree."""
 
+import statistics
 from collections.abc import Sequence
 
 from sim.files.notes import Notes, count, listed
@@ -24,6 +25,10 @@ def total(lines: list[StatLine], key: str) -> float:
     return sum(line.figures[key] for line in lines)
 
 
+def typical_games(games: Sequence[float]) -> int:
+    return int(statistics.median_high(games))
+
+
 def report_totals(skaters: list[StatLine], goalies: list[StatLine], teams: int, games: int, notes: Notes) -> None:
     people = [len({line.person for line in lines}) for lines in (skaters, goalies)]
     notes.summary.insert(
@@ -43,17 +48,17 @@ def check_goals_agree(
 ) -> None:
     """`teamless` are the skaters and the goalies who were left out."""
     scored, allowed = total(skaters, "goals"), total(goalies, "goals_against")
-    if _agree(scored, allowed):
+    if goals_agree(scored, allowed):
         return
-    if _agree(scored + total(teamless[0], "goals"), allowed + total(teamless[1], "goals_against")):
+    if goals_agree(scored + total(teamless[0], "goals"), allowed + total(teamless[1], "goals_against")):
         why = "The players left out for having no team do; a table with a row for each player and team is better."
     else:
-        why = "Is one table cut short, or from another season or date?"
+        why = "Is a figure mistyped, or is one table cut short, for five-on-five play only, or from another date?"
     notes.warn(
         f"The skaters scored {count(scored, 'goal')} but the goalies allowed {allowed:,.0f}, "
         f"which empty nets do not explain. {why}"
     )
 
 
-def _agree(scored: float, allowed: float) -> bool:
+def goals_agree(scored: float, allowed: float) -> bool:
     return -_ROUNDING * scored - 2 <= scored - allowed <= _MOST_EMPTY_NETS * scored + 2

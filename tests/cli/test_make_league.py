@@ -48,6 +48,7 @@ def test_it_reports_keeps_the_rules_and_can_be_repeated(tmp_path):
         ([*TABLES, "--league", "WHA"], "--league cannot be used with --skaters"),
         ([*TABLES, "--invented"], "cannot be used with --invented"),
         ([*TABLES, "--workers", "0"], "workers = 0"),
+        ([*TABLES, "--column", "shots"], "is not HEADER=FIGURE"),
         ([*TABLES, "--set", "rules.shootuot=chart"], "rules.shootout"),
         ([*TABLES, "--set", "season.playoffs=wildcard"], "wildcard"),
         (["--skaters", "g.csv", "--goalies", "s.csv"], "assists"),
@@ -65,3 +66,12 @@ def test_a_league_made_from_python_stands_for_its_folder(tmp_path):
     assert sim.run(league=made, seasons=1, out="run", quiet=True).setup.settings.rules.shootout == "chart"
     with pytest.raises(InputError, match="is not a path"):
         sim.make_league("other", skaters=[], goalies="g.csv")
+
+
+def test_columns_can_be_named_and_real_points_follow_the_settings(tmp_path):
+    (tmp_path / "s.csv").write_text(SKATERS.replace("GP,G,A", "GP,M=T,A"))
+    (tmp_path / "games.csv").write_text("Away,Home,Score\n" + "OAK,ELM,2-1\n" * 3 + "OAK,ELM,1-1\n" * 7)
+    make(*TABLES, "--schedule", "games.csv", "--column", "M=T = goals", "--set", "season.points.win=3")
+    league = read_league(tmp_path / "league")
+    assert sum(skater.real.get("goals", 0) for skater in league.skaters) == 23
+    assert {team.team: team.real["points"] for team in league.teams} == {"OAK": 3 * 3 + 7, "ELM": 7}

@@ -5,6 +5,7 @@ import json
 import tempfile
 from pathlib import Path
 
+import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -18,6 +19,7 @@ from sim.model.settings import Settings, checked, setting_names
 from tests.files.leagues import CHECKS, PASSES, SAVES, SHOTS, rows_of, save_rows, small_league, teams_of
 from tests.files.test_setup import PART_PLAYED
 
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")  # damaged files are often read with one
 fuzz = settings(derandomize=True, deadline=None, database=None, max_examples=200)
 AWKWARD = ["", "T1", "nan", "inf", "1e999", "-0", "²", "٣", "1_0", "★", "?", "=1", "'=1", '"', "1C", "SO", "d6", "out"]
 cells = (

@@ -15,7 +15,7 @@ from tests.files.leagues import rows_of
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, encoding, separator, newline):
     text = 'Cards, 2026\n\nname~games\n "Côté, René"~ 3 \n~\nO’Ree~4\n'.replace("~", separator).replace("\n", newline)
     (tmp_path / "t.csv").write_bytes(text.encode(encoding))
-    assert read_grids(tmp_path / "t.csv")[0][1:] == [
+    assert read_grids(tmp_path / "t.csv")[0][1][1:] == [
         (3, ["name", "games"]),
         (4, ["Côté, René", "3"]),
         (6, ["O’Ree", "4"]),
@@ -23,7 +23,7 @@ def test_a_table_reads_the_same_however_it_was_saved(tmp_path, encoding, separat
 
 
 def test_decimal_commas_are_not_taken_for_separators(write):
-    assert read_grids(write("t.csv", "a;b\n1,5;2,5\n3,5;4,5\n5,5;6,5"))[0][1] == (2, ["1,5", "2,5"])
+    assert read_grids(write("t.csv", "a;b\n1,5;2,5\n3,5;4,5\n5,5;6,5"))[0][1][1] == (2, ["1,5", "2,5"])
 
 
 def test_a_workbook_reads_as_it_is_shown(tmp_path):
@@ -32,14 +32,14 @@ def test_a_workbook_reads_as_it_is_shown(tmp_path):
     book.active.append([datetime.datetime(2026, 1, 15), 3.0, 0.785, None, " Roy "])
     book.active["C2"].number_format = "0.0%"
     book.save(tmp_path / "t.xlsx")
-    assert read_grids(tmp_path / "t.xlsx")[0] == [(2, ["2026-01-15", "3", "78.5%", "", "Roy"])]
+    assert read_grids(tmp_path / "t.xlsx")[0][1] == [(2, ["2026-01-15", "3", "78.5%", "", "Roy"])]
 
 
 def test_text_that_looks_like_a_formula_stays_text_and_reads_back(tmp_path):
     names = ["=1+1", "+Roy", "-Roy", "@Roy", "'=quoted", "'Tis"]
     (tmp_path / "t.csv").write_bytes(as_csv(["name", "plus_minus"], [[name, -3] for name in names]))
     assert rows_of(tmp_path / "t.csv")[1:5] == [[f"'{name}", "-3"] for name in names[:4]]
-    assert [cells for _, cells in read_grids(tmp_path / "t.csv")[0][1:]] == [[name, "-3"] for name in names]
+    assert [cells for _, cells in read_grids(tmp_path / "t.csv")[0][1][1:]] == [[name, "-3"] for name in names]
 
 
 @pytest.mark.parametrize(
@@ -55,7 +55,7 @@ def test_text_that_looks_like_a_formula_stays_text_and_reads_back(tmp_path):
 def test_a_damaged_table_is_explained(tmp_path, content, message):
     (tmp_path / "t.csv").write_bytes(content)
     with pytest.raises(InputError, match=message):
-        read_grids(tmp_path / "t.csv")[0]
+        read_grids(tmp_path / "t.csv")[0][1]
 
 
 def test_files_that_cannot_be_read(tmp_path):

@@ -1,5 +1,5 @@
-from sim.files.headers import find_columns
-from sim.files.schedule import SCHEDULE
+from sim.files.game_columns import SCHEDULE
+from sim.files.headers import find_candidates
 from sim.realstats import headers
 from tests.places import PROJECT
 
@@ -7,11 +7,10 @@ from tests.places import PROJECT
 def test_the_manual_lists_every_header():
     manual = (PROJECT / "docs/statistics-files.md").read_text(encoding="utf-8")
     tables = (headers.SKATERS, headers.GOALIES, SCHEDULE, headers.TEAMS)
-    assert [names for table in tables for names in table.values() if f"| {names} |" not in manual] == []
+    assert [key for table in tables for key, names in table.items() if f"| {names} |" not in manual] == []
 
 
 def test_a_group_name_holds_until_the_next():
-    columns = find_columns(headers.SKATER_TABLE, ["G", "A", "G", "A", "G", "A"], ["PP", "", "SH", "", "Overall"])
-    assert list(map(columns.get, ("pp_goals", "pp_assists", "sh_goals", "sh_assists", "goals", "assists"))) == [
-        *range(6)
-    ]
+    found = find_candidates(headers.SKATER_TABLE, ["G", "A", "G", "A", "G", "A"], ["PP", "", "SH", "", "Overall"])
+    keys = ("pp_goals", "pp_assists", "sh_goals", "sh_assists", "goals", "assists")
+    assert found == {key: [column] for column, key in enumerate(keys)}

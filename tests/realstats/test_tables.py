@@ -1,6 +1,7 @@
 """One set of figures, written in many ways."""
 
 import json
+from dataclasses import replace
 
 import openpyxl
 import pytest
@@ -59,7 +60,8 @@ def test_json_and_xlsx_read_as_csv_does(tmp_path):
     (tmp_path / "nested.json").write_text(json.dumps({"links": [{"to": "x"}] * 9, "data": {"players": records}}))
     (tmp_path / "lines.json").write_text("\n".join(map(json.dumps, records)))
     for name in ("book.xlsx", "list.json", "nested.json", "lines.json"):
-        assert read_season(tmp_path / name, tmp_path / "goalies.csv") == expected
+        season = read_season(tmp_path / name, tmp_path / "goalies.csv")
+        assert replace(season, summary=tuple(line.replace(name, "skaters.csv") for line in season.summary)) == expected
 
 
 @pytest.mark.parametrize(
