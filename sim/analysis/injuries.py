@@ -6,7 +6,7 @@ import pandas as pd
 from sim.analysis.histogram import Histogram
 from sim.analysis.players import people_on
 from sim.analysis.scan import Columns, Scan, check_choice
-from sim.model.codes import SHAKEN_UP
+from sim.model.codes import NEVER, SHAKEN_UP
 from sim.store.run import Run, Seasons
 
 SPLITS = ("team", "player")
@@ -30,7 +30,7 @@ def games_lost(results: Run, by: str = "team", *, seasons: Seasons = None) -> pd
 def games_missed(games: Columns, injuries: Columns) -> np.ndarray:
     """The games that each injury cost: none after the regular season, and none that an earlier one had taken.
 
-    `games` are those that were played in the regular season. Every season has the same schedule.
+    `games` are those played in one regular season or more. Every season has the same schedule.
     """
     teams = np.stack([games["home"], games["visitor"]])
     plays = np.zeros((games["game"].max(initial=0) + 1, teams.max(initial=0) + 1), int)
@@ -38,7 +38,10 @@ def games_missed(games: Columns, injuries: Columns) -> np.ndarray:
     games_left = plays.sum(axis=0) - plays.cumsum(axis=0)
     left = games_left[injuries["game"], injuries["team"]]
     left_on_return = np.maximum(0, left - injuries["games_out"])
+    # Each man's injuries in turn. Lowering each man below the one before lets one running minimum serve them all.
     same_man = injuries["season"].astype(np.int64) << 32 | injuries["player_id"]
-    soonest = pd.Series(left_on_return).groupby(same_man).cummin()
-    left_on_last_return = soonest.groupby(same_man).shift().to_numpy()
-    return np.maximum(0, np.fmin(left, left_on_last_return) - left_on_return)
+    order = same_man.argsort(kind="stable")
+    lowered = NEVER * np.cumsum(np.diff(same_man[order], prepend=0) != 0)
+    left_on_last_return = np.empty_like(left)
+    left_on_last_return[order] = np.minimum.accumulate(np.append(0, left_on_return[order] - lowered))[:-1] + lowered
+    return np.maximum(0, np.minimum(left, left_on_last_return) - left_on_return)

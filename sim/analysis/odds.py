@@ -1,14 +1,15 @@
 """Exact odds one on one (rule 12), worked out from the cards and charts with no dice."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from fractions import Fraction
 
 from sim.model.codes import GOAL, GOALIE_RATING, HELD_IF_FRESH, REBOUND
 from sim.model.errors import InputError, shown
-from sim.model.league import Charts, Goalie, League, Skater
+from sim.model.league import Charts, Column, Goalie, League, Skater
 from sim.model.moves import find_cards
+from sim.model.settings import Rules
 from sim.model.values import STAR_SPELLINGS
-from sim.model.vocabulary import GOALIE_RESULTS, SHOT_RESULTS, Shot
+from sim.model.vocabulary import shot_as_played
 
 SHOT_RATINGS = tuple(STAR_SPELLINGS)
 SAVE_RATINGS = tuple(rating for rating in STAR_SPELLINGS if rating >= 0)
@@ -23,9 +24,9 @@ def chart_odds(charts: Charts, shot: float, save: float) -> Fraction:
     return Fraction(sum(ways * faces[approach] for ways, approach in rolls), 36 * 6)
 
 
-def base_odds(shooter: Skater, goalie: Goalie, fatigued: bool = False) -> Fraction:
+def base_odds(shooter: Skater, goalie: Goalie, rules: Rules, fatigued: bool = False) -> Fraction:
     """Rule 12.1: the chance of a goal from the two men's cards."""
-    return _base_odds(shooter, _beaten(goalie, fatigued))
+    return _base_odds(shooter, beaten_odds(goalie, rules, fatigued), rules)
 
 
 def find_pair(league: League, shooter: str, goalie: str) -> tuple[Skater, Goalie]:
@@ -43,7 +44,7 @@ def find_pair(league: League, shooter: str, goalie: str) -> tuple[Skater, Goalie
     return max(shooting, key=lambda card: card.games), max(in_goal, key=lambda card: card.start_pct)
 
 
-def odds_on_the_average_goalie(league: League, charts: Charts, method: str) -> Callable[[Skater], Fraction]:
+def odds_on_the_average_goalie(league: League, charts: Charts, rules: Rules) -> Callable[[Skater], Fraction]:
     """A skater's chance on a fresh goalie drawn from the league in proportion to Start %."""
     goalies = [goalie for goalie in league.goalies if not goalie.sits_out]
     starts = [Fraction(goalie.start_pct) for goalie in goalies]
@@ -51,9 +52,9 @@ def odds_on_the_average_goalie(league: League, charts: Charts, method: str) -> C
         starts = [Fraction(1)] * len(goalies)
     total = sum(starts)
     shares = [(goalie, share / total) for goalie, share in zip(goalies, starts, strict=True)]
-    if method == "base":
-        beaten = sum((share * _beaten(goalie, False) for goalie, share in shares), Fraction())
-        return lambda shooter: _base_odds(shooter, beaten)
+    if rules.shootout == "base":
+        beaten = sum((share * beaten_odds(goalie, rules) for goalie, share in shares), Fraction())
+        return lambda shooter: _base_odds(shooter, beaten, rules)
     by_save = dict.fromkeys(SAVE_RATINGS, Fraction())
     for goalie, share in shares:
         by_save[goalie.save_stars] += share
@@ -64,18 +65,24 @@ def odds_on_the_average_goalie(league: League, charts: Charts, method: str) -> C
     return lambda shooter: by_shot[shooter.shot_stars]
 
 
-def _base_odds(shooter: Skater, beaten: Fraction) -> Fraction:
-    """A result with a + is good for a forward only."""
-    column = [SHOT_RESULTS[word] for word in shooter.rebound]
-    plus = not shooter.is_defenseman
-    return _chance(column, (REBOUND, GOAL), plus) + _chance(column, (GOALIE_RATING,), plus) * beaten
+def shooting_odds(shooter: Skater, rules: Rules) -> tuple[Fraction, Fraction]:
+    """The chances that his own card scores, and that it sends the shot on to the goalie's."""
+    plus = not (shooter.is_defenseman and rules.one_on_one_defense_handicap)
+    scoring = (GOAL, REBOUND) if rules.one_on_one_rebound_goal else (GOAL,)
+    return _chance(shooter.rebound, scoring, rules, plus), _chance(shooter.rebound, (GOALIE_RATING,), rules, plus)
 
 
-def _beaten(goalie: Goalie, fatigued: bool) -> Fraction:
-    return _chance([GOALIE_RESULTS[word] for word in goalie.rolls], (GOAL, HELD_IF_FRESH) if fatigued else (GOAL,))
+def beaten_odds(goalie: Goalie, rules: Rules, fatigued: bool = False) -> Fraction:
+    return _chance(goalie.rolls, (GOAL, HELD_IF_FRESH) if fatigued else (GOAL,), rules)
 
 
-def _chance(column: Iterable[Shot], outcomes: tuple[int, ...], plus: bool = False) -> Fraction:
+def _base_odds(shooter: Skater, beaten: Fraction, rules: Rules) -> Fraction:
+    scores, to_the_goalie = shooting_odds(shooter, rules)
+    return scores + to_the_goalie * beaten
+
+
+def _chance(column: Column, outcomes: tuple[int, ...], rules: Rules, plus: bool = False) -> Fraction:
     """Of rolling one of these outcomes, and making its split if it has one."""
-    rolls = zip(WAYS_TO_ROLL, column, strict=True)
+    shots = (shot_as_played(result, rules.goal_split_bonus) for result in column)
+    rolls = zip(WAYS_TO_ROLL, shots, strict=True)
     return Fraction(sum(ways * s.split for ways, s in rolls if s.outcome in outcomes and (plus or not s.plus)), 36 * 20)

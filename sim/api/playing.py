@@ -14,7 +14,7 @@ from sim.batch.variants import played
 from sim.files.setups import read_setup, read_variants
 from sim.pages.report import write_comparison_report
 from sim.studies.comparison.comparison import conclude
-from sim.studies.comparison.notes import no_differences
+from sim.studies.comparison.notes import warnings_about
 
 
 def run(
@@ -56,7 +56,7 @@ def compare(
     """Plays each variant on the same dice into OUT/<variant>, and sets it beside the first. See `run`."""
     given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out)
     variants = read_variants(config, given, find=own_league if resume else None)
-    for warning in no_differences(variants):
+    for warning in warnings_about(variants):
         warnings.warn(warning, stacklevel=2)
     with (
         Pool(workers, scheduler) as pool,

@@ -9,7 +9,7 @@ from sim.studies.comparison import Comparison
 WIDEST_HEADING, MOST_THE_SAME = 12, 3
 HOW_TO_READ = (
     "± gives the 95% interval of a change, paired by season. Shares change by percentage points. "
-    "A change is called clear only if it stands out among all the figures like it."
+    "A change is called clear only if it stands out among all the figures that were looked at."
 )
 LEFT_OUT = {"not measured": "Not measured", "unclear": "No clear change", "same": "Exactly the same"}
 

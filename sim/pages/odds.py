@@ -21,6 +21,7 @@ class ChartOdds(Shown):
     """Cells of the shootout chart."""
 
     _cells: dict[tuple[float, float], Fraction]
+    conversion: dict[str, float]  # to expect in a league's shootouts, by method; empty if no league was named
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -42,6 +43,13 @@ class ChartOdds(Shown):
         for write in (str, _about):
             rows = [[STAR_SPELLINGS[save], *(write(self._cells[shot, save]) for shot in shots)] for save in saves]
             blocks.append(Table(["SHOT SAVE", *(STAR_SPELLINGS[shot] for shot in shots)], rows))
+        if self.conversion:
+            chart, base = (percent(self.conversion[method]) for method in ("chart", "base"))
+            blocks += [
+                Heading("In this league's shootouts"),
+                Paragraph(f"Expect about {chart} of attempts to score by this chart, and {base} by the base rules."),
+                Paragraph("That allows for coaches sending their best shooters first."),
+            ]
         return blocks
 
 

@@ -1,6 +1,7 @@
 """The difference between two ratios of totals, with a 95% interval paired by season (t, by the delta method)."""
 
 from collections.abc import Iterable
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -62,6 +63,7 @@ def fewest_for(metrics: Iterable[Metric]) -> np.ndarray:
     return FEWEST_ATTEMPTS * np.array([m.share and m.group in ("shootouts", "penalty shots") for m in metrics])
 
 
-def widening(seasons: int, looks: int) -> float:
-    """How much wider each of several 95% intervals must be for all to hold together (Bonferroni)."""
-    return float(stdtrit(seasons - 1, 1 - 0.025 / max(looks, 1)) / stdtrit(seasons - 1, 0.975))
+@cache
+def widening(seasons: int, risk: float) -> float:
+    """How much wider a 95% interval must be to miss only with this chance."""
+    return float(stdtrit(seasons - 1, 1 - risk / 2) / stdtrit(seasons - 1, 0.975))

@@ -7,10 +7,12 @@ import pytest
 from scipy import stats
 
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS, base_odds, chart_odds, odds_on_the_average_goalie
+from sim.analysis.shootouts import expected_conversion
 from sim.files.charts import full_charts
 from sim.files.league import read_league
 from sim.files.setups import setup_for
 from sim.kernel.simulator import Simulator
+from sim.model.settings import Rules
 from tests.files.leagues import small_league, teams_of
 from tests.places import SAMPLE
 
@@ -31,9 +33,9 @@ def test_the_base_method_reads_both_cards():
     goalie = replace(GOALIE, rolls=("GOAL", "GOAL 1-5", "FACEOFF*", "REBOUND", "PENALTY", *["FACEOFF"] * 6))
     forward, defenseman = (replace(skater, rebound=column) for skater in (FORWARD, DEFENSEMAN))
     fresh, tired = Fraction(3, 72), Fraction(9, 72)
-    assert base_odds(forward, goalie) == (1 + 1 + 3 + (4 + 5) * fresh) / 36
-    assert base_odds(forward, goalie, fatigued=True) == (1 + 1 + 3 + (4 + 5) * tired) / 36
-    assert base_odds(defenseman, goalie) == (1 + 3 + 4 * fresh) / 36
+    assert base_odds(forward, goalie, Rules()) == (1 + 1 + 3 + (4 + 5) * fresh) / 36
+    assert base_odds(forward, goalie, Rules(), fatigued=True) == (1 + 1 + 3 + (4 + 5) * tired) / 36
+    assert base_odds(defenseman, goalie, Rules()) == (1 + 3 + 4 * fresh) / 36
 
 
 def test_the_average_goalie_goes_by_starts():
@@ -41,8 +43,9 @@ def test_the_average_goalie_goes_by_starts():
     sieve = replace(GOALIE, start_pct=25, save_stars=0, rolls=("GOAL",) * 11)
     league = replace(LEAGUE, goalies=(wall, sieve, replace(sieve, sits_out=True)))
     shooter = replace(FORWARD, shot_stars=-1, rebound=("GOALIE RATING",) * 11)
-    assert odds_on_the_average_goalie(league, CHARTS, "base")(shooter) == Fraction(1, 4)
-    assert odds_on_the_average_goalie(league, CHARTS, "chart")(shooter) == Fraction(3, 4) / 6 + Fraction(1, 4) / 2
+    assert odds_on_the_average_goalie(league, CHARTS, Rules())(shooter) == Fraction(1, 4)
+    by_chart = odds_on_the_average_goalie(league, CHARTS, Rules(shootout="chart"))
+    assert by_chart(shooter) == Fraction(3, 4) / 6 + Fraction(1, 4) / 2
 
 
 def attempts_by(league, cell_of, settings, seasons):
@@ -77,17 +80,27 @@ def test_the_kernel_scores_at_the_exact_odds_in_all_63_cells():
     assert_fits(goals, tries, [chart_odds(CHARTS, *cell) for cell in cells])
 
 
-@pytest.mark.parametrize("fatigued", [False, True])
-def test_the_kernel_scores_at_the_exact_odds_by_the_base_method(fatigued):
+SWITCHED = {"goal_split_bonus": 4, "one_on_one_rebound_goal": False, "one_on_one_defense_handicap": False}
+
+
+@pytest.mark.parametrize(("fatigued", "rules"), [(False, {}), (True, {}), (False, SWITCHED)])
+def test_the_kernel_scores_at_the_exact_odds_by_the_base_method(fatigued, rules):
     league = read_league(SAMPLE)
     league = replace(league, goalies=tuple(replace(goalie, fatigue=0) for goalie in league.goalies))
     cells = attempts_by(
         league,
-        lambda shooter, goalie: base_odds(shooter, goalie, fatigued),
-        {"rules.fatigue": fatigued, "rules.hot_goalies": False},
+        lambda shooter, goalie: base_odds(shooter, goalie, Rules(**rules), fatigued),
+        {"rules.fatigue": fatigued, "rules.hot_goalies": False, "rules": rules},
         seasons=100,
     )
     assert cells.pop(0, [0])[0] == 0
     cells = {odds: cell for odds, cell in cells.items() if cell[1] * odds > 50}
     assert len(cells) > 200
     assert_fits(*np.array(list(cells.values())).T, list(cells))
+
+
+@pytest.mark.parametrize("rules", [{}, {"shootout": "chart"}, {"shootout": "chart", "shootout_rounds": 10}])
+def test_the_conversion_to_expect_is_within_a_point_of_what_is_played(rules):
+    setup = setup_for(read_league(SAMPLE), {"rules": rules, "rules.overtime_cards": 0})
+    attempts = Simulator(setup).play(1, 150, ["attempts"])["attempts"]
+    assert expected_conversion(setup) == pytest.approx(attempts["goal"][attempts["number"] > 0].mean(), abs=0.01)

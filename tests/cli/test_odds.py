@@ -44,6 +44,13 @@ def test_a_league_s_own_chart_and_a_chart_file(tmp_path):
     assert "odds of 25/72" in odds("--set", f"rules.charts={harder}", "--shot", "1", "--save", "1.5")
 
 
+def test_a_league_is_told_what_its_shootouts_would_convert(tmp_path):
+    league = small_league()  # every goalie is ☆☆, so with every shooter ★ each attempt is even odds
+    write_league(replace(league, skaters=tuple(replace(skater, shot_stars=1) for skater in league.skaters)), tmp_path)
+    assert "Expect about 50.0% of attempts to score by this chart" in odds("--league", tmp_path)
+    assert len(json.loads(odds("--league", tmp_path, "--json"))) == 63
+
+
 def test_a_pair_gets_both_methods(tmp_path):
     league = small_league()
     shooter = replace(league.skaters[0], name="[bold]Al", shot_stars=1, rebound=("X-REB", *["X"] * 10))

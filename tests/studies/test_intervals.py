@@ -66,5 +66,5 @@ def test_a_few_attempts_that_all_score_are_not_a_certainty():
 
 
 def test_more_looks_need_wider_intervals():
-    assert widening(10**7, 1) == 1
-    assert widening(10**7, 5) == pytest.approx(2.5758 / 1.96, abs=1e-3)
+    assert widening(10**7, 0.05) == 1
+    assert widening(10**7, 0.01) == pytest.approx(2.5758 / 1.96, abs=1e-3)

@@ -8,8 +8,9 @@ import numpy as np
 from sim.analysis.injuries import games_missed
 from sim.analysis.metrics.metric import Metric
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS
-from sim.analysis.scan import Columns, Scan, goals_in_play, were_played
+from sim.analysis.scan import Columns, Scan, goals_in_play, were_played, where
 from sim.model import codes
+from sim.model.league import League
 from sim.model.setup import Setup
 from sim.store.folder import table_names
 
@@ -21,10 +22,10 @@ BOTH_TEAMS = ("shots", "pp_chances", "pp_goals", "sh_goals", "pim")
 COLUMNS = {
     "games": "season game playoff_round ending home visitor home_goals visitor_goals "
     + " ".join(f"home_{name} visitor_{name}" for name in BOTH_TEAMS),
-    "standings": "team points playoff_round champion",
+    "standings": "team points league_rank playoff_round champion",
     "attempts": "season game kind number shooter_id goalie_id approach goal",
     "injuries": "season game team player_id games_out",
-    "goalie_games": "season game started fatigued began_fatigued",
+    "goalie_games": "season game player_id started fatigued began_fatigued",
 }
 
 
@@ -37,11 +38,16 @@ def stored_rows(scan: Scan, tables: Collection[str] = COLUMNS) -> Iterator[Rows]
 
 def count_seasons(setup: Setup, rows: Rows) -> Counts:
     """Every count that these tables allow. `games` must be among them."""
-    seasons = _Seasons(setup, rows["games"])
+    # The kernel's rows hold a column's values far apart, and it is quicker to gather them once.
+    tables = {
+        table: {column: np.ascontiguousarray(rows[table][column]) for column in columns.split()}
+        for table, columns in COLUMNS.items()
+        if table in rows
+    }
+    seasons = _Seasons(setup, tables["games"])
     counts: Counts = {}
-    for table, counter in _COUNTERS.items():
-        if table in rows:
-            counts |= counter(seasons, rows[table])
+    for table, columns in tables.items():
+        counts |= _COUNTERS[table](seasons, columns)
     return counts
 
 
@@ -57,98 +63,138 @@ def ratios_of(metrics: Collection[Metric], counts: Counts) -> np.ndarray:
 class _Seasons:
     """The seasons that are being counted. All have the same regular-season schedule."""
 
-    def __init__(self, setup: Setup, games: Any) -> None:
+    def __init__(self, setup: Setup, games: Columns) -> None:
         self.setup = setup
+        self.last_game = len(setup.kept) + len(setup.to_play)
         self.numbers = np.unique(games["season"])
-        chosen = were_played(games)
-        self.games = {column: games[column][chosen] for column in ("game", "home", "visitor")}
+        self.first_season = where(games, np.flatnonzero(were_played(games)[: self.last_game]))
+        self.playoff_games = where(games, np.flatnonzero(games["playoff_round"]))
 
-    def regular(self, rows: Any, table: str) -> Columns:
-        """A table's rows from the regular season."""
-        chosen = rows["game"] <= len(self.setup.kept) + len(self.setup.to_play)
-        return {column: rows[column][chosen] for column in COLUMNS[table].split()}
+    def regular(self, rows: Columns) -> Columns:
+        return where(rows, rows["game"] <= self.last_game)
 
-    def total(self, rows: Columns, values: np.ndarray | None = None) -> np.ndarray:
-        """For each season, the sum of the values, or else the number of rows."""
-        return np.bincount(np.searchsorted(self.numbers, rows["season"]), values, len(self.numbers))
+    def totals(self, rows: Columns, values: Mapping[str, np.ndarray]) -> Counts:
+        """Each of these has a value for every row, and is added up by season."""
+        firsts = np.searchsorted(rows["season"], self.numbers)
+        with_rows = np.diff(firsts, append=len(rows["season"])) > 0
+        sums = np.zeros((len(values), len(firsts)))
+        for own, by_row in zip(sums, values.values(), strict=True):
+            own[with_rows] = np.add.reduceat(by_row, firsts[with_rows], dtype=np.int64)
+        return dict(zip(values, sums, strict=True))
 
 
-def _games(seasons: _Seasons, games: Any) -> Counts:
+def _games(seasons: _Seasons, games: Columns) -> Counts:
     played = were_played(games)
-    ending = games["ending"]
+    ending, home, visitor = games["ending"], goals_in_play(games, "home"), goals_in_play(games, "visitor")
     in_a_game = {
         "games": played,
-        "goals": goals_in_play(games, "home") + goals_in_play(games, "visitor"),
+        "goals": home + visitor,
         **{name: games[f"home_{name}"] + games[f"visitor_{name}"] for name in BOTH_TEAMS},
         "home_wins": games["home_goals"] > games["visitor_goals"],
         "past_regulation": ending != codes.REGULATION,
         "overtimes": (ending != codes.REGULATION) & (seasons.setup.settings.rules.overtime_cards > 0),
         "shootouts": ending == codes.SHOOTOUT,
         "ties": ending == codes.TIE,
+        "one_goal_games": abs(games["home_goals"] - games["visitor_goals"]) == 1,
+        "shutouts": (home == 0) | (visitor == 0),
     }
-    firsts = np.searchsorted(games["season"], seasons.numbers)
-    return {name: np.add.reduceat(values * played, firsts, dtype=float) for name, values in in_a_game.items()}
+    return seasons.totals(games, {name: values * played for name, values in in_a_game.items()})
 
 
-def _standings(seasons: _Seasons, standings: Any) -> Counts:
+def _standings(seasons: _Seasons, standings: Columns) -> Counts:
     teams = seasons.setup.league.teams
-    points, rounds, champion = (
-        by_team(standings, column, len(teams)) for column in ("points", "playoff_round", "champion")
+    points, ranks, rounds, champion = (
+        by_team(standings, column, len(teams)) for column in ("points", "league_rank", "playoff_round", "champion")
     )
-    counts: Counts = {"playoffs_held": champion.sum(axis=1)}
+    counts: Counts = {
+        "teams": np.full(len(points), len(teams)),
+        "points": points.sum(axis=1),
+        "playoffs_held": champion.sum(axis=1),
+        "best_team_titles": (champion * (ranks == 1)).sum(axis=1),
+        **_playoffs(seasons, ranks),
+    }
     for place, team in enumerate(teams):
-        own = {"seasons": np.ones(len(points)), "points": points[:, place]}
+        own = {"seasons": np.ones(len(points)), "points": points[:, place], "rank": ranks[:, place]}
         own |= {"playoffs": rounds[:, place] > 0, "titles": champion[:, place]}
         counts |= {f"{name}:{team.team}": values for name, values in own.items()}
     return counts
 
 
-def by_team(standings: Any, column: str, teams: int) -> np.ndarray:
+def _playoffs(seasons: _Seasons, ranks: np.ndarray) -> Counts:
+    """`ranks` is by season and team. A series is an upset if it is won by the team that was lower in the league."""
+    games = seasons.playoff_games
+    season = np.searchsorted(seasons.numbers, games["season"])
+    home_rank, visitor_rank = ranks[season, games["home"]], ranks[season, games["visitor"]]
+    series = np.column_stack([season, games["playoff_round"], np.minimum(home_rank, visitor_rank)])
+    is_last = np.zeros(len(series), bool)
+    is_last[len(series) - 1 - np.unique(series[::-1], axis=0, return_index=True)[1]] = True
+    lower_won = (games["home_goals"] > games["visitor_goals"]) == (home_rank > visitor_rank)
+    in_a_game = {
+        "playoff_games": games["playoff_round"] > 0,
+        "playoff_goals": games["home_goals"] + games["visitor_goals"],
+        "playoff_overtimes": games["ending"] != codes.REGULATION,
+        "series": is_last,
+        "upsets": is_last & lower_won,
+    }
+    return seasons.totals(games, in_a_game)
+
+
+def by_team(standings: Columns, column: str, teams: int) -> np.ndarray:
     """A column of the standings, with a row for each season and the teams in the league's order."""
     order = standings["team"].reshape(-1, teams).argsort(axis=1)
     return np.take_along_axis(standings[column].reshape(-1, teams), order, axis=1)
 
 
-def _attempts(seasons: _Seasons, every_attempt: Any) -> Counts:
-    attempts, league = seasons.regular(every_attempt, "attempts"), seasons.setup.league
-    number, shooter = attempts["number"].clip(min=0), attempts["shooter_id"]
-    counts = {
-        "shootout_rounds": seasons.total(attempts, number % 2 == 1),
-        "long_shootouts": seasons.total(attempts, number == 2 * seasons.setup.settings.rules.shootout_rounds + 1),
-    }
-    stars = np.array([*(card.shot_stars for card in league.skaters), *(card.save_stars for card in league.goalies)])
-    shot, save = stars[shooter], stars[attempts["goalie_id"]]
-    whose = {"": True, "_defensemen": np.array([skater.is_defenseman for skater in league.skaters])[shooter]}
-    whose |= {f"_shot:{rating:g}": shot == rating for rating in SHOT_RATINGS}
-    whose |= {f"_save:{rating:g}": save == rating for rating in SAVE_RATINGS}
+def _attempts(seasons: _Seasons, every_attempt: Columns) -> Counts:
+    attempts, rounds = seasons.regular(every_attempt), seasons.setup.settings.rules.shootout_rounds
+    number = attempts["number"].clip(min=0)
+    counts = seasons.totals(attempts, {"shootout_rounds": number & 1, "long_shootouts": number == 2 * rounds + 1})
     for code, kind in enumerate(codes.ATTEMPTS):
-        taken = attempts["kind"] == code
-        for who, theirs in whose.items():
-            counts[f"{kind}_tries{who}"] = seasons.total(attempts, taken & theirs)
-            counts[f"{kind}_goals{who}"] = seasons.total(attempts, taken & theirs & (attempts["goal"] == 1))
-        counts[f"{kind}_approaches"] = seasons.total(attempts, taken & (attempts["approach"] != codes.NULL))
-        for approach, name in enumerate(codes.APPROACHES):
-            counts[f"{kind}_{name}"] = seasons.total(attempts, taken & (attempts["approach"] == approach))
+        own = _of_one_kind(seasons, where(attempts, np.flatnonzero(attempts["kind"] == code)))
+        counts |= {f"{kind}_{name}": values for name, values in own.items()}
     return counts
 
 
-def _injuries(seasons: _Seasons, every_injury: Any) -> Counts:
-    injuries, setup = seasons.regular(every_injury, "injuries"), seasons.setup
-    return {
-        "injuries": seasons.total(injuries),
-        "games_lost": seasons.total(injuries, games_missed(seasons.games, injuries)),
-        "teams_playing": np.full(len(seasons.numbers), len(setup.league.teams) * bool(setup.to_play)),
-    }
+def _of_one_kind(seasons: _Seasons, attempts: Columns) -> Counts:
+    league, shooter, scored = seasons.setup.league, attempts["shooter_id"], attempts["goal"] == 1
+    stars = np.array([*(card.shot_stars for card in league.skaters), *(card.save_stars for card in league.goalies)])
+    shot, save = stars[shooter], stars[attempts["goalie_id"]]
+    whose = {"": shooter >= 0, "_defensemen": np.array([skater.is_defenseman for skater in league.skaters])[shooter]}
+    whose |= {f"_shot:{rating:g}": shot == rating for rating in SHOT_RATINGS}
+    whose |= {f"_save:{rating:g}": save == rating for rating in SAVE_RATINGS}
+    in_a_try = {f"tries{who}": theirs for who, theirs in whose.items()}
+    in_a_try |= {f"goals{who}": theirs & scored for who, theirs in whose.items()}
+    in_a_try |= {name: attempts["approach"] == code for code, name in enumerate(codes.APPROACHES)}
+    return seasons.totals(attempts, in_a_try | {"approaches": attempts["approach"] != codes.NULL})
 
 
-def _goalies(seasons: _Seasons, goalie_games: Any) -> Counts:
-    goalies = seasons.regular(goalie_games, "goalie_games")
-    return {
-        "goalies": seasons.total(goalies),
-        "starts": seasons.total(goalies, goalies["started"]),
-        "fatigued_goalies": seasons.total(goalies, goalies["fatigued"]),
-        "fatigued_starts": seasons.total(goalies, goalies["started"] & goalies["began_fatigued"]),
+def _injuries(seasons: _Seasons, every_injury: Columns) -> Counts:
+    injuries, setup = seasons.regular(every_injury), seasons.setup
+    each = {"injuries": injuries["game"] > 0, "games_lost": games_missed(seasons.first_season, injuries)}
+    teams_playing = np.full(len(seasons.numbers), len(setup.league.teams) * bool(setup.to_play))
+    return seasons.totals(injuries, each) | {"teams_playing": teams_playing}
+
+
+def _goalies(seasons: _Seasons, goalies: Columns) -> Counts:
+    regular, started = goalies["game"] <= seasons.last_game, goalies["started"] == 1
+    backup = started & _backups(seasons.setup.league)[goalies["player_id"]]
+    in_a_game = {
+        "goalies": regular,
+        "starts": regular & started,
+        "fatigued_goalies": regular & (goalies["fatigued"] == 1),
+        "fatigued_starts": regular & started & (goalies["began_fatigued"] == 1),
+        "backup_starts": regular & backup,
+        "playoff_starts": ~regular & started,
+        "playoff_backups": ~regular & backup,
     }
+    return seasons.totals(goalies, in_a_game)
+
+
+def _backups(league: League) -> np.ndarray:
+    """By player_id: whether he is anyone but his team's goalie with the highest Start %."""
+    ranked = sorted(enumerate(league.goalies, len(league.skaters)), key=lambda g: (g[1].sits_out, -g[1].start_pct))
+    first_choices = {goalie.team: player_id for player_id, goalie in reversed(ranked)}
+    return ~np.isin(np.arange(len(league.players)), list(first_choices.values()))
 
 
 _COUNTERS = {

@@ -35,6 +35,33 @@ def _of_games() -> list[Metric]:
         _share("overtime_share", "Games with overtime", "games", "overtimes", "games"),
         _share("shootout_share", "Games with a shootout", "games", "shootouts", "games"),
         _share("tie_share", "Tied games", "games", "ties", "games"),
+        _share("one_goal_share", "One-goal games", "games", "one_goal_games", "games"),
+        _share("shutout_share", "Games with a shutout", "games", "shutouts", "games"),
+        _share("backup_start_share", "Starts by a backup", "games", "backup_starts", "starts"),
+        Metric("points_per_team", "Points a team", "games", "points", "teams"),
+    ]
+
+
+def _of_playoffs() -> list[Metric]:
+    return [
+        Metric(
+            "playoff_goals_per_game", "Goals a playoff game", "playoffs", "playoff_goals", "playoff_games", places=2
+        ),
+        _share(
+            "playoff_overtime_share", "Playoff games with overtime", "playoffs", "playoff_overtimes", "playoff_games"
+        ),
+        Metric("series_length", "Games a series", "playoffs", "playoff_games", "series", places=2),
+        _share("upset_share", "Series that are upsets", "playoffs", "upsets", "series"),
+        _share(
+            "playoff_backup_start_share", "Playoff starts by a backup", "playoffs", "playoff_backups", "playoff_starts"
+        ),
+        _share(
+            "best_team_title_share",
+            "Titles won by the first-placed team",
+            "playoffs",
+            "best_team_titles",
+            "playoffs_held",
+        ),
     ]
 
 
@@ -88,12 +115,15 @@ def _exact() -> list[Metric]:
 def _of_a_team(team: str) -> list[Metric]:
     return [
         Metric(f"points:{team}", f"{team} points", "teams", f"points:{team}", f"seasons:{team}", headline=False),
+        Metric(f"rank:{team}", f"{team} rank", "teams", f"rank:{team}", f"seasons:{team}", headline=False),
         _detail(f"playoff_odds:{team}", f"{team} playoff odds", "teams", f"playoffs:{team}", "playoffs_held"),
         _detail(f"title_odds:{team}", f"{team} title odds", "teams", f"titles:{team}", "playoffs_held"),
     ]
 
 
-METRICS = {metric.name: metric for metric in (*_of_games(), *_of_attempts(), *_exact())}  # those of every league
+METRICS = {
+    metric.name: metric for metric in (*_of_games(), *_of_playoffs(), *_of_attempts(), *_exact())
+}  # those of every league
 
 
 def metrics_for(setups: Iterable[Setup]) -> dict[str, Metric]:
@@ -106,7 +136,7 @@ def exact_metrics(setup: Setup) -> dict[str, float]:
     """Every skater's shootout odds, whether or not a coach would send him, averaged in proportion to Games."""
     if setup.settings.rules.shootout == "none":
         return {}
-    odds_of = odds_on_the_average_goalie(setup.league, setup.charts, setup.settings.rules.shootout)
+    odds_of = odds_on_the_average_goalie(setup.league, setup.charts, setup.settings.rules)
     skaters = [skater for skater in setup.league.skaters if not skater.sits_out]
     odds = np.array([float(odds_of(skater)) for skater in skaters])
     games, stars = np.array([(skater.games, skater.shot_stars) for skater in skaters]).T

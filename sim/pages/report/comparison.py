@@ -9,7 +9,7 @@ from sim.model.errors import InputError
 from sim.pages.report import settings
 from sim.pages.report.tables import Column, Mark, figures, words
 from sim.studies.comparison import Comparison
-from sim.studies.comparison.changes import Change
+from sim.studies.comparison.changes import Change, team_measures
 
 VERDICTS = {
     "changed": "changed",
@@ -25,7 +25,14 @@ BREAKDOWNS = {
     "penalty_shot_conversion_shot": "Penalty-shot conversion, by SHOT rating",
     "penalty_shot_conversion_save": "Penalty-shot conversion, by SHOT SAVE rating",
 }
-GROUPS = {"games": "Games", "shootouts": "Shootouts", "penalty shots": "Penalty shots", "odds": "Exact odds"}
+TEAM_HEADINGS = {"points": "Points", "rank": "Rank", "playoff_odds": "Playoffs", "title_odds": "Title"}
+GROUPS = {
+    "games": "Games",
+    "playoffs": "Playoffs",
+    "shootouts": "Shootouts",
+    "penalty shots": "Penalty shots",
+    "odds": "Exact odds",
+}
 
 
 def comparison_page(comparison: Comparison) -> dict[str, Any]:
@@ -104,18 +111,22 @@ def _by_rating(changes: Sequence[Change]) -> list[Column]:
 
 def _teams(changes: Mapping[str, Change], names: Mapping[str, str]) -> list[Column] | None:
     teams = [team for team in names if not math.isnan(changes[f"points:{team}"].difference)]
-    teams.sort(key=lambda team: (-changes[f"points:{team}"].difference, -changes[f"points:{team}"].mean))
+    measures = team_measures(changes)
+    first, better = measures[0], -1 if measures[0] == "rank" else 1
+    teams.sort(key=lambda team: (-better * changes[f"{first}:{team}"].difference, -changes[f"points:{team}"].mean))
     columns = [words("Team", [names[team] for team in teams])]
-    for family, heading in {"points": "Points", "playoff_odds": "Playoffs", "title_odds": "Title"}.items():
+    for family in measures:
         rows = [changes[f"{family}:{team}"] for team in teams]
         if all(math.isnan(row.mean) for row in rows):
             continue
-        columns.append(figures(heading, [row.mean for row in rows], rows[0].metric.show))
+        columns.append(figures(TEAM_HEADINGS[family], [row.mean for row in rows], rows[0].metric.show))
         keys = figures("", [row.difference for row in rows], "g").keys
         columns.append(Column("Change", [row.show_change() for row in rows], keys))
-        if family == "points":
+        if family == first:
             intervals, reach = _intervals([(row, 1) for row in rows], least=1)
-            columns.append(Column(f"±{counted(int(reach), 'point')}", [], marks=intervals))
+            columns.append(
+                Column(f"±{counted(int(reach), 'place' if first == 'rank' else 'point')}", [], marks=intervals)
+            )
     return columns if teams else None
 
 

@@ -16,9 +16,9 @@ from sim.model.setup import Setup
 from sim.store.comparison_folder import TABLE, ComparisonFolder
 from sim.store.folder import RunFolder
 from sim.store.run import Run
-from sim.studies.comparison.changes import Change, changes_in, teams_dealing, worth_showing
+from sim.studies.comparison.changes import ASKED_FIRST, Change, changes_in, teams_dealing, worth_showing
 from sim.studies.comparison.findings import Findings, shootout_rules
-from sim.studies.comparison.notes import describe, no_differences, notes_on
+from sim.studies.comparison.notes import describe, notes_on, warnings_about
 from sim.studies.comparison.table import compare_runs, compared_metrics
 
 
@@ -86,17 +86,18 @@ class Comparison:
     @cached_property
     def notes(self) -> list[str]:
         """How moved players fit in, what was not measured, and which variants change nothing."""
-        return no_differences(self.setups) + notes_on(self.setups, len(self.seasons)) if self._others else []
+        return warnings_about(self.setups) + notes_on(self.setups, len(self.seasons)) if self._others else []
 
     def changes(self, variant: str, *, brief: bool = False) -> dict[str, Change]:
         """A variant's rows by metric, each with a `verdict` and printable `cells()`. `brief` keeps only the news."""
         if variant not in self._variants:
             raise InputError(f"there is no variant {shown(variant)}; {did_you_mean(variant, self._variants)}")
-        changes = changes_in(self.table, variant, self.metrics, len(self.seasons))
+        dealing = {name: teams_dealing(setup, self.setups[self.baseline]) for name, setup in self._others.items()}
+        asked = {*ASKED_FIRST, *(f"points:{team}" for teams in dealing.values() for team in teams)}
+        changes = changes_in(self.table, variant, self.metrics, len(self.seasons), asked)
         if not brief:
             return changes
-        dealing = teams_dealing(self.setups[variant], self.setups[self.baseline]) if variant in self._others else []
-        return {change.metric.name: change for change in worth_showing(changes, dealing)}
+        return {change.metric.name: change for change in worth_showing(changes, dealing.get(variant, []))}
 
     @cached_property
     def setups(self) -> Mapping[str, Setup]:
@@ -109,7 +110,8 @@ class Comparison:
 
 
 def _same_shootouts(one: Setup, other: Setup) -> bool:
-    return shootout_rules(one) == shootout_rules(other) and one.league.players == other.league.players
+    ours, theirs = ((shootout_rules(s), s.league.players, s.settings.rules.goal_split_bonus) for s in (one, other))
+    return ours == theirs
 
 
 def conclude(folder: ComparisonFolder, setups: Mapping[str, Setup]) -> None:

@@ -8,8 +8,9 @@ from typing import Any
 from sim.analysis import nhl
 from sim.analysis.odds import chart_odds
 from sim.analysis.wording import listed
+from sim.files.charts import full_charts
 from sim.model.setup import Setup
-from sim.studies.comparison.changes import Change, standing_out, team_changes, teams_dealing
+from sim.studies.comparison.changes import Change, points_are_rescaled, standing_out, team_changes, teams_dealing
 
 ABOUT_HALF = 0.05  # how far from 50% still counts as Gambrill's "approximately"
 MOST_NAMED = 3
@@ -18,9 +19,11 @@ MIDDLE_SHOT, MIDDLE_SAVE = 1, 1.5  # ★ on ☆☆
 
 
 def shootout_rules(setup: Setup) -> Any:
-    """All that decides the odds of an attempt, the cards aside."""
-    method = setup.settings.rules.shootout
-    return (method, setup.charts["net_approach"], setup.charts["outcome"]) if method == "chart" else method
+    """All that decides the odds of an attempt, the cards and their splits aside."""
+    rules = setup.settings.rules
+    if rules.shootout == "base":
+        return rules.one_on_one_rebound_goal, rules.one_on_one_defense_handicap
+    return ("chart", setup.charts["net_approach"], setup.charts["outcome"]) if rules.shootout == "chart" else None
 
 
 @dataclass(frozen=True)
@@ -38,7 +41,7 @@ class Findings:
         news = [*self._trade(), *self._shootouts(), *self._penalty_shots()]
         if not news and all(change.difference == 0 and not change.margin > 0 for change in measured):
             return [f"Every figure that both have is exactly as in {self.baseline_name}."]
-        return [*news, *self._games(), *self._standings()]
+        return [*news, *self._games(), *self._playoffs(), *self._standings()]
 
     def _against(self, name: str) -> str:
         """Such as "63.0% of the time, against 41.2% in base (+21.8 ± 0.5)"."""
@@ -59,7 +62,7 @@ class Findings:
                     said += f"; {what} {_from_to(change)}"
                 elif what == "playoff odds":
                     said += "; it never makes the playoffs in either"
-            unsure = " The change in points could be luck." * (points.low <= 0 <= points.high and points.margin > 0)
+            unsure = " The change in points could be luck." * (points.verdict == "unclear")
             yield f"{said}.{unsure}"
 
     def _shootouts(self) -> Iterator[str]:
@@ -71,7 +74,8 @@ class Findings:
         if self.shootouts_as_in:
             yield f"Its shootouts have the same odds as those of {self.shootouts_as_in}."
             return
-        aims = (self.setup.settings.rules.shootout, self.baseline.settings.rules.shootout) == ("chart", "base")
+        gambrills = ("chart", full_charts()["net_approach"], full_charts()["outcome"])
+        aims = shootout_rules(self.setup) == gambrills and self.baseline.settings.rules.shootout == "base"
         answers = {
             "More goals?": self._conversion(),
             "A chance for poor shooters?": self._poor_shooters(),
@@ -140,6 +144,11 @@ class Findings:
             ]
             yield f"{'The largest other changes' if len(others) > MOST_NAMED else 'Also changed'}: {'; '.join(named)}."
 
+    def _playoffs(self) -> Iterator[str]:
+        clear = [c for c in self.changes.values() if c.metric.group == "playoffs" and c.verdict == "changed"]
+        if clear:
+            yield f"The playoffs change: {'; '.join(f'{c.metric.in_a_sentence} {_from_to(c)}' for c in clear)}."
+
     def _standings(self) -> Iterator[str]:
         dealing = teams_dealing(self.setup, self.baseline)
         phrases = {
@@ -154,10 +163,13 @@ class Findings:
             yield f"On the same dice, {listed(said)}."
         teams = [change for change in self.changes.values() if change.metric.group == "teams"]
         other = "other " * bool(dealing)
+        if points_are_rescaled(self.changes):
+            yield "The league hands out a different number of points, so teams are judged by rank and playoff odds."
         if clear := standing_out(self.changes, dealing):
             named = [f"{change.metric.label} {change.show_change()}" for change in clear[:MOST_NAMED]]
             more = f", with {len(clear) - MOST_NAMED} more" * (len(clear) > MOST_NAMED)
-            yield f"Some {other}teams gain or lose by more than luck: {listed(named)}{more}."
+            lower = " A lower rank is better." * clear[0].metric.name.startswith("rank:")
+            yield f"Some {other}teams gain or lose by more than luck: {listed(named)}{more}.{lower}"
         elif any(change.verdict == "unclear" for change in teams):
             yield f"Over these seasons, no {other}team gains or loses by more than luck could explain."
 

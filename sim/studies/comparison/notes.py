@@ -9,6 +9,7 @@ from sim.analysis.wording import listed
 from sim.model.chart_entries import cells_in, find_place, name_of, split_name
 from sim.model.differences import Difference, differences
 from sim.model.setup import Setup
+from sim.studies.unread import never_read
 
 MOST_CELLS = 4
 FEW_SEASONS = 20
@@ -41,14 +42,15 @@ def _moves(moves: list[dict[str, Any]]) -> str:
     return ", ".join(said) or "none"
 
 
-def no_differences(setups: Mapping[str, Setup]) -> list[str]:
-    """A warning for each variant that is the baseline over again."""
+def warnings_about(setups: Mapping[str, Setup]) -> list[str]:
+    """For each variant that is the baseline over again, or that changes a chart which it never reads."""
     (first, baseline), *others = setups.items()
-    return [
-        f"Variant {name} does not differ from {first} in any setting, chart or card."
-        for name, setup in others
-        if not differences(baseline, setup)
-    ]
+    said = []
+    for name, setup in others:
+        if not (changed := [difference.key for difference in differences(baseline, setup)]):
+            said.append(f"Variant {name} does not differ from {first} in any setting, chart or card.")
+        said += [f"Variant {name} changes {unread}" for unread in never_read(changed, [setup])]
+    return said
 
 
 def notes_on(setups: Mapping[str, Setup], seasons: int) -> list[str]:
@@ -68,7 +70,7 @@ def notes_on(setups: Mapping[str, Setup], seasons: int) -> list[str]:
 
 def _limits(setup: Setup, baseline: Setup) -> Iterator[str]:
     if setup.settings.detail != "box":
-        yield 'Injuries and fatigue are not measured with detail = "seasons".'
+        yield 'Injuries, fatigue and starts by backups are not measured with detail = "seasons".'
     if setup.settings.season.playoffs == "none":
         yield "There are no playoffs, so playoff and title odds are not measured."
     if setup.kept:

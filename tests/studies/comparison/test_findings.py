@@ -7,15 +7,18 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from benchmarks.false_findings import false_share, seasons_of
 from sim.analysis.metrics import Metric
+from sim.files.league import read_league
 from sim.files.setups import setup_for
 from sim.model.differences import Difference
 from sim.studies.comparison.changes import changes_in, worth_showing
 from sim.studies.comparison.findings import Findings
-from sim.studies.comparison.notes import describe
+from sim.studies.comparison.notes import describe, warnings_about
 from sim.studies.comparison.table import compared_metrics
 from sim.studies.intervals import PairedRatios
 from tests.files.leagues import small_league
+from tests.places import SAMPLE
 
 LEAGUE = small_league()
 METRICS = compared_metrics({"base": setup_for(LEAGUE)})
@@ -103,6 +106,52 @@ def test_every_kind_of_figure_allows_for_how_many_were_looked_at(metric, errors,
     figures = dict.fromkeys(METRICS, (0.25, 0.25, 0.0196)) | {metric: (0.25, 0.25 + errors / 100, 0.0196)}
     change = changes_of(figures, seasons=10_000)[metric]
     assert change.low > 0 and change.verdict == verdict
+
+
+def test_the_allowance_covers_every_variant_and_goals_too():
+    """2.2 standard errors would pass alone, and 2.9 would pass among two figures but not among twenty."""
+    for variants, errors, verdict in ((1, 2.2, "unclear"), (1, 2.9, "changed"), (10, 2.9, "unclear")):
+        rows = [(n, name, 1, 1, 0, -1.96, 1.96) for n in range(variants) for name in METRICS]
+        table = pd.DataFrame(rows, columns=["variant", "metric", "mean", "baseline", "difference", "low", "high"])
+        table = table.astype({"difference": float})
+        table.loc[0, ["difference", "low", "high"]] = errors, errors - 1.96, errors + 1.96
+        assert changes_in(table, 0, METRICS, 10_000)["goals_per_game"].verdict == verdict
+
+
+def test_dice_alone_give_a_finding_in_at_most_one_comparison_in_twenty():
+    setup = setup_for(read_league(SAMPLE))
+    assert false_share(setup, seasons_of(setup, 400), seasons=30, variants=2, trials=200) <= 0.05
+
+
+def test_with_three_point_wins_teams_are_judged_by_rank():
+    figures = {f"points:T{n}": (90, 125, 0.5) for n in range(4)} | {"rank:T3": (3, 2.5, 0.1)}
+    *_, scale, teams = said(figures, {"season.points.win": 3})
+    assert "judged by rank and playoff odds" in scale
+    assert teams == "Some teams gain or lose by more than luck: T3 rank -0.5 ± 0.1. A lower rank is better."
+
+
+def test_a_change_in_the_playoffs_is_told():
+    sentences = said({"series_length": (5.8, 4.1, 0.05)}, {"season.best_of": 5})
+    assert "The playoffs change: games a series from 5.80 to 4.10 (-1.70 ± 0.05)." in sentences
+
+
+def test_ones_own_chart_is_not_graded_on_gambrills_aims():
+    own = {"rules.shootout": "chart", "charts.net_approach.rolls.7": "SAVE"}
+    sentences = " ".join(said({"shootout_conversion": (0.33, 0.46, 0.005)}, own))
+    assert "shooters score 46.0% of the time" in sentences and "?" not in sentences
+
+
+def test_a_chart_that_is_never_read_gets_a_hint():
+    own = {"charts.net_approach.rolls.7": "SAVE"}
+    variants = {"base": {}, "unread": own, "read": own | {"rules.penalty_shot": "chart"}}
+    assert warnings_about({name: setup_for(LEAGUE, given) for name, given in variants.items()}) == [
+        'Variant unread changes charts.net_approach, which its games never read. Add rules.shootout = "chart".'
+    ]
+
+
+def test_conversion_is_shown_by_shot_rating():
+    figures = {"shootout_conversion": (0.3, 0.6, 0.01), "shootout_conversion_shot:2": (0.3, 0.4, 0.2)}
+    assert [change.metric.name for change in worth_showing(changes_of(figures), [])] == list(figures)
 
 
 def test_a_team_that_really_moves_is_named():

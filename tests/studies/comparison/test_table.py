@@ -47,6 +47,11 @@ def regular(run, table):
     return run.table(table).merge(games[["season", "game"]])
 
 
+def first_choices(run):
+    cards = pd.DataFrame(map(vars, run.setup.league.players))
+    return cards.dropna(subset="start_pct").groupby("team").start_pct.idxmax()
+
+
 def stored_ratios(run, metrics):
     return np.concatenate([ratios_of(metrics, count_seasons(run.setup, rows)) for rows in stored_rows(Scan(run))])
 
@@ -95,9 +100,14 @@ def test_the_games_figures_are_those_of_the_run(comparison, variant):
         "home_win_share": (games.home_goals > games.visitor_goals).mean(),
         "overtime_share": (games.ending != "REG").mean(),
         "shootout_share": (games.ending == "SO").mean(),
+        "one_goal_share": ((games.home_goals - games.visitor_goals).abs() == 1).mean(),
+        "shutout_share": 1 - (goals.groupby(["season", "game"]).team.nunique() == 2).sum() / len(games),
+        "backup_start_share": 1 - goalies[goalies.started].player_id.isin(first_choices(run)).mean(),
+        "points_per_team": run.standings.points.mean(),
     }
     for team, seasons in run.standings.groupby("team", observed=True):
         expected[f"points:{team}"] = seasons.points.mean()
+        expected[f"rank:{team}"] = seasons.league_rank.mean()
         expected[f"playoff_odds:{team}"] = (seasons.playoff_round > 0).mean()
         expected[f"title_odds:{team}"] = seasons.champion.mean()
     assert rows(comparison, variant)["mean"][list(expected)].to_dict() == pytest.approx(expected)
@@ -125,6 +135,26 @@ def test_the_one_on_one_figures_are_those_of_the_run(comparison, kind):
         expected |= {"rounds": rounds.mean(), "extra_rounds_share": (rounds > 3).mean()}
     means = rows(comparison, "both")["mean"]
     assert {name: means[f"{kind}_{name}"] for name in expected} == pytest.approx(expected, nan_ok=True)
+
+
+def test_the_playoff_figures_are_those_of_the_run(comparison):
+    run = comparison.runs["both"]
+    games, standings = run.games.query("playoff_round > 0"), run.standings.set_index(["season", "team"])
+    finish, upsets = {row.Index: row for row in standings.itertuples()}, []
+    for season, home, visitor in {(g.season, *sorted((g.home, g.visitor))) for g in games.itertuples()}:
+        higher, lower = sorted((finish[season, home], finish[season, visitor]), key=lambda row: row.league_rank)
+        upsets.append(lower.champion or lower.playoff_round > higher.playoff_round)
+    starts = run.goalie_games.query("started").merge(games[["season", "game"]])
+    expected = {
+        "playoff_goals_per_game": len(run.goals.merge(games[["season", "game"]])) / len(games),
+        "playoff_overtime_share": (games.ending == "OT").mean(),
+        "series_length": len(games) / len(upsets),
+        "upset_share": np.mean(upsets),
+        "playoff_backup_start_share": 1 - starts.player_id.isin(first_choices(run)).mean(),
+        "best_team_title_share": standings.query("league_rank == 1").champion.mean(),
+    }
+    assert rows(comparison, "both")["mean"][list(expected)].to_dict() == pytest.approx(expected)
+    assert rows(comparison, "ties")["mean"][list(expected)].isna().all()
 
 
 def test_how_often_things_end_otherwise(comparison):
@@ -178,7 +208,7 @@ def test_what_cannot_be_measured_is_null_and_what_is_none_is_zero(comparison):
     assert (ties["mean"][["shootout_share", "overtime_share"]] == 0).all()
     assert ties["mean"]["tie_share"] == (regular(comparison.runs["ties"], "games").ending == "TIE").mean() > 0
     assert (healthy["mean"][["injuries_per_game", "games_lost_per_team", "fatigued_start_share"]] == 0).all()
-    assert 'ties: Injuries and fatigue are not measured with detail = "seasons".' in comparison.notes
+    assert 'ties: Injuries, fatigue and starts by backups are not measured with detail = "seasons".' in comparison.notes
 
 
 def test_intervals_from_the_kernel_cover_a_known_difference(tmp_path):
