@@ -9,19 +9,21 @@ from typing import TYPE_CHECKING, Any
 from sim.model.errors import InputError
 
 if TYPE_CHECKING:
-    from sim import analysis
+    from sim import analysis, house
     from sim.api.cards import make_league, validate
     from sim.api.loading import load
     from sim.api.odds import odds
     from sim.api.playing import compare, run
     from sim.api.series import series
     from sim.api.showing import export, init, print_cards, replay, report
+    from sim.api.trying import try_rules
 
 __all__ = [
     "InputError",
     "analysis",
     "compare",
     "export",
+    "house",
     "init",
     "load",
     "make_league",
@@ -31,6 +33,7 @@ __all__ = [
     "report",
     "run",
     "series",
+    "try_rules",
     "validate",
 ]
 
@@ -47,6 +50,7 @@ _HOMES = {
     "report": "showing",
     "run": "playing",
     "series": "series",
+    "try_rules": "trying",
     "validate": "cards",
 }
 

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from sim.model.codes import NULL, SHOOTOUT
 from sim.model.errors import InputError, did_you_mean, shown
+from sim.model.house import event_names
 from sim.model.tables import TABLES
 from sim.store.run import Run, Seasons
 
@@ -35,6 +36,8 @@ class Scan:
         """`columns` are names with spaces between them."""
         names, teams = columns.split(), list(self.teams.team)
         labels = {column.name: column.labels or teams for column in TABLES[table].columns}
+        if "event" in names:
+            labels["event"] = event_names(self.results.setup.house)
         for part in self.results.arrow_parts(table, self._wanted, names):
             yield {name: _numbers(part[name], labels[name]) for name in names}
 

@@ -13,7 +13,7 @@ from sim.cardmaker.decks import made_charts
 from sim.cardmaker.fit import CardMaker
 from sim.cardmaker.folder import check_room, save_league
 from sim.cardmaker.invented import invented_season
-from sim.files.setups import read_house_rules
+from sim.files.setups import read_house, read_house_rules
 from sim.model.errors import InputError
 from sim.pages.validation import Validation
 from sim.pages.view import Block, Paragraph, Shown
@@ -81,11 +81,12 @@ def make_league(
     source, folder = _source(given), a_path("out", out)
     pool = Pool(workers)
     rules, charts = read_house_rules(config, overrides(settings), made_charts())
+    house = read_house(config, overrides(settings))
     sources = [*paths.values(), *([Path(config)] if config else []), *(Path(databank).glob("*") if databank else [])]
     check_room(folder, overwrite, sources)
 
     real = _read(source, given, rules.get("season", {}).get("points", {}))
-    maker = CardMaker(real, rules, charts)
+    maker = CardMaker(real, rules, charts, house)
     for warning in real.warnings:
         warnings.warn(warning, stacklevel=2)
     with progress_bar("Fitting cards", maker.seasons, quiet=quiet) as advance:
@@ -93,7 +94,11 @@ def make_league(
     check_room(folder, overwrite, sources)  # again, as a card may have been edited meanwhile
     save_league(made, folder)
     wrote = f"Wrote {made.name} to {folder}: {len(made.teams)} teams and {len(made.players):,} cards."
-    return MadeLeague(folder, made.name, (*real.summary, *maker.rates.estimates, wrote), made.notice)
+    kept = [
+        f"It was fitted under the house rule {file.path}, and keeps a copy: play it with --trust-rules."
+        for file in house
+    ]
+    return MadeLeague(folder, made.name, (*real.summary, *maker.rates.estimates, wrote, *kept), made.notice)
 
 
 def validate(run: Run | Path | str) -> Validation:

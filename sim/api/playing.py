@@ -30,9 +30,10 @@ def run(
     resume: bool = False,
     overwrite: bool = False,
     quiet: bool = False,
+    trust_rules: bool = False,
 ) -> Results:
     """Plays seasons into a run folder. `settings` go by dotted names, as in `{"rules.shootout": "chart"}`."""
-    given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out)
+    given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out, trust_rules=trust_rules)
     setup = read_setup(config, given, find=own_league if resume else None)
     with Pool(workers, scheduler) as pool:
         play_run(setup, pool, resume=resume, overwrite=overwrite, quiet=quiet)
@@ -52,9 +53,10 @@ def compare(
     resume: bool = False,
     overwrite: bool = False,
     quiet: bool = False,
+    trust_rules: bool = False,
 ) -> Comparison:
     """Plays each variant on the same dice into OUT/<variant>, and sets it beside the first. See `run`."""
-    given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out)
+    given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out, trust_rules=trust_rules)
     variants = read_variants(config, given, find=own_league if resume else None)
     for warning in warnings_about(variants):
         warnings.warn(warning, stacklevel=2)

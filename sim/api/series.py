@@ -23,6 +23,7 @@ def series(
     workers: int | None = None,
     settings: Mapping[str, Any] | None = None,
     quiet: bool = False,
+    trust_rules: bool = False,
 ) -> Series:
     """The odds in a playoff series. Each side is "LEAGUE:TEAM"; the first has home ice, and gives the rules."""
     best_of, times = whole_number("best_of", best_of), whole_number("times", times)
@@ -31,6 +32,6 @@ def series(
     if not 1 <= times <= MOST_TIMES:
         raise InputError(f"--times {times} is not from 1 to {MOST_TIMES:,}")
     entrants = read_entrant(str(first)), read_entrant(str(second))
-    setup = series_setup(*entrants, best_of, overrides(settings, seed=seed))
+    setup = series_setup(*entrants, best_of, overrides(settings, seed=seed, trust_rules=trust_rules))
     with progress_bar("Series", times, quiet=quiet) as advance:
         return Series(series_odds(*entrants, setup, play_series(setup, times, workers, advance)))

@@ -17,17 +17,21 @@ from sim.store.run import Run
 from sim.studies.comparison import Comparison
 
 
-def replay(run: Run | Path | str, season: int = 1, game: int = 1, *, rolls: bool = False) -> Scoresheet:
+def replay(
+    run: Run | Path | str, season: int = 1, game: int = 1, *, rolls: bool = False, trust_rules: bool = False
+) -> Scoresheet:
     """Plays one game of a run again, and gives its scoresheet. With `rolls` it also tells every card and die."""
     from sim.batch.progress import telling_of_compiles
     from sim.pages.replay.game import replay_game
+    from sim.pages.replay.house import deeds
     from sim.pages.replay.scoresheet import scoresheet
     from sim.pages.replay.transcript import transcript
 
     results = _one_run(_opened(run), "to replay a game")
     with telling_of_compiles():
-        played = replay_game(results, whole_number("season", season), whole_number("game", game))
-    return Scoresheet(scoresheet(played), transcript(played) if rolls else None)
+        played = replay_game(results, whole_number("season", season), whole_number("game", game), trust_rules)
+    told = (transcript(played), list(deeds(played))) if rolls else ()
+    return Scoresheet(scoresheet(played), *told)
 
 
 def report(

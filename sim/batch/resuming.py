@@ -6,6 +6,7 @@ from pathlib import Path
 from sim.kernel.simulator import Simulator
 from sim.model.differences import differences
 from sim.model.errors import InputError, Problems, shown
+from sim.model.house import event_names
 from sim.model.setup import Setup
 from sim.store.comparison_folder import ComparisonFolder
 from sim.store.folder import RunFolder, table_names
@@ -45,7 +46,7 @@ def _season_that_differs(folder: RunFolder, setup: Setup) -> str | None:
         for part in sorted(folder.parts_of(name)):
             with suppress(InputError):  # a damaged file proves nothing
                 stored = read_parquet(folder.file(name, part))
-                again = to_arrow(name, simulator.play(part.first, 1, [name])[name], teams)
+                again = to_arrow(name, simulator.play(part.first, 1, [name])[name], teams, event_names(setup.house))
                 columns = [column for column in stored.column_names if column in again.column_names]
                 if stored.select(columns)[: len(again)].to_pylist() == again.select(columns).to_pylist():
                     break

@@ -7,6 +7,7 @@ from sim.batch.jobs import Job
 from sim.batch.pool import Pool
 from sim.batch.progress import progress_bar, telling_of_compiles
 from sim.batch.resuming import check_it_is_the_same_run
+from sim.kernel.builds import check_house_rules
 from sim.model.setup import Setup
 from sim.store.folder import RunFolder, table_names
 from sim.store.parquet import part_files
@@ -17,6 +18,8 @@ def play_run(
     setup: Setup, pool: Pool, *, resume: bool = False, overwrite: bool = False, quiet: bool = False, label: str = ""
 ) -> None:
     settings, folder = setup.settings, RunFolder(setup.settings.out)
+
+    check_house_rules(setup.house)
 
     def check() -> bool:
         """Whether there is a run to carry on."""

@@ -11,6 +11,7 @@ from sim.batch.progress import telling_of_compiles
 from sim.batch.resuming import check_it_is_the_same_run
 from sim.batch.runner import play_run
 from sim.files.writing import write_files
+from sim.kernel.builds import check_house_rules
 from sim.model.errors import InputError, Problems, shown
 from sim.model.setup import Setup
 from sim.store.comparison_folder import REPORT, TABLE, ComparisonFolder
@@ -23,6 +24,8 @@ def played(
 ) -> Iterator[ComparisonFolder]:
     """Plays every variant, and keeps the folder locked while the caller writes what it finds."""
     folder = ComparisonFolder(next(iter(variants.values())).settings.out.parent)
+    for setup in variants.values():
+        check_house_rules(setup.house)
     check = partial(_runs_to_replace, folder, variants, resume=resume, overwrite=overwrite)
     with telling_of_compiles(quiet), claimed(folder.path, check) as stale:
         folder.write_manifest(variants, stale)

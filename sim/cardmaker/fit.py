@@ -15,6 +15,7 @@ from sim.cardmaker.writer import CardWriter
 from sim.files.layers import merged
 from sim.files.setups import setup_for
 from sim.model.charts import merge_charts
+from sim.model.house import House
 from sim.model.league import Charts, League
 from sim.realstats.real import RealSeason
 
@@ -35,7 +36,9 @@ ROUNDS = (
 class CardMaker:
     """Building one checks the rules against the league, so that bad ones are refused before any fitting."""
 
-    def __init__(self, real: RealSeason, rules: Mapping[str, Any] | None = None, charts: Charts | None = None) -> None:
+    def __init__(
+        self, real: RealSeason, rules: Mapping[str, Any] | None = None, charts: Charts | None = None, house: House = ()
+    ) -> None:
         self.rates = real_rates(real)
         league = League(
             name=real.name,
@@ -51,6 +54,7 @@ class CardMaker:
             schedule=real.schedule,
             settings=merged([real.settings, rules or {}]),
             charts=merge_charts(made_charts(), charts or {}),
+            house=house,
             notice=real.notice,
         )
         all_charts = setup_for(league).charts

@@ -24,6 +24,9 @@ Assignments = Annotated[
 Resume = Annotated[bool, Option("--resume", help="Finish a stopped run, or extend one with a larger --seasons.")]
 Overwrite = Annotated[bool, Option("--overwrite", help="Replace what an earlier run wrote to the folder.")]
 Quiet = Annotated[bool, Option("--quiet", help="Print only errors.")]
+TrustRules = Annotated[
+    bool, Option("--trust-rules", help="Run the Python house rules that came with a league or a run. Read them first.")
+]
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 

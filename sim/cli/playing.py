@@ -21,6 +21,7 @@ def playing_command(function: str, show: Callable[[Any], None], summary: str) ->
         resume: options.Resume = False,
         overwrite: options.Overwrite = False,
         quiet: options.Quiet = False,
+        trust_rules: options.TrustRules = False,
     ) -> None:
         with resumable():
             played = getattr(sim, function)(
@@ -35,6 +36,7 @@ def playing_command(function: str, show: Callable[[Any], None], summary: str) ->
                 resume=resume,
                 overwrite=overwrite,
                 quiet=quiet,
+                trust_rules=trust_rules,
             )
             if not quiet:
                 show(played)

@@ -17,11 +17,20 @@ def series(
     seed: options.Seed = None,
     workers: options.Workers = None,
     assignments: options.Assignments = None,
+    trust_rules: options.TrustRules = False,
     as_json: options.Json = False,
 ) -> None:
     """Find the odds in a playoff series between any two teams."""
     settings = options.settings_from(assignments)
     odds = sim.series(
-        first, second, best_of=best_of, times=times, seed=seed, workers=workers, settings=settings, quiet=as_json
+        first,
+        second,
+        best_of=best_of,
+        times=times,
+        seed=seed,
+        workers=workers,
+        settings=settings,
+        quiet=as_json,
+        trust_rules=trust_rules,
     )
     show_result(odds, as_json)

@@ -132,7 +132,7 @@ def read_real(table: Table) -> list[dict[str, float]]:
     """Each row's real_* figures. A column with no number in it is one of the other columns, and is ignored."""
     figures: list[dict[str, float]] = [{} for _ in table.rows]
     for column in table.other_columns():
-        key, cells = re.sub(r"[\W_]+", "_", table.labels[column].casefold()).strip("_"), table.cells_at(column)
+        key, cells = _column_key(table, column), table.cells_at(column)
         if key.startswith("real_") and any(map(is_number, cells)):
             values = replace(table, columns={key: column}).column(key, number_reader(cells, decimal_marks="."))
             for row, value in zip(figures, values, strict=True):
@@ -141,11 +141,22 @@ def read_real(table: Table) -> list[dict[str, float]]:
     return figures
 
 
+def read_own(table: Table) -> list[dict[str, str]]:
+    """Each row's cells in the other columns that have a number in them: a house rule may ask for those."""
+    columns = {_column_key(table, column): table.cells_at(column) for column in table.other_columns()}
+    own = {key: cells for key, cells in columns.items() if key and key[:5] != "real_" and any(map(is_number, cells))}
+    return [{key: cells[row] for key, cells in own.items() if cells[row]} for row in range(len(table.rows))]
+
+
+def _column_key(table: Table, column: int) -> str:
+    return re.sub(r"[\W_]+", "_", table.labels[column].casefold()).strip("_")
+
+
 def csv_with_real(header: Sequence[str], rows: Sequence[Mapping[str, Any]]) -> bytes:
-    """The header's columns of each row, then its real figures."""
-    real = list(dict.fromkeys(name for row in rows for name in row["real"]))
-    cells = ([*(row[name] for name in header), *map(row["real"].get, real)] for row in rows)
-    return as_csv([*header, *(f"real_{name}" for name in real)], cells)
+    """The header's columns of each row, then its real figures and the user's own."""
+    real, own = (list(dict.fromkeys(name for row in rows for name in row[kind])) for kind in ("real", "own"))
+    cells = ([*(row[name] for name in header), *map(row["real"].get, real), *map(row["own"].get, own)] for row in rows)
+    return as_csv([*header, *(f"real_{name}" for name in real), *own], cells)
 
 
 def _by_roll(columns: Iterable[str]) -> list[str]:
@@ -165,7 +176,7 @@ def _read_cards(
     fields = {name: table.column(name, reader) for name, reader in (readers | optional).items()}
     for column, reader in columns.items():
         fields[column] = list(zip(*(table.column(name, reader) for name in _by_roll([column])), strict=True))
-    fields["real"] = read_real(table)
+    fields["real"], fields["own"] = read_real(table), read_own(table)
     cards = [dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)]
     for index, card in enumerate(cards):
         if not _span(card):

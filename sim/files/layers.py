@@ -32,6 +32,7 @@ class Layer:
     given: dict[str, Any]
     variants: dict[str, "Layer"] = field(default_factory=dict)
     entries: Entries = field(default_factory=dict)  # of charts; they go over its chart file
+    trusts_rules: bool = False  # --trust-rules, which no file can give
 
     @property
     def charts(self) -> Path | None:
@@ -50,7 +51,9 @@ def read_layers(config: Path | str | None, overrides: Mapping[str, Any] | None) 
             with problems.gathered():
                 layers.append(_with_variants(read_toml(Path(config)), str(config), Path(config).parent))
         with problems.gathered():
-            layers.append(_with_variants(_nested(overrides or {}), "settings given", Path()))
+            given = dict(overrides or {})
+            trusts_rules = given.pop("trust_rules", False) is True
+            layers.append(replace(_with_variants(_nested(given), "settings given", Path()), trusts_rules=trusts_rules))
     return layers
 
 
@@ -167,6 +170,8 @@ def _given(table: Any, where: str, folder: Path) -> dict[str, Any]:
     for section, key in ((given, "out"), (given.get("rules", {}), "charts")):
         if section.get(key):
             section[key] = _from(folder, section[key])
+    if "house" in given.get("rules", {}):
+        given["rules"]["house"] = [_from(folder, path).as_posix() for path in given["rules"]["house"]]
     return given
 
 

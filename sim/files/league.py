@@ -12,6 +12,7 @@ from sim.files import cards
 from sim.files.charts import DATA, full_charts, read_charts, with_entries
 from sim.files.headers import Kind, Need
 from sim.files.layers import apart_from_charts
+from sim.files.rule_files import FOLDER, copies_of, read_rule_file
 from sim.files.schedule import read_schedule, schedule_csv
 from sim.files.table import read_table
 from sim.files.text import read_text
@@ -28,7 +29,7 @@ from sim.model.league import (
     Team,
 )
 from sim.model.rosters import check_rosters
-from sim.model.settings import Format, Name, Rules, Season, Section, checked, whole
+from sim.model.settings import FILES, Format, HouseNumbers, Name, Rules, Season, Section, checked, whole
 from sim.model.values import text
 
 BUILTIN = DATA / "league"
@@ -52,6 +53,7 @@ class LeagueFile(Section):
     defensemen: Annotated[int, whole(MIN_DEFENSEMEN, 6)] = 5
     season: Season = Field(default_factory=Season)
     rules: Rules = Field(default_factory=Rules)
+    house: HouseNumbers = Field(default_factory=dict)
 
 
 def read_league(folder: Path | str) -> League:
@@ -64,6 +66,7 @@ def read_league(folder: Path | str) -> League:
         with problems.gathered():
             about, charts = _read_league_file(files["league.toml"])
             season_games = about.season_games
+            house = tuple(read_rule_file(folder / path, trusted=False) for path in about.rules.house)
         teams: tuple[Team, ...] = ()
         with problems.gathered():
             teams = _read_teams(files["teams.csv"])
@@ -86,6 +89,7 @@ def read_league(folder: Path | str) -> League:
         schedule=schedule,
         settings=house_rules(about.model_dump(exclude_unset=True)),
         charts=charts,
+        house=house,
         notice=read_text(files["notice.txt"]) if "notice.txt" in files else "",
     )
     check_rosters(league, str(folder))
@@ -101,8 +105,11 @@ def league_files(league: League) -> Files:
     settings = house_rules(dict(league.settings))
     if league.charts:
         settings["rules"] = settings.get("rules", {}) | {"charts": "charts.toml"}
+    if league.house:
+        settings["rules"] = settings.get("rules", {}) | {"house": [f"{FOLDER}/{it.file_name}" for it in league.house]}
     about = {key: getattr(league, key) for key in ("name", "season_games", "forwards", "defensemen")}
     return {
+        **copies_of(league.house),
         "teams.csv": cards.csv_with_real(["team", "name", "conference", "division"], [*map(vars, league.teams)]),
         "skaters.csv": cards.skaters_csv(league.skaters),
         "goalies.csv": cards.goalies_csv(league.goalies),
@@ -114,10 +121,10 @@ def league_files(league: League) -> Files:
 
 
 def house_rules(settings: dict[str, Any]) -> dict[str, Any]:
-    """Those of some settings that a league keeps as its own: [season] and [rules], without the path of any charts."""
+    """Those of some settings that a league keeps as its own: [season], [rules] and [house], without any file's path."""
     tables = {
-        table: {key: value for key, value in settings.get(table, {}).items() if key != "charts" and value is not None}
-        for table in ("season", "rules")
+        table: {key: value for key, value in settings.get(table, {}).items() if key not in FILES and value is not None}
+        for table in ("season", "rules", "house")
     }
     return {table: keys for table, keys in tables.items() if keys}
 
@@ -175,7 +182,7 @@ def _read_teams(path: Path) -> tuple[Team, ...]:
     table = read_table(path, _TEAM_TABLE, MAX_TEAMS)
     codes = table.column("team", text(MAX_CODE))
     names, conferences, divisions = map(table.names, ("name", "conference", "division"))
-    real = cards.read_real(table)
+    real, own = cards.read_real(table), cards.read_own(table)
     firsts: dict[str, int] = {}
     for index, code in enumerate(codes):
         if code and (first := firsts.setdefault(code.casefold(), index)) != index:
@@ -184,10 +191,10 @@ def _read_teams(path: Path) -> tuple[Team, ...]:
     table.check()
     if len(codes) < 2:
         raise InputError(f"{path}: a league needs at least 2 teams, and this has {len(codes)}")
-    columns = zip(codes, names, _one_spelling(conferences), _one_spelling(divisions), real, strict=True)
+    columns = zip(codes, names, _one_spelling(conferences), _one_spelling(divisions), real, own, strict=True)
     return tuple(
-        Team(team=code, name=name or code, conference=conference, division=division, real=figures)
-        for code, name, conference, division, figures in columns
+        Team(team=code, name=name or code, conference=conference, division=division, real=figures, own=cells)
+        for code, name, conference, division, figures, cells in columns
     )
 
 

@@ -9,10 +9,12 @@ from typing import Any
 from sim.files.charts import full_charts, read_charts, with_entries
 from sim.files.layers import Layer, merged, read_layers, variant_layers
 from sim.files.league import house_rules, league_files, read_league, warn_of_unused_charts
+from sim.files.rule_files import copies_of, every_house, house_of, read_copies
 from sim.files.toml_files import as_toml
 from sim.files.writing import Files
 from sim.model.charts import merge_charts
 from sim.model.errors import InputError
+from sim.model.house import House, house_numbers, number_ranges
 from sim.model.league import Charts, League
 from sim.model.settings import Settings, checked
 from sim.model.setup import Setup, resolved
@@ -72,6 +74,11 @@ def read_house_rules(
     return house_rules(merged(layer.given for layer in layers)), _charts(charts or {}, layers)
 
 
+def read_house(config: Config = None, overrides: Overrides = None) -> House:
+    """The rule files that are given: for a new league to keep."""
+    return house_of((), read_layers(config, overrides))
+
+
 class Variations:
     """A config and its overrides, read once, for trying many changes to them."""
 
@@ -88,7 +95,12 @@ class Variations:
 def setup_files(setup: Setup) -> Files:
     """The league and charts as a run's folder keeps them. With the settings in run.json, it then stands alone."""
     league = {f"league/{name}": content for name, content in league_files(setup.source).items()}
-    return league | {"charts.toml": as_toml(setup.charts)}
+    return league | {"charts.toml": as_toml(setup.charts)} | copies_of(setup.house)
+
+
+def rule_copies(setup: Setup) -> list[str]:
+    """Those of `setup_files` that are house rules."""
+    return [*copies_of(setup.house), *(f"league/{name}" for name in copies_of(setup.source.house))]
 
 
 def stored_setup(folder: Path | str, settings: Mapping[str, Any]) -> Setup:
@@ -96,7 +108,8 @@ def stored_setup(folder: Path | str, settings: Mapping[str, Any]) -> Setup:
     folder = Path(folder)
     charts = full_charts(read_charts(folder / "charts.toml"), where=str(folder / "charts.toml"))
     stored = checked(Settings, settings, str(folder / "run.json"))
-    return resolved(read_league(folder / "league"), stored.model_copy(update={"out": folder}), charts)
+    house = read_copies(folder, stored.rules.house)
+    return resolved(read_league(folder / "league"), stored.model_copy(update={"out": folder}), charts, house)
 
 
 def _default_out(config: Config, without_config: Path | str) -> Layer:
@@ -124,4 +137,8 @@ def _charts(charts: Charts, layers: list[Layer]) -> Charts:
 def _layered(league: League, layers: list[Layer]) -> Setup:
     given = merged([league.settings, *(layer.given for layer in layers)])
     settings = checked(Settings, given, "the league's settings")
-    return resolved(league, settings, full_charts(_charts(league.charts, layers)))
+    house = house_of(league.house, layers)
+    if settings.house.keys() - number_ranges(house):
+        numbers = house_numbers(house, settings.house, every_house(league.house, layers))
+        settings = settings.model_copy(update={"house": numbers})
+    return resolved(league, settings, full_charts(_charts(league.charts, layers)), house)

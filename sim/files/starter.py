@@ -31,7 +31,7 @@ def _configs() -> dict[str, str]:
     in_checkout = DATA.parent.parent / "configs"
     source = DATA / "configs" if (DATA / "configs").is_dir() else in_checkout  # a wheel has its own copy
     files = {}
-    for path in sorted(source.rglob("*.toml")):
+    for path in sorted([*source.rglob("*.toml"), *source.glob("rules/*.py")]):
         text = path.read_text(encoding="utf-8")
         if path.parent == source:
             text = re.sub(r"(?m)^league = .*\n", "", text)

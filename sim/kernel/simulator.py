@@ -1,16 +1,15 @@
 """The Python side of the kernel: packs a setup, owns the buffers and calls `play_seasons`."""
 
-from collections.abc import Callable, Collection
-from functools import cache
+from collections.abc import Collection
 
 import numpy as np
 
-from sim.kernel import engine
+from sim.kernel.builds import kernel
 from sim.kernel.packing.league import pack, pack_schedule
 from sim.kernel.runtime import interpreting
-from sim.kernel.runtime.compiling import Compiled
-from sim.kernel.runtime.recorder import WITH_RECORDER
 from sim.kernel.season.calendar import Buffers, play_seasons
+from sim.model.codes import NULL
+from sim.model.house import event_names
 from sim.model.setup import Setup
 from sim.model.tables import TABLES
 
@@ -20,19 +19,13 @@ Rows = dict[str, np.ndarray]
 ROWS_A_GAME = {"skater_games": 36, "goalie_games": 4, "goals": 16, "penalties": 24, "injuries": 4, "attempts": 4}
 
 
-@cache
-def _kernel(watching: bool, interpret: bool) -> Callable[..., None]:
-    replacements = WITH_RECORDER if watching else {}
-    if interpret:
-        return interpreting.interpreted(play_seasons, replacements)
-    return Compiled(play_seasons, "watch" if watching else "play", engine(), lambda: replacements)
-
-
 class Simulator:
     """Plays seasons of one setup. It is for one thread at a time."""
 
     def __init__(self, setup: Setup, *, interpret: bool = False) -> None:
         self._interpret = interpret or interpreting.is_asked_for()
+        self._house = setup.house
+        self.loaded_dice: list[tuple[int, int, int]] = []  # for the game that is watched: purpose, who and value
         self.table = pack(setup)
         self.schedule = pack_schedule(setup)
         league, playoffs = setup.league, self.table[0]["playoffs"]
@@ -43,6 +36,7 @@ class Simulator:
             "standings": len(league.teams),
             "skater_seasons": len(league.skaters),
             "goalie_seasons": len(league.goalies),
+            "house_events": len(league.teams) * len(event_names(setup.house)),
         }
         self._buffers = {name: np.empty(0, table.row) for name, table in TABLES.items()}
 
@@ -54,14 +48,24 @@ class Simulator:
                 if len(self._buffers[name]) < rows:
                     self._buffers[name] = np.empty(rows, TABLES[name].row)
             g = self.table[0]
-            g["rows"], g["recorder"]["count"] = (0,) * len(TABLES), 0
+            g["rows"], g["recorder"]["count"], g["recorder"]["scripted"] = (0,) * len(TABLES), 0, len(self.loaded_dice)
+            g["recorder"]["script"][: len(self.loaded_dice)] = [(*die, 0) for die in self.loaded_dice]
             out = Buffers(*(buffer if name in tables else buffer[:0] for name, buffer in self._buffers.items()))
-            kernel = _kernel(bool(g["recorder"]["game"]), self._interpret)
-            kernel(self.table, self.schedule, int(first), int(count), out)
+            play = kernel(play_seasons, self._house, watching=bool(g["recorder"]["game"]), interpret=self._interpret)
+            play(self.table, self.schedule, int(first), int(count), out)
             written = {name: int(g["rows"][name]) for name in tables}
             if all(rows <= len(self._buffers[name]) for name, rows in written.items()):
                 return {name: self._buffers[name][:rows] for name, rows in written.items()}
             needed = {name: rows + rows // 4 for name, rows in written.items()}
+
+    def stop_after(self, game: int) -> "Simulator":
+        """Has it play only the start of a season."""
+        step = self.table[0]["step"]
+        step["pauses"], step["after_game"] = True, game
+        return self
+
+    def dice_not_rolled(self) -> int:
+        return int((self.table[0]["recorder"]["script"]["what"][: len(self.loaded_dice)] != NULL).sum())
 
     def watch(self, season: int, game: int) -> tuple[Rows, np.ndarray]:
         """One game's rows, and what the recorder saw of it (see events.py). There are none if it is not played."""

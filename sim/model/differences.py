@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
+from sim.model.house import house_files
 from sim.model.league import Fixture, League
 from sim.model.setup import Setup
 
-_PATHS = ("league", "out", "rules.charts")
+_PATHS = ("league", "out", "rules.charts", "rules.house")
 _MOST_LISTED = 10
 
 
@@ -22,7 +23,16 @@ def differences(a: Setup, b: Setup) -> list[Difference]:
     found = [change for change in settings if change.key not in _PATHS]
     for table, keys in a.charts.items():
         found += _changes(keys, b.charts[table], f"charts.{table}.")
+    found += _rule_changes(a, b)
     return found + list(_league_changes(a.source, b.source))
+
+
+def _rule_changes(a: Setup, b: Setup) -> list[Difference]:
+    old, new = ([file.file_name for file in setup.house] for setup in (a, b))
+    if old != new:
+        return [Difference("rules.house", ", ".join(old) or "none", ", ".join(new) or "none")]
+    was, now = house_files(a.house), house_files(b.house)
+    return [Difference(name, "one text", "another") for name in now if was.get(name) != now[name]]
 
 
 def _flat(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
@@ -52,4 +62,5 @@ def _league_changes(a: League, b: League) -> Iterator[Difference]:
 
 def _row_changes(key: str, row: int, old: Sequence[Any], new: Sequence[Any]) -> list[Difference]:
     label = row + 1 if isinstance(old[row], Fixture) else old[row].name
-    return _changes(_flat(vars(old[row])), _flat(vars(new[row])), f"league.{key}[{label}].")
+    was, now = (_flat(vars(rows[row]) | {"own": {}}) for rows in (old, new))
+    return _changes(was, now, f"league.{key}[{label}].")

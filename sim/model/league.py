@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from sim.model.house import House
+
 # Run for the 2d6 rolls 2 to 12, such as "GOAL+ 1-13" or "X-ANY D PLAYER".
 Column = tuple[str, ...]
 # Every table of charts.toml, in that file's shape.
@@ -24,6 +26,7 @@ class Player:
     last_game: int | None = None
     sits_out: bool = False  # only a move sets this; it is never stored
     real: Mapping[str, float] = field(default_factory=dict)  # the real_* columns, without the prefix
+    own: Mapping[str, str] = field(default_factory=dict, compare=False)  # the user's own columns, as written
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -75,6 +78,7 @@ class Team:
     conference: str = ""
     division: str = ""
     real: Mapping[str, float] = field(default_factory=dict)
+    own: Mapping[str, str] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,6 +105,7 @@ class League:
     schedule: tuple[Fixture, ...] = ()  # in playing order; empty if the league has none
     settings: Mapping[str, Any] = field(default_factory=dict)  # its own [season] and [rules], without rules.charts
     charts: Charts = field(default_factory=dict)  # only the chart keys that it changes
+    house: House = ()  # its own rule files
     notice: str = ""  # what the source of its statistics asks to have shown; NOTICE.txt
 
     @property

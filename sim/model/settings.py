@@ -19,7 +19,7 @@ from sim.model.values import Unfit
 MAX_SEASONS, MAX_BEST_OF = 100_000_000, 15
 
 
-FILES = ("charts",)  # the settings under [rules] that name files; the kernel is handed all the others
+FILES = ("charts", "house")  # the settings under [rules] that name files; the kernel is handed all the others
 
 
 @dataclass(frozen=True)
@@ -60,6 +60,18 @@ def _path(value: Any) -> str:
     return path.strip()
 
 
+def _paths(value: Any) -> list[str]:
+    """A list, or on a command line some paths with commas between them."""
+    given = value.strip("[] ").split(",") if isinstance(value, str) else value
+    return [_path(path) for path in (given if isinstance(given, list | tuple) else [given]) if path != ""]
+
+
+def _by_key_name(table: Any) -> dict[str, Any]:
+    if not isinstance(table, Mapping):
+        raise Unfit("is not a table of the numbers that rule files declare; the files themselves go in rules.house")
+    return {key_name(key): value for key, value in table.items()}
+
+
 def key_name(key: Any) -> str:
     """A key as we spell it: `Overtime Cards` and `overtime-cards` are `overtime_cards`."""
     return re.sub(r"[\s-]+", "_", str(key).strip().lower())
@@ -87,6 +99,7 @@ class Section(BaseModel):
 
 Format = Annotated[int, BeforeValidator(values.format_number), Field(exclude=True)]
 Name = Annotated[str, BeforeValidator(values.text(250))]
+HouseNumbers = Annotated[dict[str, Any], BeforeValidator(_by_key_name)]  # they are checked against the rule files
 GoalLimit = Annotated[int, whole(0, 100)]
 Award = Annotated[int, whole(0, 100)]
 
@@ -145,6 +158,7 @@ class Rules(Section):
     play_for_the_point: bool = False
     play_for_the_point_cards: Annotated[int, whole(0, 30)] = 10
     charts: Annotated[Path | None, BeforeValidator(values.or_blank(_path))] = None
+    house: Annotated[list[str], BeforeValidator(_paths)] = []
 
 
 class Move(Section):
@@ -161,6 +175,7 @@ class Settings(Section):
     out: Annotated[Path, BeforeValidator(_path)] = Path("results/run")
     detail: Literal["box", "seasons"] = "box"
     moves: list[Move] = []
+    house: HouseNumbers = {}
     season: Season = Field(default_factory=Season)
     rules: Rules = Field(default_factory=Rules)
 

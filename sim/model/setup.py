@@ -1,13 +1,15 @@
 """Everything that a run is played with, put together from its sources and checked."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sim.model import playoffs
-from sim.model.errors import InputError
+from sim.model.errors import InputError, Problems, did_you_mean, shown
+from sim.model.house import Column, House, check_house, declared, house_numbers
 from sim.model.league import Charts, Fixture, League
 from sim.model.moves import apply_moves
 from sim.model.schedule import games_by_team, make_schedule
 from sim.model.settings import Season, Settings
+from sim.model.values import as_number
 
 
 @dataclass(frozen=True)
@@ -19,9 +21,10 @@ class Setup:
     kept: tuple[Fixture, ...]  # games whose scores stand (rule 14.6)
     to_play: tuple[Fixture, ...]  # the others, without scores
     notes: tuple[str, ...] = ()  # sentences for the user
+    house: House = ()  # the user's own rules; `settings.house` has every number that they declare
 
 
-def resolved(source: League, settings: Settings, charts: Charts) -> Setup:
+def resolved(source: League, settings: Settings, charts: Charts, house: House = ()) -> Setup:
     season, notes = settings.season, []
     games = max(games_by_team(source.schedule).values(), default=season.games or source.season_games)
     if season.games not in (None, games):
@@ -40,9 +43,49 @@ def resolved(source: League, settings: Settings, charts: Charts) -> Setup:
         stand = f"The scores of {len(kept):,} games{until} stand" if kept else f"The schedule has no scores{until}"
         notes.append(f"{stand}, and {len(to_play):,} games are left to play.")
     league, moves = apply_moves(source, settings)
-    return Setup(
-        settings.model_copy(update={"season": season}), source, league, charts, kept, to_play, (*notes, *moves)
-    )
+    check_house(house)
+    notes += [*moves, *_on_house_rules(house, league)]
+    rules = settings.rules.model_copy(update={"house": [file.path for file in house]})
+    numbers = house_numbers(house, settings.house)
+    settings = settings.model_copy(update={"season": season, "rules": rules, "house": numbers})
+    return Setup(settings, source, league, charts, kept, to_play, tuple(notes), house)
+
+
+def trusting(setup: Setup) -> Setup:
+    """With leave to run its rule files, wherever they came from."""
+    return replace(setup, house=tuple(replace(file, trusted=True) for file in setup.house))
+
+
+def own_column(league: League, name: str, column: Column) -> list[float]:
+    """A column of the user's own, for each card and then for each team."""
+    figures, owners = [], (*league.players, *league.teams)
+    with Problems() as problems:
+        for owner in owners:
+            written = owner.own.get(name.lower(), "")
+            if (figure := as_number(written) if written else column.default or 0) is None:
+                problems.add(f"{owner.name} ({owner.team}) has {name} = {shown(written)}, and a rule needs a number")
+            figures.append(float(figure or 0))
+    return figures
+
+
+def _on_house_rules(house: House, league: League) -> list[str]:
+    notes = [f"House rules: {', '.join(file.path for file in house)}."] if house else []
+    if not any(game.date for game in league.schedule):
+        notes += [
+            f"{file.file_name} reads dates, and the schedule has none, so what depends on them does nothing."
+            for file in house
+            if file.reads_dates
+        ]
+    there = dict.fromkeys(name for owner in (*league.players, *league.teams) for name in owner.own)
+    for file, name, column in declared(house, Column):
+        own_column(league, name, column)
+        if name.lower() not in there:
+            lacks = f"{file.file_name} reads a column {name}, and no card or team of {league.name} has a number in one"
+            if column.default is None:
+                advice = f"{did_you_mean(name, there)} Or add it" if there else "add it"
+                raise InputError(f"{lacks}; {advice} to skaters.csv, goalies.csv or teams.csv")
+            notes.append(f"{lacks}, so it is {column.default:g} for all.")
+    return notes
 
 
 def _split(schedule: tuple[Fixture, ...], season: Season) -> tuple[tuple[Fixture, ...], tuple[Fixture, ...]]:

@@ -13,7 +13,7 @@ class Column:
     """The kernel writes every column as a 32-bit number; `kind` says what the number stands for."""
 
     name: str
-    kind: Literal["count", "flag", "team", "date", "label"] = "count"
+    kind: Literal["count", "flag", "team", "date", "label", "event"] = "count"
     labels: tuple[str, ...] = ()
     nullable: bool = False
 
@@ -118,6 +118,7 @@ TABLES = {
     "goalie_seasons": Table(
         (*PLAYER_SEASON, *counts("starts wins losses ot_losses ties shutouts shots_against goals_against toi_s"))
     ),
+    "house_events": Table((Column("season"), TEAM, Column("event", "event"), *counts("count playoff_count"))),
 }
 
 

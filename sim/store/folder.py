@@ -1,6 +1,7 @@
 """A run folder: what it holds, and how each thing gets there whole or not at all."""
 
 import json
+import re
 import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
@@ -8,7 +9,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
-from sim.files.setups import setup_files, stored_setup
+from sim.files.setups import rule_copies, setup_files, stored_setup
 from sim.files.writing import DRAFTS, write_files, write_whole
 from sim.model.errors import InputError
 from sim.model.setup import Setup
@@ -172,7 +173,8 @@ class RunFolder:
 
     def write_manifest(self, setup: Setup, tables: list[str], complete: bool) -> None:
         identity, settings = {"engine": ENGINE, "inputs": inputs(setup)}, setup.settings.model_dump(mode="json")
-        write_manifest(self.path / "run.json", complete, **identity, tables=tables, settings=settings)
+        copies = {"rule_files": sorted(rule_copies(setup))} if setup.house or setup.source.house else {}
+        write_manifest(self.path / "run.json", complete, **identity, tables=tables, **copies, settings=settings)
 
     def add_part(self, part: Part, files: Mapping[str, bytes]) -> None:
         write_files(self.path, {f"{table}/{part.file_name}": content for table, content in files.items()})
@@ -181,14 +183,22 @@ class RunFolder:
         for drafts in self.path.glob(f"{DRAFTS}*"):
             shutil.rmtree(drafts, ignore_errors=True)
 
+    def _rule_files(self) -> list[Path]:
+        """Its copies of house rules, as far as its run.json can tell."""
+        with suppress(InputError):
+            names = map(str, self.manifest().get("rule_files", ()))
+            return [self.path / name for name in names if re.fullmatch(r"(league/)?rules/[^/\\]+\.py", name)]
+        return []
+
     def clear(self) -> None:
         """Removes what a run wrote, and nothing else."""
         files = [self.path / name for name in ("run.json", "report.html", "charts.toml")]
         files += [self.path / "league" / name for name in STORED_LEAGUE] + [*map(self.file, LEAGUE_TABLES)]
+        files += self._rule_files()
         for file in files + [self.file(table, part) for table in TABLES for part in self.parts_of(table)]:
             file.unlink(missing_ok=True)
         self._remove_drafts()
-        for name in ("league", *LEAGUE_TABLES, *TABLES):
+        for name in ("rules", "league/rules", "league", *LEAGUE_TABLES, *TABLES):
             with suppress(OSError):  # it is not there, or holds something of the user's
                 (self.path / name).rmdir()
 

@@ -11,22 +11,25 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sim.files.charts import full_charts
-from sim.model.settings import Settings
-from sim.model.setup import Setup
+from sim.model.house import Column, declared
+from sim.model.settings import FILES, Settings
+from sim.model.setup import Setup, own_column
 
 # The version of the rules. It stands for as long as tests/released/test_same_games.py passes.
 ENGINE = "rules-1"
 SAME_RULES = (ENGINE, "859d32cc50231c80")  # release 0.1.0 named these rules by a hash of its source
 
 # The league, the moves and the charts count by what they hold, not by how they were asked for.
-_NOT_DECIDING: Any = dict.fromkeys(("league", "moves", "seasons", "out", "detail"), True) | {"rules": {"charts"}}
+_NOT_DECIDING: Any = dict.fromkeys(("league", "moves", "seasons", "out", "detail"), True) | {"rules": set(FILES)}
 
 
 def inputs(setup: Setup) -> dict[str, str]:
     league = setup.league
     settings, usual = (each.model_dump(mode="json", exclude=_NOT_DECIDING) for each in (setup.settings, Settings()))
     lineup = league.season_games, league.forwards, league.defensemen
-    return {
+    columns = [own_column(league, name, column) for _, name, column in declared(setup.house, Column)]
+    house = {"house rules": _digest([[(file.name, file.sources) for file in setup.house], columns])}
+    return (house if setup.house else {}) | {
         "settings": _digest(_changed(settings, usual)),
         "charts": _digest(_changed(setup.charts, full_charts())),
         "cards": _digest([lineup, _given(league.teams), _given(league.skaters), _given(league.goalies)]),
@@ -43,12 +46,12 @@ def _changed(table: Mapping[str, Any], usual: Mapping[str, Any]) -> dict[str, An
 
 
 def _given(records: Iterable[Any]) -> list[dict[str, Any]]:
-    """Each record's fields, but for those at their defaults, and the real statistics, which no game reads."""
+    """Each record's fields, but for those at their defaults, and those that the rulebook does not read."""
     return [
         {
             field.name: float(value) if isinstance(value, int) else value  # 1 and 1.0 are one rating
             for field in dataclasses.fields(record)
-            if (value := getattr(record, field.name)) not in (field.default, {}) and field.name != "real"
+            if (value := getattr(record, field.name)) not in (field.default, {}) and field.name not in ("real", "own")
         }
         for record in records
     ]

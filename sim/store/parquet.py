@@ -10,6 +10,7 @@ import pyarrow.parquet as pq
 
 from sim.model.codes import NULL
 from sim.model.errors import InputError
+from sim.model.house import event_names
 from sim.model.league import League, Skater
 from sim.model.setup import Setup
 from sim.model.tables import TABLES, Column
@@ -21,22 +22,26 @@ UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()  # the kernel counts days fro
 
 def part_files(setup: Setup, rows: Mapping[str, np.ndarray]) -> dict[str, bytes]:
     teams = [team.team for team in setup.league.teams]
-    return {name: to_parquet(to_arrow(name, table, teams)) for name, table in rows.items()}
+    return {name: to_parquet(to_arrow(name, table, teams, event_names(setup.house))) for name, table in rows.items()}
 
 
-def to_arrow(name: str, rows: np.ndarray, teams: Sequence[str]) -> pa.Table:
+def to_arrow(name: str, rows: np.ndarray, teams: Sequence[str], events: Sequence[str] = ()) -> pa.Table:
     columns = TABLES[name].columns
     across = rows.view(np.int32).reshape(len(rows), len(columns))
     # Arrow's pool keeps its memory between parts, where numpy would have the system clear it afresh.
     down = np.frombuffer(pa.allocate_buffer(across.nbytes), np.int32).reshape(across.shape[::-1])
     for start in range(0, len(rows), ROWS_IN_CACHE):  # in one go, every column would read all the rows from memory
         down[:, start : start + ROWS_IN_CACHE] = across[start : start + ROWS_IN_CACHE].T
-    arrays = [_array(column, values, teams) for column, values in zip(columns, down, strict=True)]
+    words = {"team": teams, "event": events}
+    arrays = [
+        _array(column, values, words.get(column.kind, column.labels))
+        for column, values in zip(columns, down, strict=True)
+    ]
     fields = [pa.field(column.name, array.type, column.nullable) for column, array in zip(columns, arrays, strict=True)]
     return pa.Table.from_arrays(arrays, schema=pa.schema(fields))
 
 
-def _array(column: Column, values: np.ndarray, teams: Sequence[str]) -> pa.Array:
+def _array(column: Column, values: np.ndarray, words: Sequence[str]) -> pa.Array:
     nulls = values == NULL if column.nullable else None
     match column.kind:
         case "flag":
@@ -44,8 +49,8 @@ def _array(column: Column, values: np.ndarray, teams: Sequence[str]) -> pa.Array
         case "date":
             milliseconds = (values.astype(np.int64) - UNIX_EPOCH) * MILLISECONDS_A_DAY
             return pa.array(milliseconds, pa.timestamp("ms"), mask=nulls)
-        case "team" | "label":
-            labels = pa.array(column.labels or teams, pa.string())
+        case "team" | "label" | "event":
+            labels = pa.array(words, pa.string())
             return pa.DictionaryArray.from_arrays(pa.array(values, mask=nulls), labels, safe=False)
     return pa.array(values, mask=nulls)
 

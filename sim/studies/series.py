@@ -46,7 +46,7 @@ def read_entrant(written: str) -> Entrant:
 
 def series_setup(first: Entrant, second: Entrant, best_of: int = 7, settings: Mapping[str, Any] | None = None) -> Setup:
     for key in settings or {}:
-        if key_name(key.partition(".")[0]) not in ("rules", "moves", "seed"):
+        if key_name(key.partition(".")[0]) not in ("rules", "house", "charts", "moves", "seed", "trust_rules"):
             raise InputError(
                 f"--set {key} has no part in a series; set only rules and moves, and use --best-of and --times"
             )
@@ -57,7 +57,9 @@ def series_setup(first: Entrant, second: Entrant, best_of: int = 7, settings: Ma
     season = {"keep_results": True, "playoffs": "league", "playoff_teams": 2}
     league = replace(
         first.league,
-        teams=tuple(Team(team=code, name=each.team.name) for each, code in zip(entrants, codes, strict=True)),
+        teams=tuple(
+            Team(team=code, name=each.team.name, own=each.team.own) for each, code in zip(entrants, codes, strict=True)
+        ),
         skaters=(*skaters[0], *skaters[1]),
         goalies=(*goalies[0], *goalies[1]),
         schedule=(Fixture(home=codes[0], visitor=codes[1], home_goals=1, visitor_goals=0),),

@@ -16,13 +16,12 @@ from fnmatch import fnmatchcase
 from functools import cached_property
 from types import SimpleNamespace
 
-import numpy as np
-
 from sim.files.charts import full_charts
 from sim.files.setups import setup_for
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.simulator import Simulator
 from sim.model.codes import CHANCES, NULL
+from sim.model.house import event_names
 from sim.model.league import SKATER_COLUMNS, Fixture, Goalie, League, Skater, Team
 from sim.model.settings import Rules, Season
 from sim.model.tables import TABLES
@@ -145,6 +144,7 @@ class Tables:
 
     def _read(self, table, spec):
         words = {"team": [team.team for team in self.setup.league.teams], "flag": (False, True), "label": spec.labels}
+        words["event"] = event_names(self.setup.house)
         words = self.names if spec.name.endswith("_id") else words.get(spec.kind)
         values = self._rows[table][spec.name].tolist()
         assert not words or min(values, default=0) >= -spec.nullable, f"{table}.{spec.name} has a negative code"
@@ -175,21 +175,17 @@ class Game(Tables):
         super().__init__(rows, setup)
         self.events, card = [], 0
         for what, who, value, detail in events.tolist():
+            who = NULL if what in (Roll.HOUSE, Note.HOUSE_COUNTER, Note.HOUSE_EVENT) else who
             card = detail + 1 if what == Roll.ACTION_CARD else card
             self.events.append(Event(what, self.name(who), value, detail, card))
         self.drawn = [event.card for event in self.seen(Roll.ACTION_CARD)]
 
     def _with_loaded_dice(self, play_it):
-        recorder = self._simulator.table[0]["recorder"]
-        script = np.array([(int(why), 0, value, 0) for why, value in self._script], recorder["script"].dtype)
-        # A simulator that runs out of room makes more and plays again, with the dice spent: hence twice.
-        for _ in range(2):
-            recorder["script"][: len(script)], recorder["scripted"], recorder["game"] = (
-                script,
-                len(script),
-                self._number,
-            )
-            played = play_it()
+        simulator = self._simulator
+        simulator.loaded_dice = [(int(purpose), 0, value) for purpose, value in self._script]
+        simulator.table[0]["recorder"]["game"] = self._number
+        played = play_it()
+        simulator.loaded_dice = []
         return played
 
     @cached_property

@@ -39,7 +39,7 @@ def is_a_foul(g: Game, action: Play, result: Play) -> bool:
     foul, defender = result.play == PENALTY and not misses_split(g, True, Roll.SPLIT, result.split), opponent(g.puck)
     if action.play != DEFENSE:
         return foul
-    return ask_house(g, Point.CHECK, side_of(defender), g.ice[defender], 0, foul) != 0
+    return ask_house(g, Point.CHECK, side_of(defender), g.ice[defender], g.ice[g.puck], foul) != 0
 
 
 @inline_rule

@@ -49,7 +49,7 @@ def call_penalty(g: Game) -> bool:
     spot = opponent(g.puck)
     offender = skater_at(g, spot)
     kind = g.charts.penalty[offender.penalty, roll(g, Roll.PENALTY, offender.player_id, 20) - 1]
-    kind = ask_house(g, Point.PENALTY, side_of(spot), g.ice[spot], 0, kind)
+    kind = ask_house(g, Point.PENALTY, side_of(spot), g.ice[spot], g.ice[g.puck], kind)
     send_to_box(g, spot, kind)
     if kind in (BOTH, FIGHT):
         send_to_box(g, g.puck, kind)

@@ -82,5 +82,5 @@ def name_goalies(g: Game, side: Side) -> None:
     first = top_ranked(g, team, NOBODY, False) or team.first_goalie
     second = top_ranked(g, team, first, False)
     starter = playoff_starter(g, team, first, second) if g.playoff_round else regular_season_starter(g, team, first)
-    starter = ask_house(g, Point.STARTER, side.side, NOBODY, second if starter == first else first, starter)
+    starter = ask_house(g, Point.STARTER, side.side, NOBODY, 0, starter)
     side.starter, side.backup = starter, second if starter == first else first

@@ -1,5 +1,6 @@
 """Packs a whole setup: the settings, the playoff format and the schedule, with the charts and the cards."""
 
+import hashlib
 from typing import Any
 
 import numpy as np
@@ -9,9 +10,10 @@ from sim.kernel.packing.rosters import pack_rosters
 from sim.kernel.runtime import state
 from sim.kernel.runtime.records import pack_settings
 from sim.model import codes
+from sim.model.house import OWNERS, Column, Counter, Event, Number, declared
 from sim.model.league import Fixture
 from sim.model.playoffs import groupings, stages
-from sim.model.setup import Setup
+from sim.model.setup import Setup, own_column
 
 
 def pack(setup: Setup) -> np.ndarray:
@@ -25,8 +27,23 @@ def pack(setup: Setup) -> np.ndarray:
     g["sides"]["side"] = codes.VISITOR, codes.HOME
     pack_charts(g["charts"], setup.charts)
     pack_rosters(g, setup)
+    _pack_house(g["house"], setup)
     _pack_playoffs(g, setup)
     return table
+
+
+def _pack_house(packed: Any, setup: Setup) -> None:
+    for number, file in enumerate(setup.house):
+        packed["dice_keys"][number] = int.from_bytes(hashlib.sha256(file.name.encode()).digest()[:8])
+    for number, (_, name, _) in enumerate(declared(setup.house, Number)):
+        packed["numbers"][number] = setup.settings.house[name]
+    counters = [counter for *_, counter in declared(setup.house, Counter)]
+    packed["counter_count"], packed["event_count"] = len(counters), len(declared(setup.house, Event))
+    packed["counter_of"][: len(counters)] = [OWNERS.index(counter.of) for counter in counters]
+    packed["lasts_a_game"][: len(counters)] = [counter.lasts == "game" for counter in counters]
+    for number, (_, name, column) in enumerate(declared(setup.house, Column)):
+        figures = own_column(setup.league, name, column)
+        packed["columns"][number, : len(figures)] = figures
 
 
 def _pack_playoffs(g: Any, setup: Setup) -> None:

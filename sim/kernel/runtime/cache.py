@@ -42,6 +42,14 @@ def cached(name: str, source: str, signature: Any, compile_it: Callable[[], Any]
         return _load(file) or _save(file, compile_it())
 
 
+def once(name: str, check: Callable[[], None]) -> None:
+    """Makes a check, unless one of this name has passed before."""
+    if not (passed := cache_folder() / f"{name}.kernel").exists():
+        check()
+        with suppress(Exception):
+            write_whole(passed, b"")
+
+
 @contextmanager
 def _one_at_a_time(file: Path) -> Iterator[None]:
     """A second process waits for the first one's kernel, in place of compiling its own."""

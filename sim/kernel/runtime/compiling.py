@@ -30,6 +30,7 @@ Replacements = Mapping[Callable[..., Any], Callable[..., Any]]
 PLAIN_TYPES = {int: types.int64, bool: types.boolean, float: types.float64, None: types.void, np.uint64: types.uint64}
 RULES: dict[Callable[..., Any], list[Any]] = {}  # every rule, with the annotations of its arguments and its result
 
+_written: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()  # the functions in each of numba's libraries
 _replacements: ContextVar[Replacements] = ContextVar("replacements")  # of the kernel that is being compiled
 
 
@@ -39,7 +40,8 @@ def _numba_type(hint: Any) -> Any:
 
 
 def _annotations(function: Callable[..., Any]) -> list[Any]:
-    signature, where = inspect.signature(function), f"the rule {function.__name__} in {inspect.getfile(function)}"
+    signature = inspect.signature(function, eval_str=True)
+    where = f"the rule {function.__name__} in {inspect.getfile(function)}"
     for name, parameter in signature.parameters.items():
         if parameter.kind != parameter.POSITIONAL_OR_KEYWORD or parameter.default is not parameter.empty:
             raise TypeError(f"{where}: {name} must be a plain argument, with no default and no *")
@@ -59,20 +61,34 @@ def wrong_call(function: Callable[..., Any], args: Any, keywords: Any) -> str:
     return f"the rule {function.__name__} takes {wanted} arguments, not {len(args)}" * (len(args) != wanted)
 
 
-def _compile_into(library: Any, function: Callable[..., Any], signature: Any, inline: bool) -> Any:
+def compiler_flags(inline: bool) -> Any:
     flags: Any = compiler.Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt = False  # rules allocate nothing, so they need no reference counts
     flags.error_model, flags.forceinline = "numpy", inline
+    return flags
+
+
+def _compile_into(library: Any, function: Callable[..., Any], signature: Any, inline: bool) -> Any:
+    flags = compiler_flags(inline)
     # Each kernel has its own copy under its own name, or the linker would take one's for another's.
-    copy = renamed(_replacements.get({}).get(function, function), f"{library.name}.{function.__name__}")
+    copy = _renamed(_replacements.get({}).get(function, function), f"{library.name}.{function.__name__}")
     contexts = cpu_target.typing_context, cpu_target.target_context
     compiled = compiler.compile_extra(*contexts, copy, signature.args, signature.return_type, flags, {}, library)
     library.get_function(compiled.fndesc.mangled_name).linkage = "linkonce_odr"  # dropped once it has been inlined
     return compiled.fndesc
 
 
-def renamed(function: Any, name: str) -> Any:
+def call_inside(context: Any, builder: Any, function: Any, signature: Any, args: Any, inline: bool) -> Any:
+    """Calls a function from the code that is being compiled, into which it is written the first time."""
+    library = context.active_code_library
+    known = _written.setdefault(library, {})
+    if (function, signature) not in known:
+        known[function, signature] = _compile_into(library, function, signature, inline)
+    return context.call_internal(builder, known[function, signature], signature, args)
+
+
+def _renamed(function: Any, name: str) -> Any:
     copy = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
     copy.__qualname__ = name
     return copy
@@ -80,7 +96,6 @@ def renamed(function: Any, name: str) -> Any:
 
 def _register(function: Function, inline: bool) -> Function:
     *hints, result = RULES[function] = _annotations(function)
-    compiled: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()
 
     class Typing(AbstractTemplate):
         key = function
@@ -99,11 +114,7 @@ def _register(function: Function, inline: bool) -> Function:
 
     @lower_builtin(function, *[types.Any] * len(hints))
     def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        library = context.active_code_library
-        known = compiled.setdefault(library, {})
-        if signature not in known:
-            known[signature] = _compile_into(library, function, signature, inline)
-        return context.call_internal(builder, known[signature], signature, args)
+        return call_inside(context, builder, function, signature, args, inline)
 
     return function
 
@@ -156,7 +167,7 @@ class Compiled:
         return self._loaded.entry_point(*args)
 
     def _compile(self, signature: Any) -> Any:
-        dispatcher = numba.njit(nogil=True)(renamed(self._function, f"{self._name}_{self._source}"))
+        dispatcher = numba.njit(nogil=True)(_renamed(self._function, f"{self._name}_{self._source}"))
         token = _replacements.set(self._replacements())
         try:
             dispatcher.compile(signature)

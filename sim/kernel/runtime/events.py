@@ -60,6 +60,8 @@ class Roll(IntEnum):
     WINNER = 600  # 11.1, 11.2; a d6: 1-3 the visitors
     LOT = 601  # 14.3
 
+    HOUSE = 999  # a house rule's own die, from no stream; who: the rule's place among the files
+
 
 class Note(IntEnum):
     LINEUP = 1000  # who has lineup place `detail` (or is ON_BENCH) for side `value`
@@ -90,3 +92,9 @@ class Note(IntEnum):
     ONE_ON_ONE = 1025  # who skates in on player `value`; detail: IN_SHOOTOUT or IN_PLAY
     STARTS_LEFT = 1026  # who starts if the draw is one of the `value` numbers up to `detail`
     ON_GOAL = 1027  # who is credited with a shot on goal
+
+    # House rules. A counter or an event is known by its place among those declared.
+    HOUSE_RULE = 1900  # rule `value` changes something at point `detail`, for who
+    HOUSE_CHANGE = 1901  # it was `detail`, and is now `value`
+    HOUSE_COUNTER = 1902  # counter `who` of owner `detail` is now `value`
+    HOUSE_EVENT = 1903  # event `who` is counted for team `value`

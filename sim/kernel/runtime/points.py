@@ -12,12 +12,12 @@ class Point(IntEnum):
 
     NEW_SEASON = 0  # this and the next only wipe counters
     NEW_GAME = 1
-    STARTER = 2  # the goalie; detail: his backup
+    STARTER = 2  # the goalie
     BEFORE_GAME = 3
     PERIOD_START = 4
     FACE_OFF = 5  # a centre's rating
-    CHECK = 6  # whether the Defense column gives a penalty
-    PENALTY = 7  # its kind
+    CHECK = 6  # whether the Defense column gives a penalty; detail: the carrier
+    PENALTY = 7  # its kind; detail: the carrier
     CHANCE = 8  # its kind, or NO_CHANCE
     SHOT = 9  # its outcome; detail: see `shot_detail`
     AFTER_GOAL = 10  # detail: see `shot_detail`

@@ -1,6 +1,7 @@
 """The recorder. The rules are compiled with it for replays and tests, and without it for runs."""
 
 from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.events import Roll
 from sim.kernel.runtime.state import MOST_EVENTS, Game
 from sim.model.codes import NULL
 
@@ -24,7 +25,7 @@ def write_down(g: Game, what: int, who: int, value: int, detail: int) -> int:
     recorder = g.recorder
     for number in range(recorder.scripted):
         loaded = recorder.script[number]
-        if loaded.what == what:
+        if loaded.what == what and (what != Roll.HOUSE or loaded.who == who):
             loaded.what, value = NULL, loaded.value
             break
     if recorder.count < MOST_EVENTS:

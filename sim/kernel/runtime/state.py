@@ -21,6 +21,7 @@ from sim.model.codes import (
     REGULATION_CARDS,
     TARGETS,
 )
+from sim.model.house import MOST, MOST_RULE_FILES, Column, Counter, Event, Number
 from sim.model.league import MAX_PLAYERS_A_TEAM, MAX_TEAMS
 from sim.model.settings import Points, Rules
 from sim.model.tables import TABLES
@@ -267,6 +268,25 @@ ENTRY = record(
     sides=(ENTERED_SIDE, 2),
 )
 
+# Users' house rules. An owner is 0 for the game, a team's number or a player_id. In a column, teams follow players.
+HOUSE = state(
+    season=dict(events=(COUNT, (MOST[Event], MAX_TEAMS, 2))),  # in the regular season, and in the playoffs
+    game=dict(rolled=(COUNT, MOST_RULE_FILES), rolled_on=(COUNT, MOST_RULE_FILES)),  # how many dice, on which card
+    packed=dict(
+        dice_keys=(np.uint64, MOST_RULE_FILES),
+        numbers=(COUNT, MOST[Number]),
+        event_count=COUNT,
+        counter_count=COUNT,
+        counter_of=(CODE, MOST[Counter]),
+        lasts_a_game=(CODE, MOST[Counter]),
+        columns=(np.float64, (MOST[Column], MOST_PLAYERS + MAX_TEAMS)),
+    ),
+    scratch=dict(
+        row=TABLES["house_events"].row,
+        counters=(COUNT, (MOST[Counter], MOST_PLAYERS + 1)),  # each is wiped as its own declaration says
+    ),
+)
+
 GAME = state(
     season=dict(
         season=COUNT,
@@ -326,6 +346,7 @@ GAME = state(
         teams=(TEAM, MAX_TEAMS),
         skaters=(SKATER, MOST_PLAYERS),
         goalies=(GOALIE, MOST_PLAYERS),
+        house=HOUSE,
         recorder=RECORDER,
     ),
 )

@@ -135,6 +135,17 @@ def write_season(g: Game, out: Any) -> None:
     for card in range(g.goalie_count - 1):
         line = g.goalies[g.by_player_id[g.skater_count - 1 + card]].season
         rows.goalie_seasons = append(out.goalie_seasons, rows.goalie_seasons, line)
+    write_house_events(g, out.house_events)
+
+
+@inline_rule
+def write_house_events(g: Game, table: Any) -> None:
+    row = g.house.row
+    for event in range(g.house.event_count):
+        for index in range(g.team_count):
+            row.season, row.team, row.event = g.season, index, event
+            row.count, row.playoff_count = g.house.events[event, index, 0], g.house.events[event, index, 1]
+            g.rows.house_events = append(table, g.rows.house_events, row)
 
 
 def play_seasons(table: Any, schedule: Any, first: int, count: int, out: Any) -> None:

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from sim.model.house import Number, RuleFile
 from sim.model.league import Charts
-from sim.model.settings import Rules
+from sim.model.settings import FILES, Rules
 from sim.model.values import STAR_SPELLINGS
 from sim.pages.printing.dice import D6_CHARTS, d20_faces
 
@@ -137,7 +138,14 @@ def _d6_charts() -> Chart:
 
 def _settings(rules: Rules) -> Chart:
     cells = [
-        f"{name} = {str(value).lower()}" for name, value in rules.model_dump(exclude={"charts"}, mode="json").items()
+        f"{name} = {str(value).lower()}" for name, value in rules.model_dump(exclude=set(FILES), mode="json").items()
     ]
     cells += [""] * (-len(cells) % 3)
     return Chart("Rules in force", "", [], [["", *cells[at : at + 3]] for at in range(0, len(cells), 3)], wide=True)
+
+
+def house_chart(file: RuleFile, numbers: Mapping[str, int]) -> Chart:
+    """A user's rule: its numbers as they are set, and what its file says of it."""
+    rows = [[name, numbers[name]] for name, it in file.declared.items() if isinstance(it, Number)]
+    about = file.about.replace("`", "") or f"{file.file_name} has no docstring to say what it does."
+    return Chart(file.name, "house rule", ["Number", "Value"] * bool(rows), rows, about)

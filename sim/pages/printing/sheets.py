@@ -9,7 +9,7 @@ from sim.model.league import Goalie, Player, Skater, Team
 from sim.model.setup import Setup
 from sim.model.values import STAR_SPELLINGS
 from sim.pages.html import write_page
-from sim.pages.printing.charts import printed_charts
+from sim.pages.printing.charts import house_chart, printed_charts
 
 
 def write_cards(setup: Setup, teams: Sequence[Team], out: Path, overwrite: bool = False) -> None:
@@ -18,7 +18,10 @@ def write_cards(setup: Setup, teams: Sequence[Team], out: Path, overwrite: bool 
         "rosters": [_roster(setup, team) for team in teams],
         "action_deck": setup.charts["action_deck"]["cards"],
         "split_deck": setup.charts["split_deck"]["cards"],
-        "charts": printed_charts(setup.charts, setup.settings.rules),
+        "charts": [
+            *printed_charts(setup.charts, setup.settings.rules),
+            *(house_chart(file, setup.settings.house) for file in setup.house),
+        ],
     }
     write_page(out, "cards.html", "hockeysim print-cards", values, overwrite)
 

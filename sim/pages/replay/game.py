@@ -9,7 +9,7 @@ from sim.kernel.simulator import Simulator
 from sim.model.codes import SIDES
 from sim.model.errors import InputError
 from sim.model.league import Team
-from sim.model.setup import Setup
+from sim.model.setup import Setup, trusting
 from sim.store.folder import RunFolder
 from sim.store.parquet import to_arrow
 from sim.store.run import Run
@@ -46,12 +46,12 @@ class Replay:
 
 
 def watch(setup: Setup, season: int, game: int, simulator: Simulator | None = None) -> Replay:
-    rows, events = (simulator or Simulator(setup)).watch(season, game)
+    rows, events = (simulator or Simulator(setup).stop_after(game)).watch(season, game)
     seen = [Event(*event) for event in events[list(Event._fields)].tolist()]
     return Replay(setup, _readable(rows, setup), seen)
 
 
-def replay_game(results: Run, season: int, game: int) -> Replay:
+def replay_game(results: Run, season: int, game: int, trust_rules: bool = False) -> Replay:
     games = results.table("games", seasons=season)
     if not 1 <= game <= len(games):
         regular = int((games.playoff_round == 0).sum())
@@ -62,7 +62,7 @@ def replay_game(results: Run, season: int, game: int) -> Replay:
     setup = folder.setup()
     if reason := folder.why_not_the_same(setup):
         raise InputError(f"cannot replay {results.folder}: {reason}. The stored score is {_score(stored)}")
-    replay = watch(setup, season, game)
+    replay = watch(trusting(setup) if trust_rules else setup, season, game)
     if not replay.rows["games"] or any(replay.game[column] != figure for column, figure in stored.items()):
         raise InputError(
             f"game {game} of season {season} does not come out as it is stored ({_score(stored)}), so the files "

@@ -91,7 +91,8 @@ def one_die(event: Event, faces: int) -> str:
 
 
 def two_dice(event: Event, faces: int = 6) -> str:
-    return f"2d{faces} {event.detail}+{event.value - event.detail}={event.value}"
+    first = min(max(event.detail, event.value - faces), event.value - 1)  # loaded dice give only the total
+    return f"2d{faces} {first}+{event.value - first}={event.value}"
 
 
 def one_of(event: Event) -> str:

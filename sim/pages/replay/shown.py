@@ -22,16 +22,18 @@ ENDINGS = {"REG": "", "OT": ", in overtime", "SO": ", in a shootout", "TIE": ", 
 class Scoresheet(Shown):
     """One game. `table(name)` gives a part of it for pandas, and `to_dict()` what `replay --json` prints."""
 
-    def __init__(self, sheet: Sheet, rolls: list[Line] | None = None) -> None:
-        self._sheet, self._rolls = sheet, rolls
+    def __init__(self, sheet: Sheet, rolls: list[Line] | None = None, house: list[Sheet] | None = None) -> None:
+        self._sheet, self._rolls, self._house = sheet, rolls, house
 
     def to_dict(self) -> Sheet:
         rolls = {} if self._rolls is None else {"rolls": [asdict(line) for line in self._rolls]}
         return deepcopy(self._sheet) | rolls
 
     def table(self, name: str) -> pd.DataFrame:
-        """One of goals, penalties, injuries, attempts, skater_games, goalie_games and, if asked for, rolls."""
-        check_choice(name, [*LISTS, *["rolls"] * (self._rolls is not None)], "this scoresheet has no table")
+        """One of goals, penalties, injuries, attempts, skater_games and goalie_games; with `rolls`, rolls or house."""
+        check_choice(name, [*LISTS, *["rolls", "house"] * (self._rolls is not None)], "this scoresheet has no table")
+        if name == "house":
+            return pd.DataFrame(self._house or [], columns=["card", "rule", "did", "what", "who", "was", "value"])
         return pd.DataFrame(self.to_dict()[name])
 
     def view(self) -> list[Block]:

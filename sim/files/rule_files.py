@@ -1,0 +1,124 @@
+"""Reads a house rule's file and its helpers, without running them."""
+
+import ast
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path, PurePosixPath
+
+from sim.files.layers import Layer
+from sim.files.text import read_text
+from sim.model.errors import InputError, did_you_mean
+from sim.model.house import DATE_FACTS, DECLARATIONS, Declared, House, Number, RuleFile, house_files
+
+# A run keeps a copy of its rules, and must need nothing else to play them again.
+MAY_IMPORT = ("sim.house", "math", "typing", "__future__")
+FOLDER = "rules"  # in a run or a league
+
+
+def house_of(own: House, layers: Sequence[Layer]) -> House:
+    """The rule files that the last layer to name any names, or else a league's own."""
+    paths = next((paths for layer in reversed(layers) if (paths := _named_by(layer)) is not None), None)
+    if paths is not None:
+        return tuple(read_rule_file(Path(path), trusted=True) for path in paths)
+    trusted = any(layer.trusts_rules for layer in layers)
+    return tuple(replace(file, trusted=file.trusted or trusted) for file in own)
+
+
+def every_house(own: House, layers: Sequence[Layer]) -> House:
+    """Those of all layers and variants. A config may give a number that only some of its variants use."""
+    every = [each for layer in layers for each in (layer, *layer.variants.values())]
+    paths = dict.fromkeys(path for layer in every for path in _named_by(layer) or ())
+    return (*own, *(read_rule_file(Path(path), trusted=False) for path in paths))
+
+
+def _named_by(layer: Layer) -> list[str] | None:
+    return layer.given.get("rules", {}).get("house")
+
+
+def copies_of(house: House) -> dict[str, bytes]:
+    """As a run or a league keeps them."""
+    return {f"{FOLDER}/{name}": text.encode() for name, text in house_files(house).items()}
+
+
+def read_copies(folder: Path, paths: Sequence[str]) -> House:
+    """A run's own copies of the files that its settings name."""
+    return tuple(read_rule_file(folder / FOLDER / PurePosixPath(path).name, trusted=False) for path in paths)
+
+
+def read_rule_file(path: Path, *, trusted: bool) -> RuleFile:
+    if path.suffix != ".py":
+        raise InputError(f"{path} is not a Python file; a house rule's name ends in .py")
+    sources: dict[str, str] = {}
+    trees = list(_with_helpers(path, sources))
+    attributes = {node.attr for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
+    return RuleFile(
+        path=path.as_posix(),
+        sources=sources,
+        about=ast.get_docstring(trees[0]) or "",
+        declared=dict(_declarations(path, trees[0])),
+        reads_dates=not attributes.isdisjoint(DATE_FACTS),
+        trusted=trusted,
+    )
+
+
+def _with_helpers(path: Path, sources: dict[str, str]) -> Iterator[ast.Module]:
+    """A file and, in turn, the files beside it that it imports. Their text goes into `sources`."""
+    text = sources[path.name] = read_text(path)
+    try:
+        tree = ast.parse(text)
+    except (SyntaxError, ValueError, RecursionError) as error:
+        where = f"{path}, line {getattr(error, 'lineno', None) or 1}"
+        raise InputError(f"{where}: this is not Python: {getattr(error, 'msg', error)}") from None
+    yield tree
+    for line, module in _imports(tree):
+        helper = path.with_name(f"{module.lstrip('.')}.py")
+        if module in MAY_IMPORT or helper.name in sources:
+            continue
+        if not helper.is_file():
+            raise InputError(
+                f"{path}, line {line}: {module} cannot be imported. A rule may import sim.house, math, and Python "
+                f"files in its own folder, and there is no {helper.name} there"
+            )
+        yield from _with_helpers(helper, sources)
+
+
+def _imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            yield from ((node.lineno, alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom) and node.module not in (None, "sim"):
+            yield node.lineno, str(node.module)
+        elif isinstance(node, ast.ImportFrom):
+            yield from ((node.lineno, f"{node.module or ''}.{alias.name}") for alias in node.names)
+
+
+def _declarations(path: Path, tree: ast.Module) -> Iterator[tuple[str, Declared]]:
+    """Lines such as `momentum_cards = number(3, 0, 10)`."""
+    for node in tree.body:
+        match node:
+            case (
+                ast.Assign(targets=[ast.Name(name)], value=ast.Call() as call)
+                | ast.AnnAssign(target=ast.Name(name), value=ast.Call() as call)
+            ) if (word := ast.unparse(call.func).rpartition(".")[2]) in DECLARATIONS:
+                try:
+                    yield name, _declared(name, word, call)
+                except ValueError as error:
+                    raise InputError(f"{path}, line {node.lineno}: {error}") from None
+
+
+def _declared(name: str, word: str, call: ast.Call) -> Declared:
+    kind, example = DECLARATIONS[word], {"number": "3, 0, 10", "counter": '"team", lasts="season"'}.get(word, "")
+    if kind is Number and name != name.lower():
+        raise ValueError(f"a number is a setting, so its name is in lower case: {name.lower()}")
+    if unknown := [str(given.arg) for given in call.keywords if given.arg not in kind.__match_args__]:
+        advice = did_you_mean(unknown[0], kind.__match_args__) if kind.__match_args__ else "it takes nothing"
+        raise ValueError(f"{word}() has no {unknown[0]}; {advice}")
+    try:
+        args = [ast.literal_eval(value) for value in call.args]
+        keywords = {str(given.arg): ast.literal_eval(given.value) for given in call.keywords}
+    except ValueError:
+        raise ValueError(f"write the figures out, as in {name} = {word}({example})") from None
+    try:
+        return kind(*args, **keywords)
+    except TypeError:
+        raise ValueError(f"write it as in {name} = {word}({example})") from None

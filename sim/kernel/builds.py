@@ -1,0 +1,64 @@
+"""The kernel for a setup: compiled or interpreted, with or without the recorder, and with its house rules in."""
+
+import threading
+from collections.abc import Callable
+from typing import Any
+
+from sim.kernel import engine
+from sim.kernel.runtime.cache import once
+from sim.kernel.runtime.compiling import Compiled, Replacements
+from sim.kernel.runtime.interpreting import interpreted, is_asked_for
+from sim.kernel.runtime.points import ask_house
+from sim.kernel.runtime.recorder import WITH_RECORDER
+from sim.model.house import House, require_trust
+
+_made: dict[Any, Any] = {}
+_making = threading.RLock()
+
+
+def kernel(function: Callable[..., Any], house: House, *, watching: bool, interpret: bool) -> Callable[..., Any]:
+    """`function` is a way in, such as `play_seasons`. What comes back takes the same arguments."""
+    require_trust(house)
+    return _kept((function, watching, interpret, _texts(house)), lambda: _build(function, house, watching, interpret))
+
+
+def check_house_rules(house: House) -> None:
+    """Raises any mistake that shows before a game is played, so that a run can be refused before it begins."""
+    require_trust(house)
+    if house:
+        bound = _bound(house, is_asked_for())
+        if not is_asked_for():
+            once(f"checked-{engine()}-{bound.source}", bound.check_types)
+
+
+def _build(function: Callable[..., Any], house: House, watching: bool, interpret: bool) -> Callable[..., Any]:
+    recorder: Replacements = WITH_RECORDER if watching else {}
+    name = f"{function.__name__}{'_watched' * watching}"
+    if not house:
+        return interpreted(function, recorder) if interpret else Compiled(function, name, engine(), lambda: recorder)
+    bound = _bound(house, interpret)
+    if interpret:
+        return bound.explaining(interpreted(function, {**recorder, ask_house: bound.answering()}))
+
+    def replacements() -> Replacements:
+        bound.check_types()
+        return {**recorder, ask_house: bound.answering()}
+
+    return Compiled(function, name, f"{engine()}_{bound.source}", replacements)
+
+
+def _bound(house: House, interpret: bool) -> Any:
+    from sim.kernel.house.binding import Bound  # only games with house rules wait for this
+
+    return _kept((interpret, _texts(house)), lambda: Bound(house, interpret))
+
+
+def _texts(house: House) -> tuple[Any, ...]:
+    return tuple((file.path, *file.sources.items()) for file in house)
+
+
+def _kept(key: Any, make: Callable[[], Any]) -> Any:
+    with _making:
+        if key not in _made:
+            _made[key] = make()
+        return _made[key]

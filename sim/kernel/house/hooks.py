@@ -1,0 +1,102 @@
+"""The points that a rule's function can be attached to: what it may ask for there, and what it may change.
+
+A function names the arguments that it wants, so a later release can offer more without breaking it.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from sim.kernel.house.views import Goalie
+from sim.kernel.house.words import Chance, Penalty, Shot
+from sim.kernel.runtime.points import Point
+from sim.model.codes import NO_CHANCE
+from sim.model.errors import did_you_mean
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Hook:
+    """Arguments and answers are Python source, over the arguments of `points.ask_house` with a _ before each."""
+
+    point: Point
+    arguments: Mapping[str, str]
+    changes: str = ""  # the argument that it may give a new value for
+    answer: type | None = None
+    as_code: str = "_value"  # the kernel's value, kept within its limits, from the function's `_answer`
+    still_open: str = "True"  # whether an earlier rule has left anything to ask about
+
+    def __call__(self, function: Function) -> Function:
+        if not hasattr(function, "__code__"):
+            raise TypeError(f"write @on.{self.name} just above a function, with no brackets")
+        function.hooks = (*getattr(function, "hooks", ()), self)  # type: ignore[attr-defined]
+        return function
+
+    @property
+    def name(self) -> str:
+        return self.point.name.lower()
+
+
+GAME = {"game": "_Game(_g, 0)"}
+TEAM = GAME | {"team": "_Team(_g, _side)"}
+PLAYER = TEAM | {"player": "_Skater(_g, _skater)"}
+ON_GOALIE = PLAYER | {"goalie": "_Team(_g, _side ^ 1).goalie"}
+A_SHOT = ON_GOALIE | {"chance": "_CHANCES[_detail & 3]", "strength": "_STRENGTHS[_detail >> 2]"}
+
+
+class On:
+    """Where in a game a function is called, as in `@on.after_goal`. docs/house-rules.md has each one's arguments."""
+
+    starter = Hook(
+        Point.STARTER,
+        TEAM | {"goalie": "_Goalie(_g, _value)", "backup": "_Goalie(_g, _value)._backup"},
+        "goalie",
+        Goalie,
+        "_answer._index if _answer._may_start and _answer.team == _Team(_g, _side) else _value",
+    )
+    before_game = Hook(Point.BEFORE_GAME, GAME)
+    period_start = Hook(Point.PERIOD_START, GAME)
+    face_off = Hook(Point.FACE_OFF, PLAYER | {"rating": "_value"}, "rating", int, "_within(_answer, -99, 99)")
+    check = Hook(
+        Point.CHECK, PLAYER | {"carrier": "_Skater(_g, _detail)", "foul": "_value != 0"}, "foul", bool, "_int(_answer)"
+    )
+    penalty = Hook(
+        Point.PENALTY,
+        PLAYER | {"carrier": "_Skater(_g, _detail)", "penalty": "_PENALTIES[_value]"},
+        "penalty",
+        Penalty,
+        "_answer.value",
+    )
+    chance = Hook(
+        Point.CHANCE,
+        ON_GOALIE | {"chance": "_CHANCES[_value]"},
+        "chance",
+        Chance,
+        "_answer.value",
+        f"_value != {NO_CHANCE}",
+    )
+    shot = Hook(
+        Point.SHOT,
+        A_SHOT | {"result": "_SHOTS[_value]"},
+        "result",
+        Shot,
+        "_value if _answer == _SHOTS[_value] else _answer.value",  # a save that stands is cleared as the card says
+    )
+    after_goal = Hook(Point.AFTER_GOAL, A_SHOT)
+    injury = Hook(Point.INJURY, PLAYER | {"games": "_value"}, "games", int, "_within(_answer, 0, 999)")
+    shootout_order = Hook(
+        Point.SHOOTOUT_ORDER,
+        ON_GOALIE | {"odds": "_value / _SURE_THING"},
+        "odds",
+        float,
+        "_within(_answer * _SURE_THING, -(10**9), 10**9)",
+    )
+    one_on_one = Hook(Point.ONE_ON_ONE, ON_GOALIE | {"scores": "_value != 0"}, "scores", bool, "_int(_answer)")
+    after_game = Hook(Point.AFTER_GAME, GAME)
+
+    def __getattr__(self, name: str) -> Any:
+        raise AttributeError(f"a game has no point called {name}; {did_you_mean(name, HOOKS)}")
+
+
+HOOKS = {name: hook for name, hook in vars(On).items() if isinstance(hook, Hook)}

@@ -1,0 +1,135 @@
+"""Teaches numba a view: a read-only window on one part of the kernel's record, written as an ordinary class."""
+
+import operator
+from enum import Enum
+from typing import Any, get_args, get_type_hints
+
+import numba
+from numba.core import cgutils, types
+from numba.core.imputils import lower_getattr, lower_getattr_generic
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import lower_builtin, make_attribute_wrapper, models, register_model, type_callable
+
+from sim.kernel.house.inferring import result_type, teach
+from sim.kernel.runtime.compiling import PLAIN_TYPES, call_inside
+from sim.kernel.runtime.state import GAME
+
+GAME_TYPE = numba.from_dtype(GAME)
+_FACTS: dict[type, dict[str, Any]] = {}
+
+
+class View:
+    """A subclass's properties are compiled as they stand, so they may use only what a rule of the kernel may."""
+
+    __slots__ = ("_g", "_index")
+
+    def __init__(self, g: Any, index: int) -> None:
+        self._g, self._index = g, index
+
+    def __init_subclass__(cls) -> None:
+        @type_callable(cls)
+        def typing(context: Any) -> Any:
+            return lambda g, index: ViewType(cls)
+
+        @lower_builtin(cls, GAME_TYPE, types.Any)
+        def construct(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            view = cgutils.create_struct_proxy(signature.return_type)(context, builder)
+            view.g = builder.bitcast(args[0], cgutils.voidptr_t)  # as a record, a tuple of views would copy it
+            view.index = context.cast(builder, args[1], signature.args[1], types.int64)
+            return view._getvalue()  # noqa: SLF001
+
+    def __eq__(self, other: Any) -> bool:
+        return self._identity == other._identity
+
+    def __ne__(self, other: Any) -> bool:
+        return self._identity != other._identity
+
+    @property
+    def _identity(self) -> int:
+        return self._index
+
+    def __repr__(self) -> str:
+        plain = [name for name, kind in facts(type(self)).items() if kind in (int, bool, float)]
+        return (
+            f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)}' for name in plain if name[0] != '_')})"
+        )
+
+
+class ViewType(types.Type):
+    def __init__(self, view: type[View]) -> None:
+        self.view = view
+        super().__init__(view.__name__)
+
+
+@register_model(ViewType)
+class _Model(models.StructModel):
+    def __init__(self, manager: Any, kind: ViewType) -> None:
+        super().__init__(manager, kind, [("g", types.voidptr), ("index", types.int64)])
+
+
+make_attribute_wrapper(ViewType, "index", "_index")
+
+
+def facts(view: Any) -> dict[str, Any]:
+    """The type of each of a view's properties."""
+    if view not in _FACTS:
+        members = {name: getattr(view, name) for name in dir(view)}
+        _FACTS[view] = {name: get_type_hints(it.fget)["return"] for name, it in members.items() if type(it) is property}
+    return _FACTS[view]
+
+
+def python_class(kind: Any) -> type:
+    """What a value of one of numba's types would be in Python."""
+    plain = {types.Boolean: bool, types.Integer: int, types.Float: float, types.BaseTuple: tuple}
+    found = (python for family, python in plain.items() if isinstance(kind, family))
+    return getattr(kind, "view", None) or getattr(kind, "instance_class", None) or next(found, type(None))
+
+
+def _numba_type(hint: Any) -> Any:
+    if members := get_args(hint):
+        return types.UniTuple(_numba_type(members[0]), len(members))
+    if issubclass(hint, Enum):
+        return types.EnumMember(hint, types.int64)
+    return ViewType(hint) if issubclass(hint, View) else PLAIN_TYPES[hint]
+
+
+@infer_getattr
+class _Facts(AttributeTemplate):
+    key = ViewType
+
+    def resolve__g(self, kind: ViewType) -> Any:
+        return GAME_TYPE
+
+    def generic_resolve(self, kind: ViewType, name: str) -> Any:  # type: ignore[override]
+        return _numba_type(facts(kind.view)[name]) if name in facts(kind.view) else None
+
+
+@lower_getattr(ViewType, "_g")
+def _read_record(context: Any, builder: Any, kind: ViewType, view: Any) -> Any:
+    return builder.bitcast(builder.extract_value(view, 0), context.get_value_type(GAME_TYPE))
+
+
+@lower_getattr_generic(ViewType)
+def _read_fact(context: Any, builder: Any, kind: ViewType, view: Any, name: str) -> Any:
+    signature = _numba_type(facts(kind.view)[name])(kind)
+    return call_inside(context, builder, getattr(kind.view, name).fget, signature, [view], inline=True)
+
+
+def _by_method(operation: Any, method: str, *others: Any) -> None:
+    def signature_for(kind: Any, *given: Any) -> Any:
+        function = getattr(kind.view, method, None) if isinstance(kind, ViewType) else None
+        if function and len(given) == len(others) and all(map(isinstance, given, others)):
+            return result_type(function, (kind, *given))(kind, *given)
+        return None
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return call_inside(context, builder, getattr(signature.args[0].view, method), signature, args, inline=True)
+
+    teach(operation, signature_for, emit, ViewType, *others)
+
+
+_by_method(len, "__len__")
+_by_method(operator.getitem, "__getitem__", types.Integer)
+_by_method(operator.contains, "__contains__", ViewType)
+_by_method(operator.eq, "__eq__", ViewType)
+_by_method(operator.ne, "__ne__", ViewType)
