@@ -70,7 +70,9 @@ def house_rule(n: Narrator, event: Event) -> None:
         "change": f"changes the {what} from {deed.get('was')} to {deed['value']}",
     }
     n.write(
-        f"House rule {deed['rule']} {told[deed['did']]}.", one_die(event, event.detail) * (event.what == Roll.HOUSE)
+        f"House rule {deed['rule']} {told[deed['did']]}.",
+        one_die(event, event.detail) * (event.what == Roll.HOUSE),
+        "house",
     )
 
 

@@ -11,7 +11,7 @@ from sim.kernel.runtime.events import Note
 from sim.model.codes import NULL, POSITIONS
 from sim.pages.replay.game import Event, Replay
 
-Kind = Literal["heading", "card", "step"]
+Kind = Literal["heading", "card", "step", "house"]
 
 
 @dataclass
@@ -52,8 +52,11 @@ class Narrator:
         self.lines.append(Line(kind, dice, text))
 
     def add(self, text: str) -> None:
-        """Goes on with the last line."""
-        self.lines[-1].text += f" {text}"
+        """Goes on with the last line, unless that was a house rule's."""
+        if self.lines[-1].kind == "house":
+            self.write(text)
+        else:
+            self.lines[-1].text += f" {text}"
 
     def name(self, who: int) -> str:
         return self.cards[who].name
