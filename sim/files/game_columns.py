@@ -11,6 +11,7 @@ from sim.files.headers import Check, Headers, Kind, Need, mostly
 from sim.files.notes import Notes
 from sim.files.numbers import is_number
 from sim.files.table import Table, warn_not_read
+from sim.model.errors import shown
 
 # 5 - 2 or 5:2, but not a time such as 19:00 or 7:30, a date or a record.
 SCORE = re.compile(r"(?<![\d:/-])(\d\d?)(?:\s*[-–]\s*|\s*:\s+|:(?!0\d|1[5-9]|[2-5]\d))(\d\d?)(?![\d:/]|-\d)", re.ASCII)
@@ -28,8 +29,8 @@ SCHEDULE: Headers = {
     "visitor": _TEAM.format("Visitor"),
     "home": _TEAM.format("Home"),
     "matchup": "Matchup, Game, Match, Teams, Fixture, Subject",
-    "visitor_goals": _SCORED.format("Visitor"),
-    "home_goals": _SCORED.format("Home"),
+    "visitor_goals": _SCORED.format("Visitor") + ", AG, VG",
+    "home_goals": _SCORED.format("Home") + ", HG",
     "first_score": "G, Goals, Score, GF, PTS",
     "second_score": "G, Goals, Score, GF, PTS",
     "score": "Score, Final Score, Result, Final, FT",
@@ -58,7 +59,7 @@ _CHECKS: dict[str, Check] = {
     **dict.fromkeys(("visitor_goals", "home_goals", "first_score", "second_score"), _are_goals),
     "score": lambda cells: any(map(SCORE.search, cells)),
     **dict.fromkeys(("overtime", "shootout"), _are_flags_or_marks),
-    "periods": mostly(re.compile(r"[0345](\.0)?").fullmatch),
+    "periods": mostly(lambda cell: re.fullmatch(r"[0345](\.0)?", cell) or len(SCORE.findall(cell)) >= 3),
     **dict.fromkeys(("finished", "postponed", "cancelled", "playoff", "exhibition"), are_flags),
     "status": mostly(marks_in),
     **WHEN_CHECKS,
@@ -83,6 +84,11 @@ def with_unnamed_columns(table: Table) -> Table:
             if f"{side}_goals" not in table:
                 table = table.with_column(f"{side}_goals", column)
     table = table.with_column("first_score", None).with_column("second_score", None)
+    if not table.columns.keys() & {"matchup", "visitor_goals", "home_goals", "score"}:
+        beside = {side: table.columns[side] + 1 for side in ("visitor", "home")}
+        if all(_is_unnamed(table, column) and _could_be_goals(table.sample(column)) for column in beside.values()):
+            for side, column in beside.items():
+                table = table.with_column(f"{side}_goals", column)
     dated = [column for column in table.other_columns() if _are_days(table.sample(column))]
     if "date" not in table and len(dated) == 1:
         table = table.with_column("date", dated[0])
@@ -104,6 +110,10 @@ def sides_in_order(table: Table) -> list[str]:
 def warn_of_unread_columns(table: Table, notes: Notes, has_endings: bool) -> None:
     """Points out what looks like the dates, scores or endings that the schedule would otherwise lack."""
     has_scores = "score" in table or ("home_goals" in table and "visitor_goals" in table)
+    statuses = [column for key, column in table.columns.items() if key.startswith("status")]
+    for column in statuses if not has_scores else ():
+        if cells := [cell for cell in table.sample(column) if re.search(r"\d, .*\d|\d ?[-–] ?\d", cell)]:
+            warn_not_read(table, column, "score", notes, f"has scores such as {shown(cells[0])} and not such as 5-2")
     for column in table.other_columns():
         cells, words = table.sample(column), words_of(table.labels[column])
         if not cells:
@@ -114,13 +124,20 @@ def warn_of_unread_columns(table: Table, notes: Notes, has_endings: bool) -> Non
         elif not has_scores and (mostly(SCORE.search)(cells) or words & {"result", "score"} == words != set()):
             warn_not_read(table, column, "score", notes)
         elif not has_scores and (words & {"goals", "score"} or _could_be_goals(cells)):
-            warn_not_read(
-                table, column, "visitor_goals" if "visitor" in words else "home_goals", notes, "looks like goals"
-            )
+            warn_not_read(table, column, f"{_likely_side(table, column)}_goals", notes, "looks like goals")
         elif (
             has_scores and not has_endings and words & {"ot", "shootout", "so", "ending", "decided", "period", "extra"}
         ):
             warn_not_read(table, column, "shootout" if words & {"so", "shootout"} else "ending", notes)
+
+
+def _likely_side(table: Table, column: int) -> str:
+    named = words_of(table.labels[column]) & {"visitor", "home"}
+    return min(sorted(named) or ("visitor", "home"), key=lambda side: abs(table.columns.get(side, 0) + 1 - column))
+
+
+def _is_unnamed(table: Table, column: int) -> bool:
+    return column in table.other_columns() and bool(re.fullmatch(r"(Unnamed: ?)?\d*", table.labels[column]))
 
 
 def _are_days(cells: Sequence[str]) -> bool:

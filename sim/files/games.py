@@ -21,6 +21,7 @@ from sim.model.values import Reader, or_blank, text, whole
 MAX_KEPT_GOALS = 99
 _ANY_TEAM = text(MAX_NAME)
 _CALLED_OFF = {Mark.POSTPONED, Mark.CANCELLED}
+_BY_PERIODS = {4: {Mark.OT}, 5: {Mark.SO}}
 _SHORT_NOTE = 3  # words; a longer note may speak of overtime or the playoffs without being either
 _ENOUGH_GAMES = 20  # for one of them to have gone past regulation, and for each side to have won one
 
@@ -143,13 +144,13 @@ def _marks_of(key: str, cell: str) -> set[Mark] | None:
         case "finished":
             return set() if as_flag(cell) else {Mark.UNDER_WAY}
         case "periods":
-            return {"4": {Mark.OT}, "5": {Mark.SO}}.get(cell[0], set())
+            return _BY_PERIODS.get(len(SCORE.findall(cell)) or int(cell[0] if cell[0] in "45" else 3), set())
         case "notes":
             return set(marks_in(cell)) & (
                 {Mark.OT, Mark.SO, *_CALLED_OFF} if len(cell.split()) <= _SHORT_NOTE else _CALLED_OFF
             )
         case "score":  # as in 3-2 (1-0, 1-1, 0-1, 1-0)
-            by_period = {5: {Mark.OT}, 6: {Mark.SO}}.get(len(SCORE.findall(cell)), set())
+            by_period = _BY_PERIODS.get(len(SCORE.findall(cell)) - 1, set())
             return set(marks_in(SCORE.sub(" ", cell))) | by_period
         case "visitor_goals" | "home_goals":
             return set(marks_in(cell))

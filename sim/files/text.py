@@ -81,6 +81,9 @@ def decode(data: bytes, path: Path | str, warn: Warn) -> str:
     head = data[:1000]
     if encoding is None and head.count(0) > len(head) // 4:
         encoding = "utf-16-be" if head[::2].count(0) > head[1::2].count(0) else "utf-16-le"
+    if encoding is None and 0 < data.rstrip(b"\x00").count(0) < len(data) / 100:  # any more, and it is not text
+        warn(f"{path} has a few zero bytes, which are left out. It may be damaged, so check what is read from it.")
+        data = data.replace(b"\x00", b"")
     try:
         text = data.decode(encoding or "utf-8")
     except UnicodeDecodeError:

@@ -21,7 +21,7 @@ _PLAYER: Headers = {
     "situation": "Situation, Strength",
     "position": "Pos, Position, Position Code, Position Name, Primary Position, Role, P",
     "in_goal": "Goalie, Is Goalie, Goalkeeper, Goaltender",
-    "games": "GP, Games, Games Played, GPI",
+    "games": "GP, Games Played, Played Games, Games, GPI",
     "minutes": "TOI, Time On Ice, Ice Time, MIN, Minutes, Minutes Played, MP, "
     "Time Played, TOI Minutes, TOI Seconds, Seconds Played",
     "minutes_a_game": "ATOI, TOI/GP, Minutes Per Game",
@@ -38,7 +38,7 @@ SKATERS: Headers = {
     "first_assists": "A1, First Assists, Primary Assists",
     "second_assists": "A2, Second Assists, Secondary Assists",
     "points": "PTS, Points, Total Points, TP, P",
-    "shots": "SOG, Shots, Shots On Goal, Shots On Net, S, iSF",
+    "shots": "SOG, Shots On Goal, Shots On Net, Shots Into Goal, Shots, S, iSF",
     "plus_minus": "+/-, Plus Minus, Plus/Minus, ±, PM",
     # A bare PP or SH means goals, or assists once the goals have a column.
     "pp_goals": "PPG, PP Goals, PP",

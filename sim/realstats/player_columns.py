@@ -113,7 +113,7 @@ def warn_of_unread_columns(table: Table, who: str, notes: Notes) -> None:
     free = [
         at
         for at in table.other_columns()
-        if table.sample(at) and f"'{table.labels[at]}' of {table.path.name}" not in told
+        if _says_something(table, at) and f"'{table.labels[at]}' of {table.path.name}" not in told
     ]
     for key in _WANTED[who]:
         if any(have in table for have in (key, *stand_ins.get(key, ()))):
@@ -138,6 +138,13 @@ def warn_of_unread_columns(table: Table, who: str, notes: Notes) -> None:
                 continue
             free.remove(column)
             break
+
+
+def _says_something(table: Table, column: int) -> bool:
+    """Not if it is all blanks and zeros, as for what nobody counted, or if it is PPG for points per game."""
+    cells = table.sample(column)
+    a_game = squeezed(table.labels[column]) == "ppg" and not are_counts(cells)
+    return not a_game and any(cell.strip("0.:,") for cell in cells)
 
 
 def _numbers_suit(table: Table, column: int, key: str, who: str) -> bool:

@@ -21,6 +21,8 @@ _SHARED = ("pim", "shootout_attempts", "shootout_goals")
 _SPECIAL_TEAMS = ("pp_goals", "pp_assists", "sh_goals", "sh_assists")
 SKATER_FIGURES = ("goals", "assists", "shots", *_SPECIAL_TEAMS, "faceoff_wins", "faceoff_losses", *_SHARED)
 GOALIE_FIGURES = ("goals_against", "shots_against", "starts", *_SHARED)
+_SCORING = ("goals", "assists", "goals_against")
+_AFTER_A_NAME = re.compile(r" \(((?:[LR]?[WD]|[ACFG])(?:/[A-Z]{1,2})*)\)$")
 _FOOTER = re.compile(r"(league|team|grand)?(averages?|avg|totals?|sum)|emptynet|bench")
 _GOALIES_ONLY = ("goals_against", "saves", "save_pct", "goals_against_average")
 
@@ -110,6 +112,9 @@ def goalie_lines(table: Table, notes: Notes, tell_columns: bool = True) -> list[
 
 def _player_rows(table: Table, notes: Notes) -> Table:
     """Without footers and notes."""
+    for key, cells in (("name", _names(table)), ("team", table.texts("team")), ("games", table.texts("games"))):
+        if cells and not any(cells) and key in table:
+            raise InputError(f"{table.path}: column {table.label(key)} is empty; every player needs his {key}")
     rows = zip(_names(table), table.texts("team"), table.texts("games"), strict=True)
     kept = [bool(name and (team or games)) and not _FOOTER.fullmatch(squeezed(name)) for name, team, games in rows]
     if others := kept.count(False):
@@ -135,7 +140,7 @@ def _tell_columns(table: Table, who: str, notes: Notes) -> None:
 
 def _said_to_be_goalies(table: Table) -> list[bool | None]:
     """None where neither a position nor a flag says."""
-    rows = zip(map(read_positions, table.texts("position")), table.texts("in_goal"), strict=True)
+    rows = zip(_positions(table), table.texts("in_goal"), strict=True)
     return [as_flag(flag) if flag else found == ("G",) if found else None for found, flag in rows]
 
 
@@ -274,7 +279,7 @@ def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool
     table.check()
     beside_the_team = [at for at in table.candidates.get("team", ()) if at in table.other_columns()]
     clubs = table.cells_at(beside_the_team[0]) if beside_the_team and "team_id" not in table else table.texts("team_id")
-    texts = zip(_names(table), *map(table.texts, ("name", "id", "age", "team", "position")), strict=True)
+    texts = zip(_names(table), *map(table.texts, ("name", "id", "age", "team")), _positions(table), strict=True)
     lines = [
         StatLine(
             where=table.where(index),
@@ -286,12 +291,14 @@ def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool
             club=clubs[index],
             age=age,
             stint=int(stints[index] or 0),
-            positions=read_positions(position),
+            positions=positions,
         )
-        for index, (name, written, key, age, team, position) in enumerate(texts)
+        for index, (name, written, key, age, team, positions) in enumerate(texts)
     ]
     if idle := sum(not line.games for line in lines):
         notes.say(f"Left out {count(idle, 'row')} of {table.path.name} with no games played.")
+    if scorers := [line.name for line in lines if not line.games and any(map(line.figures.get, _SCORING))]:
+        notes.warn(f"{table.path.name} gives no games played for {listed(scorers)}, whose goals and assists are lost.")
     return [line for line in lines if line.games]
 
 
@@ -308,13 +315,20 @@ def _minutes(table: Table, games: list[float | None], usual: tuple[int, int]) ->
     return [None] * len(games)
 
 
+def _positions(table: Table) -> list[tuple[str, ...]]:
+    """From their column, or else from names such as "Ann Ash (C/LW)". If only a few are so, (C) marks a captain."""
+    after_names = [found[1] if (found := _AFTER_A_NAME.search(name)) else "" for name in table.texts("name")]
+    in_names = "position" not in table and after_names.count("") < len(after_names) / 2
+    return list(map(read_positions, after_names if in_names else table.texts("position")))
+
+
 def _names(table: Table) -> list[str]:
     parts = zip(table.texts("name"), table.texts("first_name"), table.texts("last_name"), strict=True)
     return [_first_name_first(name) if name else f"{first} {last}".strip() for name, first, last in parts]
 
 
 def _first_name_first(written: str) -> str:
-    name = written.partition("\\")[0].rstrip("* ")  # a star marks the Hall of Fame, or a rookie
+    name = _AFTER_A_NAME.sub("", written.partition("\\")[0]).rstrip("* ")  # a star marks the Hall of Fame, or a rookie
     last, _, first = (part.strip() for part in name.partition(","))
     return (
         f"{first} {last}".strip() if name.count(",") == 1 and squeezed(first) not in ("jr", "sr", "ii", "iii") else name

@@ -81,6 +81,9 @@ class SeasonPicker:
 
     def _seasons_by_date(self, table: Table) -> list[str]:
         labels, days = _labels(table), game_days(table, Notes(), fill_down=True)
+        calendar_years = all(label == str(day.year) for label, day in zip(labels, days, strict=True) if day)
+        if calendar_years and {1, 12} <= {day.month for day in days if day}:  # and so no seasons
+            labels = [""] * len(labels)
         groups: dict[str, list[datetime.date]] = defaultdict(list)
         for label, day in zip(labels, days, strict=True):
             groups[label] += [day] if day else []
@@ -117,7 +120,10 @@ class SeasonPicker:
         if not self.season and len(held) == 1:  # only the teams' file names one
             self.season = usual_spelling(held[0])
         if not self.season:
-            raise InputError(f"{table.path} holds several seasons; choose one with --season: {choices}")
+            hint = '. If its Year is no season, add --column "Year=ignore"' * (
+                table.label("season").lower() == "'year'"
+            )
+            raise InputError(f"{table.path} holds several seasons; choose one with --season: {choices}{hint}")
         label = self._find(table, labels, held)
         if label is None and len(held) == 1 and lenient:
             self._notes.warn(f"The statistics are for {self.season}, but {table.path.name} is for {held[0]}.")

@@ -33,3 +33,8 @@ def test_an_old_encoding_is_found_and_a_guess_is_told(encoding, names, guess):
 def test_one_stray_byte_spoils_nothing_else(mark):
     found, told = read(mark + "Dvořák\n".encode() + "Côté\n".encode("cp1252"))
     assert found == "Dvořák\nCôté\n" and "line 2" in told
+
+
+def test_a_stray_zero_byte_is_left_out():
+    found, told = read(b"Roy,3\n" * 30 + b"Ha\x00ll,4")
+    assert found.endswith("Hall,4") and "zero bytes" in told

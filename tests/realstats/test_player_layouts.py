@@ -54,6 +54,11 @@ def test_an_unknown_header_is_pointed_out_and_can_be_named(tmp_path, ours, their
     assert_right(with_texts(tmp_path, skaters=text, columns={theirs: key}))
 
 
+def test_positions_after_the_names(tmp_path):
+    lines = ["{Player} ({Pos}),{Team},{GP},{G},{A},0.75,{PIM},{Shots}".format(**skater) for skater in SKATERS]
+    assert_right(with_texts(tmp_path, skaters="\n".join(["Player,Team,GP,G,A,PPG,PIM,S", *lines])))
+
+
 def test_other_statistics_raise_no_doubt(tmp_path):
     assert with_texts(tmp_path, skaters=under(HEADER.replace("Shots", "Blocked Shots"))).warnings == ()
 
@@ -179,6 +184,7 @@ def test_with_no_dates_the_reading_of_a_year_is_told_and_can_be_changed(tmp_path
         ("Arlo Ashgrove,ALD,C,12,60,8,2,48", "Arlo Ashgrove has 60 goals but 48 shots"),
         ("Arlo Ashgrove,ALD,C,12,6,88,2,48", "Arlo Ashgrove has 88 assists in 12 games"),
         ("Arlo Ashgrove,ALD,C,12,10,8,2,48", "ALD (41 for 37)"),
+        ("Arlo Ashgrove,ALD,C,,6,8,2,48", "no games played for Arlo Ashgrove"),
         ("Arlo Ashgrove,ALD,C,12,8,2,48", "row 2 (Arlo Ashgrove) has fewer cells"),
     ],
 )

@@ -78,6 +78,13 @@ LAYOUTS = {
     "two header rows": table(
         ",Away,,Home,,\nDate,Team,Score,Team,Score,Notes", lambda d, v, a, h, b, e: f"{d},{v},{a},{h},{b},{e}"
     ),
+    "goals with no headers": table(
+        "Date,Visitor,,,Home,,", lambda d, v, a, h, b, e: f"{d},{v},{a},at,{h},{b},{e.lower()}"
+    ),
+    "scores by period": table(
+        "Date,Home,Away,Result,Periods",
+        lambda d, v, a, h, b, e: f"{d},{h},{v},{b} - {a},({'; '.join(['1-1'] * pick(e, 3, 4, 5))})",
+    ),
     "each date once": "\n".join([HEADER, *(row[10 * (n % 2) :] for n, row in enumerate(ROWS))]),
     "games within days": by_day(
         lambda d, v, a, h, b, e: {
@@ -217,6 +224,20 @@ def test_dates_without_years_and_scores_without_sides_are_not_guessed(tmp_path):
     season = with_texts(tmp_path, schedule=text)
     assert {(game.date, game.home_goals) for game in season.schedule} == {(None, None)}
     assert warned(season, "whole dates") and warned(season, "winner first")
+
+
+def test_scores_in_words_are_pointed_out(tmp_path):
+    text = table("Date,Away,Home,Result", lambda d, v, a, h, b, e: f'{d},{v},{h},"{h} {b}, {v} {a} {e}"')
+    assert warned(with_texts(tmp_path, schedule=text), "Column 'Result' of schedule.csv has scores such as")
+
+
+def test_a_calendar_year_is_no_season(tmp_path):
+    later = [row.replace("2024-12-21", "2025-01-04") for row in ROWS]
+    earlier = [row.replace("2024", "2023").replace("2025", "2024") for row in later]
+    text = "\n".join([f"Year,{HEADER}", *(f"{row[:4]},{row}" for row in earlier + later)])
+    assert [game[1:] for game in as_games(with_texts(tmp_path, "2024-25", schedule=text).schedule)] == [
+        game[1:] for game in GAMES
+    ]
 
 
 def test_only_playoffs_is_the_cause_given(tmp_path):
