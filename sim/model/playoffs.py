@@ -46,7 +46,7 @@ def groupings(league: League) -> list[list[int]]:
 def stages(league: League, season: Season) -> list[Stage]:
     if season.playoffs == "none":
         return []
-    levels = groupings(league)[{"league": 2, "conference": 1}.get(season.playoffs, 0) :]
+    levels = groupings(league)[{"league": 2, "conference": 1, "division_winners": 1}.get(season.playoffs, 0) :]
     found = [Stage(levels[0], playoff_places(league, season) // len(set(levels[0])))]
     for earlier, brackets in pairwise(levels):
         winners_sent = Counter(bracket for _, bracket in set(zip(earlier, brackets, strict=True)))
@@ -73,8 +73,11 @@ def rounds(league: League, season: Season) -> int:
             )
     elif places > len(league.teams):
         raise InputError(f"season.playoff_teams = {places} is more than the league's {len(league.teams)} teams")
-    elif season.playoffs == "conference":
+    elif season.playoffs in ("conference", "division_winners"):
         _check_share(places, "conference", [*conferences.items()])
+        needed = max(divisions_in.values()) * len(conferences)
+        if season.playoffs == "division_winners" and places < needed:
+            raise InputError(f"season.playoff_teams = {places} leaves out a division winner; make it {needed} or more")
     elif season.playoffs == "division":
         _check_share(places, "division", [(name, teams) for (_, name), teams in divisions.items()])
     count = sum(stage.rounds for stage in stages(league, season))

@@ -118,7 +118,7 @@ class Season(Section):
     games: Annotated[int | None, whole_or_unset(1, MAX_GAMES_A_TEAM)] = None
     keep_results: bool = False
     keep_until: Annotated[datetime.date | None, BeforeValidator(values.or_blank(_day))] = None
-    playoffs: Literal["league", "conference", "division", "wildcard", "none"] = "league"
+    playoffs: Literal["league", "conference", "division", "division_winners", "wildcard", "none"] = "league"
     playoff_teams: Annotated[int | None, whole_or_unset(2, MAX_TEAMS)] = None
     best_of: Annotated[int | list[int], BeforeValidator(_series_lengths)] = 7
     reseed: bool = False

@@ -14,7 +14,7 @@ _PLAYOFFS: dict[str, dict[int, tuple[str, int | tuple[int, ...], bool]]] = {
         1979: ("league", (5, 7, 7, 7), True),
         1981: ("division", (5, 7, 7, 7), False),
         1986: ("division", 7, False),
-        1993: ("conference", 7, True),
+        1993: ("division_winners", 7, True),
         2013: ("wildcard", 7, False),
     },
     "WHA": {

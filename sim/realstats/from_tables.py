@@ -52,7 +52,7 @@ def read_season(
         codes = match_teams((line.team for line in lines), league, path)
         for line in lines:
             line.team = codes[line.team]
-    league = with_nhl_divisions(_with_players(league, skating + keeping, skaters, notes))
+    league = with_nhl_divisions(_with_players(league, skating + keeping, skaters, notes), year)
     standings = {team.team: team.real.get("points") for team in league}
     league = [replace(team, real={}) for team in league]
     mistakes.mend_games(skating + keeping, notes)
@@ -152,8 +152,12 @@ def _settings(league: list[Team], in_nhl: bool, year: int | None) -> eras.Settin
         return {}
     settings = eras.game_settings("NHL", year or _TODAY)
     divisions = Counter((team.conference, team.division) for team in league)
-    if today and sorted(Counter(conference for conference, _ in divisions).values()) == [2, 2]:
+    shape = sorted(Counter(conference for conference, _ in divisions).values())
+    if today and shape == [2, 2]:
         settings["season"] |= eras.playoff_settings("NHL", _TODAY, 16)
+    elif year and year >= eras.FIRST_YEARS["NHL"] and shape in ([2, 2], [3, 3]) and min(divisions.values()) >= 4:
+        playoffs = eras.playoff_settings("NHL", year, 16)
+        settings["season"] |= playoffs if playoffs["playoffs"] == "division_winners" else {}
     return settings
 
 

@@ -1,4 +1,4 @@
-"""The NHL's clubs under their many codes, and its divisions since 2021-22."""
+"""The NHL's clubs under their many codes, and its divisions from 1993 to 2013 and since 2021."""
 
 import re
 import unicodedata
@@ -70,6 +70,26 @@ CLUBS = (
 )
 
 
+# By the seasons' first years. A club that moved is listed under each of its codes.
+_EARLIER_DIVISIONS = {
+    range(1993, 1998): {
+        ("Eastern", "Atlantic"): "FLA NJD NYI NYR PHI TBL WSH",
+        ("Eastern", "Northeast"): "BOS BUF CAR HFD MTL OTT PIT QUE",
+        ("Western", "Central"): "CHI DAL DET PHX ARI STL TOR WPG",
+        ("Western", "Pacific"): "ANA CGY COL EDM LAK SJS VAN",
+    },
+    range(1998, 2013): {
+        ("Eastern", "Atlantic"): "NJD NYI NYR PHI PIT",
+        ("Eastern", "Northeast"): "BOS BUF MTL OTT TOR",
+        ("Eastern", "Southeast"): "ATL CAR FLA TBL WPG WSH",
+        ("Western", "Central"): "CBJ CHI DET NSH STL",
+        ("Western", "Northwest"): "CGY COL EDM MIN VAN",
+        ("Western", "Pacific"): "ANA DAL LAK PHX ARI SJS",
+    },
+}
+_FEWEST_CLUBS = 26  # in those years
+
+
 def team_key(label: str) -> str:
     """A team's code or name without case, accents, spaces or punctuation."""
     return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", label.casefold())) or label
@@ -98,3 +118,13 @@ def is_nhl(labels: Iterable[str]) -> bool:
 def is_todays_nhl(clubs: list[Club | None]) -> bool:
     """Whether these are the 32 clubs that there have been since 2021-22."""
     return len(clubs) == 32 == len({club.code.replace("ARI", "UTA") for club in clubs if club and club.division})
+
+
+def divisions_of(clubs: list[Club | None], year: int | None) -> list[tuple[str, str]] | None:
+    """Each club's conference and division, if these are all the NHL's clubs in a season whose divisions are known."""
+    if is_todays_nhl(clubs):
+        return [(club.conference, club.division) for club in clubs if club]
+    era = next((divisions for years, divisions in _EARLIER_DIVISIONS.items() if year in years), {})
+    homes = {code: home for home, codes in era.items() for code in codes.split()}
+    known = [homes[club.code] for club in clubs if club and club.code in homes]
+    return known if len(known) == len(clubs) >= _FEWEST_CLUBS else None

@@ -82,16 +82,12 @@ def _with_codes(teams: list[Team]) -> list[Team]:
     return coded
 
 
-def with_nhl_divisions(teams: list[Team]) -> list[Team]:
-    """Today's NHL gets its conferences and divisions, unless it has been given others."""
-    clubs = [club_of(team) for team in teams]
-    if not nhl.is_todays_nhl(clubs) or any(team.conference or team.division for team in teams):
+def with_nhl_divisions(teams: list[Team], year: int | None) -> list[Team]:
+    """The NHL gets its conferences and divisions where they are known, unless it has been given others."""
+    homes = nhl.divisions_of([club_of(team) for team in teams], year)
+    if not homes or any(team.conference or team.division for team in teams):
         return teams
-    return [
-        replace(team, conference=club.conference, division=club.division)
-        for team, club in zip(teams, clubs, strict=True)
-        if club
-    ]
+    return [replace(team, conference=home[0], division=home[1]) for team, home in zip(teams, homes, strict=True)]
 
 
 def club_of(team: Team) -> nhl.Club | None:

@@ -41,6 +41,7 @@ def test_rounds(shape, playoffs, places, expected):
     [
         (NHL, {"playoff_teams": 33}, "more than the league's 32 teams"),
         (NHL, {"playoffs": "wildcard", "playoff_teams": 8}, "needs 16 playoff teams"),
+        (NHL, {"playoffs": "division_winners", "playoff_teams": 2}, "leaves out a division winner; make it 4"),
         ([[16], [16]], {"playoffs": "wildcard"}, "two divisions"),
         ([[2, 8], [8, 8]], {"playoffs": "wildcard"}, "3 or more"),
         ([[3, 4], [8, 8]], {"playoffs": "wildcard"}, "8 or more"),

@@ -246,3 +246,17 @@ def test_15_6_scores_are_kept_up_to_and_including_the_day(day, kept):
     schedule = [result("V", 7, "H", 0, date=datetime.date(2026, 1, day)) for day in (10, 15, 15, 16)]
     played = seasons([GOAL], games=4, schedule=schedule, keep_until=datetime.date(2026, 1, day))
     assert played.select("games", "visitor_goals home_goals") == [(7, 0)] * kept + [(0, 3)] * (4 - kept)
+
+
+def test_15_8_division_winners_qualify_and_keep_the_top_seeds():
+    # The east is seeded 1, 9, 2, 3: 9 won its division, and takes the place of 4. The west is seeded 5, 7, 6, 8.
+    divisions = "Ea Ea Ea Ea Wc Wc Wd Wd Eb Eb"
+    played = playoffs(divisions, playoffs="division_winners", playoff_teams=8)
+    assert series(played) == ["1v3 5v8 7v6 9v2", "1v9 5v7", "1v5"]
+
+
+def test_15_8_reseeding_goes_by_those_seeds_and_the_final_by_league_rank():
+    # The east is seeded 1, 12, 2, 3, 4, 5. After two byes, 12 is at home to a team that finished above it.
+    divisions = "Ea Ea Ea Ea Ea Wc Wc Wc Wd Wd Wd Eb"
+    played = playoffs(divisions, ["5"], playoffs="division_winners", reseed=True)
+    assert series(played) == ["2v5 3v4 7v11 8v10", "1v5 6v8 9v7 12v3", "6v9 12v5", "5v6"]

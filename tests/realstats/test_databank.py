@@ -1,3 +1,4 @@
+import csv
 import datetime
 import itertools
 
@@ -6,7 +7,7 @@ import pytest
 from sim.model.errors import InputError
 from sim.realstats import databank, read_databank
 from tests.places import SHARED, needs_shared
-from tests.realstats.small_league import assert_playable, assert_settings_suit, named, said
+from tests.realstats.small_league import assert_playable, assert_settings_suit, named, read, said
 
 pytestmark = needs_shared
 FOLDER = SHARED / "data/databank"
@@ -44,9 +45,9 @@ def test_every_season(league, year):
         ("NHL", "1942-43", 50, (9, 4), 0, "none", 0, ("league", 4, 7, False)),
         ("NHL", "1974-75", 80, (11, 5), 0, "none", 0, ("league", 12, [3, 7, 7, 7], True)),
         ("NHL", "1985-86", 80, (12, 6), 8, "none", 0, ("division", 16, [5, 7, 7, 7], False)),
-        ("NHL", "1998-99", 82, (12, 6), 8, "none", 0, ("conference", 16, 7, True)),
-        ("NHL", "1999-2000", 82, (12, 6), 8, "none", 1, ("conference", 16, 7, True)),
-        ("NHL", "2012-13", 48, (12, 6), 8, "base", 1, ("conference", 16, 7, True)),
+        ("NHL", "1998-99", 82, (12, 6), 8, "none", 0, ("division_winners", 16, 7, True)),
+        ("NHL", "1999-2000", 82, (12, 6), 8, "none", 1, ("division_winners", 16, 7, True)),
+        ("NHL", "2012-13", 48, (12, 6), 8, "base", 1, ("division_winners", 16, 7, True)),
         ("NHL", "2017-18", 82, (12, 6), 8, "base", 1, ("wildcard", 16, 7, False)),
         ("wha", "1978-79", 80, (11, 6), 15, "none", 0, ("league", 5, [3, 7, 7], False)),
     ],
@@ -120,3 +121,18 @@ def test_refusals(season, league, message):
 def test_a_folder_that_is_not_the_databank(tmp_path):
     with pytest.raises(InputError, match=r"Teams\.csv: there is no such file"):
         read_databank(tmp_path, "1974-75")
+
+
+@pytest.mark.parametrize("year", [1993, 1995, 1997, 1998, 2000, 2012])
+def test_ordinary_tables_get_the_divisions_and_playoffs_of_their_year(tmp_path, year):
+    with (SHARED / "data/databank/Teams.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if (row["year"], row["lgID"]) == (str(year), "NHL")]
+    skaters = "Player,Team,GP,G,A\n" + "".join(f"S {row['tmID']},{row['name']},82,1,1\n" for row in rows)
+    goalies = "Player,Team,GP,GA\n" + "".join(f"G {row['tmID']},{row['name']},82,1\n" for row in rows)
+    season = read(tmp_path, skaters, goalies, season=f"{year}-{year + 1}")
+    homes = {team.team: (team.conference[0], team.division) for team in season.teams}
+    assert {goalie.name[2:]: homes[goalie.team] for goalie in season.goalies} == {
+        row["tmID"]: (row["confID"][0], databank._DIVISIONS[row["divID"]]) for row in rows
+    }
+    assert (season.settings["season"]["playoffs"], season.settings["season"]["reseed"]) == ("division_winners", True)
+    assert_settings_suit(season)

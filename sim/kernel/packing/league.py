@@ -55,6 +55,7 @@ def _pack_playoffs(g: Any, setup: Setup) -> None:
         if number == 0:
             playoffs["share"] = stage.entrants
     playoffs["wildcard"], playoffs["reseed"] = season.playoffs == "wildcard", season.reseed
+    playoffs["winners_first"] = season.playoffs == "division_winners"
     rounds = playoffs["rounds"].sum()
     playoffs["best_of"][:rounds] = season.best_of if rounds else 0
 

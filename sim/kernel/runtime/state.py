@@ -170,7 +170,9 @@ TEAM = state(
     parts=dict(groups=(GROUP, 2)),
 )
 
-PLAYOFFS = record(wildcard=FLAG, reseed=FLAG, share=COUNT, rounds=(COUNT, STAGES), best_of=(COUNT, 32))
+PLAYOFFS = record(
+    wildcard=FLAG, winners_first=FLAG, reseed=FLAG, share=COUNT, rounds=(COUNT, STAGES), best_of=(COUNT, 32)
+)
 FIXTURE = record(visitor=COUNT, home=COUNT, date=COUNT, kept=FLAG, visitor_goals=COUNT, home_goals=COUNT, ending=COUNT)
 
 SERIES = record(

@@ -1,4 +1,4 @@
-"""Rules 14.4 and 15.4: who makes the playoffs, and who meets whom.
+"""Rules 14.4, 15.4 and 15.8: who makes the playoffs, and who meets whom.
 
 The playoffs go by stages: within divisions, within conferences, across the league. In each, teams of one bracket
 take slots by seed; the best slot meets the worst, and the winner takes the better of the two.
@@ -12,13 +12,20 @@ DIVISION_PLACES = 3  # in the wildcard format
 
 
 @rule
+def first_seed(g: Game, team: Team) -> int:
+    """Lower is better. Rule 15.8 may put every division winner ahead of every other team."""
+    behind_the_winners = g.playoffs.winners_first and team.record.division_rank > 1
+    return team.record.league_rank + (g.team_count if behind_the_winners else 0)
+
+
+@rule
 def qualify_by_share(g: Game) -> None:
     for index in range(g.team_count):
         team, ahead = g.teams[index], 0
         for other in range(g.team_count):
             rival = g.teams[other]
-            ahead += rival.brackets[0] == team.brackets[0] and rival.record.league_rank < team.record.league_rank
-        team.alive, team.seed = ahead < g.playoffs.share, team.record.league_rank
+            ahead += rival.brackets[0] == team.brackets[0] and first_seed(g, rival) < first_seed(g, team)
+        team.alive, team.seed = ahead < g.playoffs.share, first_seed(g, team)
 
 
 @rule
