@@ -103,7 +103,10 @@ def make_league(
 
 def validate(run: Run | Path | str) -> Validation:
     """Sets a run, or the run in a folder, beside the real statistics that its league was made from."""
-    return Validation(run if isinstance(run, Run) else Run(a_path("run", run)))
+    if not isinstance(run, Run):
+        run = Run(a_path("run", run))
+        run.check_files()
+    return Validation(run)
 
 
 def _source(given: dict[str, Any]) -> str:

@@ -31,5 +31,7 @@ class Comparison(comparison.Comparison):
 
 
 def load(folder: Path | str) -> Results | Comparison:
-    """Opens a run or a comparison. It warns if that is not complete, and gives the seasons that are."""
-    return Comparison(folder, Results) if ComparisonFolder(folder).holds_a_comparison() else Results(folder)
+    """Opens a run or a comparison, and names any damaged file. If it is not complete, it warns, and gives what is."""
+    loaded = Comparison(folder, Results) if ComparisonFolder(folder).holds_a_comparison() else Results(folder)
+    loaded.check_files()
+    return loaded

@@ -52,7 +52,8 @@ def export(
     run: Run | Comparison | Path | str, out: Path | str, *, season: int | None = None, overwrite: bool = False
 ) -> Written:
     """Writes a run or a comparison for a spreadsheet: a workbook if `out` ends in .xlsx, or else a folder of CSV."""
-    from sim.pages.export import comparison_sheets, sheets_of, write_sheets
+    from sim.pages.export import comparison_sheets, sheets_of
+    from sim.pages.spreadsheets import write_sheets
 
     results, path, season = _opened(run), a_path("out", out), _season(season)
     sheets = comparison_sheets(results, season) if isinstance(results, Comparison) else sheets_of(results, season)

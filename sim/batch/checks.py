@@ -8,8 +8,9 @@ from typing import TypeVar
 
 from sim.model.errors import InputError, RunError, shown
 from sim.model.setup import Setup
-from sim.store.folder import foreign_files, locked, refuse_if_in_use
+from sim.store.locks import foreign_files, locked, refuse_if_in_use
 from sim.store.parts import Part
+from sim.store.places import refuse_part_of_a_run
 
 Plan = TypeVar("Plan")
 
@@ -24,6 +25,7 @@ def claimed(folder: Path, check: Callable[[], Plan]) -> Iterator[Plan]:
 
     It is checked before it is made, so that a refusal leaves nothing behind, and again under the lock.
     """
+    refuse_part_of_a_run(folder)
     refuse_if_in_use(folder)
     check()
     with locked(folder):

@@ -1,15 +1,18 @@
 """Carrying on a stored run: with its own league, and only if the games would be the same."""
 
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from sim.kernel.simulator import Simulator
 from sim.model.differences import differences
 from sim.model.errors import InputError, Problems, shown
 from sim.model.house import event_names
+from sim.model.settings import Settings, checked
 from sim.model.setup import Setup
 from sim.store.comparison_folder import ComparisonFolder
-from sim.store.folder import RunFolder, table_names
+from sim.store.folder import RunFolder, is_lost, table_names
+from sim.store.identity import inputs
 from sim.store.parquet import read_parquet, to_arrow
 
 
@@ -22,21 +25,35 @@ def own_league(name: str, out: Path) -> str | Path:
         return name
     comparison = ComparisonFolder(out)
     for run in comparison.runs() if comparison.holds_a_comparison() else [RunFolder(out)]:
-        if run.holds_a_run() and run.manifest()["settings"]["league"] == name:
-            return run.path / "league"
+        copy = run.path / "league"
+        needed = (copy / file for file in ("league.toml", "teams.csv", "skaters.csv", "goalies.csv"))
+        if run.holds_a_run() and run.manifest()["settings"]["league"] == name and not any(map(is_lost, needed)):
+            return copy
     return name
 
 
 def check_it_is_the_same_run(folder: RunFolder, setup: Setup) -> None:
     cannot = f"cannot resume {folder.path}:"
     with Problems() as problems:
-        for key, old, new in differences(folder.setup(), setup):
+        for key, old, new in differences(_stored_setup(folder, setup), setup):
             if key != "seasons":
                 problems.add(f"{cannot} {key} was {shown(old)} and is now {shown(new)}")
             elif new < old:
                 problems.add(f"{cannot} it is a run of {old} seasons, not {new}; give --seasons {old} or more")
     if reason := folder.why_not_the_same(setup) or _season_that_differs(folder, setup):
         raise InputError(f"{cannot} {reason}")
+
+
+def _stored_setup(folder: RunFolder, setup: Setup) -> Setup:
+    """Where the run has lost a file of its league or its charts, those given stand in, subject to the other checks."""
+    manifest, lost = folder.manifest(), folder.lost_inputs(setup)
+    if not lost or manifest.get("inputs") != inputs(setup):
+        try:
+            return folder.setup()
+        except InputError:
+            if not lost:
+                raise
+    return replace(setup, settings=checked(Settings, manifest["settings"], str(folder.path / "run.json")))
 
 
 def _season_that_differs(folder: RunFolder, setup: Setup) -> str | None:

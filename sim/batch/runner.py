@@ -2,7 +2,7 @@
 
 from itertools import chain
 
-from sim.batch.checks import bytes_needed, check_flags, check_room, claimed
+from sim.batch.checks import bytes_needed, check_flags, check_room, claimed, refuse_foreign
 from sim.batch.jobs import Job
 from sim.batch.pool import Pool
 from sim.batch.progress import progress_bar, telling_of_compiles
@@ -10,6 +10,7 @@ from sim.batch.resuming import check_it_is_the_same_run
 from sim.kernel.builds import check_house_rules
 from sim.model.setup import Setup
 from sim.store.folder import RunFolder, table_names
+from sim.store.manifests import Damaged
 from sim.store.parquet import part_files
 from sim.store.parts import missing_parts, seasons_a_part
 
@@ -23,8 +24,16 @@ def play_run(
 
     def check() -> bool:
         """Whether there is a run to carry on."""
-        complete = folder.manifest()["complete"] if folder.holds_a_run() else None
+        try:
+            complete = folder.manifest()["complete"] if folder.held_a_run() else None
+        except Damaged:
+            if not folder.has_tables():
+                refuse_foreign(folder.path, "run", "choose another --out")
+            if not overwrite:
+                raise
+            complete = False
         check_flags(folder.path, "run", complete, resume=resume, overwrite=overwrite)
+        folder.refuse_links()
         resuming = resume and complete is not None
         if resuming:
             check_it_is_the_same_run(folder, setup)
@@ -35,7 +44,7 @@ def play_run(
         if not resuming:
             folder.start(setup)
         tables = table_names(settings.detail)
-        stored = folder.tables_to_write(tables)
+        stored = folder.tables_to_write(tables, settings.seasons)
         to_mend = (Job(setup, part, lacking) for part, lacking in stored.items() if lacking)
         to_add = (Job(setup, part, tables) for part in missing_parts(settings.seasons, stored, seasons_a_part(setup)))
         done = sum(len(part.seasons) for part, lacking in stored.items() if not lacking)

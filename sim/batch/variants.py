@@ -10,12 +10,14 @@ from sim.batch.pool import Pool
 from sim.batch.progress import telling_of_compiles
 from sim.batch.resuming import check_it_is_the_same_run
 from sim.batch.runner import play_run
-from sim.files.writing import write_files
+from sim.files.writing import refuse_links, write_files
 from sim.kernel.builds import check_house_rules
 from sim.model.errors import InputError, Problems, shown
 from sim.model.setup import Setup
 from sim.store.comparison_folder import REPORT, TABLE, ComparisonFolder
-from sim.store.folder import RunFolder, refuse_if_in_use
+from sim.store.folder import RunFolder
+from sim.store.locks import refuse_if_in_use
+from sim.store.manifests import Damaged
 
 
 @contextmanager
@@ -43,12 +45,23 @@ def _runs_to_replace(
     folder: ComparisonFolder, variants: Mapping[str, Setup], *, resume: bool, overwrite: bool
 ) -> list[str]:
     """The variants on disk that must go first. Every refusal comes from here, and nothing is changed."""
-    manifest = folder.manifest() if folder.holds_a_comparison() else {"complete": None, "variants": [], "stale": []}
+    try:
+        manifest = folder.manifest() if folder.holds_a_comparison() else {"complete": None, "variants": [], "stale": []}
+    except Damaged:
+        # Each run says what it is, so those of the variants that are asked for can still be checked and used.
+        found = [name for name in variants if RunFolder(folder.path / name).has_tables()]
+        if not found:
+            refuse_foreign(folder.path, "comparison", "choose another --out")
+        if not resume and not overwrite:
+            raise
+        manifest = {"complete": False, "variants": found, "stale": []}
     check_flags(folder.path, "comparison", manifest["complete"], resume=resume, overwrite=overwrite)
     ours = [name for name in dict.fromkeys(manifest["variants"] + manifest["stale"]) if folder.has_run(name)]
     stale = [name for name in ours if overwrite or name in manifest["stale"]]
     kept = [name for name in ours if name not in stale]
+    refuse_links(folder.path, [*ours, *variants])
     for name in ours:
+        RunFolder(folder.path / name).refuse_links()
         refuse_if_in_use(folder.path / name)
     if dropped := [name for name in kept if name not in variants]:
         raise InputError(
@@ -60,7 +73,7 @@ def _runs_to_replace(
         for name, setup in variants.items():
             run = RunFolder(setup.settings.out)
             with problems.gathered():
-                if resuming := name in kept and run.holds_a_run():
+                if resuming := name in kept and run.held_a_run():
                     check_it_is_the_same_run(run, setup)
                 elif not any(_same(run.path, folder.path / old) for old in ours):
                     refuse_foreign(run.path, "comparison", "rename the variant, or choose another --out")

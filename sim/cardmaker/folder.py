@@ -10,7 +10,9 @@ from sim.files.notes import listed
 from sim.files.writing import write_files
 from sim.model.errors import InputError
 from sim.model.league import League
-from sim.store.folder import STORED_LEAGUE, RunFolder, foreign_files
+from sim.store.folder import STORED_LEAGUE, RunFolder
+from sim.store.locks import foreign_files
+from sim.store.places import refuse_part_of_a_run
 
 # It lists the files that the card maker wrote, so that edits to them can be told.
 RECORD = "made.json"
@@ -19,6 +21,7 @@ _LEAGUE_FILES = {name.lower() for name in (*STORED_LEAGUE, RECORD)}
 
 def check_room(folder: Path, overwrite: bool, sources: list[Path]) -> None:
     """Refuses a folder in which saving would lose something. `sources` are the files that the league is made from."""
+    refuse_part_of_a_run(folder)
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir():
         raise InputError(f"--out {folder}: {nearest} is a file; name a new or empty folder")

@@ -4,14 +4,17 @@ import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import Any
 
 from sim.model.errors import InputError
 
 # Contents by name, such as "league/teams.csv". None stands for a file that is to go.
 Files = Mapping[str, bytes | None]
 Move = tuple[Path, Path, Path]  # from, to, and the name to give in an error
+AT_ONCE = 12
 DRAFTS = ".hockeysim-drafts-"  # begins the name of a folder of unfinished files, which only a killed writer leaves
 
 
@@ -20,7 +23,7 @@ def check_free(path: Path, is_ours: Callable[[Path], bool], overwrite: bool) -> 
     if path.is_dir():
         raise InputError(f"{path} is a folder, where a file is to be written; choose another --out")
     if not overwrite and (path.is_symlink() or (path.exists() and not is_ours(path))):
-        what = "a link" if path.is_symlink() else "not an earlier copy of this"
+        what = "a link" if path.is_symlink() else "not an earlier copy of this, or has been edited"
         raise InputError(f"{path} is already there, and is {what}; choose another --out, or add --overwrite")
 
 
@@ -50,10 +53,12 @@ def write_files(folder: Path, files: Files) -> None:
         raise InputError(f"{folder / taken[0]} is a folder, where a file is to be written; move it away")
     # Drafts are kept out of the inner folders, where some readers of Parquet would take them for tables.
     drafts = folder / f"{DRAFTS}{secrets.token_hex(4)}"
-    with _naming(folder / next(iter(files), "")):
+    made = [path for path in (folder, *folder.parents) if not path.exists()]
+    with naming(folder / next(iter(files), "")):
         drafts.mkdir(parents=True)
     moves_in: list[Move] = []
     moves_out: list[Move] = []
+    to_write = []
     try:
         for number, (name, content) in enumerate(files.items()):
             path, draft = folder / name, drafts / f"{number}-{Path(name).name}.new"
@@ -61,18 +66,32 @@ def write_files(folder: Path, files: Files) -> None:
                 moves_out.insert(0, (path, draft.with_suffix(".old"), path))
             if content is not None:
                 moves_in.append((draft, path, path))
-                with _naming(path), draft.open("xb") as file:
-                    file.write(content)
-                    file.flush()
-                    os.fsync(file.fileno())
+                to_write.append((draft, content, path))
+        _side_by_side(_write_draft, to_write)
         _move_all(moves_out + moves_in)
     except BaseException:
         if not any(drafts.glob("*.old")):  # or else an old file could not be put back, and this is its only copy
             shutil.rmtree(drafts, ignore_errors=True)
+        with suppress(OSError):
+            for path in made:
+                path.rmdir()
         raise
-    for changed in (*inner, Path()):
-        _force_to_disk(folder / changed)
+    _side_by_side(_force_to_disk, [(folder / changed,) for changed in (*inner, Path())])
     shutil.rmtree(drafts, ignore_errors=True)
+
+
+def _side_by_side(work: Callable[..., None], calls: list[tuple[Any, ...]]) -> None:
+    """Each waits for the disk, which serves several as fast as one. In turn, they would hold up a run's workers."""
+    with ThreadPoolExecutor(AT_ONCE) as threads:
+        for future in [threads.submit(work, *arguments) for arguments in calls]:
+            future.result()
+
+
+def _write_draft(draft: Path, content: bytes, name: Path) -> None:
+    with naming(name), draft.open("xb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
 
 
 def _move_all(moves: list[Move]) -> None:
@@ -80,7 +99,7 @@ def _move_all(moves: list[Move]) -> None:
     try:
         for source, target, name in moves:
             if os.path.lexists(source):  # some systems take Skaters.csv and skaters.csv for one file
-                with _naming(name):
+                with naming(name):
                     target.parent.mkdir(parents=True, exist_ok=True)
                     source.replace(target)
     except BaseException:
@@ -101,7 +120,7 @@ def _force_to_disk(folder: Path) -> None:
 
 
 @contextmanager
-def _naming(path: Path) -> Iterator[None]:
+def naming(path: Path) -> Iterator[None]:
     """A wrong place is bad input. Any other failure, such as a full disk, names the file and not its draft."""
     try:
         yield

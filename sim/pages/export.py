@@ -1,21 +1,11 @@
 """A run or a comparison for a spreadsheet, with names and plain headings."""
 
-import csv
-import io
-import re
-import warnings
-from functools import partial
-from pathlib import Path
-from typing import Any
-
 import pandas as pd
 
 from sim.analysis import wording
 from sim.analysis.players import ranked
 from sim.analysis.scan import Scan
 from sim.analysis.teams import mean_standings
-from sim.files.grid import as_csv
-from sim.files.writing import check_free, write_files, write_whole
 from sim.model.errors import InputError
 from sim.pages.report.settings import without_folders
 from sim.pages.report.tables import goalie_rates
@@ -23,8 +13,6 @@ from sim.store.run import Run
 from sim.studies.comparison import Comparison
 
 Sheets = dict[str, pd.DataFrame]
-AUTHOR = "hockeysim export"
-NOT_FOLDERS = (".csv", ".xls", ".xlsm", ".ods", ".numbers", ".txt", ".tsv")
 
 STANDINGS = {
     "name": "Team",
@@ -67,24 +55,6 @@ GOALIES = {
 CHANGES = ["Variant", "Metric", "Meaning", "Baseline", "Mean", "Change", "Low (95%)", "High (95%)", "Verdict"]
 TEAM_LINE = {"shots": "shots", "pp_goals": "power-play goals", "pp_chances": "power plays", "pim": "penalty minutes"}
 ENDINGS = {"REG": "Regulation", "OT": "Overtime", "SO": "Shootout", "TIE": "Tie"}
-
-
-def write_sheets(sheets: Sheets, out: Path, overwrite: bool = False) -> list[Path]:
-    """Writes a workbook, or a folder of CSV files, and returns the files."""
-    if out.suffix.lower() == ".xlsx":
-        check_free(out, _is_our_workbook, overwrite)
-        write_whole(out, _workbook(sheets))
-        return [out]
-    if not out.is_dir() and (out.exists() or out.suffix.lower() in NOT_FOLDERS):
-        raise InputError(f"--out {out} is neither a workbook such as league.xlsx nor a folder for CSV files")
-    files = {name: out / f"{name.lower()}.csv" for name in sheets}
-    for name, file in files.items():
-        check_free(file, partial(_has_headings, sheets[name]), overwrite)
-    write_files(out, {file.name: as_csv(list(sheets[name]), _rows(sheets[name])) for name, file in files.items()})
-    for name in ("Games", "Comparison"):
-        if name not in sheets and (left := out / f"{name.lower()}.csv").exists():
-            warnings.warn(f"{left} was there before, and is no part of this export", stacklevel=3)
-    return list(files.values())
 
 
 def sheets_of(results: Run, season: int | None = None) -> Sheets:
@@ -194,59 +164,3 @@ def _about(results: Run, season: int | None) -> pd.DataFrame:
         ("Format", "1"),
     ]
     return pd.DataFrame(rows, columns=["About this export", "Value"])
-
-
-def _rows(sheet: pd.DataFrame) -> list[list[Any]]:
-    return sheet.astype(object).where(sheet.notna(), None).to_numpy().tolist()
-
-
-def _workbook(sheets: Sheets) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font
-
-    book = Workbook()
-    book.remove(book.active)
-    book.properties.creator = book.properties.lastModifiedBy = AUTHOR
-    for name, table in sheets.items():
-        sheet = book.create_sheet(name)
-        for row in [list(table), *_rows(table)]:
-            sheet.append([_fit_for_xml(cell) if isinstance(cell, str) else cell for cell in row])
-        for heading, *cells in sheet.columns:
-            heading.font, heading.alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
-            _format_column(heading.value, cells)
-            widest = max([*map(len, heading.value.split()), *(len(str(cell.value or "")) for cell in cells)])
-            sheet.column_dimensions[heading.column_letter].width = min(widest + 4, 110)
-        if name != "About":
-            sheet.freeze_panes, sheet.auto_filter.ref = "B2", sheet.dimensions
-    content = io.BytesIO()
-    book.save(content)
-    return content.getvalue()
-
-
-def _fit_for_xml(text: str) -> str | None:
-    return re.sub("[\x00-\x08\x0b-\x1f\ufffe\uffff]", " ", text) or None
-
-
-def _format_column(heading: str, cells: list[Any]) -> None:
-    has_fractions = any(isinstance(cell.value, float) and not cell.value.is_integer() for cell in cells)
-    for cell in cells:
-        if isinstance(cell.value, str):
-            # openpyxl takes "=..." for a formula and "#N/A" for an error. The prefix keeps it text when it is edited.
-            cell.data_type, cell.quotePrefix = "s", cell.value.startswith(tuple("=+-@#"))
-        elif has_fractions:
-            cell.number_format = "0.0000" if heading in CHANGES else "0.000" if heading == "Save percentage" else "0.00"
-
-
-def _is_our_workbook(path: Path) -> bool:
-    """A spreadsheet program puts its user's name there when it saves."""
-    from openpyxl import load_workbook
-
-    try:
-        return load_workbook(io.BytesIO(path.read_bytes()), read_only=True).properties.lastModifiedBy == AUTHOR
-    except Exception:  # a file that is no workbook can fail anywhere in zipfile, the XML parser or openpyxl
-        return False
-
-
-def _has_headings(sheet: pd.DataFrame, path: Path) -> bool:
-    with path.open(encoding="utf-8-sig", errors="replace") as file:
-        return next(csv.reader([file.readline(2000)])) == list(sheet)

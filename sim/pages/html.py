@@ -7,8 +7,10 @@ from typing import Any
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from sim.analysis.wording import counted, percent
+from sim.files.checksums import BLANK, is_changed, with_checksum
 from sim.files.writing import check_free, write_whole
 from sim.model.errors import InputError
+from sim.store.places import refuse_part_of_a_run
 
 
 @cache
@@ -30,8 +32,15 @@ def render(template: str, /, **values: Any) -> str:
 
 
 def write_page(out: Path, template: str, generator: str, values: dict[str, Any], overwrite: bool = False) -> None:
-    """The page names its `generator`, the command that made it, and replaces only an earlier page that names it too."""
+    """The page names its `generator`, the command that made it, and replaces only its earlier page, if unedited."""
     if out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out {out} is not a name such as page.html; for a PDF, print that page from a browser")
-    check_free(out, lambda path: f'content="{generator}"'.encode() in path.read_bytes(), overwrite)
-    write_whole(out, render(template, generator=generator, **values).encode(errors="replace"))
+    refuse_part_of_a_run(out.parent)
+
+    def is_ours(path: Path) -> bool:
+        content = path.read_bytes()
+        return f'content="{generator}"'.encode() in content and not is_changed(content)
+
+    check_free(out, is_ours, overwrite)
+    page = render(template, generator=generator, **values) + f"<!-- {BLANK} -->\n"
+    write_whole(out, with_checksum(page.encode(errors="replace")))

@@ -5,11 +5,13 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sim.model.errors import InputError
 from sim.model.setup import Setup
-from sim.store.folder import LOCK, STARTING, RunFolder, locked, read_manifest, write_manifest
+from sim.store.folder import RunFolder
+from sim.store.locks import LOCK, STARTING, locked
+from sim.store.manifests import Damaged, read_manifest, write_manifest
 
 MANIFEST, TABLE, REPORT = "comparison.json", "comparison.parquet", "report.html"
+MEND = "Use --resume with the command that made the comparison, which writes it again and keeps the runs"
 
 
 class ComparisonFolder:
@@ -17,16 +19,16 @@ class ComparisonFolder:
         self.path = Path(path)
 
     def holds_a_comparison(self) -> bool:
-        return (self.path / MANIFEST).is_file()
+        return (self.path / MANIFEST).is_file() or (self.path / TABLE).is_file()
 
     def manifest(self) -> dict[str, Any]:
         """`variants` has the baseline first. `stale` names the runs that an --overwrite has yet to remove."""
         file = self.path / MANIFEST
-        manifest = read_manifest(file, {"complete": bool, "seasons": int, "variants": list, "stale": list})
+        manifest = read_manifest(file, {"complete": bool, "seasons": int, "variants": list, "stale": list}, MEND)
         names = manifest["variants"] + manifest["stale"]
         plain = all(isinstance(name, str) and name.strip(".") and Path(name).name == name for name in names)
         if not plain or len(manifest["variants"]) < 2:
-            raise InputError(f"{file} is damaged: variants should be the names of two or more folders beside it")
+            raise Damaged(file, "variants should be the names of two or more folders beside it", MEND)
         return manifest
 
     def write_manifest(self, variants: Mapping[str, Setup], stale: list[str], complete: bool = False) -> None:
@@ -35,12 +37,15 @@ class ComparisonFolder:
 
     def runs(self) -> list[RunFolder]:
         """The folder of each variant that is not waiting to be replaced."""
-        manifest = self.manifest()
+        try:
+            manifest = self.manifest()
+        except Damaged:
+            return [RunFolder(path) for path in sorted(self.path.iterdir())]
         return [RunFolder(self.path / name) for name in manifest["variants"] if name not in manifest["stale"]]
 
     def has_run(self, name: str) -> bool:
         """Whether a variant's folder has a run in it, or the beginnings of one."""
-        return RunFolder(self.path / name).holds_a_run() or (self.path / name / STARTING).exists()
+        return RunFolder(self.path / name).held_a_run() or (self.path / name / STARTING).exists()
 
     def remove_run(self, name: str, *, reuse: bool) -> None:
         """What a user put in the folder stays. The marker lets a new run start beside it."""

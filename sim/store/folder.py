@@ -1,86 +1,39 @@
 """A run folder: what it holds, and how each thing gets there whole or not at all."""
 
-import json
 import re
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager, suppress
-from importlib.metadata import version
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from itertools import pairwise, zip_longest
 from pathlib import Path
 from typing import Any
 
+import pyarrow as pa
+
 from sim.files.setups import rule_copies, setup_files, stored_setup
-from sim.files.writing import DRAFTS, write_files, write_whole
-from sim.model.errors import InputError
+from sim.files.writing import DRAFTS, refuse_links, write_files
+from sim.model.errors import InputError, shown
 from sim.model.setup import Setup
 from sim.model.tables import TABLES
 from sim.store.identity import ENGINE, SAME_RULES, inputs
-from sim.store.parquet import league_tables, read_parquet, to_parquet
+from sim.store.locks import LOCK, STARTING
+from sim.store.manifests import Damaged, read_manifest, write_manifest
+from sim.store.parquet import checked_columns, league_tables, read_parquet, to_parquet
 from sim.store.parts import Part
 
-FORMAT = 1
 LEAGUE_TABLES = ("teams", "players")
+FOLDERS = ("rules", "league/rules", "league", *LEAGUE_TABLES, *TABLES)  # all that a run may have in it
 # Those of release 0.1.0, whose run.json does not list its tables.
 FIRST_TABLES = (
     *("games", "attempts", "standings", "skater_seasons", "goalie_seasons"),
     *("skater_games", "goalie_games", "goals", "penalties", "injuries"),
 )
-LOCK = ".hockeysim-lock"
-STARTING = ".hockeysim-starting"  # marks the folder as ours while it has no run.json
-DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
+RUN_KEYS = {"complete": bool, "engine": str} | {
+    f"settings.{key}": kind
+    for key, kind in {"league": str, "seasons": int, "seed": int, "detail": str, "season": dict, "rules": dict}.items()
+}
+PUT_IT_BACK = "put the file back as it was, or delete it and use --resume with the command that made the run"
 STORED_LEAGUE = ("league.toml", "teams.csv", "skaters.csv", "goalies.csv", "schedule.csv", "charts.toml", "NOTICE.txt")
-
-
-def read_manifest(path: Path, keys: Mapping[str, type]) -> dict[str, Any]:
-    """A JSON file of ours, checked for its format and for the types of its keys."""
-    try:
-        manifest = json.loads(path.read_text(encoding="utf-8-sig"))
-    except (OSError, ValueError) as error:
-        raise InputError(f"{path} cannot be read: {error}") from None
-    if isinstance(manifest, dict) and isinstance(manifest.get("format"), int) and manifest["format"] > FORMAT:
-        raise InputError(f"{path} has format {manifest['format']}, from a later hockeysim; upgrade to read it")
-    expected = {"format": int, **keys}
-    if not isinstance(manifest, dict) or not all(isinstance(manifest.get(k), kind) for k, kind in expected.items()):
-        raise InputError(f"{path} was not written by hockeysim, or is damaged: it should have {', '.join(expected)}")
-    return manifest
-
-
-def write_manifest(path: Path, complete: bool, **keys: Any) -> None:
-    manifest = {"format": FORMAT, "complete": complete, "version": version("hockeysim"), **keys}
-    write_whole(path, json.dumps(manifest, indent=2).encode() + b"\n")
-
-
-def foreign_files(folder: Path) -> list[str]:
-    """What is in a folder that does not hold a run, leaving aside what nobody would miss."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file; --out needs a folder")
-    names = {path.name for path in folder.iterdir() if not path.name.startswith(DRAFTS)} if folder.exists() else set()
-    return [] if STARTING in names else sorted(names - DESKTOP_LITTER - {LOCK})
-
-
-@contextmanager
-def locked(folder: Path) -> Iterator[None]:
-    """Makes the folder and keeps other runs out of it. The system lets go of the lock if we are killed."""
-    from filelock import FileLock, Timeout
-
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-        lock = FileLock(folder / LOCK)
-        lock.acquire(timeout=0)
-    except Timeout:
-        raise InputError(f"another run is writing to {folder}; wait for it, or choose another --out") from None
-    except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
-        raise InputError(f"cannot write to {folder} ({error.strerror}); choose another --out") from None
-    try:
-        yield
-    finally:
-        lock.release()
-
-
-def refuse_if_in_use(folder: Path) -> None:
-    if (folder / LOCK).exists():
-        with locked(folder):
-            pass
 
 
 def table_names(detail: str) -> list[str]:
@@ -95,17 +48,54 @@ class RunFolder:
     def holds_a_run(self) -> bool:
         return (self.path / "run.json").is_file()
 
+    def held_a_run(self) -> bool:
+        """It holds one, or one that has lost its run.json."""
+        begun = (self.path / "league" / "league.toml").exists() and not (self.path / STARTING).exists()
+        return self.holds_a_run() or (begun and self.has_tables())
+
     def manifest(self) -> dict[str, Any]:
-        if not self.holds_a_run():
+        if not self.held_a_run():
             stopped = (self.path / STARTING).exists()
             why = "it was stopped before it began" if stopped else "it has no run.json"
             if (self.path / "comparison.parquet").exists():
                 why = "it is a comparison; name one of its variants' folders"
             raise InputError(f"{self.path} holds no run: {why if self.path.exists() else 'there is no such folder'}")
-        return read_manifest(self.path / "run.json", {"complete": bool, "engine": str, "settings": dict})
+        manifest = read_manifest(self.path / "run.json", RUN_KEYS)
+        tables, digests = manifest.get("tables", ["games"]), manifest.get("inputs", {})
+        if not isinstance(tables, list) or "games" not in tables or not isinstance(digests, dict):
+            raise Damaged(self.path / "run.json", "its tables or inputs are not as a run lists them")
+        if manifest["settings"]["detail"] not in ("box", "seasons"):
+            raise Damaged(
+                self.path / "run.json", f"its settings.detail cannot be {shown(manifest['settings']['detail'])}"
+            )
+        return manifest
+
+    def has_tables(self) -> bool:
+        """Whether a run has written here, whatever has become of its run.json."""
+        return any(self.file(name).exists() for name in LEAGUE_TABLES) or any(map(self.parts_of, TABLES))
+
+    def refuse_links(self) -> None:
+        refuse_links(self.path, [*FOLDERS, LOCK, STARTING])
 
     def setup(self) -> Setup:
-        return stored_setup(self.path, self.manifest()["settings"])
+        """What it was played with. It refuses a copy of the league whose rows are no longer those of the tables."""
+        settings = self.manifest()["settings"]
+        try:
+            setup = stored_setup(self.path, settings)
+        except InputError as error:
+            raise InputError(f"{error}\n{self.path} is damaged; {PUT_IT_BACK}") from None
+        for name, table in league_tables(setup.league).items():
+            if file := _file_out_of_order(self.file(name), table):
+                raise InputError(
+                    f"{self.path / 'league' / file} no longer has the rows that the run was played with, in their "
+                    f"order, so figures would go to the wrong {name}; {PUT_IT_BACK}"
+                )
+        return setup
+
+    def lost_inputs(self, setup: Setup) -> dict[str, bytes]:
+        """Those of its own copies of the league and charts that are missing or empty, with what they should hold."""
+        files = {name: content for name, content in setup_files(setup).items() if content}
+        return {name: content for name, content in files.items() if is_lost(self.path / name)}
 
     def why_not_the_same(self, setup: Setup) -> str | None:
         """Why this setup would not give the run's games, as far as run.json can tell."""
@@ -115,7 +105,8 @@ class RunFolder:
                 f"it was played by another engine ({manifest['engine']}; this one is {ENGINE}). "
                 f"Use hockeysim {manifest.get('version')}, which made it, or play it again with --overwrite"
             )
-        if changed := [name for name, digest in manifest.get("inputs", {}).items() if now.get(name) != digest]:
+        then = manifest.get("inputs") or now  # release 0.1.0 kept none
+        if changed := [name for name in then | now if then.get(name) != now.get(name)]:
             return (
                 f"it was played with other {' and '.join(changed)} than its league, charts.toml and run.json give now, "
                 "so those files or hockeysim itself have been changed; undo that, or play it again with --overwrite"
@@ -125,7 +116,7 @@ class RunFolder:
     def tables(self) -> list[str]:
         """Those that the run was played with. It lacks any that a later release has added."""
         manifest = self.manifest()
-        names = table_names(manifest["settings"].get("detail", "box"))
+        names = table_names(manifest["settings"]["detail"])
         return [name for name in names if name in manifest.get("tables", FIRST_TABLES)]
 
     def parts_of(self, table: str) -> set[Part]:
@@ -136,13 +127,27 @@ class RunFolder:
         """The parts that every table has, in order."""
         return sorted(set.intersection(*map(self.parts_of, self.tables())))
 
-    def tables_to_write(self, tables: list[str]) -> dict[Part, list[str]]:
+    def first_lost_file(self) -> Path | None:
+        """A part that some of its tables have, and one has not."""
+        parts = sorted(set().union(*map(self.parts_of, self.tables())))
+        files = (self.file(name, part) for name in self.tables() for part in parts)
+        return next((file for file in files if not file.exists()), None)
+
+    def tables_to_write(self, tables: list[str], seasons: int) -> dict[Part, list[str]]:
         """Each part that any table has, with the tables in which it is missing, damaged or short of a column."""
         parts = sorted(set().union(*map(self.parts_of, tables)))
+        for before, part in pairwise([Part(0, 0), *parts]):
+            if not before.last < part.first <= part.last <= seasons:
+                stray = part if part.last > seasons or not before.last else min(before, part, key=self._tables_with)
+                file = next(self.file(name, stray) for name in tables if self.file(name, stray).exists())
+                raise InputError(f"{file} does not fit among this run's other files; move it out of the run")
         return {
             part: [name for name in tables if not _is_whole(self.file(name, part), TABLES[name].row.names or ())]
             for part in parts
         }
+
+    def _tables_with(self, part: Part) -> int:
+        return sum(self.file(name, part).exists() for name in TABLES)
 
     def file(self, table: str, part: Part | None = None) -> Path:
         """A part of a table, or the one file of `teams` or `players`."""
@@ -164,7 +169,7 @@ class RunFolder:
         if changing:
             self.write_manifest(setup, self.tables(), complete=False)
             (self.path / "report.html").unlink(missing_ok=True)
-        write_files(self.path, self._league_tables_to_write(setup))
+        write_files(self.path, self.lost_inputs(setup) | self._league_tables_to_write(setup))
 
     def _league_tables_to_write(self, setup: Setup) -> dict[str, bytes]:
         tables = league_tables(setup.league)
@@ -182,6 +187,9 @@ class RunFolder:
     def _remove_drafts(self) -> None:
         for drafts in self.path.glob(f"{DRAFTS}*"):
             shutil.rmtree(drafts, ignore_errors=True)
+        for table in TABLES:
+            for draft in (self.path / table).glob(".seasons-*.parquet.tmp"):  # where release 0.1.0 left them
+                draft.unlink()
 
     def _rule_files(self) -> list[Path]:
         """Its copies of house rules, as far as its run.json can tell."""
@@ -198,13 +206,31 @@ class RunFolder:
         for file in files + [self.file(table, part) for table in TABLES for part in self.parts_of(table)]:
             file.unlink(missing_ok=True)
         self._remove_drafts()
-        for name in ("rules", "league/rules", "league", *LEAGUE_TABLES, *TABLES):
+        for name in FOLDERS:
             with suppress(OSError):  # it is not there, or holds something of the user's
                 (self.path / name).rmdir()
 
 
+def is_lost(file: Path) -> bool:
+    return not file.exists() or not file.stat().st_size
+
+
+def _file_out_of_order(stored: Path, now: pa.Table) -> str | None:
+    """The league's file, if any, whose rows are not those of the stored `teams` or `players`."""
+    try:
+        then = read_parquet(stored, ["team", "person", "position"])
+    except InputError:
+        return None  # whoever needs that table will say so
+    no_row: dict[str, str] = {}
+    for old, new in zip_longest(then.to_pylist(), now.select(then.column_names).to_pylist(), fillvalue=no_row):
+        if old != new:
+            positions = {old.get("position"), new.get("position")} - {None}
+            return "teams.csv" if not positions else "goalies.csv" if positions == {"G"} else "skaters.csv"
+    return None
+
+
 def _is_whole(file: Path, columns: Iterable[str]) -> bool:
     try:
-        return set(columns) <= set(read_parquet(file).column_names)
+        return set(columns) <= set(checked_columns(file, thorough=True))
     except InputError:
         return False

@@ -1,13 +1,15 @@
 """The kernel's rows, and a league's teams and players, to and from Parquet."""
 
 import datetime
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from sim.files.checksums import BLANK, has_checksum, is_changed, with_checksum
 from sim.model.codes import NULL
 from sim.model.errors import InputError
 from sim.model.house import event_names
@@ -15,6 +17,7 @@ from sim.model.league import League, Skater
 from sim.model.setup import Setup
 from sim.model.tables import TABLES, Column
 
+CHECKSUM_KEY = "hockeysim checksum"  # in the footer. Parquet's own checksums leave the footer unguarded
 ROWS_IN_CACHE = 4096
 MILLISECONDS_A_DAY = 86_400_000
 UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()  # the kernel counts days from year 1
@@ -59,25 +62,46 @@ def to_parquet(table: pa.Table) -> bytes:
     sink = pa.BufferOutputStream()
     # Deltas are written three times as fast as a dictionary and are nearly as small, except for ice time's big steps.
     counts = [field.name for field in table.schema if field.type == pa.int32() and field.name != "toi_s"]
-    pq.write_table(
-        table,
+    with pq.ParquetWriter(
         sink,
+        table.schema,
         use_dictionary=[name for name in table.column_names if name not in counts],
         column_encoding=dict.fromkeys(counts, "DELTA_BINARY_PACKED"),
         write_statistics=False,  # a file's name says which seasons it has
         write_batch_size=16384,
-    )
-    return sink.getvalue().to_pybytes()
+    ) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata({CHECKSUM_KEY: BLANK})
+    return with_checksum(sink.getvalue().to_pybytes())
 
 
 def read_parquet(file: Path, columns: Sequence[str] | None = None) -> pa.Table:
     """It leaves out any of these columns that the file lacks."""
+    with _opened(file) as (stored, _):
+        return stored.read(columns, use_threads=False)  # a part is too small to be worth handing to other threads
+
+
+def checked_columns(file: Path, *, thorough: bool = False) -> list[str]:
+    """The columns of a file that is not damaged. `thorough` decodes a file with no checksum, to find what it can."""
+    with _opened(file) as (stored, vouched_for):
+        if thorough and not vouched_for:
+            stored.read(use_threads=False).validate(full=True)
+        return stored.schema_arrow.names
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[tuple[pq.ParquetFile, bool]]:
     try:
-        # A part is small, so handing it to other threads takes longer than reading it.
-        with pa.OSFile(str(file)) as source:
-            return pq.ParquetFile(source, pre_buffer=False).read(columns, use_threads=False)
-    except (OSError, pa.ArrowInvalid) as error:
-        raise InputError(f"{file} is missing or damaged ({error}); --resume writes it again") from None
+        content = file.read_bytes()
+        vouched_for = has_checksum(content)
+        if is_changed(content) or (not vouched_for and CHECKSUM_KEY.encode() in content):
+            raise ValueError("it does not match its checksum")
+        yield pq.ParquetFile(pa.BufferReader(content), pre_buffer=False), vouched_for
+    except (OSError, ValueError, pa.ArrowException) as error:
+        why = getattr(error, "strerror", None) or str(error).strip()
+        raise InputError(
+            f"{file} is missing or damaged ({why}); to write it again, use --resume with the command that made it"
+        ) from None
 
 
 def league_tables(league: League) -> dict[str, pa.Table]:

@@ -16,8 +16,11 @@ from sim.model.errors import InputError, did_you_mean, shown
 from sim.model.setup import Setup
 from sim.model.tables import TABLES
 from sim.store.folder import LEAGUE_TABLES, RunFolder, table_names
-from sim.store.parquet import read_parquet, to_arrow
+from sim.store.parquet import checked_columns, read_parquet, to_arrow
 from sim.store.parts import Part
+
+# A larger run's files are checked only as they are read, so that opening it takes no more than a few seconds.
+MOST_BYTES_TO_CHECK = 2_000_000_000
 
 Seasons = int | Iterable[int] | None
 Names = str | Iterable[str] | None
@@ -38,15 +41,24 @@ class Run:
         self.seasons = [season for part in self._parts for season in part.seasons]
         self.complete: bool = manifest["complete"] and len(self.seasons) == self.settings.get("seasons")
         if not self.complete:
+            lost = self._folder.first_lost_file() if manifest["complete"] else None
             warnings.warn(
                 f"{folder} is a partial run, with {len(self.seasons)} of {self.settings.get('seasons')} seasons; "
-                "finish it with --resume",
+                + (f"{lost} is missing, and --resume writes it again" if lost else "finish it with --resume"),
                 stacklevel=3,
             )
 
     @cached_property
     def setup(self) -> Setup:
         return self._folder.setup()
+
+    def check_files(self) -> None:
+        """Raises an InputError that names a file which is damaged."""
+        files = [self._folder.file(name, part) for part in self._parts for name in self._tables]
+        if _size(files) > MOST_BYTES_TO_CHECK:
+            files = []
+        for file in [*map(self._folder.file, LEAGUE_TABLES), *files]:
+            checked_columns(file)
 
     def __getattr__(self, name: str) -> pd.DataFrame:
         if name not in (*LEAGUE_TABLES, *TABLES):
@@ -138,6 +150,10 @@ class Run:
             asked = f"no season {min(missing)}" if wanted else "seasons, but none was chosen"
             raise InputError(f"{self.folder} has {asked}; it has {has}")
         return wanted
+
+
+def _size(files: list[Path]) -> int:
+    return sum(file.stat().st_size for file in files if file.exists())
 
 
 def _known(table: str, columns: Names, known: list[str]) -> list[str]:

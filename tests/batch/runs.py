@@ -38,5 +38,5 @@ def is_complete(out):
 def assert_same_tables(one, other):
     for name in ("teams", "players", *TABLES):
         ours, theirs = (pyarrow.dataset.dataset(folder / name).to_table() for folder in (one, other))
-        assert ours.num_rows > 0
+        assert ours.num_rows > 0 or name == "house_events"  # only house rules have events
         assert ours.to_pandas().equals(theirs.to_pandas()), name

@@ -2,15 +2,25 @@
 
 import json
 import os
+import pickle
+import select
 import shutil
 import socket
+import socketserver
 import subprocess
 import sys
+import threading
+import time
+import zlib
+from contextlib import suppress
+from importlib import metadata
 
 import pytest
 from distributed import Client
 
 import sim
+from sim.batch.cluster import _packed
+from sim.files.setups import read_setup
 from sim.model.errors import RunError
 from tests.batch.runs import assert_same_tables, parts_in, start, wait_until
 from tests.places import PROJECT, SAMPLE
@@ -107,6 +117,48 @@ def pack(setup):
     with pytest.raises(RunError, match=r"worker tcp://.* does not play the same games"):
         sim.run(out=tmp_path / "other", quiet=True, settings={"rules.overtime_cards": 0, "seed": 2}, **options)
     assert not parts_in(tmp_path / "other")
+
+
+def test_another_version_of_dask_is_named(cluster, tmp_path):
+    about = tmp_path / "distributed-2020.1.0.dist-info"
+    about.mkdir()
+    (about / "METADATA").write_text("Name: distributed\nVersion: 2020.1.0\n")
+    (about / "entry_points.txt").write_text(metadata.distribution("distributed").read_text("entry_points.txt"))
+    cluster.add_workers(1, code=tmp_path)
+    with pytest.raises(sim.InputError, match=r"worker tcp://.* has Dask 2020\.1\.0 and this machine has"):
+        sim.run(league=SAMPLE, out=tmp_path / "run", scheduler=cluster.address)
+    assert not (tmp_path / "run").exists()
+
+
+def test_a_setup_is_sent_with_no_path_of_this_systems_kind():
+    setup = read_setup(PROJECT / "tests/released/format-1/config.toml")
+    sent = zlib.decompress(_packed(setup))
+    assert b"PosixPath" not in sent and b"WindowsPath" not in sent
+    assert pickle.loads(sent)[0] == setup
+
+
+class SlowLink(socketserver.BaseRequestHandler):
+    """Passes bytes to the scheduler at once, and back at 100 kB a second."""
+
+    def handle(self):
+        with socket.create_connection(self.server.scheduler) as scheduler, suppress(OSError):
+            while True:
+                for source in select.select([self.request, scheduler], [], [])[0]:
+                    if not (chunk := source.recv(10_000)):
+                        return
+                    (self.request if source is scheduler else scheduler).sendall(chunk)
+                    time.sleep(len(chunk) / 100_000 * (source is scheduler))
+
+
+def test_a_part_may_take_long_to_download(cluster, tmp_path):
+    cluster.add_workers(1)
+    with socketserver.ThreadingTCPServer(("127.0.0.1", 0), SlowLink) as link:
+        link.scheduler, link.daemon_threads = ("127.0.0.1", int(cluster.address.rpartition(":")[2])), True
+        threading.Thread(target=link.serve_forever, daemon=True).start()
+        address = f"tcp://127.0.0.1:{link.server_address[1]}"
+        run = sim.run(league=SAMPLE, seasons=8, out=tmp_path, scheduler=address, quiet=True)
+        link.shutdown()
+    assert run.complete and sum(file.stat().st_size for file in tmp_path.rglob("seasons-*")) > 600_000  # six seconds
 
 
 def test_an_unreachable_scheduler_is_refused(tmp_path):

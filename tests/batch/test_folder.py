@@ -7,7 +7,7 @@ from collections import namedtuple
 import pytest
 
 import sim
-from sim.store.folder import STARTING
+from sim.store.locks import STARTING
 from tests.batch.runs import assert_same_tables, is_complete, parts_in, start, wait_until
 from tests.places import SAMPLE
 

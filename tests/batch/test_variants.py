@@ -17,7 +17,8 @@ from sim.batch.checks import bytes_needed
 from sim.files.setups import read_setup
 from sim.model.errors import RunError
 from sim.store.comparison_folder import ComparisonFolder
-from sim.store.folder import LOCK, RunFolder, locked
+from sim.store.folder import RunFolder
+from sim.store.locks import LOCK, locked
 from tests.places import COMMAND, SAMPLE
 
 BASE, CHART, TIRED = {}, {"rules": {"shootout": "chart"}}, {"rules": {"fatigue_game_goals": 3}}
@@ -162,12 +163,14 @@ def test_a_full_disk_leaves_a_partial_comparison(finished, tmp_path, monkeypatch
 def test_a_damaged_manifest_is_not_acted_on(out, variants):
     manifest = json.loads((out / "comparison.json").read_text())
     (out / "comparison.json").write_text(json.dumps(manifest | {"variants": variants}))
-    assert_refused(out, "comparison.json is damaged", overwrite=True)
+    assert_refused(out, "comparison.json is damaged.*--resume")
+    before = contents(shutil.copytree(out / "base", out.parent / "elsewhere"))
+    assert compare(out, overwrite=True).complete and contents(out.parent / "elsewhere") == before
 
 
 def test_a_lost_table_is_explained_and_made_again(out, finished):
     (out / "comparison.parquet").write_text("?")
-    with pytest.raises(sim.InputError, match="use --resume"):
+    with pytest.raises(sim.InputError, match=r"comparison\.parquet.*use --resume"):
         _ = sim.load(out).table
     pd.testing.assert_frame_equal(compare(out, resume=True).table, finished.table)
 

@@ -30,15 +30,13 @@ def test_files_are_written_replaced_and_removed(folder):
 
 
 def test_a_full_disk_names_the_file_and_changes_nothing(folder, monkeypatch):
-    room = iter([True, True, False])
-
     def force(handle):
-        if not next(room):
+        if os.fstat(handle).st_size == len(b"too large"):
             raise OSError(errno.ENOSPC, "No space left on device")
 
     monkeypatch.setattr(os, "fsync", force)
     with pytest.raises(OSError, match="No space") as caught:
-        write_files(folder, NEW)
+        write_files(folder, NEW | {"c.csv": b"too large"})
     assert caught.value.filename == str(folder / "c.csv") and contents(folder) == OLD
 
 

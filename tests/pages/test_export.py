@@ -96,7 +96,7 @@ def test_a_run_of_one_season_without_playoffs_has_its_games(tmp_path):
 def test_a_league_folder_is_not_written_over(run, tmp_path):
     league = shutil.copytree(SAMPLE, tmp_path / "league")
     before = {file: file.read_bytes() for file in league.iterdir()}
-    with pytest.raises(sim.InputError, match=r"skaters\.csv is already there"):
+    with pytest.raises(sim.InputError, match="is a league folder"):
         export(run, league)
     assert {file: file.read_bytes() for file in league.iterdir()} == before
 

@@ -15,6 +15,7 @@ from sim.model.errors import InputError, did_you_mean, shown
 from sim.model.setup import Setup
 from sim.store.comparison_folder import TABLE, ComparisonFolder
 from sim.store.folder import RunFolder
+from sim.store.parquet import checked_columns, read_parquet, to_parquet
 from sim.store.run import Run
 from sim.studies.comparison.changes import ASKED_FIRST, Change, changes_in, teams_dealing, worth_showing
 from sim.studies.comparison.findings import Findings, shootout_rules
@@ -49,14 +50,18 @@ class Comparison:
     def __repr__(self) -> str:
         return f"<Comparison of {', '.join(self._variants)}: {len(self.seasons):,} seasons in {self.folder}>"
 
+    def check_files(self) -> None:
+        """Raises an InputError that names a file which is damaged."""
+        for run in self.runs.values():
+            run.check_files()
+        if self.complete:
+            checked_columns(self._path / TABLE)
+
     @cached_property
     def table(self) -> pd.DataFrame:
         """A row for each variant and metric. For a partial comparison it is worked out from the seasons there are."""
         if self.complete:
-            try:
-                return pd.read_parquet(self._path / TABLE)
-            except (OSError, pa.ArrowInvalid) as error:
-                raise InputError(f"{self.folder / TABLE} is missing or damaged ({error}); use --resume") from None
+            return read_parquet(self._path / TABLE).to_pandas()
         runs = {name: run for name, run in self.runs.items() if run.seasons}
         return compare_runs(self._variants, runs, self.setups, self.seasons)
 
@@ -118,5 +123,5 @@ def conclude(folder: ComparisonFolder, setups: Mapping[str, Setup]) -> None:
     """Writes the table of variants that have all been played, and marks the comparison complete."""
     runs = {name: Run(setup.settings.out) for name, setup in setups.items()}
     table = compare_runs(list(setups), runs, setups, next(iter(runs.values())).seasons)
-    write_whole(folder.path / TABLE, table.to_parquet(index=False))
+    write_whole(folder.path / TABLE, to_parquet(pa.Table.from_pandas(table, preserve_index=False)))
     folder.write_manifest(setups, [], complete=True)
