@@ -4,13 +4,14 @@ import re
 import statistics
 from collections.abc import Sequence
 
+from sim.files.column_notes import warn_not_read
 from sim.files.game_days import looks_like_a_day
 from sim.files.game_words import WHEN, WHEN_CHECKS, Mark, are_flags, as_flag, marks_in
 from sim.files.header_words import words_of
 from sim.files.headers import Check, Headers, Kind, Need, mostly
 from sim.files.notes import Notes
 from sim.files.numbers import is_number
-from sim.files.table import Table, warn_not_read
+from sim.files.table import Table
 from sim.model.errors import shown
 
 # 5 - 2 or 5:2, but not a time such as 19:00 or 7:30, a date or a record.

@@ -3,23 +3,25 @@
 import contextlib
 import datetime
 import re
-from collections.abc import Iterable, Sequence
+import warnings
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from sim.files.grid import Grid, read_grids
+from sim.files.header_rows import find_header, groups_above, rows_under
 from sim.files.header_words import squeezed
-from sim.files.headers import IGNORE, ColumnChoices, Kind, find_candidates, titles_of
+from sim.files.headers import IGNORE, ColumnChoices, Kind, find_candidates
 from sim.files.notes import Notes, listed
-from sim.files.numbers import is_blank, is_number, number_reader
+from sim.files.numbers import is_blank, number_reader
 from sim.model.dates import read_dates
 from sim.model.errors import InputError, Problems, nearest, shown
 from sim.model.values import Reader, Unfit, or_blank, text
 
 MAX_NAME = 200
-_ROWS_ABOVE_A_HEADER, _FAULTS_A_ROW, _LARGEST_FIGURE = 50, 5, 1e9
+_FAULTS_A_ROW, _LARGEST_FIGURE = 5, 1e9
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], ord(" "))
 
@@ -140,35 +142,18 @@ def read_table(
     notes: Notes | None = None,
     choices: ColumnChoices | None = None,
 ) -> Table:
-    """The table in a file, without its titles and repeated headers. Refuses one that lacks what its kind needs."""
-    choices = choices or ColumnChoices()
-    grids = [(name, grid) for name, grid in (read_grids(path, notes.warn) if notes else read_grids(path)) if grid]
-    if not grids:
-        raise InputError(f"{path} is empty or holds no table; a {kind.what} is needed")
-    headers = [_find_header(grid, kind, choices) for _, grid in grids]
-    suitable = [
-        (needs, bool(kind.sheet and re.search(kind.sheet, name.lower())))
-        for (needs, _), (name, _) in zip(headers, grids, strict=True)
-    ]
-    best = suitable.index(max(suitable))
-    (name, grid), (needs, top) = grids[best], headers[best]
-    if notes and (
-        others := [
-            shown(other) for (other, _), (met, _) in zip(grids, headers, strict=True) if met == needs and other != name
-        ]
-    ):
-        notes.say(f"The {kind.what} is {shown(name)} in {path.name}, and not {listed(others)}.")
+    """The table in a file, without its titles and repeated headers. Refuses one that lacks what its kind needs.
 
+    Doubts go to `notes`, or with none are raised as warnings.
+    """
+    choices, told = choices or ColumnChoices(), notes or Notes()
+    grid, top = _best_grid(path, kind, choices, told)
     labels = grid[top][1]
-    table = Table(
-        path,
-        labels,
-        {},
-        [],
-        find_candidates(kind, labels, _groups_above(grid, top)),
-        choices.find(kind, labels, final=True),
-    )
-    _fill(table, grid, top, kind)
+    candidates = find_candidates(kind, labels, groups_above(grid, top))
+    table = Table(path, labels, {}, [], candidates, choices.find(kind, labels, final=True))
+    _fill(table, rows_under(grid, top, kind, lambda why: told.warn(f"{path}, {why}")), kind)
+    for warning in () if notes else told.warnings:
+        warnings.warn(warning, stacklevel=2)
     if most_rows and len(table.rows) > most_rows:
         raise InputError(f"{path} has {len(table.rows):,} rows, which is over the limit of {most_rows:,}")
     _choose_columns(table, kind)
@@ -179,52 +164,18 @@ def read_table(
     return table
 
 
-def say_columns(table: Table, notes: Notes) -> None:
-    """Tells which columns are read, as what, and which are not."""
-    titles, keys = titles_of(table.labels), {column: key for key, column in table.columns.items()}
-    used = [
-        titles[at] if squeezed(titles[at]) == squeezed(key.split()[0]) else f"{titles[at]} ({key.split()[0]})"
-        for at, key in sorted(keys.items())
-    ]
-    unused = [title for at, title in enumerate(titles) if at not in keys and (table.labels[at] or table.sample(at))]
-    notes.say(f"Columns used in {table.path.name}: {listed(used, 60)}. Not used: {listed(unused, 60) or 'none'}.")
-
-
-def warn_not_read(table: Table, column: int, key: str, notes: Notes, why: str = "") -> None:
-    title = titles_of(table.labels)[column]
-    why = why or f"looks like {key.replace('_', ' ')}"
-    notes.warn(
-        f"Column {shown(title)} of {table.path.name} {why}, and is not used. "
-        f"If it is {key}, call it so, or give make-league --column {shown(f'{title}={key}')}."
-    )
-
-
-def _find_header(grid: Grid, kind: Kind, choices: ColumnChoices) -> tuple[int, int]:
-    """How many of its kind's needs a grid's header meets, and where it is."""
-    best, top = (-1, 0), 0
-    for at, (_, cells) in enumerate(grid):
-        if _has_figures(cells) and at > 0:
-            if best[0] == len(kind.needs) or (kind.ours and at > _ROWS_ABOVE_A_HEADER):
-                break
-            if not kind.ours:  # further down, goalies may follow skaters under a header of their own
-                continue
-        keys = {*find_candidates(kind, cells, _groups_above(grid, at)), *choices.find(kind, cells).values()}
-        if (promise := (sum(need.met_by(keys) for need in kind.needs), len(keys))) > best:
-            best, top = promise, at
-        if at > _ROWS_ABOVE_A_HEADER and best[0] == len(kind.needs):
-            break
-    return best[0], top
-
-
-def _groups_above(grid: Grid, top: int) -> list[str]:
-    """The row over a header, unless it is a title, which has one cell."""
-    return grid[top - 1][1] if top and sum(map(bool, grid[top - 1][1])) > 1 else []
-
-
-def _has_figures(cells: Sequence[str]) -> bool:
-    """Whether this is a row of the body. A header may have a few numbers, as for periods, but is mostly words."""
-    figures = sum(cell[:1].isdigit() for cell in cells)
-    return figures > 1 and figures >= sum(map(bool, cells)) / 3
+def _best_grid(path: Path, kind: Kind, choices: ColumnChoices, notes: Notes) -> tuple[Grid, int]:
+    """Of a file's tables, the first that suits best, and where its header is."""
+    grids = [(name, grid, *find_header(grid, kind, choices)) for name, grid in read_grids(path, notes.warn) if grid]
+    if not grids:
+        raise InputError(f"{path} is empty or holds no table; a {kind.what} is needed")
+    most_needs = max(needs for *_, needs, _ in grids)
+    suitable = [(name, grid, top) for name, grid, needs, top in grids if needs == most_needs]
+    named = [found for found in suitable if kind.sheet and re.search(kind.sheet, found[0].lower())]
+    name, grid, top = (named or suitable)[0]
+    if others := [shown(other) for other, *_ in suitable if other != name]:
+        notes.say(f"The {kind.what} is {shown(name)} in {path.name}, and not {listed(others)}.")
+    return grid, top
 
 
 def _choose_columns(table: Table, kind: Kind) -> None:
@@ -273,25 +224,9 @@ def _check_no_column_twice(table: Table) -> None:
             raise InputError(f"{table.path}: two columns are called {table.label(key)}; keep one")
 
 
-def _fill(table: Table, grid: Grid, top: int, kind: Kind) -> None:
-    """Takes the rows under this header, wherever it is repeated, but not those under another."""
-    width, header = len(table.labels), squeezed("".join(table.labels))
-    titles = {
-        squeezed("".join(cells))
-        for _, cells in grid[max(top - _ROWS_ABOVE_A_HEADER, 0) : top]
-        if not _has_figures(cells)
-    }
-    under_ours = True
-    for number, cells in grid[top + 1 :]:
-        if not any(cell.isdigit() for cell in cells[:8]):
-            text = squeezed("".join(cells))
-            if text == header or _is_another_header(cells, kind):
-                under_ours = text == header
-                continue
-            if text in titles:
-                continue
-        if not under_ours:
-            continue
+def _fill(table: Table, body: Grid, kind: Kind) -> None:
+    width = len(table.labels)
+    for number, cells in body:
         kept = cells[:width] if kind.ours else [_tidy(cell) for cell in cells[:width]]
         table.rows.append((number, kept + [""] * (width - len(cells))))
         if len(cells) < width:
@@ -299,12 +234,6 @@ def _fill(table: Table, grid: Grid, top: int, kind: Kind) -> None:
         elif any(cells[width:]) and sum(map(bool, cells)) > width / 2:
             advice = "put quotes round any cell that holds the separator"
             table.fault(-1, "", f"{len(cells)} cells under {width} headers; {advice}")
-
-
-def _is_another_header(cells: Sequence[str], kind: Kind) -> bool:
-    if kind.ours or any(map(is_number, cells)):
-        return False
-    return sum(bool(kind.keys_for(cell)) for cell in cells) >= max(3, sum(map(bool, cells)) / 4)
 
 
 def _tidy(cell: str) -> str:

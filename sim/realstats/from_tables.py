@@ -5,11 +5,12 @@ from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 
+from sim.files.column_notes import say_columns
 from sim.files.game_columns import SCHEDULE_TABLE
 from sim.files.games import regular_rows
 from sim.files.headers import ColumnChoices
 from sim.files.notes import Notes, listed
-from sim.files.table import Table, read_table, say_columns
+from sim.files.table import Table, read_table
 from sim.model.errors import InputError, Problems
 from sim.model.league import Fixture, Team
 from sim.realstats import eras, mistakes, nhl

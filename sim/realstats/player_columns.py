@@ -4,10 +4,11 @@ import re
 import statistics
 from collections.abc import Callable, Sequence
 
+from sim.files.column_notes import warn_not_read
 from sim.files.header_words import squeezed
 from sim.files.notes import Notes
 from sim.files.numbers import known_numbers, time_reader
-from sim.files.table import Table, warn_not_read
+from sim.files.table import Table
 from sim.model.errors import nearest
 from sim.realstats.headers import GOALIE_TABLE, SKATER_TABLE, are_counts, are_positions
 from sim.realstats.positions import read_positions
@@ -20,6 +21,11 @@ _PARTS = {"pp_goals": "goals", "pp_assists": "assists", "sh_goals": "goals", "sh
 _WANTED = {
     "skaters": ("position", "shots", "pim", "minutes", "plus_minus", "pp_goals", "pp_assists", "sh_goals"),
     "goalies": ("shots_against", "minutes", "starts"),
+}
+_STAND_INS = {
+    "minutes": ["minutes_a_game"],
+    "shots_against": ["saves", "save_pct", "on_goal"],
+    "pp_assists": ["pp_points"],
 }
 # Words that make a header another statistic than the one that it resembles.
 _ANOTHER_STATISTIC = set(
@@ -42,14 +48,15 @@ def with_unnamed_columns(table: Table) -> Table:
             continue
         if "id" not in table and sum(bool(_REFERENCE_ID.fullmatch(cell)) for cell in cells) > 0.9 * len(cells):
             table = table.with_column("id", column)
-        elif (
-            "position" not in table
-            and all(map(read_positions, cells))
-            and len({*map(read_positions, cells)} & {("D",), ("C",), ("F",), ("LW",)}) > 1
-            and "D" in {read_positions(cell)[0] for cell in cells}
-        ):
+        elif "position" not in table and _are_surely_positions(cells):
             table = table.with_column("position", column)
     return table
+
+
+def _are_surely_positions(cells: Sequence[str]) -> bool:
+    """L and R alone are the side that he shoots from."""
+    firsts = {read_positions(cell)[:1] for cell in cells}
+    return () not in firsts and ("D",) in firsts and bool(firsts & {("C",), ("F",), ("LW",)})
 
 
 def without_contradictions(table: Table, notes: Notes) -> Table:
@@ -103,12 +110,6 @@ def ice_time_scale(table: Table, key: str, usual: tuple[int, int]) -> tuple[int,
 
 def warn_of_unread_columns(table: Table, who: str, notes: Notes) -> None:
     """For each figure that would be estimated, points out a column whose header or numbers look like it."""
-    kind = SKATER_TABLE if who == "skaters" else GOALIE_TABLE
-    stand_ins = {
-        "minutes": ["minutes_a_game"],
-        "shots_against": ["saves", "save_pct", "on_goal"],
-        "pp_assists": ["pp_points"],
-    }
     told = " ".join(notes.warnings)
     free = [
         at
@@ -116,28 +117,24 @@ def warn_of_unread_columns(table: Table, who: str, notes: Notes) -> None:
         if _says_something(table, at) and f"'{table.labels[at]}' of {table.path.name}" not in told
     ]
     for key in _WANTED[who]:
-        if any(have in table for have in (key, *stand_ins.get(key, ()))):
+        if any(have in table for have in (key, *_STAND_INS.get(key, ()))):
             continue
-        spellings = kind.headers[key].split(", ")
-        for column in free:
-            label, words = table.labels[column], kind.words(table.labels[column])
-            extra = [words - own for own in map(kind.words, spellings) if own and own < words and len("".join(own)) > 2]
-            if column in table.candidates.get(key, ()):
-                warn_not_read(table, column, key, notes, f"does not hold what {key.replace('_', ' ')} should")
-            elif kind.keys_for(label):
-                continue
-            elif (any(not more & _ANOTHER_STATISTIC for more in extra) and kind.checks[key](table.sample(column))) or (
-                not words & _ANOTHER_STATISTIC
-                and (
-                    nearest(label, [name for name in spellings if len(name) > 4], cutoff=0.8)
-                    or _numbers_suit(table, column, key, who)
-                )
-            ):
-                warn_not_read(table, column, key, notes)
-            else:
-                continue
+        if (column := next((at for at in free if _looks_like(table, at, key, who)), None)) is not None:
+            by_header = column in table.candidates.get(key, ())
+            warn_not_read(table, column, key, notes, "holds something else than its header says" * by_header)
             free.remove(column)
-            break
+
+
+def _looks_like(table: Table, column: int, key: str, who: str) -> bool:
+    kind, label = SKATER_TABLE if who == "skaters" else GOALIE_TABLE, table.labels[column]
+    if kind.keys_for(label):
+        return column in table.candidates.get(key, ())
+    spellings, words = [name for name in kind.headers[key].split(", ") if len(name) > 2], kind.words(label)
+    extra_words = [words - own for own in map(kind.words, spellings) if own and own < words]
+    if any(not extra & _ANOTHER_STATISTIC for extra in extra_words):
+        return kind.checks[key](table.sample(column))
+    misspelled = nearest(label, [name for name in spellings if len(name) > 4], cutoff=0.8)
+    return not words & _ANOTHER_STATISTIC and bool(misspelled or _numbers_suit(table, column, key, who))
 
 
 def _says_something(table: Table, column: int) -> bool:

@@ -7,11 +7,12 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
+from sim.files.column_notes import say_columns
 from sim.files.game_columns import SCHEDULE_TABLE, with_unnamed_columns
 from sim.files.games import game_rows, read_games, regular_rows
 from sim.files.headers import ColumnChoices
 from sim.files.notes import Notes, count, listed
-from sim.files.table import Table, read_table, say_columns
+from sim.files.table import Table, read_table
 from sim.files.unmarked_playoffs import end_of_regular_season
 from sim.model.errors import InputError
 from sim.model.league import MAX_GAMES_A_TEAM, Fixture, Team

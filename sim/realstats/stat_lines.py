@@ -4,11 +4,12 @@ import re
 from collections import defaultdict
 from dataclasses import dataclass, replace
 
+from sim.files.column_notes import say_columns
 from sim.files.game_words import as_flag
 from sim.files.header_words import squeezed
 from sim.files.notes import Notes, count, listed
 from sim.files.numbers import known_numbers, number_reader, time_reader
-from sim.files.table import MAX_NAME, Table, say_columns
+from sim.files.table import MAX_NAME, Table
 from sim.model.errors import InputError, Problems, shown
 from sim.model.league import MAX_GAMES_A_TEAM
 from sim.realstats import player_columns
@@ -315,20 +316,28 @@ def _minutes(table: Table, games: list[float | None], usual: tuple[int, int]) ->
     return [None] * len(games)
 
 
+def _has_positions_in_names(table: Table) -> bool:
+    """As in "Ann Ash (C/LW)". If only a few names are so, the letter marks a captain or tells namesakes apart."""
+    return sum(bool(_AFTER_A_NAME.search(name)) for name in table.texts("name")) > len(table.rows) / 2
+
+
 def _positions(table: Table) -> list[tuple[str, ...]]:
-    """From their column, or else from names such as "Ann Ash (C/LW)". If only a few are so, (C) marks a captain."""
-    after_names = [found[1] if (found := _AFTER_A_NAME.search(name)) else "" for name in table.texts("name")]
-    in_names = "position" not in table and after_names.count("") < len(after_names) / 2
-    return list(map(read_positions, after_names if in_names else table.texts("position")))
+    cells = table.texts("position")
+    if "position" not in table and _has_positions_in_names(table):
+        cells = [found[1] if (found := _AFTER_A_NAME.search(name)) else "" for name in table.texts("name")]
+    return list(map(read_positions, cells))
 
 
 def _names(table: Table) -> list[str]:
-    parts = zip(table.texts("name"), table.texts("first_name"), table.texts("last_name"), strict=True)
+    names = table.texts("name")
+    if _has_positions_in_names(table):
+        names = [_AFTER_A_NAME.sub("", name) for name in names]
+    parts = zip(names, table.texts("first_name"), table.texts("last_name"), strict=True)
     return [_first_name_first(name) if name else f"{first} {last}".strip() for name, first, last in parts]
 
 
 def _first_name_first(written: str) -> str:
-    name = _AFTER_A_NAME.sub("", written.partition("\\")[0]).rstrip("* ")  # a star marks the Hall of Fame, or a rookie
+    name = written.partition("\\")[0].rstrip("* ")  # a star marks the Hall of Fame, or a rookie
     last, _, first = (part.strip() for part in name.partition(","))
     return (
         f"{first} {last}".strip() if name.count(",") == 1 and squeezed(first) not in ("jr", "sr", "ii", "iii") else name

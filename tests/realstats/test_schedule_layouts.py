@@ -240,6 +240,17 @@ def test_a_calendar_year_is_no_season(tmp_path):
     ]
 
 
+def test_a_game_whose_cells_are_like_headers_is_a_game(tmp_path):
+    text = table(
+        "Date,Away,Home,Score,Status,Ending,Site", lambda d, v, a, h, b, e: f"{d},{v},{h},{a}-{b},Final,{e},Home"
+    )
+    assert as_games(with_texts(tmp_path, schedule=text).schedule) == GAMES
+
+
+def test_games_under_another_header_are_not_lost_in_silence(tmp_path):
+    assert warned(with_rows(tmp_path, [*ROWS[:12], "Date,Home,G,Away,G,OT", *ROWS[12:]]), "row 14: the header changes")
+
+
 def test_only_playoffs_is_the_cause_given(tmp_path):
     with pytest.raises(InputError, match="only playoff or exhibition rows"):
         with_rows(tmp_path, [f"{row},Playoffs" for row in ROWS], f"{HEADER},Game Type")
