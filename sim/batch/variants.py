@@ -33,7 +33,8 @@ def played(
         folder.write_manifest(variants, stale)
         write_files(folder.path, {TABLE: None, REPORT: None})
         for name in stale:
-            folder.remove_run(name, reuse=any(_same(folder.path / name, folder.path / new) for new in variants))
+            successors = (setup for setup in variants.values() if _same(folder.path / name, setup.settings.out))
+            folder.remove_run(name, next(successors, None))
         folder.write_manifest(variants, [])
         width = max(map(len, variants))
         for name, setup in variants.items():

@@ -19,7 +19,8 @@ class ComparisonFolder:
         self.path = Path(path)
 
     def holds_a_comparison(self) -> bool:
-        return (self.path / MANIFEST).is_file() or (self.path / TABLE).is_file()
+        lost_its_manifest = (self.path / TABLE).is_file() and not RunFolder(self.path).holds_a_run()
+        return (self.path / MANIFEST).is_file() or lost_its_manifest
 
     def manifest(self) -> dict[str, Any]:
         """`variants` has the baseline first. `stale` names the runs that an --overwrite has yet to remove."""
@@ -47,13 +48,13 @@ class ComparisonFolder:
         """Whether a variant's folder has a run in it, or the beginnings of one."""
         return RunFolder(self.path / name).held_a_run() or (self.path / name / STARTING).exists()
 
-    def remove_run(self, name: str, *, reuse: bool) -> None:
+    def remove_run(self, name: str, successor: Setup | None) -> None:
         """What a user put in the folder stays. The marker lets a new run start beside it."""
         folder = self.path / name
         with locked(folder):
             (folder / STARTING).touch()
-            RunFolder(folder).clear()
-        if not reuse:
+            RunFolder(folder).clear(successor)
+        if not successor:
             (folder / STARTING).unlink()
             (folder / LOCK).unlink(missing_ok=True)
             with suppress(OSError):

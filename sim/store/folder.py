@@ -156,7 +156,7 @@ class RunFolder:
     def start(self, setup: Setup) -> None:
         """Makes it a run with no seasons, in place of any that was here."""
         (self.path / STARTING).touch()
-        self.clear()
+        self.clear(successor=setup)
         for name in table_names(setup.settings.detail):
             (self.path / name).mkdir(exist_ok=True)
         write_files(self.path, {**setup_files(setup), **self._league_tables_to_write(setup)})
@@ -198,13 +198,18 @@ class RunFolder:
             return [self.path / name for name in names if re.fullmatch(r"(league/)?rules/[^/\\]+\.py", name)]
         return []
 
-    def clear(self) -> None:
-        """Removes what a run wrote, and nothing else."""
+    def clear(self, successor: Setup | None = None) -> None:
+        """Removes what a run wrote, and nothing else.
+
+        The copies of its league, charts and rules stay until the successor's replace them: they may be the only ones.
+        """
+        staying = {self.path / name for name in setup_files(successor)} if successor else set()
         files = [self.path / name for name in ("run.json", "report.html", "charts.toml")]
         files += [self.path / "league" / name for name in STORED_LEAGUE] + [*map(self.file, LEAGUE_TABLES)]
         files += self._rule_files()
         for file in files + [self.file(table, part) for table in TABLES for part in self.parts_of(table)]:
-            file.unlink(missing_ok=True)
+            if file not in staying:
+                file.unlink(missing_ok=True)
         self._remove_drafts()
         for name in FOLDERS:
             with suppress(OSError):  # it is not there, or holds something of the user's

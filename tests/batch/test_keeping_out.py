@@ -3,12 +3,14 @@
 import errno
 import os
 import shutil
+import stat
 
 import openpyxl
 import pandas as pd
 import pytest
 
 import sim
+from sim.model.errors import RunError
 from tests.places import PROJECT
 
 FORMAT_1 = PROJECT / "tests/released/format-1"
@@ -175,3 +177,21 @@ def test_init_on_a_full_disk_leaves_nothing(tmp_path, fill_the_disk):
     with pytest.raises(OSError, match=r"No space.*folder.*\.(toml|csv|py)"):
         sim.init(tmp_path / "new/folder")
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("command", ["run", "compare"])
+def test_an_overwrite_that_fails_keeps_the_league_that_it_was_to_play(stored, run, monkeypatch, command):
+    before, force = contents(run / "league"), os.fsync
+
+    def no_room_for_cards(handle):
+        if stat.S_ISREG((about := os.fstat(handle)).st_mode) and about.st_size > 5000:
+            raise OSError(errno.ENOSPC, "No space left on device")
+        force(handle)
+
+    options = OPTIONS | {"league": run / "league", "out": run if command == "run" else stored}
+    options |= {"settings": VARIANTS} if command == "compare" else {}
+    with monkeypatch.context() as patch, pytest.raises(RunError, match=r"skaters\.csv: No space"):
+        patch.setattr(os, "fsync", no_room_for_cards)
+        getattr(sim, command)(overwrite=True, **options)
+    assert contents(run / "league") == before
+    assert sim.run(resume=True, **OPTIONS | {"league": run / "league", "out": run}).complete
