@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from sim.api.series import series
     from sim.api.showing import export, init, print_cards, replay, report
     from sim.api.trying import try_rules
+    from sim.api.worth import worth
 
 __all__ = [
     "InputError",
@@ -35,6 +36,7 @@ __all__ = [
     "series",
     "try_rules",
     "validate",
+    "worth",
 ]
 
 # Where each function is in sim/api. It is imported on first use, so that `--help` does not wait for numba and pandas.
@@ -52,6 +54,7 @@ _HOMES = {
     "series": "series",
     "try_rules": "trying",
     "validate": "cards",
+    "worth": "worth",
 }
 
 

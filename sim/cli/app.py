@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import typer
 
-from sim.cli import compare, export, init, make_league, odds, print_cards, replay, report, run, series, validate
+from sim.cli import compare, export, init, make_league, odds, print_cards, replay, report, run, series, validate, worth
 from sim.cli.terminal import complain
 from sim.model.errors import InputError, RunError
 
@@ -21,6 +21,7 @@ app.command("compare")(compare.compare)
 app.command("odds")(odds.odds)
 app.command("make-league")(make_league.make_league)
 app.command("validate")(validate.validate)
+app.command("worth")(worth.worth)
 app.command("replay")(replay.replay)
 app.command("report")(report.report)
 app.command("export")(export.export)

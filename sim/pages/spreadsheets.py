@@ -24,12 +24,16 @@ ABOUT = "about.csv"
 PROPERTIES = "docProps/core.xml"  # the part of a workbook that has its author, and our checksum
 
 
+def check_room_for_workbook(out: Path, overwrite: bool) -> None:
+    refuse_part_of_a_run(out.parent)
+    refuse_a_league(out.parent, out)
+    check_free(out, _is_our_workbook, overwrite)
+
+
 def write_sheets(sheets: Sheets, out: Path, overwrite: bool = False) -> list[Path]:
     """Writes a workbook, or a folder of CSV files, and returns the files."""
     if out.suffix.lower() == ".xlsx":
-        refuse_part_of_a_run(out.parent)
-        refuse_a_league(out.parent, out)
-        check_free(out, _is_our_workbook, overwrite)
+        check_room_for_workbook(out, overwrite)
         with naming(out):  # openpyxl writes temporary files of its own
             write_whole(out, _with_checksum(_workbook(sheets)))
         return [out]

@@ -1,0 +1,163 @@
+"""What every card is worth: the goals and standings points that it adds to an average team, over a replacement.
+
+Thousands of teams are dealt at random from the league's cards, and play one another. Each card is on many of them, with
+other teammates every time, so least squares can tell its part in their results from everyone else's.
+"""
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import permutations
+
+import numpy as np
+import pandas as pd
+from scipy import sparse, stats
+
+from sim.batch.jobs import Job, jobs_for
+from sim.batch.pool import Pool
+from sim.kernel.simulator import Rows
+from sim.model.league import Fixture, Goalie, League, Skater, Team
+from sim.model.setup import Setup
+
+USUAL_SEASONS = 400
+TEAMS = 42  # to a trial league. Each meets every other at home and away, which makes 82 games
+GAMES = 2 * (TEAMS - 1)
+_FEWEST_DEALS = 40  # teams that even the rarest card is dealt to, on average
+# Cards are dealt as often as they play, which makes the teams average. But none counts as playing less than this share
+# of a season, or too little would be known of it.
+_LEAST_SHARE = 0.35
+# Everyone dealt plays every game, fit and fresh.
+_RULES = dict.fromkeys(["injuries", "fatigue", "skater_usage", "goalie_usage"], False)
+_CODES = [f"T{number}" for number in range(TEAMS)]
+_SCHEDULE = tuple(Fixture(visitor=visitor, home=home) for visitor, home in permutations(_CODES, 2))
+_SEASONS_A_JOB = 10
+
+
+class WorthStudy:
+    """Every card plays about `seasons` seasons or more. `leagues` × `seasons_each` are played in all."""
+
+    def __init__(self, setup: Setup, seasons: int = USUAL_SEASONS) -> None:
+        league = setup.league
+        self._setup, self._cards = setup, _depth_charts(league)
+        self._places = {"F": league.forwards, "D": league.defensemen, "G": 1}
+        cards = self._cards
+        self._weights = (cards.games / league.season_games).clip(_LEAST_SHARE, 1)
+        chance = cards.group.map(self._places) * self._weights / self._weights.groupby(cards.group).transform("sum")
+        self.leagues = math.ceil(_FEWEST_DEALS / chance.min() / TEAMS)
+        self.seasons_each = math.ceil(seasons / _FEWEST_DEALS)
+
+    def play(self, pool: Pool, played: Callable[[int], None] = lambda seasons: None) -> pd.DataFrame:
+        """A row for each card, the best first. `played` hears of each few seasons."""
+        rosters = self._deal()
+        results = np.zeros((self.leagues, TEAMS, 2))
+        for job, totals in pool.play(self._jobs(rosters), _goal_difference_and_points):
+            results[job.key] += totals
+            played(len(job.part.seasons))
+        # A team's own strength is no part of its opponents', which stretches every result by this much.
+        a_game = results / (self.seasons_each * GAMES) * (TEAMS - 1) / TEAMS
+        worth, margin = _over_replacement(rosters, a_game, self._replacements())
+
+        table = self._cards[["player_id", "name", "team", "position", "games"]].copy()
+        for column, figure in enumerate(("goals", "points")):
+            for suffix, sign in (("", 0), ("_low", -1), ("_high", 1)):
+                table[figure + suffix] = (worth[:, column] + sign * margin[:, column]) * table.games
+        table["goals_a_game"] = worth[:, 0]
+        return table.sort_values("goals", ascending=False, kind="stable", ignore_index=True)
+
+    def _deal(self) -> np.ndarray:
+        """The `player_id`s on each team of each league, in a random order that breaks ties in Depth."""
+        dice, groups = np.random.default_rng(self._setup.settings.seed), []
+        for group, places in self._places.items():
+            weights = self._weights[self._cards.group == group]
+            odds = (weights / weights.sum()).to_numpy()
+            teams = [dice.choice(weights.index, places, replace=False, p=odds) for _ in range(self.leagues * TEAMS)]
+            groups.append(dice.permuted(teams, axis=1))
+        return np.hstack(groups).reshape(self.leagues, TEAMS, -1)
+
+    def _jobs(self, rosters: np.ndarray) -> Iterator[Job]:
+        setup, settings = self._setup, self._setup.settings
+        season = settings.season.model_copy(update={"games": GAMES, "playoffs": "none", "playoff_teams": 0})
+        settings = settings.model_copy(update={"season": season, "rules": settings.rules.model_copy(update=_RULES)})
+        ranks = zip(self._cards.depth, self._cards.pp_depth, strict=True)
+        free = [_free_agent(card, *rank) for card, rank in zip(setup.league.players, ranks, strict=True)]
+        teams = tuple(Team(team=code, name=code) for code in _CODES)
+        for number, dealt in enumerate(rosters):
+            cards = [replace(free[card], team=code) for code, ids in zip(_CODES, dealt, strict=True) for card in ids]
+            league = replace(
+                setup.league,
+                season_games=GAMES,
+                teams=teams,
+                skaters=tuple(card for card in cards if isinstance(card, Skater)),
+                goalies=tuple(card for card in cards if isinstance(card, Goalie)),
+                schedule=_SCHEDULE,
+            )
+            trial = replace(setup, settings=settings, source=league, league=league, kept=(), to_play=_SCHEDULE)
+            first = 1 + number * self.seasons_each  # so that every league has dice of its own
+            seasons = range(first, first + self.seasons_each)
+            yield from jobs_for(trial, seasons, ["standings"], key=number, size=_SEASONS_A_JOB)
+
+    def _replacements(self) -> np.ndarray:
+        """For each card, a row of weights that average the replacements in his group: each team's spare skaters, or
+        its last by Depth if it has none, and its last goalie."""
+        cards = self._cards
+        last = cards.groupby(["team", "group"]).depth.transform("max")
+        spare = (cards.depth == last) | ((cards.group != "G") & (cards.depth > cards.group.map(self._places)))
+        group = cards.group.to_numpy(str)
+        among = (group[:, None] == group) & spare.to_numpy()
+        return among / among.sum(axis=1, keepdims=True)
+
+
+def _depth_charts(league: League) -> pd.DataFrame:
+    """A row for each card by `player_id`, with his ranks among his team's forwards, defensemen or goalies."""
+    rows: list[tuple] = [
+        (
+            card.name,
+            card.team,
+            card.positions[0],
+            "D" if card.is_defenseman else "F",
+            card.games,
+            card.depth,
+            card.pp_depth,
+        )
+        for card in league.skaters
+    ]
+    rows += [
+        (card.name, card.team, "G", "G", card.start_pct / 100 * league.season_games, -card.start_pct, 0)
+        for card in league.goalies
+    ]
+    cards = pd.DataFrame(rows, columns=["name", "team", "position", "group", "games", "depth", "pp_depth"])
+    ranks = cards.groupby(["team", "group"])[["depth", "pp_depth"]].rank(method="first").astype(int)
+    return cards.assign(player_id=cards.index, depth=ranks.depth, pp_depth=ranks.pp_depth)
+
+
+def _free_agent(card: Skater | Goalie, depth: int, pp_depth: int) -> Skater | Goalie:
+    """As in a trade (15.5), he keeps his rank, and loses his span and the places that his coach gave him."""
+    card = replace(card, first_game=None, last_game=None, sits_out=False)
+    if isinstance(card, Goalie):
+        return card
+    return replace(card, depth=depth, pp_depth=pp_depth, line="", pk_depth=None, shootout_order=None)
+
+
+def _goal_difference_and_points(setup: Setup, rows: Rows) -> np.ndarray:
+    standings = rows["standings"]
+    figures = standings["goals_for"] - standings["goals_against"], standings["points"]
+    return np.column_stack([np.bincount(standings["team"], figure, TEAMS) for figure in figures])
+
+
+def _over_replacement(rosters: np.ndarray, results: np.ndarray, replacements: np.ndarray) -> tuple[np.ndarray, ...]:
+    """Each card's part in the results, less that of his replacements, and half the width of its 95% interval."""
+    leagues, teams, places = rosters.shape
+    cards, dealt = len(replacements), np.ones(rosters.size)
+    on_team = sparse.csr_array((dealt, (np.arange(rosters.size) // places, rosters.ravel())), (leagues * teams, cards))
+    in_league = np.array([np.bincount(league.ravel(), minlength=cards) for league in rosters], float)
+    # Only a team's results against the mean of its own league say anything.
+    beyond_mean = (results - results.mean(axis=1, keepdims=True)).reshape(leagues * teams, -1)
+    # Adding the same to every card of a group changes no result, so the inverse is taken of the rest.
+    inverse = np.linalg.pinv((on_team.T @ on_team).toarray() - in_league.T @ in_league / teams, 1e-9, hermitian=True)
+    explained = on_team.T @ beyond_mean
+    parts = inverse @ explained
+    freedom = leagues * (teams - 1) - cards
+    variance = np.maximum((beyond_mean**2).sum(axis=0) - (parts * explained).sum(axis=0), 0) / freedom
+    contrast = np.eye(cards) - replacements
+    spread = np.maximum((contrast @ inverse * contrast).sum(axis=1), 0)
+    return contrast @ parts, stats.t.ppf(0.975, freedom) * np.sqrt(np.outer(spread, variance))
