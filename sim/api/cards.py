@@ -83,7 +83,7 @@ def make_league(
     rules, charts = read_house_rules(config, overrides(settings), made_charts())
     house = read_house(config, overrides(settings))
     sources = [*paths.values(), *([Path(config)] if config else []), *(Path(databank).glob("*") if databank else [])]
-    check_room(folder, overwrite, sources)
+    check_room(folder, overwrite, sources, house)
 
     real = _read(source, given, rules.get("season", {}).get("points", {}))
     maker = CardMaker(real, rules, charts, house)
@@ -91,7 +91,7 @@ def make_league(
         warnings.warn(warning, stacklevel=2)
     with progress_bar("Fitting cards", maker.seasons, quiet=quiet) as advance:
         made = maker.fit(advance, pool)
-    check_room(folder, overwrite, sources)  # again, as a card may have been edited meanwhile
+    check_room(folder, overwrite, sources, house)  # again, as a card may have been edited meanwhile
     save_league(made, folder)
     wrote = f"Wrote {made.name} to {folder}: {len(made.teams)} teams and {len(made.players):,} cards."
     kept = [

@@ -7,8 +7,10 @@ from pathlib import Path
 
 from sim.files.league import league_files
 from sim.files.notes import listed
+from sim.files.rule_files import copies_of
 from sim.files.writing import write_files
 from sim.model.errors import InputError
+from sim.model.house import House
 from sim.model.league import League
 from sim.store.folder import STORED_LEAGUE, RunFolder
 from sim.store.locks import foreign_files
@@ -19,7 +21,7 @@ RECORD = "made.json"
 _LEAGUE_FILES = {name.lower() for name in (*STORED_LEAGUE, RECORD)}
 
 
-def check_room(folder: Path, overwrite: bool, sources: list[Path]) -> None:
+def check_room(folder: Path, overwrite: bool, sources: list[Path], house: House = ()) -> None:
     """Refuses a folder in which saving would lose something. `sources` are the files that the league is made from."""
     refuse_part_of_a_run(folder)
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
@@ -45,6 +47,9 @@ def check_room(folder: Path, overwrite: bool, sources: list[Path]) -> None:
             "or add --overwrite to replace any league files there and leave the rest"
         )
     edited = [path.name for path in replaced if record.get(path.name) != _digest(path.read_bytes())]
+    for name, copy in copies_of(house).items():
+        if (folder / name).is_file() and _digest((folder / name).read_bytes()) not in (_digest(copy), record.get(name)):
+            edited.append(name)
     if edited := [name for name in edited if name != RECORD]:
         raise InputError(
             f"--out {folder} holds a league whose {listed(edited)} changed after it was made; "

@@ -44,6 +44,7 @@ class Series(Shown):
             Heading(" against ".join(names)),
             Paragraph(f"{played} {teams[0]['team']} has home ice."),
             *(Paragraph(_told(move)) for move in odds["moves"]),
+            *(Paragraph(f"House rule: {path}") for path in odds["house_rules"]),
             Table(["Team", "Wins the series", *(f"in {n}" for n in teams[0]["in_games"]), "Goals a game"], chances),
             Paragraph("The ± is the 95% margin of error, in points of percentage."),
             Heading("Leading scorers, in an average series"),

@@ -14,6 +14,14 @@ SKATER_SUMS = ("goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh
 
 def check_season(played):
     """`played` is the `Tables` of one season."""
+    sides = check_books(played)
+    for team in played.setup.league.teams:
+        club = _club(played.setup, team.team, [side for side in sides if side.team == team.team])
+        _check_goalies(club, played.setup.settings.rules)
+
+
+def check_books(played):
+    """All that holds whatever users' house rules do. They may pick the starter."""
     setup, sides = played.setup, _sides(played)
     assert [game.game for game in played.games] == list(range(1, len(played.games) + 1))
     assert sum(not game.playoff_round for game in played.games) == len(setup.kept) + len(setup.to_play)
@@ -29,10 +37,10 @@ def check_season(played):
         own = [side for side in sides if side.team == team.team]
         club = _club(setup, team.team, own)
         _check_who_dresses(club, setup)
-        _check_goalies(club, setup.settings.rules)
     _check_standings(played, [side for side in sides if not side.game.playoff_round])
     _check_playoffs(played, [side for side in sides if side.game.playoff_round])
     _check_season_lines(played, [side for side in sides if not side.game.playoff_round])
+    return sides
 
 
 def _sides(played):

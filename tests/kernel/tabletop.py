@@ -118,6 +118,7 @@ def plain_setup(deck=(), *, charts=None, split=({},), puck="C", playoff=False, *
     for prefix, names in (("rules.", Rules.model_fields), ("season.", set(Season.model_fields) - {"games"})):
         settings |= {prefix + name: options.pop(name) for name in names if name in options}
     settings |= {name: options.pop(name) for name in ("moves", "seed") if name in options}
+    settings["rules.house"] = options.pop("rule_files", None)
     plain_split = {"rebound": "D-C", "loose": f"O-{puck}", "assists": "", "injury": True}
     quiet = {
         "action_deck": {"cards": [*map(_action_card, deck), *[QUIET] * (30 - len(deck))]},

@@ -26,6 +26,8 @@ def scoresheet(replay: Replay) -> dict[str, Any]:
         "date": game["date"] and game["date"].date().isoformat(),
         "kept": replay.kept,
     }
+    if replay.setup.house:
+        sheet["house_rules"] = [file.path for file in replay.setup.house]
     for side, team in zip(SIDES, replay.teams, strict=True):
         sheet[side] = {
             "team": team.team,

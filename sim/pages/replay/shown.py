@@ -60,6 +60,7 @@ def _result(sheet: Sheet) -> Iterator[Block]:
     yield Heading(" at ".join(f"{team['name']} {team['goals']}" for team in _teams(sheet)) + ENDINGS[sheet["ending"]])
     when = f"playoff round {sheet['playoff_round']}" if sheet["playoff_round"] else sheet["date"]
     yield Paragraph(f"{sheet['league']}, season {sheet['season']}, game {sheet['game']}{f', {when}' if when else ''}")
+    yield from (Paragraph(f"House rule: {path}") for path in sheet.get("house_rules", ()))
 
 
 def _line_score(sheet: Sheet) -> Iterator[Block]:

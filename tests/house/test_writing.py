@@ -1,0 +1,263 @@
+"""Writing a rule: what it sees and changes at each point, and how its mistakes are told. Nothing here is compiled."""
+
+import datetime
+import textwrap
+
+import pytest
+
+import sim
+from sim.files.setups import read_setup
+from sim.kernel.builds import check_house_rules
+from sim.kernel.house.binding import Bound
+from sim.kernel.house.hooks import HOOKS
+from sim.kernel.house.view_types import facts
+from sim.kernel.house.views import Game, Goalie, Skater, Team, _date_digits
+from sim.kernel.runtime.events import Roll
+from tests.house.shipped import RULES
+from tests.kernel.tabletop import GOAL, INJURY, PENALTY, play, result, seasons
+from tests.places import PROJECT, SAMPLE
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(text, name="mine.py"):
+        (tmp_path / name).write_text("from sim.house import *\n" + textwrap.dedent(text).lstrip("\n"))
+        return str(tmp_path / name)
+
+    return write
+
+
+@pytest.fixture
+def interpreted(monkeypatch):
+    monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")
+
+
+def answering(write, point, answer):
+    return [write(f"@on.{point}\ndef mine({', '.join(HOOKS[point].arguments)}):\n    return {answer}")]
+
+
+@pytest.mark.usefixtures("interpreted")
+class TestEachPoint:
+    def test_starter(self, write):
+        game = play(rule_files=answering(write, "starter", "backup if team.is_home else team.opponent.goalie"))
+        assert game.select("goalie_games", "player") == ["V G1", "H G2"]
+
+    def test_face_off(self, write):
+        game = play(rule_files=answering(write, "face_off", "rating + 50 * team.is_home"))
+        assert {event.detail for event in game.seen(Roll.FACEOFF)} == {2}
+
+    def test_check(self, write):
+        assert not play({5: PENALTY}, rule_files=answering(write, "check", "False")).penalties
+        game = play({5: PENALTY}, cards={"*": {"defending": "TAKE"}}, rule_files=answering(write, "check", "True"))
+        assert game.select("penalties", "player kind") == [("V 1C", "minor")]
+
+    def test_penalty(self, write):
+        game = play(
+            {5: PENALTY}, rule_files=answering(write, "penalty", "Penalty.FIGHT if carrier.team.is_home else None")
+        )
+        assert game.select("penalties", "player minutes") == [("V 1C", 5), ("H 1C", 5)]
+
+    @pytest.mark.parametrize(("answer", "goals", "shots"), [("INSIDE", 1, 1), ("OUTSIDE", 0, 1), ("NONE", 0, 0)])
+    def test_chance(self, write, answer, goals, shots):
+        row = play({90: "OUT-SELF"}, overtime_cards=0, rule_files=answering(write, "chance", f"Chance.{answer}")).row
+        assert (row.home_goals, row.home_shots) == (goals, shots)
+
+    @pytest.mark.parametrize(("answer", "goals", "shots"), [("GOAL", 1, 1), ("REBOUND", 0, 1), ("MISS", 0, 0)])
+    def test_shot(self, write, answer, goals, shots):
+        game = play({90: "OUT-SELF"}, overtime_cards=0, rule_files=answering(write, "shot", f"Shot.{answer}"))
+        assert (game.row.home_goals, game.row.home_shots, game.player("V G1").shots_against) == (goals, shots, shots)
+
+    @pytest.mark.parametrize(("answer", "games"), [("games + 2", 2), ("10**12", 999), ("-5", 0)])
+    def test_injury(self, write, answer, games):
+        game = play({5: INJURY}, INJURED_POSITION=1, INJURY_LENGTH=7, rule_files=answering(write, "injury", answer))
+        assert game.injuries[0].games_out == games
+
+    def test_one_on_one_and_the_order_of_shooters(self, write):
+        files = [
+            *answering(write, "one_on_one", "team.is_home"),
+            write("@on.shootout_order\ndef mine(player):\n    return int(player.is_defenseman)", "order.py"),
+        ]
+        game = play(shootout="base", rule_files=files)
+        assert game.score == (0, 1, "SO")
+        assert game.select("attempts", "shooter", team="H") == ["H 1LD", "H 1RD"]
+
+    def test_what_a_rule_sees_at_a_goal(self, write, capsys):
+        file = write("""
+            @on.after_goal
+            def tell(game, team, player, goalie, chance, strength):
+                print(game.period, game.card, game.cards_left, game.weekday, team.is_home, team.lead, player.goals)
+                print(f"{goalie.goals_against} {chance} {strength}", len(team.on_ice), player == team.on_ice[1])
+        """)
+        play({35: GOAL}, schedule=[result("V", None, "H", None, date=datetime.date(2026, 1, 15))], rule_files=[file])
+        assert capsys.readouterr().out.endswith("2 35 25 4 True 1 1\n1 Chance.INSIDE Strength.EVEN 5 True\n")
+
+    def test_counters_last_as_long_as_they_are_declared_to_and_go_on_in_the_playoffs(self, write, capsys):
+        file = write("""
+            periods = counter("game")
+            games = counter("team", lasts="season")
+            in_net = counter("player")
+            starts = counter("player", lasts="season")
+
+            @on.period_start
+            def count_periods(game):
+                periods[game] += game.period <= 3
+
+            @on.after_game
+            def tell(game):
+                games[game.home] += 1
+                in_net[game.home.goalie] += 1
+                starts[game.home.goalie] += 1
+                goalie = game.home.goalie
+                print(periods[game], games[game.home], in_net[goalie], starts[goalie], game.in_playoffs)
+        """)
+        options = {"playoffs": "league", "best_of": 1, "playoff_bench_goals": 0, "fatigue": False}
+        seasons([GOAL], count=2, games=2, rule_files=[file], **options)
+        assert capsys.readouterr().out.splitlines() == ["3 1 1 1 False", "3 2 1 2 False", "3 3 1 3 True"] * 2
+
+
+def tried(files, **options):
+    return sim.try_rules(files, league=SAMPLE, **options)
+
+
+def test_scripted_dice_pick_the_referee_and_the_replay_tells_each_deed():
+    game = tried(RULES / "referees.py", dice={"referees": [6, 1]})
+    deeds = game.table("house").head(5)
+    assert list(zip(deeds.did, deeds.what, deeds.value, strict=True))[:3] == [
+        ("roll", "d6", 6),
+        ("set", "referee", 6),
+        ("roll", "d100", 1),
+    ]
+    assert "House rule referees rolls a d6." in str(game) and "House rule referees counts one of soft_calls" in str(
+        game
+    )
+    assert "House rule referees changes the check for" in str(game)
+
+
+@pytest.mark.parametrize(
+    ("dice", "message"),
+    [
+        ({"referes": 6}, "did you mean referees"),
+        ({"referees": 7}, "where it rolls a d6"),
+        ({"shot": 13}, "cannot roll"),
+    ],
+)
+def test_loaded_dice_must_be_ones_that_can_be_rolled(dice, message):
+    with pytest.raises(sim.InputError, match=message):
+        tried(RULES / "referees.py", dice=dice)
+
+
+def test_each_rule_has_dice_of_its_own(write):
+    text = "@on.period_start\ndef mine():\n    roll(1000) + roll(1000)"
+    one, other = write(text, "one.py"), write(text, "other.py")
+    alone, second = (tried(files).table("house") for files in ([one], [other, one]))
+    assert list(alone.value) == list(second[second.rule == "one"].value) != list(second[second.rule == "other"].value)
+    assert alone.value.nunique() == len(alone) >= 6
+
+
+def test_a_rule_reads_a_column_of_the_users_own(write, tmp_path, capsys):
+    league = tmp_path / "league"
+    league.mkdir()
+    for file in SAMPLE.iterdir():
+        head, first, *rest = file.read_text(encoding="utf-8").splitlines()
+        more = {"teams.csv": "1.5", "goalies.csv": "7"}.get(file.name)
+        lines = [f"{head},Thin Air", f"{first},{more}", *rest] if more else [head, first, *rest]
+        (league / file.name).write_text("\n".join(lines), encoding="utf-8")
+    text = "thin_air = column()\n@on.starter\ndef mine(team, goalie, backup):\n"
+    file = write(f"{text}    print(thin_air[team], thin_air[goalie] + thin_air[backup])")
+    sim.try_rules(file, league=league)
+    assert capsys.readouterr().out == "1.5 7.0\n0.0 0.0\n"
+    with pytest.raises(sim.InputError, match=r"mine\.py reads a column thin_air, and no card or team"):
+        tried(file)
+
+
+def test_dates_are_the_calendars():
+    for ordinal in range(datetime.date(1899, 12, 1).toordinal(), datetime.date(2101, 4, 1).toordinal()):
+        assert _date_digits(ordinal) == int(datetime.date.fromordinal(ordinal).strftime("%Y%m%d"))
+
+
+def test_a_changed_file_or_helper_is_another_kernel_and_a_changed_number_is_not(write):
+    def source(**settings):
+        return Bound(read_setup(None, {"league": SAMPLE, "rules.house": [file]} | settings).house, False).source
+
+    write("def bonus(): return 1", "helper.py")
+    file = write("import helper\nsize = number(1, 0, 5)\n@on.face_off\ndef mine(): return size + helper.bonus()")
+    first = source()
+    assert source(**{"house.size": 4}) == first
+    write("def bonus(): return 2", "helper.py")
+    assert source() != first
+
+
+SHOT = "@on.shot\ndef mine(game, team, player, result):\n    "
+MISTAKES = [
+    ("@on.after_gaol\ndef mine(): pass", 2, "no point called after_gaol; did you mean after_goal"),
+    ("@on.shot()\ndef mine(): pass", 2, "with no brackets"),
+    ("@on.shot\ndef mine(scorer): pass", 3, "on.shot has no scorer to give; ask for game, team, player"),
+    ("@on.shot\ndef mine(): pass\n@on.chance\ndef mine(): pass", 3, "mine is never called"),
+    ("def mine(:", 2, "this is not Python"),
+    ("import random", 2, "random cannot be imported"),
+    ("size = number(0.5, 0, 1)", 2, "whole numbers"),
+    ("size = number(3)", 2, r"write it as in size = number\(3, 0, 10\)"),
+    ("size = number(3, 0, 5)\ndouble = size * 2", 3, "has a value only inside a rule's functions"),
+    ('wins = counter("league")', 2, "a counter is for a 'game', 'team' or 'player'"),
+    (SHOT + "while True: pass", 4, "a while loop"),
+    (SHOT + "return 'GOAL'", 4, "words such as Shot.GOAL"),
+    (SHOT + "return Shot.GAOL", 4, "did you mean GOAL"),
+    (SHOT + "team.goals = 9", 4, "team.goals cannot be changed"),
+    (SHOT + "game._g.card", 4, "nothing in a game has _g"),
+    (SHOT + "player.ofense", 4, "did you mean offense"),
+    (SHOT + "goalie.fatigue", 4, "goalie is not defined; ask for it as an argument"),
+    (SHOT + "open(1)", 4, "a rule cannot call open"),
+    (SHOT + "mine(game, team, player, result)", 4, "calls itself"),
+    ('wins = counter("team")\n' + SHOT + "wins += 1", 5, r"wins\[team\] = 1"),
+    ("@on.after_game\ndef mine(): return 1", 3, "has nothing to change"),
+]
+WRONG_TYPES = [
+    (SHOT + "return True", 4, "the result that on.shot returns must be a Shot such as Shot.GOAL, and this is True or"),
+    (SHOT + "team.offense", 4, "a team has no offense"),
+    ("def twice(team):\n    return team.pim\n" + SHOT + "twice(team)", 3, "a team has no pim"),
+    ('wins = counter("team")\n' + SHOT + "wins[player] += 1", 5, "wins is counted for a team, and this is a skater"),
+    ('wins = counter("team")\n' + SHOT + "wins[team] = 3 / 2", 5, "a counter holds a whole number.*use //"),
+    (SHOT + "team + 1", 4, "do not go together|unsupported operand"),
+]
+IN_PLAY = [
+    (SHOT + "3 // (game.period - 2)", 4, "this divides by zero"),
+    ("CHART = [1, 2]\n" + SHOT + "CHART[game.period]", 5, "CHART has no such entry"),
+    (SHOT + "roll(game.period - 1)", 4, "a die needs at least one face"),
+]
+
+
+@pytest.mark.parametrize(("text", "line", "message"), MISTAKES + WRONG_TYPES + IN_PLAY)
+def test_a_mistake_is_told_with_its_file_and_line(write, text, line, message):
+    with pytest.raises(sim.InputError, match=rf"mine\.py, line {line}: .*({message})"):
+        tried(write(text))
+
+
+@pytest.mark.parametrize(
+    ("text", "line", "message"), [*WRONG_TYPES, (SHOT + "result == Chance.INSIDE", 4, "do not go together")]
+)
+def test_a_wrong_type_is_found_before_the_kernel_is_compiled(write, text, line, message):
+    with pytest.raises(sim.InputError, match=rf"mine\.py, line {line}: .*({message})"):
+        check_house_rules(read_setup(None, {"league": SAMPLE, "rules.house": write(text)}).house)
+
+
+@pytest.mark.parametrize(
+    ("settings", "message"),
+    [
+        ({"house.momentum_card": 2}, "did you mean momentum_cards"),
+        ({"house.momentum_cards": 1.5}, "is not a whole number from 0 to 30"),
+        ({"rules.house": [RULES / "momentum.py"] * 2}, "give each rule once"),
+        ({"rules.house": "nowhere.py"}, "there is no such file"),
+    ],
+)
+def test_bad_settings(settings, message):
+    with pytest.raises(sim.InputError, match=message):
+        read_setup(None, {"league": SAMPLE, "rules.house": RULES / "momentum.py"} | settings)
+
+
+def test_the_manual_has_every_point_and_everything_that_a_rule_sees():
+    manual = (PROJECT / "docs/house-rules.md").read_text(encoding="utf-8")
+    names = [name for view in (Game, Team, Skater, Goalie) for name in facts(view) if name[0] != "_"]
+    assert [name for name in names if f"`{name}`" not in manual] == []
+    for name, hook in HOOKS.items():
+        [row] = [line for line in manual.splitlines() if line.startswith(f"| `on.{name}` |")]
+        assert all(f"`{argument}`" in row for argument in hook.arguments if argument != "game"), name
