@@ -23,6 +23,7 @@ from sim.batch.cluster import _packed
 from sim.files.setups import read_setup
 from sim.model.errors import RunError
 from tests.batch.runs import assert_same_tables, parts_in, start, wait_until
+from tests.house.shipped import FILES
 from tests.places import PROJECT, SAMPLE
 
 
@@ -68,6 +69,16 @@ def test_a_workers_death_costs_only_time(cluster, tmp_path):
         said = run.stderr.read()
     assert run.returncode == 0, said
     assert_same_tables(out, local)
+
+
+def test_house_rules_go_to_workers_that_do_not_have_their_files(cluster, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    options = {"league": SAMPLE, "seasons": 2, "quiet": True}
+    options["settings"] = {"rules.house": [os.path.relpath(shutil.copy(file, tmp_path)) for file in FILES]}
+    local = sim.run(out="local", **options)
+    cluster.add_workers(1)
+    assert_same_tables(sim.run(out="spread", scheduler=cluster.address, **options).folder, local.folder)
+    assert local.house_events["count"].sum() > 0
 
 
 def test_losing_the_scheduler_keeps_what_was_played(cluster, tmp_path):

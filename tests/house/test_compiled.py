@@ -90,7 +90,7 @@ def test_a_winning_streak_changes_only_games_that_follow_three_wins(base):
 
 def test_a_team_that_played_yesterday_wins_less():
     start = datetime.date(2026, 1, 1)
-    dated = [replace(game, date=start + datetime.timedelta(n // 4 * 3 // 2)) for n, game in enumerate(LEAGUE.schedule)]
+    dated = [replace(game, date=start + datetime.timedelta(n // 2)) for n, game in enumerate(LEAGUE.schedule)]
     last, tired = {}, []
     for game in dated:
         tired.append([(game.date - last.get(team, datetime.date.min)).days <= 1 for team in (game.visitor, game.home)])
@@ -170,3 +170,9 @@ def test_a_run_keeps_its_rules_and_resumes_only_with_the_same_ones(tmp_path):
     assert_same_tables(run("extended", 2, resume=True).folder, run("whole", 2).folder)
     sim.run(league=folder, seasons=1, out=tmp_path / "whole", overwrite=True, quiet=True)
     assert not (tmp_path / "whole/rules").exists()
+
+
+def test_a_division_by_zero_stops_the_run_with_its_file_and_line(tmp_path):
+    settings = {"rules.house": FILES, "house.divisor": 0}
+    with pytest.raises(sim.InputError, match=r"wild\.py, line \d+: this divides by zero\n.*wild // divisor"):
+        sim.run(league=SAMPLE, seasons=1, out=tmp_path / "run", settings=settings, quiet=True)

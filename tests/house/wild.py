@@ -5,6 +5,7 @@ import math
 from sim.house import Chance, Penalty, PenaltyRating, Shot, Strength, column, counter, event, number, on, roll
 
 wild = number(0, 0, 1)
+divisor = number(1, 0, 1)
 grit = column(default=1.5)
 seen = counter("game", lasts="season")
 touches = counter("player")
@@ -71,7 +72,7 @@ def starts(game, team, goalie, backup):
 
 @on.face_off
 def draws(player):
-    touches[player] += wild
+    touches[player] += wild // divisor
     return huge() if wild else None
 
 

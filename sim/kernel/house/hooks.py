@@ -27,8 +27,8 @@ class Hook:
     as_code: str = "_value"  # the kernel's value, kept within its limits, from the function's `_answer`
     still_open: str = "True"  # whether an earlier rule has left anything to ask about
 
-    def __call__(self, function: Function) -> Function:
-        if not hasattr(function, "__code__"):
+    def __call__(self, function: Function | None = None) -> Function:
+        if function is None or not hasattr(function, "__code__"):
             raise TypeError(f"write @on.{self.name} just above a function, with no brackets")
         function.hooks = (*getattr(function, "hooks", ()), self)  # type: ignore[attr-defined]
         return function
