@@ -5,7 +5,7 @@ An outside shot or a drive against it is an inside shot on a d20 within `tired_o
 
 from sim.house import Chance, event, number, on, roll
 
-tired_odds = number(7, 0, 20)
+tired_odds = number(11, 0, 20)
 second_nights = event()
 
 

@@ -33,7 +33,7 @@ def read_setup(
     find: FindLeague | None = None,
 ) -> Setup:
     """The setup of a run. `overrides` go by dotted names, and `default_out` serves where there is no config."""
-    layers = [_default_out(config, default_out), *read_layers(config, overrides)]
+    layers = _layers(config, overrides, default_out)
     name, out = _league_name(layers), merged(layer.given for layer in layers)["out"]
     setup = _layered(read_league(find(name, out) if find else name), layers)
     warn_of_unused_charts(name, [layer.charts for layer in layers if layer.charts])
@@ -46,8 +46,7 @@ def read_variants(
     config: Config = None, overrides: Overrides = None, *, find: FindLeague | None = None
 ) -> dict[str, Setup]:
     """The setup of each variant of a comparison, the baseline first. Each one's `out` is OUT/<name>."""
-    given = read_layers(config, overrides)
-    layers = [_default_out(config, "results/compare"), *given]
+    layers = _layers(config, overrides, "results/compare")
     out = merged(layer.given for layer in layers)["out"]
     league_in = functools.cache(lambda name: read_league(find(name, out) if find else name))
     setups, variants = {}, variant_layers(layers)
@@ -83,7 +82,7 @@ class Variations:
     """A config and its overrides, read once, for trying many changes to them."""
 
     def __init__(self, config: Config, overrides: Overrides, default_out: str) -> None:
-        self.layers = [_default_out(config, default_out), *read_layers(config, overrides)]
+        self.layers = _layers(config, overrides, default_out)
         self._league_in = functools.cache(read_league)
 
     def setup(self, changes: Overrides = None) -> Setup:
@@ -112,8 +111,10 @@ def stored_setup(folder: Path | str, settings: Mapping[str, Any]) -> Setup:
     return resolved(read_league(folder / "league"), stored.model_copy(update={"out": folder}), charts, house)
 
 
-def _default_out(config: Config, without_config: Path | str) -> Layer:
-    return Layer({"out": Path(without_config) if config is None else Path("results", Path(config).stem)})
+def _layers(config: Config, overrides: Overrides, default_out: Path | str) -> list[Layer]:
+    """Those that are given, over one that says where to write."""
+    given = read_layers(config, overrides)
+    return [Layer({"out": Path(default_out) if config is None else Path("results", Path(config).stem)}), *given]
 
 
 def _league_name(layers: list[Layer]) -> str:
