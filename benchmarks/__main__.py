@@ -1,68 +1,73 @@
-"""Prints the table of docs/performance.md. It takes about seven minutes and 4 GB of scratch disk."""
+"""Prints the tables of docs/performance.md. It takes about three minutes, and needs two idle cores.
+
+A shared machine's speed drifts, so this version and the first release are timed in turns, and ranges are given.
+"""
 
 import platform
-import shutil
 import tempfile
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from statistics import median
 
 from benchmarks.floor import floor_seconds
-from benchmarks.measures import Cost, bytes_in, command, games_in, kernel_seconds
+from benchmarks.measures import FIRST_RELEASE, PROJECT, Version, first_release
 
-SEASONS, REPEATS = 2000, 3
-
-
-def row(figure: str, shown: str, target: str, met: bool) -> None:
-    print(f"| {figure} | {shown} | {target}{'' if met else ' (missed)'} |", flush=True)
+SEASONS, TURNS = 400, 3
+SIX_RULES = "referees momentum winning-streak back-to-back fights home-ice"
 
 
-def per_game(figure: str, seconds: float, floor: float, most: float) -> None:
-    row(figure, f"{seconds * 1e6:.1f} µs, {seconds / floor:.2f} × the floor", f"{most} ×", seconds <= most * floor)
+def span(figures: Sequence[float], scale: float = 1, places: int = 2) -> str:
+    low, high = (f"{figure * scale:.{places}f}" for figure in (min(figures), max(figures)))
+    return low if low == high else f"{low} to {high}"
 
 
-def wait(figure: str, seconds: float, floor: float, most_games: int) -> None:
-    row(figure, f"{seconds:.2f} s", f"{most_games * floor:.2f} s", seconds <= most_games * floor)
+def beside(figure: str, pairs: Sequence[Sequence[float]], unit: str, at_least: float) -> None:
+    """`pairs` has the first release's time and then this version's, for each turn."""
+    scale, gains = {"s": 1, "µs": 1e6}[unit], [old / new for old, new in pairs]
+    old, new = (f"{span(times, scale, 1)} {unit}" for times in zip(*pairs, strict=True))
+    print(f"| {figure} | {old} | {new} | {span(gains)} × | {at_least} ×{' (missed)' * (median(gains) < at_least)} |")
+
+
+def alone(figure: str, shown: str, target: str, met: bool) -> None:
+    print(f"| {figure} | {shown} | {target}{' (missed)' * (not met)} |")
 
 
 def main(scratch: Path) -> None:
-    out = scratch / "run"
+    old, new = Version(first_release(scratch / "source"), scratch / "old"), Version(PROJECT, scratch / "new")
 
-    def run(seasons: int, *more: object, **environment: str) -> Cost:
-        shutil.rmtree(out, ignore_errors=True)
-        return command("run", "--seasons", seasons, "--out", out, *more, **environment)
+    def in_turns(measure: Callable[[Version], float], turns: int = TURNS) -> list[tuple[float, float]]:
+        return [(measure(old), measure(new)) for _ in range(turns)]
 
-    floors, kernels = zip(*((floor_seconds(), kernel_seconds()) for _ in range(7)), strict=True)
-    floor = median(floors)
-    print(f"{platform.platform()}, Python {platform.python_version()}. The floor is {floor * 1e6:.2f} µs a game.\n")
-    print("| Figure | Measured | Target |\n|---|---|---|")
-    per_game("Kernel, one core, box scores filled, a game", median(kernels), floor, 3)
+    print(f"{platform.platform()}, Python {platform.python_version()}\n")
+    print(f"| Figure | {FIRST_RELEASE} | Now | Speed-up | Target |\n|---|---|---|---|---|")
+    [cold] = in_turns(lambda version: version.play("run", 1).seconds, turns=1)
+    replay = new.command("replay", new.out, "--game", 1000, "--rolls").seconds
+    warm = in_turns(lambda version: version.play("run", 1).seconds)
+    beside("First compile", [[first - later for first, later in zip(cold, warm[0], strict=True)]], "s", 0.9)
+    beside("A run of one season", warm, "s", 1.5)
+    kernels = in_turns(lambda version: version.kernel_seconds((None, {}))[0], turns=2)
+    beside("Kernel, one core, a game", kernels, "µs", 1)
+    for figure, more, at_least in (
+        ('`detail = "seasons"`', ["--set", "detail=seasons"], 1.25),
+        ("all tables", [], 1.4),
+    ):
+        times = in_turns(lambda version, more=more: version.play("run", SEASONS, *more).seconds, turns=2)
+        beside(f"`run` of {SEASONS} seasons, {figure}", times, "s", at_least)
+    disk = new.bytes_on_disk() / new.games()
+    beside("The default `compare`", in_turns(lambda version: version.play("compare", 100).seconds, turns=1), "s", 1.4)
 
-    start_up = median(run(1).seconds for _ in range(REPEATS))
-
-    def wall(*more: object) -> float:
-        return (run(SEASONS, *more).seconds - start_up) / games_in(out)
-
-    light = median(wall("--workers", 2, "--set", "detail=seasons") for _ in range(REPEATS))
-    per_game('`run`, two cores, `detail = "seasons"`, a game', light, floor, 2)
-    # Taken in turns, since a shared machine's speed drifts.
-    pairs = [(wall("--workers", 1), wall("--workers", 2)) for _ in range(REPEATS)]
-    per_game("`run`, two cores, all tables on disk, a game", median(two for _, two in pairs), floor, 3)
-    gain = median(one / two for one, two in pairs)
-    row("Two workers against one", f"{gain:.2f} × as fast", "1.8 ×", gain >= 1.8)
-    size = bytes_in(out) / games_in(out)
-    row("Disk, all tables", f"{size:.0f} bytes a game", "350", size < 350)
-
-    plain, small = run(1000, "--workers", 2), run(1000, "--workers", 2)
-    large = run(10_000, "--workers", 2).peak_bytes / small.peak_bytes
-    row("Peak memory, 1,000 seasons", f"{small.peak_bytes / 1e6:.0f} MB", "1 GB", small.peak_bytes < 1e9)
-    row("Peak memory, 10,000 seasons", f"{large:.2f} × that", "1.15 ×", large <= 1.15)
-    variant = command("compare", "--seasons", 1000, "--workers", 2, "--out", scratch / "compare").seconds / 3
-    share = variant / median([plain.seconds, small.seconds])
-    row("`compare`, 1,000 seasons, each of three variants", f"{share:.2f} × a run", "1.15 ×", share <= 1.15)
-
-    wait("First compile", run(1, NUMBA_CACHE_DIR=str(scratch / "cold")).seconds - start_up, floor, 10_000_000)
-    wait("A later run of one season", start_up, floor, 1_000_000)
-    wait("`--help`", median(command("--help").seconds for _ in range(5)), floor, 150_000)
+    print("\n| Figure | Now | Target |\n|---|---|---|")
+    floor = min(floor_seconds() for _ in range(3))
+    files = [str(PROJECT / f"configs/rules/{name}.py") for name in SIX_RULES.split()]
+    cases = (None, {}), (str(PROJECT / "configs/modern.toml"), {}), (None, {"rules.house": files})
+    plain, modern, house = new.kernel_seconds(*cases)
+    alone(f"Kernel against the floor of {floor * 1e6:.2f} µs", f"{plain / floor:.2f} ×", "2 ×", plain <= 2 * floor)
+    for figure, seconds in (("`modern.toml`", modern), ("six shipped rule files", house)):
+        alone(f"Kernel with {figure}", f"{seconds / plain - 1:+.0%}", "+15%", seconds <= 1.15 * plain)
+    alone("The first `replay`, after a run", f"{replay:.1f} s", "5 s", replay <= 5)
+    alone("Disk, all tables", f"{disk:.0f} bytes a game", "350", disk < 350)
+    small, large = (new.play("run", seasons).peak_bytes / 1e6 for seasons in (200, 1000))
+    alone("Peak memory, 200 and 1,000 seasons", f"{small:.0f} and {large:.0f} MB", "500 MB", large < 500)
 
 
 with tempfile.TemporaryDirectory() as folder:

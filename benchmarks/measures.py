@@ -1,16 +1,21 @@
 """How each figure is measured. Commands are timed from outside, as a user would run them."""
 
+import io
+import json
 import os
+import shutil
 import subprocess
 import sys
-import time
+import tarfile
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import pyarrow.dataset
 
-from sim.files.setups import read_setup
-from sim.kernel.simulator import Simulator
+PROJECT = Path(__file__).parent.parent
+FIRST_RELEASE = "13b358a"
+LEAGUE = PROJECT / "tests/released/games/thirty-two"  # the built-in league of that release
 
 # The system counts a child's peak memory from its parent's size, so commands are started by a small go-between.
 GO_BETWEEN = """
@@ -27,27 +32,45 @@ class Cost:
     peak_bytes: int
 
 
-def command(*arguments: object, **environment: str) -> Cost:
-    words = [sys.executable, "-c", GO_BETWEEN, sys.executable, "-m", "sim", *map(str, arguments)]
-    done = subprocess.run(words, capture_output=True, text=True, env=os.environ | environment)
+class Version:
+    """A copy of hockeysim, with a compile cache that starts empty and a folder to play into."""
+
+    def __init__(self, code: Path, scratch: Path) -> None:
+        scratch.mkdir()
+        self.out, self.scratch = scratch / "out", scratch
+        self.environment = os.environ | {"PYTHONPATH": str(code), "NUMBA_CACHE_DIR": str(scratch / "cache")}
+
+    def _python(self, *words: object) -> str:
+        command = [sys.executable, "-P", *map(str, words)]
+        done = subprocess.run(command, capture_output=True, text=True, env=self.environment, cwd=self.scratch)
+        if done.returncode:
+            sys.exit(done.stderr)
+        return done.stdout
+
+    def command(self, *arguments: object) -> Cost:
+        seconds, peak = self._python("-c", GO_BETWEEN, sys.executable, "-m", "sim", *arguments).split()
+        return Cost(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024))
+
+    def play(self, command: str, seasons: int, *more: object) -> Cost:
+        shutil.rmtree(self.out, ignore_errors=True)
+        return self.command(command, "--league", LEAGUE, "--seasons", seasons, "--workers", 2, "--out", self.out, *more)
+
+    def kernel_seconds(self, *cases: tuple[str | None, dict[str, Any]]) -> list[float]:
+        """A case is a config and settings."""
+        return json.loads(self._python(PROJECT / "benchmarks/kernel.py", LEAGUE, json.dumps(cases)))
+
+    def games(self) -> int:
+        return pyarrow.dataset.dataset(self.out / "games").count_rows()
+
+    def bytes_on_disk(self) -> int:
+        return sum(file.stat().st_size for file in self.out.rglob("*") if file.is_file())
+
+
+def first_release(folder: Path) -> Path:
+    """Its source, out of the checkout's history."""
+    done = subprocess.run(["git", "archive", FIRST_RELEASE, "sim"], cwd=PROJECT, capture_output=True)
     if done.returncode:
-        sys.exit(done.stderr)
-    seconds, peak = done.stdout.split()
-    return Cost(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024))
-
-
-def games_in(run: Path) -> int:
-    return pyarrow.dataset.dataset(run / "games").count_rows()
-
-
-def bytes_in(run: Path) -> int:
-    return sum(file.stat().st_size for file in run.rglob("*") if file.is_file())
-
-
-def kernel_seconds(seasons: int = 70, at_a_time: int = 14) -> float:
-    """CPU seconds a game on the built-in league, with every table filled."""
-    simulator = Simulator(read_setup())
-    simulator.play(1, at_a_time)
-    start = time.process_time()
-    games = sum(len(simulator.play(first, at_a_time)["games"]) for first in range(1, seasons, at_a_time))
-    return (time.process_time() - start) / games
+        sys.exit(f"The benchmark needs a git checkout that has commit {FIRST_RELEASE}.")
+    with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
+        archive.extractall(folder, filter="data")
+    return folder
