@@ -26,6 +26,12 @@ def contents(folder):
     return {file.relative_to(folder).as_posix(): file.read_bytes() for file in files}
 
 
+@pytest.fixture(autouse=True)
+def no_plots(monkeypatch):
+    """Drawing a comparison's report would take most of these tests' time."""
+    monkeypatch.setattr("sim.api.playing.write_comparison_report", lambda comparison: None)
+
+
 @pytest.fixture(scope="module")
 def whole(tmp_path_factory):
     """A comparison whose runs have three parts each."""
