@@ -10,6 +10,7 @@ from sim.model.errors import InputError
 
 if TYPE_CHECKING:
     from sim import analysis, house
+    from sim.api import season
     from sim.api.cards import make_league, validate
     from sim.api.loading import load
     from sim.api.odds import odds
@@ -33,6 +34,7 @@ __all__ = [
     "replay",
     "report",
     "run",
+    "season",
     "series",
     "try_rules",
     "validate",
@@ -61,6 +63,8 @@ _HOMES = {
 def __getattr__(name: str) -> Any:
     if name in _HOMES:
         return getattr(importlib.import_module(f"sim.api.{_HOMES[name]}"), name)
+    if name == "season":
+        return importlib.import_module("sim.api.season")
     if name in __all__:
         return importlib.import_module(f"sim.{name}")
     raise AttributeError(f"module 'sim' has no attribute {name!r}")

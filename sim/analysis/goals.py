@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.scan import Columns, Scan, check_choice, goals_in_play, ratio
-from sim.model.codes import CARD_SECONDS, PERIOD_SECONDS, REGULATION, SHOTS, STRENGTHS
+from sim.analysis.scan import Columns, Scan, check_choice, goals_in_play, ratio, where
+from sim.model.codes import CARD_SECONDS, NULL, PERIOD_SECONDS, REGULATION, SHOTS, STRENGTHS
 from sim.model.errors import InputError
 from sim.store.run import Run, Seasons
+from sim.store.steps import holds_a_season
 
 SPLITS = ("period", "minute", "strength", "shot", "team", "venue", "score_state")
 ONE_TEAM = {"team", "venue", "score_state"}  # split by any of these, a rate is one team's and not both teams'
@@ -42,8 +43,22 @@ def goal_rates(results: Run, by: str | Sequence[str] | None = None, *, seasons: 
 
 def _games_and_goals(scan: Scan, keys: Sequence[str]) -> Iterator[tuple[Columns, Columns | None]]:
     if scan.results.has_box_scores or set(keys) - {"team", "venue"}:
-        return scan.with_games("goals", "period time_s team strength shot", OF_GAMES)
+        parts = scan.with_games("goals", "period time_s team strength shot", OF_GAMES)
+        return (_fully_listed(*part, keys) for part in parts) if holds_a_season(scan.results.folder) else parts
     return ((games, None) for games in scan.played_games(OF_GAMES))
+
+
+def _fully_listed(games: Columns, goals: Columns, keys: Sequence[str]) -> tuple[Columns, Columns]:
+    """Without the games played by hand whose scoresheets lack a goal, or what these keys need to know of one."""
+    needs = {"period": ("period", "minute", "score_state"), "time_s": ("minute", "score_state"), "shot": ("shot",)}
+    told = np.ones(len(goals["at"]), bool)
+    for column, splits in needs.items():
+        told &= (goals[column] != NULL) | set(keys).isdisjoint(splits)
+        goals[column] = np.where(goals[column] == NULL, 1, goals[column])
+    scored = goals_in_play(games, "home") + goals_in_play(games, "visitor")
+    whole = np.bincount(goals["at"], told, len(scored)) == scored
+    goals = where(goals, whole[goals["at"]])
+    return where(games, whole), goals | {"at": (np.cumsum(whole) - 1)[goals["at"]]}
 
 
 class _Cells:

@@ -58,8 +58,9 @@ class Scan:
 
 
 def were_played(games: Columns) -> np.ndarray:
-    """Which games are of the regular season and are not kept results, which have only their scores."""
-    return (games["playoff_round"] == 0) & (games["home_shots"] != NULL)
+    """Which games are of the regular season and have all their figures, as kept results and some scoresheets do not."""
+    known = [values != NULL for name, values in games.items() if name.startswith(("home_", "visitor_"))]
+    return np.logical_and.reduce([games["playoff_round"] == 0, *known])
 
 
 def goals_in_play(games: Columns, side: str) -> np.ndarray:

@@ -1,5 +1,6 @@
 """How the teams finish."""
 
+import warnings
 from collections import defaultdict
 
 import numpy as np
@@ -24,6 +25,10 @@ def playoff_odds(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
     if results.setup.settings.season.playoffs == "none":
         raise InputError(f'{results.folder} has no playoff odds, as it was played with season.playoffs = "none"')
     table = mean_standings(scan)
+    if "title" not in table or not table["title"].any():
+        why = "these are only the rounds reached so far; `season odds` (sim.season.odds) has the odds from today"
+        warnings.warn(f"the season in {results.folder} is not over, so {why}", stacklevel=2)
+        table = table if "title" in table else table.assign(playoffs=0.0, title=0.0)
     odds = table[[*scan.teams.columns, *table.loc[:, "playoffs":].columns]]
     return odds.sort_values(["playoffs", "title"], ascending=False, kind="stable", ignore_index=True)
 

@@ -72,10 +72,10 @@ def percent(share: float, places: int = 1) -> str:
     return f"{share:.{places}%}"
 
 
-def playoff_finish(team: pd.Series) -> str:
-    """How far a team went, from one season's row of `mean_standings`."""
+def playoff_finish(team: pd.Series, over: bool = True) -> str:
+    """How far a team went, from one season's row of `mean_standings`. Until it is `over`, no round is the last."""
     rounds = team["playoffs":].drop("title")
     reached = int(rounds.sum())
     if team["title"]:
         return "Champion"
-    return "" if not reached else "Final" if reached == len(rounds) else f"Round {reached}"
+    return "" if not reached else "Final" if reached == len(rounds) and over else f"Round {reached}"

@@ -14,6 +14,7 @@ from sim.pages.replay.shown import Scoresheet
 from sim.pages.report import write_comparison_report, write_run_report
 from sim.pages.written import Written
 from sim.store.run import Run
+from sim.store.steps import holds_a_season
 from sim.studies.comparison import Comparison
 
 
@@ -45,6 +46,11 @@ def report(
     results, page = _opened(run), None if out is None else a_path("out", out)
     if isinstance(results, Comparison) and season is None:
         return Written(write_comparison_report(results, page, overwrite))
+    if holds_a_season(results.folder) and isinstance(results, Run):
+        from sim.pages.season.weekly import write_weekly_page
+
+        results.chosen(_season(season))
+        return Written(write_weekly_page(results, page, overwrite))
     return Written(write_run_report(_one_run(results, "for one season"), _season(season), page, overwrite))
 
 

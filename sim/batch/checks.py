@@ -11,6 +11,7 @@ from sim.model.setup import Setup
 from sim.store.locks import foreign_files, locked, refuse_if_in_use
 from sim.store.parts import Part
 from sim.store.places import refuse_part_of_a_run
+from sim.store.steps import holds_a_season
 
 Plan = TypeVar("Plan")
 
@@ -42,6 +43,10 @@ def check_flags(folder: Path, what: str, complete: bool | None, *, resume: bool,
     """`what` is "run" or "comparison". `complete` is that of the one in the folder, or None if there is none."""
     if resume and overwrite:
         raise InputError(f"--resume keeps a {what} and --overwrite replaces it; give only one of them")
+    if holds_a_season(folder):
+        raise InputError(
+            f"{folder} holds a league's season, which only `hockeysim season` changes; choose another --out"
+        )
     if complete is None:
         refuse_foreign(folder, what, "choose another --out")
     elif not resume and not overwrite:

@@ -21,6 +21,7 @@ class Job:
     part: Part
     tables: Collection[str]  # those that the kernel is to fill
     key: Any = None  # the caller's own label, such as a variant's name
+    simulator: Callable[[Setup], Any] = Simulator  # makes what plays it, such as one that begins in mid-season
 
 
 def jobs_for(
@@ -35,5 +36,5 @@ def jobs_for(
 def play_job(job: Job, reduce: Reducer[Result]) -> Result:
     """A thread keeps its simulator for as long as it is given the same setup."""
     if getattr(_this_thread, "setup", None) is not job.setup:
-        _this_thread.simulator, _this_thread.setup = Simulator(job.setup), job.setup
+        _this_thread.simulator, _this_thread.setup = job.simulator(job.setup), job.setup
     return reduce(job.setup, _this_thread.simulator.play(job.part.first, len(job.part.seasons), job.tables))

@@ -9,7 +9,21 @@ from typing import Annotated, Any
 
 import typer
 
-from sim.cli import compare, export, init, make_league, odds, print_cards, replay, report, run, series, validate, worth
+from sim.cli import (
+    compare,
+    export,
+    init,
+    make_league,
+    odds,
+    print_cards,
+    replay,
+    report,
+    run,
+    season,
+    series,
+    validate,
+    worth,
+)
 from sim.cli.terminal import complain
 from sim.model.errors import InputError, RunError
 
@@ -19,6 +33,7 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 app.command("run")(run.run)
 app.command("compare")(compare.compare)
 app.command("odds")(odds.odds)
+app.add_typer(season.season, name="season")
 app.command("make-league")(make_league.make_league)
 app.command("validate")(validate.validate)
 app.command("worth")(worth.worth)

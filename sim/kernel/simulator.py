@@ -57,6 +57,10 @@ class Simulator:
             if all(rows <= len(self._buffers[name]) for name, rows in written.items()):
                 return {name: self._buffers[name][:rows] for name, rows in written.items()}
             needed = {name: rows + rows // 4 for name, rows in written.items()}
+            self.rewind()
+
+    def rewind(self) -> None:
+        """Before the same games are played again with more room. A whole season starts afresh by itself."""
 
     def stop_after(self, game: int) -> "Simulator":
         """Has it play only the start of a season."""

@@ -52,6 +52,12 @@ PLAYER_GAME = (*GAME, TEAM, Column("player_id"))
 PLAYER_SEASON = (Column("season"), TEAM, *counts("player_id games"))
 SKATER_LINE = counts("goals assists plus_minus shots pim pp_goals sh_goals toi_s")
 
+# What a scoresheet need not say (17.2). These columns have nulls only in a season with games played by hand.
+MAY_BE_LEFT_OUT = {
+    "goals": ("period", "time_s", "shot"),
+    **dict.fromkeys(("penalties", "injuries"), ("period", "time_s")),
+}
+
 TABLES = {
     "games": Table(
         (

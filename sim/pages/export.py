@@ -3,12 +3,12 @@
 import pandas as pd
 
 from sim.analysis import wording
-from sim.analysis.players import ranked
 from sim.analysis.scan import Scan
 from sim.analysis.teams import mean_standings
 from sim.model.errors import InputError
 from sim.pages.report.settings import without_folders
 from sim.pages.report.tables import goalie_rates
+from sim.pages.season.players import players_ranked
 from sim.store.run import Run
 from sim.studies.comparison import Comparison
 
@@ -107,7 +107,7 @@ def _standings(scan: Scan) -> pd.DataFrame:
     if scan.seasons > 1:
         sheet["Points, low (5%)"], sheet["Points, high (95%)"] = table["low"], table["high"]
     if "title" in table and scan.seasons == 1:
-        sheet["Playoffs"] = [wording.playoff_finish(team) for _, team in table.iterrows()]
+        sheet["Playoffs"] = [wording.playoff_finish(team, table["title"].any()) for _, team in table.iterrows()]
     elif "title" in table:
         for name in table.loc[:, "playoffs":]:
             sheet[f"{name.replace('_', ' ').capitalize()} %"] = (100 * table[name]).round(2)
@@ -115,14 +115,14 @@ def _standings(scan: Scan) -> pd.DataFrame:
 
 
 def _skaters(scan: Scan) -> pd.DataFrame:
-    table = ranked(scan, "points", (*_beyond(SKATERS, "games goals assists"), "toi_s"))
+    table = players_ranked(scan, "points", (*_beyond(SKATERS, "games goals assists"), "toi_s"))
     sheet = _headed(table, {"name": "Player", "team": "Team", "position": "Position"} | SKATERS)
     sheet["Minutes a game"] = (table["toi_s"] / 60 / table["games"]).round(2)
     return sheet
 
 
 def _goalies(scan: Scan) -> pd.DataFrame:
-    table = ranked(scan, "wins", (*_beyond(GOALIES, "games shots_against goals_against"), "toi_s"))
+    table = players_ranked(scan, "wins", (*_beyond(GOALIES, "games shots_against goals_against"), "toi_s"))
     sheet = _headed(table, {"name": "Player", "team": "Team"} | GOALIES)
     saved, average = goalie_rates(table)
     sheet["Save percentage"], sheet["Goals-against average"] = saved.round(3), average.round(2)

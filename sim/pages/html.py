@@ -1,5 +1,6 @@
 """HTML from the templates in sim/pages/templates. Every value is escaped."""
 
+from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -36,11 +37,18 @@ def write_page(out: Path, template: str, generator: str, values: dict[str, Any],
     if out.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"--out {out} is not a name such as page.html; for a PDF, print that page from a browser")
     refuse_part_of_a_run(out.parent)
+    check_free(out, is_made_by(generator), overwrite)
+    write_whole(out, page_file(template, generator, values))
 
+
+def page_file(template: str, generator: str, values: dict[str, Any]) -> bytes:
+    page = render(template, generator=generator, **values) + f"<!-- {BLANK} -->\n"
+    return with_checksum(page.encode(errors="replace"))
+
+
+def is_made_by(generator: str) -> Callable[[Path], bool]:
     def is_ours(path: Path) -> bool:
         content = path.read_bytes()
         return f'content="{generator}"'.encode() in content and not is_changed(content)
 
-    check_free(out, is_ours, overwrite)
-    page = render(template, generator=generator, **values) + f"<!-- {BLANK} -->\n"
-    write_whole(out, with_checksum(page.encode(errors="replace")))
+    return is_ours

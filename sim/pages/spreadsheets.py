@@ -16,6 +16,7 @@ from sim.files.grid import as_csv
 from sim.files.writing import check_free, naming, write_files, write_whole
 from sim.model.errors import InputError
 from sim.pages.export import CHANGES, Sheets
+from sim.pages.workbook_cells import put
 from sim.store.places import refuse_a_league, refuse_part_of_a_run
 
 AUTHOR = "hockeysim export"
@@ -75,8 +76,9 @@ def _workbook(sheets: Sheets) -> bytes:
     book.properties.identifier = BLANK
     for name, table in sheets.items():
         sheet = book.create_sheet(name)
-        for row in [list(table), *_rows(table)]:
-            sheet.append([_fit_for_xml(cell) if isinstance(cell, str) else cell for cell in row])
+        for number, row in enumerate([list(table), *_rows(table)], 1):
+            for column, value in enumerate(row, 1):
+                put(sheet.cell(number, column), value)
         for heading, *cells in sheet.columns:
             heading.font, heading.alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
             _format_column(heading.value, cells)
@@ -89,17 +91,10 @@ def _workbook(sheets: Sheets) -> bytes:
     return content.getvalue()
 
 
-def _fit_for_xml(text: str) -> str | None:
-    return re.sub("[\x00-\x08\x0b-\x1f\ufffe\uffff]", " ", text) or None
-
-
 def _format_column(heading: str, cells: list[Any]) -> None:
     has_fractions = any(isinstance(cell.value, float) and not cell.value.is_integer() for cell in cells)
     for cell in cells:
-        if isinstance(cell.value, str):
-            # openpyxl takes "=..." for a formula and "#N/A" for an error. The prefix keeps it text when it is edited.
-            cell.data_type, cell.quotePrefix = "s", cell.value.startswith(tuple("=+-@#"))
-        elif has_fractions:
+        if has_fractions and not isinstance(cell.value, str):
             cell.number_format = "0.0000" if heading in CHANGES else "0.000" if heading == "Save percentage" else "0.00"
 
 

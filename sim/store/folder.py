@@ -16,10 +16,11 @@ from sim.model.errors import InputError, shown
 from sim.model.setup import Setup
 from sim.model.tables import TABLES
 from sim.store.identity import ENGINE, SAME_RULES, inputs
-from sim.store.locks import LOCK, STARTING
+from sim.store.locks import LOCK, STARTING, locked
 from sim.store.manifests import Damaged, read_manifest, write_manifest
 from sim.store.parquet import checked_columns, league_tables, read_parquet, to_parquet
 from sim.store.parts import Part
+from sim.store.steps import UNFINISHED, finish_step
 
 LEAGUE_TABLES = ("teams", "players")
 FOLDERS = ("rules", "league/rules", "league", *LEAGUE_TABLES, *TABLES)  # all that a run may have in it
@@ -53,7 +54,14 @@ class RunFolder:
         begun = (self.path / "league" / "league.toml").exists() and not (self.path / STARTING).exists()
         return self.holds_a_run() or (begun and self.has_tables())
 
+    def finish_any_step(self) -> None:
+        """Of a league's season, if the program that was taking it was killed."""
+        if (self.path / UNFINISHED).exists():
+            with locked(self.path):
+                finish_step(self.path)
+
     def manifest(self) -> dict[str, Any]:
+        self.finish_any_step()
         if not self.held_a_run():
             stopped = (self.path / STARTING).exists()
             why = "it was stopped before it began" if stopped else "it has no run.json"

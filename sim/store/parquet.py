@@ -3,6 +3,7 @@
 import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from sim.model.errors import InputError
 from sim.model.house import event_names
 from sim.model.league import League, Skater
 from sim.model.setup import Setup
-from sim.model.tables import TABLES, Column
+from sim.model.tables import MAY_BE_LEFT_OUT, TABLES, Column
 
 CHECKSUM_KEY = "hockeysim checksum"  # in the footer. Parquet's own checksums leave the footer unguarded
 ROWS_IN_CACHE = 4096
@@ -28,8 +29,14 @@ def part_files(setup: Setup, rows: Mapping[str, np.ndarray]) -> dict[str, bytes]
     return {name: to_parquet(to_arrow(name, table, teams, event_names(setup.house))) for name, table in rows.items()}
 
 
-def to_arrow(name: str, rows: np.ndarray, teams: Sequence[str], events: Sequence[str] = ()) -> pa.Table:
+def to_arrow(
+    name: str, rows: np.ndarray, teams: Sequence[str], events: Sequence[str] = (), by_hand: bool = False
+) -> pa.Table:
+    """With `by_hand`, some rows may be from scoresheets that left things out."""
     columns = TABLES[name].columns
+    if by_hand:
+        blanks = [key for key in MAY_BE_LEFT_OUT.get(name, ()) if NULL in rows[key]]
+        columns = tuple(replace(column, nullable=True) if column.name in blanks else column for column in columns)
     across = rows.view(np.int32).reshape(len(rows), len(columns))
     # Arrow's pool keeps its memory between parts, where numpy would have the system clear it afresh.
     down = np.frombuffer(pa.allocate_buffer(across.nbytes), np.int32).reshape(across.shape[::-1])

@@ -1,11 +1,17 @@
 """Plays one game again, and makes sure that it is the game that the run stored."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
 
-from sim.kernel.simulator import Simulator
+from sim.books.journal import read_journal
+from sim.books.playing import played
+from sim.kernel.ongoing import GAME_TABLES, Ongoing
+from sim.kernel.simulator import Rows, Simulator
 from sim.model.codes import SIDES
 from sim.model.errors import InputError
 from sim.model.league import Team
@@ -13,6 +19,7 @@ from sim.model.setup import Setup, trusting
 from sim.store.folder import RunFolder
 from sim.store.parquet import to_arrow
 from sim.store.run import Run
+from sim.store.steps import holds_a_season
 
 Row = dict[str, Any]
 
@@ -29,6 +36,7 @@ class Replay:
     setup: Setup
     rows: dict[str, list[Row]]  # this game's rows of each table, with team codes and labels
     events: list[Event]
+    house: Sequence[Row] = ()  # what house rules have counted
 
     @property
     def game(self) -> Row:
@@ -37,7 +45,7 @@ class Replay:
     @property
     def kept(self) -> bool:
         """Rule 14.6: it has a score, but was not played."""
-        return not self.events
+        return not self.events and not self.game["by_hand"]
 
     @property
     def teams(self) -> list[Team]:
@@ -46,7 +54,19 @@ class Replay:
 
 
 def watch(setup: Setup, season: int, game: int, simulator: Simulator | None = None) -> Replay:
-    rows, events = (simulator or Simulator(setup).stop_after(game)).watch(season, game)
+    return _replay(setup, *(simulator or Simulator(setup).stop_after(game)).watch(season, game))
+
+
+def next_replay(season: Ongoing) -> Replay:
+    counts = [count for count in season.counts_of_next_game() if count.lasts != "game"]
+    before = [count.value(season.g) * (count.lasts == "event") for count in counts]
+    replay = _replay(season.setup, *season.watch_next())
+    return replace(
+        replay, house=[count.record(count.value(season.g) - was) for count, was in zip(counts, before, strict=True)]
+    )
+
+
+def _replay(setup: Setup, rows: Rows, events: np.ndarray) -> Replay:
     seen = [Event(*event) for event in events[list(Event._fields)].tolist()]
     return Replay(setup, _readable(rows, setup), seen)
 
@@ -58,11 +78,17 @@ def replay_game(results: Run, season: int, game: int, trust_rules: bool = False)
         playoffs = f", and the playoffs are {regular + 1} to {len(games)}" if regular < len(games) else ""
         raise InputError(f"season {season} has no game {game}; its regular games are 1 to {regular}{playoffs}")
     stored = games[games.game == game].iloc[0].dropna().drop("date", errors="ignore").to_dict()
+    if stored.get("by_hand"):
+        lists = {name: pa.concat_tables(results.arrow_parts(name, season, None)) for name in GAME_TABLES}
+        return Replay(
+            results.setup, {name: rows.filter(pc.field("game") == game).to_pylist() for name, rows in lists.items()}, []
+        )
     folder = RunFolder(results.folder)
     setup = folder.setup()
     if reason := folder.why_not_the_same(setup):
         raise InputError(f"cannot replay {results.folder}: {reason}. The stored score is {_score(stored)}")
-    replay = watch(trusting(setup) if trust_rules else setup, season, game)
+    steps = read_journal(results.folder).steps if holds_a_season(results.folder) else [{"step": "play", "to": game}]
+    replay = next_replay(played(trusting(setup) if trust_rules else setup, steps, game - 1, season))
     if not replay.rows["games"] or any(replay.game[column] != figure for column, figure in stored.items()):
         raise InputError(
             f"game {game} of season {season} does not come out as it is stored ({_score(stored)}), so the files "

@@ -18,13 +18,14 @@ def scoresheet(replay: Replay) -> dict[str, Any]:
     game = replay.game
     shots, goals = _shots(replay), Counter((goal["team"], goal["period"]) for goal in replay.rows["goals"])
     begun = [event.value for event in replay.events if event.what == Note.PERIOD]
-    periods = range(1, max([0, *begun, *(period for _, period in goals)]) + 1)
+    periods = range(1, max([0, *begun, *(period for _, period in goals)]) + 1) if begun else ()
     sheet = {
         "format": 1,
         "league": replay.setup.league.name,
         **{key: game[key] for key in ("season", "game", "playoff_round", "ending")},
         "date": game["date"] and game["date"].date().isoformat(),
         "kept": replay.kept,
+        "by_hand": game["by_hand"],
     }
     if replay.setup.house:
         sheet["house_rules"] = [file.path for file in replay.setup.house]
@@ -38,7 +39,7 @@ def scoresheet(replay: Replay) -> dict[str, Any]:
         }
     for table in LISTS:
         sheet[table] = [_with_names(replay, row) for row in replay.rows[table]]
-    return sheet
+    return sheet | ({"house": list(replay.house)} if replay.house else {})
 
 
 def _with_names(replay: Replay, row: Row) -> Row:

@@ -44,7 +44,7 @@ class Scoresheet(Shown):
         return [
             *_result(sheet),
             *([Paragraph(as_text(self._rolls), verbatim=True)] if self._rolls else []),
-            *_line_score(sheet),
+            *([Paragraph("It was played by hand.")] if sheet["by_hand"] else _line_score(sheet)),
             *_goals(sheet),
             *_whistles(sheet),
             *_attempts(sheet),
@@ -87,7 +87,9 @@ def _list(title: str, headings: list[str], rows: list[list[Any]]) -> Iterator[Bl
 
 
 def _moment(row: Sheet) -> list[str]:
-    return [period_name(row["period"]), clock(row["time_s"]).rjust(5), row["team"]]
+    """A game that was played by hand may not have its times."""
+    time = "" if row["time_s"] is None else clock(row["time_s"])
+    return [period_name(row["period"]) if row["period"] else "", time.rjust(5), row["team"]]
 
 
 def _goals(sheet: Sheet) -> Iterator[Block]:
@@ -96,9 +98,9 @@ def _goals(sheet: Sheet) -> Iterator[Block]:
     for goal in sheet["goals"]:
         score[goal["team"]] += 1
         assists = ", ".join(filter(None, (goal["assist1"], goal["assist2"]))) or "unassisted"
-        how = [goal["strength"], CHANCE_NAMES[goal["shot"]]]
+        how = [goal["strength"], *([CHANCE_NAMES[goal["shot"]]] if goal["shot"] else [])]
         how += ["empty net"] * (goal["goalie"] is None) + ["winner"] * goal["winning"]
-        running = "-".join(str(score[team["team"]]) for team in _teams(sheet))
+        running = "" if sheet["by_hand"] else "-".join(str(score[team["team"]]) for team in _teams(sheet))
         rows.append([*_moment(goal), running, goal["scorer"], assists, ", ".join(how)])
     yield from _list("Scoring", ["Period", "Time", "Team", "Score", "Goal", "Assists", "How"], rows)
 

@@ -90,7 +90,7 @@ def skaters(players: pd.DataFrame, one_season: bool) -> list[Column]:
 def goalie_rates(players: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
     """Save percentage, and goals against per 60 minutes."""
     shots, seconds = (players[name].where(players[name] > 0) for name in ("shots_against", "toi_s"))
-    return 1 - players.goals_against / shots, 3600 * players.goals_against / seconds
+    return players.get("saved", 1 - players.goals_against / shots), 3600 * players.goals_against / seconds
 
 
 def goalies(players: pd.DataFrame, one_season: bool) -> list[Column]:
