@@ -59,7 +59,7 @@ def test_every_game_may_be_entered_from_its_replay(league, case, monkeypatch):
         sheet, guesses = read_scoresheet(scoresheet(next_replay(by_dice)), upcoming(by_hand))
         assert not guesses
         by_hand.enter(sheet)
-    entered, played = by_hand.tables(), by_dice.tables()
+    entered, played = by_hand.tables(), Simulator(setup).play(1, 1)
     played["games"]["by_hand"] = True
     for name, rows in played.items():
         assert entered[name].tolist() == rows.tolist(), name
