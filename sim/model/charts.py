@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from sim.model import values, vocabulary
-from sim.model.codes import APPROACHES, INJURIES, PENALTIES, PENALTY_RATINGS, POSITIONS, SHOTS
+from sim.model.codes import APPROACHES, INJURIES, MOST_BEHIND, PENALTIES, PENALTY_RATINGS, POSITIONS, SHIFTS, SHOTS
 from sim.model.errors import Problems, did_you_mean, shown
 from sim.model.league import Charts
 from sim.model.values import STAR_SPELLINGS, Reader, Unfit, format_number, plain, stars
@@ -97,6 +97,15 @@ def _assists(value: Any) -> str:
     return " ".join(entries)
 
 
+def _shift(value: Any) -> str:
+    found = re.fullmatch(r"([1-4]{3})[- ]?([1-3]{2})", plain(str(value)).strip(), re.ASCII)
+    if not found:
+        raise Unfit(
+            'is not the lines (1 to 4) of the LW, C and RW and the pairs (1 to 3) of the LD and RD, as in "112-11"'
+        )
+    return "-".join(found.groups())
+
+
 def _faceoffs(*winners: str) -> Row:
     right = f"a side ({', '.join(winners)}), a dash, and a position or ANY"
     return _exactly(20, choice(joined(winners, [*POSITIONS, "ANY"]), right))
@@ -141,6 +150,10 @@ CHARTS = _chart(
         "penetration": _chart(dict.fromkeys("1234", _exactly(5, _D20))),
         "power_play": _chart({str(roll): _POWER_PLAY for roll in range(1, 21)}),
         "injury_length": _chart({"rolls": _by_2d6(choice(INJURIES))}),
+        "two_unit_power_play": _chart({str(roll): _POWER_PLAY for roll in range(1, 21)}),
+        "shifts": _chart(dict.fromkeys("123456", _exactly(SHIFTS, _shift))),
+        "pull_goalie": _chart(dict.fromkeys(["first", "last"], _exactly(MOST_BEHIND, whole(0, 30)))),
+        "absence": _chart({"games": _exactly(6, whole(1, 99))}),
         "injury_rating": _chart(dict.fromkeys(INJURY_RATINGS, _INJURY)),
         "net_approach": _chart({"rolls": _by_2d6(choice(APPROACHES))}),
         "outcome": _chart(

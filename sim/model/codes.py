@@ -59,6 +59,8 @@ WIN, LOSS, OVERTIME_LOSS, TIED = range(4)
 # A lineup is 13 places: three lines as LW, C, RW, then two pairs as LD, RD.
 FIRST_PAIR, LINEUP = 9, 13
 ON_BENCH, UNPLACED = 13, 14
+SHIFTS, MOST_BEHIND = 6, 3  # shifts to a period (13.4); the largest deficit that 13.6 and 13.8 tell apart
+BEST_ASSIST = 9
 NO_BENCH_SHIFTS = 3  # a side has a lineup for each period, and then this one
 
 CARD_SECONDS, PERIOD_CARDS, REGULATION_CARDS = 40, 30, 90

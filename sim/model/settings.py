@@ -157,6 +157,15 @@ class Rules(Section):
     pull_goalie_cards: Annotated[int, whole(0, 30)] = 3
     play_for_the_point: bool = False
     play_for_the_point_cards: Annotated[int, whole(0, 30)] = 10
+    shift_chart: bool = False
+    two_units: bool = False
+    score_effect: Annotated[int, whole(0, 6)] = 0
+    long_change: Annotated[int, whole(0, 20)] = 0
+    pull_goalie_chart: bool = False
+    dump_in: Annotated[int, whole(0, 20)] = 0
+    rest_goalies: bool = False
+    long_absences: bool = False
+    playmakers_first: bool = False
     charts: Annotated[Path | None, BeforeValidator(values.or_blank(_path))] = None
     house: Annotated[list[str], BeforeValidator(_paths)] = []
 

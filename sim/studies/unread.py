@@ -13,6 +13,13 @@ READ_ONLY_WITH: dict[str, Mapping[str, object]] = {
     "charts.injury_length": {"injuries": True},
     "charts.injury_rating": {"injuries": True},
     "charts.injured_position": {"injuries": True},
+    "charts.power_play": {"two_units": False},
+    "charts.two_unit_power_play": {"two_units": True},
+    "charts.shifts": {"shift_chart": True},
+    "charts.pull_goalie": {"pull_goalie_chart": True},
+    "charts.absence": {"long_absences": True},
+    "rules.pull_goalie_chart": {"pull_goalie": True},
+    "rules.dump_in": {"play_for_the_point": True},
     "rules.pull_goalie_cards": {"pull_goalie": True},
     "rules.play_for_the_point_cards": {"play_for_the_point": True},
 }
@@ -29,4 +36,4 @@ def never_read(names: Collection[str], setups: Iterable[Setup]) -> list[str]:
 
 def _setting(needs: Mapping[str, object]) -> str:
     name, value = next(iter(needs.items()))
-    return f"rules.{name} = " + ("true" if value is True else f'"{value}"')
+    return f"rules.{name} = " + (str(value).lower() if isinstance(value, bool) else f'"{value}"')

@@ -202,6 +202,9 @@ def test_the_independent_audit(tmp_path):
     cases += [hard_case(2, **HARD_CASES[name][0]) for name in ("everyone hurt", "nobody scores", "everybody scores")]
     for number, (league, settings) in enumerate(cases):
         write_league(league, tmp_path / f"league{number}")
-        out, settings = tmp_path / f"run{number}", settings | {"rules.pull_goalie_cards": 3}
+        out, settings = (
+            tmp_path / f"run{number}",
+            settings | {"rules.pull_goalie_cards": 3, "rules.pull_goalie_chart": False},
+        )
         sim.run(league=tmp_path / f"league{number}", seasons=3, out=out, workers=1, settings=settings, quiet=True)
         assert runpy.run_path(str(SHARED / "audit.py"))["audit"](out) == [], number

@@ -106,6 +106,13 @@ def _charts(dice):
         "tendency": numbers("tendency", 20),
         "outcome": numbers("outcome", 6),
         "power_play": {roll: _power_play_row(dice) for roll in own["power_play"]},
+        "two_unit_power_play": {roll: _power_play_row(dice) for roll in own["power_play"]},
+        "shifts": {
+            roll: ["".join([*dice.choices("1234", k=3), "-", *dice.choices("123", k=2)]) for _ in row]
+            for roll, row in own["shifts"].items()
+        },
+        "pull_goalie": numbers("pull_goalie", 30),
+        "absence": {"games": dice.choices([1, 2, 5, 99], k=6)},
         "injury_length": {"rolls": dice.choices(["OK", "PERIOD", "GAME", "RATING"], k=11)},
         "injury_rating": {
             rating: row | {"games": dice.choice(["0", "2", "0-3", "d6", "2d6", "999", "99d6"])}

@@ -32,7 +32,7 @@ def check_books(played):
         else:
             _check_scoring(side)
             _check_penalties(side, played.setup.charts["penalty_length"])
-            _check_clock(side, setup.settings.rules)
+            _check_clock(side, setup)
     for team in setup.league.teams:
         own = [side for side in sides if side.team == team.team]
         club = _club(setup, team.team, own)
@@ -122,8 +122,8 @@ def _check_penalties(side, lengths):
     assert side.pp_goals <= side.pp_chances and side.other.sh_goals <= side.pp_chances
 
 
-def _check_clock(side, rules):
-    log, game = side.log, side.game
+def _check_clock(side, setup):
+    log, game, rules = side.log, side.game, setup.settings.rules
     if game.ending == "REG":
         cards = [90]
     elif last := [goal for goal in log.goals + side.other.log.goals if goal.period > 3]:
@@ -131,7 +131,8 @@ def _check_clock(side, rules):
     else:
         cards = [690 if game.playoff_round else 90 + rules.overtime_cards]
     in_net, skated = _total(log.goalie_games, "toi_s"), _total(log.skater_games, "toi_s")
-    assert any(0 <= 40 * count - in_net <= 40 * rules.pull_goalie_cards * rules.pull_goalie for count in cards)
+    pulled = max(setup.charts["pull_goalie"]["first"]) if rules.pull_goalie_chart else rules.pull_goalie_cards
+    assert any(0 <= 40 * count - in_net <= 40 * pulled * rules.pull_goalie for count in cards)
     assert any(0 <= 200 * count - skated <= 80 * side.other.pp_chances for count in cards)
     for rows in (log.goals, log.penalties, log.injuries):
         assert all(0 <= row.time_s < 1200 and _moment(row) < 40 * max(cards) + 1 for row in rows)
@@ -188,6 +189,9 @@ def _check_who_dresses(club, setup):
                     games = side.number - max(club.kept, (card.first_game or 1) - 1)
                     healthy[card.name] = by_pace * (dressed[card.name] * league.season_games - paces[card.name] * games)
             in_order = sorted(healthy, key=healthy.get) + sorted(hurt, key=hurt.get) + elsewhere
+            if by_pace and setup.settings.rules.long_absences:  # 13.11: dice decide which of the healthy sit
+                played = {row.player for row in side.log.skater_games}
+                in_order[: len(healthy)] = sorted(healthy, key=lambda name: name not in played)
             due += in_order[: min(max(len(healthy), fewest), places)]
         assert sorted(row.player for row in side.log.skater_games) == sorted(due), f"game {side.game.game}"
         dressed.update(due)
@@ -205,7 +209,7 @@ def _allowance(card, club):
 
 def _check_goalies(club, rules):
     """Rules 2.5, 2.6, 9.1 to 9.3 and 15.3."""
-    starts, run, hot, barred = Counter(), {}, set(), set()
+    starts, run, hot, barred, last_night = Counter(), {}, set(), set(), {}
     for side in club.sides:
         in_playoffs = side.game.playoff_round > 0
         if side.number == club.scheduled + 1:
@@ -223,16 +227,18 @@ def _check_goalies(club, rules):
         if in_playoffs:
             allowed = [name for name in names[:2] if name not in barred]
             may_start = (allowed if len(allowed) == 1 else [name for name in names[:2] if name in rested] + names)[:1]
-        elif rules.goalie_usage:
-            left = [card.name for card in here if starts[card.name] < _allowance(card, club)]
-            may_start = [name for name in left if name in rested] or left or names[:1]
         else:
-            may_start = (rested + names)[:1]
+            left = [card.name for card in here if starts[card.name] < _allowance(card, club) or not rules.goalie_usage]
+            resting = last_night.get(side.game.date - 1) if rules.rest_goalies and side.game.date else None  # 13.10
+            left = [name for name in left if name != resting] or left
+            may_start = [name for name in left if name in rested] or left or names[:1]
+            may_start = may_start if rules.goalie_usage else may_start[:1]
         starter, *relief = rows = sorted(side.log.goalie_games, key=lambda row: not row.started)
         assert starter.started and starter.player in may_start, f"game {side.game.game}"
         backup = next((name for name in names if name != starter.player), None)
         assert [(row.player, row.started) for row in relief] in ([], [(backup, False)])
         starts[starter.player] += 1
+        last_night = {side.game.date: starter.player}
 
         was_run, run, hot, barred = run, {}, set(), set()
         for row in rows:

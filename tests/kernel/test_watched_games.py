@@ -1,6 +1,7 @@
 """Games of random leagues, followed card by card, where the rules meet in ways that no scripted game has."""
 
 from collections import Counter
+from itertools import cycle
 from math import inf
 
 import numpy as np
@@ -14,21 +15,46 @@ from tests.kernel.tabletop import SIDES, Game
 
 
 class Bench:
-    """One team's skaters, sent out by rules 2.3, 2.4, 3.1, 3.4, 3.5 and 11.1."""
+    """One team's skaters, sent out by rules 2.3, 2.4, 3.1, 3.4, 3.5, 11.1 and 13.4."""
 
     def __init__(self, game, side):
         self.game, self.lineup = game, game.lineup(SIDES[side])
         dressed = [card for card in game.setup.league.skaters if card.name in self.lineup]
         self.dressed = {card.name: card for card in sorted(dressed, key=lambda card: card.depth)}
         self.lines, self.pairs = "123", "12"
-        if game.setup.settings.rules.random_line_order:
+        self.shifts = self.by_chart(side) if game.setup.settings.rules.shift_chart else None
+        if game.setup.settings.rules.random_line_order and not self.shifts:
             self.lines = ["123", "132", "213", "231", "312", "321"][game.seen(Roll.LINE_ORDER)[side].value - 1]
             self.pairs = "12" if game.seen(Roll.PAIR_ORDER)[side].value <= 3 else "21"
         self.instead = {(game.name(shift.value), shift.detail): shift.who for shift in game.seen(Note.BENCH_SHIFT)}
         self.cards, self.back_for, self.ice = Counter(), Counter(), [None] * 5
 
+    def by_chart(self, side):
+        """The five of every shift in the game."""
+        forwards, backs = (
+            [name for name, card in self.dressed.items() if name in self.lineup[13:] and card.is_defenseman == kind]
+            for kind in (False, True)
+        )
+        fourth = [(forwards + [None] * 2)[place] for place in (1, 0)] + [None]
+        if len(forwards) == 3:
+            centre = max(forwards, key=lambda name: (self.dressed[name].faceoff, "C" in self.dressed[name].positions))
+            better, other = (name for name in forwards if name != centre)
+            fourth = [other, centre, better] if self.dressed[better].positions[0] == "RW" else [better, centre, other]
+        lines, pairs = self.lineup[:9] + fourth, self.lineup[9:13] + backs + [None] * 2
+        turns, shifts = (cycle(self.lineup[:9]), cycle(self.lineup[9:13])), []
+        for roll in self.game.seen(Roll.SHIFTS)[side::2]:
+            for shift in self.game.setup.charts["shifts"][str(roll.value)]:
+                on = [lines[3 * int(shift[place]) - 3 + place] for place in range(3)]
+                on += [pairs[2 * int(shift[4 + place]) - 2 + place] for place in range(2)]
+                for place in range(5):
+                    on[place] = on[place] or next(name for name in turns[place >= 3] if name not in on)
+                shifts.append(on)
+        return shifts
+
     def due(self, card):
         period, played = divmod(card - 1, 30)
+        if self.shifts and (period < 3 or self.game.row.playoff_round):
+            return self.shifts[(card - 1) // 5].copy()
         line, pair = int(self.lines[played // 10]), int(self.pairs[played // 15])
         if period == 3 and not self.game.row.playoff_round:
             line = pair = 1 if played < self.game.setup.settings.rules.overtime_cards / 2 else 2

@@ -125,7 +125,23 @@ def test_charts_give_the_rolls_of_the_rulebook():
     assert charts["Injured position"][-1] == ("19-20", "G")
     assert charts["Power play"][2] == ["3", "LD is 4+", "BKW-LW", "IN-ANY", "IN-ANY, REB-LW"]
     assert charts["Outcome of a deke or shot"][6][:4] == ["★★★", "none", "none", "1"]
-    assert len(charts) == len(SETUP.charts)  # less the two decks, and with "One die" and the rules in force
+    # Less the two decks and the optional rules' four charts, and with "One die" and the rules in force.
+    assert len(charts) == len(SETUP.charts) - 4
+
+
+def test_the_optional_rules_are_printed_when_they_are_in_force():
+    switches = "pull_goalie play_for_the_point shift_chart two_units pull_goalie_chart rest_goalies long_absences"
+    dials = {"score_effect": 2, "long_change": 3, "dump_in": 12, "playmakers_first": True}
+    rules = SETUP.settings.rules.model_copy(update=dict.fromkeys(switches.split(), True) | dials)
+    given = SETUP.charts | {"pull_goalie": {"first": [3, 6, 0], "last": [1, 5, 0]}}
+    charts = {chart.title: chart.rows for chart in printed_charts(given, rules)}
+    assert charts["Shifts"][0] == ["1", *given["shifts"]["1"]]
+    assert charts["Power play"][0][3] == ", ".join(given["two_unit_power_play"]["1"]["strong"])
+    assert charts["The push"][0] == ["3+ behind", "up on 1-6", "up on 1-9"]
+    assert charts["The push"][4] == ["1 ahead", "down on 1-2", "up on 1"]
+    assert charts["Pulling the goalie"] == [["1", "28-30"], ["2", "25-26"], ["3", "none"]]
+    assert [rule for rule, _ in charts["Other optional rules"]] == ["13.5", "13.9", "13.10", "13.12"]
+    assert [games for _, games in charts["Absence"]] == given["absence"]["games"]
 
 
 def test_only_its_own_page_is_written_over(tmp_path):

@@ -5,7 +5,7 @@ from sim.kernel.game.one_on_one import skate_in
 from sim.kernel.game.puck import give_puck, lose_puck
 from sim.kernel.game.rink import attackers, defenders, id_at, opponent, side_of, skater_at, spot_at
 from sim.kernel.game.shots import shoot
-from sim.kernel.game.tactics import chance_as_played
+from sim.kernel.game.tactics import chance_as_played, is_dumped_in, with_the_push
 from sim.kernel.runtime.compiling import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within, rolls_within_if
 from sim.kernel.runtime.events import Note, Roll
@@ -72,7 +72,11 @@ def shoot_at_empty_net(g: Game, kind: int) -> int:
 @inline_rule
 def take_chance(g: Game, as_written: int) -> int:
     """Returns the chance that follows."""
+    if is_dumped_in(g, attackers(g)):
+        return lose_puck(g)
     kind = chance_as_played(attackers(g), as_written)
+    if not defenders(g).net_empty:
+        kind = with_the_push(g, attackers(g), kind)
     note(g, Note.CHANCE, id_at(g, g.puck), kind, as_written)
     kind = ask_house(g, Point.CHANCE, side_of(g.puck), g.ice[g.puck], 0, kind)
     if kind == NO_CHANCE:

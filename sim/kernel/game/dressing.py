@@ -1,13 +1,31 @@
-"""Rule 2.1: who dresses."""
+"""Rules 2.1 and 13.11: who dresses."""
 
 from typing import Any
 
 from sim.kernel.runtime.compiling import either, inline_rule, rule
-from sim.kernel.runtime.state import Game, Group, Skater
-from sim.model.codes import NEVER
+from sim.kernel.runtime.dice import restart_optional, roll
+from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.recorder import note
+from sim.kernel.runtime.state import Game, Group, Skater, Team
+from sim.model.codes import NEVER, NOBODY
 
 # Claims to a place: any healthy skater's beats any injured one's, which beats that of one who is with another team.
 INJURED, ELSEWHERE, SITTING = -(1 << 40), -(1 << 41), 1 << 60
+AWAY = -(1 << 30)  # added to the claim of one who is in the middle of an absence
+
+
+@rule
+def call_up_spares(g: Game, group: Group, places: int, lacking: int) -> None:
+    """Rule 13.11: each game that a group lacks goes to its least used spare. `pace` is still a number of games."""
+    for _ in range(lacking):
+        least = NOBODY
+        for index in range(group.first + places, group.first + group.size):
+            spare = g.skaters[index]
+            if spare.pace < spare.span and (least == NOBODY or spare.pace <= g.skaters[least].pace):
+                least = index
+        if least == NOBODY:
+            return
+        g.skaters[least].pace += 1
 
 
 @rule
@@ -20,7 +38,12 @@ def set_pace(g: Game, group: Group, places: int) -> None:
         skater = g.skaters[index]
         cut = min(max(excess, 0), skater.games)
         excess -= cut
-        skater.pace = (2 * (skater.games - cut) * g.season_games + skater.span) // (2 * skater.span)
+        skater.pace = skater.games - cut
+    if g.rules.long_absences:
+        call_up_spares(g, group, places, -excess)
+    for index in range(group.first, group.first + group.size):
+        skater = g.skaters[index]
+        skater.pace = (2 * skater.pace * g.season_games + skater.span) // (2 * skater.span)
 
 
 @inline_rule
@@ -33,7 +56,7 @@ def is_with_team(player: Any, game: int) -> bool:
 def claim_to_dress(g: Game, skater: Skater, game: int, by_pace: bool) -> int:
     behind = skater.pace * (game - skater.first_game + 1) - skater.season.games * g.season_games
     games_to_miss = skater.fit_for - game
-    claim = either(games_to_miss > 0, INJURED - games_to_miss, behind * by_pace)
+    claim = either(games_to_miss > 0, INJURED - games_to_miss, (behind + AWAY * (skater.away_until > game)) * by_pace)
     return either(is_with_team(skater, game), claim, ELSEWHERE)
 
 
@@ -58,3 +81,29 @@ def dress(g: Game, group: Group, game: int, places: int, fewest: int) -> None:
         group.dressed[count] = group.first + rank
         count += dressed
     group.dressed_count = count
+
+
+@inline_rule
+def games_to_spare(g: Game, team: Team, skater: Skater) -> int:
+    """How many of his team's games from today on he can miss, and still play his Games."""
+    last = min(skater.last_game, team.scheduled)
+    due = (2 * skater.pace * (last - skater.first_game + 1) + g.season_games) // (2 * g.season_games)
+    return last - team.game + 1 - (due - skater.season.games)
+
+
+@rule
+def start_absences(g: Game, team: Team, group: Group) -> None:
+    """Rule 13.11, once the group has dressed."""
+    if g.playoff_round or not g.rules.skater_usage:
+        return
+    for index in range(group.first, group.first + group.size):
+        skater = g.skaters[index]
+        skater.away_until *= skater.back_at == NEVER
+        if (skater.back_at == NEVER) & (skater.away_until == 0) & is_with_team(skater, team.game):
+            games = 0
+            if skater.fit_for <= team.game:
+                restart_optional(g, Roll.ABSENCE, skater.player_id)
+                rolled = g.charts.absence[roll(g, Roll.ABSENCE, skater.player_id, 6) - 1]
+                games = max(min(rolled, games_to_spare(g, team, skater)), 1)
+                note(g, Note.ABSENT, skater.player_id, games, 0)
+            skater.away_until = team.game + games

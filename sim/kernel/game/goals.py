@@ -11,7 +11,18 @@ from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house, shot_detail
 from sim.kernel.runtime.recorder import note, record_if
 from sim.kernel.runtime.state import Game
-from sim.model.codes import EVEN_STRENGTH, HOME, MISSED, NOBODY, NULL, PENALTY_SHOT, POWER_PLAY, SHORT_HANDED, VISITOR
+from sim.model.codes import (
+    BEST_ASSIST,
+    EVEN_STRENGTH,
+    HOME,
+    MISSED,
+    NOBODY,
+    NULL,
+    PENALTY_SHOT,
+    POWER_PLAY,
+    SHORT_HANDED,
+    VISITOR,
+)
 
 
 @inline_rule
@@ -35,19 +46,38 @@ def read_shot(g: Game, kind: int, strength: int, plus_counts: bool) -> int:
     return outcome
 
 
+@inline_rule
+def assist_rating(g: Game, index: int, stars_count: bool) -> int:
+    return g.skaters[index].assist - (g.skaters[index].assist_star & stars_count)
+
+
+@rule
+def put_playmakers_first(g: Game, start: int, end: int, stars_count: bool) -> None:
+    """Rule 13.12: of these `g.picks`, those with the best Assist rating move to the front."""
+    for place in range(start, end):
+        index = g.picks[place]
+        if assist_rating(g, index, stars_count) == BEST_ASSIST:
+            for later in range(place, start, -1):
+                g.picks[later] = g.picks[later - 1]
+            g.picks[start] = index
+            start += 1
+
+
 @rule
 def give_assists(g: Game, stars_count: bool) -> None:
     """Rule 7.2, for the goal that is being logged."""
     card, scorer, credited = draw_split_card(g, Roll.ASSISTS), g.ice[g.puck], int(g.passer != NOBODY)
-    g.picks[0] = g.passer
+    g.picks[0], named = g.passer, 0  # a bit for each position that has earned one
     for number in range(5):
         entry = card.assists[number]
         index = g.ice[spot_at(side_of(g.puck), entry.position)]
-        skater = g.skaters[index]
-        good_enough = (index != NOBODY) & (skater.assist - (skater.assist_star & stars_count) >= entry.rating)
-        credited_already = (credited > 0) & (index == g.picks[0])
+        good_enough = (index != NOBODY) & (assist_rating(g, index, stars_count) >= entry.rating)
+        credited_already = (named >> entry.position & 1) | (index == g.passer)
+        named |= good_enough << entry.position
         g.picks[credited] = index
         credited += good_enough & (index != scorer) & (not credited_already)
+    if g.rules.playmakers_first:
+        put_playmakers_first(g, int(g.passer != NOBODY), credited, stars_count)
     credited = min(credited, card.most_assists)
     first = g.skaters[either(credited > 0, g.picks[0], NOBODY)]
     second = g.skaters[either(credited > 1, g.picks[1], NOBODY)]

@@ -2,8 +2,9 @@
 
 import numpy as np
 
-from sim.kernel.game.dressing import dress
+from sim.kernel.game.dressing import dress, start_absences
 from sim.kernel.game.lines import follow_the_coach, set_by_depth
+from sim.kernel.game.shift_chart import form_units
 from sim.kernel.runtime.compiling import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, roll_if
 from sim.kernel.runtime.events import Note, Roll
@@ -64,12 +65,17 @@ def pick_group(g: Game, side: Side, which: int, start: int, end: int) -> None:
         set_by_depth(g, side, group, start, end)
     if is_watched(g):
         note_lineup(g, side, group, start, end)
+    if g.rules.long_absences:
+        start_absences(g, team, group)
 
 
 @rule
 def set_lineup(g: Game, side: Side) -> None:
     pick_group(g, side, FORWARDS, 0, FIRST_PAIR)
     pick_group(g, side, DEFENSEMEN, FIRST_PAIR, LINEUP)
+    if g.rules.shift_chart:
+        form_units(g, side)
+        return
     for period in range(3):
         for place in range(LINEUP):
             side.lineups[period, place] = side.lineups[NO_BENCH_SHIFTS, place]

@@ -6,10 +6,11 @@ from sim.kernel.game.by_hand import dress_as_entered
 from sim.kernel.game.clock import end_of_period, final_card, is_level
 from sim.kernel.game.fatigue import change_goalies, go_in_net
 from sim.kernel.game.lineups import set_lineup
-from sim.kernel.game.shifts import count_ice_time, next_line_change, send_out
+from sim.kernel.game.shift_chart import roll_shifts
+from sim.kernel.game.shifts import count_ice_time, is_by_shift_chart, next_line_change, send_out
 from sim.kernel.game.shootout import play_shootout
 from sim.kernel.game.starters import name_goalies
-from sim.kernel.game.tactics import choose_tactic, next_tactics, tactics_matter
+from sim.kernel.game.tactics import choose_tactic, first_tactics, next_tactics, tactics_matter
 from sim.kernel.runtime.compiling import inline_rule, rule
 from sim.kernel.runtime.dice import pick_up_dice, restart, roll_side
 from sim.kernel.runtime.events import LINEUPS, Note, Roll
@@ -43,6 +44,7 @@ def start_game(g: Game, visitor: int, home: int, dice_key: int) -> None:
     pick_up_dice(g, dice_key)
     overtime = MOST_PLAYOFF_OVERTIMES * PERIOD_CARDS if g.playoff_round else g.rules.overtime_cards
     g.last_card = REGULATION_CARDS + overtime - 1
+    g.tactics_from = first_tactics(g)
     for which in range(2):
         side = g.sides[which]
         new_game(side)
@@ -69,6 +71,9 @@ def start_period(g: Game) -> None:
     g.period_start, g.period_end = g.period_end, end_of_period(g, g.period_end)
     note(g, Note.PERIOD, NULL, g.period, 0)
     shuffle(g)
+    if is_by_shift_chart(g):
+        roll_shifts(g, g.sides[VISITOR])
+        roll_shifts(g, g.sides[HOME])
     g.faceoff_due = True
 
 

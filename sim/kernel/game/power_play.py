@@ -5,6 +5,7 @@ from sim.kernel.game.goals import read_shot, score
 from sim.kernel.game.lines import form_line
 from sim.kernel.game.rink import at_random, id_at, rate_the_unit, skater_at, spot_at
 from sim.kernel.game.shifts import count_ice_time, is_available, note_unit
+from sim.kernel.game.two_units import list_by_pp_depth, maybe_send_second_killers, send_one_of_two_units
 from sim.kernel.runtime.compiling import inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within
 from sim.kernel.runtime.events import Note, Roll
@@ -29,16 +30,6 @@ from sim.model.codes import (
     SHORT_HANDED,
     C,
 )
-
-
-@inline_rule
-def list_by_pp_depth(g: Game, group: Group, how_many: int) -> None:
-    """Lists the best available skaters of a group in `g.keys`."""
-    count = rank = 0
-    while count < how_many:
-        g.keys[count] = group.by_pp_depth[rank]
-        count += is_available(g, group.by_pp_depth[rank])
-        rank += 1
 
 
 @inline_rule
@@ -154,8 +145,12 @@ def play_power_play(g: Game, side: Side, killers: Side) -> None:
     count_ice_time(g, killers, g.card + 1)
     side.net_empty = killers.net_empty = False
     side.pp_chances += 1
-    send_power_play_unit(g, side)
     send_killers(g, killers)
+    if g.rules.two_units:
+        send_one_of_two_units(g, side)
+        maybe_send_second_killers(g, killers)
+    else:
+        send_power_play_unit(g, side)
     if is_watched(g):
         note_unit(g, side)
         note_unit(g, killers)

@@ -5,9 +5,19 @@ from sim.kernel.runtime.compiling import either, inline_rule, rule
 from sim.kernel.runtime.events import Note
 from sim.kernel.runtime.recorder import is_watched, note
 from sim.kernel.runtime.state import Game, Group, Side
-from sim.model.codes import CARD_SECONDS, FIRST_PAIR, FORWARDS, LD, NEVER, NO_BENCH_SHIFTS, REGULATION_CARDS
+from sim.model.codes import (
+    CARD_SECONDS,
+    FIRST_PAIR,
+    FORWARDS,
+    LD,
+    NEVER,
+    NO_BENCH_SHIFTS,
+    PERIOD_CARDS,
+    REGULATION_CARDS,
+    SHIFTS,
+)
 
-FORWARD_SHIFT, DEFENSE_SHIFT = 10, 15
+FORWARD_SHIFT, DEFENSE_SHIFT, CHART_SHIFT = 10, 15, PERIOD_CARDS // SHIFTS
 FEWEST_FORWARDS, FEWEST_DEFENSEMEN = 6, 3
 
 
@@ -78,6 +88,12 @@ def is_regular_season_overtime(g: Game) -> bool:
 
 
 @inline_rule
+def is_by_shift_chart(g: Game) -> bool:
+    """Rule 13.4."""
+    return g.rules.shift_chart and not is_regular_season_overtime(g)
+
+
+@inline_rule
 def overtime_change(g: Game) -> int:
     return REGULATION_CARDS + (g.rules.overtime_cards + 1) // 2
 
@@ -87,6 +103,8 @@ def next_line_change(g: Game) -> int:
     if is_regular_season_overtime(g):
         return overtime_change(g) if g.card < overtime_change(g) else g.period_end
     played = g.card - g.period_start
+    if g.rules.shift_chart:
+        return g.period_start + (played // CHART_SHIFT + 1) * CHART_SHIFT
     forwards, defensemen = played // FORWARD_SHIFT + 1, played // DEFENSE_SHIFT + 1
     return g.period_start + min(forwards * FORWARD_SHIFT, defensemen * DEFENSE_SHIFT)
 
@@ -98,8 +116,8 @@ def note_unit(g: Game, side: Side) -> None:
 
 
 @inline_rule
-def send_out(g: Game, side: Side) -> None:
-    """Rules 3.1, 3.5 and 11.1: the five for this card."""
+def send_line_and_pair(g: Game, side: Side) -> None:
+    """Rules 3.1 and 11.1."""
     if is_regular_season_overtime(g):
         line = pair = int(g.card >= overtime_change(g))
     else:
@@ -110,6 +128,16 @@ def send_out(g: Game, side: Side) -> None:
         g.ice[spot_at(side.side, position)] = lineup[3 * line + position]
     for position in range(2):
         g.ice[spot_at(side.side, LD + position)] = lineup[FIRST_PAIR + 2 * pair + position]
+
+
+@inline_rule
+def send_out(g: Game, side: Side) -> None:
+    """Rules 3.1, 3.5, 11.1 and 13.4: the five for this card."""
+    if is_by_shift_chart(g):
+        for position in range(5):
+            g.ice[spot_at(side.side, position)] = side.shifts[(g.card - g.period_start) // CHART_SHIFT, position]
+    else:
+        send_line_and_pair(g, side)
     if side.all_back_at > g.card:
         for position in range(5):
             spot = spot_at(side.side, position)

@@ -6,7 +6,7 @@ from sim.kernel.runtime.compiling import inline_rule, rule
 from sim.kernel.runtime.dice import roll
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house
-from sim.kernel.runtime.recorder import record_if
+from sim.kernel.runtime.recorder import note, record_if
 from sim.kernel.runtime.state import Game, Goalie, Side, Team
 from sim.model.codes import NOBODY, NULL
 
@@ -31,12 +31,13 @@ def claim_to_start(goalie: Goalie, team: Team) -> int:
 
 
 @rule
-def draw_starter(g: Game, team: Team, rested: bool) -> int:
+def draw_starter(g: Game, team: Team, other_than: int, rested: bool) -> int:
     """Rule 2.5: in proportion to the starts that each has left."""
     total = 0
     for rank in range(team.goalie_count):
         goalie = g.goalies[team.first_goalie + rank]
         claim = claim_to_start(goalie, team) * (not (rested & would_begin_fatigued(g, goalie, team.game)))
+        claim *= team.first_goalie + rank != other_than
         total += claim
         g.keys[rank] = total
         record_if(g, claim > 0, Note.STARTS_LEFT, goalie.player_id, claim, total)
@@ -49,10 +50,24 @@ def draw_starter(g: Game, team: Team, rested: bool) -> int:
 
 
 @rule
-def regular_season_starter(g: Game, team: Team, first: int) -> int:
-    """Rule 2.5."""
+def second_night_starter(g: Game, team: Team) -> int:
+    """Rule 13.10: anyone but last night's starter, or NOBODY."""
+    resting = team.last_starter
+    note(g, Note.RESTED, g.goalies[resting].player_id, 0, 0)
     if g.rules.goalie_usage:
-        return draw_starter(g, team, True) or draw_starter(g, team, False) or first
+        return draw_starter(g, team, resting, True) or draw_starter(g, team, resting, False)
+    return top_ranked(g, team, resting, True) or top_ranked(g, team, resting, False)
+
+
+@rule
+def regular_season_starter(g: Game, team: Team, first: int) -> int:
+    """Rules 2.5 and 13.10."""
+    if g.rules.rest_goalies and team.last_starter != NOBODY and 0 < team.last_date == g.date - 1:
+        starter = second_night_starter(g, team)
+        if starter != NOBODY:
+            return starter
+    if g.rules.goalie_usage:
+        return draw_starter(g, team, NOBODY, True) or draw_starter(g, team, NOBODY, False) or first
     return top_ranked(g, team, NOBODY, True) or first
 
 
@@ -84,3 +99,4 @@ def name_goalies(g: Game, side: Side) -> None:
     starter = playoff_starter(g, team, first, second) if g.playoff_round else regular_season_starter(g, team, first)
     starter = ask_house(g, Point.STARTER, side.side, NOBODY, 0, starter)
     side.starter, side.backup = starter, second if starter == first else first
+    team.last_starter = starter

@@ -1,13 +1,28 @@
-"""Rules 13.1 to 13.3: the optional rules."""
+"""Rules 13.1 to 13.3 and 13.6 to 13.9: how the score and the clock change the way a team plays."""
 
 import numpy as np
 
+from sim.kernel.game.rink import id_at
 from sim.kernel.game.shifts import is_regular_season_overtime
-from sim.kernel.runtime.compiling import inline_rule, rule
-from sim.kernel.runtime.events import Note
+from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.dice import restart_optional, rolls_within, rolls_within_if
+from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.recorder import note
 from sim.kernel.runtime.state import Game, Side
-from sim.model.codes import AS_USUAL, BKW, CAUTIOUS, DRIVE, IN, NEVER, NULL, OUT, PRESSING, REB, REGULATION_CARDS
+from sim.model.codes import (
+    AS_USUAL,
+    BKW,
+    CAUTIOUS,
+    DRIVE,
+    IN,
+    MOST_BEHIND,
+    MOST_CHANCES,
+    NULL,
+    OUT,
+    PRESSING,
+    REB,
+    REGULATION_CARDS,
+)
 
 # What OUT, IN, REB, BKW and DRIVE become.
 BECOMES = np.zeros((3, 8), np.uint8)
@@ -22,9 +37,9 @@ def chance_as_played(side: Side, kind: int) -> int:
 
 
 @inline_rule
-def pull_from(g: Game) -> int:
-    """Rule 13.2: the first card on which a net may be empty."""
-    return REGULATION_CARDS - g.rules.pull_goalie * g.rules.pull_goalie_cards
+def pulls_goalie(g: Game, behind: int) -> bool:
+    """Rules 13.2 and 13.8."""
+    return 1 <= behind <= MOST_BEHIND and g.charts.goalie_out[behind - 1] <= g.card < g.charts.goalie_back[behind - 1]
 
 
 @inline_rule
@@ -34,8 +49,16 @@ def cautious_from(g: Game) -> int:
 
 
 @inline_rule
+def first_tactics(g: Game) -> int:
+    first = cautious_from(g)
+    for deficit in range(MOST_BEHIND):
+        first = min(first, g.charts.goalie_out[deficit])
+    return first
+
+
+@inline_rule
 def tactics_matter(g: Game) -> bool:
-    return g.card >= min(pull_from(g), cautious_from(g))
+    return g.card >= g.tactics_from
 
 
 @rule
@@ -43,7 +66,7 @@ def choose_tactic(g: Game, side: Side) -> None:
     """Once tactics matter, this is called at each line change, after each goal, and at `next_tactics`."""
     behind = g.sides[side.side ^ 1].goals - side.goals
     in_regulation = g.card < REGULATION_CARDS
-    side.net_empty = in_regulation and g.card >= pull_from(g) and 1 <= behind <= 2  # 13.2
+    side.net_empty = pulls_goalie(g, behind)
     side.tactic = AS_USUAL
     if side.net_empty or (g.rules.open_ice_overtime and is_regular_season_overtime(g)):  # 13.1
         side.tactic = PRESSING
@@ -56,7 +79,38 @@ def choose_tactic(g: Game, side: Side) -> None:
 
 
 @inline_rule
+def sooner(g: Game, change: int, card: int) -> int:
+    return either(g.card < card, min(change, card), change)
+
+
+@inline_rule
 def next_tactics(g: Game, line_change: int) -> int:
     """The next card at which a tactic could change without a goal."""
-    pull, cautious = pull_from(g), cautious_from(g)
-    return min(line_change, pull if g.card < pull else NEVER, cautious if g.card < cautious else NEVER)
+    if not tactics_matter(g):
+        return min(line_change, g.tactics_from)
+    change = sooner(g, line_change, cautious_from(g))
+    for deficit in range(MOST_BEHIND):
+        change = sooner(g, sooner(g, change, g.charts.goalie_out[deficit]), g.charts.goalie_back[deficit])
+    return change
+
+
+@inline_rule
+def is_dumped_in(g: Game, side: Side) -> bool:
+    """Rule 13.9."""
+    if side.tactic != CAUTIOUS or g.rules.dump_in == 0:
+        return False
+    restart_optional(g, Roll.DUMP_IN, g.card * MOST_CHANCES + g.chances)
+    return rolls_within(g, Roll.DUMP_IN, id_at(g, g.puck), 20, g.rules.dump_in)
+
+
+@inline_rule
+def with_the_push(g: Game, side: Side, kind: int) -> int:
+    """Rules 13.6 and 13.7: a chance, as the score and the period make it."""
+    if (g.rules.score_effect | g.rules.long_change) == 0 or side.tactic != AS_USUAL:
+        return kind
+    behind = min(max(g.sides[side.side ^ 1].goals - side.goals, -MOST_BEHIND), MOST_BEHIND)
+    push = g.rules.score_effect * behind + g.rules.long_change * (g.period == 2)
+    may_improve, may_worsen = (push > 0) & ((kind == OUT) | (kind == DRIVE)), (push < 0) & (kind == IN)
+    restart_optional(g, Roll.PUSH, g.card * MOST_CHANCES + g.chances)
+    changes = rolls_within_if(g, may_improve | may_worsen, Roll.PUSH, id_at(g, g.puck), abs(push))
+    return either(changes, either(may_improve, IN, OUT), kind)

@@ -5,13 +5,14 @@ from typing import Any
 
 from sim.model import codes
 from sim.model.league import Charts
+from sim.model.settings import Rules
 from sim.model.values import STAR_SPELLINGS
 from sim.model.vocabulary import ACTIONS
 
 NO_RATING_REACHES = 99
 
 
-def pack_charts(packed: Any, charts: Charts) -> None:
+def pack_charts(packed: Any, charts: Charts, rules: Rules) -> None:
     for card, given in zip(packed["action_deck"], charts["action_deck"]["cards"], strict=True):
         card["plays"] = [ACTIONS[given["play"]], ACTIONS[given.get("home", given["play"])]]
         card["injury"] = given.get("injury", False)
@@ -24,7 +25,7 @@ def pack_charts(packed: Any, charts: Charts) -> None:
         entries = charts["faceoff"][f"plus_{abs(edge)}" if edge else "even"]
         packed["faceoff"][edge + 2] = [_named(entry, sides) for entry in entries]
     for roll, row in enumerate(packed["power_play"], 1):
-        _pack_power_play_row(row, charts["power_play"][str(roll)])
+        _pack_power_play_row(row, power_play_chart(charts, rules)[str(roll)])
     packed["tendency"] = charts["tendency"]["tries"]
     packed["penetration"] = [charts["penetration"][rating] for rating in "1234"]
     packed["penalty"] = [_d20(charts["penalty"][rating], codes.PENALTIES[:4]) for rating in codes.PENALTY_RATINGS]
@@ -34,6 +35,11 @@ def pack_charts(packed: Any, charts: Charts) -> None:
     packed["injury_length"] = [codes.INJURIES.index(length) for length in charts["injury_length"]["rolls"]]
     packed["net_approach"] = [codes.APPROACHES.index(approach) for approach in charts["net_approach"]["rolls"]]
     packed["outcome"] = [charts["outcome"][STAR_SPELLINGS[halves / 2]] for halves in range(7)]
+    packed["shifts"] = [[_units(shift) for shift in charts["shifts"][roll]] for roll in "123456"]
+    first, last = _cards_without_goalie(charts, rules)
+    packed["goalie_out"] = [codes.REGULATION_CARDS - left for left in first]
+    packed["goalie_back"] = [codes.REGULATION_CARDS - max(left - 1, 0) for left in last]
+    packed["absence"] = charts["absence"]["games"]
     for name, highest in charts["odds"].items():
         packed[name] = highest
 
@@ -42,6 +48,24 @@ def _named(entry: str, sides: Mapping[str, int]) -> tuple[int, int]:
     """An entry of the face-off chart or a split card."""
     side, target = entry.split("-")
     return sides[side], codes.TARGETS.index(target)
+
+
+def power_play_chart(charts: Charts, rules: Rules) -> dict[str, Any]:
+    """Rules 8.5 and 13.5."""
+    return charts["two_unit_power_play" if rules.two_units else "power_play"]
+
+
+def _units(shift: str) -> list[int]:
+    """Rule 13.4: the line or pair at each position, from 0."""
+    return [int(unit) - 1 for unit in shift.replace("-", "")]
+
+
+def _cards_without_goalie(charts: Charts, rules: Rules) -> tuple[list[int], list[int]]:
+    """Rules 13.2 and 13.8: the first and the last from the end, for a team that is one, two and three behind."""
+    if rules.pull_goalie and rules.pull_goalie_chart:
+        return charts["pull_goalie"]["first"], charts["pull_goalie"]["last"]
+    cards = rules.pull_goalie_cards if rules.pull_goalie else 0
+    return [cards, cards, 0], [1, 1, 1]
 
 
 def _d20(shares: Mapping[str, int], order: Sequence[str]) -> list[int]:

@@ -25,7 +25,7 @@ def pack(setup: Setup) -> np.ndarray:
     pack_settings(g["rules"], settings.rules)
     pack_settings(g["points"], settings.season.points)
     g["sides"]["side"] = codes.VISITOR, codes.HOME
-    pack_charts(g["charts"], setup.charts)
+    pack_charts(g["charts"], setup.charts, settings.rules)
     pack_rosters(g, setup)
     _pack_house(g["house"], setup)
     _pack_playoffs(g, setup)

@@ -7,7 +7,7 @@ rolls come from the high bits of a 64-bit linear congruential generator.
 import numpy as np
 
 from sim.kernel.runtime.compiling import either, inline_rule, rule
-from sim.kernel.runtime.events import ROLLS_A_STREAM, STREAMS
+from sim.kernel.runtime.events import OPTIONAL, ROLLS_A_STREAM, STREAMS
 from sim.kernel.runtime.recorder import record_if
 from sim.kernel.runtime.state import Game, SplitCard
 from sim.model.codes import NULL
@@ -35,6 +35,12 @@ def stream_of(purpose: int) -> int:
 def restart(g: Game, stream: int, place: int) -> None:
     """Seeds a stream for this place in the game, whatever was rolled before."""
     g.dice[stream] = mix(g.dice_key + np.uint64((place << 8) + stream) * GOLDEN_RATIO)
+
+
+@inline_rule
+def restart_optional(g: Game, purpose: int, place: int) -> None:
+    """The optional rules share a stream. It is seeded afresh for each roll, so that no rule moves another's dice."""
+    restart(g, OPTIONAL, place * ROLLS_A_STREAM + purpose % ROLLS_A_STREAM)
 
 
 @rule

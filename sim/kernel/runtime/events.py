@@ -7,7 +7,7 @@ is the highest roll that succeeds for a test, the first die of two, or how many 
 from enum import IntEnum
 
 # The hundreds of a roll's number are its dice stream, so a change to one kind of rule leaves the others' dice alone.
-STREAMS = LINEUPS, DECK, PLAY, CREDITS, HEALTH, ONE_ON_ONE, LOTS = range(7)
+STREAMS = LINEUPS, DECK, PLAY, CREDITS, HEALTH, ONE_ON_ONE, LOTS, OPTIONAL = range(8)
 ROLLS_A_STREAM = 100
 
 
@@ -60,6 +60,11 @@ class Roll(IntEnum):
     WINNER = 600  # 11.1, 11.2; a d6: 1-3 the visitors
     LOT = 601  # 14.3
 
+    SHIFTS = 700  # 13.4; the visitors roll first
+    KILLERS = 701  # 13.5; a d6: 1-3 the first unit
+    PUSH = 702  # 13.6, 13.7; who: the carrier
+    DUMP_IN = 703  # 13.9
+    ABSENCE = 704  # 13.11
     HOUSE = 999  # a house rule's own die, from no stream; who: the rule's place among the files
 
 
@@ -92,6 +97,8 @@ class Note(IntEnum):
     ONE_ON_ONE = 1025  # who skates in on player `value`; detail: IN_SHOOTOUT or IN_PLAY
     STARTS_LEFT = 1026  # who starts if the draw is one of the `value` numbers up to `detail`
     ON_GOAL = 1027  # who is credited with a shot on goal
+    RESTED = 1028  # who started yesterday, and is passed over (13.10)
+    ABSENT = 1029  # who is left out for `value` games, today's included (13.11)
 
     # House rules. A counter or an event is known by its place among those declared.
     HOUSE_RULE = 1900  # rule `value` changes something at point `detail`, for who

@@ -13,12 +13,14 @@ from sim.kernel.runtime.events import STREAMS
 from sim.kernel.runtime.records import CODE, COUNT, FLAG, INDEX, SMALL, record, settings_record, state
 from sim.model.codes import (
     LINEUP,
+    MOST_BEHIND,
     MOST_CHANCES,
     MOST_PLAYOFF_OVERTIMES,
     MOST_SHOOTOUT_ROUNDS,
     PENALTIES,
     PERIOD_CARDS,
     REGULATION_CARDS,
+    SHIFTS,
     TARGETS,
 )
 from sim.model.house import MOST, MOST_RULE_FILES, Column, Counter, Event, Number
@@ -59,6 +61,10 @@ CHARTS = record(
     injury_length=(CODE, 11),
     net_approach=(CODE, 11),
     outcome=(SMALL, (7, 9)),
+    shifts=(CODE, (6, SHIFTS, 5)),  # for each roll, shift and position: the line or pair, from 0
+    goalie_out=(SMALL, MOST_BEHIND),  # for each deficit, by 13.2 or 13.8: the first card with an empty net
+    goalie_back=(SMALL, MOST_BEHIND),  # and the first after that with the goalie in
+    absence=(SMALL, 6),
     penalty_shot=SMALL,
     first_power_play_line=SMALL,
     empty_net=SMALL,
@@ -75,6 +81,7 @@ SKATER = state(
         season=TABLES["skater_seasons"].row,
         pace=COUNT,
         fit_for=COUNT,  # the first game for which he is healthy
+        away_until=COUNT,  # the first game after his absence (13.11); 0 if he dressed for the last game
     ),
     game=dict(
         today=TABLES["skater_games"].row,
@@ -150,6 +157,7 @@ TEAM = state(
     season=dict(
         game=COUNT,  # the one that it is playing, or has just played
         last_date=COUNT,  # of its game before that, kept ones included; NULL or 0 if it is not known
+        last_starter=INDEX,
         record=TABLES["standings"].row,
         points_against=(COUNT, MAX_TEAMS),
         points_among_level=COUNT,
@@ -214,12 +222,15 @@ SIDE = state(
         faceoff_wins=COUNT,
         shootout_goals=COUNT,
         shooters=COUNT,
+        double_shifts=(COUNT, 2),  # the turns that its forwards and its defensemen have used (13.4)
     ),
     packed=dict(side=CODE),
     scratch=dict(
         lineups=(INDEX, (4, LINEUP)),  # for each period with its bench shifts, and then with none
         line_order=(CODE, 3),
         pair_order=(CODE, 2),
+        units=(INDEX, (4, 5)),  # for each line and pair, the skater at each position (13.4)
+        shifts=(INDEX, (SHIFTS, 5)),  # the five for each shift of this period
         shooting_order=(INDEX, 18),
     ),
 )
@@ -316,6 +327,7 @@ GAME = state(
         period_start=COUNT,
         period_end=COUNT,
         last_card=COUNT,  # of the last overtime that may be played
+        tactics_from=COUNT,  # the first card on which a team may play in any but the usual way
         clock=COUNT,  # seconds from the start of the game to its latest goal, penalty or injury
         ending=COUNT,
     ),

@@ -1,9 +1,11 @@
 """The charts, as the tables that are printed."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
+from sim.kernel.packing.charts import power_play_chart
+from sim.model.codes import MOST_BEHIND, SHIFTS
 from sim.model.house import Number, RuleFile
 from sim.model.league import Charts
 from sim.model.settings import FILES, Rules
@@ -28,9 +30,10 @@ class Chart(NamedTuple):
 
 def printed_charts(charts: Charts, rules: Rules) -> list[Chart]:
     return [
-        _power_play(charts["power_play"]),
+        _power_play(power_play_chart(charts, rules), "8.5, 8.6, 13.5" if rules.two_units else "8.5, 8.6"),
         _d6_charts(),
         _settings(rules),
+        *_optional_rules(charts, rules),
         Chart(
             "Face-off",
             "4.1",
@@ -111,7 +114,7 @@ def _shared_out(shares: Mapping[str, int]) -> dict[str, str]:
     return dict.fromkeys(shares, "none") | {result: rolls for rolls, result in _runs(d20_faces(shares), 1)}
 
 
-def _power_play(chart: Mapping[str, Any]) -> Chart:
+def _power_play(chart: Mapping[str, Any], rule: str) -> Chart:
     rows = [
         [
             roll,
@@ -123,12 +126,57 @@ def _power_play(chart: Mapping[str, Any]) -> Chart:
     ]
     return Chart(
         "Power play",
-        "8.5, 8.6",
+        rule,
         ["d20", "Killers' PK defense", "If met: short-handed", "If met: shots", "If not met: shots"],
         rows,
         "Where one killer is tested and the chart gives no breakaway, he has one on a d6 within his SH breakaway.",
         wide=True,
     )
+
+
+def _optional_rules(charts: Charts, rules: Rules) -> Iterator[Chart]:
+    """The charts of those that are in force, and a line for each that has none."""
+    if rules.shift_chart:
+        cards = [_span(5 * shift + 1, 5 * shift + 5) for shift in range(SHIFTS)]
+        note = "Each team rolls before a period. 112-13 is line 1's LW and C, line 2's RW, pair 1's LD and pair 3's RD."
+        yield Chart(
+            "Shifts", "13.4", ["d6", *cards], [[roll, *row] for roll, row in charts["shifts"].items()], note, wide=True
+        )
+    if rules.score_effect or rules.long_change:
+        rows = [
+            [_score(behind), *(_push(rules.score_effect * behind + extra) for extra in (0, rules.long_change))]
+            for behind in range(MOST_BEHIND, -MOST_BEHIND - 1, -1)
+        ]
+        note = "A d20 for each chance at even strength. Up: OUT and DRIVE become IN. Down: IN becomes OUT."
+        yield Chart("The push", "13.6, 13.7", ["The team is", "Other periods", "Second period"], rows, note)
+    if rules.pull_goalie and rules.pull_goalie_chart:
+        spans = zip(charts["pull_goalie"]["first"], charts["pull_goalie"]["last"], strict=True)
+        rows = [[str(behind), _span(31 - first, 31 - max(last, 1))] for behind, (first, last) in enumerate(spans, 1)]
+        yield Chart("Pulling the goalie", "13.8", ["Goals behind", "Cards of the third period"], rows)
+    if rules.long_absences:
+        note = "For a healthy skater who is newly left out, as far as his Games allow."
+        yield Chart("Absence", "13.11", ["d6", "Games"], list(enumerate(charts["absence"]["games"], 1)), note)
+    lines = [
+        (rules.two_units, "13.5", "By PP depth, four forwards play C, LW, RW and RD, and one defenseman LD."),
+        (
+            rules.play_for_the_point and rules.dump_in,
+            "13.9",
+            f"Playing for the point, any chance is LOSE on a d20 of {_up_to(rules.dump_in)}.",
+        ),
+        (rules.rest_goalies, "13.10", "Last night's starter does not start, if another goalie can."),
+        (rules.playmakers_first, "13.12", "Skaters with Assist 9 come first on a split card's assists."),
+    ]
+    if in_force := [[rule, text] for is_on, rule, text in lines if is_on]:
+        yield Chart("Other optional rules", "", [], in_force, wide=True)
+
+
+def _score(behind: int) -> str:
+    goals = f"{abs(behind)}{'+' if abs(behind) == MOST_BEHIND else ''}"
+    return "level" if behind == 0 else f"{goals} {'behind' if behind > 0 else 'ahead'}"
+
+
+def _push(push: int) -> str:
+    return "none" if push == 0 else f"{'up' if push > 0 else 'down'} on {_up_to(min(abs(push), 20))}"
 
 
 def _d6_charts() -> Chart:

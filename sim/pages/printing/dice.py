@@ -27,6 +27,7 @@ D6_CHARTS = {
     Roll.RETALIATION: DieChart(
         "Retaliation", "8.8", ("LW", "C", "RW", *("forward with the most PIM",) * 2, "skater with the most PIM")
     ),
+    Roll.KILLERS: DieChart("Killers, with two units", "13.5", ("first unit",) * 3 + ("second unit",) * 3),
     Roll.INJURED_TEAM: DieChart("Injured team", "10.1", _TEAMS),
     Roll.FIRST_TO_SHOOT: DieChart("First to shoot", "11.2", _TEAMS),
     Roll.WINNER: DieChart("Winner by the die", "11.1, 11.2", _TEAMS),

@@ -1,6 +1,7 @@
 """Words for penalties, power plays, penalty shots and the shootout."""
 
 from sim.analysis.wording import counted
+from sim.kernel.packing.charts import power_play_chart
 from sim.kernel.runtime.events import Note, Roll
 from sim.model.codes import IN_PLAY
 from sim.model.values import STAR_SPELLINGS
@@ -40,8 +41,8 @@ def power_play_line(n: Narrator, event: Event) -> None:
 
 
 @PHRASES.tells(Roll.POWER_PLAY)
-def power_play_chart(n: Narrator, event: Event) -> None:
-    n.power_play = n.charts["power_play"][str(event.value)]
+def power_play_row(n: Narrator, event: Event) -> None:
+    n.power_play = power_play_chart(n.charts, n.replay.setup.settings.rules)[str(event.value)]
     n.write("Power-play chart:", one_die(event, 20))
 
 

@@ -3,11 +3,11 @@
 import textwrap
 from collections.abc import Iterable
 
-from sim.pages.replay import benches, house, play, special_teams
+from sim.pages.replay import benches, house, optional, play, special_teams
 from sim.pages.replay.game import Replay
 from sim.pages.replay.narrator import Line, Narrator
 
-PHRASES = benches.PHRASES | play.PHRASES | special_teams.PHRASES | house.PHRASES
+PHRASES = benches.PHRASES | play.PHRASES | special_teams.PHRASES | optional.PHRASES | house.PHRASES
 WIDTH, MARGIN = 100, 17
 
 

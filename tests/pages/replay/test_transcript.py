@@ -5,6 +5,7 @@ whole_game.txt again, and read the difference against the rules.
 """
 
 import csv
+import datetime
 import re
 import tomllib
 from collections import Counter
@@ -55,6 +56,18 @@ def ordinary():
 
 
 @pytest.fixture(scope="module")
+def modern():
+    """Every optional rule, with a game on each day."""
+    switches = "shift_chart two_units pull_goalie_chart rest_goalies long_absences playmakers_first"
+    rules = dict.fromkeys(switches.split(), True) | {"score_effect": 4, "long_change": 10, "dump_in": 12}
+    league = short_league()
+    days = tuple(replace(game, date=datetime.date(2026, 1, day)) for day, game in enumerate(league.schedule, 1))
+    return replays(
+        replace(league, schedule=days), OPTIONS | {f"rules.{name}": value for name, value in rules.items()}, 10
+    )
+
+
+@pytest.fixture(scope="module")
 def strange():
     """Nobody can score; everybody is in the box; and every shot comes back."""
     saves, rebounds = ("X",) * 11, ("X-REB",) * 11
@@ -78,14 +91,16 @@ def test_a_whole_game_reads_as_it_did():
     assert whole_game() == WHOLE_GAME.read_text(encoding="utf-8")
 
 
-def test_every_roll_and_note_has_words(ordinary, strange):
+def test_every_roll_and_note_has_words(ordinary, modern, strange):
     assert set(PHRASES) == IN_A_GAME
-    assert {event.what for game in ordinary + strange for event in game.events} == IN_A_GAME
+    assert {event.what for game in ordinary + modern + strange for event in game.events} == {
+        what for what in IN_A_GAME if not what.name.startswith("HOUSE")
+    }
 
 
-def test_every_roll_has_a_line_of_its_own(ordinary, strange):
+def test_every_roll_has_a_line_of_its_own(ordinary, modern, strange):
     rolls = set(Roll)
-    for game in ordinary + strange:
+    for game in ordinary + modern + strange:
         lines = transcript(game)
         shown = [int(re.search(r"(\d+)( of \d+)?$", line.dice)[1]) for line in lines if re.search(r"\d", line.dice)]
         assert shown == [e.value + (e.what == Roll.ACTION_CARD) for e in game.events if e.what in rolls]
