@@ -19,6 +19,7 @@ PASSES = [*joined(CHANCES, TEAMMATES), *["LOSE", "LOOSE"] * 15]
 DEFENSES = [*joined(["TAKE", "ALLOW"], ["OUT", "DRIVE", "IN", "BKW"]), *["TAKE"] * 6, "PENALTY", "PENALTY 1-10"]
 ACTIONS = [*joined(CHANCES, ["SELF", *TEAMMATES]), *["PASS", "DEFENSE", "DEFENSE", "LOSE", "LOOSE"] * 15]
 PLACES = [f"{line}{position}" for line in "1234" for position in POSITIONS]
+SHAPES = choices(Season, "playoffs")
 
 
 def _column(dice, results):
@@ -157,12 +158,15 @@ def _schedule(dice, codes, games):
 
 
 def _playoffs(dice, league, shape):
+    conferences = [team.conference for team in league.teams]
     brackets = {
-        "conference": [team.conference for team in league.teams],
+        "conference": conferences,
+        "division_winners": conferences,
         "division": [(team.conference, team.division) for team in league.teams],
     }.get(shape, [0] * len(league.teams))
     count, smallest = len(set(brackets)), min(map(brackets.count, brackets))
-    places = 16 if shape == "wildcard" else count * dice.randint(1 if count > 1 else 2, smallest)
+    fewest = 3 if shape == "division_winners" else 1 if count > 1 else 2  # every division needs a place
+    places = 16 if shape == "wildcard" else count * dice.randint(fewest, smallest)
     season = {"playoffs": shape, "playoff_teams": places, "reseed": dice.random() < 0.5}
     lengths = dice.choices([1, 1, 3, 3, 5, 7, 15], k=playoffs.rounds(league, Season(**season)))
     return season | {"best_of": lengths if lengths and dice.random() < 0.7 else 3}
@@ -171,9 +175,14 @@ def _playoffs(dice, league, shape):
 def random_league(seed, *, teams=None, roster=None, what_ifs=True):
     """A league, and its settings by dotted names. With no `what_ifs` it has no spans, moves or kept results."""
     dice = Random(seed)
-    shape = "league" if teams else ["league", "conference", "division", "none", "wildcard"][seed % 5]
-    count = teams or (dice.randint(16, 18) if shape == "wildcard" else dice.choice([2, 3, 4, 5, 7, 9]))
-    homes = ["Ea", "Wc", "Eb", "Wd"] if shape == "wildcard" else dice.choices(["Ea", "Eb", "Ec", "Wa", "Wd"], k=count)
+    shape = "league" if teams else SHAPES[seed % len(SHAPES)]
+    if shape == "wildcard":
+        count, homes = dice.randint(16, 18), ["Ea", "Wc", "Eb", "Wd"]
+    elif shape == "division_winners":
+        count, homes = dice.randint(6, 13), ["Ea", "Wc", "Eb", "Wd", "Ec", "Wd"]
+    else:
+        count = teams or dice.choice([2, 3, 4, 5, 7, 9])
+        homes = dice.choices(["Ea", "Eb", "Ec", "Wa", "Wd"], k=count)
     codes = [f"T{number}" for number in range(count)]
     clubs = [
         Team(team=code, name=f"Club {code}", conference=homes[n % len(homes)][0], division=homes[n % len(homes)])

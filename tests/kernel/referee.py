@@ -301,7 +301,7 @@ def _check_standings(played, sides):
 
 
 def _check_playoffs(played, sides):
-    """Rules 14.4 and 15.4."""
+    """Rules 14.4, 15.4 and 15.8."""
     league, season = played.setup.league, played.setup.settings.season
     rounds, table = playoffs.rounds(league, season), {row.team: row for row in played.standings}
     rank, groups = {
@@ -314,6 +314,13 @@ def _check_playoffs(played, sides):
         for conference in {team.conference for team in league.teams}:
             others = [team.team for team in league.teams if team.conference == conference and team.team not in alive]
             alive |= set(sorted(others, key=lambda team: table[team].league_rank)[:2])
+    conference_of = {team.team: team.conference for team in league.teams}
+    winners_first = sorted(table, key=lambda team: (table[team].division_rank > 1, table[team].league_rank))
+    if season.playoffs == "division_winners":
+        conferences, alive = set(conference_of.values()), set()
+        for conference in conferences:
+            seeds = [team for team in winners_first if conference_of[team] == conference]
+            alive |= set(seeds[: season.playoff_teams // len(conferences)])
     reached = Counter()
     for (number, pair), rows in groupby(sides, lambda side: (side.game.playoff_round, {side.team, side.other.team})):
         winners = [side for side in rows if side.won]
@@ -323,7 +330,9 @@ def _check_playoffs(played, sides):
         assert sum(side.team == winner for side in winners) == best_of // 2 + 1 > len(winners) / 2
         hosts = [game in (1, 2, 5, 7, 9, 11, 13, 15) for game in range(1, len(winners) + 1)]
         assert [side.game.home == higher for side in winners] == hosts
-        if season.playoffs != "wildcard" or number > 2:
+        if season.playoffs == "division_winners" and len({conference_of[team] for team in pair}) == 1:
+            assert higher == min(pair, key=winners_first.index)
+        elif season.playoffs != "wildcard" or number > 2:
             assert higher == min(pair, key=lambda team: table[team].league_rank)
         alive -= pair - {winner}
         reached |= Counter(dict.fromkeys(pair, number))
