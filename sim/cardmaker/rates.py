@@ -117,6 +117,7 @@ def _what_is_missing(skaters: pd.DataFrame, goalies: pd.DataFrame) -> list[str]:
         (skaters, "minutes", "Depth is estimated from points and games, with no ice time,", "skater"),
         (skaters, "faceoff_wins", "Face-off ratings are estimated from position and points", "skater"),
         (goalies, "shots_against", "Shots against are estimated from goals against", "goalie"),
+        (goalies, "minutes", "Time in goal is estimated from starts or games", "goalie"),
         (goalies, "starts", "Starts are estimated from time played", "goalie"),
     ]
     return [

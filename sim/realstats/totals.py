@@ -1,24 +1,13 @@
-"""Tells the user what was read in all, what is missing, and whether the tables agree."""
+"""Tells the user what was read in all, and whether the tables agree."""
 
 import statistics
 from collections.abc import Sequence
 
-from sim.files.notes import Notes, count, listed
+from sim.files.notes import Notes, count
 from sim.realstats.stat_lines import StatLine
 
 # Empty-net goals are charged to no goalie. They have reached 7% of the NHL's goals.
 _MOST_EMPTY_NETS, _ROUNDING = 0.09, 0.002
-_ESTIMATED = {
-    "skater": {
-        "shots": "shots",
-        "minutes": "ice time",
-        "pim": "penalty minutes",
-        "plus_minus": "plus/minus",
-        "pp_goals": "power-play goals",
-        "sh_goals": "short-handed goals",
-    },
-    "goalie": {"shots_against": "shots against", "minutes": "ice time", "starts": "starts"},
-}
 
 
 def total(lines: list[StatLine], key: str) -> float:
@@ -37,10 +26,6 @@ def report_totals(skaters: list[StatLine], goalies: list[StatLine], teams: int, 
         f"{count(people[0], 'skater')} with {count(total(skaters, 'goals'), 'goal')}, and "
         f"{count(people[1], 'goalie')} with {count(total(goalies, 'goals_against'), 'goal')} against.",
     )
-    for who, lines in (("skater", skaters), ("goalie", goalies)):
-        lacking = {what: sum(key not in line.figures for line in lines) for key, what in _ESTIMATED[who].items()}
-        if missing := [what if n == len(lines) else f"{what} (for {n})" for what, n in lacking.items() if n]:
-            notes.say(f"Not given for {who}s, and so estimated: {listed(missing)}.")
 
 
 def check_goals_agree(

@@ -26,6 +26,7 @@ def make(*words):
 def test_it_reports_keeps_the_rules_and_can_be_repeated(tmp_path):
     said = make(*TABLES, "--set", "rules.shootout=chart").stdout
     assert "4 skaters with 23 goals" in said and "replacement players" in said and "Shots are estimated" in said
+    assert said.lower().count("penalty minutes are") == said.count("Time in goal") == 1 and "Not given" not in said
     league = read_league(tmp_path / "league")
     assert league.settings["rules"] == {"shootout": "chart"}
     assert make(*TABLES, "--set", "rules.shootout=chart", "--workers", "1", "--quiet").stdout == ""
