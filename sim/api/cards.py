@@ -1,8 +1,8 @@
 """`sim.make_league` and `sim.validate`."""
 
 import warnings
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -10,11 +10,14 @@ from sim.api.arguments import a_path, overrides
 from sim.batch.pool import Pool
 from sim.batch.progress import progress_bar
 from sim.cardmaker.decks import made_charts
+from sim.cardmaker.draft.drafting import draft_league
 from sim.cardmaker.fit import CardMaker
 from sim.cardmaker.folder import check_room, save_league
 from sim.cardmaker.invented import invented_season
-from sim.files.setups import read_house, read_house_rules
+from sim.files.layers import merged
+from sim.files.setups import read_house, read_house_rules, setup_for
 from sim.model.errors import InputError
+from sim.model.league import League
 from sim.pages.validation import Validation
 from sim.pages.view import Block, Paragraph, Shown
 from sim.realstats import read_databank, read_season
@@ -23,6 +26,8 @@ from sim.store.run import Run
 
 # Each source of statistics: the arguments that it needs, and those that it also takes.
 _SOURCES = {
+    "rosters": (("from", "rosters"), ()),
+    "draft": (("from", "draft"), ()),
     "invented": (("invented",), ()),
     "databank": (("databank", "season"), ("league", "schedule", "column")),
     "skaters": (("skaters", "goalies"), ("schedule", "teams", "season", "column")),
@@ -57,6 +62,9 @@ def make_league(
     databank: Path | str | None = None,
     league: str | None = None,
     invented: bool = False,
+    from_leagues: Iterable[Path | str] | Path | str = (),
+    rosters: Path | str | None = None,
+    draft: int | None = None,
     config: Path | str | None = None,
     settings: Mapping[str, Any] | None = None,
     workers: int | None = None,
@@ -68,23 +76,37 @@ def make_league(
     Give tables of `skaters` and `goalies`, or the Hockey `databank` folder and a `season` such as "1985-86". The cards
     are fitted under the rules of `config` and `settings`, and the league keeps those rules. `columns` says
     what a header means, as in {"Skott": "shots"}, or that it is to be left alone, as in {"Year": "ignore"}.
+
+    For a draft league, give `from_leagues`, whose cards are used as they are, and either a sheet of `rosters` or the
+    number of teams to `draft`.
     """
     named = {"skaters": skaters, "goalies": goalies, "schedule": schedule, "teams": teams, "databank": databank}
-    paths = {name: a_path(name, value) for name, value in named.items() if value is not None}
+    paths = {name: a_path(name, value) for name, value in (named | {"rosters": rosters}).items() if value is not None}
+    folders = (
+        from_leagues if isinstance(from_leagues, Iterable) and not isinstance(from_leagues, str) else [from_leagues]
+    )
     others = {
         "season": season and str(season),
         "league": league,
         "column": _columns(columns),
         "invented": invented or None,
+        "from": [a_path("from_leagues", each) for each in folders] or None,
+        "draft": draft,
     }
-    given = paths | {name: value for name, value in others.items() if value is not None}
+    given: dict[str, Any] = paths | {name: value for name, value in others.items() if value is not None}
     source, folder = _source(given), a_path("out", out)
     pool = Pool(workers)
     rules, charts = read_house_rules(config, overrides(settings), made_charts())
     house = read_house(config, overrides(settings))
     sources = [*paths.values(), *([Path(config)] if config else []), *(Path(databank).glob("*") if databank else [])]
+    sources += [file for each in given.get("from", ()) for file in each.glob("*")]
     check_room(folder, overwrite, sources, house)
 
+    if "from" in given:
+        made = draft_league(given["from"], given[source], folder.resolve().name, pool, quiet, warnings.warn)
+        charts = read_house_rules(config, overrides(settings), made.charts)[1]
+        made = replace(made, settings=merged([made.settings, rules]), charts=charts, house=house or made.house)
+        return _saved_draft(made, folder, overwrite, sources)
     real = _read(source, given, rules.get("season", {}).get("points", {}))
     maker = CardMaker(real, rules, charts, house)
     for warning in real.warnings:
@@ -101,6 +123,19 @@ def make_league(
     return MadeLeague(folder, made.name, (*real.summary, *maker.rates.estimates, wrote, *kept), made.notice)
 
 
+def _saved_draft(made: League, folder: Path, overwrite: bool, sources: list[Path]) -> MadeLeague:
+    season = setup_for(made).settings.season
+    check_room(folder, overwrite, sources, made.house)
+    save_league(made, folder)
+    summary = (
+        f"Wrote {made.name} to {folder}: {len(made.teams)} teams and {len(made.players):,} cards.",
+        f"The teams are {', '.join(f'{team.name} ({team.team})' for team in made.teams)}.",
+        f"Each plays {season.games} games"
+        + (f", and {season.playoff_teams} make the playoffs." if season.playoffs != "none" else "."),
+    )
+    return MadeLeague(folder, made.name, summary, made.notice)
+
+
 def validate(run: Run | Path | str) -> Validation:
     """Sets a run, or the run in a folder, beside the real statistics that its league was made from."""
     if not isinstance(run, Run):
@@ -110,6 +145,8 @@ def validate(run: Run | Path | str) -> Validation:
 
 
 def _source(given: dict[str, Any]) -> str:
+    if {"from", "rosters", "draft"} & given.keys() and not ("from" in given and {"rosters", "draft"} & given.keys()):
+        raise InputError("a draft league needs --from LEAGUE, and either --rosters FILE or --draft N")
     source = next((name for name in _SOURCES if name in given), "skaters")
     needed, optional = _SOURCES[source]
     if any(name not in given for name in needed):

@@ -24,13 +24,18 @@ def make_league(
     databank: Annotated[Path | None, Option(metavar="DIR", help="The Hockey Databank, in place of tables.")] = None,
     league: Annotated[str | None, Option(metavar="NAME", help="The Databank's league: NHL (usual) or WHA.")] = None,
     invented: Annotated[bool, Option("--invented", help="The built-in league's invented statistics.")] = False,
+    from_leagues: Annotated[
+        list[Path] | None, Option("--from", metavar="LEAGUE", help="For a draft: a league to pick from. Repeatable.")
+    ] = None,
+    rosters: Annotated[Path | None, Option(metavar="FILE", help="The draft's teams, and their players' names.")] = None,
+    draft: Annotated[int | None, Option(metavar="N", help="Deal N fair teams, in place of --rosters.")] = None,
     config: Annotated[Path | None, Option(metavar="FILE", help="Rules to fit under; the league keeps them.")] = None,
     assignments: options.Assignments = None,
     workers: options.Workers = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace league files even if they were edited.")] = False,
     quiet: Annotated[bool, Option("--quiet", help="Print only errors, warnings and any notice.")] = False,
 ) -> None:
-    """Make a league of cards from a real season's statistics."""
+    """Make a league of cards from a real season's statistics, or by a draft from other leagues."""
     made = sim.make_league(
         out,
         skaters=skaters,
@@ -42,6 +47,9 @@ def make_league(
         databank=databank,
         league=league,
         invented=invented,
+        from_leagues=from_leagues or (),
+        rosters=rosters,
+        draft=draft,
         config=config,
         settings=options.settings_from(assignments),
         workers=workers,
@@ -50,7 +58,8 @@ def make_league(
     )
     if not quiet:
         show(made.view())
-        say(f"Play it with hockeysim run --league {out}, and check that run with hockeysim validate.")
+        then = ", or with hockeysim season" if from_leagues else ", and check that run with hockeysim validate"
+        say(f"Play it with hockeysim run --league {out}{then}.")
     elif made.notice:
         say(made.notice)
 

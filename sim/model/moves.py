@@ -85,6 +85,12 @@ def _destination(league: League, move: Move, player: Card, where: str) -> str | 
         raise InputError(f'{where}.to = {shown(move.to)} is not "out", and {fault}') from None
 
 
+def as_one_card(cards: list[Card]) -> Card:
+    """A man's main card, with no span and the workload of all his cards."""
+    main = max(cards, key=_workload)
+    return _traded(cards, main, main.team)
+
+
 def _traded(cards: list[Card], main: Card, team: str) -> Card:
     """A man is in one place at a time, so his main card goes, with the games or starts of all his cards."""
     workload = sum(_workload(card) for card in cards if type(card) is type(main))

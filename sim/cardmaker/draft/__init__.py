@@ -1,0 +1,1 @@
+"""Draft leagues: new teams, made from the cards of leagues that exist."""
