@@ -71,13 +71,14 @@ def print_cards(
     out: Path | str,
     *,
     teams: Iterable[str] | str = (),
+    config: Path | str | None = None,
     settings: Mapping[str, Any] | None = None,
     overwrite: bool = False,
 ) -> Written:
     """Lays out a league's charts, decks and cards as a page to print. `teams` are codes or names; all if none."""
     from sim.pages.printing.sheets import write_cards
 
-    setup, page = read_setup(overrides=overrides(settings, league=league)), a_path("out", out)
+    setup, page = read_setup(config, overrides(settings, league=league)), a_path("out", out)
     chosen = find_teams(setup.league, teams, "--team") or setup.league.teams
     write_cards(setup, chosen, page, overwrite)
     holds = f"the charts, both decks and {counted(len(chosen), 'team')}"

@@ -10,8 +10,10 @@ from typing import Any
 
 from sim.api.arguments import overrides, whole_number
 from sim.files.setups import read_setup
+from sim.kernel.builds import check_house_rules
 from sim.kernel.runtime.events import Roll
 from sim.kernel.simulator import Simulator
+from sim.model.codes import SIDES
 from sim.model.errors import InputError, did_you_mean, shown
 from sim.model.league import Fixture
 from sim.model.rosters import find_team
@@ -48,7 +50,7 @@ def try_rules(
     league: Path | str | None = None,
     settings: Mapping[str, Any] | None = None,
 ) -> Scoresheet:
-    """Plays one game with some house rules and loaded dice. Nothing is compiled or written, and `print` works.
+    """Plays one game with some house rules and loaded dice. The kernel is not compiled, and `print` works.
 
     `dice` gives the first rolls of a rule by its name, as in {"referees": [6]}, or those of the game's own dice. With
     `games`, the two teams meet on that many days running, and the last game is the one that is loaded and shown.
@@ -59,16 +61,18 @@ def try_rules(
     paths = [files] if isinstance(files, str | Path) else list(files)
     given = {"rules.house": paths, "season.playoffs": "none", "season.keep_results": False}
     whole = read_setup(None, overrides(settings, seed=seed, league=league) | given)
-    teams = [
-        usual if name is None else find_team(whole.league, name, side)
-        for side, name, usual in zip(("visitor", "home"), (visitor, home), whole.league.teams, strict=False)
-    ]
+    named = {
+        side: find_team(whole.league, name, side) for side, name in {"visitor": visitor, "home": home}.items() if name
+    }
+    others = (team for team in whole.league.teams if team not in named.values())
+    teams = [named.get(side) or next(others) for side in SIDES]
     if teams[0] is teams[1]:
-        raise InputError(f"{teams[0].team} cannot play itself; give both visitor and home")
+        raise InputError(f"{teams[0].team} cannot play itself")
     days = (FIRST_DAY + datetime.timedelta(day) for day in range(games))
     meetings = tuple(Fixture(visitor=teams[0].team, home=teams[1].team, date=day) for day in days)
     setup = replace(whole, league=replace(whole.league, schedule=()), kept=(), to_play=(*meetings, *whole.to_play))
 
+    check_house_rules(setup.house)
     simulator = Simulator(setup, interpret=True).stop_after(games)
     simulator.loaded_dice = list(_loaded(setup, dice or {}))
     if len(simulator.loaded_dice) > MOST_DICE:
@@ -94,7 +98,8 @@ def _loaded(setup: Setup, dice: Mapping[str, Any]) -> Iterable[tuple[int, int, i
             (purpose, faces), who = GAME_DICE[name], 0
         else:
             raise InputError(
-                f"dice has {shown(name)}, which rolls nothing; {did_you_mean(str(name), [*rules, *GAME_DICE])}"
+                f"dice has {shown(name)}, which is neither a rule nor one of the game's dice; "
+                f"{did_you_mean(str(name), [*rules, *GAME_DICE])}"
             )
         for roll in rolls if isinstance(rolls, Iterable) else [rolls]:
             if not isinstance(roll, Integral) or int(roll) not in faces:

@@ -16,9 +16,10 @@ def print_cards(
     teams: Annotated[
         list[str] | None, Option("--team", metavar="T", help="A team's code or name (all). Repeatable.")
     ] = None,
+    config: Annotated[Path | None, Option(metavar="FILE", help="A config whose rules and charts to print.")] = None,
     assignments: options.Assignments = None,
     overwrite: Annotated[bool, Option("--overwrite", help="Replace a file that is not a page of cards.")] = False,
 ) -> None:
     """Lay out cards, decks and charts, ready to print."""
     settings = options.settings_from(assignments)
-    show(sim.print_cards(league, out, teams=teams or (), settings=settings, overwrite=overwrite).view())
+    show(sim.print_cards(league, out, teams=teams or (), config=config, settings=settings, overwrite=overwrite).view())

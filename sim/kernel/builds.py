@@ -7,9 +7,10 @@ from typing import Any
 from sim.kernel import engine
 from sim.kernel.runtime.cache import once
 from sim.kernel.runtime.compiling import Compiled, Replacements
-from sim.kernel.runtime.interpreting import interpreted, is_asked_for
+from sim.kernel.runtime.interpreting import interpreted
 from sim.kernel.runtime.points import ask_house
 from sim.kernel.runtime.recorder import WITH_RECORDER
+from sim.model.errors import InputError
 from sim.model.house import House, require_trust
 
 _made: dict[Any, Any] = {}
@@ -26,9 +27,8 @@ def check_house_rules(house: House) -> None:
     """Raises any mistake that shows before a game is played, so that a run can be refused before it begins."""
     require_trust(house)
     if house:
-        bound = _bound(house, is_asked_for())
-        if not is_asked_for():
-            once(f"checked-{engine()}-{bound.source}", bound.check_types)
+        bound = _bound(house, interpret=False)
+        once(f"checked-{engine()}-{bound.source}", bound.check_types)
 
 
 def _build(function: Callable[..., Any], house: House, watching: bool, interpret: bool) -> Callable[..., Any]:
@@ -50,7 +50,10 @@ def _build(function: Callable[..., Any], house: House, watching: bool, interpret
 def _bound(house: House, interpret: bool) -> Any:
     from sim.kernel.house.binding import Bound  # only games with house rules wait for this
 
-    return _kept((interpret, _texts(house)), lambda: Bound(house, interpret))
+    try:
+        return _kept((interpret, _texts(house)), lambda: Bound(house, interpret))
+    except InputError as error:
+        raise error.with_traceback(None) from None  # the way down through the rewriter would bury the message
 
 
 def _texts(house: House) -> tuple[Any, ...]:

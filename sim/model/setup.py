@@ -1,6 +1,8 @@
 """Everything that a run is played with, put together from its sources and checked."""
 
+import math
 from dataclasses import dataclass, replace
+from typing import Any
 
 from sim.model import playoffs
 from sim.model.errors import InputError, Problems, did_you_mean, shown
@@ -57,14 +59,19 @@ def trusting(setup: Setup) -> Setup:
 
 
 def own_column(league: League, name: str, column: Column) -> list[float]:
-    """A column of the user's own, for each card and then for each team."""
-    figures, owners = [], (*league.players, *league.teams)
+    """A column of the user's own, for each card and then each team. With no default, it is NaN in a file without it."""
+    figures: list[float] = []
+    files: tuple[Any, ...] = league.skaters, league.goalies, league.teams
     with Problems() as problems:
-        for owner in owners:
-            written = owner.own.get(name.lower(), "")
-            if (figure := as_number(written) if written else column.default or 0) is None:
-                problems.add(f"{owner.name} ({owner.team}) has {name} = {shown(written)}, and a rule needs a number")
-            figures.append(float(figure or 0))
+        for owners in files:
+            cells = [owner.own.get(name.lower(), "") for owner in owners]
+            blank = column.default if column.default is not None else 0 if any(cells) else math.nan
+            for owner, written in zip(owners, cells, strict=True):
+                if (figure := as_number(written) if written else blank) is None:
+                    problems.add(
+                        f"{owner.name} ({owner.team}) has {name} = {shown(written)}, and a rule needs a number"
+                    )
+                figures.append(float(figure or 0))
     return figures
 
 

@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 import sim
-from sim.files.setups import read_setup
+from sim.files.setups import read_setup, read_variants
 from sim.kernel.builds import check_house_rules
 from sim.kernel.house.binding import Bound
 from sim.kernel.house.hooks import HOOKS
@@ -38,6 +38,12 @@ def answering(write, point, answer):
 
 @pytest.mark.usefixtures("interpreted")
 class TestEachPoint:
+    def test_dress(self, write):
+        files = answering(write, "dress", "not (team.is_home and player.depth == 1)")
+        game = play(roster=(10, 4, 2), rule_files=files)
+        assert "H 1C" not in game.lineup("H") and "V 1C" in game.lineup("V")
+        assert "H 1LD" in game.lineup("H")  # his team has only four defensemen
+
     def test_starter(self, write):
         game = play(rule_files=answering(write, "starter", "backup if team.is_home else team.opponent.goalie"))
         assert game.select("goalie_games", "player") == ["V G1", "H G2"]
@@ -147,7 +153,7 @@ def test_loaded_dice_must_be_ones_that_can_be_rolled(dice, message):
 
 
 def test_each_rule_has_dice_of_its_own(write):
-    text = "@on.period_start\ndef mine():\n    roll(1000) + roll(1000)"
+    text = "@on.period_start\ndef mine():\n    x = roll(1000) + roll(1000)"
     one, other = write(text, "one.py"), write(text, "other.py")
     alone, second = (tried(files).table("house") for files in ([one], [other, one]))
     assert list(alone.value) == list(second[second.rule == "one"].value) != list(second[second.rule == "other"].value)
@@ -168,6 +174,8 @@ def test_a_rule_reads_a_column_of_the_users_own(write, tmp_path, capsys):
     assert capsys.readouterr().out == "1.5 7.0\n0.0 0.0\n"
     with pytest.raises(sim.InputError, match=r"mine\.py reads a column thin_air, and no card or team"):
         tried(file)
+    with pytest.raises(sim.InputError, match="line 4: the file that player comes from has no column thin_air"):
+        sim.try_rules(write("thin_air = column()\n@on.face_off\ndef mine(player): x = thin_air[player]"), league=league)
 
 
 def test_dates_are_the_calendars():
@@ -203,9 +211,19 @@ MISTAKES = [
     (SHOT + "return 'GOAL'", 4, "words such as Shot.GOAL"),
     (SHOT + "return Shot.GAOL", 4, "did you mean GOAL"),
     (SHOT + "team.goals = 9", 4, "team.goals cannot be changed"),
-    (SHOT + "game._g.card", 4, "nothing in a game has _g"),
-    (SHOT + "player.ofense", 4, "did you mean offense"),
-    (SHOT + "goalie.fatigue", 4, "goalie is not defined; ask for it as an argument"),
+    (SHOT + "Shot.GOAL", 4, "does nothing"),
+    (SHOT + "if game.period < 4: bonus = 1\n    if roll(20) < bonus: pass", 5, "bonus may have no value here"),
+    (SHOT + "for man in team.on_ice: best = man\n    if best.pim: pass", 5, "best may have no value here"),
+    (SHOT + "if result == Shot.SAVE or Shot.MISS: pass", 4, "Shot.MISS is no test by itself"),
+    (SHOT + "if game.period == 1 or 2: pass", 4, "2 is no test by itself"),
+    (SHOT + "result = Shot.GOAL", 4, "changes nothing in the game; return it"),
+    ("CHART = (None, 1)\n" + SHOT + "x = CHART[1]", 5, "CHART is or holds None"),
+    ("grit = column(1)\n" + SHOT + "x = team.grit", 5, r"write grit\[team\]"),
+    ("hits = event()\n" + SHOT + "hits[team] += 1", 5, r"hits.count\(team\)"),
+    (SHOT + "if team.is_home(): pass", 4, "leave out the brackets"),
+    (SHOT + "x = game._g.card", 4, "nothing in a game has _g"),
+    (SHOT + "x = player.ofense", 4, "did you mean offense"),
+    (SHOT + "x = goalie.fatigue", 4, "goalie is not defined; ask for it as an argument"),
     (SHOT + "open(1)", 4, "a rule cannot call open"),
     (SHOT + "mine(game, team, player, result)", 4, "calls itself"),
     ('wins = counter("team")\n' + SHOT + "wins += 1", 5, r"wins\[team\] = 1"),
@@ -213,28 +231,27 @@ MISTAKES = [
 ]
 WRONG_TYPES = [
     (SHOT + "return True", 4, "the result that on.shot returns must be a Shot such as Shot.GOAL, and this is True or"),
-    (SHOT + "team.offense", 4, "a team has no offense"),
+    (SHOT + "x = team.offense", 4, "a team has no offense"),
     ("def twice(team):\n    return team.pim\n" + SHOT + "twice(team)", 3, "a team has no pim"),
     ('wins = counter("team")\n' + SHOT + "wins[player] += 1", 5, "wins is counted for a team, and this is a skater"),
     ('wins = counter("team")\n' + SHOT + "wins[team] = 3 / 2", 5, "a counter holds a whole number.*use //"),
-    (SHOT + "team + 1", 4, "do not go together|unsupported operand"),
+    (SHOT + "x = team + 1", 4, "do not go together"),
+    (SHOT + "x = result == Chance.INSIDE", 4, "do not go together"),
 ]
 IN_PLAY = [
-    (SHOT + "3 // (game.period - 2)", 4, "this divides by zero"),
-    ("CHART = [1, 2]\n" + SHOT + "CHART[game.period]", 5, "CHART has no such entry"),
+    (SHOT + "x = 3 // (game.period - 2)", 4, "this divides by zero"),
+    ("CHART = [1, 2]\n" + SHOT + "x = CHART[game.period]", 5, "CHART has no such entry"),
     (SHOT + "roll(game.period - 1)", 4, "a die needs at least one face"),
 ]
 
 
-@pytest.mark.parametrize(("text", "line", "message"), MISTAKES + WRONG_TYPES + IN_PLAY)
+@pytest.mark.parametrize(("text", "line", "message"), MISTAKES + IN_PLAY)
 def test_a_mistake_is_told_with_its_file_and_line(write, text, line, message):
     with pytest.raises(sim.InputError, match=rf"mine\.py, line {line}: .*({message})"):
         tried(write(text))
 
 
-@pytest.mark.parametrize(
-    ("text", "line", "message"), [*WRONG_TYPES, (SHOT + "result == Chance.INSIDE", 4, "do not go together")]
-)
+@pytest.mark.parametrize(("text", "line", "message"), WRONG_TYPES)
 def test_a_wrong_type_is_found_before_the_kernel_is_compiled(write, text, line, message):
     with pytest.raises(sim.InputError, match=rf"mine\.py, line {line}: .*({message})"):
         check_house_rules(read_setup(None, {"league": SAMPLE, "rules.house": write(text)}).house)
@@ -261,3 +278,15 @@ def test_the_manual_has_every_point_and_everything_that_a_rule_sees():
     for name, hook in HOOKS.items():
         [row] = [line for line in manual.splitlines() if line.startswith(f"| `on.{name}` |")]
         assert all(f"`{argument}`" in row for argument in hook.arguments if argument != "game"), name
+
+
+def test_a_later_list_of_files_replaces_an_earlier_one_and_numbers_stay_known():
+    variants = read_variants(
+        PROJECT / "configs/house-rules.toml", {"league": SAMPLE, "rules.house": RULES / "fights.py"}
+    )
+    assert {name: [file.name for file in setup.house] for name, setup in variants.items()} == {
+        "base": ["fights"],
+        "referees": ["referees"],
+        "momentum": ["momentum"],
+    }
+    assert ["momentum_cards" in setup.settings.house for setup in variants.values()] == [False, False, True]

@@ -25,7 +25,16 @@ def huge():
 
 
 def of_skater(man):
-    ratings = man.offense - man.defense - man.pk_defense + man.penetration + man.tendency + man.faceoff + man.assist
+    ratings = (
+        man.depth
+        + man.offense
+        - man.defense
+        - man.pk_defense
+        + man.penetration
+        + man.tendency
+        + man.faceoff
+        + man.assist
+    )
     card = (
         ratings + man.pim + 2 * man.shot_stars + man.is_defenseman + (man.penalty is PenaltyRating.AA) + 2 * grit[man]
     )
@@ -43,6 +52,7 @@ def of_team(team):
         team.games_played + team.wins + team.points + team.days_off + team.played_yesterday + math.floor(grit[team])
     )
     men = sum(of_skater(man) for man in team.on_ice) + sum(man in team.on_ice for man in team.dressed if man.pim > 0)
+    men += max(man.pim for man in team.on_ice) - min(man.pim + 1 for man in team.dressed)
     return today + season + men + of_goalie(team.goalie) + len(team.dressed) + (team.opponent != team)
 
 
@@ -61,6 +71,11 @@ def look(game):
 def looks_about(game):
     if wild:
         look(game)
+
+
+@on.dress
+def dresses(player):
+    return not wild or (of_skater(player) + roll(8)) % 8 > 0
 
 
 @on.starter

@@ -17,11 +17,12 @@ def check_season(played):
     sides = check_books(played)
     for team in played.setup.league.teams:
         club = _club(played.setup, team.team, [side for side in sides if side.team == team.team])
+        _check_who_dresses(club, played.setup)
         _check_goalies(club, played.setup.settings.rules)
 
 
 def check_books(played):
-    """All that holds whatever users' house rules do. They may pick the starter."""
+    """All that holds whatever users' house rules do. They may pick the starter, and sit skaters out."""
     setup, sides = played.setup, _sides(played)
     assert [game.game for game in played.games] == list(range(1, len(played.games) + 1))
     assert sum(not game.playoff_round for game in played.games) == len(setup.kept) + len(setup.to_play)
@@ -33,10 +34,6 @@ def check_books(played):
             _check_scoring(side)
             _check_penalties(side, played.setup.charts["penalty_length"])
             _check_clock(side, setup)
-    for team in setup.league.teams:
-        own = [side for side in sides if side.team == team.team]
-        club = _club(setup, team.team, own)
-        _check_who_dresses(club, setup)
     _check_standings(played, [side for side in sides if not side.game.playoff_round])
     _check_playoffs(played, [side for side in sides if side.game.playoff_round])
     _check_season_lines(played, [side for side in sides if not side.game.playoff_round])

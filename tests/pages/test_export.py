@@ -52,6 +52,10 @@ def test_figures_are_those_that_pandas_finds(run, season):
     assert row["Team"] == "ASH/BAY"
     for heading, column in {"Goals": "goals", "Points": "points", "Plus/minus": "plus_minus", "Shots": "shots"}.items():
         assert row[heading] == pytest.approx(traded[column].sum() / seasons, abs=0.0051)
+    assert row["Minutes a game"] == pytest.approx(traded.toi_s.sum() / 60 / traded.games.sum(), abs=0.0051)
+    part_timer = run.table("skater_seasons", seasons=season).query("player_id == 4")
+    minutes = sheets["Skaters"].set_index("Player").loc[NAMES[4], "Minutes a game"]
+    assert minutes == pytest.approx(part_timer.toi_s.sum() / 60 / part_timer.games.sum(), abs=0.0051)
 
     goalie = run.players.query("position == 'G'").iloc[0]
     his = run.table("goalie_seasons", seasons=season).query(f"player_id == {goalie.player_id}").sum(numeric_only=True)

@@ -5,9 +5,10 @@ from typing import Any
 from sim.kernel.runtime.compiling import either, inline_rule, rule
 from sim.kernel.runtime.dice import restart_optional, roll
 from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.points import Point, ask_house
 from sim.kernel.runtime.recorder import note
 from sim.kernel.runtime.state import Game, Group, Skater, Team
-from sim.model.codes import NEVER, NOBODY
+from sim.model.codes import HOME, NEVER, NOBODY
 
 # Claims to a place: any healthy skater's beats any injured one's, which beats that of one who is with another team.
 INJURED, ELSEWHERE, SITTING = -(1 << 40), -(1 << 41), 1 << 60
@@ -60,6 +61,13 @@ def claim_to_dress(g: Game, skater: Skater, game: int, by_pace: bool) -> int:
     return either(is_with_team(skater, game), claim, ELSEWHERE)
 
 
+@inline_rule
+def may_dress(g: Game, index: int, healthy: bool) -> bool:
+    """False for one whom a house rule sits out. He is the first to be called on if the team is short."""
+    side = int(g.skaters[index].team == g.sides[HOME].team)
+    return not healthy or ask_house(g, Point.DRESS, side, index, 0, True) != 0
+
+
 @rule
 def dress(g: Game, group: Group, game: int, places: int, fewest: int) -> None:
     """Rule 2.1."""
@@ -67,6 +75,7 @@ def dress(g: Game, group: Group, game: int, places: int, fewest: int) -> None:
     healthy = 0
     for rank in range(group.size):
         claim = claim_to_dress(g, g.skaters[group.first + rank], game, by_pace)
+        claim = either(may_dress(g, group.first + rank, claim > INJURED), claim, INJURED)
         healthy += claim > INJURED
         g.keys[rank] = claim * 128 + (127 - rank)  # the low bits break ties by Depth, and say whose key it is
     for _ in range(group.size - min(max(healthy, fewest), places)):

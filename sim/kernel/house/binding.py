@@ -123,6 +123,7 @@ def _wrong_type(file: RuleFile, function: FunctionType, report: str) -> InputErr
     else:
         message = (
             "these kinds of value do not go together. Compare a word with a word of its own kind, as in "
-            "result == Shot.GOAL; do sums only on numbers; and give every row of a chart the same length and kind"
+            "result == Shot.GOAL or result in (Shot.GOAL, Shot.MISS); use <, > and sums only "
+            "on numbers; and give every row of a chart the same length and kind"
         )
     return mistake(file, place[0], place[1], message)

@@ -59,6 +59,15 @@ def not_zero(message: str) -> Any:
     return divisor
 
 
+def known(message: str) -> Any:
+    def figure(value: float) -> float:
+        if value != value:
+            raise InputError(message)
+        return value
+
+    return figure
+
+
 def at_least(low: int, message: str) -> Any:
     def figure(value: int) -> int:
         if not low <= value <= 1 << 31:

@@ -48,6 +48,7 @@ A_SHOT = ON_GOALIE | {"chance": "_CHANCES[_detail & 3]", "strength": "_STRENGTHS
 class On:
     """Where in a game a function is called, as in `@on.after_goal`. docs/house-rules.md has each one's arguments."""
 
+    dress = Hook(Point.DRESS, PLAYER | {"may_dress": "_value != 0"}, "may_dress", bool, "_int(_answer)")
     starter = Hook(
         Point.STARTER,
         TEAM | {"goalie": "_Goalie(_g, _value)", "backup": "_Goalie(_g, _value)._backup"},

@@ -15,14 +15,23 @@ from sim.kernel.house import guards, keeping, views, words
 from sim.kernel.house.hooks import Hook
 from sim.kernel.house.inferring import inferred
 from sim.kernel.house.loading import mistake, path_of
+from sim.kernel.house.slips import slips_in
 from sim.kernel.house.view_types import facts
 from sim.model.codes import SURE_THING
-from sim.model.errors import did_you_mean, one_of
+from sim.model.errors import did_you_mean, nearest, one_of
 from sim.model.house import Column, Counter, Declared, Event, House, Number, declared
 
 BUILTINS = ("abs", "bool", "float", "int", "len", "max", "min", "range", "round")
 DEBUGGING = (print, breakpoint)  # these work when the kernel is interpreted, and are left out when it is compiled
-TOTALS = {"sum": "0; _total += {}", "any": "False; _total |= bool({})", "all": "True; _total &= bool({})"}
+# How each total starts, and how it takes in the next entry.
+TOTALS = {
+    sum: ("0", "_total += IT"),
+    any: ("False", "_total |= bool(IT)"),
+    all: ("True", "_total &= bool(IT)"),
+    max: ("0", "if True: _next = IT; _total = max(_total, _next) if _begun else _next; _begun = True"),
+    min: ("0", "if True: _next = IT; _total = min(_total, _next) if _begun else _next; _begun = True"),
+}
+TO_IMPORT = ("roll", "Chance", "Shot", "Penalty", "PenaltyRating", "Strength")
 OWNERS = {"game": views.Game, "team": views.Team, "player": views.Player}
 FACTS = sorted({name for view in (views.Game, views.Team, views.Skater, views.Goalie) for name in facts(view)})
 
@@ -36,9 +45,11 @@ INSTEAD = {
     ast.While: "a while loop, which might never end; use for with range() and break",
     ast.Global: "global; keep what must last in a counter",
     ast.Dict: "a dict; write a chart as a tuple, or use if and elif",
+    ast.Slice: "a slice such as [:2]; use a for loop with range()",
+    ast.Lambda: "lambda; to find the best of some skaters, use a for loop",
     ast.Set: "a set; use a tuple, as in (1, 2, 3)",
-    ast.ListComp: "a list comprehension, except inside sum(), any() or all(); use a for loop",
-    ast.GeneratorExp: "a generator, except inside sum(), any() or all(); use a for loop",
+    ast.ListComp: "a list comprehension, except inside sum(), min(), max(), any() or all(); use a for loop",
+    ast.GeneratorExp: "a generator, except inside sum(), min(), max(), any() or all(); use a for loop",
     ast.FunctionDef: "a function inside a function; move it to the top level",
     ast.JoinedStr: "text, except in print()",
     ast.Import: "an import inside a function; move it to the top of the file",
@@ -117,6 +128,8 @@ class _Function(ast.NodeTransformer):
         arguments = node.args
         if arguments.vararg or arguments.kwarg or arguments.kwonlyargs or arguments.posonlyargs or arguments.defaults:
             self.refuse(node, "a rule's functions take plain arguments, with no defaults and no *")
+        for slip in [] if ours else slips_in(node, self.hook.changes if self.hook else "", self.is_a_word):
+            self.refuse(*slip)
         body = [self.visit(statement) for statement in node.body[bool(ast.get_docstring(node)) :]]
         if hook := self.hook:
             for name in given:
@@ -163,6 +176,7 @@ class _Function(ast.NodeTransformer):
             if node.id not in known or node.id.startswith("__"):
                 near = did_you_mean(node.id, [*self.locals, *(name for name in self.names if name[0] != "_")])
                 advice = "ask for it as an argument" if self.hook and node.id in self.hook.arguments else near
+                advice = "add it to `from sim.house import ...`" if node.id in TO_IMPORT else advice
                 self.refuse(node, f"{node.id} is not defined; {advice}")
             return known[node.id]
         if isinstance(node, ast.Attribute) and isinstance(owner := self.outside(node.value), ModuleType | EnumType):
@@ -171,6 +185,9 @@ class _Function(ast.NodeTransformer):
                 self.refuse(node, f"there is no {ast.unparse(node)}; {did_you_mean(node.attr, members)}")
             return members[node.attr]
         return None
+
+    def is_a_word(self, node: Any) -> bool:
+        return isinstance(node, ast.Attribute) and isinstance(self.outside(node), Enum)
 
     def slot(self, node: Any, it: Declared) -> tuple[str, int]:
         if id(it) not in self.rewriter.slots:
@@ -185,7 +202,9 @@ class _Function(ast.NodeTransformer):
         if type(value) not in (int, float, bool) and not (
             isinstance(value, Enum) and type(value).__module__ == words.__name__
         ):
-            self.refuse(node, f"a rule cannot use {ast.unparse(node)} so; it has numbers, and tuples or lists of them")
+            kind = {dict: "a dictionary", str: "text", type(None): "None"}.get(type(value), f"a {type(value).__name__}")
+            advice = "it has numbers, words such as Shot.GOAL, and tuples or lists of one or the other"
+            self.refuse(node, f"{ast.unparse(node)} is or holds {kind}, which a rule cannot use; {advice}")
         return value
 
     def owner(self, node: ast.Subscript, it: Counter | Column) -> tuple[int, Any]:
@@ -228,16 +247,29 @@ class _Function(ast.NodeTransformer):
             return self.visit_Name(node)
         if not isinstance(node.ctx, ast.Load):
             self.refuse(node, f"{ast.unparse(node)} cannot be changed; return a new value, or keep one in a counter")
+        if isinstance(it := self.names.get(node.attr), Counter | Column):
+            self.refuse(
+                node, f"{node.attr} is a {type(it).__name__.lower()}; write {node.attr}[{ast.unparse(node.value)}]"
+            )
         if node.attr not in (public := [name for name in FACTS if name[0] != "_"]):
-            self.refuse(node, f"nothing in a game has {node.attr}; {did_you_mean(node.attr, public)}")
+            near = nearest(node.attr, public, cutoff=0.7)
+            advice = (
+                f"did you mean {near[0]}?" if near else "the manual lists what a rule sees, and a column can add more"
+            )
+            self.refuse(node, f"nothing in a game has {node.attr}; {advice}")
         return self.generic_visit(node)
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:
+        if isinstance(self.outside(node.value), Event):
+            self.visit_Name(node.value)
         if not isinstance(node.ctx, ast.Load):
             self.refuse(node, f"{ast.unparse(node.value)} cannot be changed so; set one counter at a time")
         if isinstance(it := self.outside(node.value), Counter | Column):
             slot, owner = self.owner(node, it)
-            return self.code(node, f"_read_{type(it).__name__.lower()}(_g, {slot}, IT)", IT=owner)
+            if isinstance(it, Counter):
+                return self.code(node, f"_read_counter(_g, {slot}, IT)", IT=owner)
+            lacking = f"the file that {ast.unparse(node.slice)} comes from has no column {ast.unparse(node.value)}"
+            return self.code(node, f"{self.guard(node, guards.known, lacking)}(_read_column(_g, {slot}, IT))", IT=owner)
         complaint = f"{ast.unparse(node.value)} has no such entry; its entries are counted from 0"
         number = self.of_kind(node.slice, "an entry's place is", int)
         guard = self.guard(node, guards.in_range, complaint)
@@ -300,10 +332,14 @@ class _Function(ast.NodeTransformer):
             case ast.Call(ast.Attribute(event, "count"), [whose], []) if isinstance(it := self.outside(event), Event):
                 whose = self.of_kind(whose, "an event is counted for", *OWNERS.values())
                 return self.code(node, f"_count_event(_g, {self.slot(event, it)[1]}, IT._team)", IT=whose)
+            case ast.Call(ast.Attribute(event)) if isinstance(self.outside(event), Event):
+                self.visit_Name(event)
+            case ast.Call(ast.Attribute(attr=fact), []) if fact in FACTS:
+                self.refuse(node, f"{fact} is not a function; leave out the brackets")
         called = self.outside(node.func)
         match node.args:
-            case [ast.GeneratorExp() | ast.ListComp() as each] if called in (sum, any, all):
-                return self.total(each, called.__name__)
+            case [ast.GeneratorExp() | ast.ListComp() as each] if called in tuple(TOTALS):
+                return self.total(each, called)
             case [faces] if called is roll:
                 guard = self.guard(node, guards.at_least, 1, "a die needs at least one face")
                 faces = self.of_kind(faces, "a die's faces are", int)
@@ -331,10 +367,10 @@ class _Function(ast.NodeTransformer):
             helpers[called] = self.rewriter.rewrite(called)
         return helpers[called] or self.refuse(node, f"{name} calls itself, which might never end; use a for loop")
 
-    def total(self, each: Any, word: str) -> Any:
+    def total(self, each: Any, called: Any) -> Any:
         """`sum(... for ...)` and its like become a helper with a loop."""
-        start, step = TOTALS[word].split("; ")
-        body = self.code(each, step.format("IT"), IT=each.elt)
+        start, step = TOTALS[called]
+        body = self.code(each, step, IT=each.elt)
         for clause in reversed(each.generators):
             for test in reversed(clause.ifs):
                 body = ast.copy_location(ast.If(test, [body], []), each)
@@ -342,7 +378,7 @@ class _Function(ast.NodeTransformer):
         names = [name for name in ast.walk(each) if isinstance(name, ast.Name)]
         bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
         used = sorted({name.id for name in names} & self.locals - bound)
-        helper = self.code(each, f"def {word}({', '.join(used)}): _total = {start}; return _total")
+        helper = self.code(each, f"def total({', '.join(used)}): _total, _begun = {start}, False; return _total")
         helper.body.insert(1, body)
         name = _Function(self.rewriter, self.file_name, self.names, None).rewritten(helper, ours=True)
         return self.code(each, f"{name}({', '.join(['_g', *used])})")

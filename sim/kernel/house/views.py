@@ -212,6 +212,12 @@ class Skater(Player):
         return self._g.skaters[self._index].group == DEFENSEMEN
 
     @property
+    def depth(self) -> int:
+        """His rank among all his team's forwards, or its defensemen, from 1."""
+        skater = self._g.skaters[self._index]
+        return self._index - self._g.teams[skater.team].groups[skater.group].first + 1
+
+    @property
     def offense(self) -> int:
         return self._g.skaters[self._index].offense
 
@@ -256,19 +262,23 @@ class Skater(Player):
     @property
     def goals(self) -> int:
         """This, `assists`, `shots` and `penalty_minutes` are today's."""
-        return self._g.skaters[self._index].today.goals
+        return self._is_dressed * self._g.skaters[self._index].today.goals
 
     @property
     def assists(self) -> int:
-        return self._g.skaters[self._index].today.assists
+        return self._is_dressed * self._g.skaters[self._index].today.assists
 
     @property
     def shots(self) -> int:
-        return self._g.skaters[self._index].today.shots
+        return self._is_dressed * self._g.skaters[self._index].today.shots
 
     @property
     def penalty_minutes(self) -> int:
-        return self._g.skaters[self._index].today.pim
+        return self._is_dressed * self._g.skaters[self._index].today.pim
+
+    @property
+    def _is_dressed(self) -> bool:
+        return self._g.skaters[self._index].today.game == self._g.game
 
     @property
     def _team(self) -> int:

@@ -25,6 +25,7 @@ class Point(IntEnum):
     SHOOTOUT_ORDER = 12  # a skater's odds, of SURE_THING
     ONE_ON_ONE = 13  # whether he scores
     AFTER_GAME = 14
+    DRESS = 15  # whether a healthy skater may
 
 
 @inline_rule

@@ -17,6 +17,7 @@ RESULTS = {codes.GOAL: "goal", codes.REBOUND: "rebound", codes.MISSED: "miss"}
 # What is changed at each point, and a word for each of its values.
 CHANGES: dict[int, tuple[str, Callable[[int], Any]]] = {
     Point.STARTER: ("starter", int),
+    Point.DRESS: ("place", ("sitting out", "free to dress").__getitem__),
     Point.FACE_OFF: ("Face-off rating", int),
     Point.CHECK: ("check", ("clean", "a foul").__getitem__),
     Point.PENALTY: ("penalty", PENALTIES.__getitem__),
