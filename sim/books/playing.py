@@ -16,7 +16,7 @@ from sim.model.setup import Setup
 
 def played(setup: Setup, steps: Iterable[Step], last_game: int | None = None, number: int = 1) -> Ongoing:
     """The season after these steps; or as it stood, moves and all, when the game after `last_game` began."""
-    season = Ongoing(setup, number, watched=last_game is not None)
+    season = Ongoing(setup, number)
     _pass_kept_games(season, last_game)
     for step in steps:
         if season.game == last_game and step["step"] != "move":

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim.kernel import engine
 from sim.kernel.runtime.cache import once
@@ -17,26 +17,34 @@ _made: dict[Any, Any] = {}
 _making = threading.RLock()
 
 
-def kernel(function: Callable[..., Any], house: House, *, watching: bool, interpret: bool) -> Callable[..., Any]:
+class Build(NamedTuple):
+    watching: bool  # the recorder is in
+    interpret: bool
+    debugging: bool  # house rules' print() and breakpoint() work
+
+
+def kernel(function: Callable[..., Any], house: House, build: Build) -> Callable[..., Any]:
     """`function` is a way in, such as `play_seasons`. What comes back takes the same arguments."""
     require_trust(house)
-    return _kept((function, watching, interpret, _texts(house)), lambda: _build(function, house, watching, interpret))
+    return _kept((function, build, _texts(house)), lambda: _build(function, house, *build))
 
 
 def check_house_rules(house: House) -> None:
     """Raises any mistake that shows before a game is played, so that a run can be refused before it begins."""
     require_trust(house)
     if house:
-        bound = _bound(house, interpret=False)
+        bound = _bound(house, debugging=False)
         once(f"checked-{engine()}-{bound.source}", bound.check_types)
 
 
-def _build(function: Callable[..., Any], house: House, watching: bool, interpret: bool) -> Callable[..., Any]:
+def _build(
+    function: Callable[..., Any], house: House, watching: bool, interpret: bool, debugging: bool
+) -> Callable[..., Any]:
     recorder: Replacements = WITH_RECORDER if watching else {}
     name = f"{function.__name__}{'_watched' * watching}"
     if not house:
         return interpreted(function, recorder) if interpret else Compiled(function, name, engine(), lambda: recorder)
-    bound = _bound(house, interpret)
+    bound = _bound(house, debugging)
     if interpret:
         return bound.explaining(interpreted(function, {**recorder, ask_house: bound.answering()}))
 
@@ -47,11 +55,11 @@ def _build(function: Callable[..., Any], house: House, watching: bool, interpret
     return Compiled(function, name, f"{engine()}_{bound.source}", replacements)
 
 
-def _bound(house: House, interpret: bool) -> Any:
+def _bound(house: House, debugging: bool) -> Any:
     from sim.kernel.house.binding import Bound  # only games with house rules wait for this
 
     try:
-        return _kept((interpret, _texts(house)), lambda: Bound(house, interpret))
+        return _kept((debugging, _texts(house)), lambda: Bound(house, debugging))
     except InputError as error:
         raise error.with_traceback(None) from None  # the way down through the rewriter would bury the message
 

@@ -23,8 +23,10 @@ BY_TEAM_GAMES = ("fit_for", "last_played", "barred_from")
 
 
 class Ongoing(Simulator):
-    def __init__(self, setup: Setup, number: int = 1, watched: bool = False) -> None:
-        """`number` is the season whose dice it has. If a game is to be `watched`, all are played on that kernel."""
+    watches_compiled = False  # one game takes a twentieth of a second, and a kernel with the recorder 20 s to compile
+
+    def __init__(self, setup: Setup, number: int = 1) -> None:
+        """`number` is the season whose dice it has."""
         super().__init__(setup)
         self.setup, self.number, self.g = setup, number, self.table[0]
         self.codes = [team.team for team in setup.league.teams]
@@ -32,7 +34,7 @@ class Ongoing(Simulator):
         self._arrivals: dict[int, dict[str, int]] = {}  # what is packed differently for each man who has moved
         self._memory = self._changing_memory()
         self._before = self._saved()
-        self.g["step"]["pauses"], self.g["recorder"]["game"] = True, NULL if watched else 0
+        self.g["step"]["pauses"] = True
         self.play_to(0)
         self.g["step"]["resumes"] = True
 

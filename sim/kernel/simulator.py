@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
-from sim.kernel.builds import kernel
+from sim.kernel.builds import Build, kernel
 from sim.kernel.packing.league import pack, pack_schedule
 from sim.kernel.runtime import interpreting
 from sim.kernel.season.calendar import Buffers, play_seasons
@@ -21,6 +21,8 @@ ROWS_A_GAME = {"skater_games": 36, "goalie_games": 4, "goals": 16, "penalties": 
 
 class Simulator:
     """Plays seasons of one setup. It is for one thread at a time."""
+
+    watches_compiled = True
 
     def __init__(self, setup: Setup, *, interpret: bool = False) -> None:
         self._interpret = interpret or interpreting.is_asked_for()
@@ -51,7 +53,9 @@ class Simulator:
             g["rows"], g["recorder"]["count"], g["recorder"]["scripted"] = (0,) * len(TABLES), 0, len(self.loaded_dice)
             g["recorder"]["script"][: len(self.loaded_dice)] = [(*die, 0) for die in self.loaded_dice]
             out = Buffers(*(buffer if name in tables else buffer[:0] for name, buffer in self._buffers.items()))
-            play = kernel(play_seasons, self._house, watching=bool(g["recorder"]["game"]), interpret=self._interpret)
+            watching = bool(g["recorder"]["game"])
+            interpret = self._interpret or (watching and not self.watches_compiled)
+            play = kernel(play_seasons, self._house, Build(watching, interpret, debugging=self._interpret))
             play(self.table, self.schedule, int(first), int(count), out)
             written = {name: int(g["rows"][name]) for name in tables}
             if all(rows <= len(self._buffers[name]) for name, rows in written.items()):

@@ -55,6 +55,7 @@ def test_every_game_may_be_entered_from_its_replay(league, case, monkeypatch):
         monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")  # which takes less time than compiling them
     setup = read_setup(config, settings | {"league": league})
     by_dice, by_hand = Ongoing(setup), Ongoing(setup)
+    by_dice.watches_compiled = True  # it watches hundreds of games
     while not by_dice.finished:
         sheet, guesses = read_scoresheet(scoresheet(next_replay(by_dice)), upcoming(by_hand))
         assert not guesses

@@ -98,6 +98,16 @@ def make_changes(g: Game) -> None:
 
 
 @rule
+def change_substitutes(g: Game) -> None:
+    """Rule 3.5: they are picked afresh for each card."""
+    for which in range(2):
+        side = g.sides[which]
+        if side.has_substitute:
+            count_ice_time(g, side, g.card)
+            send_out(g, side)
+
+
+@rule
 def play_periods(g: Game) -> None:
     """Regulation, and any overtime."""
     while True:
@@ -105,6 +115,8 @@ def play_periods(g: Game) -> None:
             if g.over or g.card > final_card(g):
                 break
             make_changes(g)
+        elif g.sides[VISITOR].has_substitute | g.sides[HOME].has_substitute:
+            change_substitutes(g)
         play_card(g)
         g.card += 1
     count_ice_time(g, g.sides[VISITOR], g.card)

@@ -10,10 +10,13 @@ from sim.model.codes import (
     FIRST_PAIR,
     FORWARDS,
     LD,
+    LW,
     NEVER,
     NO_BENCH_SHIFTS,
     PERIOD_CARDS,
+    RD,
     REGULATION_CARDS,
+    RW,
     SHIFTS,
 )
 
@@ -45,11 +48,12 @@ def group_at(g: Game, spot: int) -> Group:
 def find_substitute(g: Game, spot: int) -> int:
     """Rule 3.5: available, not due on the ice, and with the fewest cards today; ties by Depth."""
     group, best = group_at(g, spot), 1 << 60
+    first, last = (LD, RD) if position_of(spot) >= LD else (LW, RW)
+    left, right = spot_at(side_of(spot), first), spot_at(side_of(spot), last)
     for rank in range(group.dressed_count):
         index = group.dressed[rank]
-        free = is_available(g, index)
-        for position in range(5):
-            free &= g.ice[spot_at(side_of(spot), position)] != index
+        due = (index == g.ice[left]) | (index == g.ice[left + 1]) | (index == g.ice[right])
+        free = is_available(g, index) & (not due)
         best = min(best, (either(free, g.skaters[index].today.toi_s, NEVER) << 16) + index)
     return best & 0xFFFF
 
@@ -138,12 +142,13 @@ def send_out(g: Game, side: Side) -> None:
             g.ice[spot_at(side.side, position)] = side.shifts[(g.card - g.period_start) // CHART_SHIFT, position]
     else:
         send_line_and_pair(g, side)
+    side.has_substitute = False
     if side.all_back_at > g.card:
         for position in range(5):
             spot = spot_at(side.side, position)
             if not is_available(g, g.ice[spot]):
                 g.ice[spot] = find_substitute(g, spot)
-                g.next_change = 0  # substitutes are picked afresh for each card
+                side.has_substitute = True
     rate_the_unit(g, side)
     if is_watched(g):
         note_unit(g, side)

@@ -25,13 +25,13 @@ from sim.model.house import House, RuleFile
 class Bound:
     """Making one runs the top level of each file, and finds the mistakes that show in its text."""
 
-    def __init__(self, house: House, interpret: bool) -> None:
+    def __init__(self, house: House, debugging: bool) -> None:
         self.house = house
         self._rewriters: list[Rewriter] = []
         self._hooked: list[tuple[Hook, Rewriter, str, FunctionType]] = []
         for number, file in enumerate(house):
             module = load(file)
-            rewriter = Rewriter(house, number, module, interpret)
+            rewriter = Rewriter(house, number, module, debugging)
             self._rewriters.append(rewriter)
             for function in _hooked_functions(file, module, rewriter):
                 self._hooked += [

@@ -22,7 +22,7 @@ from sim.model.errors import did_you_mean, nearest, one_of
 from sim.model.house import Column, Counter, Declared, Event, House, Number, declared
 
 BUILTINS = ("abs", "bool", "float", "int", "len", "max", "min", "range", "round")
-DEBUGGING = (print, breakpoint)  # these work when the kernel is interpreted, and are left out when it is compiled
+DEBUGGING = (print, breakpoint)  # these are left out unless the user has asked for the interpreter
 # How each total starts, and how it takes in the next entry.
 TOTALS = {
     sum: ("0", "_total += IT"),
@@ -72,8 +72,8 @@ def roll(faces: int) -> int:
 class Rewriter:
     """The new functions of one rule file. They and all that they use are in `space`."""
 
-    def __init__(self, house: House, number: int, module: ModuleType, interpret: bool) -> None:
-        self.file, self.number, self.interpret = house[number], number, interpret
+    def __init__(self, house: House, number: int, module: ModuleType, debugging: bool) -> None:
+        self.file, self.number, self.debugging = house[number], number, debugging
         self.space: dict[str, Any] = {f"_{name}": value for name, value in HIDDEN.items()}
         self.constants: list[str] = []  # they are compiled in, and need not follow from the file's text
         self.helpers: dict[FunctionType, str | None] = {}  # None while one is being rewritten
@@ -384,7 +384,7 @@ class _Function(ast.NodeTransformer):
         return self.code(each, f"{name}({', '.join(['_g', *used])})")
 
     def debugging(self, node: ast.Call, called: Any) -> Any:
-        if not self.rewriter.interpret:
+        if not self.rewriter.debugging:
             return self.code(node, "None")
         for place, value in enumerate(node.args):
             if isinstance(value, ast.JoinedStr):

@@ -208,6 +208,7 @@ SIDE = state(
         tactic=CODE,
         net_empty=FLAG,
         relief_due=FLAG,
+        has_substitute=FLAG,
         goalie=INDEX,  # in net, or having left it empty
         starter=INDEX,
         backup=INDEX,
