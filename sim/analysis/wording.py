@@ -5,6 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
+from sim.model.errors import counted
+
 if TYPE_CHECKING:  # commands borrow from here, and --help must not wait for pandas
     import pandas as pd
 
@@ -33,10 +35,6 @@ STAT_NAMES = {
     "goals_for": "Goals for",
     "goals_against": "Goals against",
 }
-
-
-def counted(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def listed(words: Iterable[str]) -> str:

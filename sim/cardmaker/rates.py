@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sim.analysis.accuracy import FULL_SEASON, REGULAR_GAMES, REGULAR_GOALIE_GAMES
-from sim.files.notes import count
+from sim.model.errors import counted
 from sim.realstats.real import RealPlayer, RealSeason
 
 # Shrinking small samples.
@@ -121,7 +121,7 @@ def _what_is_missing(skaters: pd.DataFrame, goalies: pd.DataFrame) -> list[str]:
         (goalies, "starts", "Starts are estimated from time played", "goalie"),
     ]
     return [
-        f"{sentence} for {count(missing, who)}."
+        f"{sentence} for {counted(missing, who)}."
         for players, figure, sentence, who in gaps
         if (missing := (players[figure].isna() & ~players.replacement).sum())
     ]

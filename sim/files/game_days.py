@@ -4,9 +4,10 @@ import datetime
 import re
 
 from sim.files.header_words import words_of
-from sim.files.notes import Notes, count
+from sim.files.notes import Notes
 from sim.files.table import Table
 from sim.model.dates import is_date
+from sim.model.errors import counted
 
 _EPOCH = re.compile(r"(\d{9,10})(?:000)?(?:\.0+)?", re.ASCII)  # seconds or milliseconds since 1970
 _CLOCK = re.compile(r"[T ](\d\d):(\d\d)(?::\d\d(?:\.\d+)?)? ?(Z|UTC|GMT|\+00:?(?:00)?)?$", re.ASCII)
@@ -38,7 +39,7 @@ def game_days(table: Table, notes: Notes, fill_down: bool) -> list[datetime.date
     if not (any(hours) and any(late) and (marked or at_night)):  # a date alone is often stamped midnight
         return days
     notes.warn(
-        f"The times in {table.path.name} {'are' if marked else 'seem to be'} in UTC, so {count(sum(late), 'game')} "
+        f"The times in {table.path.name} {'are' if marked else 'seem to be'} in UTC, so {counted(sum(late), 'game')} "
         f"before {_MORNING:02}:00 count as played the evening before, as in the Americas. Local dates would be exact."
     )
     return [

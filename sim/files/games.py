@@ -10,10 +10,10 @@ from sim.files.game_columns import GOALS, MATCHUP, SCORE, sides_in_order, warn_o
 from sim.files.game_days import game_days
 from sim.files.game_words import Mark, as_flag, in_regular_season, marks_in, names_another_stage
 from sim.files.header_words import squeezed
-from sim.files.notes import Notes, count, listed
+from sim.files.notes import Notes, listed
 from sim.files.numbers import is_blank
 from sim.files.table import MAX_NAME, Table
-from sim.model.errors import InputError, Problems, shown
+from sim.model.errors import InputError, Problems, counted, shown
 from sim.model.league import Fixture
 from sim.model.schedule import games_by_team
 from sim.model.values import Reader, or_blank, text, whole
@@ -47,7 +47,7 @@ def regular_rows(table: Table, notes: Notes) -> Table:
     if regular and not any(regular):
         raise InputError(f"{table.path} has only playoff or exhibition rows; the regular season is needed")
     if others := regular.count(False):
-        notes.say(f"Left out {count(others, 'row')} of {table.path.name} marked as playoff or exhibition games.")
+        notes.say(f"Left out {counted(others, 'row')} of {table.path.name} marked as playoff or exhibition games.")
     return table.only(regular)
 
 
@@ -188,7 +188,7 @@ def _with_level_shootouts_as_ties(games: list[Fixture], table: Table, notes: Not
     level = [game.ending == "SO" and game.visitor_goals == game.home_goals is not None for game in games]
     if any(level):
         notes.warn(
-            f"{table.path.name} gives a level score to {count(sum(level), 'shootout')}, read as ties. "
+            f"{table.path.name} gives a level score to {counted(sum(level), 'shootout')}, read as ties. "
             "If they had winners, add a goal to each winner's score."
         )
     return [replace(game, ending="") if tied else game for game, tied in zip(games, level, strict=True)]
@@ -244,9 +244,11 @@ def _without_called_off(games: list[Fixture], marks: list[set[Mark]], table: Tab
             continue
         kept.append(game)
     if left_out:
-        notes.say(f"Left out {listed(count(number, what) for what, number in left_out.items())} of {table.path.name}.")
+        notes.say(
+            f"Left out {listed(counted(number, what) for what, number in left_out.items())} of {table.path.name}."
+        )
     if blank := sum(
         Mark.FORFEIT in found and game.home_goals is None for game, found in zip(games, marks, strict=True)
     ):
-        notes.warn(f"{table.path.name} has {count(blank, 'forfeit')} with no score, kept as unplayed. Give it one.")
+        notes.warn(f"{table.path.name} has {counted(blank, 'forfeit')} with no score, kept as unplayed. Give it one.")
     return kept

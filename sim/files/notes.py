@@ -18,11 +18,6 @@ class Notes:
             self.warnings.append(sentence)
 
 
-def count(number: float, noun: str) -> str:
-    """Such as "1 goal" or "8,086 goals"."""
-    return f"{number:,.0f} {noun}{'' if round(number) == 1 else 's'}"
-
-
 def listed(names: Iterable[str], most: int = 6) -> str:
     """Such as "A, B and C", or "A, B and 12 more"."""
     every = list(dict.fromkeys(names))

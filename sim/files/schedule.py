@@ -10,10 +10,10 @@ from sim.files.game_columns import SCHEDULE_TABLE, with_unnamed_columns
 from sim.files.games import game_rows, read_games, regular_rows
 from sim.files.grid import as_csv
 from sim.files.header_words import squeezed
-from sim.files.notes import Notes, count
+from sim.files.notes import Notes
 from sim.files.table import Table, read_table
 from sim.files.unmarked_playoffs import end_of_regular_season
-from sim.model.errors import Problems
+from sim.model.errors import Problems, counted
 from sim.model.league import MAX_GAMES_A_TEAM, MAX_TEAMS, Fixture, Team
 from sim.model.schedule import games_by_team
 from sim.model.values import team_code
@@ -31,7 +31,7 @@ def read_schedule(path: Path, teams: Sequence[Team], season_games: int) -> tuple
     fixtures = read_games(table, notes, team_code({team.team: team.name for team in teams}), exact)
     fixtures.sort(key=lambda game: game.date or datetime.date.max)
     if not exact and (end := end_of_regular_season(fixtures, len(teams), season_games)) < len(fixtures):
-        notes.say(f"Left out {count(len(fixtures) - end, 'playoff game')} at the end of {path.name}.")
+        notes.say(f"Left out {counted(len(fixtures) - end, 'playoff game')} at the end of {path.name}.")
         del fixtures[end:]
     if not fixtures:
         notes.warn(f"{path} has no games, so a schedule is made as if there were no such file.")

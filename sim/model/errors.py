@@ -1,4 +1,4 @@
-"""How bad input is reported."""
+"""How bad input is reported, and the turns of phrase that messages share."""
 
 import difflib
 import re
@@ -67,6 +67,11 @@ def shown(value: object) -> str:
         return "a huge number"
     text = repr(value) if isinstance(value, str) else repr(str(value))[1:-1]
     return text if len(text) <= 60 else f"{text[:56]} ..."
+
+
+def counted(number: float, noun: str) -> str:
+    """Such as "1 goal" or "8,086 goals"."""
+    return f"{number:,.0f} {noun}{'' if round(number) == 1 else 's'}"
 
 
 def one_of(choices: Iterable[object]) -> str:

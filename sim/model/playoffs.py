@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from sim.model.errors import InputError, shown
+from sim.model.errors import InputError, counted, shown
 from sim.model.league import League
 from sim.model.settings import Season
 
@@ -83,8 +83,8 @@ def rounds(league: League, season: Season) -> int:
     count = sum(stage.rounds for stage in stages(league, season))
     if isinstance(season.best_of, list) and len(season.best_of) != count:
         raise InputError(
-            f"season.best_of = {season.best_of} does not fit the {count} round{'s' * (count > 1)} of these playoffs "
-            f'("{season.playoffs}", {places} teams); give {count} length{"s" * (count > 1)}, or one number for all'
+            f"season.best_of = {season.best_of} does not fit the {counted(count, 'round')} of these playoffs "
+            f'("{season.playoffs}", {places} teams); give {counted(count, "length")}, or one number for all'
         )
     return count
 

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from sim.files.game_columns import SCHEDULE_TABLE
 from sim.files.headers import ColumnChoices, Kind, Need, named_columns
-from sim.files.notes import Notes, count, listed
+from sim.files.notes import Notes, listed
 from sim.files.table import Table, read_table
-from sim.model.errors import InputError, one_of, shown
+from sim.model.errors import InputError, counted, one_of, shown
 from sim.model.league import Fixture, Team
 from sim.realstats import eras
 from sim.realstats.headers import GOALIE_TABLE, SKATER_TABLE
@@ -195,10 +195,10 @@ def _players(
 
     skating = {line.person for line in skaters}
     if stand_ins := [line.name for line in goalies if line.person in skating]:
-        notes.say(f"Left out the time in goal of {count(len(stand_ins), 'skater')}: {listed(stand_ins)}.")
+        notes.say(f"Left out the time in goal of {counted(len(stand_ins), 'skater')}: {listed(stand_ins)}.")
     goalies = [line for line in goalies if line.person not in skating]
     if outsiders := [line.team for line in skaters + goalies if line.team not in teams]:
-        notes.say(f"Left out {count(len(outsiders), 'player')} of teams outside the league: {listed(outsiders)}.")
+        notes.say(f"Left out {counted(len(outsiders), 'player')} of teams outside the league: {listed(outsiders)}.")
     return [line for line in skaters if line.team in teams], [line for line in goalies if line.team in teams]
 
 

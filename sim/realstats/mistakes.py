@@ -4,8 +4,8 @@ import statistics
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from sim.files.notes import Notes, count, listed
-from sim.model.errors import InputError
+from sim.files.notes import Notes, listed
+from sim.model.errors import InputError, counted
 from sim.realstats.stat_lines import StatLine, by_team
 from sim.realstats.totals import total
 
@@ -64,7 +64,7 @@ def warn_of_unlikely_figures(lines: list[StatLine], notes: Notes) -> None:
         beyond = [key for key, most in _MOST_A_GAME.items() if figures.get(key, 0) > most * (line.games + 4)]
         beyond += [key for key, most in (("minutes", 70), ("starts", 1)) if figures.get(key, 0) > most * line.games]
         suspects += [
-            f"{line.name} has {figures[key]:,.0f} {key.replace('_', ' ')} in {count(line.games, 'game')}"
+            f"{line.name} has {figures[key]:,.0f} {key.replace('_', ' ')} in {counted(line.games, 'game')}"
             for key in beyond
         ]
         for part, whole in _PART_OF.items():
@@ -98,7 +98,7 @@ def warn_of_part_games(
     scheduled, scored = sum(record["goals_for"] for record in records.values()), total(skaters, "goals")
     if max(scored, total(goalies, "goals_against")) < _MOST_OF_THE_GOALS * scheduled:
         notes.warn(
-            f"The skaters have {count(scored, 'goal')} where the schedule has {scheduled:,}, so the tables cover "
+            f"The skaters have {counted(scored, 'goal')} where the schedule has {scheduled:,}, so the tables cover "
             f"only part of each game, or only some of the players. {advice}"
         )
     elif not records and all("minutes" in line.figures for line in goalies):

@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from sim.files.notes import Notes, count, listed
-from sim.model.errors import InputError
+from sim.files.notes import Notes, listed
+from sim.model.errors import InputError, counted
 from sim.model.league import MAX_PLAYERS_A_TEAM, MIN_DEFENSEMEN, MIN_FORWARDS, Team
 from sim.realstats.estimated_positions import estimate_positions
 from sim.realstats.positions import FORWARD
@@ -17,9 +17,9 @@ FULL_LINEUP = (12, 6)  # forwards and defensemen; the most that rule 2.1 allows
 
 def settle_positions(skaters: list[StatLine], notes: Notes) -> None:
     if unknown := sum(not line.positions for line in skaters):
-        notes.say(f"Positions are estimated for {count(unknown, 'skater')} with none given.")
+        notes.say(f"Positions are estimated for {counted(unknown, 'skater')} with none given.")
     if vague := sum(line.positions[:1] in (("F",), ("W",)) for line in skaters):
-        notes.say(f"Centre, left wing or right wing is estimated for {count(vague, 'forward')} listed as F or W.")
+        notes.say(f"Centre, left wing or right wing is estimated for {counted(vague, 'forward')} listed as F or W.")
     for roster in by_team(skaters).values():
         estimate_positions(roster)
 
@@ -69,9 +69,11 @@ def make_season(
 
     players = [*real_skaters, *real_goalies]
     if short := [player.team for player in players if player.replacement]:
-        notes.say(f"Added {count(len(short), 'replacement player')} to fill the short rosters of {listed(short)}.")
+        notes.say(f"Added {counted(len(short), 'replacement player')} to fill the short rosters of {listed(short)}.")
     if traded := {player.person for player in players if player.first_game or player.last_game}:
-        notes.say(f"The time with each team is estimated from games played for {count(len(traded), 'traded player')}.")
+        notes.say(
+            f"The time with each team is estimated from games played for {counted(len(traded), 'traded player')}."
+        )
     return RealSeason(
         season_games=games,
         forwards=lineup[0],

@@ -11,10 +11,10 @@ from sim.files.column_notes import say_columns
 from sim.files.game_columns import SCHEDULE_TABLE, with_unnamed_columns
 from sim.files.games import game_rows, read_games, regular_rows
 from sim.files.headers import ColumnChoices
-from sim.files.notes import Notes, count, listed
+from sim.files.notes import Notes, listed
 from sim.files.table import Table, read_table
 from sim.files.unmarked_playoffs import end_of_regular_season
-from sim.model.errors import InputError
+from sim.model.errors import InputError, counted
 from sim.model.league import MAX_GAMES_A_TEAM, Fixture, Team
 from sim.model.schedule import games_by_team
 from sim.realstats.records import team_records
@@ -56,13 +56,13 @@ def regular_games(
         raise InputError(f"{path} is over the limit of {MAX_GAMES_A_TEAM:,} games a team")
 
     if start := _opening_game(fixtures, len(teams), games, goals):
-        notes.say(f"Left out {count(start, 'exhibition game')} before {fixtures[start].date}, as the statistics do.")
+        notes.say(f"Left out {counted(start, 'exhibition game')} before {fixtures[start].date}, as the statistics do.")
         del fixtures[:start]
     end = end_of_regular_season(fixtures, len(teams), games)
     if playoffs := len(fixtures) - end:
-        notes.say(f"Left out {count(playoffs, 'playoff game')} at the end of the schedule.")
+        notes.say(f"Left out {counted(playoffs, 'playoff game')} at the end of the schedule.")
     scored = sum(game.home_goals is not None for game in fixtures[:end])
-    notes.say(f"The schedule has {count(end, 'game')}, of which {scored:,} have been played.")
+    notes.say(f"The schedule has {counted(end, 'game')}, of which {scored:,} have been played.")
     return fixtures[:end], {code: label for label, code in codes.items()}
 
 
@@ -87,9 +87,9 @@ def _without_repeats(table: Table, notes: Notes) -> Table:
         return table
     with_them, without = (Counter(own.texts("visitor") + own.texts("home")) for own in (table, once))
     if _is_level(with_them) and not _is_level(without):
-        notes.say(f"Kept {count(repeats, 'repeated game')} as doubleheaders, which gives all teams as many games.")
+        notes.say(f"Kept {counted(repeats, 'repeated game')} as doubleheaders, which gives all teams as many games.")
         return table
-    notes.say(f"Counted once {count(repeats, 'game')} that the schedule repeats. Give times to keep doubleheaders.")
+    notes.say(f"Counted once {counted(repeats, 'game')} that the schedule repeats. Give times to keep doubleheaders.")
     return once
 
 
@@ -111,7 +111,7 @@ def _without_outsiders(fixtures: list[Fixture], teams: list[Team], path: Path, n
     left_out = [game for game in fixtures if {game.visitor, game.home} & outsiders]
     if any(league_games[codes[label]] < usual for label in games_by_team(left_out) if label in codes):
         return fixtures
-    notes.say(f"Left out {count(len(left_out), 'game')} of teams outside the league: {listed(sorted(outsiders))}.")
+    notes.say(f"Left out {counted(len(left_out), 'game')} of teams outside the league: {listed(sorted(outsiders))}.")
     return inside
 
 

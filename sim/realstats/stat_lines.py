@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from sim.files.column_notes import say_columns
 from sim.files.game_words import as_flag
 from sim.files.header_words import squeezed
-from sim.files.notes import Notes, count, listed
+from sim.files.notes import Notes, listed
 from sim.files.numbers import known_numbers, number_reader, time_reader
 from sim.files.table import MAX_NAME, Table
-from sim.model.errors import InputError, Problems, shown
+from sim.model.errors import InputError, Problems, counted, shown
 from sim.model.league import MAX_GAMES_A_TEAM
 from sim.realstats import player_columns
 from sim.realstats.headers import ASSISTS, GOALS, GOALS_AGAINST
@@ -65,7 +65,7 @@ def skater_lines(table: Table, notes: Notes, tell_columns: bool = True) -> list[
         )
     if any(goalies):
         names = {name for name, goalie in zip(_names(table), goalies, strict=True) if goalie}
-        notes.say(f"Left out {count(len(names), 'goalie')} listed in the skaters' table.")
+        notes.say(f"Left out {counted(len(names), 'goalie')} listed in the skaters' table.")
     table = table.only(not goalie for goalie in goalies)
     for key in _GOALIES_ONLY:
         table = table.with_column(key, None)
@@ -88,7 +88,7 @@ def goalie_lines(table: Table, notes: Notes, tell_columns: bool = True) -> list[
             f"goalies' {GOALS_AGAINST.what}. Are the two files swapped?"
         )
     if any(skaters):
-        notes.say(f"Left out {count(sum(skaters), 'skater')} listed in the goalies' table.")
+        notes.say(f"Left out {counted(sum(skaters), 'skater')} listed in the goalies' table.")
     table = _situation(table.only(not skater for skater in skaters), "all")
     table = player_columns.with_ice_time(table, player_columns.GOALIES_MINUTES, notes)
     if "on_goal" not in table:
@@ -107,7 +107,7 @@ def goalie_lines(table: Table, notes: Notes, tell_columns: bool = True) -> list[
             if line.figures.get("goals_against", 0) < 0:
                 problems.add(f"{line.where}: {shown(line.name)} has more saves than shots against")
     if unknown := [line.name for line in lines if "goals_against" not in line.figures]:
-        notes.say(f"Left out {count(len(unknown), 'goalie')} with no goals against given: {listed(unknown)}.")
+        notes.say(f"Left out {counted(len(unknown), 'goalie')} with no goals against given: {listed(unknown)}.")
     return [_keeping(line, GOALIE_FIGURES) for line in lines if "goals_against" in line.figures]
 
 
@@ -119,7 +119,7 @@ def _player_rows(table: Table, notes: Notes) -> Table:
     rows = zip(_names(table), table.texts("team"), table.texts("games"), strict=True)
     kept = [bool(name and (team or games)) and not _FOOTER.fullmatch(squeezed(name)) for name, team, games in rows]
     if others := kept.count(False):
-        notes.say(f"Left out {count(others, 'row')} of {table.path.name} with no player, such as a footer.")
+        notes.say(f"Left out {counted(others, 'row')} of {table.path.name} with no player, such as a footer.")
     return table.only(kept)
 
 
@@ -297,7 +297,7 @@ def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool
         for index, (name, written, key, age, team, positions) in enumerate(texts)
     ]
     if idle := sum(not line.games for line in lines):
-        notes.say(f"Left out {count(idle, 'row')} of {table.path.name} with no games played.")
+        notes.say(f"Left out {counted(idle, 'row')} of {table.path.name} with no games played.")
     if scorers := [line.name for line in lines if not line.games and any(map(line.figures.get, _SCORING))]:
         notes.warn(f"{table.path.name} gives no games played for {listed(scorers)}, whose goals and assists are lost.")
     return [line for line in lines if line.games]

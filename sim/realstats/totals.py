@@ -3,7 +3,8 @@
 import statistics
 from collections.abc import Sequence
 
-from sim.files.notes import Notes, count
+from sim.files.notes import Notes
+from sim.model.errors import counted
 from sim.realstats.stat_lines import StatLine
 
 # Empty-net goals are charged to no goalie. They have reached 7% of the NHL's goals.
@@ -22,9 +23,9 @@ def report_totals(skaters: list[StatLine], goalies: list[StatLine], teams: int, 
     people = [len({line.person for line in lines}) for lines in (skaters, goalies)]
     notes.summary.insert(
         0,
-        f"Read {count(teams, 'team')} over {count(games, 'game')} each: "
-        f"{count(people[0], 'skater')} with {count(total(skaters, 'goals'), 'goal')}, and "
-        f"{count(people[1], 'goalie')} with {count(total(goalies, 'goals_against'), 'goal')} against.",
+        f"Read {counted(teams, 'team')} over {counted(games, 'game')} each: "
+        f"{counted(people[0], 'skater')} with {counted(total(skaters, 'goals'), 'goal')}, and "
+        f"{counted(people[1], 'goalie')} with {counted(total(goalies, 'goals_against'), 'goal')} against.",
     )
 
 
@@ -40,7 +41,7 @@ def check_goals_agree(
     else:
         why = "Is a figure mistyped, or is one table cut short, for five-on-five play only, or from another date?"
     notes.warn(
-        f"The skaters scored {count(scored, 'goal')} but the goalies allowed {allowed:,.0f}, "
+        f"The skaters scored {counted(scored, 'goal')} but the goalies allowed {allowed:,.0f}, "
         f"which empty nets do not explain. {why}"
     )
 

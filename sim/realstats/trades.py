@@ -6,8 +6,8 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import replace
 
-from sim.files.notes import Notes, count, listed
-from sim.model.errors import Problems, shown
+from sim.files.notes import Notes, listed
+from sim.model.errors import Problems, counted, shown
 from sim.realstats.nhl import team_key
 from sim.realstats.stat_lines import StatLine
 
@@ -22,7 +22,7 @@ def without_repeats(lines: list[StatLine], who: str, notes: Notes) -> list[StatL
         for line in lines
     }
     if repeats := len(lines) - len(distinct):
-        notes.say(f"Counted once {count(repeats, 'row')} of {who}s that the table repeats.")
+        notes.say(f"Counted once {counted(repeats, 'row')} of {who}s that the table repeats.")
     return list(distinct.values())
 
 
@@ -60,9 +60,9 @@ def team_lines(
                 teamless.append(row)
 
     if totals:
-        notes.say(f"Used the rows for each team, and not the total, for {count(totals, 'traded ' + who)}.")
+        notes.say(f"Used the rows for each team, and not the total, for {counted(totals, 'traded ' + who)}.")
     if shared:
-        notes.say(f"Shared the figures of {count(shared, 'traded ' + who)} equally among the teams listed for each.")
+        notes.say(f"Shared the figures of {counted(shared, 'traded ' + who)} equally among the teams listed for each.")
     _report_teamless(teamless, who, notes)
     if any(line.stint for line in lines) or (all(in_order) and not _merely_sorted(careers)):
         for career in careers:
@@ -130,10 +130,10 @@ def _report_teamless(rows: list[StatLine], who: str, notes: Notes) -> None:
     free = [row for row in rows if row.team and _FREE_AGENT.fullmatch(team_key(row.team))]
     for group, why in ((free, "listed as free agents"), ([row for row in rows if row not in free], "with no team")):
         if group:
-            goals = count(sum(row.figures[key] for row in group), "goal")
+            goals = counted(sum(row.figures[key] for row in group), "goal")
             names = listed((row.name for row in sorted(group, key=lambda row: -row.figures[key])), 4)
             total = "" if group is free else ", only a total"
-            notes.say(f"Left out {count(len(group), who)} {why}{total}, and their {goals}{what}: {names}.")
+            notes.say(f"Left out {counted(len(group), who)} {why}{total}, and their {goals}{what}: {names}.")
 
 
 def _merely_sorted(careers: list[list[StatLine]]) -> bool:
