@@ -3,15 +3,19 @@
 from typing import TYPE_CHECKING
 
 from sim.cli.playing import playing_command
+from sim.cli.terminal import say, show
 
 if TYPE_CHECKING:
     from sim.store.run import Run
 
 
-def _show(results: "Run") -> None:
-    from sim.cli.run_summary import print_summary
+def print_summary(results: "Run") -> None:
+    from sim.pages.run_summary import run_view
 
-    print_summary(results)
+    show(run_view(results))
+    say(f"\nThe tables are in {results.folder}")
+    folder = f'"{results.folder}"' if " " in str(results.folder) else results.folder
+    say(f"For a page with plots: hockeysim report {folder}")
 
 
-run = playing_command("run", _show, "Play seasons, and print the standings, leaders and goal rates.")
+run = playing_command("run", print_summary, "Play seasons, and print the standings, leaders and goal rates.")

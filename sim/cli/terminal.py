@@ -2,25 +2,20 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from typing import Any
 
-from sim.pages.view import Block, Heading, Paragraph, Table, pieces, printable
+from sim.pages.view import Block, Heading, Paragraph, pieces, printable
 
 PROSE_WIDTH = 100
 
 
-def say(text: str = "", style: str = "") -> None:
+def say(text: str, style: str = "") -> None:
     """A paragraph on standard output. It is wrapped only for a terminal, so that a path in a log stays whole."""
     from rich.console import Console
 
     console = Console(markup=False, highlight=False, emoji=False)
     console.print(printable(text), style=style, width=PROSE_WIDTH, soft_wrap=not console.is_terminal)
-
-
-def heading(text: str) -> None:
-    say()
-    say(text, "bold")
 
 
 def complain(text: str) -> None:
@@ -36,10 +31,6 @@ def show(blocks: Iterable[Block]) -> None:
                 say(text)
             case _:
                 print(text)
-
-
-def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> None:
-    show([Table(headings, list(rows), text_columns)])
 
 
 def show_json(value: Any) -> None:

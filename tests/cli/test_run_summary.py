@@ -5,7 +5,7 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from sim.cli.run_summary import print_summary
+from sim.cli.run import print_summary
 from tests.analysis.examples import NOTICE, ODD_NAMES, RUNS, TRADED
 
 
@@ -59,7 +59,7 @@ def test_it_gives_notes_and_notices_and_names_as_text(summary):
 
 def test_it_loads_no_plotting_or_statistics_library(example):
     code = (
-        "import sys, sim.cli.run_summary as summary; summary.print_summary(summary.Run(sys.argv[1]));"
+        "import sys, sim.cli.run, sim.store.run; sim.cli.run.print_summary(sim.store.run.Run(sys.argv[1]));"
         "sys.exit(any(name in sys.modules for name in ('matplotlib', 'scipy', 'jinja2')))"
     )
     done = subprocess.run([sys.executable, "-Xutf8", "-c", code, example("plain").folder], capture_output=True)

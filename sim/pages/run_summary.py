@@ -1,7 +1,8 @@
-"""What `run` prints when it is done."""
+"""What a run says of itself in a terminal."""
 
 import math
 import textwrap
+from collections.abc import Iterator
 
 import pandas as pd
 from rich.cells import cell_len, set_cell_size
@@ -11,30 +12,25 @@ from sim.analysis.players import leaders
 from sim.analysis.rates import league_rates, written
 from sim.analysis.scan import Scan
 from sim.analysis.teams import mean_standings
-from sim.cli.terminal import heading, say, show_table
+from sim.pages.view import Block, Heading, Paragraph, Table, wrapped
 from sim.store.run import Run
 
 WIDTH = 80
 
 
-def print_summary(results: Run) -> None:
-    league = results.setup.league
-    _paragraph(f"{league.name}: {wording.seasons_played(results)}, seed {results.settings['seed']}", "bold")
-    one_season = len(results.seasons) == 1
-    _print_standings(mean_standings(Scan(results)), one_season)
-    _print_leaders(leaders(results), one_season)
-    _print_rates(league_rates(results))
+def run_view(results: Run) -> Iterator[Block]:
+    league, one_season = results.setup.league, len(results.seasons) == 1
+    title = f"{league.name}: {wording.seasons_played(results)}, seed {results.settings['seed']}"
+    yield Heading(textwrap.fill(title, WIDTH, break_long_words=False, break_on_hyphens=False))
+    yield from _standings(mean_standings(Scan(results)), one_season)
+    yield from _leaders(leaders(results), one_season)
+    yield from _rates(league_rates(results))
     for text in filter(None, [*wording.notes(results), *league.notice.split("\n\n")]):
-        say()
-        _paragraph(text)
-    say()
-    say(f"The tables are in {results.folder}")
-    folder = f'"{results.folder}"' if " " in str(results.folder) else results.folder
-    say(f"For a page with plots: hockeysim report {folder}")
+        yield from (Paragraph(""), wrapped(Paragraph(text), WIDTH))
 
 
-def _print_standings(standings: pd.DataFrame, one_season: bool) -> None:
-    heading("Standings" if one_season else "Mean standings, with the range of points in nine seasons of ten")
+def _standings(standings: pd.DataFrame, one_season: bool) -> Iterator[Block]:
+    yield Heading("Standings" if one_season else "Mean standings, with the range of points in nine seasons of ten")
     columns = {"Team": list(standings.name)}
     columns |= {text: _means(standings[name], one_season) for name, text in wording.record_columns(standings).items()}
     columns |= _points(standings, one_season)
@@ -43,28 +39,28 @@ def _print_standings(standings: pd.DataFrame, one_season: bool) -> None:
     elif "title" in standings:
         columns["Playoffs"] = list(map(wording.percent, standings.playoffs))
         columns["Title"] = list(map(wording.percent, standings.title))
-    _show(columns, text_columns=1)
+    yield _fitted(columns, text_columns=1)
 
 
-def _print_leaders(players: pd.DataFrame, one_season: bool) -> None:
+def _leaders(players: pd.DataFrame, one_season: bool) -> Iterator[Block]:
     if players.empty:
         return
-    heading("Scoring leaders" if one_season else "Scoring leaders, in a mean season")
+    yield Heading("Scoring leaders" if one_season else "Scoring leaders, in a mean season")
     columns = {"Player": list(players.name), "Team": list(players.team)}
     for name, text in {"games": "GP", "goals": "G", "assists": "A"}.items():
         columns[text] = _means(players[name], one_season)
-    _show(columns | _points(players, one_season), text_columns=2)
+    yield _fitted(columns | _points(players, one_season), text_columns=2)
 
 
-def _print_rates(rates: pd.DataFrame) -> None:
+def _rates(rates: pd.DataFrame) -> Iterator[Block]:
     rows = [
         (label, written(rate, value), f"{written(rate, low)} to {written(rate, high)}")
         for rate, label, value, low, high in rates.itertuples(index=False)
         if not math.isnan(value)
     ]
     if rows:
-        heading(f"Rates for both teams, and the NHL's in {nhl.SEASONS}")
-        show_table(["Regular season", "This run", "NHL"], rows)
+        yield Heading(f"Rates for both teams, and the NHL's in {nhl.SEASONS}")
+        yield Table(["Regular season", "This run", "NHL"], rows)
 
 
 def _means(values: pd.Series, one_season: bool) -> list[str]:
@@ -76,18 +72,14 @@ def _points(table: pd.DataFrame, one_season: bool) -> dict[str, list[str]]:
     return {"Pts": _means(table.points, one_season)} | ({} if one_season else ranges)
 
 
-def _show(columns: dict[str, list[str]], text_columns: int) -> None:
+def _fitted(columns: dict[str, list[str]], text_columns: int) -> Table:
     """Names are cut, the longest first, until the table fits. Figures never are."""
     widths = [max(map(cell_len, [text, *cells])) for text, cells in columns.items()]
     for _ in range(sum(widths) + 2 * (len(widths) - 1) - WIDTH):
         widths[widths.index(max(widths[:text_columns]))] -= 1
     fitted = [[_cut(cell, width) for cell in cells] for cells, width in zip(columns.values(), widths, strict=True)]
-    show_table(list(columns), zip(*fitted, strict=True), text_columns)
+    return Table(list(columns), list(zip(*fitted, strict=True)), text_columns)
 
 
 def _cut(text: str, width: int) -> str:
     return text if cell_len(text) <= width else set_cell_size(text, width - 1) + "…"
-
-
-def _paragraph(text: str, style: str = "") -> None:
-    say(textwrap.fill(text, WIDTH, break_long_words=False, break_on_hyphens=False), style)
