@@ -33,7 +33,7 @@ def ranked(scan: Scan, stat: str, also: tuple[str, ...] = ()) -> pd.DataFrame:
     """Everyone who played, best first, with the means of his usual line and of `also`."""
     in_goal = stat in GOALIE_STATS
     people, person_of = people_on(scan.players[(scan.players.position == "G") == in_goal])
-    line = [name for name in (*(GOALIE_LINE if in_goal else SKATER_LINE), *also) if name != stat]
+    line = [name for name in dict.fromkeys((GOALIE_LINE if in_goal else SKATER_LINE) + also) if name != stat]
     histogram = Histogram(len(people))
     totals: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(len(people)))
     table = "goalie_seasons" if in_goal else "skater_seasons"

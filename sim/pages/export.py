@@ -14,44 +14,18 @@ from sim.studies.comparison import Comparison
 
 Sheets = dict[str, pd.DataFrame]
 
-STANDINGS = {
-    "name": "Team",
-    "team": "Code",
-    "conference": "Conference",
-    "division": "Division",
+HEADINGS = wording.STAT_NAMES | {
     "games": "Games",
-    "wins": "Wins",
     "losses": "Losses",
     "ot_losses": "Overtime losses",
-    "ties": "Ties",
-    "points": "Points",
-    "goals_for": "Goals for",
-    "goals_against": "Goals against",
+    "starts": "Starts",
     "league_rank": "League rank",
 }
-SKATERS = {
-    "games": "Games",
-    "goals": "Goals",
-    "assists": "Assists",
-    "points": "Points",
-    "plus_minus": "Plus/minus",
-    "pim": "Penalty minutes",
-    "shots": "Shots",
-    "pp_goals": "Power-play goals",
-    "sh_goals": "Short-handed goals",
-    "winning_goals": "Winning goals",
-}
-GOALIES = {
-    "games": "Games",
-    "starts": "Starts",
-    "wins": "Wins",
-    "losses": "Losses",
-    "ot_losses": "Overtime losses",
-    "ties": "Ties",
-    "shutouts": "Shutouts",
-    "shots_against": "Shots against",
-    "goals_against": "Goals against",
-}
+TEAMS = {"name": "Team", "team": "Code", "conference": "Conference", "division": "Division"}
+RECORD = ("wins", "losses", "ot_losses", "ties")
+STANDINGS = ("games", *RECORD, "points", "goals_for", "goals_against", "league_rank")
+SKATERS = ("games", "goals", "assists", "points", "plus_minus", "pim", "shots", "pp_goals", "sh_goals", "winning_goals")
+GOALIES = ("games", "starts", *RECORD, "shutouts", "shots_against", "goals_against")
 CHANGES = ["Variant", "Metric", "Meaning", "Baseline", "Mean", "Change", "Low (95%)", "High (95%)", "Verdict"]
 TEAM_LINE = {"shots": "shots", "pp_goals": "power-play goals", "pp_chances": "power plays", "pim": "penalty minutes"}
 ENDINGS = {"REG": "Regulation", "OT": "Overtime", "SO": "Shootout", "TIE": "Tie"}
@@ -97,13 +71,13 @@ def _changes(comparison: Comparison) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=CHANGES)
 
 
-def _headed(table: pd.DataFrame, headings: dict[str, str]) -> pd.DataFrame:
-    return table[list(headings)].rename(columns=headings).round(2)
+def _headed(table: pd.DataFrame, labels: dict[str, str], figures: tuple[str, ...]) -> pd.DataFrame:
+    return table[[*labels, *figures]].rename(columns=HEADINGS | labels).round(2)
 
 
 def _standings(scan: Scan) -> pd.DataFrame:
     table = mean_standings(scan)
-    sheet = _headed(table, STANDINGS)
+    sheet = _headed(table, TEAMS, STANDINGS)
     if scan.seasons > 1:
         sheet["Points, low (5%)"], sheet["Points, high (95%)"] = table["low"], table["high"]
     if "title" in table and scan.seasons == 1:
@@ -115,23 +89,19 @@ def _standings(scan: Scan) -> pd.DataFrame:
 
 
 def _skaters(scan: Scan) -> pd.DataFrame:
-    table = players_ranked(scan, "points", (*_beyond(SKATERS, "games goals assists"), "toi_s"))
-    sheet = _headed(table, {"name": "Player", "team": "Team", "position": "Position"} | SKATERS)
+    table = players_ranked(scan, "points", (*SKATERS, "toi_s"))
+    sheet = _headed(table, {"name": "Player", "team": "Team", "position": "Position"}, SKATERS)
     sheet["Minutes a game"] = (table["toi_s"] / 60 / table["games"]).round(2)
     return sheet
 
 
 def _goalies(scan: Scan) -> pd.DataFrame:
-    table = players_ranked(scan, "wins", (*_beyond(GOALIES, "games shots_against goals_against"), "toi_s"))
-    sheet = _headed(table, {"name": "Player", "team": "Team"} | GOALIES)
+    table = players_ranked(scan, "wins", (*GOALIES, "toi_s"))
+    sheet = _headed(table, {"name": "Player", "team": "Team"}, GOALIES)
     saved, average = goalie_rates(table)
     sheet["Save percentage"], sheet["Goals-against average"] = saved.round(3), average.round(2)
     sheet["Minutes"] = (table["toi_s"] / 60).round()
     return sheet
-
-
-def _beyond(headings: dict[str, str], usual: str) -> list[str]:
-    return [name for name in headings if name not in usual.split()]
 
 
 def _games(scan: Scan, season: int) -> pd.DataFrame:
