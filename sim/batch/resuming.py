@@ -4,6 +4,7 @@ from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
+from sim.files.league import NEEDED_FILES
 from sim.kernel.simulator import Simulator
 from sim.model.differences import differences
 from sim.model.errors import InputError, Problems, shown
@@ -26,7 +27,7 @@ def own_league(name: str, out: Path) -> str | Path:
     comparison = ComparisonFolder(out)
     for run in comparison.runs() if comparison.holds_a_comparison() else [RunFolder(out)]:
         copy = run.path / "league"
-        needed = (copy / file for file in ("league.toml", "teams.csv", "skaters.csv", "goalies.csv"))
+        needed = (copy / file for file in NEEDED_FILES)
         if run.holds_a_run() and run.manifest()["settings"]["league"] == name and not any(map(is_lost, needed)):
             return copy
     return name

@@ -33,6 +33,7 @@ from sim.model.settings import FILES, Format, HouseNumbers, Name, Rules, Season,
 from sim.model.values import text
 
 BUILTIN = DATA / "league"
+NEEDED_FILES = ("league.toml", "teams.csv", "skaters.csv", "goalies.csv")
 MAX_CODE = 40
 _TEAM_HEADERS = {
     "team": "team, code",
@@ -142,15 +143,14 @@ def warn_of_unused_charts(folder: Path | str, used: Iterable[Path]) -> None:
 
 def _files(folder: Path) -> dict[str, Path]:
     """A league's files by their usual names. Any letter case will do, and a workbook where there is no CSV file."""
-    needed = ["league.toml", "teams.csv", "skaters.csv", "goalies.csv"]
     try:
         paths = sorted(folder.iterdir())
     except (OSError, ValueError) as error:
         why = "there is no such folder" if not os.path.lexists(folder) else getattr(error, "strerror", error)
-        raise InputError(f'{folder}: {why}; a league is "builtin" or a folder with {", ".join(needed)}') from None
+        raise InputError(f'{folder}: {why}; a league is "builtin" or a folder with {", ".join(NEEDED_FILES)}') from None
     files = {path.name.lower(): path for path in paths}
     files = {name.replace(".xlsx", ".csv"): path for name, path in files.items()} | files
-    if missing := [name for name in needed if name not in files]:
+    if missing := [name for name in NEEDED_FILES if name not in files]:
         raise InputError(f"{folder} is not a league folder: it has no {' or '.join(missing)}")
     return files
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 from sim.model.charts import CHARTS, Keyed, Row, check_part
-from sim.model.errors import InputError, Problems, did_you_mean, shown
+from sim.model.errors import InputError, Problems, shown
 from sim.model.league import Charts
 from sim.model.values import Unfit
 
@@ -29,9 +29,7 @@ def read_entries(given: Any, where: str) -> Entries:
         )
     faults: list[str] = []
     entries = dict(_entries((), given, faults))
-    with Problems() as problems:
-        for fault in faults:
-            problems.add(f"{where}: {fault}")
+    Problems(f"{where}: {fault}" for fault in faults).check()
     return entries
 
 
@@ -60,9 +58,7 @@ def find_place(keys: Sequence[Any], place: Place = ()) -> Place:
         try:
             place = (*place, shape.find(key))
         except Unfit as fault:
-            words = shape.cells if isinstance(shape, Keyed) and not shape.respell else ()
-            advice = f"is not a key; {did_you_mean(key, words)}" if words else fault
-            raise InputError(f"{name_of(place)}: {shown(key)} {advice}") from None
+            raise InputError(f"{name_of(place)}: {shown(key)} {fault}") from None
     return place
 
 

@@ -56,7 +56,12 @@ class Keyed:
     respell: Callable[[str], str] | None = None
 
     def find(self, name: str) -> str:
-        return (self.respell or _key_reader(tuple(self.cells)))(name)
+        if self.respell:
+            return self.respell(name)
+        try:
+            return _key_reader(tuple(self.cells))(name)
+        except Unfit:
+            raise Unfit(f"is not a key; {did_you_mean(name, self.cells)}") from None
 
 
 def whole(low: int, high: int) -> Cell:
@@ -174,9 +179,7 @@ CHARTS = _chart(
 def check_charts(given: Mapping[str, Any], where: str) -> Charts:
     faults: list[str] = []
     charts = check_part(_chart({"format": format_number, **CHARTS.cells}), given, "", faults)
-    with Problems() as problems:
-        for fault in faults:
-            problems.add(f"{where}: {fault}")
+    Problems(f"{where}: {fault}" for fault in faults).check()
     return {table: keys for table, keys in charts.items() if table != "format" and keys}
 
 
@@ -220,8 +223,7 @@ def _check_table(shape: Keyed, table: Any, key: str, faults: list[str]) -> dict[
         try:
             name = shape.find(str(spelling))
         except Unfit as fault:
-            advice = fault if shape.respell else f"is not a key; {did_you_mean(str(spelling), shape.cells)}"
-            faults.append(f"{shown(prefix + str(spelling))} {advice}")
+            faults.append(f"{shown(prefix + str(spelling))} {fault}")
             continue
         if name in cells:
             faults.append(f"{prefix}{name} is given twice")

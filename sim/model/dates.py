@@ -58,7 +58,7 @@ def _read_date(text: str, day_first: bool) -> datetime.date | None:
         if found := _YEAR_LAST.fullmatch(text):
             first, second, year = map(int, found.groups())
             day, month = (first, second) if day_first else (second, first)
-            return datetime.date(_full_year(year), month, day)
+            return datetime.date(full_year(year), month, day)
         if found := _SERIAL.fullmatch(text):
             return _SPREADSHEET_DAY_ZERO + datetime.timedelta(int(found[1]))
         if len(text) <= 80 and _MONTH_NAME.search(text):
@@ -68,7 +68,7 @@ def _read_date(text: str, day_first: bool) -> datetime.date | None:
     return None
 
 
-def _full_year(year: int) -> int:
+def full_year(year: int) -> int:
     return year if year >= 100 else year + (2000 if year < 40 else 1900)
 
 
@@ -80,7 +80,7 @@ def _read_words(text: str) -> datetime.date | None:
         """dateutil's own reading of a two-digit year changes with today's date."""
 
         def convertyear(self, year: int, century_specified: bool = False) -> int:
-            return _full_year(year)
+            return full_year(year)
 
     # dateutil fills what is missing from a default, so two defaults show whether anything was.
     defaults = datetime.datetime(2000, 1, 1), datetime.datetime(2004, 3, 3)

@@ -18,9 +18,11 @@ class Problems:
     Call `check`, or leave a `with Problems() as problems:` block, to raise them as one InputError.
     """
 
-    def __init__(self) -> None:
+    def __init__(self, messages: Iterable[str] = ()) -> None:
         self._shown: list[str] = []
         self._count = 0
+        for message in messages:
+            self.add(message)
 
     def add(self, message: str) -> None:
         for line in message.splitlines():

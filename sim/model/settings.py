@@ -197,10 +197,7 @@ def checked(section: type[S], given: Any, where: str) -> S:
     try:
         return section.model_validate(given)
     except ValidationError as failure:
-        problems = Problems()
-        for error in failure.errors():
-            problems.add(f"{where}: {_explain(section, error)}")
-        raise problems.error() from None
+        raise Problems(f"{where}: {_explain(section, error)}" for error in failure.errors()).error() from None
 
 
 def choices(section: type[Section], name: str) -> Sequence[Any]:

@@ -17,8 +17,8 @@ from sim.realstats.headers import GOALIE_TABLE, SKATER_TABLE
 from sim.realstats.real import RealSeason
 from sim.realstats.rosters import lineup_size, make_season, settle_positions
 from sim.realstats.schedule import regular_games, schedule_table
-from sim.realstats.stat_lines import StatLine, by_team, goalie_lines, skater_lines
-from sim.realstats.totals import check_goals_agree, total, typical_games
+from sim.realstats.stat_lines import StatLine, goalie_lines, skater_lines
+from sim.realstats.totals import check_goals_agree, goals_by_team, typical_games
 from sim.realstats.trades import team_lines, without_repeats
 from sim.realstats.which_season import SeasonPicker, first_year, season_name
 
@@ -85,8 +85,7 @@ def read_databank(
     fixtures: list[Fixture] = []
     if schedule:
         table = SeasonPicker(season_name(year), [], schedule_table(Path(schedule), notes, choices), notes).games()
-        goals = {team: total(roster, "goals") for team, roster in by_team(skaters).items()}
-        fixtures, _ = regular_games(table, teams, games, goals, notes)
+        fixtures, _ = regular_games(table, teams, games, goals_by_team(skaters), notes)
     choices.check_all_used()
 
     settings = eras.game_settings(league, year)

@@ -21,7 +21,7 @@ from sim.realstats.rosters import FULL_LINEUP, lineup_size, make_season, settle_
 from sim.realstats.schedule import regular_games, schedule_table
 from sim.realstats.stat_lines import StatLine, by_team, goalie_lines, skater_lines
 from sim.realstats.teams import club_of, match_teams, read_teams, teams_named, with_nhl_divisions
-from sim.realstats.totals import check_goals_agree, goals_agree, total, typical_games
+from sim.realstats.totals import check_goals_agree, goals_agree, goals_by_team, total, typical_games
 from sim.realstats.trades import team_lines, without_repeats
 from sim.realstats.which_season import SeasonPicker, first_year
 
@@ -66,8 +66,7 @@ def read_season(
     fixtures: list[Fixture] = []
     records: dict[str, Counter[str]] = {}
     if game_table:
-        goals = {team: total(roster, "goals") for team, roster in by_team(skating).items()}
-        fixtures, names = regular_games(game_table, league, games, goals, notes)
+        fixtures, names = regular_games(game_table, league, games, goals_by_team(skating), notes)
         league = [replace(team, name=names[team.team]) if team.name == team.team else team for team in league]
         settings = settings or _settings_shown_by(fixtures, standings, notes)
         awards = _USUAL_POINTS | settings.get("season", {}).get("points", {}) | dict(points or {})
@@ -210,7 +209,7 @@ def _records(
             "so the teams' real records are not taken from it."
         )
         return {}, games
-    over = {team: total(roster, "goals") - records[team]["goals_for"] for team, roster in by_team(skaters).items()}
+    over = {team: goals - records[team]["goals_for"] for team, goals in goals_by_team(skaters).items()}
     stray = sum(max(goals, 0) for goals in over.values())
     if stray > _MOST_STRAY_GOALS * total(skaters, "goals"):
         notes.warn(

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from sim.files.notes import Notes, listed
 from sim.model.errors import InputError, counted
 from sim.realstats.stat_lines import StatLine, by_team
-from sim.realstats.totals import total
+from sim.realstats.totals import goals_by_team, total
 
 _FEWEST_IN_A_CLUB = 8  # skaters; fewer with another club's id may have been traded there
 _MOST_A_GAME = {"goals": 4, "assists": 5, "goals_against": 15, "shots": 15, "shots_against": 90, "pim": 15}
@@ -115,22 +115,23 @@ def say_if_on_last_teams(
     skaters: list[StatLine], records: Mapping[str, Counter[str]], skater_games: int | None, notes: Notes
 ) -> None:
     """Some sources have no row for a traded player's earlier team. `skater_games` is a team's, where it is known."""
+    scored = goals_by_team(skaters) if records else {}
     if len({line.person for line in skaters}) < len(skaters):
-        _warn_of_stray_goals(skaters, records, notes)
+        _warn_of_stray_goals(scored, records, notes)
         return
     rosters = by_team(skaters)
-    stray = {team: total(roster, "goals") - records[team]["goals_for"] for team, roster in rosters.items() if records}
+    stray = {team: goals - records[team]["goals_for"] for team, goals in scored.items()}
     extra = {
         team: sum(line.games for line in roster) - skater_games for team, roster in rosters.items() if skater_games
     }
     if stray and min(stray.values()) < -2 and max(stray.values()) > 2:
         team = max(stray, key=stray.__getitem__)
-        sign = f"{total(rosters[team], 'goals'):,.0f} goals, and the team scored {records[team]['goals_for']:,}"
+        sign = f"{scored[team]:,.0f} goals, and the team scored {records[team]['goals_for']:,}"
     elif skater_games and min(extra.values()) < 0 and max(extra.values()) > 0.02 * skater_games:
         team = max(extra, key=extra.__getitem__)
         sign = f"{extra[team] + skater_games:,} games played, and a team has {skater_games:,}"
     else:
-        _warn_of_stray_goals(skaters, records, notes)
+        _warn_of_stray_goals(scored, records, notes)
         return
     notes.say(
         f"The source seems to put a traded player's whole season on his last team: the skaters of {team} have {sign}. "
@@ -138,9 +139,8 @@ def say_if_on_last_teams(
     )
 
 
-def _warn_of_stray_goals(skaters: list[StatLine], records: Mapping[str, Counter[str]], notes: Notes) -> None:
+def _warn_of_stray_goals(scored: Mapping[str, float], records: Mapping[str, Counter[str]], notes: Notes) -> None:
     """One team whose skaters outscore it, where the others agree, has a mistyped figure."""
-    scored = {team: total(roster, "goals") for team, roster in by_team(skaters).items() if records}
     over = [team for team, goals in scored.items() if goals > 1.02 * records[team]["goals_for"] + 2]
     if 0 < len(over) <= max(len(scored) / 8, 1):
         figures = (f"{team} ({scored[team]:,.0f} for {records[team]['goals_for']:,})" for team in over)

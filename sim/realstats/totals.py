@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from sim.files.notes import Notes
 from sim.model.errors import counted
-from sim.realstats.stat_lines import StatLine
+from sim.realstats.stat_lines import StatLine, by_team
 
 # Empty-net goals are charged to no goalie. They have reached 7% of the NHL's goals.
 _MOST_EMPTY_NETS, _ROUNDING = 0.09, 0.002
@@ -13,6 +13,10 @@ _MOST_EMPTY_NETS, _ROUNDING = 0.09, 0.002
 
 def total(lines: list[StatLine], key: str) -> float:
     return sum(line.figures[key] for line in lines)
+
+
+def goals_by_team(skaters: list[StatLine]) -> dict[str, float]:
+    return {team: total(roster, "goals") for team, roster in by_team(skaters).items()}
 
 
 def typical_games(games: Sequence[float]) -> int:

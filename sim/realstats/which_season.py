@@ -13,6 +13,7 @@ from sim.files.notes import Notes
 from sim.files.numbers import known_numbers
 from sim.files.table import Table
 from sim.files.unmarked_playoffs import LONG_BREAK
+from sim.model.dates import full_year
 from sim.model.errors import InputError, shown
 
 _SEASON = re.compile(r"(?<!\d)((?:19|20)\d\d|\d\d(?=[-–/]))(?:\s*[-–/_]?\s*(\d{4}|\d\d))?(?:[.,]0+)?(?!\d)", re.ASCII)
@@ -25,7 +26,7 @@ def first_year(season: str | None) -> int | None:
     found = _SEASON.search(season or "")
     if not found or (len(found[1]) == 2 and not found[2]):
         return None
-    year = int(found[1]) if len(found[1]) == 4 else int(found[1]) + (2000 if found[1] < "40" else 1900)
+    year = full_year(int(found[1]))
     return year if not found[2] or str(year + 1).endswith(found[2]) else None
 
 

@@ -10,6 +10,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from sim.files.league import NEEDED_FILES
 from sim.files.setups import rule_copies, setup_files, stored_setup
 from sim.files.writing import DRAFTS, refuse_links, write_files
 from sim.model.errors import InputError, shown
@@ -34,7 +35,7 @@ RUN_KEYS = {"complete": bool, "engine": str} | {
     for key, kind in {"league": str, "seasons": int, "seed": int, "detail": str, "season": dict, "rules": dict}.items()
 }
 PUT_IT_BACK = "put the file back as it was, or delete it and use --resume with the command that made the run"
-STORED_LEAGUE = ("league.toml", "teams.csv", "skaters.csv", "goalies.csv", "schedule.csv", "charts.toml", "NOTICE.txt")
+STORED_LEAGUE = (*NEEDED_FILES, "schedule.csv", "charts.toml", "NOTICE.txt")
 
 
 def table_names(detail: str) -> list[str]:
