@@ -15,7 +15,7 @@ from sim.cardmaker.fit import CardMaker
 from sim.cardmaker.folder import check_room, save_league
 from sim.cardmaker.invented import invented_season
 from sim.files.layers import merged
-from sim.files.setups import read_house, read_house_rules, setup_for
+from sim.files.setups import read_house, read_league_settings, setup_for
 from sim.model.errors import InputError
 from sim.model.league import League
 from sim.pages.validation import Validation
@@ -96,7 +96,7 @@ def make_league(
     given: dict[str, Any] = paths | {name: value for name, value in others.items() if value is not None}
     source, folder = _source(given), a_path("out", out)
     pool = Pool(workers)
-    rules, charts = read_house_rules(config, overrides(settings), made_charts())
+    rules, charts = read_league_settings(config, overrides(settings), made_charts())
     house = read_house(config, overrides(settings))
     sources = [*paths.values(), *([Path(config)] if config else []), *(Path(databank).glob("*") if databank else [])]
     sources += [file for each in given.get("from", ()) for file in each.glob("*")]
@@ -104,7 +104,7 @@ def make_league(
 
     if "from" in given:
         made = draft_league(given["from"], given[source], folder.resolve().name, pool, quiet, warnings.warn)
-        charts = read_house_rules(config, overrides(settings), made.charts)[1]
+        charts = read_league_settings(config, overrides(settings), made.charts)[1]
         made = replace(made, settings=merged([made.settings, rules]), charts=charts, house=house or made.house)
         return _saved_draft(made, folder, overwrite, sources)
     real = _read(source, given, rules.get("season", {}).get("points", {}))

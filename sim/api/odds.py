@@ -8,7 +8,7 @@ from typing import Any
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS, base_odds, chart_odds, find_pair
 from sim.api.arguments import overrides
 from sim.files.charts import full_charts
-from sim.files.setups import read_house_rules, read_setup
+from sim.files.setups import read_league_settings, read_setup
 from sim.model.errors import InputError, shown
 from sim.model.setup import Setup
 from sim.model.values import Unfit, stars
@@ -34,7 +34,7 @@ def odds(
     if shooter is None and goalie is None:
         shots, saves = _ratings("--shot", shot, SHOT_RATINGS), _ratings("--save", save, SAVE_RATINGS)
         setup = read_setup(None, given) if "league" in given else None
-        charts = setup.charts if setup else full_charts(read_house_rules(None, given)[1])
+        charts = setup.charts if setup else full_charts(read_league_settings(None, given)[1])
         cells = {(shot, save): chart_odds(charts, shot, save) for save in saves for shot in shots}
         return ChartOdds(cells, _conversions(setup) if setup and shot is None and save is None else {})
     if shooter is None or goalie is None or shot is not None or save is not None:

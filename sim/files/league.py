@@ -88,7 +88,7 @@ def read_league(folder: Path | str) -> League:
         skaters=cards.with_persons(skaters, persons),
         goalies=cards.with_persons(goalies, persons),
         schedule=schedule,
-        settings=house_rules(about.model_dump(exclude_unset=True)),
+        settings=league_settings(about.model_dump(exclude_unset=True)),
         charts=charts,
         house=house,
         notice=read_text(files["notice.txt"]) if "notice.txt" in files else "",
@@ -103,7 +103,7 @@ def write_league(league: League, folder: Path | str) -> None:
 
 
 def league_files(league: League) -> Files:
-    settings = house_rules(dict(league.settings))
+    settings = league_settings(dict(league.settings))
     if league.charts:
         settings["rules"] = settings.get("rules", {}) | {"charts": "charts.toml"}
     if league.house:
@@ -121,7 +121,7 @@ def league_files(league: League) -> Files:
     }
 
 
-def house_rules(settings: dict[str, Any]) -> dict[str, Any]:
+def league_settings(settings: dict[str, Any]) -> dict[str, Any]:
     """Those of some settings that a league keeps as its own: [season], [rules] and [house], without any file's path."""
     tables = {
         table: {key: value for key, value in settings.get(table, {}).items() if key not in FILES and value is not None}

@@ -8,7 +8,7 @@ from typing import Any
 
 from sim.files.charts import full_charts, read_charts, with_entries
 from sim.files.layers import Layer, merged, read_layers, variant_layers
-from sim.files.league import house_rules, league_files, read_league, warn_of_unused_charts
+from sim.files.league import league_files, league_settings, read_league, warn_of_unused_charts
 from sim.files.rule_files import copies_of, every_house, house_of, read_copies
 from sim.files.toml_files import as_toml
 from sim.files.writing import Files
@@ -65,12 +65,12 @@ def setup_for(league: League, overrides: Overrides = None, config: Config = None
     return _layered(league, read_layers(config, overrides))
 
 
-def read_house_rules(
+def read_league_settings(
     config: Config = None, overrides: Overrides = None, charts: Charts | None = None
 ) -> tuple[dict[str, Any], Charts]:
     """The [season] and [rules] keys that are given, and the chart keys over `charts`: for a new league to keep."""
     layers = read_layers(config, overrides)
-    return house_rules(merged(layer.given for layer in layers)), _charts(charts or {}, layers)
+    return league_settings(merged(layer.given for layer in layers)), _charts(charts or {}, layers)
 
 
 def read_house(config: Config = None, overrides: Overrides = None) -> House:

@@ -6,7 +6,7 @@ import sim
 from sim.files.charts import full_charts
 from sim.files.layers import parse_assignment
 from sim.files.league import read_league, write_league
-from sim.files.setups import read_house_rules, read_variants, setup_for
+from sim.files.setups import read_league_settings, read_variants, setup_for
 from sim.model.chart_entries import cells_in, name_of
 from tests.files.leagues import small_league
 from tests.places import SAMPLE
@@ -55,7 +55,7 @@ def test_a_cell_goes_over_its_row_its_file_and_the_leagues_own(tmp_path):
     assert changed("charts.tendency.tries=[1, 1, 9, 13]", "charts.tendency.tries.2=4") == {first: 1, second: 4}
     own = small_league(charts={"tendency": {"tries": [0, 5, 9, 13]}})
     assert changed("charts.tendency.tries.2=4", league=own) == {first: 0, second: 4}
-    assert read_house_rules(None, {"charts.tendency.tries.2": 4}, own.charts)[1] == {
+    assert read_league_settings(None, {"charts.tendency.tries.2": 4}, own.charts)[1] == {
         "tendency": {"tries": [0, 4, 9, 13]}
     }
 

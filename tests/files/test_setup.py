@@ -10,7 +10,7 @@ import pytest
 
 from sim.files.layers import parse_assignment
 from sim.files.league import write_league
-from sim.files.setups import read_house_rules, read_setup, read_variants, setup_files, setup_for, stored_setup
+from sim.files.setups import read_league_settings, read_setup, read_variants, setup_files, setup_for, stored_setup
 from sim.files.writing import write_files
 from sim.model.differences import differences
 from sim.model.errors import InputError
@@ -208,4 +208,4 @@ def test_house_rules_are_only_what_was_given(write):
     write("mine.toml", "odds.empty_net = 3")
     config = write("c.toml", "seasons = 5\nseason.points.win = 3\nrules.charts = 'mine.toml'")
     expected = {"season": {"points": {"win": 3}}, "rules": {"injuries": True}}
-    assert read_house_rules(config, {"rules.injuries": "yes"}) == (expected, {"odds": {"empty_net": 3}})
+    assert read_league_settings(config, {"rules.injuries": "yes"}) == (expected, {"odds": {"empty_net": 3}})

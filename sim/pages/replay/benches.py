@@ -5,7 +5,7 @@ from sim.kernel.runtime.events import Note, Roll
 from sim.model.codes import FIRST_PAIR, LINEUP, NULL, ON_BENCH, POSITIONS, PRESSING, RD, SIDES
 from sim.pages.printing.dice import d20_faces
 from sim.pages.replay.game import Event
-from sim.pages.replay.narrator import Narrator, Phrases, one_die, one_of, two_dice
+from sim.pages.replay.narrator import Narrator, Phrases, drawn_lot, one_die, two_dice
 from sim.pages.replay.words import absence, clock, period_name
 
 PHRASES = Phrases()
@@ -36,7 +36,7 @@ def lineup(n: Narrator, event: Event) -> None:
 
 @PHRASES.tells(Roll.BENCH_SHIFT)
 def draw_bench_shift(n: Narrator, event: Event) -> None:
-    n.write("Bench shift, at random:", one_of(event))
+    n.write("Bench shift, at random:", drawn_lot(event))
 
 
 @PHRASES.tells(Note.BENCH_SHIFT)
@@ -51,7 +51,7 @@ def starts_left(n: Narrator, event: Event) -> None:
 
 @PHRASES.tells(Roll.STARTER)
 def draw_starter(n: Narrator, event: Event) -> None:
-    n.write("The starter is drawn.", one_of(event))
+    n.write("The starter is drawn.", drawn_lot(event))
 
 
 @PHRASES.tells(Note.IN_NET)
@@ -135,7 +135,7 @@ def games_out(n: Narrator, event: Event) -> None:
     if event.detail == 6:
         n.write("Games missed.", one_die(event, 6))
     else:
-        n.write(f"Games missed, at random from {n.result}.", one_of(event))
+        n.write(f"Games missed, at random from {n.result}.", drawn_lot(event))
 
 
 @PHRASES.tells(Note.INJURY)

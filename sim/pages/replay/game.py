@@ -67,8 +67,8 @@ def next_replay(season: Ongoing) -> Replay:
 
 
 def _replay(setup: Setup, rows: Rows, events: np.ndarray) -> Replay:
-    seen = [Event(*event) for event in events[list(Event._fields)].tolist()]
-    return Replay(setup, _readable(rows, setup), seen)
+    recorded = [Event(*event) for event in events[list(Event._fields)].tolist()]
+    return Replay(setup, _readable(rows, setup), recorded)
 
 
 def replay_game(results: Run, season: int, game: int, trust_rules: bool = False) -> Replay:

@@ -98,7 +98,7 @@ def two_dice(event: Event, faces: int = 6) -> str:
     return f"2d{faces} {first}+{event.value - first}={event.value}"
 
 
-def one_of(event: Event) -> str:
+def drawn_lot(event: Event) -> str:
     return f"{event.value} of {event.detail}"
 
 

@@ -6,7 +6,7 @@ from sim.model.codes import CARD_SECONDS, CHANCES, HOME, NULL, PERIOD_CARDS, POS
 from sim.pages.printing.dice import D6_CHARTS
 from sim.pages.replay.benches import tell_tactics
 from sim.pages.replay.game import Event
-from sim.pages.replay.narrator import Narrator, Phrases, needs, one_die, one_of, two_dice
+from sim.pages.replay.narrator import Narrator, Phrases, drawn_lot, needs, one_die, two_dice
 from sim.pages.replay.words import CHANCE_NAMES, STRENGTH_NAMES, clock, period_name
 
 PHRASES = Phrases()
@@ -53,7 +53,7 @@ def faceoff_chart(n: Narrator, event: Event) -> None:
 
 @PHRASES.tells(Roll.AT_RANDOM)
 def at_random(n: Narrator, event: Event) -> None:
-    n.write("At random among those who fit.", one_of(event))
+    n.write("At random among those who fit.", drawn_lot(event))
 
 
 @PHRASES.tells(Note.PUCK)
