@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from sim.kernel.house_counts import Count
 from sim.kernel.ongoing import Ongoing
+from sim.kernel.packing.moves import games_played, games_to_miss, record_of
 from sim.model.codes import NOBODY, NULL
 from sim.model.league import Team
 from sim.model.setup import Setup
@@ -61,12 +62,14 @@ def with_their_teams(season: Ongoing, team: str | None = None) -> list[int]:
         for number, player in enumerate(season.setup.league.players)
         if team in (None, player.team)
         and not player.sits_out
-        and season.card(number)["first_game"] <= season.games_played_by(number) + 1 <= season.card(number)["last_game"]
+        and record_of(season.g, number)["first_game"]
+        <= games_played(season.g, number) + 1
+        <= record_of(season.g, number)["last_game"]
     ]
 
 
 def hurt(season: Ongoing, players: list[int]) -> dict[int, int]:
-    return {player: games for player in players if (games := season.games_to_miss(player))}
+    return {player: games for player in players if (games := games_to_miss(season.g, player))}
 
 
 def upcoming(season: Ongoing) -> Upcoming:

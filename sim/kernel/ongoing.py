@@ -2,24 +2,20 @@
 
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
-from math import ceil
 from typing import Any
 
 import numpy as np
 
 from sim.kernel.house_counts import Count, house_counts
 from sim.kernel.packing.entry import Sheet, pack_entry
-from sim.kernel.packing.rosters import pack_rosters
+from sim.kernel.packing.moves import Moves
 from sim.kernel.simulator import Rows, Simulator
 from sim.model.codes import NULL, SIDES
-from sim.model.league import Goalie
 from sim.model.setup import Setup
 from sim.model.tables import TABLES
 
 GAME_TABLES = [name for name, table in TABLES.items() if "game" in (table.row.names or ())]
 SEASON_TABLES = [name for name in TABLES if name not in GAME_TABLES]
-# A season's fields that count a team's games, and so must be counted afresh for a man who changes teams.
-BY_TEAM_GAMES = ("fit_for", "last_played", "barred_from")
 
 
 class Ongoing(Simulator):
@@ -30,8 +26,8 @@ class Ongoing(Simulator):
         super().__init__(setup)
         self.setup, self.number, self.g = setup, number, self.table[0]
         self.codes = [team.team for team in setup.league.teams]
-        self._played: dict[str, list[np.ndarray]] = {name: [] for name in TABLES}  # and lines that a move has closed
-        self._arrivals: dict[int, dict[str, int]] = {}  # what is packed differently for each man who has moved
+        self._played: dict[str, list[np.ndarray]] = {name: [] for name in GAME_TABLES}
+        self._moves = Moves(self.g)
         self._memory = self._changing_memory()
         self._before = self._saved()
         self.g["step"]["pauses"] = True
@@ -46,15 +42,6 @@ class Ongoing(Simulator):
     @property
     def finished(self) -> bool:
         return bool(self.g["finished"])
-
-    def card(self, player_id: int) -> Any:
-        """A player's record in the kernel."""
-        kind = "skaters" if player_id < len(self.setup.league.skaters) else "goalies"
-        return self.g[kind][self.g["by_player_id"][player_id]]
-
-    def games_played_by(self, player_id: int) -> int:
-        """By his team."""
-        return int(self.g["teams"][self.card(player_id)["team"]]["game"])
 
     def play_to(self, game: int) -> None:
         self.g["step"]["after_game"] = game
@@ -117,60 +104,15 @@ class Ongoing(Simulator):
         """Every table, as the season stands."""
         with self._for_now():
             self.g["step"]["after_game"] = self.game
-            totals = self.play(self.number, 1, SEASON_TABLES)
-        rows = {
-            name: np.concatenate([*self._played[name], *([totals[name]] if name in totals else [])]) for name in TABLES
-        }
-        rows["goals"] = rows["goals"][rows["goals"]["scorer_id"] != NULL]
-        return rows | {name: _a_line_for_each_team(rows[name]) for name in ("skater_seasons", "goalie_seasons")}
+            rows = {name: table.copy() for name, table in self.play(self.number, 1, SEASON_TABLES).items()}
+        rows |= {name: self._moves.lines(name, rows[name]) for name in self._moves.closed}
+        rows |= {name: np.concatenate(parts) for name, parts in self._played.items()}
+        rows["goals"] = rows["goals"][rows["goals"]["scorer_id"] != NULL]  # a scoresheet need not list them
+        return {name: rows[name] for name in TABLES}
 
     def move(self, setup: Setup, cards: Collection[int]) -> None:
-        """Rule 17.3. `setup` has the league as it is from now on, and `cards` are those of the man who moves."""
-        everyone = range(len(setup.league.players))
-        carried = {
-            kind: self.g[kind]["season_bytes"][: self.g[f"{kind[:-1]}_count"]].copy() for kind in ("skaters", "goalies")
-        }
-        places = self.g["by_player_id"][everyone]
-        games_then = {card: self.games_played_by(card) for card in cards}
-        absence = max(self.games_to_miss(card) for card in cards)
         self.setup = setup
-        pack_rosters(self.g, setup)
-        for kind, ids in (
-            ("skaters", everyone[: len(setup.league.skaters)]),
-            ("goalies", everyone[len(setup.league.skaters) :]),
-        ):
-            self.g[kind]["season_bytes"][self.g["by_player_id"][ids]] = carried[kind][places[ids]]
-        for card in cards:
-            self._arrive(card, games_then[card], absence)
-        for card, fields in self._arrivals.items():
-            for name, value in fields.items():
-                self.card(card)[name] = value
-
-    def games_to_miss(self, player_id: int) -> int:
-        record = self.card(player_id)
-        fit_for = int(record["fit_for"]) if "fit_for" in record.dtype.names else 0
-        return max(fit_for - self.games_played_by(player_id) - 1, 0)
-
-    def _arrive(self, player_id: int, games_then: int, absence: int) -> None:
-        """He starts a new line of statistics, and is paced from today."""
-        record, player, games = (
-            self.card(player_id),
-            self.setup.league.players[player_id],
-            self.games_played_by(player_id),
-        )
-        for name in set(BY_TEAM_GAMES).intersection(record.dtype.names):
-            record[name] = record[name] + games - games_then if record[name] >= max(games_then, 1) else 0
-        if absence:
-            record["fit_for"] = games + absence + 1
-        table = "goalie_seasons" if isinstance(player, Goalie) else "skater_seasons"
-        self._played[table].append(np.array([record["season"]]))
-        line = np.zeros(1, TABLES[table].row)
-        line["season"], line["team"], line["player_id"] = 1, record["team"], player_id
-        record["season"] = line[0]
-        self._arrivals[player_id] = {"first_game": games + 1}
-        if isinstance(player, Goalie):
-            left = max(int(self.g["teams"][record["team"]]["scheduled"]) - games, 0)
-            self._arrivals[player_id]["allowance"] = ceil(player.start_pct * left / 100)
+        self._moves.make(setup, cards)
 
     def play(self, first: int, count: int, tables: Collection[str] = TABLES) -> Rows:
         self._before = self._saved()
@@ -205,18 +147,3 @@ class Ongoing(Simulator):
     def _restore(self, saved: list[np.ndarray]) -> None:
         for part, content in zip(self._memory, saved, strict=True):
             part[:] = content
-
-
-def _a_line_for_each_team(lines: np.ndarray) -> np.ndarray:
-    """Adds up a man's spells with one team. A team for which he never played is left out, unless it is his last."""
-    merged: dict[tuple[int, int], np.ndarray] = {}
-    last_team = dict(lines[["player_id", "team"]].tolist())
-    counts = np.array([name not in ("season", "team", "player_id") for name in lines.dtype.names or ()])
-    figures = lines.view(np.int32).reshape(len(lines), -1)
-    for (player, team, games), line in zip(lines[["player_id", "team", "games"]].tolist(), figures, strict=True):
-        if (player, team) in merged:
-            merged[player, team] = merged[player, team] + line * counts
-        elif games or team == last_team[player]:
-            merged[player, team] = line
-    in_order = [merged[key] for key in sorted(merged, key=lambda key: key[0])]
-    return np.array(in_order, np.int32).view(lines.dtype).reshape(-1)

@@ -15,10 +15,11 @@ from sim.pages.replay.scoresheet import scoresheet
 from tests.places import PROJECT
 
 RULES = PROJECT / "configs/rules"
+OPTIONAL_RULES = {f"rules.{name}": True for name in ("shift_chart", "two_units", "rest_goalies", "long_absences")}
 TIRING = {"rules.fatigue_period_goals": 2, "rules.fatigue_game_goals": 3, "rules.hot_max_goals": 2}
 CASES = {
     "as written": (None, {}),
-    "modern": (PROJECT / "configs/modern.toml", {"seed": 5, "rules.shootout": "chart"}),
+    "modern": (PROJECT / "configs/modern.toml", {"seed": 5, "rules.shootout": "chart", **OPTIONAL_RULES}),
     "house rules": (None, {"rules.house": [str(RULES / name) for name in ("fights.py", "winning-streak.py")]}),
     "tired goalies and ties": (None, TIRING | {"rules.shootout": "none", "rules.goalie_usage": False}),
 }

@@ -1,5 +1,6 @@
 """The sheet, the weekly page, and the summaries of a season that is under way."""
 
+import re
 import warnings
 from dataclasses import replace
 
@@ -8,8 +9,10 @@ import pytest
 
 import sim
 from sim import analysis
+from sim.books.books import read_books
 from sim.files.league import league_files, read_league
 from sim.files.writing import write_files
+from sim.kernel.runtime.events import Roll
 
 MARKUP = "=<b>x</b>"
 
@@ -79,3 +82,17 @@ def test_every_summary_works_before_the_first_game_and_after_some(season, league
             for name in (name for name in analysis.__all__ if not name.startswith(others)):
                 getattr(analysis, name)(sim.load(folder))
         assert ["is not over" in str(warning.message) for warning in said] == [True]
+
+
+def test_under_the_shift_chart_the_sheet_has_the_shifts_that_the_game_would(league, tmp_path):
+    folder = tmp_path / "season"
+    sim.season.start(folder, league=league, settings={"rules.shift_chart": True, "rules.two_units": True})
+    text = sim.season.sheet(folder, out=tmp_path).path.read_text(encoding="utf-8")
+    assert text.count("<th>Line 4</th>") == text.count("<th>PK 2</th>") == 2
+    season = read_books(folder).season
+    rolls = [event for event in season.watch_next()[1] if event["what"] == Roll.SHIFTS]
+    printed = re.findall(r'<th>(?:1st|2nd|3rd)</th><td colspan="3">(.*?)</td>', text)
+    for shifts, roll in zip(printed, [*rolls[0:6:2], *rolls[1:6:2]], strict=True):
+        # This league dresses too few to fill every place, and a name stands where the chart's man is missing.
+        pattern = re.sub(r"\(.*?\)", r"\\d", shifts)
+        assert re.fullmatch(pattern, ", ".join(season.setup.charts["shifts"][str(roll["value"])]))

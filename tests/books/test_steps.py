@@ -193,3 +193,21 @@ def test_the_commands(season, tmp_path):
     (tmp_path / "game.json").write_text(json.dumps(SCORE | {"ending": "OT"}))
     refused = hockeysim("season", "enter", season, tmp_path / "game.json")
     assert refused.returncode == 2 and "ending: a game that is decided in overtime" in refused.stderr
+
+
+def test_the_goalie_who_started_by_hand_rests_the_next_night_even_after_a_move(league, tmp_path):
+    """ASH plays games 1 and 2 on one day, and game 3 on the next. The trade shifts its goalies' places."""
+    folder = tmp_path / "season"
+    sim.season.start(folder, league=league, settings={"rules.rest_goalies": True, "rules.goalie_usage": False})
+    goalies = sorted(sim.load(folder).setup.league.goalies, key=lambda card: -card.start_pct)
+    first, second = (card.name for card in goalies if card.team == "ASH")
+    sim.season.play(folder, games=1)
+    sim.season.enter(folder, SCORE | {"goalie_games": [{"name": second}]})
+    assert (
+        upcoming(read_books(folder).season).benches[0].starter
+        == lines(folder, "goalie_seasons", first).player_id.item()
+    )
+    sim.season.move(folder, first, "HIL")
+    sim.season.move(folder, [card.name for card in goalies if card.team == "BAY"][-1], "ASH")
+    sim.season.play(folder, games=1)
+    assert not lines(folder, "goalie_games", second).query("game == 3").started.any()

@@ -17,7 +17,8 @@ def dress_as_entered(g: Game, side: Side) -> None:
         group = groups[g.skaters[index].group]
         group.dressed[group.dressed_count] = index
         group.dressed_count += 1
-    side.starter = g.by_player_id[entered.goalies[0].player_id]
+        g.skaters[index].away_until = 0  # 13.11
+    side.starter = g.teams[side.team].last_starter = g.by_player_id[entered.goalies[0].player_id]
     side.backup = g.by_player_id[entered.goalies[1].player_id] if entered.goalie_count > 1 else NOBODY
 
 
