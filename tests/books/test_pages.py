@@ -93,6 +93,6 @@ def test_under_the_shift_chart_the_sheet_has_the_shifts_that_the_game_would(leag
     rolls = [event for event in season.watch_next()[1] if event["what"] == Roll.SHIFTS]
     printed = re.findall(r'<th>(?:1st|2nd|3rd)</th><td colspan="3">(.*?)</td>', text)
     for shifts, roll in zip(printed, [*rolls[0:6:2], *rolls[1:6:2]], strict=True):
-        # This league dresses too few to fill every place, and a name stands where the chart's man is missing.
-        pattern = re.sub(r"\(.*?\)", r"\\d", shifts)
-        assert re.fullmatch(pattern, ", ".join(season.setup.charts["shifts"][str(roll["value"])]))
+        # This league dresses 11 and 5, so others take the shifts of line 4's RW and pair 3's RD.
+        chart = ", ".join(season.setup.charts["shifts"][str(roll["value"])])
+        assert re.fullmatch(re.sub(r"4(?=-)|(?<=-\d)3", lambda _: r"([123]|\([\w ]+\))", chart), shifts)
