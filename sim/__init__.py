@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sim.api.loading import load
     from sim.api.odds import odds
     from sim.api.playing import compare, run
+    from sim.api.searching import sweep, tune
     from sim.api.series import series
     from sim.api.showing import export, init, print_cards, replay, report
     from sim.api.trying import try_rules
@@ -36,7 +37,9 @@ __all__ = [
     "run",
     "season",
     "series",
+    "sweep",
     "try_rules",
+    "tune",
     "validate",
     "worth",
 ]
@@ -55,6 +58,8 @@ _HOMES = {
     "run": "playing",
     "series": "series",
     "try_rules": "trying",
+    "sweep": "searching",
+    "tune": "searching",
     "validate": "cards",
     "worth": "worth",
 }

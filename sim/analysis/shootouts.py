@@ -26,10 +26,13 @@ def _odds_by_round(setup: Setup) -> np.ndarray:
     """The average odds of a team's first shooter, of its second, and so on."""
     league = setup.league
     goalies = [goalie for goalie in league.goalies if not goalie.sits_out]
-    rosters = [[s for s in league.skaters if s.team == team.team and not s.sits_out] for team in league.teams]
+    by_team: dict[str, list[Skater]] = {team.team: [] for team in league.teams}
+    for skater in league.skaters:
+        by_team[skater.team] += [] if skater.sits_out else [skater]
+    rosters = list(by_team.values())
     odds, kind_of = _odds_on_each_kind(setup, [skater for roster in rosters for skater in roster], goalies)
-    starts = np.array([[g.start_pct or 1e-9 for g in goalies]] * len(rosters))
-    starts *= [[goalie.team != team.team for goalie in goalies] for team in league.teams]
+    opposed = np.array(list(by_team))[:, None] != [goalie.team for goalie in goalies]
+    starts = opposed * [goalie.start_pct or 1e-9 for goalie in goalies]
     met = starts @ np.eye(odds.shape[1])[kind_of]  # by team and kind of goalie
 
     # By team, place in the shooting order and kind of goalie. A short roster is filled with men who are never there.
@@ -83,3 +86,5 @@ def _tries_by_round(odds: np.ndarray, rounds: int) -> Iterator[float]:
                 after[lead + goal] += chance * scores
             going_on = {lead: chance for lead, chance in after.items() if -left <= lead <= most_ahead}
         yield tries
+        if tries < 1e-9:
+            return

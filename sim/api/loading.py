@@ -3,9 +3,12 @@
 from pathlib import Path
 
 from sim.analysis import wording
+from sim.pages.view import Block, Shown
 from sim.store.comparison_folder import ComparisonFolder
 from sim.store.run import Run
+from sim.store.sweep_folder import SweepFolder
 from sim.studies import comparison
+from sim.studies.sweeping.sweep import StoredSweep
 
 
 class Results(Run):
@@ -30,8 +33,22 @@ class Comparison(comparison.Comparison):
         return as_html(comparison_view(self))
 
 
-def load(folder: Path | str) -> Results | Comparison:
-    """Opens a run or a comparison, and names any damaged file. If it is not complete, it warns, and gives what is."""
+class Sweep(StoredSweep, Shown):
+    """Every combination of some settings' values. `table` is sweep.parquet, and `plot` draws any metric."""
+
+    def view(self) -> list[Block]:
+        from sim.pages.sweep import sweep_view
+
+        return list(sweep_view(self))
+
+
+def load(folder: Path | str) -> Results | Comparison | Sweep:
+    """Opens a run, a comparison or a sweep, and names any damaged file.
+
+    If a run or a comparison is not complete, it warns, and gives what is.
+    """
+    if SweepFolder(folder).holds_a_sweep():
+        return Sweep(folder)
     loaded = Comparison(folder, Results) if ComparisonFolder(folder).holds_a_comparison() else Results(folder)
     loaded.check_files()
     return loaded

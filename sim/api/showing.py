@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.analysis.wording import counted
 from sim.api.arguments import a_path, overrides, whole_number
-from sim.api.loading import load
+from sim.api.loading import Sweep, load
 from sim.files.setups import read_setup
 from sim.model.errors import InputError
 from sim.model.rosters import find_teams
@@ -101,7 +101,10 @@ def init(folder: Path | str) -> Written:
 
 
 def _opened(run: Run | Comparison | Path | str) -> Run | Comparison:
-    return run if isinstance(run, Run | Comparison) else load(a_path("run", run))
+    opened = run if isinstance(run, Run | Comparison | Sweep) else load(a_path("run", run))
+    if isinstance(opened, Sweep):
+        raise InputError(f"{opened.folder} is a sweep, which has its own report.html and sweep.parquet; name a run")
+    return opened
 
 
 def _season(season: int | None) -> int | None:

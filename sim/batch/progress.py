@@ -34,7 +34,9 @@ def telling_of_compiles(quiet: bool = False) -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar(label: str, total: int, done: int = 0, *, quiet: bool = False) -> Iterator[Callable[[int], None]]:
+def progress_bar(
+    label: str, total: int | None, done: int = 0, *, quiet: bool = False
+) -> Iterator[Callable[[int], None]]:
     """Gives a function that moves the bar on. It says so if the kernel has to be compiled meanwhile."""
     console = Console(stderr=True, quiet=quiet, highlight=False)
     columns = (

@@ -19,6 +19,7 @@ from sim.cli import (
     replay,
     report,
     run,
+    searching,
     season,
     series,
     validate,
@@ -32,6 +33,8 @@ FAILED, BAD_INPUT = 1, 2
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False, rich_markup_mode=None)
 app.command("run")(run.run)
 app.command("compare")(compare.compare)
+app.command("sweep")(searching.sweep)
+app.command("tune")(searching.tune)
 app.command("odds")(odds.odds)
 app.add_typer(season.season, name="season")
 app.command("make-league")(make_league.make_league)

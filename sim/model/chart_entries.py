@@ -43,7 +43,7 @@ def _entries(place: Place, value: Any, faults: list[str]) -> Iterator[tuple[Plac
                 faults.append(str(error))
             else:
                 yield from _entries(inside, inner, faults)
-    elif value is False and _is_optional(place):
+    elif value is False and is_optional(place):
         yield place, False
     else:
         yield place, check_part(shape, value, name_of(place), faults)
@@ -69,7 +69,7 @@ def shape_at(place: Place) -> Any:
     return shape
 
 
-def _is_optional(place: Place) -> bool:
+def is_optional(place: Place) -> bool:
     above = shape_at(place[:-1])
     return len(place) > 2 and isinstance(above, Keyed) and place[-1] in above.optional
 

@@ -19,7 +19,7 @@ class Difference(NamedTuple):
 
 def differences(a: Setup, b: Setup) -> list[Difference]:
     """Every setting, chart key and part of the league in which `b` is not `a`. Where a file is does not count."""
-    settings = _changes(_flat(a.settings.model_dump(mode="json")), _flat(b.settings.model_dump(mode="json")))
+    settings = _changes(flat(a.settings.model_dump(mode="json")), flat(b.settings.model_dump(mode="json")))
     found = [change for change in settings if change.key not in _PATHS]
     for table, keys in a.charts.items():
         found += _changes(keys, b.charts[table], f"charts.{table}.")
@@ -35,11 +35,12 @@ def _rule_changes(a: Setup, b: Setup) -> list[Difference]:
     return [Difference(name, "one text", "another") for name in now if was.get(name) != now[name]]
 
 
-def _flat(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
-    flat: dict[str, Any] = {}
+def flat(table: Mapping[str, Any], prefix: str = "") -> dict[str, Any]:
+    """Tables within tables, by dotted names."""
+    found: dict[str, Any] = {}
     for key, value in table.items():
-        flat |= _flat(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {prefix + key: value}
-    return flat
+        found |= flat(value, f"{prefix}{key}.") if isinstance(value, Mapping) else {prefix + key: value}
+    return found
 
 
 def _changes(old: Mapping[str, Any], new: Mapping[str, Any], prefix: str = "") -> list[Difference]:
@@ -62,5 +63,5 @@ def _league_changes(a: League, b: League) -> Iterator[Difference]:
 
 def _row_changes(key: str, row: int, old: Sequence[Any], new: Sequence[Any]) -> list[Difference]:
     label = row + 1 if isinstance(old[row], Fixture) else old[row].name
-    was, now = (_flat(vars(rows[row]) | {"own": {}}) for rows in (old, new))
+    was, now = (flat(vars(rows[row]) | {"own": {}}) for rows in (old, new))
     return _changes(was, now, f"league.{key}[{label}].")

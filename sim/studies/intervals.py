@@ -1,6 +1,7 @@
-"""The difference between two ratios of totals, with a 95% interval paired by season (t, by the delta method)."""
+"""Ratios of totals and their differences, with 95% intervals from the seasons (t, by the delta method)."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
@@ -52,10 +53,38 @@ class PairedRatios:
         identical = (self._products[:, 0, 0] == 0) & (self._products[:, 1, 1] == 0)
         seasons = np.where(identical, self._seasons, self._seasons_with_any.min(axis=0))
         enough = (seasons > 1) & (identical | (below.min(axis=0) >= fewest))
-        freedom = np.where(enough, seasons - 1, np.nan)
-        margin = stdtrit(freedom, 0.975) * np.sqrt(squares * seasons / freedom)
-        difference = mean - baseline
+        difference, margin = mean - baseline, _margin(squares, seasons, enough)
         return Estimates(mean, baseline, difference, difference - margin, difference + margin)
+
+
+@dataclass
+class Ratios:
+    """One setup's running totals, of the same kind."""
+
+    sums: np.ndarray  # by metric: of a (above), b (below), a², ab and b², and the seasons with any b
+    seasons: int = 0
+
+    @classmethod
+    def empty(cls, metrics: int) -> "Ratios":
+        return cls(np.zeros((6, metrics)))
+
+    def add(self, ratios: np.ndarray) -> None:
+        above, below = ratios[..., 0], ratios[..., 1]
+        self.sums += np.sum([above, below, above**2, above * below, below**2, below > 0], axis=1)
+        self.seasons += len(ratios)
+
+    def estimates(self, fewest: np.ndarray | int = 0) -> tuple[np.ndarray, np.ndarray]:
+        """Each metric's mean, and how far its 95% interval reaches."""
+        above, below, above_squared, product, below_squared, seasons = self.sums
+        below = np.where(below > 0, below, np.nan)
+        mean = above / below
+        squares = (above_squared - 2 * mean * product + mean**2 * below_squared).clip(min=0) / below**2
+        return mean, _margin(squares, seasons, (seasons > 1) & (below >= fewest))
+
+
+def _margin(squares: np.ndarray, seasons: np.ndarray, enough: np.ndarray) -> np.ndarray:
+    freedom = np.where(enough, seasons - 1, np.nan)
+    return stdtrit(freedom, 0.975) * np.sqrt(squares * seasons / freedom)
 
 
 def fewest_for(metrics: Iterable[Metric]) -> np.ndarray:

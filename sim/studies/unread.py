@@ -25,9 +25,10 @@ READ_ONLY_WITH: dict[str, Mapping[str, object]] = {
 }
 
 
-def never_read(names: Collection[str], setups: Iterable[Setup]) -> list[str]:
+def never_read(names: Collection[str], setups: Iterable[Setup], also_free: Collection[str] = ()) -> list[str]:
     """The end of a sentence on each of these dotted names that none of the setups reads, with what to do about it."""
     unread = {key: needs for key, needs in READ_ONLY_WITH.items() if any(f"{n}.".startswith(f"{key}.") for n in names)}
+    unread = {key: needs for key, needs in unread.items() if not any(f"rules.{s}" in also_free for s in needs)}
     for setup in setups:
         rules = setup.settings.rules
         unread = {key: needs for key, needs in unread.items() if all(getattr(rules, s) != needs[s] for s in needs)}

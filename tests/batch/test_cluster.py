@@ -80,6 +80,10 @@ def test_house_rules_go_to_workers_that_do_not_have_their_files(cluster, tmp_pat
     assert_same_tables(sim.run(out="spread", scheduler=cluster.address, **options).folder, local.folder)
     assert local.house_events["count"].sum() > 0
 
+    swept = sim.sweep(vary={"house.home_bonus": [3, 0]}, out="swept", scheduler=cluster.address, **options)
+    counted = local.house_events.query("event == 'soft_calls'")["count"].sum() / (local.games.playoff_round == 0).sum()
+    assert swept.table.query("metric == 'events_per_game:soft_calls'")["mean"].iloc[0] == counted > 0
+
 
 def test_losing_the_scheduler_keeps_what_was_played(cluster, tmp_path):
     cluster.add_workers(1)

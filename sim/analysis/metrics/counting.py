@@ -10,6 +10,7 @@ from sim.analysis.metrics.metric import Metric
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS
 from sim.analysis.scan import Columns, Scan, goals_in_play, were_played, where
 from sim.model import codes
+from sim.model.house import event_names
 from sim.model.league import League
 from sim.model.setup import Setup
 from sim.store.folder import table_names
@@ -26,6 +27,7 @@ COLUMNS = {
     "attempts": "season game kind number shooter_id goalie_id approach goal",
     "injuries": "season game team player_id games_out",
     "goalie_games": "season game player_id started fatigued began_fatigued",
+    "house_events": "season event count playoff_count",
 }
 
 
@@ -55,8 +57,9 @@ def ratios_of(metrics: Collection[Metric], counts: Counts) -> np.ndarray:
     """By season and metric, what is divided and what it is divided by. 0 over 0 is what cannot be measured."""
     ratios = np.zeros((len(counts["games"]), len(metrics), 2))
     for place, metric in enumerate(metrics):
-        if metric.above in counts and metric.below in counts:
-            ratios[:, place, 0], ratios[:, place, 1] = counts[metric.above], counts[metric.below]
+        # Where a house rule is not played, its events do not happen.
+        if metric.below in counts and (metric.above in counts or metric.group == "house"):
+            ratios[:, place, 0], ratios[:, place, 1] = counts.get(metric.above, 0), counts[metric.below]
     return ratios
 
 
@@ -197,10 +200,19 @@ def _backups(league: League) -> np.ndarray:
     return ~np.isin(np.arange(len(league.players)), list(first_choices.values()))
 
 
+def _house_events(seasons: _Seasons, events: Columns) -> Counts:
+    each = {}
+    for number, name in enumerate(event_names(seasons.setup.house)):
+        each[f"events:{name}"] = events["count"] * (events["event"] == number)
+        each[f"playoff_events:{name}"] = events["playoff_count"] * (events["event"] == number)
+    return seasons.totals(events, each)
+
+
 _COUNTERS = {
     "games": _games,
     "standings": _standings,
     "attempts": _attempts,
     "injuries": _injuries,
     "goalie_games": _goalies,
+    "house_events": _house_events,
 }

@@ -6,7 +6,7 @@ from typing import Literal
 
 from sim.analysis.wording import percent
 
-Group = Literal["games", "playoffs", "shootouts", "penalty shots", "odds", "outcomes", "teams"]
+Group = Literal["games", "playoffs", "house", "shootouts", "penalty shots", "odds", "outcomes", "teams"]
 NOT_MEASURED = "n/a"
 
 

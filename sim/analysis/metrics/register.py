@@ -1,13 +1,15 @@
 """Every metric, by name. A new one is a line here, and a count in `counting` if it needs one that is not there."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterator
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 from sim.analysis.metrics.metric import Group, Metric
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS, odds_on_the_average_goalie
+from sim.model.house import event_names
 from sim.model.setup import Setup
 from sim.model.values import STAR_SPELLINGS
 
@@ -112,6 +114,13 @@ def _exact() -> list[Metric]:
     ]
 
 
+def _of_an_event(event: str) -> list[Metric]:
+    label = event.replace("_", " ").strip().capitalize()
+    regular = Metric(f"events_per_game:{event}", f"{label} a game", "house", f"events:{event}", "games", places=2)
+    playoffs = replace(regular, name=f"playoff_{regular.name}", label=f"{label} a playoff game", headline=False)
+    return [regular, replace(playoffs, above=f"playoff_{regular.above}", below="playoff_games")]
+
+
 def _of_a_team(team: str) -> list[Metric]:
     return [
         Metric(f"points:{team}", f"{team} points", "teams", f"points:{team}", f"seasons:{team}", headline=False),
@@ -126,9 +135,10 @@ METRICS = {
 }  # those of every league
 
 
-def metrics_for(setups: Iterable[Setup]) -> dict[str, Metric]:
+def metrics_for(setups: Collection[Setup]) -> dict[str, Metric]:
     """`METRICS`, and then those that come from these setups."""
-    own = [metric for setup in setups for team in setup.league.teams for metric in _of_a_team(team.team)]
+    own = [metric for setup in setups for event in event_names(setup.house) for metric in _of_an_event(event)]
+    own += [metric for setup in setups for team in setup.league.teams for metric in _of_a_team(team.team)]
     return METRICS | {metric.name: metric for metric in own}
 
 

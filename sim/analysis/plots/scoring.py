@@ -5,7 +5,6 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap
 
 from sim.analysis import fatigue, goals, rates, scores
 from sim.analysis.plots import style
@@ -147,8 +146,7 @@ def plot_final_scores(table: pd.DataFrame, ax: Axes) -> None:
     table = table[table.share >= min(RAREST_SHOWN, commonest.share)]
     grid = table.pivot(index="loser", columns="winner", values="share")
     grid = grid.reindex(index=_around(grid.index, commonest.loser), columns=_around(grid.columns, commonest.winner))
-    shades = LinearSegmentedColormap.from_list("shades", ["#f1f6fa", PALE_BLUE, "#005a8e"])
-    ax.pcolormesh(grid, cmap=shades, vmin=0, edgecolor="white", linewidth=1)
+    ax.pcolormesh(grid, cmap=style.SHADES, vmin=0, edgecolor="white", linewidth=1)
     for (row, column), share in np.ndenumerate(grid):
         if share > 0:
             colour = "white" if share > 0.75 * commonest.share else INK

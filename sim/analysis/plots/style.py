@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
@@ -16,6 +17,7 @@ from sim.model.errors import InputError
 BLUE, VERMILION, PALE_BLUE = "#0072b2", "#d55e00", "#a6cee6"
 INK, GREY, RULE, WASH = "#1b2430", "#5b6675", "#dfe3e8", "#f3f7fa"
 MARKS = ((GREY, "o"), (BLUE, "s"), (VERMILION, "^"), (INK, "D"), ("#cc79a7", "v"), ("#009e73", "P"), ("#e69f00", "X"))
+SHADES = LinearSegmentedColormap.from_list("shades", ["#f1f6fa", PALE_BLUE, "#005a8e"])
 TEXT_SIZE = 9
 WIDTH, HEIGHT, ROW = 4.7, 2.8, 0.19  # inches; narrow, so that the text can be read on a phone
 
@@ -41,11 +43,7 @@ def plot_of(
                 raise InputError(
                     f"{draw.__name__} takes either a whole frame from {summary.__name__}, or that function's arguments"
                 )
-            if ax is None:
-                from matplotlib import pyplot
-
-                _, ax = pyplot.subplots(figsize=size(table), layout="constrained")
-            _dress(ax)
+            ax = dressed(ax, size(table))
             if table.empty:
                 say_empty(ax)
             else:
@@ -61,11 +59,17 @@ def plot_of(
     return decorate
 
 
-def _dress(ax: Axes) -> None:
+def dressed(ax: Axes | None, size: tuple[float, float]) -> Axes:
+    """These axes, or those of a new figure, in our style."""
+    if ax is None:
+        from matplotlib import pyplot
+
+        _, ax = pyplot.subplots(figsize=size, layout="constrained")
     ax.spines[["top", "right", "left"]].set_visible(False)
     ax.spines["bottom"].set_color(GREY)
     ax.tick_params(length=0, pad=5, labelsize=TEXT_SIZE, labelcolor=INK)
     ax.set_axisbelow(True)
+    return ax
 
 
 def say_empty(ax: Axes) -> None:

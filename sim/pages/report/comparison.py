@@ -29,6 +29,7 @@ TEAM_HEADINGS = {"points": "Points", "rank": "Rank", "playoff_odds": "Playoffs",
 GROUPS = {
     "games": "Games",
     "playoffs": "Playoffs",
+    "house": "House rules",
     "shootouts": "Shootouts",
     "penalty shots": "Penalty shots",
     "odds": "Exact odds",
@@ -47,7 +48,7 @@ def comparison_page(comparison: Comparison) -> dict[str, Any]:
         "seed": baseline.settings["seed"],
         "engine": baseline.engine,
         "notices": list(dict.fromkeys(setup.league.notice for setup in setups.values() if setup.league.notice)),
-        "notes": comparison.notes,
+        "notes": settings.to_be_mailed(comparison.notes),
         "baseline": comparison.baseline,
         "variants": [_variant(comparison, name, names) for name in comparison.findings],
         "settings": settings.listed(baseline.settings),
@@ -58,7 +59,7 @@ def _variant(comparison: Comparison, name: str, teams: Mapping[str, str]) -> dic
     changes = comparison.changes(name)
     measured = [change for change in changes.values() if not (math.isnan(change.mean) and math.isnan(change.baseline))]
     groups = {
-        title: [change for change in measured if change.metric.group == group and ":" not in change.metric.name]
+        title: [change for change in measured if change.metric.group == group and not _by_a_rating(change)]
         for group, title in GROUPS.items()
     }
     breakdowns = {
@@ -74,6 +75,10 @@ def _variant(comparison: Comparison, name: str, teams: Mapping[str, str]) -> dic
         "teams": _teams(changes, teams),
         "outcomes": [change.cells()[::2] for change in measured if change.metric.group == "outcomes"],
     }
+
+
+def _by_a_rating(change: Change) -> bool:
+    return change.metric.name.partition(":")[0] in BREAKDOWNS
 
 
 def _any_news(changes: Sequence[Change]) -> bool:

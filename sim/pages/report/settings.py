@@ -1,7 +1,7 @@
 """The settings, as a reader of a report needs them."""
 
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import PureWindowsPath
 from typing import Any
 
@@ -21,6 +21,8 @@ def _flat(table: Mapping[str, Any], prefix: str = "") -> list[tuple[str, str]]:
             rows += _flat(value, f"{prefix}{name}.")
         elif name == "moves":
             rows += [("move", f"{move['player']} to {move['to']}") for move in value]
+        elif name == "house":
+            rows += [("house rule", PureWindowsPath(path).name) for path in value]
         elif value is not None:
             rows.append((prefix + name, _as_text(name, value)))
     return rows
@@ -32,6 +34,12 @@ def without_folders(difference: str) -> str:
     return (
         f"{name}: {' → '.join(_as_text(name, side) for side in change.split(' → '))}" if name in PATHS else difference
     )
+
+
+def to_be_mailed(notes: Iterable[str]) -> list[str]:
+    """The same notes, with each rule file cut to its name."""
+    parted = (note.partition("House rules: ") for note in notes)
+    return [who + said + ", ".join(PureWindowsPath(p).name for p in paths.split(", ")) for who, said, paths in parted]
 
 
 def _as_text(name: str, value: Any) -> str:

@@ -125,7 +125,9 @@ class Findings:
     def _games(self) -> Iterator[str]:
         goals = self.changes["goals_per_game"]
         games = [
-            change for change in self.changes.values() if change.metric.group == "games" and change.metric.headline
+            change
+            for change in self.changes.values()
+            if change.metric.group in ("games", "house") and change.metric.headline
         ]
         if goals.verdict == "not measured":
             yield "Goals a game cannot be compared, as one of the two has no regular-season games left to play."

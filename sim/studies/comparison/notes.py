@@ -49,7 +49,8 @@ def warnings_about(setups: Mapping[str, Setup]) -> list[str]:
     for name, setup in others:
         if not (changed := [difference.key for difference in differences(baseline, setup)]):
             said.append(f"Variant {name} does not differ from {first} in any setting, chart or card.")
-        said += [f"Variant {name} changes {unread}" for unread in never_read(changed, [setup])]
+        if setup.source == baseline.source:  # another league brings charts that nobody asked about
+            said += [f"Variant {name} changes {unread}" for unread in never_read(changed, [setup])]
     return said
 
 

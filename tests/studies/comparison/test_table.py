@@ -11,11 +11,13 @@ import sim
 from sim.analysis.metrics import count_seasons, metrics_for, ratios_of, stored_rows
 from sim.analysis.scan import Scan
 from sim.files.league import read_league, write_league
+from sim.files.setups import read_setup
 from sim.kernel.simulator import Simulator
 from sim.model.league import Fixture
+from sim.model.tables import TABLES
 from sim.studies.intervals import PairedRatios
 from tests.files.leagues import small_league, teams_of
-from tests.places import SAMPLE
+from tests.places import PROJECT, SAMPLE
 
 SEASONS = 60  # more than one part, and more than one block
 VARIANTS = {
@@ -247,6 +249,20 @@ def test_kept_scores_count_in_the_standings_only(tmp_path):
     assert math.isnan(over["champion_changed"])
     assert any("no regular-season games left" in finding for finding in played.findings["over"])
     assert any(note.startswith("over: Its teams are not the baseline's") for note in played.notes)
+
+
+def test_a_house_rules_own_events_are_compared():
+    """Rows made up for a rule that counts two kinds of event, since playing it would need a compile."""
+    given = {"league": SAMPLE, "rules.house": str(PROJECT / "configs" / "rules" / "referees.py")}
+    refereed, plain = read_setup(None, given), read_setup(None, {"league": SAMPLE})
+    rows = Simulator(plain).play(1, 1, ["games", "standings"])
+    events = np.array([(1, 0, 0, 336, 0), (1, 1, 0, 336, 0), (1, 0, 1, 84, 0)], TABLES["house_events"].row)
+    metrics = metrics_for([plain, refereed])
+    own = [metrics[f"events_per_game:{name}"] for name in ("fouls_let_go", "soft_calls")]
+    assert ratios_of(own, count_seasons(refereed, rows | {"house_events": events})).tolist() == [
+        [[672, 336], [84, 336]]
+    ]
+    assert ratios_of(own, count_seasons(plain, rows)).tolist() == [[[0, 336], [0, 336]]]
 
 
 def test_one_season_has_no_intervals_and_says_so(tmp_path):

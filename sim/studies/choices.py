@@ -1,0 +1,81 @@
+"""The settings that a sweep varies or a tuning is free to change, and the values that they may take."""
+
+import json
+import os
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+from typing import Any
+
+from sim.files.layers import parse_assignment
+from sim.model.chart_entries import find_place, name_of, split_name
+from sim.model.errors import InputError, shown
+from sim.model.settings import key_name
+
+_RANGE = re.compile(r"([+-]?\d{1,18})\s*\.\.\s*([+-]?\d{1,18})\s*(?::\s*([+-]?\d{1,18}))?", re.ASCII)
+_PIECE = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|.""", re.DOTALL)
+_OF_THE_WHOLE_STUDY = ("seasons", "out", "detail", "format", "variants", "trust_rules")
+
+
+def spelt_as_ours(name: str, option: str) -> str:
+    """A dotted name in the spelling of the manual."""
+    first, *rest = split_name(str(name)) or [""]
+    if key_name(first) in _OF_THE_WHOLE_STUDY:
+        raise InputError(f"{option} {shown(name)}: that is not a rule of the game, and cannot change from try to try")
+    return name_of(find_place(rest)) if key_name(first) == "charts" else ".".join(map(key_name, [first, *rest]))
+
+
+def check_apart(names: Sequence[str], option: str) -> None:
+    """No name may be another, or a part of another."""
+    for number, name in enumerate(names):
+        for earlier in names[:number]:
+            if f"{name}.".startswith(f"{earlier}.") or earlier.startswith(f"{name}."):
+                raise InputError(f"{option} names both {earlier} and {name}; give each setting once")
+
+
+def read_values(name: str, given: Any, option: str, most: int) -> list[Any]:
+    """From a list, or from text such as "base,chart" or "0..12:4". Each is as JSON would hold it."""
+    if isinstance(given, Mapping) or not isinstance(given, Iterable):
+        raise InputError(f"{option} {name}: {shown(given)} is not a list of values, or text such as '0..12:4'")
+    each = (value for item in _items(given) for value in _in(name, item, option)) if isinstance(given, str) else given
+    values = list(islice(each, most + 1))
+    if not 0 < len(values) <= most:
+        raise InputError(
+            f"{option} {name} has {f'more than {most:,}' if values else 'no'} values; "
+            "give a few, as in base,chart, or a range with a step, as in 0..12:4"
+        )
+    return [json.loads(text) for text in dict.fromkeys(json.dumps(value, default=_plain) for value in values)]
+
+
+def _plain(value: Any) -> Any:
+    return (
+        value.tolist() if hasattr(value, "tolist") else os.fspath(value) if hasattr(value, "__fspath__") else str(value)
+    )
+
+
+def _items(written: str) -> list[str]:
+    """What is between the commas, leaving alone those in quotes and brackets."""
+    items, depth = [""], 0
+    for piece in _PIECE.findall(written):
+        depth += (piece in ("[", "{")) - (piece in ("]", "}"))
+        if piece == "," and not depth:
+            items.append("")
+        else:
+            items[-1] += piece
+    return [item.strip() for item in items if item.strip()]
+
+
+def _in(name: str, item: str, option: str) -> Iterable[Any]:
+    if not (found := _RANGE.fullmatch(item)):
+        yield parse_assignment(f"{name}={item}")[1]
+        return
+    first, last, step = int(found[1]), int(found[2]), abs(int(found[3] or 1))
+    if not step:
+        raise InputError(f"{option} {name}: {shown(item)} has a step of 0; write it as in 0..12:4")
+    yield from range(first, last, step if last >= first else -step)
+    yield last
+
+
+def written(value: Any) -> str:
+    """A value as it is typed after --set."""
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)

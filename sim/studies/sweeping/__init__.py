@@ -1,0 +1,1 @@
+"""Every combination of some settings' values, played on the same dice."""
