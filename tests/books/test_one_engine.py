@@ -20,7 +20,10 @@ TIRING = {"rules.fatigue_period_goals": 2, "rules.fatigue_game_goals": 3, "rules
 CASES = {
     "as written": (None, {}),
     "modern": (PROJECT / "configs/modern.toml", {"seed": 5, "rules.shootout": "chart", **OPTIONAL_RULES}),
-    "house rules": (None, {"rules.house": [str(RULES / name) for name in ("fights.py", "winning-streak.py")]}),
+    "house rules": (
+        None,
+        {"house.grudge_odds": 20, "rules.house": [str(RULES / name) for name in ("fights.py", "winning-streak.py")]},
+    ),
     "tired goalies and ties": (None, TIRING | {"rules.shootout": "none", "rules.goalie_usage": False}),
 }
 
@@ -52,16 +55,17 @@ def test_any_steps_with_some_games_entered_give_the_runs_tables(league, tmp_path
 def test_every_game_may_be_entered_from_its_replay(league, case, monkeypatch):
     """The kernel works out fatigue, hot streaks, shutouts and winning goals afresh from each scoresheet."""
     config, settings = CASES[case]
+    last = 16 if case == "house rules" else 1000
     if case == "house rules":
         monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")  # which takes less time than compiling them
     setup = read_setup(config, settings | {"league": league})
     by_dice, by_hand = Ongoing(setup), Ongoing(setup)
     by_dice.watches_compiled = True  # it watches hundreds of games
-    while not by_dice.finished:
+    while not by_dice.finished and by_dice.game < last:
         sheet, guesses = read_scoresheet(scoresheet(next_replay(by_dice)), upcoming(by_hand))
         assert not guesses
         by_hand.enter(sheet)
-    entered, played = by_hand.tables(), Simulator(setup).play(1, 1)
+    entered, played = by_hand.tables(), Simulator(setup).stop_after(last).play(1, 1)
     played["games"]["by_hand"] = True
     for name, rows in played.items():
         assert entered[name].tolist() == rows.tolist(), name

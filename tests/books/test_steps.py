@@ -6,13 +6,15 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from typer.testing import CliRunner
 
 import sim
 from sim.books.books import read_books
 from sim.books.upcoming import upcoming
+from sim.cli.app import app
 from sim.kernel.ongoing import GAME_TABLES
 from tests.books.leagues import contents
-from tests.places import PROJECT, hockeysim
+from tests.places import PROJECT
 
 SCORE = {"visitor": {"goals": 7}, "home": {"goals": 0}}
 
@@ -188,11 +190,20 @@ def test_house_rules_run_only_when_trusted_and_count_games_played_by_hand(league
 
 
 def test_the_commands(season, tmp_path):
-    played = hockeysim("season", "play", season)
-    assert "Played 2 games." in played.stdout and "Next is game 27" in played.stdout
-    (tmp_path / "game.json").write_text(json.dumps(SCORE | {"ending": "OT"}))
-    refused = hockeysim("season", "enter", season, tmp_path / "game.json")
-    assert refused.returncode == 2 and "ending: a game that is decided in overtime" in refused.stderr
+    def command(*words):
+        return (
+            CliRunner()
+            .invoke(app, ["season", words[0], str(season), *map(str, words[1:])], catch_exceptions=False)
+            .output
+        )
+
+    assert "Played 2 games." in command("play")
+    assert "game-0027.xlsx" in command("sheet", "--out", tmp_path)
+    (tmp_path / "game.json").write_text(json.dumps(SCORE))
+    assert "7–0*" in command("enter", tmp_path / "game.json")
+    assert "sits out from game 28" in command("move", best_of(season, "skater_seasons", "ASH"), "--to", "out")
+    assert "Took back the last move" in command("undo")
+    assert "played 5 times" in command("odds", "--times", 5)
 
 
 def test_the_goalie_who_started_by_hand_rests_the_next_night_even_after_a_move(league, tmp_path):

@@ -65,13 +65,16 @@ def _weekly_page(today: Today, odds: tuple[int, pd.DataFrame] | None) -> dict[st
 
 def _standings(teams: pd.DataFrame) -> dict[str, list[Column]]:
     """A table for each division, or else each conference."""
-    group = next((name for name in ("division", "conference") if teams[name].nunique() > 1), None)
+    groups = [name for name in ("conference", "division") if teams[name].nunique() > 1]
     headings = {"games": "GP", "points": "Pts", **record_columns(teams), "goals_for": "GF", "goals_against": "GA"}
     # The rules rank by points a game while teams have played unequal numbers; a newspaper goes by points.
     teams = teams.sort_values(["points", "league_rank"], ascending=[False, True])
     return {
-        str(title): [words("Team", rows.name), *(figures(text, rows[name], ".0f") for name, text in headings.items())]
-        for title, rows in (teams.groupby(group) if group else [("", teams)])
+        ": ".join(filter(None, titles)): [
+            words("Team", rows.name),
+            *(figures(text, rows[name], ".0f") for name, text in headings.items()),
+        ]
+        for titles, rows in (teams.groupby(groups) if groups else [((), teams)])
     }
 
 
@@ -98,7 +101,7 @@ def _injuries(today: Today, players: pd.DataFrame) -> list[Column] | None:
 
 
 def _next_games(today: Today) -> list[Column]:
-    when = [today.when(game) for game in today.next]
+    when = [f"{pd.Timestamp(game['date']):%b\u00a0%d}" if game["date"] else today.when(game) for game in today.next]
     return [
         words("Game", (str(game["game"]) for game in today.next)),
         *([words("When", when)] if any(when) else []),
