@@ -7,7 +7,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.scan import Scan, ratio
+from sim.analysis.scan import Scan, goals_in_play, ratio
+from sim.analysis.shape import shape_rows
 from sim.model import codes
 from sim.model.errors import InputError
 from sim.model.league import Player, Team
@@ -52,6 +53,8 @@ FIGURES = {
     "shootout_conversion": Figure("Shootout conversion (base)", "level", (0.3, 0.35), None),
 }
 _PIM_IN_OLDER_LEAGUES = Figure(FIGURES["skater_pim"].name, "r", None, 0.95)
+# Cards that are made for the shift chart give up some plus/minus, so that each is worth what his player was.
+_PLUS_MINUS_BESIDE_WORTH = Figure(FIGURES["skater_plus_minus"].name, "r", 0.8, 0.8)
 _POWER_PLAYS_UNKNOWN = Figure(FIGURES["power_plays"].name, "level", (2.8, 3.2), None)
 
 
@@ -84,12 +87,16 @@ class Replayed:
             )
         league, self._rules = results.setup.league, results.setup.settings.rules
         self._modern = league.settings.get("rules", {}).get("shootout") != "none"
+        self._made_for_shifts = league.settings.get("rules", {}).get("shift_chart")
         self._games = np.array([team.real.get("games") or league.season_games for team in league.teams], float)
         self.teams, played = self._teams(league.teams)
         stretch = dict(zip(scan.teams.team, ratio(self._games, played), strict=True))
         # In a short season, a regular is one who played the same share of it.
         short = min(league.season_games / FULL_SEASON, 1)
-        self.skaters = self._cards("skater_seasons", league.skaters, 0, SKATER_FIGURES, stretch)
+        self.skaters = self._cards("skater_seasons", league.skaters, 0, (*SKATER_FIGURES, "toi_s"), stretch)
+        self.skaters["minutes"] = self.skaters.pop("toi_s") / 60
+        self.skaters["real_minutes"] = np.array([card.real.get("minutes", np.nan) for card in league.skaters], float)
+        del self.skaters["real_toi_s"]
         self.skaters["regular"] = self.skaters.real_games >= REGULAR_GAMES * short
         self.goalies = self._cards("goalie_seasons", league.goalies, len(league.skaters), GOALIE_FIGURES, stretch)
         for side in ("", "real_"):
@@ -100,6 +107,8 @@ class Replayed:
     def table(self) -> pd.DataFrame:
         rows = []
         for key, figure, real, simulated in self._figures():
+            if key == "skater_plus_minus" and self._made_for_shifts:
+                figure = _PLUS_MINUS_BESIDE_WORTH
             limit = figure.modern if self._modern else figure.older
             value = _measured(figure.measure, real, simulated)
             if limit is not None and np.isfinite(value):
@@ -107,6 +116,10 @@ class Replayed:
                 means = (float(np.mean(real)), float(np.mean(simulated)))
                 rows.append((key, figure.name, *means, figure.measure, value, low, high, low <= value <= high))
         return pd.DataFrame(rows, columns=_COLUMNS)
+
+    def shape(self) -> pd.DataFrame:
+        """Like `table`, for the shape of the games. It is empty unless the league's schedule has results."""
+        return pd.DataFrame(shape_rows(self._scan, self.skaters[self.skaters.regular]), columns=_COLUMNS)
 
     def notes(self) -> list[str]:
         """What widens the gaps without being a fault of the cards."""
@@ -166,8 +179,7 @@ class Replayed:
         columns = "home visitor ending home_goals visitor_goals home_pp_chances visitor_pp_chances"
         for games in self._scan.played_games(columns):
             for side, other in (("home", "visitor"), ("visitor", "home")):
-                goals = games[f"{side}_goals"]
-                goals = goals - ((games["ending"] == codes.SHOOTOUT) & (goals > games[f"{other}_goals"]))
+                goals = goals_in_play(games, side)
                 played += np.bincount(games[side], None, len(teams))
                 scored += np.bincount(games[side], goals, len(teams))
                 allowed += np.bincount(games[other], goals, len(teams))
@@ -237,6 +249,9 @@ def in_words(row: Any) -> tuple[str, str, str, str]:
     """A row of the table, as text: the real mean, the simulated mean, the gap and its limit."""
     if row.key == "shootout_conversion":
         return "", f"{row.simulated:.1%}", "", f"{row.low:.0%} to {row.high:.0%}"
+    if row.measure == "gap":
+        form = ".2f" if row.key.endswith("spread") else ".1%"
+        return f"{row.real:{form}}", f"{row.simulated:{form}}", f"{row.value:+z{form}}", f"within {row.high:{form}}"
     places = 4 if row.key == "goalie_save_pct" else 0 if row.key == "top_ten_assists" else 2
     real, simulated = ("" if np.isnan(mean) else f"{mean:.{places}f}" for mean in (row.real, row.simulated))
     gap, limit = {

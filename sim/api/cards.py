@@ -9,7 +9,7 @@ from typing import Any
 from sim.api.arguments import a_path, overrides
 from sim.batch.pool import Pool
 from sim.batch.progress import progress_bar
-from sim.cardmaker.decks import made_charts
+from sim.cardmaker.decks import made_decks
 from sim.cardmaker.draft.drafting import draft_league
 from sim.cardmaker.fit import CardMaker
 from sim.cardmaker.folder import check_room, save_league
@@ -96,7 +96,7 @@ def make_league(
     given: dict[str, Any] = paths | {name: value for name, value in others.items() if value is not None}
     source, folder = _source(given), a_path("out", out)
     pool = Pool(workers)
-    rules, charts = read_league_settings(config, overrides(settings), made_charts())
+    rules, charts = read_league_settings(config, overrides(settings), made_decks())
     house = read_house(config, overrides(settings))
     sources = [*paths.values(), *([Path(config)] if config else []), *(Path(databank).glob("*") if databank else [])]
     sources += [file for each in given.get("from", ()) for file in each.glob("*")]

@@ -11,25 +11,31 @@ DANGER, ON_GOAL = (0.25, 1.0, 2.6), (-2.33, 1.0, 2.33)
 # that is not needed for goals, as a sniper has too few rows to leave many of his goals to the goalie.
 _ROUND_UP_FROM, _MOST_RATED = 0.7, 0.8
 _RUSHES_BEFORE_ROOM = 0.6  # a skater who rushes more than this gives up ALLOW rows to make room for it
+# The ways to roll a breakaway on a forward's Defense column. One in twenty is a penalty shot (5.4), and this gives as
+# many of those as the NHL has.
+_BREAKAWAY_ROWS = 1
 _TIRED_ROWS = 3  # the ways to roll FACEOFF*, which beats a tired goalie (9.4)
 # No face-off gives a centre the puck, so saves and passes do.
-_SAVES = ("X", "X-C", "X-REB", "X", "X-ANY D PLAYER", "X", "X-C", "X-LD")
-_BREAKAWAY_SAVES = ("X-C", "X", "X-ANY D PLAYER", "X", "X-C", "X-RD")  # X-REB would be a goal one on one (12.1)
+_SAVES = ("X", "X-C", "X-REB", "X", "X-ANY D PLAYER", "X", "X-LW", "X-LD")
+_BREAKAWAY_SAVES = ("X-C", "X", "X-ANY D PLAYER", "X", "X-RW", "X-RD")  # X-REB would be a goal one on one (12.1)
 
-# Shares of REB, IN, DRIVE, OUT and LOOSE, from the worst passer to the best. The rest is LOSE. The best pass is REB, a
-# tip at the crease: it is read like BKW, which would be a penalty shot one time in twenty (5.4).
+# Shares of REB, IN, DRIVE, OUT and LOOSE; the rest is LOSE. They are keyed by the danger of an average pass, where an
+# inside chance is 1. The best pass is REB, a tip at the crease: it is read like BKW, but is never a penalty shot (5.4).
 _PASSES = {
-    0.0: (0.0, 0.0, 0.1, 0.45, 0.15),
-    0.4: (0.05, 0.3, 0.3, 0.25, 0.05),
-    0.7: (0.25, 0.55, 0.12, 0.08, 0.0),
-    1.0: (0.8, 0.2, 0.0, 0.0, 0.0),
+    0.0: (0.0, 0.0, 0.0, 0.1, 0.15),
+    0.15: (0.0, 0.0, 0.1, 0.45, 0.15),
+    0.6: (0.05, 0.3, 0.3, 0.25, 0.05),
+    1.2: (0.25, 0.55, 0.12, 0.08, 0.0),
+    2.3: (1.0, 0.0, 0.0, 0.0, 0.0),
 }
+MOST_DANGER = max(_PASSES)
 # Shares of BKW, IN, DRIVE and OUT among the chances allowed, from the tightest checker to the loosest.
 _ALLOWED = {
     -1.0: (0.0, 0.0, 0.2, 0.8),
     0.0: (0.0, 0.75, 0.12, 0.13),
     0.4: (0.0, 1.0, 0.0, 0.0),
-    1.0: (0.35, 0.65, 0.0, 0.0),
+    1.0: (0.0, 1.0, 0.0, 0.0),
+    2.0: (0.35, 0.65, 0.0, 0.0),
 }
 _PASSED, _GIVEN_UP = ("REB", "IN", "DRIVE", "OUT"), ("BKW", "IN", "DRIVE", "OUT")
 
@@ -73,7 +79,7 @@ def _write_misses(column: Draft, on_goal: float) -> None:
 
 
 def passing_column(passing: float, mates: tuple[str, ...]) -> Column:
-    """`passing` runs from 0 to 1, and `mates` are the forwards that he looks for."""
+    """`passing` is the danger of his average pass, and `mates` are the forwards that he looks for."""
     targets = (mates, mates, (*mates[1:], mates[0]), ("LD", "RD", mates[1]))
     results = [[f"{kind}-{mate}" for mate in named] for kind, named in zip(_PASSED, targets, strict=True)]
     column = Draft()
@@ -81,11 +87,12 @@ def passing_column(passing: float, mates: tuple[str, ...]) -> Column:
     return column.finished(["LOSE"])
 
 
-def defense_column(fouls: float, allowed: float, looseness: float, rushes: float) -> Column:
-    """`fouls` is the share of penalties, `allowed` the share of the rest that gives up a chance, `looseness` (-1 to 1)
+def defense_column(fouls: float, allowed: float, looseness: float, rushes: float, forward: bool) -> Column:
+    """`fouls` is the share of penalties, `allowed` the share of the rest that gives up a chance, `looseness` (-1 to 2)
     how good those chances are, and `rushes` the share of his takeaways that become chances of his own."""
     column = Draft()
     column.write_split("PENALTY", ROLLS * fouls)
+    column.write(["TAKE-BKW"], _BREAKAWAY_ROWS * forward)
     allowed *= 1 - max(rushes - _RUSHES_BEFORE_ROOM, 0)
     shares = [
         ([f"ALLOW-{kind}"], allowed * share) for kind, share in zip(_GIVEN_UP, blend(_ALLOWED, looseness), strict=True)
@@ -101,4 +108,4 @@ def goalie_column(odds: float, penalty_split: int, loose: float) -> Column:
     column.write(["FACEOFF*"], _TIRED_ROWS)
     column.write_split("GOAL", ROLLS * odds)
     column.share_out([(["FACEOFF", "REBOUND", "FACEOFF"], loose)])
-    return column.finished(["X-C", "X-ANY D PLAYER", "X-C", "X-LD", "X-RD"])
+    return column.finished(["X-C", "X-ANY D PLAYER", "X-LD", "X-RD"])

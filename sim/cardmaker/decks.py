@@ -19,13 +19,18 @@ _PENALTIES = {
 }
 # The highest d20 for each. With these, top units and empty nets score nearer their real share.
 _ODDS = {"first_power_play_line": 16, "empty_net": 16}
+_FIRST_OF_TWO_UNITS = 15  # it has four forwards, so it needs less of the time (13.5)
 _DEFENSE_CARDS, _PASS_CARDS = 15, 10
 _LOOSE_TO_CENTRE_EVERY = 3  # split cards; no face-off gives a centre the puck, so loose pucks make up for it
 
 
-def made_charts() -> Charts:
+def made_charts(two_units: bool = False) -> Charts:
+    return {"odds": _ODDS | ({"first_power_play_line": _FIRST_OF_TWO_UNITS} if two_units else {}), **made_decks()}
+
+
+def made_decks() -> Charts:
+    """All but the odds, which depend on the rules and the season."""
     return {
-        "odds": dict(_ODDS),
         "penalty": _PENALTIES,
         "action_deck": {"cards": _action_cards()},
         "split_deck": {"cards": _split_cards()},
@@ -39,10 +44,10 @@ def _action_cards() -> list[dict[str, Any]]:
         {"play": "DEFENSE", "injury": True},
         *({"play": "PASS"} for _ in range(_PASS_CARDS - 1)),
         {"play": "PASS", "injury": True},
-        {"play": "OUT-SELF", "home": "REB-SELF"},
-        {"play": "LOOSE", "home": "IN-C"},
+        {"play": "OUT-SELF", "home": "IN-SELF"},
+        {"play": "LOOSE", "home": "IN-SELF"},
         {"play": "OUT-ANY"},
-        {"play": "DRIVE-C"},
+        {"play": "DRIVE-SELF"},
         {"play": "IN-ANY4"},
     ]
 

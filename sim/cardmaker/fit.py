@@ -5,12 +5,14 @@ from dataclasses import replace
 from typing import Any
 
 from sim.batch.pool import Pool
-from sim.cardmaker.adjusting import adjust
+from sim.cardmaker import sitting_out
+from sim.cardmaker.adjusting import Gaps, adjust
 from sim.cardmaker.decks import made_charts
-from sim.cardmaker.levers import first_guess
+from sim.cardmaker.levers import Levers, first_guess
 from sim.cardmaker.rates import real_rates
 from sim.cardmaker.ratings import goalie_cards, skater_cards
-from sim.cardmaker.trials import play_trial
+from sim.cardmaker.roles import roles
+from sim.cardmaker.trials import Trial, play_trial
 from sim.cardmaker.writer import CardWriter
 from sim.files.layers import merged
 from sim.files.setups import setup_for
@@ -31,6 +33,7 @@ ROUNDS = (
     (200, 0.4, False),
     (240, 0.3, False),
 )
+_SIT_OUT_BEFORE = 11  # by this round the cards have nearly settled, and ratings may still move
 
 
 class CardMaker:
@@ -53,22 +56,46 @@ class CardMaker:
             goalies=(),
             schedule=real.schedule,
             settings=merged([real.settings, rules or {}]),
-            charts=merge_charts(made_charts(), charts or {}),
             house=house,
             notice=real.notice,
         )
+        in_force, given = setup_for(league).settings.rules, charts or {}
+        league = replace(league, charts=merge_charts(made_charts(in_force.two_units), given))
         all_charts = setup_for(league).charts
-        skaters, goalies = skater_cards(real, self.rates, all_charts), goalie_cards(real, self.rates)
+        places = roles(self.rates, in_force, all_charts)
+        skaters, goalies = skater_cards(real, self.rates, places, all_charts), goalie_cards(real, self.rates)
         blank = replace(league, skaters=tuple(skaters), goalies=tuple(goalies))
-        self._writer = CardWriter(blank, self.rates, all_charts)
-        self.seasons = sum(seasons for seasons, _, _ in ROUNDS)
+        self._rules, self._writer = in_force, CardWriter(blank, self.rates, places, all_charts)
+        # Two numbers of the rules are fitted too, where the season shows what they should be and the user gave none.
+        self._fits_empty_net = bool(in_force.pull_goalie and self.rates.empty_net)
+        self._fits_empty_net &= "empty_net" not in given.get("odds", {})
+        self._fits_point_cards = bool(in_force.play_for_the_point and in_force.dump_in and self.rates.past_regulation)
+        self._fits_point_cards &= "play_for_the_point_cards" not in in_force.model_fields_set
+        self.seasons = sum(seasons for seasons, _, _ in ROUNDS) + sitting_out.SEASONS * in_force.shift_chart
 
     def fit(self, played: Callable[[int], None] = lambda seasons: None, pool: Pool | None = None) -> League:
         """`played` hears of each few trial seasons, `self.seasons` in all."""
         levers = first_guess(self.rates)
         first = 1
-        for seasons, gain, ratings_too in ROUNDS:
-            trial = play_trial(self._writer.league(levers), first, seasons, pool or Pool(1), played)
-            adjust(levers, self.rates, trial, gain, ratings_too)
+
+        def play(league: League, seasons: int) -> Trial:
+            nonlocal first
             first += seasons
-        return self._writer.league(levers)
+            return play_trial(league, first - seasons, seasons, pool or Pool(1), played)
+
+        for number, (seasons, gain, ratings_too) in enumerate(ROUNDS):
+            league = self._league(levers)
+            if number == _SIT_OUT_BEFORE and self._rules.shift_chart:
+                levers.hidden_worth = sitting_out.hidden_worth(self.rates, league, play)
+            adjust(levers, Gaps(self.rates, self._rules, league, play(league, seasons)), gain, ratings_too)
+        return self._league(levers)
+
+    def _league(self, levers: Levers) -> League:
+        league = self._writer.league(levers)
+        if self._fits_empty_net:
+            odds = {"odds": {"empty_net": round(levers.empty_net)}}
+            league = replace(league, charts=merge_charts(league.charts, odds))
+        if self._fits_point_cards:
+            fitted = {"rules": {"play_for_the_point_cards": round(levers.point_cards)}}
+            league = replace(league, settings=merged([league.settings, fitted]))
+        return league

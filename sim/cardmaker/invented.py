@@ -99,11 +99,12 @@ def invented_season(seed: int = 1) -> RealSeason:
     lines: list[dict] = []
     keepers: list[dict] = []
     leakiness = {}
-    for _, _, club in clubs:
+    for number, (_, _, club) in enumerate(clubs):
         code, strength = club[:3].upper(), dice.bell()
         leakiness[code] = math.exp(-_SPREAD["team"] * strength) * dice.spread("checking")
         attack = math.exp(_SPREAD["team"] * strength) * dice.spread("attack")
-        roster = _skaters(dice, _FORWARD_ROLES, FORWARDS, attack) + _skaters(dice, _DEFENSE_ROLES, DEFENSEMEN, attack)
+        roster = _skaters(dice, _FORWARD_ROLES, FORWARDS, attack, number)
+        roster += _skaters(dice, _DEFENSE_ROLES, DEFENSEMEN, attack, number)
         for players, team in ((lines, roster), (keepers, _goalies(dice, leakiness[code]))):
             for player in team:
                 name = names.pop(dice.pick(len(names)))
@@ -137,7 +138,10 @@ def invented_season(seed: int = 1) -> RealSeason:
     )
 
 
-def _skaters(dice: _Dice, roles: tuple[tuple[int, float, float], ...], places: int, attack: float) -> list[dict]:
+def _skaters(
+    dice: _Dice, roles: tuple[tuple[int, float, float], ...], places: int, attack: float, turn: int
+) -> list[dict]:
+    """`turn` moves the forwards round their positions, so that not every team's best is a centre."""
     games = [min(max(round(usual + _SPREAD["games"] * dice.bell()), _FEWEST_GAMES), GAMES) for usual, _, _ in roles]
     while gap := places * GAMES - sum(games):
         who = dice.pick(len(games))
@@ -153,7 +157,7 @@ def _skaters(dice: _Dice, roles: tuple[tuple[int, float, float], ...], places: i
         assists = played * playmaking * talent * dice.spread("assists")
         on_power_play = max(_BEST_ON_POWER_PLAY - fall * depth, _LEAST_ON_POWER_PLAY)
         how_many = 1 + (dice.random() < _HAS_TWO_POSITIONS)
-        positions = [_FORWARD_POSITIONS[(depth + step) % 3] for step in range(how_many)]
+        positions = [_FORWARD_POSITIONS[(turn + depth + step) % 3] for step in range(how_many)]
         draws = played * (_FACEOFFS if forwards and positions[0] == "C" else 0)
         won = round(draws * (0.5 + _SPREAD["faceoffs"] * dice.bell()))
         minutes, spread = (_ENFORCER_PIM, "enforcer_pim") if depth == enforcer else (_PIM, "pim")

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.cardmaker import columns
+from sim.cardmaker.passing import fair_passing
+from sim.cardmaker.ranks import z_score
 from sim.cardmaker.rates import Rates
-from sim.cardmaker.ratings import z_score
+from sim.model.codes import BEST_ASSIST
 
 # The first guesses. They only need to be near, as the fit moves them.
 _ON_NET, _ON_NET_A_SHOT, _LEAST_ON_NET = 0.3, 0.17, 0.2  # for no shots, and more for each shot a game
@@ -15,12 +17,13 @@ _INSIDE_FORWARD, _INSIDE_DEFENSEMAN, _BEST_INSIDE_ODDS = 1.1, 1.6, 0.4
 _STEADY_GOALS, _STEADY_SHOTS = 0.002, 0.02  # a game, for one who hardly shot
 _PP_BONUS, _TEAM_ALLOWS = 0.2, 0.5
 # The median playmaker's, and the step for a z-score of 1.
-_ASSIST, _ASSIST_STEP, _PASSING, _PASSING_STEP, _PASSING_RANGE = 4, 1.3, 0.42, 0.11, (0.2, 0.75)
+_ASSIST, _ASSIST_STEP = 4, 1.3
+_NEARLY_THE_BEST = 0.85 * columns.MOST_DANGER
+_MINUTES_FORWARD, _MINUTES_DEFENSEMAN = 15, 20
 _OFFENSE_BY_Z = {-1.3: 1, -0.4: 1.5, 0.5: 2.5, 1.25: 3.5, 2: 4}
 _SHOTS_A_GOAL = 3  # toward Offense, a goal counts as this many shots
 _FOULS_FORWARD, _FOULS_DEFENSEMAN = 0.95, 0.7  # a defenseman's column is read more often
 _POWER_PLAY_FORWARDS, _POWER_PLAY_DEFENSEMEN = 4, 2
-BEST_ASSIST = 9
 
 
 @dataclass
@@ -32,8 +35,10 @@ class Levers:
     assist: np.ndarray  # his Assist rating, before rounding
     assist_step: np.ndarray  # a half for those on the power play, where a `*` counts, and otherwise 1
     offense: np.ndarray  # his Offense rating, before rounding
-    passing: np.ndarray  # 0 to 1: how dangerous his passes are
-    looseness: np.ndarray  # -1 to 1: how much he gives up, beside his teammates
+    passing: np.ndarray  # the danger of his average pass, where an inside chance is 1
+    passing_trim: np.ndarray  # added to that, where no Assist rating gives him the right assists
+    looseness: np.ndarray  # how much he gives up beside his teammates: by his checking, and by poorer passes
+    hidden_worth: np.ndarray  # goals a game that sitting him out showed, beyond what his card seemed to be worth
     fouls: np.ndarray  # penalty minutes for each reading of his Defense column
     # For each goalie, the odds of a goal on his card; for each team, the share of chances that its checkers allow.
     goalie_odds: np.ndarray
@@ -42,11 +47,16 @@ class Levers:
     severity: float = 0.0  # more makes Penalty ratings worse, so the same minutes give fewer power plays
     penalty_killing: float = 0.0  # more raises PK defense and SH breakaway ratings
     power_play: float = 1.0  # scales every skater's power-play goals, to make up for those who cannot reach theirs
+    empty_net: float = 11  # odds.empty_net, before rounding
+    point_cards: float = 10  # rules.play_for_the_point_cards, before rounding
+    restraint: float = 0.3  # how hard looseness is pulled back toward 0
+    for_plus_minus: float = 0.05  # under the shift chart, what a gap in plus/minus counts for beside one in worth
     one_on_one: float = 0.26  # the shootout odds of a skater with SHOT ★
 
     def assist_rating(self) -> np.ndarray:
-        """A half stands for the next rating up, with a `*`."""
-        return np.round(self.assist / self.assist_step) * self.assist_step
+        """A half stands for the next rating up, with a `*`. One whose passes can hardly get better is rounded up."""
+        steps = self.assist / self.assist_step
+        return np.where(self.passing > _NEARLY_THE_BEST, np.ceil(steps), np.round(steps)) * self.assist_step
 
 
 def first_guess(rates: Rates) -> Levers:
@@ -65,8 +75,10 @@ def first_guess(rates: Rates) -> Levers:
         assist=np.clip(_ASSIST + _ASSIST_STEP * playmaking, 0, BEST_ASSIST),
         assist_step=np.where(on_power_play, 0.5, 1.0),
         offense=np.interp(shooting, list(_OFFENSE_BY_Z), list(_OFFENSE_BY_Z.values())),
-        passing=np.clip(_PASSING + _PASSING_STEP * playmaking, *_PASSING_RANGE),
+        passing=fair_passing(rates, np.where(defenseman, _MINUTES_DEFENSEMAN, _MINUTES_FORWARD)),
+        passing_trim=np.zeros(len(skaters)),
         looseness=np.zeros(len(skaters)),
+        hidden_worth=np.zeros(len(skaters)),
         fouls=(skaters.pim * np.where(defenseman, _FOULS_DEFENSEMAN, _FOULS_FORWARD)).to_numpy(),
         goalie_odds=np.full(len(rates.goalies), columns.GOALIE_ODDS),
         team_allows=np.full(len(rates.teams), _TEAM_ALLOWS),

@@ -10,7 +10,7 @@ from sim.model.errors import counted
 from sim.realstats.real import RealPlayer, RealSeason
 
 # Shrinking small samples.
-_PRIOR_GAMES, _PRIOR_SHOTS = 20, 400  # the weight of the norm, for one who hardly played
+_PRIOR_GAMES, _PRIOR_SHOTS = 40, 400  # the weight of the norm, for one who hardly played
 _PART_TIMER, _REPLACEMENT = 0.7, 0.6  # their usual rates, as shares of the average at their position
 _PART_TIMER_GAMES = 100  # the weight of that usual rate, beside this season's own part-timers
 _SPARE_GOALIE = 1.05  # one who hardly played allows this many times the average goals a shot
@@ -19,6 +19,9 @@ _SHORTEST_SEASON = 0.5  # of a full one: below it, a regular needs no fewer game
 # Telling how many games the statistics cover, and whether a roster is whole.
 _NEARLY_OVER = 0.85  # in a finished season, a team that seems to have played this share of its games played them all
 _WHOLE_LINEUPS, _WHOLE_GOALS = 0.96, 0.97  # its skaters account for this share of either
+
+_FEWEST_RESULTS = 50  # games, before the share that went past regulation means anything
+_MOST_EMPTY_NET = 0.09  # of the goals; a larger gap shows that goalies are missing
 
 # Round figures of the NHL, for files that lack them.
 _USUAL_SHOTS, _USUAL_PIM = 30.0, 0.5  # shots a team and game, and minutes a skater and game
@@ -46,6 +49,8 @@ class Rates:
     goalies: pd.DataFrame  # share of the starts, and goals allowed a shot
     teams: pd.DataFrame  # games, and figures a game; SKATER_FIGURES are NaN where much of the roster is missing
     power_plays: float  # a team and game
+    past_regulation: float | None  # the share of games, where the schedule has results
+    empty_net: float | None  # the share of goals, where the skaters' and the goalies' both seem whole
     estimates: tuple[str, ...]  # a sentence for each figure that was estimated
 
 
@@ -69,6 +74,7 @@ def real_rates(real: RealSeason) -> Rates:
     scored = skaters.groupby("team_row").goals.sum()
     whole = (dressed > _WHOLE_LINEUPS * teams.games) | (scored > _WHOLE_GOALS * teams.goals_for) | real.short_benches
 
+    skaters["sh_known"] = skaters.sh_goals.notna()
     _estimate_skaters(skaters, goalies, real.forwards + real.defensemen)
     totals = skaters.groupby("team_row")[SKATER_FIGURES].sum()
     totals["goals"] = teams.goals_for.fillna(totals.goals)
@@ -86,7 +92,23 @@ def real_rates(real: RealSeason) -> Rates:
         on_the_curve = _USUAL_POWER_PLAYS * (pim / _USUAL_TEAM_PIM) ** _POWER_PLAY_CURVE
         power_plays = min(on_the_curve, pim / _FEWEST_MINUTES_A_POWER_PLAY)
         estimates.append(f"Power plays are estimated from penalty minutes, at {power_plays:.1f} a team and game.")
-    return Rates(skaters, goalies, teams, float(power_plays), tuple(estimates))
+    return Rates(
+        skaters, goalies, teams, float(power_plays), _past_regulation(real), _empty_net(real), tuple(estimates)
+    )
+
+
+def _past_regulation(real: RealSeason) -> float | None:
+    """A schedule with no such game at all just does not mark them."""
+    played = [game for game in real.schedule if game.home_goals is not None]
+    past = sum(bool(game.ending) or game.home_goals == game.visitor_goals for game in played)
+    return past / len(played) if past and len(played) >= _FEWEST_RESULTS else None
+
+
+def _empty_net(real: RealSeason) -> float | None:
+    """These are the goals that no goalie is charged with."""
+    scored = sum(skater.goals for skater in real.skaters)
+    share = 1 - sum(goalie.goals_against for goalie in real.goalies) / max(scored, 1)
+    return share if 0 < share < _MOST_EMPTY_NET else None
 
 
 def _games_in_goal(goalies: pd.DataFrame, team_games: pd.Series) -> pd.Series:

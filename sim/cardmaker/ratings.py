@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import ndtri
 
-from sim.analysis.accuracy import REGULAR_GAMES, REGULAR_GOALIE_GAMES
+from sim.analysis.accuracy import REGULAR_GOALIE_GAMES
+from sim.cardmaker.ranks import checking, z_score
 from sim.cardmaker.rates import Rates
 from sim.files.cards import MAX_PIM
 from sim.kernel.packing.rosters import games_in_span, injury_rating
@@ -21,16 +21,9 @@ SHOOTOUT_CONVERSION = 0.325  # the NHL's, over the years
 # The z-scores at which each rating above the lowest begins.
 _CUTS = {"defense": [-1.3, -0.45, 0.55, 1.4], "penetration": [-0.6, 0.3, 1.1], "tendency": [-0.6, 0.1, 0.9]}
 
-# Checking is plus/minus a game, less what his scoring explains, and with these signs that his coach trusted him.
-_PLUS_A_POINT, _A_SHORT_HANDED_POINT, _FOR_A_DEFENSEMAN, _FOR_A_REGULAR = 0.1, 4, 0.08, 0.15
-# Depth is points a game, with average ice time counted as so many more. Few games take up to these shares off it.
-_POINTS_FOR_ICE_TIME, _OFF_FOR_DOUBT, _OFF_FOR_ABSENCE = 0.3, 0.5, 0.2
-# Linemates share most of their plus/minus, so those with a like one are drawn together: by this much, up to this gap.
-_DEPTH_FOR_PLUS_MINUS, _WIDEST_PLUS_MINUS = 0.3, 0.5
-_PP_DEPTH_FOR_POINTS = 0.1  # beside power-play points, this mostly breaks ties
 
 # Small samples are steadied by adding so many ordinary games, shots, attempts or draws.
-_STEADY_CHECKING, _STEADY_DEPTH, _STEADY_SHOOTER, _STEADY_GOALIE, _STEADY_FACEOFFS = 30, 20, 15, 40, 50
+_STEADY_SHOOTER, _STEADY_GOALIE, _STEADY_FACEOFFS = 15, 40, 50
 _STEADY_GOALS, _STEADY_SHOTS = 3, 40
 _USUAL_CONVERSION = 0.32
 
@@ -48,13 +41,6 @@ _FOLDED = 1.15  # the season is this many times as long as the games of a team t
 _GAMES_BETWEEN_RESTS = 2.5  # a goalie tires after this many times his average run of starts
 
 
-def z_score(score: pd.Series, games: pd.Series, regular: int = REGULAR_GAMES) -> pd.Series:
-    """Each score's rank among the regulars', in standard deviations from the median regular."""
-    regulars = np.sort(score[games >= min(regular, games.max() / 2)])
-    below = (np.searchsorted(regulars, score, "left") + np.searchsorted(regulars, score, "right")) / 2
-    return pd.Series(ndtri((below + 0.5) / (len(regulars) + 1)), score.index)
-
-
 def _graded(rating: str, z: pd.Series) -> np.ndarray:
     return 1 + np.searchsorted(_CUTS[rating], z)
 
@@ -63,24 +49,7 @@ def _stars(z: pd.Series, median: int, step: float, least: int, most: int) -> pd.
     return (median + step * z).round().clip(least, most).astype(int) / 2
 
 
-def _relative(figure: pd.Series, skaters: pd.DataFrame) -> pd.Series:
-    """A figure against the average at his position."""
-    return figure / figure.groupby(skaters.defenseman).transform("mean").clip(lower=1e-9)
-
-
-def _rank_on_team(score: pd.Series, skaters: pd.DataFrame) -> pd.Series:
-    return score.groupby(skaters.team_row).rank(method="first", ascending=False).astype(int)
-
-
-def checking(skaters: pd.DataFrame) -> pd.Series:
-    """How good a defender he seems: by plus/minus beyond what his scoring explains, and by short-handed points."""
-    scoring = skaters.goals + skaters.assists - skaters.pp_goals - skaters.pp_assists
-    plus_minus = skaters.plus_minus.fillna(skaters.team_checking) * skaters.games / (skaters.games + _STEADY_CHECKING)
-    score = plus_minus - _PLUS_A_POINT * scoring + _A_SHORT_HANDED_POINT * (skaters.sh_goals + skaters.sh_assists)
-    return z_score(score + _FOR_A_DEFENSEMAN * skaters.defenseman + _FOR_A_REGULAR * skaters.trust, skaters.games)
-
-
-def skater_cards(real: RealSeason, rates: Rates, charts: Charts) -> list[Skater]:
+def skater_cards(real: RealSeason, rates: Rates, roles: pd.DataFrame, charts: Charts) -> list[Skater]:
     """Cards with blank columns, and stand-ins for the ratings that are fitted."""
     skaters = rates.skaters
     points, pp_points = skaters.goals + skaters.assists, skaters.pp_goals + skaters.pp_assists
@@ -91,8 +60,8 @@ def skater_cards(real: RealSeason, rates: Rates, charts: Charts) -> list[Skater]
     sniping += _FOR_SHOOTOUT_GOALS * _shootout_edge(skaters, _STEADY_SHOOTER)
     ratings = pd.DataFrame(
         {
-            "depth": _depth(skaters, points),
-            "pp_depth": _rank_on_team(pp_points + _PP_DEPTH_FOR_POINTS * points, skaters),
+            "depth": roles.depth,
+            "pp_depth": roles.pp_depth,
             "defense": _graded("defense", checking(skaters)),
             "penetration": _graded("penetration", z_score(points + skaters.goals, skaters.games)),
             "tendency": _graded("tendency", finishing),
@@ -122,18 +91,6 @@ def skater_cards(real: RealSeason, rates: Rates, charts: Charts) -> list[Skater]
         whole_season = replace(card, games=max(round(row.career), card.games))
         cards.append(replace(card, injury=injury_rating(whole_season, real.season_games, charts)))
     return cards
-
-
-def _depth(skaters: pd.DataFrame, points: pd.Series) -> pd.Series:
-    ice_time = _relative(skaters.minutes / skaters.games.clip(lower=1), skaters).fillna(1.0)
-    role = points + _POINTS_FOR_ICE_TIME * ice_time * skaters.trust
-    role *= (1 - _OFF_FOR_DOUBT * (1 - skaters.trust)) * (
-        1 - _OFF_FOR_ABSENCE * (1 - skaters.career / skaters.career.max())
-    )
-    plus_minus = skaters.plus_minus.fillna(0) * skaters.games / (skaters.games + _STEADY_DEPTH)
-    plus_minus -= plus_minus.groupby(skaters.team_row).transform("mean")
-    role *= np.exp(_DEPTH_FOR_PLUS_MINUS * plus_minus.clip(-_WIDEST_PLUS_MINUS, _WIDEST_PLUS_MINUS))
-    return _rank_on_team(role, skaters)
 
 
 def _shootout_edge(players: pd.DataFrame, steady: int) -> pd.Series:

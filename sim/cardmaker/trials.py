@@ -17,17 +17,24 @@ _BLOCK = 8  # seasons to a call of the kernel
 _TABLES = ("games", "attempts", "skater_seasons", "goalie_seasons")
 # The seed is one that nobody is likely to run with, so a replay never meets the dice that the cards were fitted on.
 _SETTINGS = {"seed": 7_046_029_254_386_353_131, "season": {"playoffs": "none", "best_of": 1, "keep_results": False}}
-_SKATER_FIGURES = ("games", "goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals")
+_USUAL_MINUTES = 15  # one such game steadies the ice time of a man who hardly plays
+_SKATER_FIGURES = ("games", "goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals", "toi_s")
 
 
 @dataclass(frozen=True)
 class Trial:
     """Means for a season."""
 
+    seasons: int
     skaters: dict[str, np.ndarray]
     goalies: dict[str, np.ndarray]
     teams: dict[str, np.ndarray]
     shootouts: dict[str, np.ndarray]
+
+    @property
+    def minutes(self) -> np.ndarray:
+        """Each skater's in a game."""
+        return (self.skaters["toi_s"] / 60 + _USUAL_MINUTES) / (self.skaters["games"] + 1)
 
 
 def play_trial(league: League, first: int, seasons: int, pool: Pool, played: Callable[[int], None]) -> Trial:
@@ -37,7 +44,7 @@ def play_trial(league: League, first: int, seasons: int, pool: Pool, played: Cal
     for job, sums in pool.play(jobs, _sums):
         blocks.append(sums)
         played(len(job.part.seasons))
-    return Trial(*(_means(table, seasons) for table in zip(*blocks, strict=True)))
+    return Trial(seasons, *(_means(table, seasons) for table in zip(*blocks, strict=True)))
 
 
 def _means(blocks: Sequence[dict[str, np.ndarray]], seasons: int) -> dict[str, np.ndarray]:
@@ -63,6 +70,8 @@ def _sums(setup: Setup, rows: Rows) -> list[dict[str, np.ndarray]]:
         {
             "games": by_team(None, None),
             "goals_against": by_team(visitor - (shootout & (visitor > home)), home - (shootout & (home > visitor))),
+            "goal_difference": by_team(home - visitor, visitor - home),
+            "past_regulation": by_team(*[games["ending"] != codes.REGULATION] * 2),
             "power_plays": by_team(games["home_pp_chances"], games["visitor_pp_chances"]),
         },
         {"attempts": np.array(len(shooters)), "goals": shooters["goal"].sum()},

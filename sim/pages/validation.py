@@ -14,12 +14,13 @@ class Validation(Shown):
     """A run beside its real season, as pandas tables.
 
     `figures` has a row for each figure with its limits, and `misses` names those who are furthest from their real
-    figures. `skaters`, `goalies` and `teams` have everyone's simulated and real figures.
+    figures. `shape` is like `figures`, for the shape of the games; it is empty unless the schedule has results.
+    `skaters`, `goalies` and `teams` have everyone's simulated and real figures.
     """
 
     def __init__(self, run: Run) -> None:
         self._run, replayed = run, Replayed(run)
-        self.figures, self.misses = replayed.table(), replayed.misses()
+        self.figures, self.shape, self.misses = replayed.table(), replayed.shape(), replayed.misses()
         self.skaters, self.goalies, self.teams = replayed.skaters, replayed.goalies, replayed.teams
         self.notes = [*wording.notes(run), *replayed.notes(), NOT_A_FORECAST]
 
@@ -27,7 +28,7 @@ class Validation(Shown):
         """What `hockeysim validate --json` prints."""
         league = self._run.setup.league
         about = {"format": 1, "league": league.name, "seasons": len(self._run.seasons), "notice": league.notice}
-        return about | {"figures": _records(self.figures), "misses": _records(self.misses)}
+        return about | {name: _records(getattr(self, name)) for name in ("figures", "shape", "misses")}
 
     def view(self) -> list[Block]:
         league = self._run.setup.league
@@ -37,6 +38,7 @@ class Validation(Shown):
             Heading(f"{league.name}: the mean of {wording.seasons_played(self._run)} against the real season"),
             Paragraph(f"Players' rows are for the regulars: {skaters} and {goalies}."),
             _against_limits(self.figures),
+            *((Heading("The shape of a game"), _against_limits(self.shape)) if len(self.shape) else ()),
             Heading("Largest misses"),
             Table(("Figure", "Name", "Team", "Real", "Simulated"), self._named_misses(), text_columns=3),
             Paragraph(""),

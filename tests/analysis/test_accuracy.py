@@ -2,7 +2,9 @@
 
 import json
 from dataclasses import replace
+from itertools import cycle
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -117,3 +119,27 @@ def test_validate_from_python_takes_a_run_or_its_folder(league, run):
     validation = sim.validate(str(run.folder))
     assert validation.figures.equals(sim.validate(run).figures) and len(validation.skaters) == len(league.skaters)
     assert "Skater goals" in repr(validation) and "<table" in validation._repr_html_()
+
+
+def test_the_shape_of_games_is_given_where_the_schedule_has_results(league, run, tmp_path):
+    assert sim.validate(run).shape.empty and "shape" not in repr(sim.validate(run))
+    scores = cycle([(3, 2, "SO"), (1, 0, "SO"), (0, 6, ""), (4, 1, "")])
+    schedule = tuple(
+        replace(game, home_goals=home, visitor_goals=visitor, ending=ending)
+        for game, (home, visitor, ending) in zip(league.schedule, scores, strict=False)
+    )
+    timed = tuple(replace(card, real={**card.real, "minutes": card.real["toi_s"] / 60}) for card in league.skaters)
+    results = played(replace(league, schedule=schedule, skaters=timed), tmp_path)
+    shape = sim.validate(results).shape.set_index("key")
+    real = {"shootouts": 0.5, "home_wins": 0.75, "won_by_1": 0.5, "won_by_3": 0.25, "won_by_5": 0.25, "shutouts": 3 / 8}
+    assert shape.real[list(real)].to_dict() == real
+    assert shape.real["goals_spread"] == pytest.approx(np.std([2, 2, 0, 0, 0, 6, 4, 1]))
+
+    games = results.games.query("playoff_round == 0")
+    margin = games.home_goals - games.visitor_goals
+    assert shape.simulated[["won_by_2", "margin_spread"]].tolist() == pytest.approx(
+        [(margin.abs() == 2).mean(), margin.std(ddof=0)]
+    )
+    assert shape.value[["ice_time", "skater_pp_goals"]].tolist() == pytest.approx([0, 0], abs=1e-3)
+    assert shape.within[["won_by_2", "shootouts", "ice_time"]].tolist() == [False, False, True]
+    assert "Won by three" in sim.report(results).path.read_text(encoding="utf-8")

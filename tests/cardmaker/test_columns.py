@@ -56,9 +56,9 @@ def test_shootout_odds_do_not_follow_finishing(inside_odds):
 
 
 @seeded
-@given(floats(0, 32 / 36), floats(0, 1), floats(-1, 1), floats(0, 1))
-def test_a_defense_column_has_its_penalties(fouls, allowed, looseness, rushes):
-    column = columns.defense_column(fouls, allowed, looseness, rushes)
+@given(floats(0, 32 / 36), floats(0, 1), floats(-2, 2), floats(0, 1), booleans())
+def test_a_defense_column_has_its_penalties(fouls, allowed, looseness, rushes, forward):
+    column = columns.defense_column(fouls, allowed, looseness, rushes, forward)
     assert_legal(column, results.defending_result)
     assert odds(column, "PENALTY") == pytest.approx(fouls, abs=3 / 720)
 
@@ -72,8 +72,8 @@ def test_a_goalie_has_his_odds_and_can_tire(goal, split, loose):
     assert odds(column, "FACEOFF*") == pytest.approx(3 / 36)
 
 
-def test_better_vision_gives_better_passes():
-    passing = [columns.passing_column(vision, ("ANY", "C")) for vision in (0, 0.3, 0.6, 1)]
+def test_more_danger_gives_better_passes():
+    passing = [columns.passing_column(danger, ("ANY", "C")) for danger in (0, 0.5, 1, 2.3)]
     for column in passing:
         assert_legal(column, results.passing_result)
     close_in = [odds(column, *results.joined(["IN", "REB"], ["ANY", "C"])) for column in passing]

@@ -46,6 +46,8 @@ RECENT, OLDER = ({key: limits[era] for key, limits in LIMITS.items() if limits[e
 # The house rules as written have no empty nets, so the goalies allow those goals too.
 AS_WRITTEN = {key: limit for key, limit in RECENT.items() if key != "goalie_save_pct"}
 NO_SHOTS_AGAINST = {key: limit for key, limit in OLDER.items() if key != "goalie_save_pct"}
+# Under modern.toml plus/minus conflicts with what a card is worth, and gives way: see docs/making-cards.md.
+WITH_WORTH = RECENT | {"skater_plus_minus": (0.8, 1)}
 MODERN = ["--config", PROJECT / "configs" / "modern.toml"]
 
 
@@ -62,8 +64,8 @@ def databank(season):
 @pytest.mark.parametrize(
     ("source", "limits"),
     [
-        pytest.param(tables("2023-24") + MODERN, RECENT, id="2023-24 modern"),
-        pytest.param(tables("2025-26") + MODERN, RECENT, id="2025-26 modern", marks=on_request),
+        pytest.param(tables("2023-24") + MODERN, WITH_WORTH, id="2023-24 modern"),
+        pytest.param(tables("2025-26") + MODERN, WITH_WORTH, id="2025-26 modern", marks=on_request),
         pytest.param(tables("2023-24"), AS_WRITTEN, id="2023-24 as written", marks=on_request),
         pytest.param(tables("2025-26"), AS_WRITTEN, id="2025-26 as written"),
         pytest.param(databank("1974-75"), NO_SHOTS_AGAINST, id="1974-75", marks=on_request),

@@ -77,6 +77,33 @@ def test_the_figures_are_the_runs(page, report, example):
     assert str(run.folder.parent) not in page.content()
 
 
+def test_divisions_rate_leaders_and_lines_are_the_runs(page, report, example):
+    run = example("plain")
+    page.goto(report("plain").as_uri())
+    tables = page.locator("[id^=division-]").count()
+    listed = [frozenset(column(page, f"division-{number + 1}", "Team")) for number in range(tables)]
+    assert set(listed) == {frozenset(names) for _, names in run.teams.groupby(["conference", "division"])["name"]}
+
+    goalies, skaters = (
+        table.drop(columns="team").merge(run.players).groupby("name").sum(numeric_only=True)
+        for table in (run.goalie_seasons, run.skater_seasons)
+    )
+    saved = (1 - goalies.goals_against / goalies.shots_against)[goalies.games >= 0.3 * goalies.games.max()]
+    assert column(page, "saves", "Goalie")[:3] == list(saved.nlargest(3).index)
+    seconds = (skaters.toi_s / skaters.games)[column(page, "ice-time", "Skater")[0]]
+    assert column(page, "ice-time", "TOI")[0] == "{}:{:02}".format(*divmod(round(seconds), 60))
+
+    assert page.locator("section.team").count() == len(run.teams)
+    places = column(page, "lines-1", "Line")
+    assert places[:9] + places[-5:-1] == [f"{line}{spot}" for line in "123" for spot in ("LW", "C", "RW")] + [
+        f"{pair}{spot}" for pair in "12" for spot in ("LD", "RD")
+    ]
+    first = run.teams.sort_values("name").team.iloc[0]
+    depth = {card.name: card.depth for card in run.setup.league.skaters if card.team == first}
+    ranks = [depth[name] for name in column(page, "lines-1", "Skater")]
+    assert max(ranks[:3]) <= min(ranks[3:6]) and max(ranks[3:6]) <= min(ranks[6:9])  # rule 2.2
+
+
 def test_tables_sort_by_value_and_by_keyboard(page, report):
     page.goto(report("plain").as_uri())
     plus_minus = page.locator("#skaters").get_by_role("button", name="+/−")

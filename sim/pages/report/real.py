@@ -2,6 +2,8 @@
 
 from typing import Any
 
+import pandas as pd
+
 from sim import analysis
 from sim.analysis.accuracy import NOT_A_FORECAST, Replayed, has_real_statistics, in_words
 from sim.pages.report.pictures import picture
@@ -24,19 +26,22 @@ def real_section(results: Run, season: int | None) -> dict[str, Any] | None:
     if not has_real_statistics(results):
         return None
     replayed = Replayed(results, season)
-    table = replayed.table()
-    rows = [[text or UNKNOWN for text in in_words(row)] for row in table.itertuples()]
-    headings = ("Real", "Simulated", "Gap", "Limit")
-    columns = [Column(heading, cells, [""] * len(cells)) for heading, *cells in zip(headings, *rows, strict=True)]
-    # The card maker's limits are for the mean of many seasons, and a short run would miss them by chance.
-    if season is None and len(results.seasons) >= SEASONS_FOR_LIMITS:
-        columns.append(words("Met", ["yes" if within else "NO" for within in table.within]))
-    else:
-        columns.pop()
+    # The limits are for the mean of many seasons, and a short run would miss them by chance.
+    judged = season is None and len(results.seasons) >= SEASONS_FOR_LIMITS
     plotted = [(getattr(replayed, who), stat) for who, stat in PLOTTED]
     known = [(cards, stat) for cards, stat in plotted if cards[f"real_{stat}"].notna().any()]
+    shape = replayed.shape()
     return {
         "caveat": NOT_A_FORECAST,
-        "table": [words("Figure", table.figure), *columns],
+        "table": _columns(replayed.table(), judged),
+        "shape": _columns(shape, judged) if len(shape) else None,
         "pictures": [picture(analysis.plot_real_against_simulated, cards, stat=stat) for cards, stat in known[:4]],
     }
+
+
+def _columns(table: pd.DataFrame, judged: bool) -> list[Column]:
+    rows = [[text or UNKNOWN for text in in_words(row)] for row in table.itertuples()]
+    headings = ("Real", "Simulated", "Gap", "Limit")
+    *columns, limit = (Column(name, cells, [""] * len(cells)) for name, *cells in zip(headings, *rows, strict=True))
+    verdict = [limit, words("Met", ["yes" if within else "NO" for within in table.within])] if judged else []
+    return [words("Figure", table.figure), *columns, *verdict]

@@ -12,17 +12,20 @@ from sim.analysis.teams import mean_standings
 from sim.pages.report import findings, settings, tables
 from sim.pages.report.pictures import Picture, picture
 from sim.pages.report.real import real_section
+from sim.pages.report.teams import divisions, team_sections
 from sim.store.run import Run
 
 LEADERS = 20
 PLOTTED_LEADERS = 12
+RATE_LEADERS = 10
+QUALIFYING = 0.3  # of the games that the busiest player has, to be among the leaders in a rate
 
 
 def run_page(results: Run, season: int | None) -> dict[str, Any]:
     scan = Scan(results, season)
     one_season = scan.seasons == 1
     teams = mean_standings(scan)
-    skaters = ranked(scan, "points", also=("plus_minus", "shots", "pim"))
+    skaters = ranked(scan, "points", also=("plus_minus", "shots", "pim", "toi_s"))
     goalies = ranked(scan, "wins", also=("shutouts", "toi_s"))
     rates = analysis.league_rates(results, seasons=season)
     league = results.setup.league
@@ -36,6 +39,7 @@ def run_page(results: Run, season: int | None) -> dict[str, Any]:
         "notes": wording.notes(results),
         "headlines": findings.headlines(teams, skaters, rates, one_season),
         "standings": tables.standings(teams, one_season),
+        "divisions": divisions(teams, one_season),
         "standings_pictures": [] if one_season else _standings_pictures(teams),
         "series": _series(scan, season) if one_season and "title" in teams else None,
         "settings": settings.listed(results.settings),
@@ -45,6 +49,9 @@ def run_page(results: Run, season: int | None) -> dict[str, Any]:
         page |= {
             "skaters": tables.skaters(_leading(skaters, "points", "goals", "assists"), one_season),
             "goalies": tables.goalies(goalies.head(LEADERS), one_season),
+            "ice_time": tables.ice_time_leaders(_best_rates(skaters, skaters.toi_s / skaters.games), one_season),
+            "saves": tables.save_leaders(_best_rates(goalies, tables.goalie_rates(goalies)[0]), one_season),
+            "teams": team_sections(scan, teams, one_season),
             "player_pictures": [
                 picture(analysis.plot_leaders, analysis.leaders(results, "goals", seasons=season, top=PLOTTED_LEADERS)),
                 picture(
@@ -65,6 +72,10 @@ def _leading(players: pd.DataFrame, *stats: str) -> pd.DataFrame:
     first, *others = stats
     chosen = {*players.nlargest(LEADERS, first).index}
     return players.loc[sorted(chosen.union(*(players.nlargest(LEADERS // 2, stat).index for stat in others)))]
+
+
+def _best_rates(players: pd.DataFrame, rate: pd.Series) -> pd.DataFrame:
+    return players.loc[rate[players.games >= QUALIFYING * players.games.max()].nlargest(RATE_LEADERS).index]
 
 
 def _series(scan: Scan, season: int | None) -> list[tables.Column]:

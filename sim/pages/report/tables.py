@@ -59,7 +59,7 @@ def _form(one_season: bool) -> str:
     return "z.0f" if one_season else "z.1f"
 
 
-def _means(table: pd.DataFrame, headings: dict[str, str], one_season: bool) -> list[Column]:
+def means(table: pd.DataFrame, headings: dict[str, str], one_season: bool) -> list[Column]:
     form = _form(one_season)
     return [figures(text, table[name], form, wording.STAT_NAMES[name]) for name, text in headings.items()]
 
@@ -73,7 +73,7 @@ def standings(teams: pd.DataFrame, one_season: bool) -> list[Column]:
         columns += [odds("Playoffs", teams.playoffs), odds("Title", teams.title)]
     record = {"games": "GP", **wording.record_columns(teams), "goals_for": "GF", "goals_against": "GA"}
     group = next((name for name in ("division", "conference") if teams[name].nunique() > 1), None)
-    games, *rest = _means(teams, record, one_season)
+    games, *rest = means(teams, record, one_season)
     games = figures(games.heading, teams.games, ".0f", games.meaning)
     return [*columns, games, *rest, *([words(group.capitalize(), teams[group])] if group else [])]
 
@@ -83,8 +83,25 @@ GOALIE_HEADINGS = {"games": "GP", "shutouts": "SO"}
 
 
 def skaters(players: pd.DataFrame, one_season: bool) -> list[Column]:
-    line = [*_ranged(players, "points", "Pts", one_season), *_means(players, SKATER_HEADINGS, one_season)]
+    line = [*_ranged(players, "points", "Pts", one_season), *means(players, SKATER_HEADINGS, one_season)]
+    line += [ice_time(players)] if "toi_s" in players else []
     return [words("Skater", players.name), *line, words("Team", players.team), words("Pos", players.position)]
+
+
+def ice_time(players: pd.DataFrame) -> Column:
+    seconds = (players.toi_s / players.games.where(players.games > 0)).round()
+    return figures("TOI", seconds, lambda time: f"{time // 60:.0f}:{time % 60:02.0f}", "Time on ice a game")
+
+
+def ice_time_leaders(players: pd.DataFrame, one_season: bool) -> list[Column]:
+    games = means(players, {"games": "GP"}, one_season)
+    return [
+        words("Skater", players.name),
+        ice_time(players),
+        *games,
+        words("Team", players.team),
+        words("Pos", players.position),
+    ]
 
 
 def goalie_rates(players: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
@@ -93,14 +110,25 @@ def goalie_rates(players: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
     return players.get("saved", 1 - players.goals_against / shots), 3600 * players.goals_against / seconds
 
 
-def goalies(players: pd.DataFrame, one_season: bool) -> list[Column]:
+def goalie_rate_columns(players: pd.DataFrame) -> list[Column]:
     saved, average = goalie_rates(players)
+    return [
+        figures("Sv%", saved, lambda share: f"{share:.3f}".removeprefix("0"), "Share of shots saved"),
+        figures("GAA", average, ".2f", "Goals against per 60 minutes"),
+    ]
+
+
+def save_leaders(players: pd.DataFrame, one_season: bool) -> list[Column]:
+    games = means(players, {"games": "GP"}, one_season)
+    return [words("Goalie", players.name), *goalie_rate_columns(players), *games, words("Team", players.team)]
+
+
+def goalies(players: pd.DataFrame, one_season: bool) -> list[Column]:
     return [
         words("Goalie", players.name),
         *_ranged(players, "wins", "W", one_season),
-        *_means(players, GOALIE_HEADINGS, one_season),
-        figures("Sv%", saved, lambda share: f"{share:.3f}".removeprefix("0"), "Share of shots saved"),
-        figures("GAA", average, ".2f", "Goals against per 60 minutes"),
+        *means(players, GOALIE_HEADINGS, one_season),
+        *goalie_rate_columns(players),
         words("Team", players.team),
     ]
 
