@@ -114,7 +114,7 @@ def check_full_game(season, names):
     assert run.games[["visitor_pp_chances", "visitor_pp_goals", "home_pim"]].values.tolist() == [[1, 1, 2]]
 
 
-def test_a_whole_scoresheet_counts_and_its_injury_carries_on(season, filled, names):
+def test_17_2_a_whole_scoresheet_counts_and_its_injury_carries_on(season, filled, names):
     typed = names["A1"].upper()[:-1]
     step = sim.season.enter(season, filled(**FULL | {"Goals_C4": typed}))
     assert f"Took '{typed}' for {names['A1']}" in str(step)

@@ -37,7 +37,7 @@ def assert_same_tables(folder, run, by_hand=()):
         pd.testing.assert_frame_equal(season.table(name), expected, obj=name)
 
 
-def test_any_steps_with_some_games_entered_give_the_runs_tables(league, tmp_path):
+def test_17_1_any_steps_with_some_games_entered_give_the_runs_tables(league, tmp_path):
     run, folder = sim.run(league=league, seasons=1, seed=3, out=tmp_path / "run", quiet=True), tmp_path / "season"
     sim.season.start(folder, league=league, seed=3, mine="hil")
     assert sim.season.play(folder).next_game["game"] == 3

@@ -43,7 +43,7 @@ def best_of(folder, table, team):
 
 
 @pytest.mark.parametrize("kind", ["skater", "goalie"])
-def test_a_trade_changes_no_played_game_and_keeps_a_line_for_each_team(season, halfway, kind):
+def test_17_3_a_trade_changes_no_played_game_and_keeps_a_line_for_each_team(season, halfway, kind):
     name = best_of(season, f"{kind}_seasons", "ASH")
     sim.season.move(season, name.lower(), "bay")
     sim.season.play(season, games=12)
@@ -152,7 +152,7 @@ def test_neither_a_run_nor_a_new_season_may_replace_it(season, league):
     assert contents(season) == before
 
 
-def test_odds_start_from_today_on_other_dice(season):
+def test_17_4_odds_start_from_today_on_other_dice(season):
     """With one game left, a team ends on its points so far and up to two more, and that game's result is not known."""
     sim.season.play(season, games=23)
     teams = sim.season.odds(season, times=200, workers=2, quiet=True).table.set_index("team")

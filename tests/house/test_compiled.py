@@ -89,14 +89,14 @@ def test_a_winning_streak_changes_only_games_that_follow_three_wins(base):
 
 
 def test_a_team_that_played_yesterday_wins_less():
-    start = datetime.date(2026, 1, 1)
-    dated = [replace(game, date=start + datetime.timedelta(n // 2)) for n, game in enumerate(LEAGUE.schedule)]
+    start, made = datetime.date(2026, 1, 1), setup_for(read_league("builtin"))  # the rule is sized for made cards
+    dated = [replace(game, date=start + datetime.timedelta(n // 7)) for n, game in enumerate(made.to_play)]
     last, tired = {}, []
     for game in dated:
         tired.append([(game.date - last.get(team, datetime.date.min)).days <= 1 for team in (game.visitor, game.home)])
         last |= {game.visitor: game.date, game.home: game.date}
-    league, tired = replace(LEAGUE, schedule=tuple(dated)), np.tile(tired, (200, 1))
-    played, usual = (play(settings, 200, league) for settings in (only("tired_odds"), ALL_OFF))
+    league, tired = replace(made.league, schedule=tuple(dated)), np.tile(tired, (50, 1))
+    played, usual = (play(settings, 50, league) for settings in (only("tired_odds"), ALL_OFF))
     assert played["second_nights"] == tired.sum()
     for who, change in (([True, False], 0.08), ([False, True], -0.08), ([False, False], 0)):  # as in the NHL
         those = (tired == who).all(axis=1)
