@@ -1,36 +1,32 @@
 """A progress bar on standard error."""
 
 import sys
-import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from typing import Any
 
-from numba.core import event
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
+from sim.kernel.runtime.calling import before_compiling
+
 COMPILING = "Compiling the kernel. This takes about half a minute, and happens once."
-_telling = threading.Lock()
-
-
-class _OnCompile(event.Listener):
-    def on_start(self, started: Any) -> None:
-        if started.data["dispatcher"].__module__ == "sim.kernel.season.calendar":
-            print(COMPILING, file=sys.stderr)
-
-    def on_end(self, ended: Any) -> None:
-        pass
 
 
 @contextmanager
 def telling_of_compiles(quiet: bool = False) -> Iterator[None]:
     """Says so if the kernel has to be compiled in the block. Of blocks within blocks, only the outermost speaks."""
-    if quiet or _telling.locked():
+    if quiet or _tell in before_compiling:
         yield
         return
-    with _telling, event.install_listener("numba:compile", _OnCompile()):
+    before_compiling.append(_tell)
+    try:
         yield
+    finally:
+        before_compiling.remove(_tell)
+
+
+def _tell() -> None:
+    print(COMPILING, file=sys.stderr)
 
 
 @contextmanager

@@ -7,16 +7,20 @@ from dataclasses import replace
 
 from sim.books.journal import Step
 from sim.kernel.ongoing import Ongoing
+from sim.kernel.runtime.cache import has_a_kernel
 from sim.model.codes import NULL
 from sim.model.errors import InputError
 from sim.model.moves import apply_moves, find_cards
 from sim.model.settings import Move
 from sim.model.setup import Setup
 
+FEW_GAMES = 200  # on a fresh install, these are interpreted sooner than the kernel is compiled
+
 
 def played(setup: Setup, steps: Iterable[Step], last_game: int | None = None, number: int = 1) -> Ongoing:
     """The season after these steps; or as it stood, moves and all, when the game after `last_game` began."""
-    season = Ongoing(setup, number)
+    few = last_game is not None and last_game <= FEW_GAMES
+    season = Ongoing(setup, number, interpret=few and not has_a_kernel())
     _pass_kept_games(season, last_game)
     for step in steps:
         if season.game == last_game and step["step"] != "move":

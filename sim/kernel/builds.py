@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 from sim.kernel import engine
 from sim.kernel.runtime.cache import once
-from sim.kernel.runtime.compiling import Compiled, Replacements
+from sim.kernel.runtime.calling import Compiled
+from sim.kernel.runtime.declaring import Replacements
 from sim.kernel.runtime.interpreting import interpreted
 from sim.kernel.runtime.points import ask_house
-from sim.kernel.runtime.recorder import WITH_RECORDER
+from sim.kernel.runtime.recorder import WITH_RECORDER, WITHOUT_RECORDER
 from sim.model.errors import InputError
 from sim.model.house import House, require_trust
 
@@ -40,7 +41,7 @@ def check_house_rules(house: House) -> None:
 def _build(
     function: Callable[..., Any], house: House, watching: bool, interpret: bool, debugging: bool
 ) -> Callable[..., Any]:
-    recorder: Replacements = WITH_RECORDER if watching else {}
+    recorder: Replacements = WITH_RECORDER if watching else WITHOUT_RECORDER
     name = f"{function.__name__}{'_watched' * watching}"
     if not house:
         return interpreted(function, recorder) if interpret else Compiled(function, name, engine(), lambda: recorder)

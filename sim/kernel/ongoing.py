@@ -21,9 +21,9 @@ SEASON_TABLES = [name for name in TABLES if name not in GAME_TABLES]
 class Ongoing(Simulator):
     watches_compiled = False  # one game takes a twentieth of a second, and a kernel with the recorder 20 s to compile
 
-    def __init__(self, setup: Setup, number: int = 1) -> None:
+    def __init__(self, setup: Setup, number: int = 1, *, interpret: bool = False) -> None:
         """`number` is the season whose dice it has."""
-        super().__init__(setup)
+        super().__init__(setup, interpret=interpret)
         self.setup, self.number, self.g = setup, number, self.table[0]
         self.codes = [team.team for team in setup.league.teams]
         self._played: dict[str, list[np.ndarray]] = {name: [] for name in GAME_TABLES}

@@ -4,10 +4,11 @@ from typing import Any
 
 import numpy as np
 
-from sim.kernel.game.power_play import send_killers, send_power_play_unit
+from sim.kernel.game.killers import maybe_send_second_killers, send_killers
+from sim.kernel.game.power_play import send_power_play_unit
 from sim.kernel.game.rink import id_at, spot_at
 from sim.kernel.game.shift_chart import roll_shifts
-from sim.kernel.game.two_units import maybe_send_second_killers, send_one_of_two_units
+from sim.kernel.game.two_units import send_one_of_two_units
 from sim.kernel.runtime.dice import roll, rolls_within
 from sim.kernel.runtime.interpreting import interpreted
 from sim.model.codes import SHIFTS

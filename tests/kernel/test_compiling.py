@@ -9,7 +9,8 @@ from numba.core.errors import TypingError
 from sim import kernel
 from sim.kernel import source_files, source_hash
 from sim.kernel.runtime import cache
-from sim.kernel.runtime.compiling import Compiled, rule
+from sim.kernel.runtime.calling import Compiled
+from sim.kernel.runtime.declaring import rule
 from sim.kernel.runtime.interpreting import interpreted
 
 

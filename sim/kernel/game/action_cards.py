@@ -5,7 +5,7 @@ from sim.kernel.game.injuries import check_for_injury
 from sim.kernel.game.penalties import call_penalty
 from sim.kernel.game.puck import face_off, loose_puck, move_puck
 from sim.kernel.game.rink import id_at, opponent, side_of, skater_at
-from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import below, misses_split, restart, roll_row_if
 from sim.kernel.runtime.events import DECK, PLAY, Roll
 from sim.kernel.runtime.points import Point, ask_house

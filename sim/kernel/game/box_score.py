@@ -2,23 +2,22 @@
 
 from typing import Any
 
-from numba import literal_unroll
-
 from sim.kernel.game.starters import bar_if_beaten
-from sim.kernel.runtime.compiling import inline_rule, rule
-from sim.kernel.runtime.records import new_game
+from sim.kernel.runtime.declaring import inline_rule, put_row, rule
+from sim.kernel.runtime.records import adding, new_game
 from sim.kernel.runtime.state import Game, Goalie, Side, Skater
 from sim.model.codes import HOME, LOSS, NOBODY, NULL, OVERTIME_LOSS, REGULATION, TIE, TIED, VISITOR, WIN
 from sim.model.tables import summed
 
-SKATER_SUMS, GOALIE_SUMS = summed("skater_games", "skater_seasons"), summed("goalie_games", "goalie_seasons")
+add_skater_figures = adding(summed("skater_games", "skater_seasons"))
+add_goalie_figures = adding(summed("goalie_games", "goalie_seasons"))
 
 
 @inline_rule
 def append(table: Any, rows: int, row: Any) -> int:
     """Returns the new number of rows. One past the buffer's end is only counted, and the caller plays again."""
     if rows < len(table):
-        table[rows] = row
+        put_row(table, rows, row)
     return rows + 1
 
 
@@ -81,8 +80,7 @@ def add_skater_game(skater: Skater) -> None:
     season, today = skater.season, skater.today
     season.games += 1
     season.points += today.goals + today.assists
-    for column in literal_unroll(SKATER_SUMS):
-        season[column] += today[column]
+    add_skater_figures(season, today)
 
 
 @inline_rule
@@ -95,8 +93,7 @@ def add_goalie_game(goalie: Goalie) -> None:
     season.ot_losses += today.decision == OVERTIME_LOSS
     season.ties += today.decision == TIED
     season.shutouts += today.shutout
-    for column in literal_unroll(GOALIE_SUMS):
-        season[column] += today[column]
+    add_goalie_figures(season, today)
 
 
 @rule

@@ -2,7 +2,7 @@
 
 from sim.kernel.game.box_score import give_decisions
 from sim.kernel.game.fatigue import allow_goal, change_goalies
-from sim.kernel.runtime.compiling import rule
+from sim.kernel.runtime.declaring import rule
 from sim.kernel.runtime.state import Game, Side
 from sim.model.codes import HOME, NOBODY, NULL, VISITOR
 

@@ -5,8 +5,8 @@ from sim.kernel.game.one_on_one import skate_in
 from sim.kernel.game.puck import give_puck, lose_puck
 from sim.kernel.game.rink import attackers, defenders, id_at, opponent, side_of, skater_at, spot_at
 from sim.kernel.game.shots import shoot
-from sim.kernel.game.tactics import chance_as_played, is_dumped_in, with_the_push
-from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.game.tactics import chance_as_played, is_dumped_in
+from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within, rolls_within_if
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house
@@ -32,7 +32,7 @@ from sim.model.codes import (
 def tries_to_penetrate(g: Game, kind: int) -> bool:
     """Rule 5.2."""
     carrier = skater_at(g, g.puck)
-    highest = g.charts.tendency[carrier.tendency - 1]
+    highest = g.charts.tries[kind, carrier.tendency - 1]  # 0 for all but a DRIVE, which saves a branch
     return rolls_within_if(g, kind == DRIVE, Roll.TENDENCY, carrier.player_id, highest)
 
 
@@ -72,16 +72,16 @@ def shoot_at_empty_net(g: Game, kind: int) -> int:
 @inline_rule
 def take_chance(g: Game, as_written: int) -> int:
     """Returns the chance that follows."""
-    if is_dumped_in(g, attackers(g)):
-        return lose_puck(g)
-    kind = chance_as_played(attackers(g), as_written)
-    if not defenders(g).net_empty:
-        kind = with_the_push(g, attackers(g), kind)
+    kind = as_written
+    if g.has_tactics:
+        if is_dumped_in(g, attackers(g)):
+            return lose_puck(g)
+        kind = chance_as_played(g, attackers(g), as_written)
     note(g, Note.CHANCE, id_at(g, g.puck), kind, as_written)
     kind = ask_house(g, Point.CHANCE, side_of(g.puck), g.ice[g.puck], 0, kind)
     if kind == NO_CHANCE:
         return lose_puck(g)
-    if defenders(g).net_empty:
+    if g.has_tactics and defenders(g).net_empty:
         return shoot_at_empty_net(g, kind)
     if tries_to_penetrate(g, kind):
         if not gets_inside(g):

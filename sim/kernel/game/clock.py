@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, roll_two
 from sim.kernel.runtime.events import Roll
 from sim.kernel.runtime.state import Game, Side
@@ -17,7 +17,7 @@ def is_level(g: Game) -> bool:
 @inline_rule
 def final_card(g: Game) -> int:
     """Rule 8.2, as the score stands."""
-    return g.last_card if is_level(g) else REGULATION_CARDS - 1
+    return either(is_level(g), g.last_card, REGULATION_CARDS - 1)
 
 
 @inline_rule

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import restart_optional, roll
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house
@@ -105,14 +105,17 @@ def start_absences(g: Game, team: Team, group: Group) -> None:
     """Rule 13.11, once the group has dressed."""
     if g.playoff_round or not g.rules.skater_usage:
         return
+    newly_out = 0
     for index in range(group.first, group.first + group.size):
         skater = g.skaters[index]
         skater.away_until *= skater.back_at == NEVER
-        if (skater.back_at == NEVER) & (skater.away_until == 0) & is_with_team(skater, team.game):
-            games = 0
-            if skater.fit_for <= team.game:
-                restart_optional(g, Roll.ABSENCE, skater.player_id)
-                rolled = g.charts.absence[roll(g, Roll.ABSENCE, skater.player_id, 6) - 1]
-                games = max(min(rolled, games_to_spare(g, team, skater)), 1)
-                note(g, Note.ABSENT, skater.player_id, games, 0)
-            skater.away_until = team.game + games
+        g.picks[newly_out] = index
+        newly_out += (skater.back_at == NEVER) & (skater.away_until == 0) & is_with_team(skater, team.game)
+    for number in range(newly_out):
+        skater, games = g.skaters[g.picks[number]], 0
+        if skater.fit_for <= team.game:
+            restart_optional(g, Roll.ABSENCE, skater.player_id)
+            rolled = g.charts.absence[roll(g, Roll.ABSENCE, skater.player_id, 6) - 1]
+            games = max(min(rolled, games_to_spare(g, team, skater)), 1)
+            note(g, Note.ABSENT, skater.player_id, games, 0)
+        skater.away_until = team.game + games

@@ -1,6 +1,6 @@
 """Rules 9.1 to 9.5: tired goalies, hot goalies and relief."""
 
-from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.declaring import inline_rule, rule
 from sim.kernel.runtime.events import Note
 from sim.kernel.runtime.recorder import is_watched, note
 from sim.kernel.runtime.state import Game, Goalie, Side

@@ -4,8 +4,8 @@ from sim.kernel.game.clock import card_of_power_play_goal, stamp, time_the_goal
 from sim.kernel.game.columns import read_goalie, read_shooter
 from sim.kernel.game.fatigue import allow_goal
 from sim.kernel.game.rink import attackers, defenders, goalie_facing_puck, id_at, side_of, skater_at, spot_at
-from sim.kernel.game.tactics import tactics_matter
-from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.game.tactics import size_up_the_game, tactics_matter
+from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house, shot_detail
@@ -130,5 +130,6 @@ def score(g: Game, kind: int, strength: int) -> int:
     g.faceoff_due = True  # 7.1
     if g.over | beaten.relief_due | tactics_matter(g):  # late on, the score decides tactics
         g.next_change = 0
+    size_up_the_game(g)
     ask_house(g, Point.AFTER_GOAL, side.side, g.ice[g.puck], shot_detail(kind, strength), 0)
     return card

@@ -5,7 +5,7 @@ import numpy as np
 from sim.kernel.game.dressing import dress, start_absences
 from sim.kernel.game.lines import follow_the_coach, set_by_depth
 from sim.kernel.game.shift_chart import form_units
-from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, roll_if
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.recorder import is_watched, note

@@ -1,7 +1,7 @@
 """Rules 12.1 and 12.2: a shooter alone on a goalie."""
 
 from sim.kernel.game.columns import read_goalie, read_shooter
-from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.declaring import inline_rule, rule
 from sim.kernel.runtime.dice import roll_row, rolls_within
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house

@@ -7,11 +7,11 @@ from sim.kernel.game.clock import end_of_period, final_card, is_level
 from sim.kernel.game.fatigue import change_goalies, go_in_net
 from sim.kernel.game.lineups import set_lineup
 from sim.kernel.game.shift_chart import roll_shifts
-from sim.kernel.game.shifts import count_ice_time, is_by_shift_chart, next_line_change, send_out
+from sim.kernel.game.shifts import call_the_shift, count_ice_time, is_by_shift_chart, plan_shifts, send_out
 from sim.kernel.game.shootout import play_shootout
 from sim.kernel.game.starters import name_goalies
-from sim.kernel.game.tactics import choose_tactic, first_tactics, next_tactics, tactics_matter
-from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.game.tactics import choose_tactic, first_tactics, next_tactics, size_up_the_game, tactics_matter
+from sim.kernel.runtime.declaring import inline_rule, rule
 from sim.kernel.runtime.dice import pick_up_dice, restart, roll_side
 from sim.kernel.runtime.events import LINEUPS, Note, Roll
 from sim.kernel.runtime.points import Point, tell_house
@@ -71,9 +71,11 @@ def start_period(g: Game) -> None:
     g.period_start, g.period_end = g.period_end, end_of_period(g, g.period_end)
     note(g, Note.PERIOD, NULL, g.period, 0)
     shuffle(g)
-    if is_by_shift_chart(g):
-        roll_shifts(g, g.sides[VISITOR])
-        roll_shifts(g, g.sides[HOME])
+    for which in range(2):
+        if is_by_shift_chart(g):
+            roll_shifts(g, g.sides[which])
+        else:
+            plan_shifts(g, g.sides[which])
     g.faceoff_due = True
 
 
@@ -88,11 +90,13 @@ def make_changes(g: Game) -> None:
     new_period = g.card >= g.period_end
     if new_period:
         start_period(g)
-    g.next_change = next_tactics(g, next_line_change(g))
+    g.next_change = next_tactics(g, call_the_shift(g))
     for which in range(2):
         send_out(g, g.sides[which])
         if tactics_matter(g):
             choose_tactic(g, g.sides[which])
+    if new_period | tactics_matter(g):
+        size_up_the_game(g)
     if new_period:
         tell_house(g, Point.PERIOD_START)
 

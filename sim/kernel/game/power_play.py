@@ -2,11 +2,12 @@
 
 from sim.kernel.game.clock import final_card
 from sim.kernel.game.goals import read_shot, score
+from sim.kernel.game.killers import maybe_send_second_killers, send_killers
 from sim.kernel.game.lines import form_line
 from sim.kernel.game.rink import at_random, id_at, rate_the_unit, skater_at, spot_at
 from sim.kernel.game.shifts import count_ice_time, is_available, note_unit
-from sim.kernel.game.two_units import list_by_pp_depth, maybe_send_second_killers, send_one_of_two_units
-from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.game.two_units import list_by_pp_depth, send_one_of_two_units
+from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.recorder import is_watched, note
@@ -43,15 +44,16 @@ def may_play_point(skater: Skater, power_play: int) -> bool:
 def try_point_man(g: Game, side: Side, forwards: Group) -> None:
     """Rule 8.3."""
     left, centre, right = spot_at(side.side, LW), spot_at(side.side, C), spot_at(side.side, RW)
-    for rank in range(forwards.point_men):
+    best = NOBODY
+    for rank in range(forwards.point_men - 1, -1, -1):
         index = forwards.at_point[rank]
-        skater = g.skaters[index]
         on_the_line = (index == g.ice[left]) | (index == g.ice[centre]) | (index == g.ice[right])
-        if is_available(g, index) & may_play_point(skater, side.pp_chances) & (not on_the_line):
-            if skater.offense > skater_at(g, spot_at(side.side, RD)).offense:
-                g.ice[spot_at(side.side, RD)] = index
-                skater.last_at_point = side.pp_chances
-            return
+        free = is_available(g, index) & may_play_point(g.skaters[index], side.pp_chances) & (not on_the_line)
+        best = either(free, index, best)
+    point = spot_at(side.side, RD)
+    moves_up = g.skaters[best].offense > skater_at(g, point).offense
+    g.skaters[either(moves_up, best, NOBODY)].last_at_point = side.pp_chances
+    g.ice[point] = either(moves_up, best, g.ice[point])
 
 
 @rule
@@ -68,26 +70,6 @@ def send_power_play_unit(g: Game, side: Side) -> None:
     if g.rules.point_men:
         try_point_man(g, side, forwards)
     rate_the_unit(g, side)
-
-
-@inline_rule
-def best_killer(g: Game, group: Group, on_right: int, other_than: int) -> int:
-    for rank in range(group.size):
-        index = group.killers[on_right, rank]
-        if is_available(g, index) & (index != other_than):
-            return index
-    return NOBODY
-
-
-@rule
-def send_killers(g: Game, side: Side) -> None:
-    """Rule 8.4."""
-    forwards, defensemen = g.teams[side.team].groups[FORWARDS], g.teams[side.team].groups[DEFENSEMEN]
-    left = best_killer(g, forwards, False, NOBODY)
-    g.ice[spot_at(side.side, LW)], g.ice[spot_at(side.side, C)] = left, NOBODY
-    g.ice[spot_at(side.side, RW)] = best_killer(g, forwards, True, left)
-    left = best_killer(g, defensemen, False, NOBODY)
-    g.ice[spot_at(side.side, LD)], g.ice[spot_at(side.side, RD)] = left, best_killer(g, defensemen, True, left)
 
 
 @inline_rule

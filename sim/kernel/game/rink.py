@@ -5,7 +5,7 @@ A spot is a side and a position in one number. A set of one side's positions is 
 
 import numpy as np
 
-from sim.kernel.runtime.compiling import either, inline_rule
+from sim.kernel.runtime.declaring import either, inline_rule
 from sim.kernel.runtime.dice import below
 from sim.kernel.runtime.events import PLAY, Roll
 from sim.kernel.runtime.recorder import is_watched, write_down
@@ -21,8 +21,6 @@ OPPONENT = np.array([8 + position for position in _FACING] + list(_FACING), np.u
 _MEMBERS = [[position for position in range(5) if among >> position & 1] or [0] for among in range(32)]
 PICK = np.array([[members[n % len(members)] for n in range(60)] for members in _MEMBERS], np.uint8)
 HOW_MANY = np.array([among.bit_count() for among in range(32)], np.int8)
-# For each Offense rating, a byte for each of "2 or more", "3 or more" and "4".
-AT_LEAST = np.array([0, 0, 0x000001, 0x000101, 0x010101], np.int32)
 
 
 @inline_rule
@@ -89,7 +87,7 @@ def rate_the_unit(g: Game, side: Side) -> None:
     """Rule 4.2: works out whom each ANY names, once for as long as these five are on."""
     rated = 0
     for position in range(5):
-        rated |= AT_LEAST[skater_at(g, spot_at(side.side, position)).offense] << position
+        rated |= skater_at(g, spot_at(side.side, position)).at_least << position
     twos, threes, fours = rated & 255, rated >> 8 & 255, rated >> 16
     best = first_of(fours, first_of(threes, first_of(twos, ALL_SKATERS)))
     side.named[ANY], side.named[ANY2], side.named[ANY3], side.named[ANY4] = best, twos, threes, fours

@@ -1,7 +1,7 @@
 """Rule 13.4: four lines and three pairs, sent out by the shift chart."""
 
 from sim.kernel.game.lines import form_line
-from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import restart_optional, roll
 from sim.kernel.runtime.events import Roll
 from sim.kernel.runtime.state import Game, Side
@@ -65,8 +65,8 @@ def double_shift(g: Game, side: Side, shift: int, position: int) -> None:
     group, on = int(position >= LD), side.shifts[shift]
     first, regulars = (FIRST_PAIR, LINEUP - FIRST_PAIR) if group == DEFENSEMEN else (0, FIRST_PAIR)
     while on[position] == NOBODY:
-        index = side.lineups[NO_BENCH_SHIFTS, first + side.double_shifts[group] % regulars]
-        side.double_shifts[group] += 1
+        index = side.lineups[NO_BENCH_SHIFTS, first + side.double_shifts[group]]
+        side.double_shifts[group] = either(side.double_shifts[group] + 1 < regulars, side.double_shifts[group] + 1, 0)
         is_on = False
         for other in range(5):
             is_on |= on[other] == index
@@ -78,11 +78,11 @@ def roll_shifts(g: Game, side: Side) -> None:
     """Names the five for each shift of this period."""
     restart_optional(g, Roll.SHIFTS, 2 * g.period + side.side)
     row = g.charts.shifts[roll(g, Roll.SHIFTS, NULL, 6) - 1]
+    empty = 0
     for shift in range(SHIFTS):
         for position in range(5):
-            side.shifts[shift, position] = side.units[row[shift, position], position]
-    if side.units[FOURTH_LINE, RW] == NOBODY or side.units[THIRD_PAIR, RD] == NOBODY:
-        for shift in range(SHIFTS):
-            for position in range(5):
-                if side.shifts[shift, position] == NOBODY:
-                    double_shift(g, side, shift, position)
+            index = side.shifts[shift, position] = side.units[row[shift, position], position]
+            g.keys[empty] = 8 * shift + position
+            empty += index == NOBODY
+    for number in range(empty):
+        double_shift(g, side, g.keys[number] >> 3, g.keys[number] & 7)

@@ -1,7 +1,9 @@
 """Rules 3.1, 3.4, 3.5 and 11.1: who is on the ice, and for how long."""
 
+import numpy as np
+
 from sim.kernel.game.rink import id_at, position_of, rate_the_unit, side_of, skater_at, spot_at
-from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.events import Note
 from sim.kernel.runtime.recorder import is_watched, note
 from sim.kernel.runtime.state import Game, Group, Side
@@ -20,7 +22,9 @@ from sim.model.codes import (
     SHIFTS,
 )
 
-FORWARD_SHIFT, DEFENSE_SHIFT, CHART_SHIFT = 10, 15, PERIOD_CARDS // SHIFTS
+FORWARD_SHIFT, DEFENSE_SHIFT, SHIFT_CARDS = 10, 15, PERIOD_CARDS // SHIFTS
+# For each shift of five cards, the card of the period on which somebody next changes: by rule 3.1, and by 13.4.
+NEXT_CHANGE = np.array([[10, 10, 15, 20, 30, 30], [5, 10, 15, 20, 25, 30]], np.uint8)
 FEWEST_FORWARDS, FEWEST_DEFENSEMEN = 6, 3
 
 
@@ -103,14 +107,13 @@ def overtime_change(g: Game) -> int:
 
 
 @inline_rule
-def next_line_change(g: Game) -> int:
+def call_the_shift(g: Game) -> int:
+    """Sets `g.shift` for this card, and returns the card of the next line change."""
     if is_regular_season_overtime(g):
-        return overtime_change(g) if g.card < overtime_change(g) else g.period_end
-    played = g.card - g.period_start
-    if g.rules.shift_chart:
-        return g.period_start + (played // CHART_SHIFT + 1) * CHART_SHIFT
-    forwards, defensemen = played // FORWARD_SHIFT + 1, played // DEFENSE_SHIFT + 1
-    return g.period_start + min(forwards * FORWARD_SHIFT, defensemen * DEFENSE_SHIFT)
+        g.shift = g.card >= overtime_change(g)
+        return g.period_end if g.shift else overtime_change(g)
+    g.shift = (g.card - g.period_start) // SHIFT_CARDS
+    return g.period_start + NEXT_CHANGE[int(g.rules.shift_chart), g.shift]
 
 
 @rule
@@ -119,29 +122,25 @@ def note_unit(g: Game, side: Side) -> None:
         note(g, Note.ON_ICE, id_at(g, spot_at(side.side, position)), side.side, position)
 
 
-@inline_rule
-def send_line_and_pair(g: Game, side: Side) -> None:
-    """Rules 3.1 and 11.1."""
-    if is_regular_season_overtime(g):
-        line = pair = int(g.card >= overtime_change(g))
-    else:
-        played = g.card - g.period_start
-        line, pair = side.line_order[played // FORWARD_SHIFT], side.pair_order[played // DEFENSE_SHIFT]
-    lineup = side.lineups[min(g.period - 1, NO_BENCH_SHIFTS)]
-    for position in range(3):
-        g.ice[spot_at(side.side, position)] = lineup[3 * line + position]
-    for position in range(2):
-        g.ice[spot_at(side.side, LD + position)] = lineup[FIRST_PAIR + 2 * pair + position]
+@rule
+def plan_shifts(g: Game, side: Side) -> None:
+    """Rules 3.1 and 11.1: names the five for each shift of this period."""
+    lineup, in_overtime = side.lineups[min(g.period - 1, NO_BENCH_SHIFTS)], is_regular_season_overtime(g)
+    for shift in range(SHIFTS):
+        line = shift & 1 if in_overtime else side.line_order[shift * SHIFT_CARDS // FORWARD_SHIFT]
+        pair = shift & 1 if in_overtime else side.pair_order[shift * SHIFT_CARDS // DEFENSE_SHIFT]
+        for position in range(3):
+            side.shifts[shift, position] = lineup[3 * line + position]
+        for position in range(2):
+            side.shifts[shift, LD + position] = lineup[FIRST_PAIR + 2 * pair + position]
 
 
 @inline_rule
 def send_out(g: Game, side: Side) -> None:
-    """Rules 3.1, 3.5, 11.1 and 13.4: the five for this card."""
-    if is_by_shift_chart(g):
-        for position in range(5):
-            g.ice[spot_at(side.side, position)] = side.shifts[(g.card - g.period_start) // CHART_SHIFT, position]
-    else:
-        send_line_and_pair(g, side)
+    """Rule 3.5: the five for this card."""
+    on_ice, due = spot_at(side.side, 0), side.shifts[g.shift]
+    for position in range(5):
+        g.ice[on_ice + position] = due[position]
     side.has_substitute = False
     if side.all_back_at > g.card:
         for position in range(5):

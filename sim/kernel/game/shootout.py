@@ -2,7 +2,7 @@
 
 from sim.kernel.game.one_on_one import goalie_odds, shootout_odds, skate_in
 from sim.kernel.game.shifts import is_available
-from sim.kernel.runtime.compiling import rule
+from sim.kernel.runtime.declaring import rule
 from sim.kernel.runtime.dice import restart, roll_side
 from sim.kernel.runtime.events import ONE_ON_ONE, Note, Roll
 from sim.kernel.runtime.points import Point, ask_house

@@ -4,7 +4,7 @@ from sim.kernel.game.goals import read_shot, score
 from sim.kernel.game.penalties import call_goalie_penalty
 from sim.kernel.game.puck import face_off_in_zone, give_puck, give_puck_to_named
 from sim.kernel.game.rink import attackers, highest_of, opponent, side_of, skater_at, spot_at
-from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card, roll_if
 from sim.kernel.runtime.events import Roll
 from sim.kernel.runtime.state import Game
@@ -54,7 +54,7 @@ def rebound(g: Game) -> int:
 @inline_rule
 def shoot(g: Game, kind: int) -> int:
     """Returns the chance that follows."""
-    outcome = read_shot(g, kind, EVEN_STRENGTH, attackers(g).tactic == PRESSING)
+    outcome = read_shot(g, kind, EVEN_STRENGTH, g.has_tactics and attackers(g).tactic == PRESSING)
     if outcome <= MISSED:
         return clear_puck(g, outcome)
     if outcome == REBOUND:

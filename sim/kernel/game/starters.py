@@ -2,7 +2,7 @@
 
 from sim.kernel.game.dressing import is_with_team
 from sim.kernel.game.fatigue import would_begin_fatigued
-from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.declaring import inline_rule, rule
 from sim.kernel.runtime.dice import roll
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house

@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.kernel.game.rink import id_at
 from sim.kernel.game.shifts import is_regular_season_overtime
-from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import restart_optional, rolls_within, rolls_within_if
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.recorder import note
@@ -29,11 +29,6 @@ BECOMES = np.zeros((3, 8), np.uint8)
 BECOMES[AS_USUAL, :5] = OUT, IN, REB, BKW, DRIVE
 BECOMES[PRESSING, :5] = IN, IN, REB, BKW, IN
 BECOMES[CAUTIOUS, :5] = OUT, OUT, REB, BKW, OUT
-
-
-@inline_rule
-def chance_as_played(side: Side, kind: int) -> int:
-    return BECOMES[side.tactic, kind]
 
 
 @inline_rule
@@ -104,13 +99,24 @@ def is_dumped_in(g: Game, side: Side) -> bool:
 
 
 @inline_rule
-def with_the_push(g: Game, side: Side, kind: int) -> int:
-    """Rules 13.6 and 13.7: a chance, as the score and the period make it."""
-    if (g.rules.score_effect | g.rules.long_change) == 0 or side.tactic != AS_USUAL:
-        return kind
-    behind = min(max(g.sides[side.side ^ 1].goals - side.goals, -MOST_BEHIND), MOST_BEHIND)
-    push = g.rules.score_effect * behind + g.rules.long_change * (g.period == 2)
-    may_improve, may_worsen = (push > 0) & ((kind == OUT) | (kind == DRIVE)), (push < 0) & (kind == IN)
+def size_up_the_game(g: Game) -> None:
+    """Rules 13.6 and 13.7: each team's push. It is worked out again whenever the score, period or tactics change."""
+    g.has_tactics = tactics_matter(g)
+    if (g.rules.score_effect | g.rules.long_change) == 0:
+        return
+    for which in range(2):
+        side, other = g.sides[which], g.sides[which ^ 1]
+        behind = min(max(other.goals - side.goals, -MOST_BEHIND), MOST_BEHIND)
+        push = g.rules.score_effect * behind + g.rules.long_change * (g.period == 2)
+        push *= (side.tactic == AS_USUAL) & (not other.net_empty)
+        side.push[OUT] = side.push[DRIVE] = max(push, 0)
+        side.push[IN] = max(-push, 0)
+        g.has_tactics |= push != 0
+
+
+@inline_rule
+def chance_as_played(g: Game, side: Side, kind: int) -> int:
+    """A chance, as a push or else the team's tactic makes it."""
     restart_optional(g, Roll.PUSH, g.card * MOST_CHANCES + g.chances)
-    changes = rolls_within_if(g, may_improve | may_worsen, Roll.PUSH, id_at(g, g.puck), abs(push))
-    return either(changes, either(may_improve, IN, OUT), kind)
+    pushed = rolls_within_if(g, side.push[kind] > 0, Roll.PUSH, id_at(g, g.puck), side.push[kind])
+    return either(pushed, either(kind == IN, OUT, IN), BECOMES[side.tactic, kind])

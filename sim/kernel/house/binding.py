@@ -9,7 +9,6 @@ from typing import Any
 from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError
-from numba.core.registry import cpu_target
 
 from sim.kernel.house import guards, keeping, views
 from sim.kernel.house.hooks import Hook
@@ -17,6 +16,7 @@ from sim.kernel.house.inferring import result_type
 from sim.kernel.house.loading import last_line_in, load, mistake, path_of
 from sim.kernel.house.rewriting import POINT_ARGUMENTS, Rewriter
 from sim.kernel.house.view_types import GAME_TYPE, facts
+from sim.kernel.runtime.compiling import get_ready
 from sim.kernel.runtime.points import Point
 from sim.model.errors import InputError, did_you_mean
 from sim.model.house import House, RuleFile
@@ -43,7 +43,7 @@ class Bound:
     def check_types(self) -> None:
         """Finds the other mistakes that show before a game is played. It takes a second or two."""
         with global_compiler_lock:
-            cpu_target.target_context.refresh()
+            get_ready()
             for _, rewriter, name, function in self._hooked:
                 try:
                     result_type(rewriter.space[name], (GAME_TYPE, *[types.int64] * 4))

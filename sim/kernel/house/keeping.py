@@ -2,11 +2,11 @@
 
 import numpy as np
 
-from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.declaring import inline_rule, rule
 from sim.kernel.runtime.dice import GOLDEN_RATIO, HALF, mix
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point
-from sim.kernel.runtime.recorder import write_down
+from sim.kernel.runtime.recorder import house_is_watched, write_down
 from sim.kernel.runtime.records import new_game, new_season
 from sim.kernel.runtime.state import Game
 from sim.model.codes import NULL
@@ -17,8 +17,7 @@ FOR_GAME, FOR_TEAM, FOR_PLAYER = range(len(OWNERS))
 
 @inline_rule
 def record(g: Game, what: int, who: int, value: int, detail: int) -> int:
-    """A rule is compiled once for runs and replays alike, so it asks each time whether the game is watched."""
-    return write_down(g, what, who, value, detail) if g.watched else value
+    return write_down(g, what, who, value, detail) if house_is_watched(g) else value
 
 
 @inline_rule
@@ -49,7 +48,7 @@ def read_counter(g: Game, counter: int, owner: int) -> int:
 @inline_rule
 def set_counter(g: Game, counter: int, owner: int, value: int) -> None:
     kept = min(max(value, -LARGEST_COUNT), LARGEST_COUNT)
-    if g.watched and kept != g.house.counters[counter, owner]:
+    if house_is_watched(g) and kept != g.house.counters[counter, owner]:
         write_down(g, Note.HOUSE_COUNTER, counter, kept, owner)
     g.house.counters[counter, owner] = kept
 
@@ -64,7 +63,7 @@ def count_event(g: Game, event: int, team: int) -> None:
 @inline_rule
 def settle(g: Game, file: int, point: int, skater: int, old: int, new: int) -> int:
     """A rule's answer, which a replay tells if it is a change."""
-    if g.watched and new != old:
+    if house_is_watched(g) and new != old:
         write_down(g, Note.HOUSE_RULE, g.skaters[skater].player_id, file, point)
         if point == Point.STARTER:
             write_down(g, Note.HOUSE_CHANGE, NULL, g.goalies[new].player_id, g.goalies[old].player_id)

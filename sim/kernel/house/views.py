@@ -8,7 +8,7 @@ from sim.kernel.game.dressing import is_with_team
 from sim.kernel.game.starters import top_ranked
 from sim.kernel.house.view_types import View
 from sim.kernel.house.words import PENALTY_RATINGS, PenaltyRating
-from sim.kernel.runtime.compiling import inline_rule
+from sim.kernel.runtime.declaring import inline_rule
 from sim.model.codes import DEFENSEMEN, FORWARDS, HOME, NOBODY, SHOOTOUT, VISITOR, C
 
 WELL_RESTED = 99  # days off, where the dates are not known

@@ -137,6 +137,7 @@ def _pack_skaters(packed: np.ndarray, cards: Sequence[Card], setup: Setup) -> No
     for rating in as_printed.split():
         packed[rating] = [getattr(skater, rating) for skater in skaters]
     worked_out: dict[str, Callable[[Skater], Any]] = {
+        "at_least": lambda s: (s.offense >= 2) | (s.offense >= 3) << 8 | (s.offense >= 4) << 16,
         "pk_defense": lambda s: s.pk_defense or s.defense,
         "penalty": lambda s: codes.PENALTY_RATINGS.index(s.penalty),
         "point": lambda s: codes.POINT_RATINGS.index(s.point),

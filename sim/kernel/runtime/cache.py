@@ -10,36 +10,51 @@ import pickle
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
-import numba
-from numba.core.compiler import CompileResult
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.registry import cpu_target
-from numba.core.runtime import rtsys
-from numba.core.serialize import dumps
-from numba.misc.appdirs import user_cache_dir
+import llvmlite.binding as llvm
+from platformdirs import user_cache_dir
 
 from sim.files.writing import write_whole
 
-MOST_KEPT = 100  # of about half a megabyte each; every set of house rules has its own
+MOST_KEPT = 100  # of about 150 kB each; every set of house rules has its own
 CHECKSUM_BYTES = 32
+CACHE_SETTING = "NUMBA_CACHE_DIR"
+
+
+class MachineCode(NamedTuple):
+    object_file: bytes
+    entry: str  # the function to call
+    calls_out: bool  # it needs one of numba's helpers, as a house rule's sums may
 
 
 def cache_folder() -> Path:
-    return Path(os.environ.get("NUMBA_CACHE_DIR") or user_cache_dir("hockeysim", appauthor=False))
+    return Path(os.environ.get(CACHE_SETTING) or user_cache_dir("hockeysim", appauthor=False))
 
 
-def cached(name: str, source: str, signature: Any, compile_it: Callable[[], Any]) -> Any:
+def cached(name: str, source: str, types: Any, compile_it: Callable[[], MachineCode]) -> MachineCode:
     """What `compile_it` gives, or gave before for this source. With no folder to write in, it compiles each time."""
-    processor = cpu_target.target_context.codegen().magic_tuple()
-    made_of = source, str(signature), processor, sys.version, numba.__version__, os.getenv("NUMBA_BOUNDSCHECK")
+    processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), _features()
+    settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_") and item[0] != CACHE_SETTING)
+    made_of = source, types, processor, sys.version, version("numba"), settings
     file = cache_folder() / f"{name}-{hashlib.sha256(repr(made_of).encode()).hexdigest()[:24]}.kernel"
     if found := _load(file):
         return found
     with _one_at_a_time(file):
         return _load(file) or _save(file, compile_it())
+
+
+def has_a_kernel() -> bool:
+    return any(cache_folder().glob("play_seasons-*.kernel"))
+
+
+def _features() -> str:
+    try:
+        return llvm.get_host_cpu_features().flatten()
+    except RuntimeError:  # LLVM cannot tell on every system
+        return ""
 
 
 def once(name: str, check: Callable[[], None]) -> None:
@@ -65,7 +80,7 @@ def _one_at_a_time(file: Path) -> Iterator[None]:
         lock.release()
 
 
-def _load(file: Path) -> Any:
+def _load(file: Path) -> MachineCode | None:
     try:
         content = file.read_bytes()
     except OSError:
@@ -75,14 +90,11 @@ def _load(file: Path) -> Any:
         return None
     with suppress(OSError):
         file.touch()  # those used longest ago are the first to go
-    with global_compiler_lock:
-        rtsys.initialize(cpu_target.target_context)
-        return CompileResult._rebuild(cpu_target.target_context, *pickle.loads(kernel))  # noqa: SLF001
+    return MachineCode(*pickle.loads(kernel))
 
 
-def _save(file: Path, compiled: Any) -> Any:
-    with global_compiler_lock:
-        kernel = dumps(compiled._reduce())  # noqa: SLF001
+def _save(file: Path, compiled: MachineCode) -> MachineCode:
+    kernel = pickle.dumps(tuple(compiled))
     with suppress(Exception):  # a cache that cannot be written costs only time
         write_whole(file, hashlib.sha256(kernel).digest() + kernel)
         for old in sorted(file.parent.glob("*.kernel"), key=os.path.getmtime)[:-MOST_KEPT]:

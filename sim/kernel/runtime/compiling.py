@@ -1,64 +1,84 @@
-"""How a Python function becomes a compiled rule.
+"""How numba turns the rules into machine code.
 
 With `njit` on every rule, each would be optimised again inside each of its callers, and compiled once for each constant
 and width of integer that it is called with: minutes in all. Here a rule has the one signature that its annotations
-give, and its machine code is written straight into the kernel that calls it, which LLVM then optimises once.
+give, and its code is written straight into the kernel that calls it, which LLVM then optimises once.
 """
 
-import inspect
-import threading
-from collections.abc import Callable, Mapping
+import gc
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from contextvars import ContextVar
 from functools import cache
 from types import FunctionType
-from typing import Any, TypeVar, cast, get_args
+from typing import Any, get_args
 from weakref import WeakKeyDictionary
 
 import numba
 import numpy as np
-from numba.core import compiler, types
+from numba.core import cgutils, compiler, types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import TypingError
 from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global
-from numba.extending import intrinsic, lower_builtin
+from numba.extending import lower_builtin, type_callable
 
-from sim.kernel.runtime.cache import cached
-
-Function = TypeVar("Function", bound=Callable[..., Any])
-Replacements = Mapping[Callable[..., Any], Callable[..., Any]]
+from sim.kernel.runtime.cache import MachineCode
+from sim.kernel.runtime.declaring import INLINE, RULES, Replacements, either, put_row, wrong_call
+from sim.kernel.runtime.pipeline import RulePipeline
 
 PLAIN_TYPES = {int: types.int64, bool: types.boolean, float: types.float64, None: types.void, np.uint64: types.uint64}
-RULES: dict[Callable[..., Any], list[Any]] = {}  # every rule, with the annotations of its arguments and its result
 
 _written: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()  # the functions in each of numba's libraries
 _replacements: ContextVar[Replacements] = ContextVar("replacements")  # of the kernel that is being compiled
+
+# numba spells out a record for error messages that it then throws away, which took a quarter of a compile.
+types.Record.__repr__ = cache(types.Record.__repr__)  # type: ignore[method-assign]
+
+
+def machine_code(function: Any, name: str, args: tuple[Any, ...], replacements: Replacements) -> MachineCode:
+    """Of a function that calls rules, for arguments of the same types as these."""
+    with global_compiler_lock, _young_garbage_only():
+        get_ready()
+        library = cpu_target.target_context.codegen().create_library(name)
+        library.enable_object_caching()
+        token = _replacements.set(replacements)
+        try:
+            entry = _compile_into(library, function, tuple(map(numba.typeof, args)), None, inline=False)
+        finally:
+            _replacements.reset(token)
+        for written in _written.get(library, {}).values():
+            # Knowing that nothing else calls them, LLVM may change how they are called, or drop them.
+            library.get_function(written.mangled_name).linkage = "internal"
+        library.finalize()
+        _, _, (code, _) = library.serialize_using_object_code()
+        module = library.get_function(entry.mangled_name).module
+        calls_out = any(it.is_declaration and not it.name.startswith("llvm.") for it in module.functions)
+        return MachineCode(code, entry.mangled_name, calls_out)
+
+
+@contextmanager
+def _young_garbage_only() -> Iterator[None]:
+    """A compile keeps millions of objects, and searching them again and again for garbage only slows it."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000, 1000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
+
+
+def get_ready() -> None:
+    """Tells numba of every rule that has been declared so far, and LLVM of numba's own helpers."""
+    with global_compiler_lock:
+        for function in RULES:
+            _teach(function)
+        cpu_target.target_context.refresh()
 
 
 @cache
 def _numba_type(hint: Any) -> Any:
     return numba.from_dtype(get_args(hint)[1]) if get_args(hint) else PLAIN_TYPES[hint]
-
-
-def _annotations(function: Callable[..., Any]) -> list[Any]:
-    signature = inspect.signature(function, eval_str=True)
-    where = f"the rule {function.__name__} in {inspect.getfile(function)}"
-    for name, parameter in signature.parameters.items():
-        if parameter.kind != parameter.POSITIONAL_OR_KEYWORD or parameter.default is not parameter.empty:
-            raise TypeError(f"{where}: {name} must be a plain argument, with no default and no *")
-    hints = {name: parameter.annotation for name, parameter in signature.parameters.items()}
-    hints["its result"] = signature.return_annotation
-    for name, hint in hints.items():
-        if hint is not Any and hint not in PLAIN_TYPES and not isinstance((0, *get_args(hint))[-1], np.dtype):
-            raise TypeError(f"{where}: annotate {name} as int, bool, float, None, Any or a record such as Game")
-    return list(hints.values())
-
-
-def wrong_call(function: Callable[..., Any], args: Any, keywords: Any) -> str:
-    """What is wrong with a call of a rule, if anything."""
-    if keywords:
-        return f"the rule {function.__name__} takes its arguments by position, not as {next(iter(keywords))}="
-    wanted = len(RULES[function]) - 1
-    return f"the rule {function.__name__} takes {wanted} arguments, not {len(args)}" * (len(args) != wanted)
 
 
 def compiler_flags(inline: bool) -> Any:
@@ -69,14 +89,14 @@ def compiler_flags(inline: bool) -> Any:
     return flags
 
 
-def _compile_into(library: Any, function: Callable[..., Any], signature: Any, inline: bool) -> Any:
-    flags = compiler_flags(inline)
+def _compile_into(library: Any, function: Any, args: Any, result: Any, inline: bool) -> Any:
     # Each kernel has its own copy under its own name, or the linker would take one's for another's.
-    copy = _renamed(_replacements.get({}).get(function, function), f"{library.name}.{function.__name__}")
+    original = _replacements.get({}).get(function, function)
+    copy = FunctionType(original.__code__, original.__globals__, closure=original.__closure__)
+    copy.__qualname__ = f"{library.name}.{function.__name__}"
     contexts = cpu_target.typing_context, cpu_target.target_context
-    compiled = compiler.compile_extra(*contexts, copy, signature.args, signature.return_type, flags, {}, library)
-    library.get_function(compiled.fndesc.mangled_name).linkage = "linkonce_odr"  # dropped once it has been inlined
-    return compiled.fndesc
+    pipeline = RulePipeline if function in RULES else compiler.Compiler
+    return compiler.compile_extra(*contexts, copy, args, result, compiler_flags(inline), {}, library, pipeline).fndesc
 
 
 def call_inside(context: Any, builder: Any, function: Any, signature: Any, args: Any, inline: bool) -> Any:
@@ -84,18 +104,13 @@ def call_inside(context: Any, builder: Any, function: Any, signature: Any, args:
     library = context.active_code_library
     known = _written.setdefault(library, {})
     if (function, signature) not in known:
-        known[function, signature] = _compile_into(library, function, signature, inline)
+        known[function, signature] = _compile_into(library, function, signature.args, signature.return_type, inline)
     return context.call_internal(builder, known[function, signature], signature, args)
 
 
-def _renamed(function: Any, name: str) -> Any:
-    copy = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
-    copy.__qualname__ = name
-    return copy
-
-
-def _register(function: Function, inline: bool) -> Function:
-    *hints, result = RULES[function] = _annotations(function)
+@cache
+def _teach(function: Callable[..., Any]) -> None:
+    *hints, result = RULES[function]
 
     class Typing(AbstractTemplate):
         key = function
@@ -114,63 +129,33 @@ def _register(function: Function, inline: bool) -> Function:
 
     @lower_builtin(function, *[types.Any] * len(hints))
     def call(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return call_inside(context, builder, function, signature, args, inline)
-
-    return function
+        return call_inside(context, builder, function, signature, args, function in INLINE)
 
 
-def rule(function: Function) -> Function:
-    """Makes a function callable from compiled code."""
-    return _register(function, inline=False)
+@type_callable(either)
+def _type_of_either(context: Any) -> Any:
+    def signature(condition: Any, this: Any, otherwise: Any) -> Any:
+        has_fraction = isinstance(this, types.Float) or isinstance(otherwise, types.Float)
+        kind = this if isinstance(this, types.Record) else types.float64 if has_fraction else types.int64
+        return kind(types.boolean, kind, kind)
+
+    return signature
 
 
-def inline_rule(function: Function) -> Function:
-    """A rule used on nearly every card, where a call would cost more than the rule does."""
-    return _register(function, inline=True)
+@lower_builtin(either, types.Any, types.Any, types.Any)
+def _select(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    chosen = builder.select(*args)
+    chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
+    return chosen
 
 
-@intrinsic
-def _either(typing_context: Any, condition: Any, this: Any, otherwise: Any) -> Any:
-    has_fraction = isinstance(this, types.Float) or isinstance(otherwise, types.Float)
-    kind = this if isinstance(this, types.Record) else types.float64 if has_fraction else types.int64
-
-    def select(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        chosen = builder.select(*args)
-        chosen.set_metadata("unpredictable", builder.module.add_metadata([]))
-        return chosen
-
-    return kind(types.boolean, kind, kind), select
+@type_callable(put_row)
+def _type_of_put_row(context: Any) -> Any:
+    return lambda table, place, row: types.void(table, types.int64, table.dtype)
 
 
-# `this if condition else otherwise`, for numbers and records, with both worked out and no branch. Where dice decide
-# the condition, the processor guesses a branch wrong half the time, and wrong guesses are most of what a game costs.
-either = cast(Callable[[Any, Any, Any], Any], _either)
-
-
-class Compiled:
-    """A function that calls rules, callable from Python and free of the GIL. It is compiled on first use.
-
-    `source` names all the code that goes into it, and `replacements` gives the rules to compile in place of others.
-    Every call must have arguments of the same types as the first.
-    """
-
-    def __init__(self, function: Any, name: str, source: str, replacements: Callable[[], Replacements] = dict) -> None:
-        self._function, self._name, self._source, self._replacements = function, name, source, replacements
-        self._lock = threading.Lock()
-        self._loaded: Any = None
-
-    def __call__(self, *args: Any) -> Any:
-        with self._lock:
-            if self._loaded is None:
-                signature = tuple(map(numba.typeof, args))
-                self._loaded = cached(self._name, self._source, signature, lambda: self._compile(signature))
-        return self._loaded.entry_point(*args)
-
-    def _compile(self, signature: Any) -> Any:
-        dispatcher = numba.njit(nogil=True)(_renamed(self._function, f"{self._name}_{self._source}"))
-        token = _replacements.set(self._replacements())
-        try:
-            dispatcher.compile(signature)
-        finally:
-            _replacements.reset(token)
-        return dispatcher.overloads[signature]
+@lower_builtin(put_row, types.Array, types.int64, types.Record)
+def _copy_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    (table, place, row), kind = args, signature.args[0]
+    target = builder.gep(context.make_array(kind)(context, builder, table).data, [place])
+    cgutils.raw_memcpy(builder, target, row, cgutils.intp_t(1), kind.dtype.size)

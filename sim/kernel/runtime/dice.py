@@ -6,7 +6,7 @@ rolls come from the high bits of a 64-bit linear congruential generator.
 
 import numpy as np
 
-from sim.kernel.runtime.compiling import either, inline_rule, rule
+from sim.kernel.runtime.declaring import inline_rule, rule
 from sim.kernel.runtime.events import OPTIONAL, ROLLS_A_STREAM, STREAMS
 from sim.kernel.runtime.recorder import record_if
 from sim.kernel.runtime.state import Game, SplitCard
@@ -69,10 +69,8 @@ def roll_if(g: Game, wanted: bool, purpose: int, who: int, faces: int) -> int:
 
 @inline_rule
 def rolls_within_if(g: Game, wanted: bool, purpose: int, who: int, highest: int) -> bool:
-    """Whether a d20 is wanted, and is no more than `highest`."""
-    return record_if(g, wanted, purpose, who, below(g, stream_of(purpose), 20) + 1, highest) <= either(
-        wanted, highest, 0
-    )
+    """Whether a d20 is no more than `highest`, which must be 0 if the roll is not wanted."""
+    return record_if(g, wanted, purpose, who, below(g, stream_of(purpose), 20) + 1, highest) <= highest
 
 
 @inline_rule

@@ -13,7 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.kernel.runtime.compiling import RULES, Replacements, either, wrong_call
+from sim.kernel.runtime.declaring import RULES, Replacements, wrong_call
 
 Memory = dict[str, memoryview]  # the same bytes, as each type of number
 FORMATS = {"b1": "?", "i1": "b", "u1": "B", "i2": "h", "u2": "H", "i4": "i", "i8": "q", "u8": "Q", "f8": "d"}
@@ -63,9 +63,6 @@ class Record:
 
     def __getitem__(self, name: str) -> Any:
         return getattr(self, name)
-
-    def __setitem__(self, name: str, value: Any) -> None:
-        setattr(self, name, value)
 
     def __repr__(self) -> str:
         numbers = [f"{name}={self[name]}" for name in self.fields if not isinstance(self[name], Array | Record)]
@@ -138,7 +135,6 @@ def interpreted(function: Callable[..., Any], replacements: Replacements) -> Cal
         return FunctionType(original.__code__, space, closure=original.__closure__)
 
     twins: dict[int, Any] = {id(rule): _called_as_compiled(rule, twin(replacements.get(rule, rule))) for rule in RULES}
-    twins[id(either)] = lambda condition, this, otherwise: this if condition else otherwise
     entry_point = twin(function)
     for space in spaces.values():
         space |= {name: twins.get(id(value)) or wrapped(value) for name, value in space.items()}

@@ -1,6 +1,6 @@
 """The recorder. The rules are compiled with it for replays and tests, and without it for runs."""
 
-from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.declaring import inline_rule, rule
 from sim.kernel.runtime.events import Roll
 from sim.kernel.runtime.state import MOST_EVENTS, Game
 from sim.model.codes import NULL
@@ -16,7 +16,14 @@ def is_the_game_to_watch(g: Game) -> bool:
     return g.watched
 
 
+@inline_rule
+def house_is_watched(g: Game) -> bool:
+    """Interpreted, house rules call the rules as they stand, with none replaced. So this one must ask by default."""
+    return g.watched
+
+
 WITH_RECORDER = {is_watched: is_the_game_to_watch}
+WITHOUT_RECORDER = {house_is_watched: is_watched}
 
 
 @rule

@@ -1,11 +1,11 @@
 """Declaring the kernel's records, with how long each field lives."""
 
-from collections.abc import Mapping
-from typing import Any, get_args, get_origin
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, cast, get_args, get_origin
 
 import numpy as np
 
-from sim.kernel.runtime.compiling import inline_rule
+from sim.kernel.runtime.declaring import inline_rule
 from sim.model.settings import FILES, Section, choices
 
 # Unsigned types are for what is used as an index: numba then skips its test for a negative one.
@@ -53,6 +53,14 @@ def new_season(part: Any) -> None:
 def new_game(part: Any) -> None:
     for place in range(len(part.game_bytes)):
         part.game_bytes[place] = 0
+
+
+def adding(fields: Sequence[str]) -> Callable[[Any, Any], None]:
+    """A rule that adds these fields of one record to another's. Compiled code cannot loop over fields."""
+    name, space = f"add_{'_'.join(fields)}", {"Any": Any, "__name__": __name__}
+    lines = [f"def {name}(total: Any, row: Any) -> None:", *(f"    total.{it} += row.{it}" for it in fields)]
+    exec(compile("\n".join(lines), "<adding>", "exec"), space)
+    return inline_rule(cast(Any, space[name]))
 
 
 def settings_record(section: type[Section]) -> np.dtype:

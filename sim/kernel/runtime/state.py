@@ -12,6 +12,7 @@ import numpy as np
 from sim.kernel.runtime.events import STREAMS
 from sim.kernel.runtime.records import CODE, COUNT, FLAG, INDEX, SMALL, record, settings_record, state
 from sim.model.codes import (
+    CHANCES,
     LINEUP,
     MOST_BEHIND,
     MOST_CHANCES,
@@ -52,7 +53,7 @@ CHARTS = record(
     split_cards=COUNT,
     split_deck=(SPLIT_CARD, 200),
     faceoff=(NAMED, (5, 20)),  # by the home centre's edge, -2 to 2
-    tendency=(SMALL, 4),
+    tries=(SMALL, (len(CHANCES), 4)),  # by the kind of chance, and Tendency
     penetration=(SMALL, (4, 5)),
     power_play=(POWER_PLAY_ROW, 20),
     penalty=(CODE, (5, 20)),
@@ -90,6 +91,7 @@ SKATER = state(
     ),
     packed=dict(
         PLAYER,
+        at_least=COUNT,  # a byte for each of "Offense 2 or more", "3 or more" and "4"
         offense=CODE,
         defense=SMALL,
         pk_defense=SMALL,
@@ -147,7 +149,8 @@ GROUP = state(
         by_pp_depth=(INDEX, MAX_PLAYERS_A_TEAM),
         point_men=COUNT,
         at_point=(INDEX, MAX_PLAYERS_A_TEAM),  # those rated at the point, by PP depth
-        killers=(INDEX, (2, MAX_PLAYERS_A_TEAM)),  # for the left and the right: those allowed there, then the rest
+        # For the left and the right: those allowed there, then the rest, and then NOBODY, since they are read in sixes.
+        killers=(INDEX, (2, MAX_PLAYERS_A_TEAM + 6)),
     ),
     scratch=dict(dressed_count=COUNT, dressed=(INDEX, MOST_DRESSED + 1)),
 )
@@ -206,6 +209,7 @@ SIDE = state(
     game=dict(
         team=INDEX,
         tactic=CODE,
+        push=(CODE, len(CHANCES)),  # for each kind of chance, the highest d20 on which it changes (13.6)
         net_empty=FLAG,
         relief_due=FLAG,
         has_substitute=FLAG,
@@ -223,7 +227,7 @@ SIDE = state(
         faceoff_wins=COUNT,
         shootout_goals=COUNT,
         shooters=COUNT,
-        double_shifts=(COUNT, 2),  # the turns that its forwards and its defensemen have used (13.4)
+        double_shifts=(COUNT, 2),  # whose turn it is among its forwards, and among its defensemen (13.4)
     ),
     packed=dict(side=CODE),
     scratch=dict(
@@ -318,10 +322,12 @@ GAME = state(
         watched=FLAG,
         faceoff_due=FLAG,
         over=FLAG,
+        has_tactics=FLAG,  # the score or the clock may change a chance (part 13)
         puck=CODE,  # a spot: see rink.py
         passer=INDEX,
         ice=(INDEX, 16),  # the skater at each spot
         card=COUNT,  # of the game, from 0
+        shift=CODE,  # of this period, from 0
         chances=COUNT,  # on this card
         next_change=COUNT,  # the next card before which skaters, goalies or tactics may change
         period=COUNT,

@@ -8,7 +8,7 @@ from sim.kernel.game.by_hand import follow_the_scoresheet, take_team_totals
 from sim.kernel.game.dressing import set_pace
 from sim.kernel.game.periods import break_the_tie, play_periods, start_game
 from sim.kernel.game.rink import name_the_positions
-from sim.kernel.runtime.compiling import inline_rule, rule
+from sim.kernel.runtime.declaring import inline_rule, rule
 from sim.kernel.runtime.points import Point, tell_house
 from sim.kernel.runtime.records import new_season
 from sim.kernel.runtime.state import Fixture, Game

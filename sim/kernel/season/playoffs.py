@@ -4,7 +4,7 @@ The playoffs go by stages: within divisions, within conferences, across the leag
 take slots by seed; the best slot meets the worst, and the winner takes the better of the two.
 """
 
-from sim.kernel.runtime.compiling import rule
+from sim.kernel.runtime.declaring import rule
 from sim.kernel.runtime.state import STAGES, Game, Team
 from sim.model.codes import NULL
 

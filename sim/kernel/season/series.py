@@ -1,6 +1,6 @@
 """Rule 14.4: the playoffs, a game at a time. Each series is played to its end before the next begins."""
 
-from sim.kernel.runtime.compiling import rule
+from sim.kernel.runtime.declaring import rule
 from sim.kernel.runtime.state import STAGES, Game
 from sim.kernel.season.playoffs import higher_seed_is_home, knock_out, lower_seed_to_meet, take_slots
 from sim.model.codes import HOME, NULL, VISITOR
