@@ -31,11 +31,13 @@ class Pool:
             raise InputError(f"workers = {shown(workers)} is not a whole number from 1 to {MOST_WORKERS}")
         self.workers = int(workers or cores())
         self._cluster = None if scheduler is None else Cluster(scheduler)
+        self._threads = ThreadPoolExecutor(self.workers)  # kept, as a new thread cannot use the memory of an old one
 
     def __enter__(self) -> "Pool":
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._threads.shutdown(wait=False, cancel_futures=True)
         if self._cluster:
             self._cluster.close()
 
@@ -45,7 +47,7 @@ class Pool:
         Jobs are taken only as there is room, so they may come from a generator of any length. The next job writes
         over the rows, so `reduce` must copy what it keeps. For a cluster, it and its result must pickle.
         """
-        cluster, threads, waiting = self._cluster, ThreadPoolExecutor(self.workers), iter(jobs)
+        cluster, threads, waiting = self._cluster, self._threads, iter(jobs)
         playing: deque[tuple[Job, Any]] = deque()
         try:
             while True:
@@ -64,4 +66,5 @@ class Pool:
                         cluster.threads()  # it raises if the cluster is gone
                 yield job, future.result()
         finally:
-            threads.shutdown(wait=False, cancel_futures=True)
+            for _, future in () if cluster else playing:
+                future.cancel()

@@ -17,8 +17,8 @@ def mark_for(content: bytes) -> bytes:
 
 
 def with_checksum(content: bytes) -> bytes:
-    before, _, after = content.rpartition(BLANK.encode())
-    return b"".join((before, mark_for(content), after))
+    at, view = content.rindex(BLANK.encode()), memoryview(content)
+    return b"".join((view[:at], mark_for(content), view[at + len(BLANK) :]))
 
 
 def has_checksum(content: bytes) -> bool:

@@ -4,6 +4,7 @@ import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -19,14 +20,20 @@ from sim.model.setup import Setup
 from sim.model.tables import MAY_BE_LEFT_OUT, TABLES, Column
 
 CHECKSUM_KEY = "hockeysim checksum"  # in the footer. Parquet's own checksums leave the footer unguarded
-ROWS_IN_CACHE = 4096
+ROWS_IN_CACHE, PAGE_BYTES = 4096, 1 << 17  # each fits in a core's own cache
+ROWS_A_GROUP = 1 << 17  # turned into columns a group at a time, a table needs little memory
 MILLISECONDS_A_DAY = 86_400_000
 UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()  # the kernel counts days from year 1
 
 
 def part_files(setup: Setup, rows: Mapping[str, np.ndarray]) -> dict[str, bytes]:
     teams = [team.team for team in setup.league.teams]
-    return {name: to_parquet(to_arrow(name, table, teams, event_names(setup.house))) for name, table in rows.items()}
+
+    def in_groups(name: str, table: np.ndarray) -> Iterator[pa.Table]:
+        for start in range(0, max(len(table), 1), ROWS_A_GROUP):
+            yield to_arrow(name, table[start : start + ROWS_A_GROUP], teams, event_names(setup.house))
+
+    return {name: _file_of(in_groups(name, table)) for name, table in rows.items()}
 
 
 def to_arrow(
@@ -66,18 +73,26 @@ def _array(column: Column, values: np.ndarray, words: Sequence[str]) -> pa.Array
 
 
 def to_parquet(table: pa.Table) -> bytes:
-    sink = pa.BufferOutputStream()
-    # Deltas are written three times as fast as a dictionary and are nearly as small, except for ice time's big steps.
-    counts = [field.name for field in table.schema if field.type == pa.int32() and field.name != "toi_s"]
+    return _file_of(iter([table]))
+
+
+def _file_of(groups: Iterator[pa.Table]) -> bytes:
+    sink, table = pa.BufferOutputStream(), next(groups)
+    # Split into bytes, small counts are mostly runs of zeros, which LZ4 packs fastest. A negative one has no zeros.
+    counts = {field.name: "BYTE_STREAM_SPLIT" for field in table.schema if field.type == pa.int32()}
+    counts |= {"plus_minus": "DELTA_BINARY_PACKED"} if "plus_minus" in counts else {}
     with pq.ParquetWriter(
         sink,
         table.schema,
         use_dictionary=[name for name in table.column_names if name not in counts],
-        column_encoding=dict.fromkeys(counts, "DELTA_BINARY_PACKED"),
+        column_encoding=counts,
+        compression="lz4",
+        data_page_size=PAGE_BYTES,
         write_statistics=False,  # a file's name says which seasons it has
         write_batch_size=16384,
     ) as writer:
-        writer.write_table(table)
+        for group in chain([table], groups):
+            writer.write_table(group)
         writer.add_key_value_metadata({CHECKSUM_KEY: BLANK})
     return with_checksum(sink.getvalue().to_pybytes())
 
