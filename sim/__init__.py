@@ -12,9 +12,10 @@ if TYPE_CHECKING:
     from sim import analysis, house
     from sim.api import season
     from sim.api.cards import make_league, validate
+    from sim.api.comparing import compare
     from sim.api.loading import load
     from sim.api.odds import odds
-    from sim.api.playing import compare, run
+    from sim.api.running import run
     from sim.api.searching import sweep, tune
     from sim.api.series import series
     from sim.api.showing import export, init, print_cards, replay, report
@@ -46,7 +47,7 @@ __all__ = [
 
 # Where each function is in sim/api. It is imported on first use, so that `--help` does not wait for numba and pandas.
 _HOMES = {
-    "compare": "playing",
+    "compare": "comparing",
     "export": "showing",
     "init": "showing",
     "load": "loading",
@@ -55,7 +56,7 @@ _HOMES = {
     "print_cards": "showing",
     "replay": "showing",
     "report": "showing",
-    "run": "playing",
+    "run": "running",
     "series": "series",
     "try_rules": "trying",
     "sweep": "searching",

@@ -1,26 +1,13 @@
-"""`sim.load`, and a run as users hold it."""
+"""`sim.load`, and a comparison and a sweep as users hold them."""
 
 from pathlib import Path
 
-from sim.analysis import wording
+from sim.api.results import Results
 from sim.pages.view import Block, Shown
 from sim.store.comparison_folder import ComparisonFolder
-from sim.store.run import Run
 from sim.store.sweep_folder import SweepFolder
 from sim.studies import comparison
 from sim.studies.sweeping.sweep import StoredSweep
-
-
-class Results(Run):
-    """The tables of a run. Each is a pandas attribute, read on first use: `results.games`, `results.standings`."""
-
-    def __repr__(self) -> str:
-        return f"<Results of {wording.seasons_played(self)} in {self.folder}>"
-
-    def _repr_html_(self) -> str:
-        from sim.pages.report.glance import glance
-
-        return glance(self)
 
 
 class Comparison(comparison.Comparison):

@@ -86,3 +86,5 @@ def main() -> None:
     except OSError as error:
         complain(f"error: {os.fsdecode(error.filename or '')}{': ' * bool(error.filename)}{error.strerror or error}")
         sys.exit(FAILED)
+    finally:
+        gc.freeze()  # or Python would search all those objects for garbage as it exits

@@ -11,6 +11,7 @@ from sim.files.grid import as_csv
 from sim.files.headers import named_columns
 from sim.files.notes import listed
 from sim.files.numbers import is_number, number_reader
+from sim.files.remembering import once_for_the_same_tuples
 from sim.files.table import MAX_NAME, Table, read_table
 from sim.model import codes, vocabulary
 from sim.model.errors import shown
@@ -115,6 +116,7 @@ def with_persons(players: Iterable[P], taken: set[str]) -> tuple[P, ...]:
     return tuple(named)
 
 
+@once_for_the_same_tuples
 def skaters_csv(skaters: Sequence[Skater]) -> bytes:
     cards = [
         vars(skater) | {"positions": "/".join(skater.positions), "assist": f"{skater.assist}{'*' * skater.assist_star}"}

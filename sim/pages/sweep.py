@@ -9,8 +9,7 @@ from typing import Any
 from sim.analysis.wording import counted, listed
 from sim.pages.report import settings, tables
 from sim.pages.view import Block, Heading, Paragraph, Table
-from sim.studies.choices import written
-from sim.studies.sweeping.playing import as_column
+from sim.studies.choices import as_column, written
 from sim.studies.sweeping.sweep import StoredSweep
 
 MOST_ROWS, MOST_COLUMNS, MOST_PLOTS = 24, 3, 8

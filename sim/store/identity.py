@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sim.files.charts import full_charts
+from sim.files.remembering import once_for_the_same_tuples
 from sim.model.house import Column, declared
 from sim.model.settings import FILES, Settings
 from sim.model.setup import Setup, own_column
@@ -32,9 +33,14 @@ def inputs(setup: Setup) -> dict[str, str]:
     return (house if setup.house else {}) | {
         "settings": _digest(_changed(settings, usual)),
         "charts": _digest(_changed(setup.charts, full_charts())),
-        "cards": _digest([lineup, _given(league.teams), _given(league.skaters), _given(league.goalies)]),
+        "cards": _digest([lineup, *_cards_given(league.teams, league.skaters, league.goalies)]),
         "schedule": _digest([_given(league.schedule), _given(setup.kept), _given(setup.to_play)]),
     }
+
+
+@once_for_the_same_tuples
+def _cards_given(*tables: Iterable[Any]) -> list[list[dict[str, Any]]]:
+    return list(map(_given, tables))
 
 
 def _changed(table: Mapping[str, Any], usual: Mapping[str, Any]) -> dict[str, Any]:

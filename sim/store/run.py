@@ -27,7 +27,7 @@ Names = str | Iterable[str] | None
 
 
 class Run:
-    """The tables of a run. Users are given `sim.api.loading.Results`, which adds how it shows."""
+    """The tables of a run. Users are given `sim.api.results.Results`, which adds how it shows."""
 
     def __init__(self, folder: Path | str, *, notes: tuple[str, ...] | None = None) -> None:
         self.folder = Path(folder)

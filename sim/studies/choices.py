@@ -79,3 +79,9 @@ def _in(name: str, item: str, option: str) -> Iterable[Any]:
 def written(value: Any) -> str:
     """A value as it is typed after --set."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def as_column(values: list[Any]) -> list[Any]:
+    """Values as a table holds them: as they are if all are numbers or all are flags, and otherwise as text."""
+    kinds = set(map(type, values))
+    return values if kinds <= {int, float} or kinds == {bool} else list(map(written, values))

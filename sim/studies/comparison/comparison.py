@@ -122,6 +122,8 @@ def _same_shootouts(one: Setup, other: Setup) -> bool:
 def conclude(folder: ComparisonFolder, setups: Mapping[str, Setup]) -> None:
     """Writes the table of variants that have all been played, and marks the comparison complete."""
     runs = {name: Run(setup.settings.out) for name, setup in setups.items()}
+    for name, run in runs.items():
+        run.setup = setups[name]  # saves reading its league back
     table = compare_runs(list(setups), runs, setups, next(iter(runs.values())).seasons)
     write_whole(folder.path / TABLE, to_parquet(pa.Table.from_pandas(table, preserve_index=False)))
     folder.write_manifest(setups, [], complete=True)

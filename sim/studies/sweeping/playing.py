@@ -27,7 +27,7 @@ from sim.store.manifests import Damaged, write_manifest
 from sim.store.parquet import to_parquet
 from sim.store.run import Run
 from sim.store.sweep_folder import MANIFEST, POINTS, TABLE
-from sim.studies.choices import written
+from sim.studies.choices import as_column, written
 from sim.studies.figures import counting_jobs, figures, no_seasons, season_ratios
 from sim.studies.intervals import Ratios
 from sim.studies.sweeping.grid import Grid
@@ -155,9 +155,3 @@ def _table(grid: Grid) -> pd.DataFrame:
     varied = pd.MultiIndex.from_product(map(as_column, grid.vary.values()), names=list(grid.vary)).to_frame(index=False)
     varied = varied.loc[varied.index.repeat([len(point) for point in points])].reset_index(drop=True)
     return pd.concat([varied, pd.concat(points, ignore_index=True)], axis=1)
-
-
-def as_column(values: list[Any]) -> list[Any]:
-    """Values as a table holds them: as they are if all are numbers or all are flags, and otherwise as text."""
-    kinds = set(map(type, values))
-    return values if kinds <= {int, float} or kinds == {bool} else list(map(written, values))

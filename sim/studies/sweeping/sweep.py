@@ -12,8 +12,8 @@ from sim.analysis.scan import check_choice
 from sim.model.errors import InputError
 from sim.store.parquet import read_parquet
 from sim.store.sweep_folder import TABLE, SweepFolder
+from sim.studies.choices import as_column
 from sim.studies.sweeping.effects import Effect, effects_in, sentences
-from sim.studies.sweeping.playing import as_column
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

@@ -1,4 +1,4 @@
-"""`sim.run` and `sim.compare`."""
+"""`sim.compare`."""
 
 import warnings
 from collections.abc import Mapping
@@ -6,38 +6,15 @@ from pathlib import Path
 from typing import Any
 
 from sim.api.arguments import overrides
-from sim.api.loading import Comparison, Results
+from sim.api.loading import Comparison
+from sim.api.results import Results
 from sim.batch.pool import Pool
 from sim.batch.resuming import own_league
-from sim.batch.runner import play_run
 from sim.batch.variants import played
-from sim.files.setups import read_setup, read_variants
+from sim.files.setups import read_variants
 from sim.pages.report import write_comparison_report
 from sim.studies.comparison.comparison import conclude
 from sim.studies.comparison.notes import warnings_about
-
-
-def run(
-    config: Path | str | None = None,
-    *,
-    seasons: int | None = None,
-    seed: int | None = None,
-    league: Path | str | None = None,
-    out: Path | str | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    settings: Mapping[str, Any] | None = None,
-    resume: bool = False,
-    overwrite: bool = False,
-    quiet: bool = False,
-    trust_rules: bool = False,
-) -> Results:
-    """Plays seasons into a run folder. `settings` go by dotted names, as in `{"rules.shootout": "chart"}`."""
-    given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out, trust_rules=trust_rules)
-    setup = read_setup(config, given, find=own_league if resume else None)
-    with Pool(workers, scheduler) as pool:
-        play_run(setup, pool, resume=resume, overwrite=overwrite, quiet=quiet)
-    return Results(setup.settings.out, notes=setup.notes)
 
 
 def compare(
