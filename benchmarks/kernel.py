@@ -1,6 +1,7 @@
-"""Prints the kernel's CPU seconds a game, with every table filled. It runs under this version and the first release.
+"""Times the kernel on request, under this version or the first release, with every table filled.
 
-Arguments: a league folder, and then JSON with the settings of each case. The cases are timed in turns.
+Its arguments are a league folder, and JSON with a config, settings, and whether to play as a sweep's point does. For
+each season number that it is sent, it plays a few seasons from there, and prints the CPU seconds a game.
 """
 
 import json
@@ -11,20 +12,18 @@ from sim.kernel.simulator import Simulator
 
 try:
     from sim.files.setups import read_setup
+    from sim.studies.figures import COLUMNS, season_ratios
 except ImportError:
     from sim.inputs.setup import read_setup
 
-SEASONS, TURNS = 14, 8
+SEASONS = 14  # one part
 
-
-def seconds_a_game(simulator: Simulator, first: int) -> float:
+config, settings, as_a_sweep = json.loads(sys.argv[2])
+setup = read_setup(config, {"league": sys.argv[1]} | settings)
+simulator = Simulator(setup)
+for line in sys.stdin:
     start = time.process_time()
-    games = len(simulator.play(first, SEASONS)["games"])
-    return (time.process_time() - start) / games
-
-
-simulators = [
-    Simulator(read_setup(config, {"league": sys.argv[1]} | given)) for config, given in json.loads(sys.argv[2])
-]
-turns = [[seconds_a_game(simulator, 1 + turn * SEASONS) for simulator in simulators] for turn in range(TURNS)]
-print(json.dumps([min(times) for times in zip(*turns, strict=True)]))  # noise only ever adds time
+    rows = simulator.play(int(line), SEASONS, *[COLUMNS] if as_a_sweep else [])
+    if as_a_sweep:
+        season_ratios(setup, rows)
+    print((time.process_time() - start) / len(rows["games"]), flush=True)

@@ -9,6 +9,7 @@ import sys
 import tarfile
 from dataclasses import dataclass
 from pathlib import Path
+from subprocess import PIPE
 from typing import Any
 
 import pyarrow.dataset
@@ -32,6 +33,21 @@ class Cost:
     peak_bytes: int
 
 
+class Kernel:
+    """A process that has a kernel loaded. It ends when this one does."""
+
+    def __init__(self, process: Any) -> None:
+        self._process = process
+        print(1, file=process.stdin, flush=True)  # it warms up, or compiles, while the caller goes on
+
+    def wait(self) -> float:
+        return float(self._process.stdout.readline())
+
+    def seconds_a_game(self, season: int) -> float:
+        print(season, file=self._process.stdin, flush=True)
+        return self.wait()
+
+
 class Version:
     """A copy of hockeysim, with a compile cache that starts empty and a folder to play into."""
 
@@ -39,6 +55,7 @@ class Version:
         scratch.mkdir()
         self.out, self.scratch = scratch / "out", scratch
         self.environment = os.environ | {"PYTHONPATH": str(code), "NUMBA_CACHE_DIR": str(scratch / "cache")}
+        self.environment.pop("PYTHONDONTWRITEBYTECODE", None)  # as an installed copy has its bytecode
 
     def _python(self, *words: object) -> str:
         command = [sys.executable, "-P", *map(str, words)]
@@ -55,9 +72,10 @@ class Version:
         shutil.rmtree(self.out, ignore_errors=True)
         return self.command(command, "--league", LEAGUE, "--seasons", seasons, "--workers", 2, "--out", self.out, *more)
 
-    def kernel_seconds(self, *cases: tuple[str | None, dict[str, Any]]) -> list[float]:
-        """A case is a config and settings."""
-        return json.loads(self._python(PROJECT / "benchmarks/kernel.py", LEAGUE, json.dumps(cases)))
+    def kernel(self, config: str | None = None, settings: Any = None, as_a_sweep: bool = False) -> "Kernel":
+        case = json.dumps([config, settings or {}, as_a_sweep])
+        command = [sys.executable, "-P", str(PROJECT / "benchmarks/kernel.py"), str(LEAGUE), case]
+        return Kernel(subprocess.Popen(command, stdin=PIPE, stdout=PIPE, text=True, env=self.environment))
 
     def games(self) -> int:
         return pyarrow.dataset.dataset(self.out / "games").count_rows()
