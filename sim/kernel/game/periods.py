@@ -33,6 +33,8 @@ from sim.model.codes import (
     VISITOR,
 )
 
+WELL_RESTED = 99  # days off, where the dates are not known
+
 
 @rule
 def start_game(g: Game, visitor: int, home: int, dice_key: int) -> None:
@@ -49,7 +51,9 @@ def start_game(g: Game, visitor: int, home: int, dice_key: int) -> None:
         side = g.sides[which]
         new_game(side)
         side.team = home if which == HOME else visitor
-        g.teams[side.team].game += 1
+        team = g.teams[side.team]
+        team.game += 1
+        side.days_off = max(g.date - team.last_date - 1, 0) if min(g.date, team.last_date) > 0 else WELL_RESTED
     tell_house(g, Point.NEW_GAME)
     for which in range(2):
         side = g.sides[which]

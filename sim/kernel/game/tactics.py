@@ -5,7 +5,7 @@ import numpy as np
 from sim.kernel.game.rink import id_at
 from sim.kernel.game.shifts import is_regular_season_overtime
 from sim.kernel.runtime.declaring import either, inline_rule, rule
-from sim.kernel.runtime.dice import restart_optional, rolls_within, rolls_within_if
+from sim.kernel.runtime.dice import restart_optional, restart_optional_for_a_chance, rolls_within, rolls_within_if
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.recorder import note
 from sim.kernel.runtime.state import Game, Side
@@ -117,6 +117,6 @@ def size_up_the_game(g: Game) -> None:
 @inline_rule
 def chance_as_played(g: Game, side: Side, kind: int) -> int:
     """A chance, as a push or else the team's tactic makes it."""
-    restart_optional(g, Roll.PUSH, g.card * MOST_CHANCES + g.chances)
+    restart_optional_for_a_chance(g)
     pushed = rolls_within_if(g, side.push[kind] > 0, Roll.PUSH, id_at(g, g.puck), side.push[kind])
     return either(pushed, either(kind == IN, OUT, IN), BECOMES[side.tactic, kind])

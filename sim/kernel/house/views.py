@@ -11,8 +11,6 @@ from sim.kernel.house.words import PENALTY_RATINGS, PenaltyRating
 from sim.kernel.runtime.declaring import inline_rule
 from sim.model.codes import DEFENSEMEN, FORWARDS, HOME, NOBODY, SHOOTOUT, VISITOR, C
 
-WELL_RESTED = 99  # days off, where the dates are not known
-
 
 class Game(View):
     @property
@@ -162,8 +160,7 @@ class Team(View):
     @property
     def days_off(self) -> int:
         """Whole days since its last game; 99 before its first, and where the dates are not known."""
-        today, last = self._g.date, self._g.teams[self._team].last_date
-        return max(today - last - 1, 0) if min(today, last) > 0 else WELL_RESTED
+        return self._g.sides[self._index].days_off
 
     @property
     def played_yesterday(self) -> bool:

@@ -7,7 +7,7 @@ rolls come from the high bits of a 64-bit linear congruential generator.
 import numpy as np
 
 from sim.kernel.runtime.declaring import inline_rule, rule
-from sim.kernel.runtime.events import OPTIONAL, ROLLS_A_STREAM, STREAMS
+from sim.kernel.runtime.events import OPTIONAL, PLAY, ROLLS_A_STREAM, STREAMS
 from sim.kernel.runtime.recorder import record_if
 from sim.kernel.runtime.state import Game, SplitCard
 from sim.model.codes import NULL
@@ -41,6 +41,12 @@ def restart(g: Game, stream: int, place: int) -> None:
 def restart_optional(g: Game, purpose: int, place: int) -> None:
     """The optional rules share a stream. It is seeded afresh for each roll, so that no rule moves another's dice."""
     restart(g, OPTIONAL, place * ROLLS_A_STREAM + purpose % ROLLS_A_STREAM)
+
+
+@inline_rule
+def restart_optional_for_a_chance(g: Game) -> None:
+    """For a roll that comes with every chance. It scrambles the dice of play, which are well mixed already."""
+    g.dice[OPTIONAL] = (g.dice[PLAY] ^ (g.dice[PLAY] >> HALF)) * np.uint64(0xD6E8FEB86659FD93)
 
 
 @rule

@@ -208,6 +208,7 @@ SIDE = state(
     ),
     game=dict(
         team=INDEX,
+        days_off=COUNT,
         tactic=CODE,
         push=(CODE, len(CHANCES)),  # for each kind of chance, the highest d20 on which it changes (13.6)
         net_empty=FLAG,
