@@ -19,8 +19,8 @@ def pictures(notebook):
     return sum("image/png" in output.get("data", ()) for output in outputs(notebook))
 
 
-def test_there_are_four():
-    assert len(NOTEBOOKS) == 4
+def test_there_are_five():
+    assert len(NOTEBOOKS) == 5
 
 
 @each_notebook
