@@ -62,6 +62,7 @@ _SHORT_OF_SHOTS = 1.05  # an on_net above this shows that he cannot get his shot
 _ASSISTS_FROM_PASSES = 0.15  # the share of his linemates' goals that he assists whatever his rating
 _FOR_COMING_FIRST = 1.15  # what rule 13.12 does for the best rating
 _TOP_RATINGS, _FINE_TRIM = 7.5, 0.15  # from this rating on, passes may move freely, and below it by this much
+_SPARE_ASSISTS = 0.025
 # The assists that 1 more of danger in his passes gives: for each game, for each assist, and at the least.
 _REACH_A_GAME, _REACH_AN_ASSIST, _LEAST_REACH = 0.05, 0.1, 0.25
 # Plus/minus is mostly luck and linemates, so looseness is restrained as far as this correlation with it allows.
@@ -161,6 +162,8 @@ def _assists(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> None
     free = (levers.assist <= 0) | (levers.assist >= BEST_ASSIST) | (rating >= _TOP_RATINGS) * (not ratings_too)
     widest = np.where(free, MOST_DANGER, 0 if ratings_too else _FINE_TRIM)
     reach = _REACH_A_GAME * gaps.got["games"] + _REACH_AN_ASSIST * wanted + _LEAST_REACH
+    # Rather than pass worse, and be worth less, he may have a few assists too many.
+    wanted = wanted * (1 + _SPARE_ASSISTS * gaps.rules.shift_chart * (levers.passing_trim < -_FINE_TRIM))
     levers.passing_trim = np.clip(levers.passing_trim + gain * (wanted - got) / reach, -widest, widest)
 
 

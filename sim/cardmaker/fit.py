@@ -4,6 +4,8 @@ from collections.abc import Callable, Mapping
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from sim.batch.pool import Pool
 from sim.cardmaker import sitting_out
 from sim.cardmaker.adjusting import Gaps, adjust
@@ -33,7 +35,7 @@ ROUNDS = (
     (200, 0.4, False),
     (240, 0.3, False),
 )
-_SIT_OUT_BEFORE = 11  # by this round the cards have nearly settled, and ratings may still move
+_SIT_OUT_BEFORE = (9, 13)  # by these rounds the cards have nearly settled, and ratings may still move
 
 
 class CardMaker:
@@ -71,12 +73,14 @@ class CardMaker:
         self._fits_empty_net &= "empty_net" not in given.get("odds", {})
         self._fits_point_cards = bool(in_force.play_for_the_point and in_force.dump_in and self.rates.past_regulation)
         self._fits_point_cards &= "play_for_the_point_cards" not in in_force.model_fields_set
-        self.seasons = sum(seasons for seasons, _, _ in ROUNDS) + sitting_out.SEASONS * in_force.shift_chart
+        self.seasons = (
+            sum(seasons for seasons, _, _ in ROUNDS) + len(_SIT_OUT_BEFORE) * sitting_out.SEASONS * in_force.shift_chart
+        )
 
     def fit(self, played: Callable[[int], None] = lambda seasons: None, pool: Pool | None = None) -> League:
         """`played` hears of each few trial seasons, `self.seasons` in all."""
-        levers = first_guess(self.rates)
-        first = 1
+        levers = first_guess(self.rates, self._rules.shift_chart)
+        first, surprises = 1, []
 
         def play(league: League, seasons: int) -> Trial:
             nonlocal first
@@ -85,8 +89,9 @@ class CardMaker:
 
         for number, (seasons, gain, ratings_too) in enumerate(ROUNDS):
             league = self._league(levers)
-            if number == _SIT_OUT_BEFORE and self._rules.shift_chart:
-                levers.hidden_worth = sitting_out.hidden_worth(self.rates, league, play)
+            if number in _SIT_OUT_BEFORE and self._rules.shift_chart:
+                surprises.append(sitting_out.hidden_worth(self.rates, league, play))
+                levers.hidden_worth = np.mean(surprises, axis=0)
             adjust(levers, Gaps(self.rates, self._rules, league, play(league, seasons)), gain, ratings_too)
         return self._league(levers)
 

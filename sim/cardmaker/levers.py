@@ -19,6 +19,7 @@ _PP_BONUS, _TEAM_ALLOWS = 0.2, 0.5
 # The median playmaker's, and the step for a z-score of 1.
 _ASSIST, _ASSIST_STEP = 4, 1.3
 _NEARLY_THE_BEST = 0.85 * columns.MOST_DANGER
+_GRACE_FOR_WORTH = 0.35  # a rating that is too high must be offset by poorer passes, which cost him worth
 _MINUTES_FORWARD, _MINUTES_DEFENSEMAN = 15, 20
 _OFFENSE_BY_Z = {-1.3: 1, -0.4: 1.5, 0.5: 2.5, 1.25: 3.5, 2: 4}
 _SHOTS_A_GOAL = 3  # toward Offense, a goal counts as this many shots
@@ -51,15 +52,18 @@ class Levers:
     point_cards: float = 10  # rules.play_for_the_point_cards, before rounding
     restraint: float = 0.3  # how hard looseness is pulled back toward 0
     for_plus_minus: float = 0.05  # under the shift chart, what a gap in plus/minus counts for beside one in worth
+    grace: float = 0.0  # the share of a step in Assist that is never rounded up
     one_on_one: float = 0.26  # the shootout odds of a skater with SHOT ★
 
     def assist_rating(self) -> np.ndarray:
         """A half stands for the next rating up, with a `*`. One whose passes can hardly get better is rounded up."""
         steps = self.assist / self.assist_step
-        return np.where(self.passing > _NEARLY_THE_BEST, np.ceil(steps), np.round(steps)) * self.assist_step
+        return (
+            np.where(self.passing > _NEARLY_THE_BEST, np.ceil(steps - self.grace), np.round(steps)) * self.assist_step
+        )
 
 
-def first_guess(rates: Rates) -> Levers:
+def first_guess(rates: Rates, for_worth: bool) -> Levers:
     skaters, defenseman = rates.skaters, rates.skaters.defenseman
     playmaking = z_score(skaters.assists, skaters.games).to_numpy()
     shooting = z_score(skaters.shots + _SHOTS_A_GOAL * skaters.goals, skaters.games)
@@ -81,5 +85,6 @@ def first_guess(rates: Rates) -> Levers:
         hidden_worth=np.zeros(len(skaters)),
         fouls=(skaters.pim * np.where(defenseman, _FOULS_DEFENSEMAN, _FOULS_FORWARD)).to_numpy(),
         goalie_odds=np.full(len(rates.goalies), columns.GOALIE_ODDS),
+        grace=_GRACE_FOR_WORTH * for_worth,
         team_allows=np.full(len(rates.teams), _TEAM_ALLOWS),
     )

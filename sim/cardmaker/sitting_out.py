@@ -18,7 +18,7 @@ _FORWARDS, _DEFENSEMEN = 7, 3  # of each team
 _TURNS = _FORWARDS + _DEFENSEMEN
 _SEASONS_WITHOUT, _SEASONS_WITH_ALL = 160, 320
 SEASONS = _TURNS * _SEASONS_WITHOUT + _SEASONS_WITH_ALL
-_NOT_LUCK = 0.8  # the share of a surprise that would repeat in as many seasons again
+_NOT_LUCK = 0.9  # the share of a surprise that is taken to be real
 
 
 def hidden_worth(rates: Rates, league: League, play: Callable[[League, int], Trial]) -> np.ndarray:

@@ -14,7 +14,7 @@ from sim.model.league import Column, League, Skater
 
 # He deserves this many goals for a point, and for a plus once this share of his team's is taken off.
 _A_POINT_OR_PLUS, _TEAMS_SHARE = 1 / 3, 0.3
-_FOR_A_DEFENSEMAN = 0.8  # of that: his long minutes already give him more than his share of the team's plus/minus
+_FOR_A_DEFENSEMAN = 0.7  # of that: his long minutes already give him more than his share of the team's plus/minus
 
 # The rest was measured by sitting cards out. Of each goal that he scores, the next man would have had some, and fewer
 # on the power play. His shooting columns count too, as on so many chances in 1,000 minutes.
