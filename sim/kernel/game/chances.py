@@ -5,7 +5,7 @@ from sim.kernel.game.one_on_one import skate_in
 from sim.kernel.game.puck import give_puck, lose_puck
 from sim.kernel.game.rink import attackers, defenders, id_at, opponent, side_of, skater_at, spot_at
 from sim.kernel.game.shots import shoot
-from sim.kernel.game.tactics import chance_as_played, is_dumped_in
+from sim.kernel.game.tactics import chance_as_played, is_dumped_in, with_the_push
 from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within, rolls_within_if
 from sim.kernel.runtime.events import Note, Roll
@@ -76,7 +76,9 @@ def take_chance(g: Game, as_written: int) -> int:
     if g.has_tactics:
         if is_dumped_in(g, attackers(g)):
             return lose_puck(g)
-        kind = chance_as_played(g, attackers(g), as_written)
+        kind = chance_as_played(attackers(g), as_written)
+    if g.has_push:
+        kind = with_the_push(g, attackers(g), kind)
     note(g, Note.CHANCE, id_at(g, g.puck), kind, as_written)
     kind = ask_house(g, Point.CHANCE, side_of(g.puck), g.ice[g.puck], 0, kind)
     if kind == NO_CHANCE:

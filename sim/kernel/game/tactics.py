@@ -101,7 +101,7 @@ def is_dumped_in(g: Game, side: Side) -> bool:
 @inline_rule
 def size_up_the_game(g: Game) -> None:
     """Rules 13.6 and 13.7: each team's push. It is worked out again whenever the score, period or tactics change."""
-    g.has_tactics = tactics_matter(g)
+    g.has_tactics, g.has_push = tactics_matter(g), False
     if (g.rules.score_effect | g.rules.long_change) == 0:
         return
     for which in range(2):
@@ -111,12 +111,17 @@ def size_up_the_game(g: Game) -> None:
         push *= (side.tactic == AS_USUAL) & (not other.net_empty)
         side.push[OUT] = side.push[DRIVE] = max(push, 0)
         side.push[IN] = max(-push, 0)
-        g.has_tactics |= push != 0
+        g.has_push |= push != 0
 
 
 @inline_rule
-def chance_as_played(g: Game, side: Side, kind: int) -> int:
-    """A chance, as a push or else the team's tactic makes it."""
+def chance_as_played(side: Side, kind: int) -> int:
+    return BECOMES[side.tactic, kind]
+
+
+@inline_rule
+def with_the_push(g: Game, side: Side, kind: int) -> int:
+    """Rule 13.6: a chance, as the score and the period make it."""
     restart_optional_for_a_chance(g)
     pushed = rolls_within_if(g, side.push[kind] > 0, Roll.PUSH, id_at(g, g.puck), side.push[kind])
-    return either(pushed, either(kind == IN, OUT, IN), BECOMES[side.tactic, kind])
+    return either(pushed, either(kind == IN, OUT, IN), kind)
