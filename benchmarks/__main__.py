@@ -1,4 +1,4 @@
-"""Prints the tables of docs/performance.md. It takes about three minutes, and needs two idle cores.
+"""Prints the tables of docs/performance.md. It takes three to four minutes, and needs two idle cores.
 
 A shared machine's speed drifts, so this version and the first release are timed in turns, and ranges are given.
 """
@@ -12,7 +12,7 @@ from statistics import median
 from benchmarks.floor import floor_seconds
 from benchmarks.measures import FIRST_RELEASE, PROJECT, Version, first_release
 
-SEASONS, TURNS, KERNEL_TURNS = 400, 3, range(1, 17)
+SEASONS, TURNS, KERNEL_TURNS = 400, 3, range(1, 61)
 SIX_RULES = "referees momentum winning-streak back-to-back fights home-ice"
 
 
@@ -60,10 +60,12 @@ def main(scratch: Path) -> None:
     kernels = {"six shipped rule files": new.kernel(settings={"rules.house": files})}
     small, large = (new.play("run", seasons).peak_bytes / 1e6 for seasons in (100, 600))  # while that one compiles
     kernels |= {"`modern.toml`": new.kernel(str(PROJECT / "configs/modern.toml")), "old": old.kernel()}
-    kernels |= {"new": new.kernel(), "sweep": new.kernel(as_a_sweep=True)}
-    for kernel in kernels.values():
+    kernels["new"], sweep = new.kernel(), new.kernel(as_a_sweep=True)
+    for kernel in (*kernels.values(), sweep):
         kernel.wait()
-    turns = [{name: kernel.seconds_a_game(20 * turn) for name, kernel in kernels.items()} for turn in KERNEL_TURNS]
+    # The shorter the turns, the less the machine drifts within one. A sweep is timed by its parts, of 14 seasons.
+    turns = [{name: kernel.seconds_a_game(3 * turn, 3) for name, kernel in kernels.items()} for turn in KERNEL_TURNS]
+    point = median(sweep.seconds_a_game(first, 14) / kernels["new"].seconds_a_game(first, 14) for first in range(1, 13))
     halves = [turns[::2], turns[1::2]]
     beside(
         "Kernel, one core, a game", [[median(t[v] for t in half) for v in ("old", "new")] for half in halves], "µs", 1
@@ -72,12 +74,10 @@ def main(scratch: Path) -> None:
     print("\n| Figure | Now | Target |\n|---|---|---|")
     floor, fastest = min(floor_seconds() for _ in range(3)), min(turn["new"] for turn in turns)
     alone(f"Kernel against the floor of {floor * 1e6:.2f} µs", f"{fastest / floor:.2f} ×", "2 ×", fastest <= 2 * floor)
-    for figure, name, most in (
-        *((f"Kernel with {name}", name, 1.15) for name in ("`modern.toml`", "six shipped rule files")),
-        ("A sweep's point, beside the kernel", "sweep", 1.05),
-    ):
+    for name in ("`modern.toml`", "six shipped rule files"):
         cost = median(turn[name] / turn["new"] for turn in turns)
-        alone(figure, f"{cost:.2f} ×", f"{most} ×", cost <= most)
+        alone(f"Kernel with {name}", f"{cost:.3f} ×", "1.15 ×", cost <= 1.15)
+    alone("A sweep's point, beside the kernel", f"{point:.2f} ×", "1.05 ×", point <= 1.05)
     alone("The first `replay`, after a run", f"{replay:.1f} s", "5 s", replay <= 5)
     alone("Disk, all tables", f"{disk:.0f} bytes a game", "350", disk < 350)
     alone("Peak memory, 100 and 600 seasons", f"{small:.0f} and {large:.0f} MB", "500 MB", large < 500)

@@ -1,7 +1,7 @@
 """Times the kernel on request, under this version or the first release, with every table filled.
 
 Its arguments are a league folder, and JSON with a config, settings, and whether to play as a sweep's point does. For
-each season number that it is sent, it plays a few seasons from there, and prints the CPU seconds a game.
+each first season and number of seasons that it is sent, it plays them, and prints the CPU seconds a game.
 """
 
 import json
@@ -16,14 +16,14 @@ try:
 except ImportError:
     from sim.inputs.setup import read_setup
 
-SEASONS = 14  # one part
 
 config, settings, as_a_sweep = json.loads(sys.argv[2])
 setup = read_setup(config, {"league": sys.argv[1]} | settings)
 simulator = Simulator(setup)
 for line in sys.stdin:
+    first, seasons = map(int, line.split())
     start = time.process_time()
-    rows = simulator.play(int(line), SEASONS, *[COLUMNS] if as_a_sweep else [])
+    rows = simulator.play(first, seasons, *[COLUMNS] if as_a_sweep else [])
     if as_a_sweep:
         season_ratios(setup, rows)
     print((time.process_time() - start) / len(rows["games"]), flush=True)

@@ -38,13 +38,15 @@ class Kernel:
 
     def __init__(self, process: Any) -> None:
         self._process = process
-        print(1, file=process.stdin, flush=True)  # it warms up, or compiles, while the caller goes on
+        print(1, 14, file=process.stdin, flush=True)  # it warms up, or compiles, while the caller goes on
 
     def wait(self) -> float:
         return float(self._process.stdout.readline())
 
-    def seconds_a_game(self, season: int) -> float:
-        print(season, file=self._process.stdin, flush=True)
+    def seconds_a_game(self, first: int, seasons: int) -> float:
+        if hasattr(os, "sched_setaffinity"):  # a virtual machine's cores are not equally fast
+            os.sched_setaffinity(self._process.pid, {max(os.sched_getaffinity(0))})
+        print(first, seasons, file=self._process.stdin, flush=True)
         return self.wait()
 
 
