@@ -24,7 +24,7 @@ def find_header(grid: Grid, kind: Kind, choices: ColumnChoices) -> tuple[int, in
         keys = {*find_candidates(kind, cells, groups_above(grid, at)), *choices.find(kind, cells).values()}
         if (promise := (sum(need.met_by(keys) for need in kind.needs), len(keys))) > best:
             best, top = promise, at
-        if (kind.ours or at > _ROWS_ABOVE_A_HEADER) and best[0] == len(kind.needs):
+        if at > _ROWS_ABOVE_A_HEADER and best[0] == len(kind.needs):
             break
     return best[0], top
 
