@@ -6,9 +6,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.analysis.scan import Columns, Scan, check_choice, goals_in_play, ratio, where
+from sim.analysis.scan import Scan, check_choice, goals_in_play, ratio
 from sim.model.codes import CARD_SECONDS, NULL, PERIOD_SECONDS, REGULATION, SHOTS, STRENGTHS
 from sim.model.errors import InputError
+from sim.model.tables import Columns, where
 from sim.store.run import Run, Seasons
 from sim.store.steps import holds_a_season
 

@@ -5,8 +5,9 @@ import pandas as pd
 
 from sim.analysis.histogram import Histogram
 from sim.analysis.players import people_on
-from sim.analysis.scan import Columns, Scan, check_choice
+from sim.analysis.scan import Scan, check_choice
 from sim.model.codes import NEVER, SHAKEN_UP
+from sim.model.tables import Columns
 from sim.store.run import Run, Seasons
 
 SPLITS = ("team", "player")

@@ -8,10 +8,8 @@ import pyarrow as pa
 from sim.model.codes import NULL, SHOOTOUT
 from sim.model.errors import InputError, did_you_mean, shown
 from sim.model.house import event_names
-from sim.model.tables import TABLES
+from sim.model.tables import TABLES, Columns, where
 from sim.store.run import Run, Seasons
-
-Columns = dict[str, np.ndarray]
 
 
 class Scan:
@@ -72,10 +70,6 @@ def goals_in_play(games: Columns, side: str) -> np.ndarray:
 def check_choice(choice: object, choices: Sequence[str], complaint: str) -> None:
     if choice not in choices:
         raise InputError(f"{complaint} {shown(choice)}; {did_you_mean(str(choice), choices)}")
-
-
-def where(columns: Columns, chosen: np.ndarray) -> Columns:
-    return {name: values[chosen] for name, values in columns.items()}
 
 
 def ratio(top: np.ndarray | float, bottom: np.ndarray | float) -> np.ndarray:

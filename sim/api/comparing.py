@@ -3,18 +3,17 @@
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sim.api.arguments import overrides
-from sim.api.loading import Comparison
-from sim.api.results import Results
 from sim.batch.pool import Pool
 from sim.batch.resuming import own_league
 from sim.batch.variants import played
 from sim.files.setups import read_variants
-from sim.pages.report import write_comparison_report
-from sim.studies.comparison.comparison import conclude
 from sim.studies.comparison.notes import warnings_about
+
+if TYPE_CHECKING:
+    from sim.api.loading import Comparison
 
 
 def compare(
@@ -31,18 +30,22 @@ def compare(
     overwrite: bool = False,
     quiet: bool = False,
     trust_rules: bool = False,
-) -> Comparison:
+) -> "Comparison":
     """Plays each variant on the same dice into OUT/<variant>, and sets it beside the first. See `run`."""
     given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out, trust_rules=trust_rules)
     variants = read_variants(config, given, find=own_league if resume else None)
     for warning in warnings_about(variants):
         warnings.warn(warning, stacklevel=2)
     with (
-        Pool(workers, scheduler) as pool,
+        Pool(workers, scheduler, meanwhile=["sim.api.loading", "sim.pages.report"]) as pool,
         played(variants, pool, resume=resume, overwrite=overwrite, quiet=quiet) as folder,
     ):
+        from sim.api.loading import Comparison
+        from sim.api.results import Results
+        from sim.pages.report import write_comparison_report
+        from sim.studies.comparison.comparison import conclude
+
         conclude(folder, variants)
-        comparison = Comparison(folder.path, Results)
-        comparison.setups = variants  # saves reading each league back
+        comparison = Comparison(folder.path, Results, played=variants)
         write_comparison_report(comparison)
     return comparison

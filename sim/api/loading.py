@@ -6,7 +6,7 @@ from sim.api.results import Results
 from sim.pages.view import Block, Shown
 from sim.store.comparison_folder import ComparisonFolder
 from sim.store.sweep_folder import SweepFolder
-from sim.studies import comparison
+from sim.studies.comparison import comparison
 from sim.studies.sweeping.sweep import StoredSweep
 
 

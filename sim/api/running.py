@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sim.api.arguments import overrides
-from sim.api.results import Results
 from sim.batch.pool import Pool
 from sim.batch.resuming import own_league
-from sim.batch.runner import play_run
+from sim.batch.runner import play_runs
 from sim.files.setups import read_setup
+
+if TYPE_CHECKING:
+    from sim.api.results import Results
 
 
 def run(
@@ -26,12 +28,12 @@ def run(
     overwrite: bool = False,
     quiet: bool = False,
     trust_rules: bool = False,
-) -> Results:
+) -> "Results":
     """Plays seasons into a run folder. `settings` go by dotted names, as in `{"rules.shootout": "chart"}`."""
     given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out, trust_rules=trust_rules)
     setup = read_setup(config, given, find=own_league if resume else None)
-    with Pool(workers, scheduler) as pool:
-        play_run(setup, pool, resume=resume, overwrite=overwrite, quiet=quiet)
-    results = Results(setup.settings.out, notes=setup.notes)
-    results.setup = setup  # saves reading its league back
-    return results
+    with Pool(workers, scheduler, meanwhile=["sim.api.results"]) as pool:
+        play_runs({"Seasons": setup}, pool, resume=resume, overwrite=overwrite, quiet=quiet)
+    from sim.api.results import Results
+
+    return Results(setup.settings.out, played=setup)

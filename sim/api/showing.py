@@ -15,7 +15,7 @@ from sim.pages.report import write_comparison_report, write_run_report
 from sim.pages.written import Written
 from sim.store.run import Run
 from sim.store.steps import holds_a_season
-from sim.studies.comparison import Comparison
+from sim.studies.comparison.comparison import Comparison
 
 
 def replay(

@@ -15,7 +15,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.batch.jobs import Job, Reducer, Result, play_job
-from sim.kernel.simulator import Rows
+from sim.kernel.simulator import Tables
 from sim.model.errors import InputError, RunError
 from sim.model.setup import Setup
 from sim.model.tables import TABLES
@@ -128,8 +128,10 @@ def _engine() -> str:
 def _first_season(setup: Setup) -> str:
     """A digest of every table of season 1, which each worker must match before it plays a setup."""
 
-    def digest(_: Setup, rows: Rows) -> str:
-        return hashlib.sha256(b"".join(table.tobytes() for table in rows.values())).hexdigest()
+    def digest(_: Setup, tables: Tables) -> str:
+        return hashlib.sha256(
+            b"".join(column.tobytes() for table in tables.values() for column in table.values())
+        ).hexdigest()
 
     return play_job(Job(setup, Part(1, 1), TABLES), digest)
 

@@ -5,12 +5,12 @@ from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
-from sim.kernel.simulator import Rows, Simulator
+from sim.kernel.simulator import Simulator, Tables
 from sim.model.setup import Setup
 from sim.store.parts import Part, seasons_a_part
 
 Result = TypeVar("Result")
-Reducer = Callable[[Setup, Rows], Result]
+Reducer = Callable[[Setup, Tables], Result]
 
 _this_thread = threading.local()
 
@@ -34,7 +34,8 @@ def jobs_for(
 
 
 def play_job(job: Job, reduce: Reducer[Result]) -> Result:
-    """A thread keeps its simulator for as long as it is given the same setup."""
+    """A thread keeps its buffers, and its simulator for as long as it is given the same setup."""
     if getattr(_this_thread, "setup", None) is not job.setup:
         _this_thread.simulator, _this_thread.setup = job.simulator(job.setup), job.setup
-    return reduce(job.setup, _this_thread.simulator.play(job.part.first, len(job.part.seasons), job.tables))
+    buffers = vars(_this_thread).setdefault("buffers", {})
+    return reduce(job.setup, _this_thread.simulator.fill(job.part.first, len(job.part.seasons), job.tables, buffers))

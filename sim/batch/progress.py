@@ -4,9 +4,6 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
-from rich.console import Console
-from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
-
 from sim.kernel.runtime.calling import before_compiling
 
 COMPILING = "Compiling the kernel. This takes about half a minute, and happens once."
@@ -34,6 +31,9 @@ def progress_bar(
     label: str, total: int | None, done: int = 0, *, quiet: bool = False
 ) -> Iterator[Callable[[int], None]]:
     """Gives a function that moves the bar on. It says so if the kernel has to be compiled meanwhile."""
+    from rich.console import Console  # by now the workers have begun, and need not wait for this
+    from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
+
     console = Console(stderr=True, quiet=quiet, highlight=False)
     columns = (
         TextColumn("{task.description}", markup=False),

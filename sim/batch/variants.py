@@ -9,7 +9,7 @@ from sim.batch.checks import bytes_needed, check_flags, check_room, claimed, ref
 from sim.batch.pool import Pool
 from sim.batch.progress import telling_of_compiles
 from sim.batch.resuming import check_it_is_the_same_run
-from sim.batch.runner import play_run
+from sim.batch.runner import play_runs
 from sim.files.writing import refuse_links, write_files
 from sim.kernel.builds import check_house_rules
 from sim.model.errors import InputError, Problems, shown
@@ -37,8 +37,7 @@ def played(
             folder.remove_run(name, next(successors, None))
         folder.write_manifest(variants, [])
         width = max(map(len, variants))
-        for name, setup in variants.items():
-            play_run(setup, pool, resume=True, quiet=quiet, label=name.ljust(width))
+        play_runs({name.ljust(width): setup for name, setup in variants.items()}, pool, resume=True, quiet=quiet)
         yield folder
 
 

@@ -10,7 +10,7 @@ from typing import Any, cast
 import numpy as np
 import pandas as pd
 
-from sim.analysis.scan import Columns, Scan
+from sim.analysis.scan import Scan
 from sim.analysis.teams import mean_standings
 from sim.batch.jobs import jobs_for
 from sim.batch.pool import Pool
@@ -19,8 +19,9 @@ from sim.books.journal import Journal
 from sim.books.playing import played
 from sim.files.writing import write_whole
 from sim.kernel.ongoing import Ongoing
-from sim.kernel.simulator import Rows
+from sim.kernel.simulator import Tables
 from sim.model.errors import InputError
+from sim.model.tables import TABLES, Columns
 from sim.store.manifests import FORMAT, read_manifest
 from sim.store.parquet import league_tables
 
@@ -35,15 +36,16 @@ class _Rest:
     def __init__(self, season: Ongoing) -> None:
         self.season = season
 
-    def play(self, first: int, count: int, tables: Collection[str]) -> Rows:
+    def fill(self, first: int, count: int, tables: Collection[str], buffers: object) -> Tables:
         finishes = [self.season.finish(number, tables) for number in range(first, first + count)]
-        return {name: np.concatenate([rows[name] for rows in finishes]) for name in tables}
+        joined = {name: np.concatenate([rows[name] for rows in finishes]) for name in tables}
+        return {name: {column: rows[column] for column in TABLES[name].names} for name, rows in joined.items()}
 
 
 class _Finishes:
     """What `mean_standings` needs of a `Scan`, for standings that are in memory."""
 
-    def __init__(self, teams: pd.DataFrame, standings: list[np.ndarray], seasons: int) -> None:
+    def __init__(self, teams: pd.DataFrame, standings: list[Columns], seasons: int) -> None:
         self.teams, self.standings, self.seasons = teams, standings, seasons
 
     def parts(self, table: str, columns: str) -> Iterator[Columns]:

@@ -6,8 +6,9 @@ from collections.abc import Collection, Iterable
 from dataclasses import replace
 
 from sim.books.journal import Step
+from sim.kernel.builds import is_compiled
 from sim.kernel.ongoing import Ongoing
-from sim.kernel.runtime.cache import has_a_kernel
+from sim.kernel.season.calendar import play_seasons
 from sim.model.codes import NULL
 from sim.model.errors import InputError
 from sim.model.moves import apply_moves, find_cards
@@ -20,7 +21,7 @@ FEW_GAMES = 200  # on a fresh install, these are interpreted sooner than the ker
 def played(setup: Setup, steps: Iterable[Step], last_game: int | None = None, number: int = 1) -> Ongoing:
     """The season after these steps; or as it stood, moves and all, when the game after `last_game` began."""
     few = last_game is not None and last_game <= FEW_GAMES
-    season = Ongoing(setup, number, interpret=few and not has_a_kernel())
+    season = Ongoing(setup, number, interpret=few and not is_compiled(play_seasons, setup.house))
     _pass_kept_games(season, last_game)
     for step in steps:
         if season.game == last_game and step["step"] != "move":

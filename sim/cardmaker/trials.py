@@ -8,7 +8,7 @@ import numpy as np
 from sim.batch.jobs import jobs_for
 from sim.batch.pool import Pool
 from sim.files.setups import setup_for
-from sim.kernel.simulator import Rows
+from sim.kernel.simulator import Tables
 from sim.model import codes
 from sim.model.league import League
 from sim.model.setup import Setup
@@ -51,19 +51,19 @@ def _means(blocks: Sequence[dict[str, np.ndarray]], seasons: int) -> dict[str, n
     return {name: np.sum([sums[name] for sums in blocks], axis=0) / seasons for name in blocks[0]}
 
 
-def _sums(setup: Setup, rows: Rows) -> list[dict[str, np.ndarray]]:
-    teams, seasons = len(setup.league.teams), len(rows["goalie_seasons"]) // len(setup.league.goalies)
+def _sums(setup: Setup, tables: Tables) -> list[dict[str, np.ndarray]]:
+    teams, seasons = len(setup.league.teams), len(tables["goalie_seasons"]["season"]) // len(setup.league.goalies)
 
     def by_card(table: str, names: tuple[str, ...]) -> dict[str, np.ndarray]:
-        return {name: rows[table][name].reshape(seasons, -1).sum(axis=0) for name in names}
+        return {name: tables[table][name].reshape(seasons, -1).sum(axis=0) for name in names}
 
-    games = rows["games"]
+    games = tables["games"]
 
     def by_team(home: np.ndarray | None, visitor: np.ndarray | None) -> np.ndarray:
         return np.bincount(games["home"], home, teams) + np.bincount(games["visitor"], visitor, teams)
 
     home, visitor, shootout = games["home_goals"], games["visitor_goals"], games["ending"] == codes.SHOOTOUT
-    shooters = rows["attempts"][rows["attempts"]["kind"] == codes.IN_SHOOTOUT]
+    scored = tables["attempts"]["goal"][tables["attempts"]["kind"] == codes.IN_SHOOTOUT]
     return [
         by_card("skater_seasons", _SKATER_FIGURES),
         by_card("goalie_seasons", ("shots_against", "goals_against")),
@@ -74,5 +74,5 @@ def _sums(setup: Setup, rows: Rows) -> list[dict[str, np.ndarray]]:
             "past_regulation": by_team(*[games["ending"] != codes.REGULATION] * 2),
             "power_plays": by_team(games["home_pp_chances"], games["visitor_pp_chances"]),
         },
-        {"attempts": np.array(len(shooters)), "goals": shooters["goal"].sum()},
+        {"attempts": np.array(len(scored)), "goals": scored.sum()},
     ]

@@ -7,7 +7,7 @@ from sim.cli.terminal import say, show
 from sim.pages.view import wrapped
 
 if TYPE_CHECKING:
-    from sim.studies.comparison import Comparison
+    from sim.studies.comparison.comparison import Comparison
 
 
 def _show(comparison: "Comparison") -> None:

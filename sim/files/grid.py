@@ -9,6 +9,7 @@ import unicodedata
 import warnings
 import zipfile
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -69,10 +70,15 @@ def as_csv(header: Sequence[str], rows: Iterable[Iterable[Any]]) -> bytes:
 
 def _csv_cell(value: Any) -> Any:
     if isinstance(value, str):
-        return f"'{value}" if _FORMULA.match(value.lstrip()) else value
+        return _as_text(value)
     if isinstance(value, float):
         return None if value != value else int(value) if value.is_integer() else value
     return value
+
+
+@lru_cache(maxsize=1024)  # cards have the same few results over and over
+def _as_text(text: str) -> str:
+    return f"'{text}" if _FORMULA.match(text.lstrip()) else text
 
 
 def _separator(text: str) -> str:

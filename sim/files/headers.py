@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 from sim.files.header_words import bare, squeezed, words_of
 from sim.model.errors import InputError, did_you_mean, shown
@@ -47,12 +47,15 @@ class Kind:
     def words(self, header: str) -> frozenset[str]:
         return words_of(header).difference(self.idle_words.split())
 
-    def keys_for(self, header: str) -> list[tuple[int, str]]:
+    @cached_property
+    def keys_for(self) -> Callable[[str], list[tuple[int, str]]]:
+        return lru_cache(maxsize=4096)(self._keys_for)  # a header is sought in many rows, whose cells repeat
+
+    def _keys_for(self, header: str) -> list[tuple[int, str]]:
         """What a header may mean, each with its place among that column's headers. Spelling counts before words."""
         spellings = (squeezed(header), squeezed(header).strip("%+/") if self.ours else "", squeezed(bare(header)))
-        return next(
-            (self._meanings[way] for way in spellings if way and way in self._meanings), None
-        ) or self._meanings.get(self.words(header), [])
+        spelt = next((self._meanings[way] for way in spellings if way and way in self._meanings), [])
+        return spelt if spelt or not self.checks else self._meanings.get(self.words(header), [])
 
     @cached_property
     def _meanings(self) -> dict[str | frozenset[str], list[tuple[int, str]]]:

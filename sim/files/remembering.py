@@ -14,7 +14,7 @@ def once_for_the_same_tuples(function: Callable[..., Result]) -> Callable[..., R
     @wraps(function)
     def remembering(*given: Any) -> Result:
         for earlier, result in last.copy():
-            if all(isinstance(one, tuple) and one is other for one, other in zip(given, earlier, strict=True)):
+            if all(isinstance(one, tuple | int) and one is other for one, other in zip(given, earlier, strict=True)):
                 return result
         result = function(*given)
         last[:] = [(given, result)]

@@ -30,11 +30,15 @@ def check_free(path: Path, is_ours: Callable[[Path], bool], overwrite: bool) -> 
 def refuse_links(folder: Path, names: Iterable[str | Path]) -> None:
     """`folder` is the one that the user named, and may be a link. The folders in it that we write to may not."""
     for path in (folder / name for name in names):
-        if path.is_symlink() or (path.exists() and path.resolve().parent != path.parent.resolve()):  # or a junction
+        if path.is_symlink() or _is_junction(path):
             raise InputError(
                 f"{path} is a link, and hockeysim never writes or deletes through one; "
                 "remove the link, or put a copy of what it points to in its place"
             )
+
+
+def _is_junction(path: Path) -> bool:
+    return os.name == "nt" and path.exists() and path.resolve().parent != path.parent.resolve()
 
 
 def write_whole(path: Path, content: bytes) -> None:

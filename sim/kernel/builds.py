@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from sim.kernel import engine
-from sim.kernel.runtime.cache import once
+from sim.kernel.runtime.cache import is_cached, once
 from sim.kernel.runtime.calling import Compiled
 from sim.kernel.runtime.declaring import Replacements
 from sim.kernel.runtime.interpreting import interpreted
@@ -30,12 +30,17 @@ def kernel(function: Callable[..., Any], house: House, build: Build) -> Callable
     return _kept((function, build, _texts(house)), lambda: _build(function, house, *build))
 
 
+def is_compiled(function: Callable[..., Any], house: House) -> bool:
+    """Whether a run would begin without waiting for a compile."""
+    require_trust(house)
+    return is_cached(function.__name__, _source(house))
+
+
 def check_house_rules(house: House) -> None:
     """Raises any mistake that shows before a game is played, so that a run can be refused before it begins."""
     require_trust(house)
     if house:
-        bound = _bound(house, debugging=False)
-        once(f"checked-{engine()}-{bound.source}", bound.check_types)
+        once(f"checked-{_source(house)}", _bound(house, debugging=False).check_types)
 
 
 def _build(
@@ -53,7 +58,12 @@ def _build(
         bound.check_types()
         return {**recorder, ask_house: bound.answering()}
 
-    return Compiled(function, name, f"{engine()}_{bound.source}", replacements)
+    return Compiled(function, name, _source(house), replacements)
+
+
+def _source(house: House) -> str:
+    """Names all the code that is compiled."""
+    return f"{engine()}_{_bound(house, debugging=False).source}" if house else engine()
 
 
 def _bound(house: House, debugging: bool) -> Any:

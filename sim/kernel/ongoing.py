@@ -9,12 +9,12 @@ import numpy as np
 from sim.kernel.house_counts import Count, house_counts
 from sim.kernel.packing.entry import Sheet, pack_entry
 from sim.kernel.packing.moves import Moves
-from sim.kernel.simulator import Rows, Simulator
+from sim.kernel.simulator import Rows, Simulator, Tables
 from sim.model.codes import NULL, SIDES
 from sim.model.setup import Setup
 from sim.model.tables import TABLES
 
-GAME_TABLES = [name for name, table in TABLES.items() if "game" in (table.row.names or ())]
+GAME_TABLES = [name for name, table in TABLES.items() if "game" in table.names]
 SEASON_TABLES = [name for name in TABLES if name not in GAME_TABLES]
 
 
@@ -46,7 +46,7 @@ class Ongoing(Simulator):
     def play_to(self, game: int) -> None:
         self.g["step"]["after_game"] = game
         for name, rows in self.play(self.number, 1, GAME_TABLES).items():
-            self._played[name].append(rows.copy())
+            self._played[name].append(rows)
 
     def enter(self, sheet: Sheet) -> None:
         """Takes the next game from its scoresheet."""
@@ -95,7 +95,7 @@ class Ongoing(Simulator):
         """The rest of the season, on the dice of season number `season`. Afterwards all is as it was."""
         with self._for_now():
             self.g["step"]["pauses"] = False
-            rows = {name: table.copy() for name, table in self.play(season, 1, tables).items()}
+            rows = self.play(season, 1, tables)
         for table in rows.values():
             table["season"] = season
         return rows
@@ -104,7 +104,7 @@ class Ongoing(Simulator):
         """Every table, as the season stands."""
         with self._for_now():
             self.g["step"]["after_game"] = self.game
-            rows = {name: table.copy() for name, table in self.play(self.number, 1, SEASON_TABLES).items()}
+            rows = self.play(self.number, 1, SEASON_TABLES)
         rows |= {name: self._moves.lines(name, rows[name]) for name in self._moves.closed}
         rows |= {name: np.concatenate(parts) for name, parts in self._played.items()}
         rows["goals"] = rows["goals"][rows["goals"]["scorer_id"] != NULL]  # a scoresheet need not list them
@@ -114,9 +114,9 @@ class Ongoing(Simulator):
         self.setup = setup
         self._moves.make(setup, cards)
 
-    def play(self, first: int, count: int, tables: Collection[str] = TABLES) -> Rows:
+    def fill(self, first: int, count: int, tables: Collection[str], buffers: dict[str, np.ndarray]) -> Tables:
         self._before = self._saved()
-        return super().play(first, count, tables)
+        return super().fill(first, count, tables, buffers)
 
     def rewind(self) -> None:
         self._restore(self._before)

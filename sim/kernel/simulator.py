@@ -11,12 +11,18 @@ from sim.kernel.season.calendar import Buffers, play_seasons
 from sim.model.codes import NULL
 from sim.model.house import event_names
 from sim.model.setup import Setup
-from sim.model.tables import TABLES
+from sim.model.tables import TABLES, Columns, as_rows
 
-Rows = dict[str, np.ndarray]
+Rows = dict[str, np.ndarray]  # by table, an array of records
+Tables = dict[str, Columns]
 
-# Room to start with. Memory that is not written to costs nothing, and a buffer that overflows is made larger.
-ROWS_A_GAME = {"skater_games": 36, "goalie_games": 4, "goals": 16, "penalties": 24, "injuries": 4, "attempts": 4}
+# Room to start with. A buffer that overflows is made larger, and the seasons are played again.
+ROWS_A_GAME = {"skater_games": 36, "goalie_games": 4, "goals": 12, "penalties": 16, "injuries": 4, "attempts": 4}
+
+
+def _buffer(table: str, rows: int) -> np.ndarray:
+    """Columns that lay a round number of bytes apart would fight for the same few places in the processor's cache."""
+    return np.empty((len(TABLES[table].columns), rows and (rows // 32 + 1) * 32 + 16), np.int32)
 
 
 class Simulator:
@@ -40,26 +46,35 @@ class Simulator:
             "goalie_seasons": len(league.goalies),
             "house_events": len(league.teams) * len(event_names(setup.house)),
         }
-        self._buffers = {name: np.empty(0, table.row) for name, table in TABLES.items()}
 
     def play(self, first: int, count: int, tables: Collection[str] = TABLES) -> Rows:
-        """The rows of these tables for seasons `first` onwards. The next call writes over them."""
+        """As `fill`, but with each table copied into rows."""
+        return {name: as_rows(name, columns) for name, columns in self.fill(first, count, tables, {}).items()}
+
+    def fill(self, first: int, count: int, tables: Collection[str], buffers: dict[str, np.ndarray]) -> Tables:
+        """The columns of these tables for seasons `first` onwards.
+
+        They lie in `buffers`, which may start empty. Using them again saves the system from clearing new memory.
+        """
         needed = {name: self._room[name] * count for name in tables}
         while True:
             for name, rows in needed.items():
-                if len(self._buffers[name]) < rows:
-                    self._buffers[name] = np.empty(rows, TABLES[name].row)
+                if name not in buffers or buffers[name].shape[1] < rows:
+                    buffers[name] = _buffer(name, rows)
             g = self.table[0]
             g["rows"], g["recorder"]["count"], g["recorder"]["scripted"] = (0,) * len(TABLES), 0, len(self.loaded_dice)
             g["recorder"]["script"][: len(self.loaded_dice)] = [(*die, 0) for die in self.loaded_dice]
-            out = Buffers(*(buffer if name in tables else buffer[:0] for name, buffer in self._buffers.items()))
+            out = Buffers(*(buffers[name] if name in tables else _buffer(name, 0) for name in TABLES))
             watching = bool(g["recorder"]["game"])
             interpret = self._interpret or (watching and not self.watches_compiled)
             play = kernel(play_seasons, self._house, Build(watching, interpret, debugging=self._interpret))
             play(self.table, self.schedule, int(first), int(count), out)
             written = {name: int(g["rows"][name]) for name in tables}
-            if all(rows <= len(self._buffers[name]) for name, rows in written.items()):
-                return {name: self._buffers[name][:rows] for name, rows in written.items()}
+            if all(rows <= buffers[name].shape[1] for name, rows in written.items()):
+                return {
+                    name: dict(zip(TABLES[name].names, buffers[name][:, :rows], strict=True))
+                    for name, rows in written.items()
+                }
             needed = {name: rows + rows // 4 for name, rows in written.items()}
             self.rewind()
 
@@ -80,7 +95,7 @@ class Simulator:
         recorder = self.table[0]["recorder"]
         recorder["game"] = game
         try:
-            rows = self.play(season, 1, [name for name, table in TABLES.items() if "game" in (table.row.names or ())])
+            rows = self.play(season, 1, [name for name, table in TABLES.items() if "game" in table.names])
         finally:
             recorder["game"] = 0
         events = recorder["events"][: recorder["count"]].copy()

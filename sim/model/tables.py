@@ -1,11 +1,14 @@
 """Every table that the kernel fills, declared once. Its buffers and the Parquet schemas follow from this."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
 
 from sim.model.codes import APPROACHES, ATTEMPTS, DECISIONS, ENDINGS, INJURIES, PENALTIES, SHOTS, STRENGTHS
+
+Columns = dict[str, np.ndarray]  # some rows of a table, by column
 
 
 @dataclass(frozen=True)
@@ -23,7 +26,11 @@ class Table:
     columns: tuple[Column, ...]
     box: bool = False  # left out with detail = "seasons"
 
-    @property
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @cached_property
     def row(self) -> np.dtype:
         return np.dtype([(column.name, np.int32) for column in self.columns], align=True)
 
@@ -133,3 +140,11 @@ def summed(games: str, seasons: str) -> tuple[str, ...]:
     return tuple(
         column.name for column in TABLES[games].columns if column in set(TABLES[seasons].columns) - set(PLAYER_GAME)
     )
+
+
+def as_rows(table: str, columns: Columns) -> np.ndarray:
+    return np.column_stack(list(columns.values())).view(TABLES[table].row)[:, 0]
+
+
+def where(columns: Columns, chosen: np.ndarray | slice) -> Columns:
+    return {name: values[chosen] for name, values in columns.items()}

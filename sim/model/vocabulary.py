@@ -1,6 +1,7 @@
 """Everything that may be printed on cards and charts, in the rulebook's spelling, with what it means."""
 
 from collections.abc import Iterable
+from functools import cache
 from itertools import product
 from typing import NamedTuple
 
@@ -77,6 +78,7 @@ DEFENDING_RESULTS = _plays("TAKE") | {
 }
 
 
+@cache
 def shot_as_played(result: str, goal_split_bonus: int) -> Shot:
     """A shooter's or a goalie's result, with the bonus added to a goal's split."""
     shot = SHOT_RESULTS.get(result) or GOALIE_RESULTS[result]

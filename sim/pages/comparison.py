@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from sim.analysis.wording import counted
 from sim.pages.view import Block, Heading, Paragraph, Table
-from sim.studies.comparison import Comparison
+from sim.studies.comparison.comparison import Comparison
 
 WIDEST_HEADING, MOST_THE_SAME = 12, 3
 HOW_TO_READ = (

@@ -10,7 +10,7 @@ from sim.pages.report.settings import without_folders
 from sim.pages.report.tables import goalie_rates
 from sim.pages.season.players import players_ranked
 from sim.store.run import Run
-from sim.studies.comparison import Comparison
+from sim.studies.comparison.comparison import Comparison
 
 Sheets = dict[str, pd.DataFrame]
 

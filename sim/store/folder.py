@@ -151,7 +151,7 @@ class RunFolder:
                 file = next(self.file(name, stray) for name in tables if self.file(name, stray).exists())
                 raise InputError(f"{file} does not fit among this run's other files; move it out of the run")
         return {
-            part: [name for name in tables if not _is_whole(self.file(name, part), TABLES[name].row.names or ())]
+            part: [name for name in tables if not _is_whole(self.file(name, part), TABLES[name].names)]
             for part in parts
         }
 

@@ -27,20 +27,26 @@ _NOT_DECIDING: Any = dict.fromkeys(("league", "moves", "seasons", "out", "detail
 def inputs(setup: Setup) -> dict[str, str]:
     league = setup.league
     settings, usual = (each.model_dump(mode="json", exclude=_NOT_DECIDING) for each in (setup.settings, Settings()))
-    lineup = league.season_games, league.forwards, league.defensemen
     columns = [own_column(league, name, column) for _, name, column in declared(setup.house, Column)]
     house = {"house rules": _digest([[(file.name, file.sources) for file in setup.house], columns])}
     return (house if setup.house else {}) | {
         "settings": _digest(_changed(settings, usual)),
         "charts": _digest(_changed(setup.charts, full_charts())),
-        "cards": _digest([lineup, *_cards_given(league.teams, league.skaters, league.goalies)]),
-        "schedule": _digest([_given(league.schedule), _given(setup.kept), _given(setup.to_play)]),
+        "cards": _cards(
+            league.season_games, league.forwards, league.defensemen, league.teams, league.skaters, league.goalies
+        ),
+        "schedule": _schedule(league.schedule, setup.kept, setup.to_play),
     }
 
 
 @once_for_the_same_tuples
-def _cards_given(*tables: Iterable[Any]) -> list[list[dict[str, Any]]]:
-    return list(map(_given, tables))
+def _cards(games: int, forwards: int, defensemen: int, *tables: Iterable[Any]) -> str:
+    return _digest([(games, forwards, defensemen), *map(_given, tables)])
+
+
+@once_for_the_same_tuples
+def _schedule(*lists_of_games: Iterable[Any]) -> str:
+    return _digest(list(map(_given, lists_of_games)))
 
 
 def _changed(table: Mapping[str, Any], usual: Mapping[str, Any]) -> dict[str, Any]:

@@ -4,97 +4,103 @@ import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from itertools import chain
+from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sim.files.checksums import BLANK, has_checksum, is_changed, with_checksum
+from sim.files.checksums import BLANK, fill_in_checksum, has_checksum, is_changed
 from sim.model.codes import NULL
 from sim.model.errors import InputError
 from sim.model.house import event_names
 from sim.model.league import League, Skater
 from sim.model.setup import Setup
-from sim.model.tables import MAY_BE_LEFT_OUT, TABLES, Column
+from sim.model.tables import MAY_BE_LEFT_OUT, TABLES, Column, Columns
 
 CHECKSUM_KEY = "hockeysim checksum"  # in the footer. Parquet's own checksums leave the footer unguarded
-ROWS_IN_CACHE, PAGE_BYTES = 4096, 1 << 17  # each fits in a core's own cache
-ROWS_A_GROUP = 1 << 17  # turned into columns a group at a time, a table needs little memory
+PAGE_BYTES = 1 << 17  # it fits in a core's own cache
+# Split into bytes, small counts are mostly runs of zeros, which LZ4 packs fastest. A negative one has no zeros.
+ENCODINGS = {pa.int32(): "BYTE_STREAM_SPLIT", pa.bool_(): "PLAIN"}
+OWN_ENCODINGS = {"plus_minus": "DELTA_BINARY_PACKED", "season": "PLAIN", "sh_goals": "PLAIN", "pp_goals": "PLAIN"}
+SCATTERED = ("toi_s", "time_s")  # these seldom repeat, and Snappy gives up on them sooner than LZ4 does
 MILLISECONDS_A_DAY = 86_400_000
 UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()  # the kernel counts days from year 1
 
 
-def part_files(setup: Setup, rows: Mapping[str, np.ndarray]) -> dict[str, bytes]:
-    teams = [team.team for team in setup.league.teams]
-
-    def in_groups(name: str, table: np.ndarray) -> Iterator[pa.Table]:
-        for start in range(0, max(len(table), 1), ROWS_A_GROUP):
-            yield to_arrow(name, table[start : start + ROWS_A_GROUP], teams, event_names(setup.house))
-
-    return {name: _file_of(in_groups(name, table)) for name, table in rows.items()}
+def part_files(setup: Setup, tables: Mapping[str, Columns]) -> dict[str, pa.Buffer]:
+    teams, events = [team.team for team in setup.league.teams], event_names(setup.house)
+    return {name: _file_of(to_arrow(name, columns, teams, events)) for name, columns in tables.items()}
 
 
 def to_arrow(
-    name: str, rows: np.ndarray, teams: Sequence[str], events: Sequence[str] = (), by_hand: bool = False
+    name: str, rows: Columns | np.ndarray, teams: Sequence[str], events: Sequence[str] = (), by_hand: bool = False
 ) -> pa.Table:
-    """With `by_hand`, some rows may be from scoresheets that left things out."""
+    """It may share the memory of `rows`. With `by_hand`, some rows may be from scoresheets that left things out."""
     columns = TABLES[name].columns
     if by_hand:
         blanks = [key for key in MAY_BE_LEFT_OUT.get(name, ()) if NULL in rows[key]]
         columns = tuple(replace(column, nullable=True) if column.name in blanks else column for column in columns)
-    across = rows.view(np.int32).reshape(len(rows), len(columns))
-    # Arrow's pool keeps its memory between parts, where numpy would have the system clear it afresh.
-    down = np.frombuffer(pa.allocate_buffer(across.nbytes), np.int32).reshape(across.shape[::-1])
-    for start in range(0, len(rows), ROWS_IN_CACHE):  # in one go, every column would read all the rows from memory
-        down[:, start : start + ROWS_IN_CACHE] = across[start : start + ROWS_IN_CACHE].T
     words = {"team": teams, "event": events}
     arrays = [
-        _array(column, values, words.get(column.kind, column.labels))
-        for column, values in zip(columns, down, strict=True)
+        _array(column, np.ascontiguousarray(rows[column.name]), words.get(column.kind, column.labels))
+        for column in columns
     ]
     fields = [pa.field(column.name, array.type, column.nullable) for column, array in zip(columns, arrays, strict=True)]
     return pa.Table.from_arrays(arrays, schema=pa.schema(fields))
 
 
 def _array(column: Column, values: np.ndarray, words: Sequence[str]) -> pa.Array:
-    nulls = values == NULL if column.nullable else None
-    match column.kind:
-        case "flag":
-            return pa.array(values != 0)
-        case "date":
-            milliseconds = (values.astype(np.int64) - UNIX_EPOCH) * MILLISECONDS_A_DAY
-            return pa.array(milliseconds, pa.timestamp("ms"), mask=nulls)
-        case "team" | "label" | "event":
-            labels = pa.array(words, pa.string())
-            return pa.DictionaryArray.from_arrays(pa.array(values, mask=nulls), labels, safe=False)
-    return pa.array(values, mask=nulls)
+    """`pa.array` would look at the values one at a time."""
+    known = _bits(values != NULL) if column.nullable else None
+    kind, content = pa.int32(), pa.py_buffer(values)
+    if column.kind == "flag":
+        kind, content = pa.bool_(), _bits(values != 0)
+    elif column.kind == "date":
+        kind, content = pa.timestamp("ms"), pa.py_buffer((values.astype(np.int64) - UNIX_EPOCH) * MILLISECONDS_A_DAY)
+    array = pa.Array.from_buffers(kind, len(values), [known, content])
+    if column.kind in ("team", "label", "event"):
+        return pa.DictionaryArray.from_arrays(array, _texts(tuple(words)), safe=False)
+    return array
+
+
+@lru_cache(maxsize=32)
+def _texts(words: tuple[str, ...]) -> pa.Array:
+    """`pa.array` would import pandas, which a worker has no need to wait for."""
+    texts = [word.encode() for word in words]
+    starts = np.cumsum([0, *map(len, texts)], dtype=np.int32)
+    return pa.StringArray.from_buffers(len(texts), pa.py_buffer(starts), pa.py_buffer(b"".join(texts)))
+
+
+def _bits(flags: np.ndarray) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(flags, bitorder="little"))
 
 
 def to_parquet(table: pa.Table) -> bytes:
-    return _file_of(iter([table]))
+    return bytes(_file_of(table))
 
 
-def _file_of(groups: Iterator[pa.Table]) -> bytes:
-    sink, table = pa.BufferOutputStream(), next(groups)
-    # Split into bytes, small counts are mostly runs of zeros, which LZ4 packs fastest. A negative one has no zeros.
-    counts = {field.name: "BYTE_STREAM_SPLIT" for field in table.schema if field.type == pa.int32()}
-    counts |= {"plus_minus": "DELTA_BINARY_PACKED"} if "plus_minus" in counts else {}
+def _file_of(table: pa.Table) -> pa.Buffer:
+    sink = pa.BufferOutputStream()
+    names = table.column_names
+    encodings = {field.name: ENCODINGS[field.type] for field in table.schema if field.type in ENCODINGS}
+    encodings |= {name: encoding for name, encoding in OWN_ENCODINGS.items() if name in encodings}
     with pq.ParquetWriter(
         sink,
         table.schema,
-        use_dictionary=[name for name in table.column_names if name not in counts],
-        column_encoding=counts,
-        compression="lz4",
+        use_dictionary=[name for name in names if name not in encodings],
+        column_encoding=encodings,
+        compression={name: "snappy" if name in SCATTERED else "lz4" for name in names},
         data_page_size=PAGE_BYTES,
         write_statistics=False,  # a file's name says which seasons it has
         write_batch_size=16384,
     ) as writer:
-        for group in chain([table], groups):
-            writer.write_table(group)
+        writer.write_table(table)
         writer.add_key_value_metadata({CHECKSUM_KEY: BLANK})
-    return with_checksum(sink.getvalue().to_pybytes())
+    content = sink.getvalue()
+    fill_in_checksum(memoryview(content).cast("B"))
+    return content
 
 
 def read_parquet(file: Path, columns: Sequence[str] | None = None) -> pa.Table:

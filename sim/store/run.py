@@ -29,9 +29,11 @@ Names = str | Iterable[str] | None
 class Run:
     """The tables of a run. Users are given `sim.api.results.Results`, which adds how it shows."""
 
-    def __init__(self, folder: Path | str, *, notes: tuple[str, ...] | None = None) -> None:
+    def __init__(self, folder: Path | str, *, played: Setup | None = None) -> None:
+        """`played` is the setup of a run that has just been played. It saves reading the league back."""
         self.folder = Path(folder)
-        self.notes = notes  # of a run just played: its folder has no trace of the settings that went unused
+        self.notes = played.notes if played else None  # its folder has no trace of the settings that went unused
+        self._played = played
         self._folder = RunFolder(self.folder.absolute())
         manifest = RunFolder(folder).manifest()
         self.settings: dict[str, Any] = manifest["settings"]
@@ -50,7 +52,7 @@ class Run:
 
     @cached_property
     def setup(self) -> Setup:
-        return self._folder.setup()
+        return self._played or self._folder.setup()
 
     def check_files(self) -> None:
         """Raises an InputError that names a file which is damaged."""
@@ -115,7 +117,8 @@ class Run:
         if name not in self._tables and not file.exists():
             return self._empty(name, columns)
         table = read_parquet(file, columns)
-        if newer := [column for column in columns if column not in table.column_names]:
+        stored = table.column_names
+        if newer := [column for column in columns if column not in stored]:
             for field in self._empty(name, newer).schema:
                 table = table.append_column(field.name, pa.nulls(len(table), field.type))
         return table.select(columns)

@@ -16,13 +16,14 @@ from sim.batch.pool import Pool
 from sim.files.league import read_league
 from sim.files.setups import setup_for
 from sim.kernel.packing.rosters import injury_rating
-from sim.kernel.simulator import Rows
+from sim.kernel.simulator import Tables
 from sim.model.errors import InputError, shown
 from sim.model.league import Fixture, Goalie, League, Skater, Team
 from sim.model.rosters import find_team
 from sim.model.schedule import games_by_team
 from sim.model.settings import key_name
 from sim.model.setup import Setup
+from sim.model.tables import where
 
 SERIES_A_PART, LEADERS, Z_95 = 500, 10, 1.959964
 SCORING = ("games", "goals", "assists")
@@ -103,9 +104,9 @@ def play_series(
     return totals
 
 
-def _tally(setup: Setup, rows: Rows) -> dict[str, np.ndarray]:
-    games, lines = rows["games"][rows["games"]["playoff_round"] > 0], rows["skater_games"]
-    deciders = games[np.append(np.diff(games["season"]) > 0, True)]
+def _tally(setup: Setup, tables: Tables) -> dict[str, np.ndarray]:
+    games, lines = where(tables["games"], tables["games"]["playoff_round"] > 0), tables["skater_games"]
+    deciders = where(games, np.append(np.diff(games["season"]) > 0, True))
     winners = np.where(deciders["home_goals"] > deciders["visitor_goals"], deciders["home"], deciders["visitor"])
     won = np.zeros((2, np.max(setup.settings.season.best_of) + 1), np.int64)
     np.add.at(won, (winners, deciders["game"] - len(setup.kept)), 1)

@@ -15,7 +15,7 @@ from scipy import sparse, stats
 
 from sim.batch.jobs import Job, jobs_for
 from sim.batch.pool import Pool
-from sim.kernel.simulator import Rows
+from sim.kernel.simulator import Tables
 from sim.model.league import Fixture, Goalie, League, Skater, Team
 from sim.model.setup import Setup
 
@@ -138,8 +138,8 @@ def _free_agent(card: Skater | Goalie, depth: int, pp_depth: int) -> Skater | Go
     return replace(card, depth=depth, pp_depth=pp_depth, line="", pk_depth=None, shootout_order=None)
 
 
-def _goal_difference_and_points(setup: Setup, rows: Rows) -> np.ndarray:
-    standings = rows["standings"]
+def _goal_difference_and_points(setup: Setup, tables: Tables) -> np.ndarray:
+    standings = tables["standings"]
     figures = standings["goals_for"] - standings["goals_against"], standings["points"]
     return np.column_stack([np.bincount(standings["team"], figure, TEAMS) for figure in figures])
 

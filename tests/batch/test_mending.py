@@ -29,7 +29,7 @@ def contents(folder):
 @pytest.fixture(autouse=True)
 def no_plots(monkeypatch):
     """Drawing a comparison's report would take most of these tests' time."""
-    monkeypatch.setattr("sim.api.comparing.write_comparison_report", lambda comparison: None)
+    monkeypatch.setattr("sim.pages.report.write_comparison_report", lambda comparison: None)
 
 
 @pytest.fixture(scope="module")

@@ -78,6 +78,6 @@ def test_a_step_that_outgrows_its_buffers_is_played_again_from_where_it_began(le
     setup = read_setup(None, {"league": league})
     season = Ongoing(setup)
     season.play_to(10)
-    season._room, season._buffers = dict.fromkeys(season._room, 1), {n: b[:1] for n, b in season._buffers.items()}
+    season._room = dict.fromkeys(season._room, 1)
     season.play_to(1000)
     assert season.tables()["goals"].tolist() == Simulator(setup).play(1, 1)["goals"].tolist()

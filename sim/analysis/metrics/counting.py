@@ -1,6 +1,7 @@
 """The counts that metrics are made of, for each season of some rows."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,13 @@ import numpy as np
 from sim.analysis.injuries import games_missed
 from sim.analysis.metrics.metric import Metric
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS
-from sim.analysis.scan import Columns, Scan, goals_in_play, were_played, where
+from sim.analysis.scan import Scan, goals_in_play, were_played
+from sim.files.remembering import once_for_the_same_tuples
 from sim.model import codes
 from sim.model.house import event_names
-from sim.model.league import League
+from sim.model.league import Goalie, League, Skater
 from sim.model.setup import Setup
+from sim.model.tables import Columns, where
 from sim.store.folder import table_names
 
 Rows = Mapping[str, Any]  # whole seasons, in order: by table and then by column, as the kernel gives them
@@ -34,15 +37,23 @@ COLUMNS = {
 def stored_rows(scan: Scan, tables: Collection[str] = COLUMNS) -> Iterator[Rows]:
     """A stored run's rows, a part at a time. A table that the run has not is left out."""
     kept = [table for table in tables if table in table_names(scan.results.detail)]
-    for parts in zip(*(scan.parts(table, COLUMNS[table]) for table in kept), strict=True):
-        yield dict(zip(kept, parts, strict=True))
+    parts = zip(*(scan.parts(table, COLUMNS[table]) for table in kept), strict=True)
+    return _read_ahead(dict(zip(kept, part, strict=True)) for part in parts)
+
+
+def _read_ahead(parts: Iterator[Rows]) -> Iterator[Rows]:
+    """Another core reads the next part while this one is counted."""
+    with ThreadPoolExecutor(1) as reader:
+        reading: Future[Rows | None] = reader.submit(next, parts, None)
+        while (part := reading.result()) is not None:
+            reading = reader.submit(next, parts, None)
+            yield part
 
 
 def count_seasons(setup: Setup, rows: Rows) -> Counts:
     """Every count that these tables allow. `games` must be among them."""
-    # The kernel's rows hold a column's values far apart, and it is quicker to gather them once.
     tables = {
-        table: {column: np.ascontiguousarray(rows[table][column]) for column in columns.split()}
+        table: {column: rows[table][column] for column in columns.split()}
         for table, columns in COLUMNS.items()
         if table in rows
     }
@@ -69,8 +80,9 @@ class _Seasons:
     def __init__(self, setup: Setup, games: Columns) -> None:
         self.setup = setup
         self.last_game = len(setup.kept) + len(setup.to_play)
-        self.numbers = np.unique(games["season"])
-        self.first_season = where(games, np.flatnonzero(were_played(games)[: self.last_game]))
+        self.numbers = games["season"][np.diff(games["season"], prepend=0) != 0]
+        first_season = where(games, slice(self.last_game))
+        self.first_season = where(first_season, were_played(first_season))
         self.playoff_games = where(games, np.flatnonzero(games["playoff_round"]))
 
     def regular(self, rows: Columns) -> Columns:
@@ -148,27 +160,34 @@ def by_team(standings: Columns, column: str, teams: int) -> np.ndarray:
     return np.take_along_axis(standings[column].reshape(-1, teams), order, axis=1)
 
 
-def _attempts(seasons: _Seasons, every_attempt: Columns) -> Counts:
-    attempts, rounds = seasons.regular(every_attempt), seasons.setup.settings.rules.shootout_rounds
-    number = attempts["number"].clip(min=0)
+def _attempts(seasons: _Seasons, attempts: Columns) -> Counts:
+    regular, rounds = attempts["game"] <= seasons.last_game, seasons.setup.settings.rules.shootout_rounds
+    number = attempts["number"].clip(min=0) * regular
     counts = seasons.totals(attempts, {"shootout_rounds": number & 1, "long_shootouts": number == 2 * rounds + 1})
     for code, kind in enumerate(codes.ATTEMPTS):
-        own = _of_one_kind(seasons, where(attempts, np.flatnonzero(attempts["kind"] == code)))
+        own = _of_one_kind(seasons, where(attempts, np.flatnonzero(regular & (attempts["kind"] == code))))
         counts |= {f"{kind}_{name}": values for name, values in own.items()}
     return counts
 
 
 def _of_one_kind(seasons: _Seasons, attempts: Columns) -> Counts:
-    league, shooter, scored = seasons.setup.league, attempts["shooter_id"], attempts["goal"] == 1
-    stars = np.array([*(card.shot_stars for card in league.skaters), *(card.save_stars for card in league.goalies)])
+    stars, defenseman = _ratings(seasons.setup.league.skaters, seasons.setup.league.goalies)
+    shooter, scored = attempts["shooter_id"], attempts["goal"] == 1
     shot, save = stars[shooter], stars[attempts["goalie_id"]]
-    whose = {"": shooter >= 0, "_defensemen": np.array([skater.is_defenseman for skater in league.skaters])[shooter]}
+    whose = {"": shooter >= 0, "_defensemen": defenseman[shooter]}
     whose |= {f"_shot:{rating:g}": shot == rating for rating in SHOT_RATINGS}
     whose |= {f"_save:{rating:g}": save == rating for rating in SAVE_RATINGS}
     in_a_try = {f"tries{who}": theirs for who, theirs in whose.items()}
     in_a_try |= {f"goals{who}": theirs & scored for who, theirs in whose.items()}
     in_a_try |= {name: attempts["approach"] == code for code, name in enumerate(codes.APPROACHES)}
     return seasons.totals(attempts, in_a_try | {"approaches": attempts["approach"] != codes.NULL})
+
+
+@once_for_the_same_tuples
+def _ratings(skaters: Sequence[Skater], goalies: Sequence[Goalie]) -> tuple[np.ndarray, np.ndarray]:
+    """By player_id: his SHOT or SHOT SAVE stars, and whether he is a defenseman."""
+    stars = [*(card.shot_stars for card in skaters), *(card.save_stars for card in goalies)]
+    return np.array(stars), np.array([skater.is_defenseman for skater in skaters])
 
 
 def _injuries(seasons: _Seasons, every_injury: Columns) -> Counts:

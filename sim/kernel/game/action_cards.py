@@ -27,10 +27,10 @@ def shuffle(g: Game) -> None:
 def read_column(g: Game, action: Play) -> Play:
     """Rule 3.2: the result on the Passing or Defense column that a card calls for, or else the card's own."""
     passing, defending = action.play == PASS, action.play == DEFENSE
-    reader = skater_at(g, either(defending, opponent(g.puck), g.puck))
+    carrier, defender = skater_at(g, g.puck), skater_at(g, opponent(g.puck))
     purpose = either(defending, Roll.DEFENDING, Roll.PASSING)
-    row = roll_row_if(g, passing | defending, PLAY, purpose, reader.player_id)
-    return either(defending, reader.defending[row], either(passing, reader.passing[row], action))
+    row = roll_row_if(g, passing | defending, PLAY, purpose, either(defending, defender, carrier).player_id)
+    return either(defending, defender.defending[row], either(passing, carrier.passing[row], action))
 
 
 @inline_rule

@@ -16,7 +16,7 @@ add_goalie_figures = adding(summed("goalie_games", "goalie_seasons"))
 @inline_rule
 def append(table: Any, rows: int, row: Any) -> int:
     """Returns the new number of rows. One past the buffer's end is only counted, and the caller plays again."""
-    if rows < len(table):
+    if rows < len(table[0]):
         put_row(table, rows, row)
     return rows + 1
 

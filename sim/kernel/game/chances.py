@@ -32,7 +32,7 @@ from sim.model.codes import (
 def tries_to_penetrate(g: Game, kind: int) -> bool:
     """Rule 5.2."""
     carrier = skater_at(g, g.puck)
-    highest = g.charts.tries[kind, carrier.tendency - 1]  # 0 for all but a DRIVE, which saves a branch
+    highest = carrier.tries[kind]  # 0 for all but a DRIVE, which saves a branch
     return rolls_within_if(g, kind == DRIVE, Roll.TENDENCY, carrier.player_id, highest)
 
 

@@ -19,7 +19,7 @@ OPPONENT = np.array([8 + position for position in _FACING] + list(_FACING), np.u
 
 # Sixty divides evenly among one to five skaters, so a pick needs no branch on how many there are.
 _MEMBERS = [[position for position in range(5) if among >> position & 1] or [0] for among in range(32)]
-PICK = np.array([[members[n % len(members)] for n in range(60)] for members in _MEMBERS], np.uint8)
+PICK = np.array([[members[n % len(members)] for members in _MEMBERS] for n in range(60)], np.uint8)
 HOW_MANY = np.array([among.bit_count() for among in range(32)], np.int8)
 
 
@@ -100,7 +100,7 @@ def at_random(g: Game, among: int) -> int:
     draw = below(g, PLAY, 60)
     if is_watched(g) and HOW_MANY[among] > 1:
         draw = write_down(g, Roll.AT_RANDOM, NULL, draw % HOW_MANY[among] + 1, HOW_MANY[among]) - 1
-    return PICK[among, draw]
+    return PICK[draw, among]
 
 
 @inline_rule

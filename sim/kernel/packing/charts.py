@@ -26,7 +26,6 @@ def pack_charts(packed: Any, charts: Charts, rules: Rules) -> None:
         packed["faceoff"][edge + 2] = [_named(entry, sides) for entry in entries]
     for roll, row in enumerate(packed["power_play"], 1):
         _pack_power_play_row(row, power_play_chart(charts, rules)[str(roll)])
-    packed["tries"][codes.DRIVE] = charts["tendency"]["tries"]
     packed["penetration"] = [charts["penetration"][rating] for rating in "1234"]
     packed["penalty"] = [_d20(charts["penalty"][rating], codes.PENALTIES[:4]) for rating in codes.PENALTY_RATINGS]
     lengths = [charts["penalty_length"][kind] for kind in codes.PENALTIES]

@@ -154,6 +154,7 @@ def _pack_skaters(packed: np.ndarray, cards: Sequence[Card], setup: Setup) -> No
     }
     for field, work_out in worked_out.items():
         packed[field] = [work_out(skater) for skater in skaters]
+    packed["tries"][:, codes.DRIVE] = [setup.charts["tendency"]["tries"][skater.tendency - 1] for skater in skaters]
 
     bonus = setup.settings.rules.goal_split_bonus
     shooting = b"".join(_shots(column, bonus) for s in skaters for column in (s.outside, s.inside, s.rebound))

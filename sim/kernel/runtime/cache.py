@@ -39,15 +39,15 @@ def cached(name: str, source: str, types: Any, compile_it: Callable[[], MachineC
     processor = llvm.get_process_triple(), llvm.get_host_cpu_name(), _features()
     settings = sorted(item for item in os.environ.items() if item[0].startswith("NUMBA_") and item[0] != CACHE_SETTING)
     made_of = source, types, processor, sys.version, version("numba"), settings
-    file = cache_folder() / f"{name}-{hashlib.sha256(repr(made_of).encode()).hexdigest()[:24]}.kernel"
+    file = cache_folder() / f"{name}-{source}-{hashlib.sha256(repr(made_of).encode()).hexdigest()[:24]}.kernel"
     if found := _load(file):
         return found
     with _one_at_a_time(file):
         return _load(file) or _save(file, compile_it())
 
 
-def has_a_kernel() -> bool:
-    return any(cache_folder().glob("play_seasons-*.kernel"))
+def is_cached(name: str, source: str) -> bool:
+    return any(cache_folder().glob(f"{name}-{source}-*.kernel"))
 
 
 def _features() -> str:

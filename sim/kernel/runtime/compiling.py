@@ -16,6 +16,7 @@ from weakref import WeakKeyDictionary
 
 import numba
 import numpy as np
+from llvmlite import ir
 from numba.core import cgutils, compiler, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import TypingError
@@ -28,6 +29,7 @@ from sim.kernel.runtime.declaring import INLINE, RULES, Replacements, either, pu
 from sim.kernel.runtime.pipeline import RulePipeline
 
 PLAIN_TYPES = {int: types.int64, bool: types.boolean, float: types.float64, None: types.void, np.uint64: types.uint64}
+ROWS_AHEAD = 32  # two cache lines of a column
 
 _written: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()  # the functions in each of numba's libraries
 _replacements: ContextVar[Replacements] = ContextVar("replacements")  # of the kernel that is being compiled
@@ -151,11 +153,23 @@ def _select(context: Any, builder: Any, signature: Any, args: Any) -> Any:
 
 @type_callable(put_row)
 def _type_of_put_row(context: Any) -> Any:
-    return lambda table, place, row: types.void(table, types.int64, table.dtype)
+    return lambda table, place, row: types.void(table, types.int64, row)
 
 
 @lower_builtin(put_row, types.Array, types.int64, types.Record)
-def _copy_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-    (table, place, row), kind = args, signature.args[0]
-    target = builder.gep(context.make_array(kind)(context, builder, table).data, [place])
-    cgutils.raw_memcpy(builder, target, row, cgutils.intp_t(1), kind.dtype.size)
+def _spread_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    (table, place, row), (table_type, _, row_type) = args, signature.args
+    columns = context.make_array(table_type)(context, builder, table)
+    room, target = builder.extract_value(columns.shape, 1), builder.gep(columns.data, [place])
+    for offset in sorted(map(row_type.offset, row_type.fields)):
+        builder.store(builder.load(cgutils.get_record_member(builder, row, offset, cgutils.int32_t)), target)
+        _prefetch(builder, builder.gep(target, [cgutils.intp_t(ROWS_AHEAD)]))
+        target = builder.gep(target, [room])
+
+
+def _prefetch(builder: Any, address: Any) -> None:
+    """Asks for memory that will soon be written. The processor cannot foresee so many columns by itself."""
+    hints = [cgutils.int32_t(hint) for hint in (1, 3, 1)]  # to write, into the nearest cache, as data
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *(hint.type for hint in hints)])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [builder.bitcast(address, cgutils.voidptr_t), *hints])

@@ -36,8 +36,9 @@ def either(condition: Any, this: Any, otherwise: Any) -> Any:
 
 
 def put_row(table: Any, place: int, row: Any) -> None:
-    """Compiled, it copies the row in one go, where numba would copy it in small pieces."""
-    table[place] = row
+    """`table` has an array for each column, which is how Arrow and numpy want it. Every field is a 32-bit number."""
+    for column, name in enumerate(row.fields):
+        table[column, place] = row[name]
 
 
 def _annotations(function: Callable[..., Any]) -> list[Any]:

@@ -14,7 +14,7 @@ from sim.model.codes import NULL
 
 GOLDEN_RATIO, MULTIPLIER, HALF = np.uint64(0x9E3779B97F4A7C15), np.uint64(0xD1342543DE82EF95), np.uint64(32)
 FIRST_D6 = np.repeat(np.arange(1, 7, dtype=np.uint8), 6)
-TWO_D6 = FIRST_D6 + np.tile(np.arange(1, 7, dtype=np.uint8), 6)
+ROW_OF_2D6 = FIRST_D6 + np.tile(np.arange(1, 7, dtype=np.uint8), 6) - 2
 STREAM_COUNT = len(STREAMS)
 
 
@@ -81,9 +81,9 @@ def rolls_within_if(g: Game, wanted: bool, purpose: int, who: int, highest: int)
 
 @inline_rule
 def roll_row_if(g: Game, wanted: bool, stream: int, purpose: int, who: int) -> int:
-    """The row of a column that 2d6 give. The mask tells the compiler that it is not negative."""
+    """The row of a column that 2d6 give."""
     both = below(g, stream, 36)
-    return (record_if(g, wanted, purpose, who, TWO_D6[both], FIRST_D6[both]) - 2) & 15
+    return record_if(g, wanted, purpose, who, ROW_OF_2D6[both] + 2, FIRST_D6[both]) - 2
 
 
 @inline_rule

@@ -18,7 +18,7 @@ from sim.kernel.season.standings import enter_result, rank_teams
 from sim.model.codes import HOME, NULL, VISITOR
 from sim.model.tables import TABLES
 
-# An array of rows for each table. One with no room leaves its table out.
+# For each table, an array with a line for each column. One with no room leaves its table out.
 Buffers = namedtuple("Buffers", TABLES)  # type: ignore[misc]
 
 
@@ -158,6 +158,6 @@ def play_seasons(table: Any, schedule: Any, first: int, count: int, out: Any) ->
         g.season = season  # a season that resumes under another number goes on with other dice
         set_every_pace(g)
         play_on(g, out, schedule)
-        if g.game < len(schedule) and len(out.standings) > 0:
+        if g.game < len(schedule) and len(out.standings[0]) > 0:
             rank_teams(g)
         write_season(g, out)

@@ -9,7 +9,7 @@ from sim.pages.html import write_page
 
 if TYPE_CHECKING:
     from sim.store.run import Run
-    from sim.studies.comparison import Comparison
+    from sim.studies.comparison.comparison import Comparison
 
 GENERATOR = "hockeysim report"
 

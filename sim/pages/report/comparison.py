@@ -8,8 +8,8 @@ from sim.analysis.wording import counted
 from sim.model.errors import InputError
 from sim.pages.report import settings
 from sim.pages.report.tables import Column, Mark, figures, words
-from sim.studies.comparison import Comparison
 from sim.studies.comparison.changes import Change, team_measures
+from sim.studies.comparison.comparison import Comparison
 
 VERDICTS = {
     "changed": "changed",

@@ -1,5 +1,1 @@
 """Variants set beside a baseline: what is measured, how surely, and what that comes to in words."""
-
-from sim.studies.comparison.comparison import Comparison
-
-__all__ = ["Comparison"]

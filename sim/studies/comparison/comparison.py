@@ -26,9 +26,12 @@ from sim.studies.comparison.table import compare_runs, compared_metrics
 class Comparison:
     """Variants played on the same dice. `table` is comparison.parquet, and `runs` has each variant's `Run`."""
 
-    def __init__(self, folder: Path | str, open_run: Callable[[Path], Run] = Run) -> None:
+    def __init__(
+        self, folder: Path | str, open_run: Callable[[Path], Run] = Run, *, played: Mapping[str, Setup] = {}
+    ) -> None:
+        """`played` has the setups of variants that have just been played. It saves reading their leagues back."""
         self.folder = Path(folder)
-        self._path = self.folder.absolute()
+        self._path, self._played = self.folder.absolute(), played
         manifest = ComparisonFolder(folder).manifest()
         self._variants: list[str] = manifest["variants"]
         self.baseline = self._variants[0]
@@ -36,14 +39,14 @@ class Comparison:
         with warnings.catch_warnings():
             warnings.filterwarnings("ignore", ".* is a partial run")  # said once below, for them all
             self.runs = {name: open_run(self.folder / name) for name in begun if name not in manifest["stale"]}
-        played = [set(run.seasons) for run in self.runs.values() if run.seasons]
-        self.seasons = sorted(set.intersection(*played)) if played else []
-        whole = len(played) == len(self._variants) and len(self.seasons) == manifest["seasons"]
+        finished = [set(run.seasons) for run in self.runs.values() if run.seasons]
+        self.seasons = sorted(set.intersection(*finished)) if finished else []
+        whole = len(finished) == len(self._variants) and len(self.seasons) == manifest["seasons"]
         self.complete: bool = manifest["complete"] and whole
         if not self.complete:
             warnings.warn(
                 f"{folder} is a partial comparison, with {len(self.seasons)} of {manifest['seasons']} seasons "
-                f"for {len(played)} of {len(self._variants)} variants; finish it with --resume",
+                f"for {len(finished)} of {len(self._variants)} variants; finish it with --resume",
                 stacklevel=3,
             )
 
@@ -106,7 +109,7 @@ class Comparison:
 
     @cached_property
     def setups(self) -> Mapping[str, Setup]:
-        return {name: RunFolder(self._path / name).setup() for name in self.runs}
+        return {name: self._played.get(name) or RunFolder(self._path / name).setup() for name in self.runs}
 
     @property
     def _others(self) -> dict[str, Setup]:
@@ -121,9 +124,7 @@ def _same_shootouts(one: Setup, other: Setup) -> bool:
 
 def conclude(folder: ComparisonFolder, setups: Mapping[str, Setup]) -> None:
     """Writes the table of variants that have all been played, and marks the comparison complete."""
-    runs = {name: Run(setup.settings.out) for name, setup in setups.items()}
-    for name, run in runs.items():
-        run.setup = setups[name]  # saves reading its league back
+    runs = {name: Run(setup.settings.out, played=setup) for name, setup in setups.items()}
     table = compare_runs(list(setups), runs, setups, next(iter(runs.values())).seasons)
     write_whole(folder.path / TABLE, to_parquet(pa.Table.from_pandas(table, preserve_index=False)))
     folder.write_manifest(setups, [], complete=True)

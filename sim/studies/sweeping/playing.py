@@ -16,7 +16,7 @@ from sim.analysis.wording import counted
 from sim.batch.checks import bytes_needed, check_flags, check_room, claimed
 from sim.batch.pool import Pool
 from sim.batch.progress import progress_bar, telling_of_compiles
-from sim.batch.runner import play_run
+from sim.batch.runner import play_runs
 from sim.files.writing import write_whole
 from sim.kernel.builds import check_house_rules
 from sim.model.differences import flat
@@ -141,7 +141,7 @@ def _play_totals(grid: Grid, pool: Pool, advance: Callable[[int], None]) -> None
 
 def _play_runs(grid: Grid, pool: Pool, advance: Callable[[int], None]) -> None:
     for number, setup in grid.setups():
-        play_run(setup, pool, resume=True, quiet=True)
+        play_runs({"": setup}, pool, resume=True, quiet=True)
         if left := grid.seasons - _totals(grid, number, setup).seasons:
             ratios = no_seasons(setup)
             for rows in stored_rows(Scan(Run(setup.settings.out))):
