@@ -17,7 +17,7 @@ from sim.model.setup import Setup
 from sim.store.folder import RunFolder, table_names
 from sim.store.manifests import Damaged
 from sim.store.parquet import part_files
-from sim.store.parts import missing_parts, seasons_a_part
+from sim.store.parts import missing_parts
 
 
 def play_runs(
@@ -67,7 +67,7 @@ class _Unfinished:
     def jobs(self) -> Iterator[Job]:
         """The parts to mend, and then those to add."""
         yield from (Job(self._setup, part, lacking) for part, lacking in self._stored.items() if lacking)
-        for part in missing_parts(self._seasons, self._stored, seasons_a_part(self._setup)):
+        for part in missing_parts(self._setup, self._stored):
             yield Job(self._setup, part, self._tables)
 
     def finish(self, played: Iterator[tuple[Job, dict[str, pa.Buffer]]], label: str, quiet: bool) -> None:

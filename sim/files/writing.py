@@ -4,8 +4,9 @@ import os
 import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -86,9 +87,20 @@ def write_files(folder: Path, files: Files) -> None:
 
 def _side_by_side(work: Callable[..., None], calls: list[tuple[Any, ...]]) -> None:
     """Each waits for the disk, which serves several as fast as one. In turn, they would hold up a run's workers."""
-    with ThreadPoolExecutor(AT_ONCE) as threads:
-        for future in [threads.submit(work, *arguments) for arguments in calls]:
-            future.result()
+    futures = []
+    try:
+        for arguments in calls:
+            futures.append(_writers(os.getpid()).submit(work, *arguments))
+    finally:
+        wait(futures)  # none may still be writing when the caller clears up
+    for future in futures:
+        future.result()
+
+
+@cache
+def _writers(process: int) -> ThreadPoolExecutor:
+    """Starting threads costs more than writing a small file. A forked process has none of its parent's."""
+    return ThreadPoolExecutor(AT_ONCE)
 
 
 def _write_draft(draft: Path, content: bytes, name: Path) -> None:

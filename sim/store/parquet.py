@@ -20,11 +20,12 @@ from sim.model.setup import Setup
 from sim.model.tables import MAY_BE_LEFT_OUT, TABLES, Column, Columns
 
 CHECKSUM_KEY = "hockeysim checksum"  # in the footer. Parquet's own checksums leave the footer unguarded
-PAGE_BYTES = 1 << 17  # it fits in a core's own cache
+PAGE_BYTES = 1 << 18  # it fits in a core's own cache
 # Split into bytes, small counts are mostly runs of zeros, which LZ4 packs fastest. A negative one has no zeros.
 ENCODINGS = {pa.int32(): "BYTE_STREAM_SPLIT", pa.bool_(): "PLAIN"}
 OWN_ENCODINGS = {"plus_minus": "DELTA_BINARY_PACKED", "season": "PLAIN", "sh_goals": "PLAIN", "pp_goals": "PLAIN"}
-SCATTERED = ("toi_s", "time_s")  # these seldom repeat, and Snappy gives up on them sooner than LZ4 does
+# Minutes and seconds seldom repeat, and Snappy gives up on them sooner than LZ4. Packed bits are not worth a try.
+OWN_COMPRESSION = {"toi_s": "snappy", "time_s": "snappy", "plus_minus": "none"}
 MILLISECONDS_A_DAY = 86_400_000
 UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()  # the kernel counts days from year 1
 
@@ -86,15 +87,16 @@ def _file_of(table: pa.Table) -> pa.Buffer:
     names = table.column_names
     encodings = {field.name: ENCODINGS[field.type] for field in table.schema if field.type in ENCODINGS}
     encodings |= {name: encoding for name, encoding in OWN_ENCODINGS.items() if name in encodings}
+    compression = {name: OWN_COMPRESSION.get(name, "lz4" if name in encodings else "none") for name in names}
     with pq.ParquetWriter(
         sink,
         table.schema,
         use_dictionary=[name for name in names if name not in encodings],
         column_encoding=encodings,
-        compression={name: "snappy" if name in SCATTERED else "lz4" for name in names},
+        compression=compression,
         data_page_size=PAGE_BYTES,
         write_statistics=False,  # a file's name says which seasons it has
-        write_batch_size=16384,
+        write_batch_size=PAGE_BYTES // 4,
     ) as writer:
         writer.write_table(table)
         writer.add_key_value_metadata({CHECKSUM_KEY: BLANK})

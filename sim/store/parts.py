@@ -8,6 +8,7 @@ from sim.model.setup import Setup
 
 # Enough that a file's overhead is small, and few enough that a part takes a fraction of a second.
 GAMES_A_PART = 20_000
+MOST_JOINED, FEWEST_TO_FOLLOW = 5, 6
 
 
 class Part(NamedTuple):
@@ -35,10 +36,17 @@ def seasons_a_part(setup: Setup) -> int:
     return max(1, GAMES_A_PART // (len(setup.kept) + len(setup.to_play) + playoffs + season_rows))
 
 
-def missing_parts(seasons: int, done: Iterable[Part], size: int) -> Iterator[Part]:
-    """Parts of at most `size` seasons that fill the gaps around those that are done."""
-    first = 1
-    for part in [*sorted(done), Part(seasons + 1, seasons + 1)]:
-        for start in range(first, part.first, size):
-            yield Part(start, min(start + size, part.first) - 1)
-        first = part.last + 1
+def missing_parts(setup: Setup, done: Iterable[Part]) -> Iterator[Part]:
+    """Parts that fill the gaps around those that are done.
+
+    With no box scores, a part is so small that making its files is much of its cost. So a long run begins with larger
+    ones. It ends with the usual size, so that the workers finish together.
+    """
+    seasons, usual, first = setup.settings.seasons, seasons_a_part(setup), 1
+    most_joined = 1 if setup.settings.detail == "box" else MOST_JOINED
+    for stored in [*sorted(done), Part(seasons + 1, seasons + 1)]:
+        while left := stored.first - first:
+            joined = min(max(left // (usual * FEWEST_TO_FOLLOW), 1), most_joined)
+            yield Part(first, first + min(usual * joined, left) - 1)
+            first += min(usual * joined, left)
+        first = stored.last + 1

@@ -8,8 +8,9 @@ import pytest
 
 import sim
 from sim.files.league import read_league, write_league
+from sim.files.setups import read_setup
 from sim.model.tables import TABLES
-from sim.store.parts import Part, missing_parts
+from sim.store.parts import FEWEST_TO_FOLLOW, MOST_JOINED, Part, missing_parts
 from tests.batch.runs import assert_same_tables, parts_in
 from tests.places import SAMPLE
 
@@ -82,6 +83,16 @@ def test_kept_games_have_their_scores_dates_and_nulls(tmp_path):
     assert (results.standings.games == 84).all()
 
 
-def test_missing_parts_fill_the_gaps_and_no_more():
-    gaps = missing_parts(20, [Part(9, 12), Part(1, 2)], 4)
+def test_missing_parts_fill_the_gaps_and_no_more(monkeypatch):
+    monkeypatch.setattr("sim.store.parts.seasons_a_part", lambda setup: 4)
+    gaps = missing_parts(read_setup(None, {"league": SAMPLE, "seasons": 20}), [Part(9, 12), Part(1, 2)])
     assert list(gaps) == [(3, 6), (7, 8), (13, 16), (17, 20)]
+
+
+def test_a_long_run_without_box_scores_begins_with_larger_parts_and_ends_with_small_ones(monkeypatch):
+    monkeypatch.setattr("sim.store.parts.seasons_a_part", lambda setup: 4)
+    setup = read_setup(None, {"league": SAMPLE, "seasons": 1001, "detail": "seasons"})
+    parts = list(missing_parts(setup, [Part(501, 510)]))
+    assert [season for part in parts for season in part.seasons] == [*range(1, 501), *range(511, 1002)]
+    assert len(parts[0].seasons) == max(len(part.seasons) for part in parts) == 4 * MOST_JOINED
+    assert all(len(part.seasons) <= 4 for part in parts[-FEWEST_TO_FOLLOW:])

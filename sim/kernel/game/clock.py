@@ -10,6 +10,12 @@ from sim.model.codes import CARD_SECONDS, HOME, NULL, PERIOD_CARDS, PERIOD_SECON
 
 
 @inline_rule
+def elapsed(count: int) -> int:
+    """Cards or seconds of a game. The mask tells the compiler that they are not negative, so dividing is quicker."""
+    return count & 0xFFFF
+
+
+@inline_rule
 def is_level(g: Game) -> bool:
     return g.sides[HOME].goals == g.sides[VISITOR].goals
 
@@ -23,7 +29,7 @@ def final_card(g: Game) -> int:
 @inline_rule
 def end_of_period(g: Game, card: int) -> int:
     """The first card after the period that this one is in."""
-    return min((card // PERIOD_CARDS + 1) * PERIOD_CARDS, g.last_card + 1)
+    return min((elapsed(card) // PERIOD_CARDS + 1) * PERIOD_CARDS, g.last_card + 1)
 
 
 @inline_rule
@@ -36,7 +42,7 @@ def time_the_whistle(g: Game) -> None:
 def time_the_goal(g: Game, card: int) -> None:
     """Rule 3.3."""
     seconds = max(card * CARD_SECONDS + roll_two(g, Roll.GOAL_TIME, 20), g.clock + 1)
-    buzzer = end_of_period(g, max(card, g.clock // CARD_SECONDS)) * CARD_SECONDS
+    buzzer = end_of_period(g, max(card, elapsed(g.clock) // CARD_SECONDS)) * CARD_SECONDS
     g.clock = min(seconds, buzzer - 1)
 
 
@@ -50,4 +56,4 @@ def card_of_power_play_goal(g: Game) -> int:
 def stamp(g: Game, row: Any, side: Side) -> None:
     """Fills in when a goal, penalty or injury came, and for which team."""
     row.season, row.game, row.team = g.season, g.game, side.team
-    row.period, row.time_s = g.clock // PERIOD_SECONDS + 1, g.clock % PERIOD_SECONDS
+    row.period, row.time_s = elapsed(g.clock) // PERIOD_SECONDS + 1, elapsed(g.clock) % PERIOD_SECONDS

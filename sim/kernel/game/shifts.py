@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from sim.kernel.game.clock import elapsed
 from sim.kernel.game.rink import id_at, position_of, rate_the_unit, side_of, skater_at, spot_at
 from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.events import Note
@@ -112,7 +113,7 @@ def call_the_shift(g: Game) -> int:
     if is_regular_season_overtime(g):
         g.shift = g.card >= overtime_change(g)
         return g.period_end if g.shift else overtime_change(g)
-    g.shift = (g.card - g.period_start) // SHIFT_CARDS
+    g.shift = elapsed(g.card - g.period_start) // SHIFT_CARDS
     return g.period_start + NEXT_CHANGE[int(g.rules.shift_chart), g.shift]
 
 

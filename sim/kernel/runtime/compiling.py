@@ -16,7 +16,7 @@ from weakref import WeakKeyDictionary
 
 import numba
 import numpy as np
-from llvmlite import ir
+from llvmlite import binding, ir
 from numba.core import cgutils, compiler, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import TypingError
@@ -29,7 +29,7 @@ from sim.kernel.runtime.declaring import INLINE, RULES, Replacements, either, pu
 from sim.kernel.runtime.pipeline import RulePipeline
 
 PLAIN_TYPES = {int: types.int64, bool: types.boolean, float: types.float64, None: types.void, np.uint64: types.uint64}
-ROWS_AHEAD = 32  # two cache lines of a column
+ROWS_A_LINE = 16  # of one column, in a line of the processor's cache
 
 _written: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()  # the functions in each of numba's libraries
 _replacements: ContextVar[Replacements] = ContextVar("replacements")  # of the kernel that is being compiled
@@ -40,7 +40,7 @@ types.Record.__repr__ = cache(types.Record.__repr__)  # type: ignore[method-assi
 
 def machine_code(function: Any, name: str, args: tuple[Any, ...], replacements: Replacements) -> MachineCode:
     """Of a function that calls rules, for arguments of the same types as these."""
-    with global_compiler_lock, _young_garbage_only():
+    with global_compiler_lock, _young_garbage_only(), _plain_loops():
         get_ready()
         library = cpu_target.target_context.codegen().create_library(name)
         library.enable_object_caching()
@@ -68,6 +68,25 @@ def _young_garbage_only() -> Iterator[None]:
         yield
     finally:
         gc.set_threshold(*usual)
+
+
+@contextmanager
+def _plain_loops() -> Iterator[None]:
+    """The rules' loops take a few turns each. Code that is made to take many at once is larger, and slower for them."""
+    _unroll_only_whole_loops()
+    settings = vars(numba.config)
+    usual, settings["LOOP_VECTORIZE"] = settings["LOOP_VECTORIZE"], 0
+    try:
+        yield
+    finally:
+        settings["LOOP_VECTORIZE"] = usual
+
+
+@cache
+def _unroll_only_whole_loops() -> None:
+    """LLVM cannot take these back. They change no result, and only a process that compiles a kernel has them."""
+    for option in ("-unroll-runtime=false", "-unroll-allow-partial=false"):
+        binding.set_option("hockeysim", option)
 
 
 def get_ready() -> None:
@@ -160,15 +179,20 @@ def _type_of_put_row(context: Any) -> Any:
 def _spread_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     (table, place, row), (table_type, _, row_type) = args, signature.args
     columns = context.make_array(table_type)(context, builder, table)
-    room, target = builder.extract_value(columns.shape, 1), builder.gep(columns.data, [place])
-    for offset in sorted(map(row_type.offset, row_type.fields)):
+    room, first = builder.extract_value(columns.shape, 1), builder.gep(columns.data, [place])
+    offsets, target = sorted(map(row_type.offset, row_type.fields)), first
+    for offset in offsets:
         builder.store(builder.load(cgutils.get_record_member(builder, row, offset, cgutils.int32_t)), target)
-        _prefetch(builder, builder.gep(target, [cgutils.intp_t(ROWS_AHEAD)]))
         target = builder.gep(target, [room])
+    # The processor cannot foresee so many columns. So each row asks for a later line of one of them, in turn.
+    turn, ahead = builder.urem(place, place.type(ROWS_A_LINE)), builder.gep(first, [place.type(2 * ROWS_A_LINE)])
+    for start in range(0, len(offsets), ROWS_A_LINE):
+        column, last = builder.add(turn, place.type(start)), place.type(len(offsets) - 1)
+        column = builder.select(builder.icmp_unsigned("<", column, last), column, last)
+        _prefetch(builder, builder.gep(ahead, [builder.mul(column, room)]))
 
 
 def _prefetch(builder: Any, address: Any) -> None:
-    """Asks for memory that will soon be written. The processor cannot foresee so many columns by itself."""
     hints = [cgutils.int32_t(hint) for hint in (1, 3, 1)]  # to write, into the nearest cache, as data
     kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *(hint.type for hint in hints)])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")

@@ -39,13 +39,9 @@ def state(
     fields["season_bytes"] = np.dtype((CODE, (end,))), 0
     fields["game_bytes"] = np.dtype((CODE, (end - first_of_game,))), first_of_game
     formats, offsets = zip(*fields.values(), strict=True)
-    layout: Any = {"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": _handy(plain.itemsize)}
+    size = 1 << (plain.itemsize - 1).bit_length()  # a power of two, so that finding one needs no multiplication
+    layout: Any = {"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": size}
     return np.dtype(layout, align=True, metadata={lifetime: list(names) for lifetime, names in lifetimes.items()})
-
-
-def _handy(size: int) -> int:
-    """Two or three times a power of two. A record of such a size is found in its array without a multiplication."""
-    return min(times << power for times in (2, 3) for power in range(2, 32) if times << power >= size)
 
 
 @inline_rule
