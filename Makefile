@@ -10,7 +10,9 @@ test: .venv/has-dev
 	$(BIN)/pytest -n 2 --dist loadfile
 
 # The rules' scripted tests, the pinned games and the other fast ones: for after an edit to the kernel.
+# They need it compiled first with the recorder and then without, so the first line has the other core begin on the second.
 quick: .venv/has-dev
+	$(BIN)/python -c 'from tests.kernel.tabletop import seasons; seasons()' 2>/dev/null &
 	$(BIN)/pytest -n 2 -q tests/kernel/test_rules_*.py tests/kernel/test_state.py tests/kernel/test_dice.py \
 		tests/kernel/test_every_rule.py tests/released/test_same_games.py
 
