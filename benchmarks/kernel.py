@@ -7,11 +7,13 @@ each first season and number of seasons that it is sent, it plays them, and prin
 import json
 import sys
 import time
+from functools import partial
 
 from sim.kernel.simulator import Simulator
 
 try:
     from sim.files.setups import read_setup
+    from sim.model.tables import TABLES
     from sim.studies.figures import COLUMNS, season_ratios
 except ImportError:
     from sim.inputs.setup import read_setup
@@ -20,10 +22,13 @@ except ImportError:
 config, settings, as_a_sweep = json.loads(sys.argv[2])
 setup = read_setup(config, {"league": sys.argv[1]} | settings)
 simulator = Simulator(setup)
+play = simulator.play  # all that the first release has
+if hasattr(simulator, "fill"):
+    play = partial(simulator.fill, tables=COLUMNS if as_a_sweep else TABLES, buffers={})
 for line in sys.stdin:
     first, seasons = map(int, line.split())
     start = time.process_time()
-    rows = simulator.play(first, seasons, *[COLUMNS] if as_a_sweep else [])
+    rows = play(first, seasons)
     if as_a_sweep:
         season_ratios(setup, rows)
-    print((time.process_time() - start) / len(rows["games"]), flush=True)
+    print((time.process_time() - start) / len(rows["games"]["game"]), flush=True)

@@ -22,22 +22,24 @@ Rows = Mapping[str, Any]  # whole seasons, in order: by table and then by column
 Counts = dict[str, np.ndarray]  # by name, a number for each season
 
 BOTH_TEAMS = ("shots", "pp_chances", "pp_goals", "sh_goals", "pim")
+TEAM_LINES = " ".join(f"home_{name} visitor_{name}" for name in ("goals", *BOTH_TEAMS))
 # All that is read of each table.
 COLUMNS = {
-    "games": "season game playoff_round ending home visitor home_goals visitor_goals "
-    + " ".join(f"home_{name} visitor_{name}" for name in BOTH_TEAMS),
+    "games": f"season game playoff_round ending home visitor {TEAM_LINES}",
     "standings": "team points league_rank playoff_round champion",
     "attempts": "season game kind number shooter_id goalie_id approach goal",
     "injuries": "season game team player_id games_out",
     "goalie_games": "season game player_id started fatigued began_fatigued",
     "house_events": "season event count playoff_count",
 }
+# Enough for the rates of games, and for how many attempts score. It takes half as long to read and count.
+FEWER_COLUMNS = {"games": f"season playoff_round ending {TEAM_LINES}", "attempts": "season game kind goal"}
 
 
-def stored_rows(scan: Scan, tables: Collection[str] = COLUMNS) -> Iterator[Rows]:
+def stored_rows(scan: Scan, columns: Mapping[str, str] = COLUMNS) -> Iterator[Rows]:
     """A stored run's rows, a part at a time. A table that the run has not is left out."""
-    kept = [table for table in tables if table in table_names(scan.results.detail)]
-    parts = zip(*(scan.parts(table, COLUMNS[table]) for table in kept), strict=True)
+    kept = [table for table in columns if table in table_names(scan.results.detail)]
+    parts = zip(*(scan.parts(table, columns[table]) for table in kept), strict=True)
     return _read_ahead(dict(zip(kept, part, strict=True)) for part in parts)
 
 
@@ -50,17 +52,15 @@ def _read_ahead(parts: Iterator[Rows]) -> Iterator[Rows]:
             yield part
 
 
-def count_seasons(setup: Setup, rows: Rows) -> Counts:
-    """Every count that these tables allow. `games` must be among them."""
+def count_seasons(setup: Setup, rows: Rows, columns: Mapping[str, str] = COLUMNS) -> Counts:
+    """Every count that these columns allow. `games` must be among the tables."""
     tables = {
-        table: {column: rows[table][column] for column in columns.split()}
-        for table, columns in COLUMNS.items()
-        if table in rows
+        table: {name: rows[table][name] for name in names.split()} for table, names in columns.items() if table in rows
     }
     seasons = _Seasons(setup, tables["games"])
     counts: Counts = {}
-    for table, columns in tables.items():
-        counts |= _COUNTERS[table](seasons, columns)
+    for table, own in tables.items():
+        counts |= _COUNTERS[table](seasons, own)
     return counts
 
 
@@ -78,12 +78,16 @@ class _Seasons:
     """The seasons that are being counted. All have the same regular-season schedule."""
 
     def __init__(self, setup: Setup, games: Columns) -> None:
-        self.setup = setup
+        self.setup, self._games = setup, games
         self.last_game = len(setup.kept) + len(setup.to_play)
         self.numbers = games["season"][np.diff(games["season"], prepend=0) != 0]
-        first_season = where(games, slice(self.last_game))
-        self.first_season = where(first_season, were_played(first_season))
-        self.playoff_games = where(games, np.flatnonzero(games["playoff_round"]))
+
+    def first_season(self) -> Columns:
+        games = where(self._games, slice(self.last_game))
+        return where(games, were_played(games))
+
+    def playoff_games(self) -> Columns:
+        return where(self._games, np.flatnonzero(self._games["playoff_round"]))
 
     def regular(self, rows: Columns) -> Columns:
         return where(rows, rows["game"] <= self.last_game)
@@ -137,7 +141,7 @@ def _standings(seasons: _Seasons, standings: Columns) -> Counts:
 
 def _playoffs(seasons: _Seasons, ranks: np.ndarray) -> Counts:
     """`ranks` is by season and team. A series is an upset if it is won by the team that was lower in the league."""
-    games = seasons.playoff_games
+    games = seasons.playoff_games()
     season = np.searchsorted(seasons.numbers, games["season"])
     home_rank, visitor_rank = ranks[season, games["home"]], ranks[season, games["visitor"]]
     series = np.column_stack([season, games["playoff_round"], np.minimum(home_rank, visitor_rank)])
@@ -162,25 +166,30 @@ def by_team(standings: Columns, column: str, teams: int) -> np.ndarray:
 
 def _attempts(seasons: _Seasons, attempts: Columns) -> Counts:
     regular, rounds = attempts["game"] <= seasons.last_game, seasons.setup.settings.rules.shootout_rounds
-    number = attempts["number"].clip(min=0) * regular
-    counts = seasons.totals(attempts, {"shootout_rounds": number & 1, "long_shootouts": number == 2 * rounds + 1})
+    counts = {}
+    if "number" in attempts:
+        number = attempts["number"].clip(min=0) * regular
+        counts = seasons.totals(attempts, {"shootout_rounds": number & 1, "long_shootouts": number == 2 * rounds + 1})
     for code, kind in enumerate(codes.ATTEMPTS):
-        own = _of_one_kind(seasons, where(attempts, np.flatnonzero(regular & (attempts["kind"] == code))))
-        counts |= {f"{kind}_{name}": values for name, values in own.items()}
+        own = where(attempts, np.flatnonzero(regular & (attempts["kind"] == code)))
+        in_a_try = {"tries": own["kind"] == code, "goals": own["goal"] == 1}
+        in_a_try |= _breakdowns(seasons.setup.league, own) if "shooter_id" in own else {}
+        counts |= {f"{kind}_{name}": values for name, values in seasons.totals(own, in_a_try).items()}
     return counts
 
 
-def _of_one_kind(seasons: _Seasons, attempts: Columns) -> Counts:
-    stars, defenseman = _ratings(seasons.setup.league.skaters, seasons.setup.league.goalies)
+def _breakdowns(league: League, attempts: Columns) -> Columns:
+    """Of each attempt: whose it was, and how he came in."""
+    stars, defenseman = _ratings(league.skaters, league.goalies)
     shooter, scored = attempts["shooter_id"], attempts["goal"] == 1
     shot, save = stars[shooter], stars[attempts["goalie_id"]]
-    whose = {"": shooter >= 0, "_defensemen": defenseman[shooter]}
-    whose |= {f"_shot:{rating:g}": shot == rating for rating in SHOT_RATINGS}
-    whose |= {f"_save:{rating:g}": save == rating for rating in SAVE_RATINGS}
-    in_a_try = {f"tries{who}": theirs for who, theirs in whose.items()}
-    in_a_try |= {f"goals{who}": theirs & scored for who, theirs in whose.items()}
+    whose = {"defensemen": defenseman[shooter]}
+    whose |= {f"shot:{rating:g}": shot == rating for rating in SHOT_RATINGS}
+    whose |= {f"save:{rating:g}": save == rating for rating in SAVE_RATINGS}
+    in_a_try = {f"tries_{who}": theirs for who, theirs in whose.items()}
+    in_a_try |= {f"goals_{who}": theirs & scored for who, theirs in whose.items()}
     in_a_try |= {name: attempts["approach"] == code for code, name in enumerate(codes.APPROACHES)}
-    return seasons.totals(attempts, in_a_try | {"approaches": attempts["approach"] != codes.NULL})
+    return in_a_try | {"approaches": attempts["approach"] != codes.NULL}
 
 
 @once_for_the_same_tuples
@@ -192,7 +201,7 @@ def _ratings(skaters: Sequence[Skater], goalies: Sequence[Goalie]) -> tuple[np.n
 
 def _injuries(seasons: _Seasons, every_injury: Columns) -> Counts:
     injuries, setup = seasons.regular(every_injury), seasons.setup
-    each = {"injuries": injuries["game"] > 0, "games_lost": games_missed(seasons.first_season, injuries)}
+    each = {"injuries": injuries["game"] > 0, "games_lost": games_missed(seasons.first_season(), injuries)}
     teams_playing = np.full(len(seasons.numbers), len(setup.league.teams) * bool(setup.to_play))
     return seasons.totals(injuries, each) | {"teams_playing": teams_playing}
 
