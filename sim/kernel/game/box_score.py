@@ -3,7 +3,7 @@
 from typing import Any
 
 from sim.kernel.game.starters import bar_if_beaten
-from sim.kernel.runtime.declaring import inline_rule, put_row, rule
+from sim.kernel.runtime.declaring import fetch, inline_rule, put_row, rule
 from sim.kernel.runtime.records import adding, new_game
 from sim.kernel.runtime.state import Game, Goalie, Side, Skater
 from sim.model.codes import HOME, LOSS, NOBODY, NULL, OVERTIME_LOSS, REGULATION, TIE, TIED, VISITOR, WIN
@@ -25,6 +25,7 @@ def append(table: Any, rows: int, row: Any) -> int:
 def open_line(g: Game, player: Any) -> None:
     """Starts a player's game afresh."""
     new_game(player)
+    fetch(player)  # his card is about to be read, a line at a time
     today = player.today
     today.season, today.game, today.team, today.player_id = g.season, g.game, player.team, player.player_id
 

@@ -77,15 +77,16 @@ def dress(g: Game, group: Group, game: int, places: int, fewest: int) -> None:
         claim = claim_to_dress(g, g.skaters[group.first + rank], game, by_pace)
         claim = either(may_dress(g, group.first + rank, claim > INJURED), claim, INJURED)
         healthy += claim > INJURED
-        g.keys[rank] = claim * 128 + (127 - rank)  # the low bits break ties by Depth, and say whose key it is
+        g.keys[rank] = claim * 128 + (127 - rank)  # the low bits break ties by Depth
+    best_to_sit = -SITTING
     for _ in range(group.size - min(max(healthy, fewest), places)):
         weakest = SITTING
         for rank in range(group.size):
-            weakest = min(weakest, g.keys[rank])
-        g.keys[127 - (weakest & 127)] = SITTING
+            weakest = min(weakest, either(g.keys[rank] > best_to_sit, g.keys[rank], SITTING))
+        best_to_sit = weakest
     count = 0
     for rank in range(group.size):
-        dressed = g.keys[rank] != SITTING
+        dressed = g.keys[rank] > best_to_sit
         g.skaters[group.first + rank].back_at = either(dressed, 0, NEVER)
         group.dressed[count] = group.first + rank
         count += dressed

@@ -19,8 +19,8 @@ def form_line(g: Game, best: int, second: int, third: int) -> None:
     best_centres = (claim_1 >= claim_2) & (not third_centres)
     better_wing = either(best_centres, second, best)
     other_wing = either(third_centres, second, third)
-    wing = either(g.skaters[better_wing].right_winger, RW, LW)
-    g.picks[wing], g.picks[RW - wing] = better_wing, other_wing
+    crossed = g.skaters[better_wing].right_winger
+    g.picks[LW], g.picks[RW] = either(crossed, other_wing, better_wing), either(crossed, better_wing, other_wing)
     g.picks[C] = either(best_centres, best, either(third_centres, third, second))
 
 

@@ -51,9 +51,9 @@ def face_off(g: Game, after_shot: bool) -> None:
     note(g, Note.FACEOFF, id_at(g, visitor), id_at(g, home), after_shot)
     theirs = faceoff_rating(g, visitor)
     won = read_faceoff_chart(g, faceoff_rating(g, home) - theirs)
-    side = g.sides[won.side]
-    side.faceoff_wins += 1
-    give_puck(g, spot_at(won.side, at_random(g, side.named[won.target])))
+    g.sides[HOME].faceoff_wins += won.side == HOME
+    g.sides[VISITOR].faceoff_wins += won.side == VISITOR
+    give_puck(g, spot_at(won.side, at_random(g, g.sides[won.side].named[won.target])))
 
 
 @inline_rule

@@ -8,6 +8,7 @@ import numpy as np
 from sim.kernel.packing.charts import pack_charts
 from sim.kernel.packing.rosters import pack_rosters
 from sim.kernel.runtime import state
+from sim.kernel.runtime.declaring import LINE_BYTES
 from sim.kernel.runtime.records import pack_settings
 from sim.model import codes
 from sim.model.house import OWNERS, Column, Counter, Event, Number, declared
@@ -16,9 +17,16 @@ from sim.model.playoffs import groupings, stages
 from sim.model.setup import Setup, own_column
 
 
+def _empty_table() -> np.ndarray:
+    """Each player's card begins a line of the processor's cache, and so takes no more of them than it must."""
+    room = np.zeros(state.GAME.itemsize + LINE_BYTES, np.uint8)
+    start = -room[: state.GAME.itemsize].view(state.GAME)["skaters"].ctypes.data % LINE_BYTES
+    return room[start : start + state.GAME.itemsize].view(state.GAME)
+
+
 def pack(setup: Setup) -> np.ndarray:
     """An array of one GAME record."""
-    table = np.zeros(1, state.GAME)
+    table = _empty_table()
     g, settings, league = table[0], setup.settings, setup.league
     g["seed"], g["season_games"], g["team_count"] = settings.seed, league.season_games, len(league.teams)
     g["places"] = league.forwards, league.defensemen

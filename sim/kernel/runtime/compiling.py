@@ -25,11 +25,11 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import lower_builtin, type_callable
 
 from sim.kernel.runtime.cache import MachineCode
-from sim.kernel.runtime.declaring import INLINE, RULES, Replacements, either, put_row, wrong_call
+from sim.kernel.runtime.declaring import INLINE, LINE_BYTES, RULES, Replacements, either, fetch, put_row, wrong_call
 from sim.kernel.runtime.pipeline import RulePipeline
 
 PLAIN_TYPES = {int: types.int64, bool: types.boolean, float: types.float64, None: types.void, np.uint64: types.uint64}
-ROWS_A_LINE = 16  # of one column, in a line of the processor's cache
+ROWS_A_LINE = LINE_BYTES // 4  # of one column
 
 _written: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()  # the functions in each of numba's libraries
 _replacements: ContextVar[Replacements] = ContextVar("replacements")  # of the kernel that is being compiled
@@ -190,6 +190,18 @@ def _spread_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         column, last = builder.add(turn, place.type(start)), place.type(len(offsets) - 1)
         column = builder.select(builder.icmp_unsigned("<", column, last), column, last)
         _prefetch(builder, builder.gep(ahead, [builder.mul(column, room)]))
+
+
+@type_callable(fetch)
+def _type_of_fetch(context: Any) -> Any:
+    return lambda part: types.void(part)
+
+
+@lower_builtin(fetch, types.Record)
+def _fetch_record(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    start, kind = builder.bitcast(args[0], cgutils.voidptr_t), signature.args[0].dtype
+    for offset in range(0, max(at + field.itemsize for field, at in kind.fields.values()), LINE_BYTES):
+        _prefetch(builder, builder.gep(start, [cgutils.int32_t(offset)]))
 
 
 def _prefetch(builder: Any, address: Any) -> None:

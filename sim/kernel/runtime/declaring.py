@@ -9,6 +9,7 @@ import numpy as np
 Function = TypeVar("Function", bound=Callable[..., Any])
 Replacements = Mapping[Callable[..., Any], Callable[..., Any]]
 
+LINE_BYTES = 64  # of the processor's cache
 PLAIN_HINTS = (int, bool, float, None, np.uint64)
 RULES: dict[Callable[..., Any], list[Any]] = {}  # every rule, with the annotations of its arguments and its result
 INLINE: set[Callable[..., Any]] = set()
@@ -33,6 +34,10 @@ def either(condition: Any, this: Any, otherwise: Any) -> Any:
     what a game costs.
     """
     return this if condition else otherwise
+
+
+def fetch(part: Any) -> None:
+    """Has the processor bring a record into its nearest cache. It changes nothing."""
 
 
 def put_row(table: Any, place: int, row: Any) -> None:

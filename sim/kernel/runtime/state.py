@@ -363,12 +363,12 @@ GAME = state(
     parts=dict(
         sides=(SIDE, 2),
         rows=record(**dict.fromkeys(TABLES, np.int64)),  # this, step, entry and recorder are the caller's to set
+        skaters=(SKATER, MOST_PLAYERS),
+        goalies=(GOALIE, MOST_PLAYERS),
         step=STEP,
         entry=ENTRY,
         logs=LOGS,
         teams=(TEAM, MAX_TEAMS),
-        skaters=(SKATER, MOST_PLAYERS),
-        goalies=(GOALIE, MOST_PLAYERS),
         house=HOUSE,
         recorder=RECORDER,
     ),
