@@ -102,8 +102,18 @@ def _numba_type(hint: Any) -> Any:
     return numba.from_dtype(get_args(hint)[1]) if get_args(hint) else PLAIN_TYPES[hint]
 
 
+class _Flags(compiler.Flags):
+    """numba compares these for each operator that it types. Only those that are set need looking at."""
+
+    def __hash__(self) -> int:
+        return len(self._values)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Flags) and self._values == other._values
+
+
 def compiler_flags(inline: bool) -> Any:
-    flags: Any = compiler.Flags()
+    flags: Any = _Flags()
     flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     flags.nrt = False  # rules allocate nothing, so they need no reference counts
     flags.error_model, flags.forceinline = "numpy", inline
