@@ -1,9 +1,11 @@
 """Prints the tables of docs/performance.md. It takes under three minutes, and needs two idle cores.
 
 A shared machine's speed drifts, so this version and the first release are timed in turns, and ranges are given.
+With --long, the runs are long enough, and have enough turns, for the drift to matter less.
 """
 
 import platform
+import sys
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -15,7 +17,8 @@ import numpy as np
 from benchmarks.floor import floor_seconds
 from benchmarks.measures import FIRST_RELEASE, PROJECT, Version, first_release
 
-SEASONS, TURNS, KERNEL_TURNS = 400, 2, range(1, 61)
+SEASONS, TURNS = (1500, 7) if "--long" in sys.argv else (500, 2)
+KERNEL_TURNS = range(1, 61)
 SIX_RULES = "referees momentum winning-streak back-to-back fights home-ice"
 
 
@@ -32,7 +35,8 @@ def beside(figure: str, pairs: Sequence[Sequence[float]], unit: str, at_least: f
     """`pairs` has the first release's time and then this version's, for each turn."""
     scale, gains = {"s": 1, "µs": 1e6}[unit], [old / new for old, new in pairs]
     old, new = (f"{span(times, scale, 1)} {unit}" for times in zip(*pairs, strict=True))
-    print(f"| {figure} | {old} | {new} | {span(gains)} × | {at_least} ×{mark(median(gains) >= at_least)} |")
+    target = f"{at_least} ×{mark(median(gains) >= at_least)}"
+    print(f"| {figure} | {old} | {new} | {span(gains)} × | {median(gains):.2f} × | {target} |")
 
 
 def alone(figure: str, shown: str, target: str, met: bool) -> None:
@@ -44,13 +48,13 @@ def main(scratch: Path) -> None:
     both = old, new
 
     print(f"{platform.platform()}, Python {platform.python_version()}\n")
-    print(f"| Figure | {FIRST_RELEASE} | Now | Speed-up | Target |\n|---|---|---|---|---|")
+    print(f"| Figure | {FIRST_RELEASE} | Now | Speed-up | Its median | Target |\n|---|---|---|---|---|---|")
     with ThreadPoolExecutor(2) as cores:  # a compile needs only one
         list(cores.map(lambda version: version.command("odds"), both))  # so that Python has compiled its source
         cold = list(cores.map(lambda version: version.play("run", 1).seconds, both))
     replay = new.command("replay", new.out, "--game", 1000, "--rolls").seconds
-    one_season = [[version.play("run", 1).seconds for version in both] for _ in range(3)]
-    start_up = np.median(one_season, axis=0)
+    one_season = [[version.play("run", 1).seconds for version in both] for _ in range(TURNS + 1)]
+    start_up = np.min(one_season, axis=0)
     beside("First compile", [cold - start_up], "s", 0.9)
     beside("A run of one season", one_season, "s", 1.5)
     comparisons = [[version.play("compare", 100) for version in both] for _ in range(TURNS)]

@@ -30,8 +30,7 @@ def inline_rule(function: Function) -> Function:
 def either(condition: Any, this: Any, otherwise: Any) -> Any:
     """For numbers and records. Compiled, it takes no branch.
 
-    Where dice decide the condition, the processor guesses a branch wrong half the time, and wrong guesses are most of
-    what a game costs.
+    Where dice decide the condition, the processor guesses a branch wrong half the time, and each wrong guess is slow.
     """
     return this if condition else otherwise
 
