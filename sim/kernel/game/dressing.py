@@ -109,11 +109,13 @@ def start_absences(g: Game, team: Team, group: Group) -> None:
     newly_out = 0
     for index in range(group.first, group.first + group.size):
         skater = g.skaters[index]
-        skater.away_until *= skater.back_at == NEVER
+        skater.away_until = either(skater.back_at == NEVER, skater.away_until, 0)
         g.picks[newly_out] = index
-        newly_out += (skater.back_at == NEVER) & (skater.away_until == 0) & is_with_team(skater, team.game)
+        newly_out += (skater.back_at == NEVER) & (skater.away_until == 0)
     for number in range(newly_out):
         skater, games = g.skaters[g.picks[number]], 0
+        if not is_with_team(skater, team.game):
+            continue
         if skater.fit_for <= team.game:
             restart_optional(g, Roll.ABSENCE, skater.player_id)
             rolled = g.charts.absence[roll(g, Roll.ABSENCE, skater.player_id, 6) - 1]

@@ -10,7 +10,7 @@ from sim.kernel.game.shift_chart import roll_shifts
 from sim.kernel.game.shifts import call_the_shift, count_ice_time, is_by_shift_chart, plan_shifts, send_out
 from sim.kernel.game.shootout import play_shootout
 from sim.kernel.game.starters import name_goalies
-from sim.kernel.game.tactics import choose_tactic, first_tactics, next_tactics, size_up_the_game, tactics_matter
+from sim.kernel.game.tactics import choose_tactic, size_up_the_game, tactics_matter
 from sim.kernel.runtime.declaring import inline_rule, rule
 from sim.kernel.runtime.dice import pick_up_dice, restart, roll_side
 from sim.kernel.runtime.events import LINEUPS, Note, Roll
@@ -46,7 +46,6 @@ def start_game(g: Game, visitor: int, home: int, dice_key: int) -> None:
     pick_up_dice(g, dice_key)
     overtime = MOST_PLAYOFF_OVERTIMES * PERIOD_CARDS if g.playoff_round else g.rules.overtime_cards
     g.last_card = REGULATION_CARDS + overtime - 1
-    g.tactics_from = first_tactics(g)
     for which in range(2):
         side = g.sides[which]
         new_game(side)
@@ -94,7 +93,7 @@ def make_changes(g: Game) -> None:
     new_period = g.card >= g.period_end
     if new_period:
         start_period(g)
-    g.next_change = next_tactics(g, call_the_shift(g))
+    g.next_change = min(call_the_shift(g), g.next_tactics[min(g.card, REGULATION_CARDS)])
     for which in range(2):
         send_out(g, g.sides[which])
         if tactics_matter(g):

@@ -67,10 +67,10 @@ def double_shift(g: Game, side: Side, shift: int, position: int) -> None:
     while on[position] == NOBODY:
         index = side.lineups[NO_BENCH_SHIFTS, first + side.double_shifts[group]]
         side.double_shifts[group] = either(side.double_shifts[group] + 1 < regulars, side.double_shifts[group] + 1, 0)
-        is_on = False
+        times_on = 0
         for other in range(5):
-            is_on |= on[other] == index
-        on[position] = NOBODY if is_on else index
+            times_on += on[other] == index
+        on[position] = either(times_on > 0, NOBODY, index)
 
 
 @rule

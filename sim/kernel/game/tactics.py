@@ -17,6 +17,7 @@ from sim.model.codes import (
     IN,
     MOST_BEHIND,
     MOST_CHANCES,
+    NEVER,
     NULL,
     OUT,
     PRESSING,
@@ -44,21 +45,13 @@ def cautious_from(g: Game) -> int:
 
 
 @inline_rule
-def first_tactics(g: Game) -> int:
-    first = cautious_from(g)
-    for deficit in range(MOST_BEHIND):
-        first = min(first, g.charts.goalie_out[deficit])
-    return first
-
-
-@inline_rule
 def tactics_matter(g: Game) -> bool:
     return g.card >= g.tactics_from
 
 
 @rule
 def choose_tactic(g: Game, side: Side) -> None:
-    """Once tactics matter, this is called at each line change, after each goal, and at `next_tactics`."""
+    """Once tactics matter, this is called at each line change, after each goal, and on the cards of `plan_tactics`."""
     behind = g.sides[side.side ^ 1].goals - side.goals
     in_regulation = g.card < REGULATION_CARDS
     side.net_empty = pulls_goalie(g, behind)
@@ -73,20 +66,19 @@ def choose_tactic(g: Game, side: Side) -> None:
         note(g, Note.TACTIC, NULL, side.side, side.tactic)
 
 
-@inline_rule
-def sooner(g: Game, change: int, card: int) -> int:
-    return either(g.card < card, min(change, card), change)
-
-
-@inline_rule
-def next_tactics(g: Game, line_change: int) -> int:
-    """The next card at which a tactic could change without a goal."""
-    if not tactics_matter(g):
-        return min(line_change, g.tactics_from)
-    change = sooner(g, line_change, cautious_from(g))
+@rule
+def plan_tactics(g: Game) -> None:
+    """Finds the cards on which a tactic could change without a goal. They are the same in every game."""
+    following = NEVER
+    for card in range(REGULATION_CARDS, -1, -1):
+        g.next_tactics[card] = following
+        changes = card == cautious_from(g)
+        for deficit in range(MOST_BEHIND):
+            changes |= (card == g.charts.goalie_out[deficit]) | (card == g.charts.goalie_back[deficit])
+        following = card if changes else following
+    g.tactics_from = cautious_from(g)
     for deficit in range(MOST_BEHIND):
-        change = sooner(g, sooner(g, change, g.charts.goalie_out[deficit]), g.charts.goalie_back[deficit])
-    return change
+        g.tactics_from = min(g.tactics_from, g.charts.goalie_out[deficit])
 
 
 @inline_rule

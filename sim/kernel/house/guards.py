@@ -4,6 +4,7 @@ from collections.abc import Callable
 from enum import Enum
 from typing import Any
 
+from numba import int64, typeof
 from numba.core.errors import TypingError
 
 from sim.kernel.house.inferring import inferred, teach
@@ -48,6 +49,16 @@ def of_kind(what: str, *kinds: type) -> Callable[[Any], Any]:
 
     teach(check, signature_for, lambda context, builder, signature, args: args[0])
     return check
+
+
+def word_of(kind: type[Enum]) -> Callable[[int], Any]:
+    """A function from the kernel's code to its word. Compiled, they are the same, so it takes no branch."""
+
+    def word(code: int) -> Any:
+        return kind(code)
+
+    teach(word, lambda _: typeof(next(iter(kind)))(int64), lambda context, builder, signature, args: args[0])
+    return word
 
 
 def not_zero(message: str) -> Any:

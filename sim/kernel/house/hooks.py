@@ -42,7 +42,7 @@ GAME = {"game": "_Game(_g, 0)"}
 TEAM = GAME | {"team": "_Team(_g, _side)"}
 PLAYER = TEAM | {"player": "_Skater(_g, _skater)"}
 ON_GOALIE = PLAYER | {"goalie": "_Team(_g, _side ^ 1).goalie"}
-A_SHOT = ON_GOALIE | {"chance": "_CHANCES[_detail & 3]", "strength": "_STRENGTHS[_detail >> 2]"}
+A_SHOT = ON_GOALIE | {"chance": "_Chance(_detail & 3)", "strength": "_Strength(_detail >> 2)"}
 
 
 class On:
@@ -64,14 +64,14 @@ class On:
     )
     penalty = Hook(
         Point.PENALTY,
-        PLAYER | {"carrier": "_Skater(_g, _detail)", "penalty": "_PENALTIES[_value]"},
+        PLAYER | {"carrier": "_Skater(_g, _detail)", "penalty": "_Penalty(_value)"},
         "penalty",
         Penalty,
         "_answer.value",
     )
     chance = Hook(
         Point.CHANCE,
-        ON_GOALIE | {"chance": "_CHANCES[_value]"},
+        ON_GOALIE | {"chance": "_Chance(_value)"},
         "chance",
         Chance,
         "_answer.value",
@@ -79,10 +79,10 @@ class On:
     )
     shot = Hook(
         Point.SHOT,
-        A_SHOT | {"result": "_SHOTS[_value]"},
+        A_SHOT | {"result": "_Shot(_SHOTS[_value])"},
         "result",
         Shot,
-        "_value if _answer == _SHOTS[_value] else _answer.value",  # a save that stands is cleared as the card says
+        "_value if _answer.value == _SHOTS[_value] else _answer.value",  # a save that stands is cleared by the card
     )
     after_goal = Hook(Point.AFTER_GOAL, A_SHOT)
     injury = Hook(Point.INJURY, PLAYER | {"games": "_value"}, "games", int, "_within(_answer, 0, 999)")

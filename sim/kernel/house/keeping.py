@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sim.kernel.runtime.declaring import inline_rule, rule
+from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import GOLDEN_RATIO, HALF, mix
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point
@@ -24,7 +24,7 @@ def record(g: Game, what: int, who: int, value: int, detail: int) -> int:
 def roll_die(g: Game, file: int, faces: int) -> int:
     """Keyed by the rule's name, the game, the card, and how many dice the rule has rolled on that card."""
     house = g.house
-    rolled = house.rolled[file] = 1 + house.rolled[file] * (house.rolled_on[file] == g.card)
+    rolled = house.rolled[file] = either(house.rolled_on[file] == g.card, house.rolled[file] + 1, 1)
     house.rolled_on[file] = g.card
     bits = mix((g.dice_key ^ house.dice_keys[file]) + np.uint64((g.card << 32) + rolled) * GOLDEN_RATIO)
     return record(g, Roll.HOUSE, file, int(((bits >> HALF) * np.uint64(faces)) >> HALF) + 1, faces)

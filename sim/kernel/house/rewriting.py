@@ -57,7 +57,8 @@ INSTEAD = {
 }
 HIDDEN = {
     **{name: getattr(views, name) for name in ("Game", "Team", "Skater", "Goalie")},
-    **{name: getattr(words, name) for name in ("CHANCES", "SHOTS", "PENALTIES", "STRENGTHS")},
+    **{name: guards.word_of(getattr(words, name)) for name in ("Chance", "Shot", "Penalty", "Strength")},
+    "SHOTS": words.SHOTS,
     **{name: getattr(keeping, name) for name in ("roll_die", "read_number", "read_column", "read_counter")},
     **{name: getattr(keeping, name) for name in ("set_counter", "count_event")},
 } | {"within": guards.within, "SURE_THING": SURE_THING, "int": int, "len": len, "range": range}
@@ -301,6 +302,9 @@ class _Function(ast.NodeTransformer):
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         node.ops = [{ast.Is: ast.Eq, ast.IsNot: ast.NotEq}.get(type(op), type(op))() for op in node.ops]
+        match node:  # `in` would take a branch for each word, and dice make those hard to guess
+            case ast.Compare(ast.Name(it), [ast.In()], [ast.Tuple(row)]) if row and all(map(self.is_a_word, row)):
+                return self.visit(self.code(node, " | ".join(f"({it} == {ast.unparse(word)})" for word in row)))
         return self.generic_visit(node)
 
     def visit_For(self, node: Any) -> Any:

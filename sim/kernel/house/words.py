@@ -2,6 +2,8 @@
 
 from enum import Enum
 
+import numpy as np
+
 from sim.model import codes
 
 
@@ -49,6 +51,6 @@ class Strength(Enum):
     PENALTY_SHOT = codes.PENALTY_SHOT
 
 
-# The word for each of the kernel's codes. Every kind of save that is not a rebound is a SAVE.
-CHANCES, PENALTIES, PENALTY_RATINGS, STRENGTHS = map(tuple, (Chance, Penalty, PenaltyRating, Strength))
-SHOTS = tuple(next((shot for shot in Shot if shot.value == code), Shot.SAVE) for code in range(codes.GOAL + 1))
+PENALTY_RATINGS = tuple(PenaltyRating)
+# For each outcome of a shot, the code of its word. Every kind of save that is not a rebound is a SAVE.
+SHOTS = np.array([code if code in [shot.value for shot in Shot] else codes.HELD for code in range(codes.GOAL + 1)])

@@ -336,7 +336,6 @@ GAME = state(
         period_start=COUNT,
         period_end=COUNT,
         last_card=COUNT,  # of the last overtime that may be played
-        tactics_from=COUNT,  # the first card on which a team may play in any but the usual way
         clock=COUNT,  # seconds from the start of the game to its latest goal, penalty or injury
         ending=COUNT,
     ),
@@ -354,6 +353,8 @@ GAME = state(
         by_player_id=(INDEX, MOST_PLAYERS),  # where each card is in `skaters` or `goalies`
     ),
     scratch=dict(
+        tactics_from=COUNT,  # the first card on which a team may play in any but the usual way
+        next_tactics=(COUNT, REGULATION_CARDS + 1),  # for each card, the next on which a tactic could change
         deck=(CODE, PERIOD_CARDS),
         result=TABLES["games"].row,
         keys=(np.int64, MAX_PLAYERS_A_TEAM),

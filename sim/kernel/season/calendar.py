@@ -8,6 +8,7 @@ from sim.kernel.game.by_hand import follow_the_scoresheet, take_team_totals
 from sim.kernel.game.dressing import set_pace
 from sim.kernel.game.periods import break_the_tie, play_periods, start_game
 from sim.kernel.game.rink import name_the_positions
+from sim.kernel.game.tactics import plan_tactics
 from sim.kernel.runtime.declaring import inline_rule, rule
 from sim.kernel.runtime.points import Point, tell_house
 from sim.kernel.runtime.records import new_season
@@ -151,6 +152,7 @@ def write_house_events(g: Game, table: Any) -> None:
 def play_seasons(table: Any, schedule: Any, first: int, count: int, out: Any) -> None:
     """Plays seasons `first` onwards into `out`, adding to the counts in `table[0].rows`."""
     g = table[0]
+    plan_tactics(g)
     for season in range(first, first + count):
         if not g.step.resumes:
             start_season(g, season)
