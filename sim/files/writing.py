@@ -125,6 +125,13 @@ def _move_all(moves: list[Move]) -> None:
         raise
 
 
+def drop_from_cache(file: Path) -> None:
+    """Tells the system that a file on disk will not be read soon, so that its memory can serve the next one."""
+    if hasattr(os, "posix_fadvise"):
+        with suppress(OSError), file.open("rb") as opened:
+            os.posix_fadvise(opened.fileno(), 0, 0, os.POSIX_FADV_DONTNEED)
+
+
 def _force_to_disk(folder: Path) -> None:
     """A file's new name is part of its folder. Windows and some network disks cannot do this for a folder."""
     with suppress(OSError):

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from sim.files.league import NEEDED_FILES
 from sim.files.setups import rule_copies, setup_files, stored_setup
-from sim.files.writing import DRAFTS, refuse_links, write_files
+from sim.files.writing import DRAFTS, drop_from_cache, refuse_links, write_files
 from sim.model.errors import InputError, shown
 from sim.model.setup import Setup
 from sim.model.tables import TABLES
@@ -36,6 +36,8 @@ RUN_KEYS = {"complete": bool, "engine": str} | {
 }
 PUT_IT_BACK = "put the file back as it was, or delete it and use --resume with the command that made the run"
 STORED_LEAGUE = (*NEEDED_FILES, "schedule.csv", "charts.toml", "NOTICE.txt")
+# A long run's largest tables would fill the machine's memory with files that nobody is reading.
+SEASONS_TO_CACHE, LARGEST_TABLES = 100, {"skater_games", "goals", "penalties"}
 
 
 def table_names(detail: str) -> list[str]:
@@ -192,6 +194,9 @@ class RunFolder:
 
     def add_part(self, part: Part, files: Mapping[str, bytes]) -> None:
         write_files(self.path, {f"{table}/{part.file_name}": content for table, content in files.items()})
+        if part.first > SEASONS_TO_CACHE:
+            for table in LARGEST_TABLES & files.keys():
+                drop_from_cache(self.file(table, part))
 
     def _remove_drafts(self) -> None:
         for drafts in self.path.glob(f"{DRAFTS}*"):

@@ -23,9 +23,10 @@ CHECKSUM_KEY = "hockeysim checksum"  # in the footer. Parquet's own checksums le
 PAGE_BYTES = 1 << 18  # it fits in a core's own cache
 # Split into bytes, small counts are mostly runs of zeros, which LZ4 packs fastest. A negative one has no zeros.
 ENCODINGS = {pa.int32(): "BYTE_STREAM_SPLIT", pa.bool_(): "PLAIN"}
-OWN_ENCODINGS = {"plus_minus": "DELTA_BINARY_PACKED", "season": "PLAIN", "sh_goals": "PLAIN", "pp_goals": "PLAIN"}
+OWN_ENCODINGS = dict.fromkeys(("plus_minus", "shots"), "DELTA_BINARY_PACKED")
+OWN_ENCODINGS |= dict.fromkeys(("season", "sh_goals", "pp_goals"), "PLAIN")
 # Minutes and seconds seldom repeat, and Snappy gives up on them sooner than LZ4. Packed bits are not worth a try.
-OWN_COMPRESSION = {"toi_s": "snappy", "time_s": "snappy", "plus_minus": "none"}
+OWN_COMPRESSION = {"toi_s": "snappy", "time_s": "snappy", "plus_minus": "none", "shots": "none"}
 MILLISECONDS_A_DAY = 86_400_000
 UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()  # the kernel counts days from year 1
 
