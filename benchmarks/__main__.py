@@ -1,23 +1,22 @@
 """Prints the tables of docs/performance.md. It takes under three minutes, and needs two idle cores.
 
 A shared machine's speed drifts, so this version and the first release are timed in turns, and ranges are given.
-With --long, the runs are long enough, and have enough turns, for the drift to matter less.
+With --long, the runs are longer and are made five times.
 """
 
 import platform
 import sys
 import tempfile
 from collections.abc import Sequence
-from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
 from benchmarks.floor import floor_seconds
-from benchmarks.measures import FIRST_RELEASE, PROJECT, Version, first_release
+from benchmarks.measures import FIRST_RELEASE, PROJECT, Version, command, first_release, play
 
-SEASONS, TURNS = (1500, 7) if "--long" in sys.argv else (500, 2)
+SEASONS, TIMES = (2000, 5) if "--long" in sys.argv else (800, 1)
 KERNEL_TURNS = range(1, 61)
 SIX_RULES = "referees momentum winning-streak back-to-back fights home-ice"
 
@@ -32,7 +31,7 @@ def mark(met: bool) -> str:
 
 
 def beside(figure: str, pairs: Sequence[Sequence[float]], unit: str, at_least: float) -> None:
-    """`pairs` has the first release's time and then this version's, for each turn."""
+    """`pairs` has the first release's time and then this version's, for each time that they were measured."""
     scale, gains = {"s": 1, "µs": 1e6}[unit], [old / new for old, new in pairs]
     old, new = (f"{span(times, scale, 1)} {unit}" for times in zip(*pairs, strict=True))
     target = f"{at_least} ×{mark(median(gains) >= at_least)}"
@@ -45,29 +44,35 @@ def alone(figure: str, shown: str, target: str, met: bool) -> None:
 
 def main(scratch: Path) -> None:
     old, new = Version(first_release(scratch / "source"), scratch / "old"), Version(PROJECT, scratch / "new")
-    both = old, new
 
     print(f"{platform.platform()}, Python {platform.python_version()}\n")
     print(f"| Figure | {FIRST_RELEASE} | Now | Speed-up | Its median | Target |\n|---|---|---|---|---|---|")
-    with ThreadPoolExecutor(2) as cores:  # a compile needs only one
-        list(cores.map(lambda version: version.command("odds"), both))  # so that Python has compiled its source
-        cold = list(cores.map(lambda version: version.play("run", 1).seconds, both))
-    replay = new.command("replay", new.out, "--game", 1000, "--rolls").seconds
-    one_season = [[version.play("run", 1).seconds for version in both] for _ in range(TURNS + 1)]
-    start_up = np.min(one_season, axis=0)
+    for process in [version.start("odds") for version in (old, new)]:  # so that Python has compiled its source
+        process.wait()
+
+    def seconds(speed_up: float, name: str, seasons: int, *more: object) -> np.ndarray:
+        costs = play({old: speed_up, new: 1}, name, seasons, *more)
+        peaks.append(costs[1].peak_bytes / 1e6)
+        return np.array([cost.seconds for cost in costs])
+
+    peaks: list[float] = []
+    cold = seconds(1, "run", 1)
+    peaks.clear()  # the compiler's memory is not a run's
+    [replay] = command({new: 1}, "replay", new.out, "--game", 1000, "--rolls")
+    one_season = [seconds(2, "run", 1) for _ in range(TIMES + 1)]
+    start_up = np.mean(one_season, axis=0)
     beside("First compile", [cold - start_up], "s", 0.9)
     beside("A run of one season", one_season, "s", 1.5)
-    comparisons = [[version.play("compare", 100) for version in both] for _ in range(TURNS)]
-    beside("The default `compare`", [[cost.seconds for cost in pair] for pair in comparisons], "s", 1.4)
+    beside("The default `compare`", [seconds(1.5, "compare", 100) for _ in range(TIMES)], "s", 1.4)
     for figure, detail, at_least in (('`detail = "seasons"`', "seasons", 1.25), ("all tables", "box", 1.4)):
-        runs = [[version.play("run", SEASONS, "--set", f"detail={detail}") for version in both] for _ in range(TURNS)]
-        a_game = [([cost.seconds for cost in pair] - start_up) / new.games() for pair in runs]
-        beside(f"`run` on two cores, {figure}, a game", a_game, "µs", at_least)
+        runs = [seconds(1.4, "run", SEASONS, "--set", f"detail={detail}") for _ in range(TIMES)]
+        beside(f"`run` of {SEASONS} seasons, {figure}", runs, "s", at_least)
+        beside("The same for each game, without start-up", (runs - start_up) / new.games(), "µs", at_least)
     disk = new.bytes_on_disk() / new.games()
-    small, large = new.play("run", 100).peak_bytes / 1e6, max(cost.peak_bytes for _, cost in runs + comparisons) / 1e6
 
     files = [str(PROJECT / f"configs/rules/{name}.py") for name in SIX_RULES.split()]
     kernels = {"six shipped rule files": new.kernel(settings={"rules.house": files})}
+    small, large = play({new: 1}, "run", 200)[0].peak_bytes / 1e6, max(peaks)  # while that one compiles
     kernels |= {"`modern.toml`": new.kernel(str(PROJECT / "configs/modern.toml")), "old": old.kernel()}
     kernels["new"], sweep = new.kernel(), new.kernel(as_a_sweep=True)
     for kernel in (*kernels.values(), sweep):
@@ -85,10 +90,10 @@ def main(scratch: Path) -> None:
         cost = median(turn[name] / turn["new"] for turn in turns)
         alone(f"Kernel with {name}", f"{cost:.3f} ×", "1.15 ×", cost <= 1.15)
     alone("A sweep's point, beside the kernel", f"{point:.2f} ×", "1.05 ×", point <= 1.05)
-    alone("The first `replay`, after a run", f"{replay:.1f} s", "5 s", replay <= 5)
+    alone("The first `replay`, after a run", f"{replay.seconds:.1f} s", "5 s", replay.seconds <= 5)
     alone("Disk, all tables", f"{disk:.0f} bytes a game", "350", disk < 350)
     alone(
-        "Peak memory: a run of 100 seasons, and the most of any above",
+        "Peak memory: a run of 200 seasons, and the most of any above",
         f"{small:.0f} and {large:.0f} MB",
         "500 MB",
         large < 500,

@@ -7,30 +7,18 @@ import shutil
 import subprocess
 import sys
 import tarfile
-from dataclasses import dataclass
+from collections.abc import Mapping
 from pathlib import Path
-from subprocess import PIPE
+from subprocess import DEVNULL, PIPE
 from typing import Any
 
 import pyarrow.dataset
 
+from benchmarks.turns import Cost, in_turns, paused
+
 PROJECT = Path(__file__).parent.parent
 FIRST_RELEASE = "13b358a"
 LEAGUE = PROJECT / "tests/released/games/thirty-two"  # the built-in league of that release
-
-# The system counts a child's peak memory from its parent's size, so commands are started by a small go-between.
-GO_BETWEEN = """
-import resource, subprocess, sys, time
-start = time.perf_counter()
-subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL, check=True)
-print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
-"""
-
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float
-    peak_bytes: int
 
 
 class Kernel:
@@ -55,24 +43,14 @@ class Version:
 
     def __init__(self, code: Path, scratch: Path) -> None:
         scratch.mkdir()
-        self.out, self.scratch = scratch / "out", scratch
+        self.out, self.errors, self.scratch = scratch / "out", scratch / "errors.txt", scratch
         self.environment = os.environ | {"PYTHONPATH": str(code), "NUMBA_CACHE_DIR": str(scratch / "cache")}
         self.environment.pop("PYTHONDONTWRITEBYTECODE", None)  # as an installed copy has its bytecode
 
-    def _python(self, *words: object) -> str:
-        command = [sys.executable, "-P", *map(str, words)]
-        done = subprocess.run(command, capture_output=True, text=True, env=self.environment, cwd=self.scratch)
-        if done.returncode:
-            sys.exit(done.stderr)
-        return done.stdout
-
-    def command(self, *arguments: object) -> Cost:
-        seconds, peak = self._python("-c", GO_BETWEEN, sys.executable, "-m", "sim", *arguments).split()
-        return Cost(float(seconds), int(peak) * (1 if sys.platform == "darwin" else 1024))
-
-    def play(self, command: str, seasons: int, *more: object) -> Cost:
-        shutil.rmtree(self.out, ignore_errors=True)
-        return self.command(command, "--league", LEAGUE, "--seasons", seasons, "--workers", 2, "--out", self.out, *more)
+    def start(self, *arguments: object) -> subprocess.Popen[bytes]:
+        command = [sys.executable, "-P", "-m", "sim", *map(str, arguments)]
+        with self.errors.open("wb") as errors:
+            return subprocess.Popen(command, stdout=DEVNULL, stderr=errors, env=self.environment, cwd=self.scratch)
 
     def kernel(self, config: str | None = None, settings: Any = None, as_a_sweep: bool = False) -> "Kernel":
         case = json.dumps([config, settings or {}, as_a_sweep])
@@ -84,6 +62,22 @@ class Version:
 
     def bytes_on_disk(self) -> int:
         return sum(file.stat().st_size for file in self.out.rglob("*") if file.is_file())
+
+
+def command(shares: Mapping[Version, float], *arguments: object) -> list[Cost]:
+    """Under each of these versions, in turns. Its share is about how long it is expected to take."""
+    processes = [paused(version.start(*arguments)) for version in shares]
+    costs = in_turns(processes, list(shares.values()))
+    for version, process in zip(shares, processes, strict=True):
+        if process.returncode:
+            sys.exit(version.errors.read_text())
+    return costs
+
+
+def play(shares: Mapping[Version, float], name: str, seasons: int, *more: object) -> list[Cost]:
+    for version in shares:
+        shutil.rmtree(version.out, ignore_errors=True)
+    return command(shares, name, "--league", LEAGUE, "--seasons", seasons, "--workers", 2, "--out", "out", *more)
 
 
 def first_release(folder: Path) -> Path:

@@ -4,7 +4,7 @@ import datetime
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 import numpy as np
@@ -83,8 +83,14 @@ def to_parquet(table: pa.Table) -> bytes:
     return bytes(_file_of(table))
 
 
+@cache
+def _memory() -> pa.MemoryPool:
+    """On Linux, Arrow's usual pool takes huge pages, and holds 60 MB more for a run than this one does."""
+    return pa.jemalloc_memory_pool() if "jemalloc" in pa.supported_memory_backends() else pa.default_memory_pool()
+
+
 def _file_of(table: pa.Table) -> pa.Buffer:
-    sink = pa.BufferOutputStream()
+    sink = pa.BufferOutputStream(_memory())
     names = table.column_names
     encodings = {field.name: ENCODINGS[field.type] for field in table.schema if field.type in ENCODINGS}
     encodings |= {name: encoding for name, encoding in OWN_ENCODINGS.items() if name in encodings}
@@ -97,6 +103,7 @@ def _file_of(table: pa.Table) -> pa.Buffer:
         compression=compression,
         data_page_size=PAGE_BYTES,
         write_statistics=False,  # a file's name says which seasons it has
+        memory_pool=_memory(),
         write_batch_size=PAGE_BYTES // 4,
     ) as writer:
         writer.write_table(table)

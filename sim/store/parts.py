@@ -8,7 +8,8 @@ from sim.model.setup import Setup
 
 # Enough that a file's overhead is small, and few enough that a part takes a fraction of a second.
 GAMES_A_PART = 20_000
-MOST_JOINED, FEWEST_TO_FOLLOW = 5, 6
+LARGEST = {"box": 1.6, "seasons": 5}  # by `detail`, in usual parts. Larger ones would take too much memory
+FEWEST_TO_FOLLOW = 8
 
 
 class Part(NamedTuple):
@@ -39,14 +40,14 @@ def seasons_a_part(setup: Setup) -> int:
 def missing_parts(setup: Setup, done: Iterable[Part]) -> Iterator[Part]:
     """Parts that fill the gaps around those that are done.
 
-    With no box scores, a part is so small that making its files is much of its cost. So a long run begins with larger
-    ones. It ends with the usual size, so that the workers finish together.
+    Every file costs some time, however small it is. So a long run begins with larger parts. It ends with the usual
+    size, so that the workers finish together.
     """
     seasons, usual, first = setup.settings.seasons, seasons_a_part(setup), 1
-    most_joined = 1 if setup.settings.detail == "box" else MOST_JOINED
+    largest = int(usual * LARGEST[setup.settings.detail])
     for stored in [*sorted(done), Part(seasons + 1, seasons + 1)]:
         while left := stored.first - first:
-            joined = min(max(left // (usual * FEWEST_TO_FOLLOW), 1), most_joined)
-            yield Part(first, first + min(usual * joined, left) - 1)
-            first += min(usual * joined, left)
+            size = min(max(left // FEWEST_TO_FOLLOW, usual), largest, left)
+            yield Part(first, first + size - 1)
+            first += size
         first = stored.last + 1

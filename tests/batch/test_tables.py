@@ -1,6 +1,7 @@
 """What a run writes."""
 
 import json
+import os
 from dataclasses import replace
 
 import pandas as pd
@@ -10,7 +11,7 @@ import sim
 from sim.files.league import read_league, write_league
 from sim.files.setups import read_setup
 from sim.model.tables import TABLES
-from sim.store.parts import FEWEST_TO_FOLLOW, MOST_JOINED, Part, missing_parts
+from sim.store.parts import FEWEST_TO_FOLLOW, Part, missing_parts
 from tests.batch.runs import assert_same_tables, parts_in
 from tests.places import SAMPLE
 
@@ -89,10 +90,21 @@ def test_missing_parts_fill_the_gaps_and_no_more(monkeypatch):
     assert list(gaps) == [(3, 6), (7, 8), (13, 16), (17, 20)]
 
 
-def test_a_long_run_without_box_scores_begins_with_larger_parts_and_ends_with_small_ones(monkeypatch):
+@pytest.mark.parametrize(("detail", "largest"), [("box", 6), ("seasons", 20)])
+def test_a_long_run_begins_with_larger_parts_and_ends_with_small_ones(monkeypatch, detail, largest):
     monkeypatch.setattr("sim.store.parts.seasons_a_part", lambda setup: 4)
-    setup = read_setup(None, {"league": SAMPLE, "seasons": 1001, "detail": "seasons"})
+    setup = read_setup(None, {"league": SAMPLE, "seasons": 1001, "detail": detail})
     parts = list(missing_parts(setup, [Part(501, 510)]))
     assert [season for part in parts for season in part.seasons] == [*range(1, 501), *range(511, 1002)]
-    assert len(parts[0].seasons) == max(len(part.seasons) for part in parts) == 4 * MOST_JOINED
+    assert len(parts[0].seasons) == max(len(part.seasons) for part in parts) == largest
     assert all(len(part.seasons) <= 4 for part in parts[-FEWEST_TO_FOLLOW:])
+
+
+@pytest.mark.skipif(not hasattr(os, "posix_fadvise"), reason="this system cannot be told")
+def test_only_the_largest_tables_of_late_seasons_leave_the_systems_cache(tmp_path, monkeypatch):
+    dropped = []
+    monkeypatch.setattr("sim.store.parts.seasons_a_part", lambda setup: 50)
+    monkeypatch.setattr(os, "posix_fadvise", lambda handle, *_: dropped.append(os.fstat(handle).st_ino))
+    run(tmp_path)
+    late = [tmp_path / table / Part(101, 120).file_name for table in ("skater_games", "goals", "penalties")]
+    assert sorted(dropped) == sorted(file.stat().st_ino for file in late)
