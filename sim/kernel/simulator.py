@@ -17,7 +17,7 @@ Rows = dict[str, np.ndarray]  # by table, an array of records
 Tables = dict[str, Columns]
 
 # Room to start with. A buffer that overflows is made larger, and the seasons are played again.
-ROWS_A_GAME = {"skater_games": 36, "goalie_games": 4, "goals": 12, "penalties": 16, "injuries": 4, "attempts": 4}
+ROWS_A_GAME = {"skater_games": 36, "goalie_games": 3, "goals": 9, "penalties": 11, "injuries": 1, "attempts": 2}
 
 
 def _buffer(table: str, rows: int) -> np.ndarray:

@@ -8,7 +8,7 @@ from sim.model.setup import Setup
 
 # Enough that a file's overhead is small, and few enough that a part takes a fraction of a second.
 GAMES_A_PART = 20_000
-LARGEST = {"box": 1.6, "seasons": 5}  # by `detail`, in usual parts. Larger ones would take too much memory
+LARGEST = {"box": 1.75, "seasons": 5}  # by `detail`, in usual parts. Larger ones would take too much memory
 FEWEST_TO_FOLLOW = 8
 
 

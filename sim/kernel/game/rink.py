@@ -15,7 +15,8 @@ from sim.model.codes import ANY, ANY2, ANY3, ANY4, LD, LW, NULL, RD, RW, C
 ALL_FORWARDS, ALL_SKATERS = 0b00111, 0b11111
 
 _FACING = (RD, C, LD, RW, LW, 0, 0, 0)
-OPPONENT = np.array([8 + position for position in _FACING] + list(_FACING), np.uint8)
+# Four bits for each spot. The next result waits for this one, and a shift is quicker than reading a table.
+OPPONENTS = sum(other << 4 * spot for spot, other in enumerate([*(8 + position for position in _FACING), *_FACING]))
 
 # Sixty divides evenly among one to five skaters, so a pick needs no branch on how many there are.
 _MEMBERS = [[position for position in range(5) if among >> position & 1] or [0] for among in range(32)]
@@ -41,7 +42,7 @@ def side_of(spot: int) -> int:
 @inline_rule
 def opponent(spot: int) -> int:
     """Rule 1.4."""
-    return OPPONENT[spot]
+    return OPPONENTS >> 4 * spot & 15
 
 
 @inline_rule

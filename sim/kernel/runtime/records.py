@@ -8,8 +8,8 @@ import numpy as np
 from sim.kernel.runtime.declaring import inline_rule
 from sim.model.settings import FILES, Section, choices
 
-# Unsigned types are for what is used as an index: numba then skips its test for a negative one.
 CODE, INDEX, SMALL, COUNT, FLAG = np.uint8, np.uint16, np.int8, np.int32, np.bool_
+WORD = np.int64  # for what every card waits on: the processor reads back a whole word soonest
 
 
 def record(**fields: Any) -> np.dtype:

@@ -10,7 +10,7 @@ from typing import Annotated, Any
 import numpy as np
 
 from sim.kernel.runtime.events import STREAMS
-from sim.kernel.runtime.records import CODE, COUNT, FLAG, INDEX, SMALL, record, settings_record, state
+from sim.kernel.runtime.records import CODE, COUNT, FLAG, INDEX, SMALL, WORD, record, settings_record, state
 from sim.model.codes import (
     CHANCES,
     LINEUP,
@@ -325,15 +325,15 @@ GAME = state(
         over=FLAG,
         has_tactics=FLAG,  # a team may press, play for the point or pull its goalie (13.1 to 13.3)
         has_push=FLAG,  # 13.6
-        puck=CODE,  # a spot: see rink.py
-        passer=INDEX,
-        ice=(INDEX, 16),  # the skater at each spot
-        card=COUNT,  # of the game, from 0
+        puck=WORD,  # a spot: see rink.py
+        passer=COUNT,
+        ice=(WORD, 16),  # the skater at each spot
+        card=WORD,  # of the game, from 0
         shift=CODE,  # of this period, from 0
         chances=COUNT,  # on this card
         next_change=COUNT,  # the next card before which skaters, goalies or tactics may change
         period=COUNT,
-        period_start=COUNT,
+        period_start=WORD,
         period_end=COUNT,
         last_card=COUNT,  # of the last overtime that may be played
         clock=COUNT,  # seconds from the start of the game to its latest goal, penalty or injury
