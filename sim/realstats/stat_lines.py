@@ -299,7 +299,7 @@ def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool
     if idle := sum(not line.games for line in lines):
         notes.say(f"Left out {counted(idle, 'row')} of {table.path.name} with no games played.")
     if scorers := [line.name for line in lines if not line.games and any(map(line.figures.get, _SCORING))]:
-        notes.warn(f"{table.path.name} gives no games played for {listed(scorers)}, whose goals and assists are lost.")
+        notes.warn(f"{table.path.name} gives no games played for {listed(scorers)}, whose other figures are lost.")
     return [line for line in lines if line.games]
 
 
