@@ -3,12 +3,13 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 from numba.core.errors import TypingError
 
 from sim import kernel
 from sim.kernel import source_files, source_hash
-from sim.kernel.runtime import cache
+from sim.kernel.runtime import cache, records
 from sim.kernel.runtime.calling import Compiled
 from sim.kernel.runtime.declaring import rule
 from sim.kernel.runtime.interpreting import interpreted
@@ -147,3 +148,17 @@ def test_a_rule_that_is_called_wrongly_is_named(caller, message):
 def test_a_fraction_is_never_dropped_on_the_way_into_a_rule():
     with pytest.raises(TypingError, match="the rule faces would drop the fraction of argument 1"):
         Compiled(play, "wrong", "fraction")(1.5)
+
+
+def after_a_write_elsewhere(table, other):
+    first = table[0]
+    first.shots = first.goals = first.lines[0] = first.pairs[0] = 1
+    table[other].game_bytes[0] = table[other].game_bytes[4] = 0
+    table[other].goals, table[other].pairs[other] = 2, 3
+    return 1000 * first.shots + 100 * first.lines[0] + 10 * first.goals + first.pairs[0]
+
+
+def test_compiled_code_sees_a_write_that_reaches_a_field_by_another_way():
+    kind = records.state(game={"shots": np.int32, "lines": (np.int16, 2)}, scratch={"goals": int, "pairs": (int, 2)})
+    compiled = Compiled(after_a_write_elsewhere, "labels", "labels")
+    assert [compiled(np.zeros(2, kind), other) for other in (0, 1)] == [23, 1111]

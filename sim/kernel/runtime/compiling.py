@@ -126,8 +126,8 @@ def _compile_into(library: Any, function: Any, args: Any, result: Any, inline: b
     copy = FunctionType(original.__code__, original.__globals__, closure=original.__closure__)
     copy.__qualname__ = f"{library.name}.{function.__name__}"
     contexts = cpu_target.typing_context, cpu_target.target_context
-    pipeline = RulePipeline if function in RULES else compiler.Compiler
-    return compiler.compile_extra(*contexts, copy, args, result, compiler_flags(inline), {}, library, pipeline).fndesc
+    flags = compiler_flags(inline)
+    return compiler.compile_extra(*contexts, copy, args, result, flags, {}, library, RulePipeline).fndesc
 
 
 def call_inside(context: Any, builder: Any, function: Any, signature: Any, args: Any, inline: bool) -> Any:

@@ -7,6 +7,7 @@ from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 
 from sim.kernel.runtime.declaring import LINE_BYTES, either, fetch, put_row
+from sim.kernel.runtime.labelling import label
 
 ROWS_A_LINE = LINE_BYTES // 4  # of one column
 
@@ -40,7 +41,8 @@ def _spread_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     room, first = builder.extract_value(columns.shape, 1), builder.gep(columns.data, [place])
     offsets, target = sorted(map(row_type.offset, row_type.fields)), first
     for offset in offsets:
-        builder.store(builder.load(cgutils.get_record_member(builder, row, offset, cgutils.int32_t)), target)
+        figure = builder.load(cgutils.get_record_member(builder, row, offset, cgutils.int32_t))
+        label(builder.store(figure, target), f"array of {table_type.dtype}")
         target = builder.gep(target, [room])
     # The processor cannot foresee so many columns. So each row asks for a later line of one of them, in turn.
     turn, ahead = builder.urem(place, place.type(ROWS_A_LINE)), builder.gep(first, [place.type(2 * ROWS_A_LINE)])
