@@ -109,9 +109,10 @@ def start_absences(g: Game, team: Team, group: Group) -> None:
     newly_out = 0
     for index in range(group.first, group.first + group.size):
         skater = g.skaters[index]
-        skater.away_until = either(skater.back_at == NEVER, skater.away_until, 0)
+        sits = skater.back_at == NEVER
         g.picks[newly_out] = index
-        newly_out += (skater.back_at == NEVER) & (skater.away_until == 0)
+        newly_out += sits & (skater.away_until == 0)
+        skater.away_until *= sits
     for number in range(newly_out):
         skater, games = g.skaters[g.picks[number]], 0
         if not is_with_team(skater, team.game):

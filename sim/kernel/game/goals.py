@@ -24,6 +24,9 @@ from sim.model.codes import (
     VISITOR,
 )
 
+# A claim to an assist is a place in line and a skater, in one number. The lowest is the best, and is the passer's.
+NO_CLAIM = (99 << 16) + NOBODY
+
 
 @inline_rule
 def count_shot(g: Game, on_goal: bool) -> None:
@@ -46,41 +49,23 @@ def read_shot(g: Game, kind: int, strength: int, plus_counts: bool) -> int:
     return outcome
 
 
-@inline_rule
-def assist_rating(g: Game, index: int, stars_count: bool) -> int:
-    return g.skaters[index].assist - (g.skaters[index].assist_star & stars_count)
-
-
-@rule
-def put_playmakers_first(g: Game, start: int, end: int, stars_count: bool) -> None:
-    """Rule 13.12: of these `g.picks`, those with the best Assist rating move to the front."""
-    for place in range(start, end):
-        index = g.picks[place]
-        if assist_rating(g, index, stars_count) == BEST_ASSIST:
-            for later in range(place, start, -1):
-                g.picks[later] = g.picks[later - 1]
-            g.picks[start] = index
-            start += 1
-
-
 @rule
 def give_assists(g: Game, stars_count: bool) -> None:
-    """Rule 7.2, for the goal that is being logged."""
-    card, scorer, credited = draw_split_card(g, Roll.ASSISTS), g.ice[g.puck], int(g.passer != NOBODY)
-    g.picks[0], named = g.passer, 0  # a bit for each position that has earned one
+    """Rules 7.2 and 13.12, for the goal that is being logged."""
+    card, scorer = draw_split_card(g, Roll.ASSISTS), g.ice[g.puck]
+    best, next_best = either(g.passer != NOBODY, g.passer, NO_CLAIM), NO_CLAIM
+    named = 0  # a bit for each position that has earned one
     for number in range(5):
         entry = card.assists[number]
         index = g.ice[spot_at(side_of(g.puck), entry.position)]
-        good_enough = (index != NOBODY) & (assist_rating(g, index, stars_count) >= entry.rating)
-        credited_already = (named >> entry.position & 1) | (index == g.passer)
+        rating = g.skaters[index].assist - (g.skaters[index].assist_star & stars_count)
+        good_enough = (index != NOBODY) & (rating >= entry.rating)
+        credited_already = (named >> entry.position & 1) | (index == g.passer) | (index == scorer)
         named |= good_enough << entry.position
-        g.picks[credited] = index
-        credited += good_enough & (index != scorer) & (not credited_already)
-    if g.rules.playmakers_first:
-        put_playmakers_first(g, int(g.passer != NOBODY), credited, stars_count)
-    credited = min(credited, card.most_assists)
-    first = g.skaters[either(credited > 0, g.picks[0], NOBODY)]
-    second = g.skaters[either(credited > 1, g.picks[1], NOBODY)]
+        place = number + either(g.rules.playmakers_first & (rating == BEST_ASSIST), 1, 6)
+        claim = either(good_enough & (not credited_already), (place << 16) + index, NO_CLAIM)
+        best, next_best = min(best, claim), min(next_best, max(best, claim))
+    first, second = g.skaters[best & 0xFFFF], g.skaters[either(card.most_assists > 1, next_best & 0xFFFF, NOBODY)]
     first.today.assists += 1
     second.today.assists += 1
     goal = g.logs.goals[g.logs.goal_count]
