@@ -60,6 +60,7 @@ WIN, LOSS, OVERTIME_LOSS, TIED = range(4)
 FIRST_PAIR, LINEUP = 9, 13
 ON_BENCH, UNPLACED = 13, 14
 SHIFTS, MOST_BEHIND = 6, 3  # shifts to a period (13.4); the largest deficit that 13.6 and 13.8 tell apart
+FOURTH_LINE, THIRD_PAIR = 3, 2  # counted from 0. They are the bench
 BEST_ASSIST = 9
 NO_BENCH_SHIFTS = 3  # a side has a lineup for each period, and then this one
 

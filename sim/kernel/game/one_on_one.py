@@ -15,7 +15,6 @@ from sim.model.codes import (
     FORWARDS,
     GOAL,
     GOALIE_RATING,
-    HELD_IF_FRESH,
     IN_PLAY,
     IN_SHOOTOUT,
     NULL,
@@ -84,8 +83,7 @@ def goalie_odds(goalie: Goalie) -> int:
     odds = 0
     for row in range(11):
         result = goalie.column[row]
-        beaten = (result.outcome == GOAL) | ((result.outcome == HELD_IF_FRESH) & goalie.fatigued)
-        odds += ways_to_roll(row) * result.split * beaten
+        odds += ways_to_roll(row) * result.splits[0] * (result.outcomes[int(goalie.fatigued)] == GOAL)
     return odds
 
 
@@ -102,7 +100,7 @@ def shootout_odds(g: Game, shooter: Skater, goalie: Goalie, on_his_card: int) ->
         else:
             result = shooter.shooting[REB, row]
             scores = (result.outcome == GOAL) | ((result.outcome == REBOUND) & g.rules.one_on_one_rebound_goal)
-            chance = result.split * (720 * scores + on_his_card * (result.outcome == GOALIE_RATING))
-            chance *= result.plus <= plus_counts_alone(g, shooter)
+            faces = max(result.splits[int(plus_counts_alone(g, shooter))], 0)
+            chance = faces * (720 * scores + on_his_card * (result.outcome == GOALIE_RATING))
         odds += ways_to_roll(row) * chance
     return odds

@@ -34,7 +34,8 @@ def pack_charts(packed: Any, charts: Charts, rules: Rules) -> None:
     packed["injury_length"] = [codes.INJURIES.index(length) for length in charts["injury_length"]["rolls"]]
     packed["net_approach"] = [codes.APPROACHES.index(approach) for approach in charts["net_approach"]["rolls"]]
     packed["outcome"] = [charts["outcome"][STAR_SPELLINGS[halves / 2]] for halves in range(7)]
-    packed["shifts"] = [[_units(shift) for shift in charts["shifts"][roll]] for roll in "123456"]
+    for roll, row in enumerate(packed["shifts"], 1):
+        _pack_shift_row(row, charts["shifts"][str(roll)])
     first, last = _cards_without_goalie(charts, rules)
     packed["goalie_out"] = [codes.REGULATION_CARDS - left for left in first]
     packed["goalie_back"] = [codes.REGULATION_CARDS - max(left - 1, 0) for left in last]
@@ -54,9 +55,11 @@ def power_play_chart(charts: Charts, rules: Rules) -> dict[str, Any]:
     return charts["two_unit_power_play" if rules.two_units else "power_play"]
 
 
-def _units(shift: str) -> list[int]:
-    """Rule 13.4: the line or pair at each position, from 0."""
-    return [int(unit) - 1 for unit in shift.replace("-", "")]
+def _pack_shift_row(row: Any, shifts: Sequence[str]) -> None:
+    """Rule 13.4."""
+    row["units"] = [[int(unit) - 1 for unit in shift.replace("-", "")] for shift in shifts]
+    shift, position = (row["units"] == [codes.FOURTH_LINE] * 3 + [codes.THIRD_PAIR] * 2).nonzero()
+    row["bench_count"], row["bench"][: len(shift)] = len(shift), 8 * shift + position
 
 
 def _cards_without_goalie(charts: Charts, rules: Rules) -> tuple[list[int], list[int]]:

@@ -116,7 +116,20 @@ def pack_rosters(g: Any, setup: Setup) -> None:
 
 @lru_cache(maxsize=20_000)
 def _shots(column: Column, bonus: int) -> bytes:
-    return np.array([shot_as_played(result, bonus) for result in column], state.SHOT).tobytes()
+    """Rule 6.1."""
+    shots = (shot_as_played(result, bonus) for result in column)
+    rows = [(shot.outcome, (codes.NULL if shot.plus else shot.split, shot.split)) for shot in shots]
+    return np.array(rows, state.SHOT).tobytes()
+
+
+@lru_cache(maxsize=2_000)
+def _saves(column: Column, bonus: int) -> bytes:
+    """Rules 6.4 and 9.4."""
+    rows = []
+    for outcome, _, split in (shot_as_played(result, bonus) for result in column):
+        outcomes = (codes.HELD, codes.GOAL) if outcome == codes.HELD_IF_FRESH else (outcome, outcome)
+        rows.append((outcomes, (codes.NULL if outcome == codes.GOALIE_PENALTY else split, split)))
+    return np.array(rows, state.SAVE).tobytes()
 
 
 @lru_cache(maxsize=20_000)
@@ -165,8 +178,8 @@ def _pack_skaters(packed: np.ndarray, cards: Sequence[Card], setup: Setup) -> No
 
 
 def _pack_goalies(packed: np.ndarray, goalies: Sequence[Goalie], calendars: dict[str, Calendar], bonus: int) -> None:
-    columns = b"".join(_shots(goalie.rolls, bonus) for goalie in goalies)
-    packed["column"] = np.frombuffer(columns, state.SHOT).reshape(-1, 11)
+    columns = b"".join(_saves(goalie.rolls, bonus) for goalie in goalies)
+    packed["column"] = np.frombuffer(columns, state.SAVE).reshape(-1, 11)
     packed["save_stars"] = [round(2 * goalie.save_stars) for goalie in goalies]
     packed["fatigue"] = [goalie.fatigue for goalie in goalies]
     packed["allowance"] = [calendars[goalie.team].allowance(goalie) for goalie in goalies]

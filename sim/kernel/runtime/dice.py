@@ -121,8 +121,8 @@ def roll_side(g: Game, purpose: int) -> int:
 
 @inline_rule
 def misses_split(g: Game, wanted: bool, purpose: int, split: int) -> bool:
-    """A result with no split has one of 20, and needs no roll."""
-    die = record_if(g, wanted & (split < 20), purpose, NULL, below(g, stream_of(purpose), 20) + 1, split)
+    """A result with no split has one of 20, and one that does not count has NULL. Neither needs a roll."""
+    die = record_if(g, wanted & (NULL < split < 20), purpose, NULL, below(g, stream_of(purpose), 20) + 1, split)
     return die > split
 
 

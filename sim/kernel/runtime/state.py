@@ -38,7 +38,9 @@ MOST_EVENTS = 300_000
 # ---- Cards and charts ----
 
 PLAY = record(play=CODE, kind=CODE, target=CODE, split=CODE)
-SHOT = record(outcome=CODE, plus=FLAG, split=CODE)
+# A split is NULL where its result does not count, and no d20 is within that.
+SHOT = record(outcome=CODE, splits=(SMALL, 2))  # where a plus sign does not count, and where it does
+SAVE = record(outcomes=(CODE, 2), splits=(SMALL, 2))  # fresh and fatigued; where he may not be penalised, and may
 NAMED = record(side=CODE, target=CODE)  # side: VISITOR or HOME on the face-off chart; 0 for O and 1 for D on a card
 ACTION_CARD = record(plays=(PLAY, 2), injury=FLAG)
 SPLIT_CARD = record(
@@ -46,6 +48,11 @@ SPLIT_CARD = record(
 )
 SHOT_LIST = record(count=SMALL, shots=(PLAY, 8))
 POWER_PLAY_ROW = record(test=CODE, at_least=SMALL, short_handed=SMALL, strong=SHOT_LIST, weak=SHOT_LIST)
+SHIFT_ROW = record(
+    units=(CODE, (SHIFTS, 5)),  # for each shift and position: the line or pair, from 0
+    bench_count=SMALL,
+    bench=(CODE, SHIFTS * 5),  # the places of line 4 and pair 3, as 8 * shift + position. Only they can be empty
+)
 GAMES_OUT = record(dice=COUNT, faces=COUNT, plus=COUNT)
 
 CHARTS = record(
@@ -61,7 +68,7 @@ CHARTS = record(
     injury_length=(CODE, 11),
     net_approach=(CODE, 11),
     outcome=(SMALL, (7, 9)),
-    shifts=(CODE, (6, SHIFTS, 5)),  # for each roll, shift and position: the line or pair, from 0
+    shifts=(SHIFT_ROW, 6),
     goalie_out=(SMALL, MOST_BEHIND),  # for each deficit, by 13.2 or 13.8: the first card with an empty net
     goalie_back=(SMALL, MOST_BEHIND),  # and the first after that with the goalie in
     absence=(SMALL, 6),
@@ -137,7 +144,7 @@ GOALIE = state(
         period_goals=COUNT,
         regulation_goals=COUNT,
     ),
-    packed=dict(PLAYER, column=(SHOT, 11), save_stars=CODE, fatigue=COUNT, allowance=COUNT),
+    packed=dict(PLAYER, column=(SAVE, 11), save_stars=CODE, fatigue=COUNT, allowance=COUNT),
 )
 
 # A team's forwards, or its defensemen. They stand together in `skaters`, by Depth, so the lower index is the better.
@@ -235,7 +242,7 @@ SIDE = state(
         lineups=(INDEX, (4, LINEUP)),  # for each period with its bench shifts, and then with none
         line_order=(CODE, 3),
         pair_order=(CODE, 2),
-        units=(INDEX, (4, 5)),  # for each line and pair, the skater at each position (13.4)
+        units=(INDEX, (5, 4)),  # for each position, its skater in each line or pair (13.4)
         shifts=(INDEX, (SHIFTS, 5)),  # the five for each shift of this period
         shooting_order=(INDEX, 18),
     ),
