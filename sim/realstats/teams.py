@@ -55,7 +55,9 @@ def teams_named(labels: list[str], path: Path, year: int | None) -> list[Team]:
             teams.setdefault(club.code, Team(team=code, name=name))
         else:
             spelled = label.upper() if _CODE.fullmatch(label) and label.islower() else label
-            teams.setdefault(team_key(label), Team(team=spelled, name=spelled))
+            known = teams.get(team_key(label))
+            if not known or (_CODE.fullmatch(label) and not _CODE.fullmatch(known.team)):  # ALD is better than "ALD."
+                teams[team_key(label)] = Team(team=spelled, name=spelled)
     _check_count(len(teams), path)
     return sorted(_with_codes(list(teams.values())), key=lambda team: team.team)
 

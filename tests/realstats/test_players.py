@@ -102,3 +102,8 @@ def test_a_teams_file_gives_names_and_divisions(tmp_path):
         ("ELM", "Elm City", "West", "Park"),
     ]
     assert said(season, "no players: YEW")
+
+
+def test_a_stray_dot_in_the_first_row_does_not_name_the_team(tmp_path):
+    season = read(tmp_path, SKATERS.replace("Ann Ash,OAK", "Ann Ash,OAK."))
+    assert [(team.team, team.name) for team in season.teams] == [("ELM", "ELM"), ("OAK", "OAK")]
