@@ -81,6 +81,7 @@ def test_seasons_may_be_mixed(source, tmp_path):
         ([*PICKS, ["Wolves", STAR.name]], f"{STAR.name} is taken twice; Ice Dogs has him already .*row 2"),
         (PICKS[:-3], "Wolves has a short roster, with 0 goalies"),
         (PICKS[:20], "a league has 2 to 128 teams"),
+        ([], r"\.csv lists no players"),
     ],
 )
 def test_rosters_that_cannot_be_write_nothing(source, tmp_path, rows, message):

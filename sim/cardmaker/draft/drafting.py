@@ -27,7 +27,9 @@ def draft_league(
     leagues = {str(folder): read_league(str(folder)) for folder in folders}
     first, men = leagues[str(folders[0])], prospects(leagues)
     if isinstance(picked_by, Path):
-        return drafted_league(as_picked(read_picks(picked_by), men, tell), first, name, tell)
+        if not (picks := read_picks(picked_by)):
+            raise InputError(f"{picked_by} lists no players")
+        return drafted_league(as_picked(picks, men, tell), first, name, tell)
     try:
         teams = whole(2, MAX_TEAMS)(picked_by)
     except Unfit as fault:
