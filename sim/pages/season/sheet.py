@@ -68,7 +68,7 @@ def _lines(g: Any, side: Any, names: dict[int, str]) -> dict[str, Any]:
 
 def _by_shift_chart(season: Ongoing, side: int, names: dict[int, str]) -> dict[str, Any]:
     """Rule 13.4. A shift is written as the chart writes it, with the name of any man who fills an empty place."""
-    units = season.g["skaters"]["player_id"][season.g["sides"][side]["units"]].tolist()
+    units = season.g["skaters"]["player_id"][season.g["sides"][side]["units"].T].tolist()
 
     def written(shift: list[int]) -> str:
         places = [
