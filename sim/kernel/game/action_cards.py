@@ -4,7 +4,7 @@ from sim.kernel.game.chances import play_chances
 from sim.kernel.game.injuries import check_for_injury
 from sim.kernel.game.penalties import call_penalty
 from sim.kernel.game.puck import face_off, loose_puck, move_puck
-from sim.kernel.game.rink import id_at, opponent, side_of, skater_at
+from sim.kernel.game.rink import id_at, opponent, skater_at
 from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import below, misses_split, restart, roll_row_if
 from sim.kernel.runtime.events import DECK, PLAY, Roll
@@ -39,7 +39,7 @@ def is_a_foul(g: Game, action: Play, result: Play) -> bool:
     foul, defender = result.play == PENALTY and not misses_split(g, True, Roll.SPLIT, result.split), opponent(g.puck)
     if action.play != DEFENSE:
         return foul
-    return ask_house(g, Point.CHECK, side_of(defender), g.ice[defender], g.ice[g.puck], foul) != 0
+    return ask_house(g, Point.CHECK, g.attacking ^ 1, g.ice[defender], g.ice[g.puck], foul) != 0
 
 
 @inline_rule
@@ -51,7 +51,7 @@ def play_card(g: Game) -> None:
         face_off(g, False)
     drawn = record_if(g, True, Roll.ACTION_CARD, id_at(g, g.puck), g.deck[g.card - g.period_start], g.card)
     card = g.charts.action_deck[drawn]
-    action = card.plays[side_of(g.puck)]
+    action = card.plays[g.attacking]
     result = read_column(g, action)
     if is_a_foul(g, action, result):
         if call_penalty(g):

@@ -2,8 +2,8 @@
 
 from sim.kernel.game.goals import count_shot, score
 from sim.kernel.game.one_on_one import skate_in
-from sim.kernel.game.puck import give_puck, lose_puck
-from sim.kernel.game.rink import attackers, defenders, id_at, opponent, side_of, skater_at, spot_at
+from sim.kernel.game.puck import lose_puck, turn_over
+from sim.kernel.game.rink import attackers, defenders, id_at, opponent, skater_at, spot_at
 from sim.kernel.game.shots import shoot
 from sim.kernel.game.tactics import chance_as_played, is_dumped_in, with_the_push
 from sim.kernel.runtime.declaring import either, inline_rule, rule
@@ -40,11 +40,11 @@ def tries_to_penetrate(g: Game, kind: int) -> bool:
 def gets_inside(g: Game) -> bool:
     """Rule 5.3."""
     die = roll(g, Roll.DEFENDER, NULL, 6)
-    spot = either(die <= 2, opponent(g.puck), spot_at(side_of(g.puck) ^ 1, either(die <= 4, LD, RD)))
+    spot = either(die <= 2, opponent(g.puck), spot_at(g.attacking ^ 1, either(die <= 4, LD, RD)))
     highest = g.charts.penetration[skater_at(g, g.puck).penetration - 1, skater_at(g, spot).defense - 1]
     if rolls_within(g, Roll.PENETRATION, id_at(g, spot), 20, highest):
         return True
-    give_puck(g, spot)
+    turn_over(g, spot)
     return False
 
 
@@ -80,7 +80,7 @@ def take_chance(g: Game, as_written: int) -> int:
     if g.has_push:
         kind = with_the_push(g, attackers(g), kind)
     note(g, Note.CHANCE, id_at(g, g.puck), kind, as_written)
-    kind = ask_house(g, Point.CHANCE, side_of(g.puck), g.ice[g.puck], 0, kind)
+    kind = ask_house(g, Point.CHANCE, g.attacking, g.ice[g.puck], 0, kind)
     if kind == NO_CHANCE:
         return lose_puck(g)
     if g.has_tactics and defenders(g).net_empty:

@@ -3,7 +3,7 @@
 from sim.kernel.game.clock import card_of_power_play_goal, stamp, time_the_goal
 from sim.kernel.game.columns import read_goalie, read_shooter
 from sim.kernel.game.fatigue import allow_goal
-from sim.kernel.game.rink import attackers, defenders, goalie_facing_puck, id_at, side_of, skater_at, spot_at
+from sim.kernel.game.rink import attackers, defenders, goalie_facing_puck, id_at, skater_at, spot_at
 from sim.kernel.game.tactics import size_up_the_game, tactics_matter
 from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card
@@ -44,7 +44,7 @@ def read_shot(g: Game, kind: int, strength: int, plus_counts: bool) -> int:
     outcome = read_shooter(g, skater_at(g, g.puck), kind, plus_counts, False)
     may_be_penalised = (strength == EVEN_STRENGTH) & g.rules.goalie_penalties
     outcome = read_goalie(g, goalie_facing_puck(g), outcome, may_be_penalised, False)
-    outcome = ask_house(g, Point.SHOT, side_of(g.puck), g.ice[g.puck], shot_detail(kind, strength), outcome)
+    outcome = ask_house(g, Point.SHOT, g.attacking, g.ice[g.puck], shot_detail(kind, strength), outcome)
     count_shot(g, outcome != MISSED)
     return outcome
 
@@ -57,7 +57,7 @@ def give_assists(g: Game, stars_count: bool) -> None:
     named = 0  # a bit for each position that has earned one
     for number in range(5):
         entry = card.assists[number]
-        index = g.ice[spot_at(side_of(g.puck), entry.position)]
+        index = g.ice[spot_at(g.attacking, entry.position)]
         rating = g.skaters[index].assist - (g.skaters[index].assist_star & stars_count)
         good_enough = (index != NOBODY) & (rating >= entry.rating)
         credited_already = (named >> entry.position & 1) | (index == g.passer) | (index == scorer)
@@ -75,7 +75,7 @@ def give_assists(g: Game, stars_count: bool) -> None:
 @inline_rule
 def give_plus_minus(g: Game) -> None:
     """Rule 7.3."""
-    scoring = side_of(g.puck)
+    scoring = g.attacking
     for position in range(5):
         skater_at(g, spot_at(scoring, position)).today.plus_minus += 1
         skater_at(g, spot_at(scoring ^ 1, position)).today.plus_minus -= 1

@@ -65,7 +65,7 @@ def call_penalty(g: Game) -> bool:
 @rule
 def call_goalie_penalty(g: Game) -> None:
     """Rule 8.8."""
-    goalie, attacking = goalie_facing_puck(g).today, side_of(g.puck)
+    goalie, attacking = goalie_facing_puck(g).today, g.attacking
     goalie.pim += charge_penalty(g, defenders(g), goalie.player_id, ON_GOALIE)
     die = roll(g, Roll.RETALIATION, NULL, 6)
     for position in range(5):

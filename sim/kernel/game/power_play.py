@@ -96,10 +96,10 @@ def short_handed_breakaway(g: Game, killers: Side, row: PowerPlayRow, strong: bo
 
 
 @rule
-def listed_shot_scores(g: Game, spot: int, kind: int, strength: int) -> bool:
+def listed_shot_scores(g: Game, side: Side, position: int, kind: int, strength: int) -> bool:
     """Rule 8.5: anything but a goal leads to nothing."""
-    g.puck, g.passer = spot, NOBODY
-    note(g, Note.CHANCE, id_at(g, spot), kind, kind)
+    g.attacking, g.puck, g.passer = side.side, spot_at(side.side, position), NOBODY
+    note(g, Note.CHANCE, id_at(g, g.puck), kind, kind)
     return read_shot(g, kind, strength, strength == POWER_PLAY) == GOAL
 
 
@@ -109,12 +109,12 @@ def play_the_chart(g: Game, side: Side, killers: Side) -> int:
     row = g.charts.power_play[roll(g, Roll.POWER_PLAY, NULL, 20) - 1]
     strong, card = killers_are_strong(g, killers, row), g.card
     away = short_handed_breakaway(g, killers, row, strong)
-    if away != NULL and listed_shot_scores(g, spot_at(killers.side, away), BKW, SHORT_HANDED):
+    if away != NULL and listed_shot_scores(g, killers, away, BKW, SHORT_HANDED):
         card = score(g, BKW, SHORT_HANDED)
     listed = row.strong if strong else row.weak
     for number in range(0 if g.over else listed.count):
         shot = listed.shots[number]
-        if listed_shot_scores(g, spot_at(side.side, at_random(g, side.named[shot.target])), shot.kind, POWER_PLAY):
+        if listed_shot_scores(g, side, at_random(g, side.named[shot.target]), shot.kind, POWER_PLAY):
             return score(g, shot.kind, POWER_PLAY)
     return card
 

@@ -21,14 +21,21 @@ from sim.model.codes import DRIVE, HIS_OPPONENT, HOME, NO_CHANCE, NOBODY, NULL, 
 
 
 @inline_rule
-def give_puck(g: Game, spot: int) -> None:
-    g.puck = spot
-    note(g, Note.PUCK, id_at(g, spot), 0, 0)
+def give_puck(g: Game, side: int, position: int) -> None:
+    g.attacking, g.puck = side, spot_at(side, position)
+    note(g, Note.PUCK, id_at(g, g.puck), 0, 0)
+
+
+@inline_rule
+def turn_over(g: Game, defender: int) -> None:
+    """To the defender at that spot."""
+    g.attacking, g.puck = g.attacking ^ 1, defender
+    note(g, Note.PUCK, id_at(g, g.puck), 0, 0)
 
 
 @inline_rule
 def lose_puck(g: Game) -> int:
-    give_puck(g, opponent(g.puck))
+    turn_over(g, opponent(g.puck))
     return NO_CHANCE
 
 
@@ -53,24 +60,24 @@ def face_off(g: Game, after_shot: bool) -> None:
     won = read_faceoff_chart(g, faceoff_rating(g, home) - theirs)
     g.sides[HOME].faceoff_wins += won.side == HOME
     g.sides[VISITOR].faceoff_wins += won.side == VISITOR
-    give_puck(g, spot_at(won.side, at_random(g, g.sides[won.side].named[won.target])))
+    give_puck(g, won.side, at_random(g, g.sides[won.side].named[won.target]))
 
 
 @inline_rule
 def face_off_in_zone(g: Game) -> int:
     """Rule 4.1: attackers who win it have an outside shot with the option to penetrate."""
-    attacking = side_of(g.puck)
+    shooters = g.attacking
     face_off(g, True)
-    return DRIVE if (side_of(g.puck) == attacking) & g.rules.zone_faceoff_shot else NO_CHANCE
+    return DRIVE if (g.attacking == shooters) & g.rules.zone_faceoff_shot else NO_CHANCE
 
 
 @inline_rule
 def give_puck_to_named(g: Game, named: Named) -> None:
     """Rules 4.2, 4.4 and 6.3: an entry of a split card."""
-    side = side_of(g.puck) ^ named.side
+    side = g.attacking ^ named.side
     among = g.sides[side].named[named.target]
     if among:
-        give_puck(g, spot_at(side, at_random(g, among)))
+        give_puck(g, side, at_random(g, among))
     else:
         note(g, Note.NOBODY_NAMED, NULL, named.target, 0)
         lose_puck(g)
@@ -93,8 +100,9 @@ def move_puck(g: Game, result: Play, from_passing_column: bool) -> int:
     if among == 0:
         note(g, Note.NOBODY_NAMED, NULL, target, 0)
         return lose_puck(g)
-    receiver = spot_at(side.side, at_random(g, among))
+    receiver = spot_at(g.attacking, at_random(g, among))
     g.puck = either(target == HIS_OPPONENT, opponent(carrier), receiver)
+    g.attacking ^= target == HIS_OPPONENT
     g.passer = either(receiver == carrier, NOBODY, g.ice[carrier])
     record_if(g, target == HIS_OPPONENT, Note.PUCK, id_at(g, g.puck), 0, 0)
     record_if(g, receiver != carrier, Note.PASS, id_at(g, carrier), id_at(g, g.puck), 0)

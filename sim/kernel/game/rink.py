@@ -57,12 +57,12 @@ def id_at(g: Game, spot: int) -> int:
 
 @inline_rule
 def attackers(g: Game) -> Side:
-    return g.sides[side_of(g.puck)]
+    return g.sides[g.attacking]
 
 
 @inline_rule
 def defenders(g: Game) -> Side:
-    return g.sides[side_of(g.puck) ^ 1]
+    return g.sides[g.attacking ^ 1]
 
 
 @inline_rule

@@ -2,8 +2,8 @@
 
 from sim.kernel.game.goals import read_shot, score
 from sim.kernel.game.penalties import call_goalie_penalty
-from sim.kernel.game.puck import face_off_in_zone, give_puck, give_puck_to_named
-from sim.kernel.game.rink import attackers, highest_of, opponent, side_of, skater_at, spot_at
+from sim.kernel.game.puck import face_off_in_zone, give_puck_to_named, turn_over
+from sim.kernel.game.rink import attackers, highest_of, opponent, skater_at, spot_at
 from sim.kernel.runtime.declaring import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card, roll_if
 from sim.kernel.runtime.events import Roll
@@ -27,7 +27,7 @@ from sim.model.codes import (
 def best_placed_defender(g: Game) -> int:
     """Rule 6.2, on a 6."""
     for position in range(5):
-        spot = spot_at(side_of(g.puck) ^ 1, position)
+        spot = spot_at(g.attacking ^ 1, position)
         g.keys[position] = skater_at(g, spot).offense - skater_at(g, opponent(spot)).defense
     return highest_of(g, 5)
 
@@ -39,16 +39,16 @@ def clear_puck(g: Game, outcome: int) -> int:
     position = either(to_any, roll_if(g, to_any, Roll.CLEARANCE, NULL, 6) - 1, outcome)
     if position == RD + 1:
         position = best_placed_defender(g)
-    give_puck(g, either(outcome == MISSED, opponent(g.puck), spot_at(side_of(g.puck) ^ 1, position)))
+    turn_over(g, either(outcome == MISSED, opponent(g.puck), spot_at(g.attacking ^ 1, position)))
     return NO_CHANCE
 
 
 @inline_rule
 def rebound(g: Game) -> int:
     """Rule 6.3."""
-    attacking = side_of(g.puck)
+    shooters = g.attacking
     give_puck_to_named(g, draw_split_card(g, Roll.REBOUND).rebound)
-    return REB if side_of(g.puck) == attacking else NO_CHANCE
+    return REB if g.attacking == shooters else NO_CHANCE
 
 
 @inline_rule

@@ -333,6 +333,7 @@ GAME = state(
         has_tactics=FLAG,  # a team may press, play for the point or pull its goalie (13.1 to 13.3)
         has_push=FLAG,  # 13.6
         puck=WORD,  # a spot: see rink.py
+        attacking=WORD,  # the side that has it. That is known sooner than the spot, so less has to wait
         passer=COUNT,
         ice=(WORD, 16),  # the skater at each spot
         card=WORD,  # of the game, from 0
