@@ -7,7 +7,7 @@ from numba.core import cgutils, types
 from numba.extending import lower_builtin, type_callable
 
 from sim.kernel.runtime.declaring import LINE_BYTES, either, fetch, put_row
-from sim.kernel.runtime.labelling import label
+from sim.kernel.runtime.labelling import label, label_of_array
 
 ROWS_A_LINE = LINE_BYTES // 4  # of one column
 
@@ -42,7 +42,7 @@ def _spread_row(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     offsets, target = sorted(map(row_type.offset, row_type.fields)), first
     for offset in offsets:
         figure = builder.load(cgutils.get_record_member(builder, row, offset, cgutils.int32_t))
-        label(builder.store(figure, target), f"array of {table_type.dtype}")
+        label(builder.store(figure, target), label_of_array(table_type))
         target = builder.gep(target, [room])
     # The processor cannot foresee so many columns. So each row asks for a later line of one of them, in turn.
     turn, ahead = builder.urem(place, place.type(ROWS_A_LINE)), builder.gep(first, [place.type(2 * ROWS_A_LINE)])

@@ -11,6 +11,11 @@ from llvmlite import ir as llvm
 from numba.core import ir, lowering, types
 
 
+def label_of_array(array: Any) -> str:
+    """Arrays of bytes have none, since `records.state` lays them over other fields."""
+    return f"array of {array.dtype}" if _is_a_number(array.dtype) and array.dtype != types.uint8 else ""
+
+
 def label(access: Any, name: str) -> None:
     """Of a load or a store."""
     module = access.module
@@ -35,10 +40,7 @@ class Labelling(lowering.Lower):
         whole = self.typeof((node.target if is_set else node.value).name)
         if isinstance(whole, types.Record) and (isinstance(node, ir.SetAttr) or operation == "getattr"):
             return node.attr if _is_a_number(whole.typeof(node.attr)) else ""
-        # Arrays of bytes have no label, since `records.state` lays them over other fields.
-        if isinstance(whole, types.Array) and _is_a_number(whole.dtype) and whole.dtype != types.uint8:
-            return f"array of {whole.dtype}"
-        return ""
+        return label_of_array(whole) if isinstance(whole, types.Array) else ""
 
 
 def _is_a_number(kind: Any) -> bool:
