@@ -109,10 +109,9 @@ def start_absences(g: Game, team: Team, group: Group) -> None:
     newly_out = 0
     for index in range(group.first, group.first + group.size):
         skater = g.skaters[index]
-        sits = skater.back_at == NEVER
+        skater.away_until = either(skater.back_at == NEVER, skater.away_until, 0)
         g.picks[newly_out] = index
-        newly_out += sits & (skater.away_until == 0)
-        skater.away_until *= sits
+        newly_out += (skater.back_at == NEVER) & (skater.away_until == 0)
     for number in range(newly_out):
         skater, games = g.skaters[g.picks[number]], 0
         if not is_with_team(skater, team.game):
