@@ -6,8 +6,8 @@ Seasons are played once, and each trial deals some of them at random to each var
 import numpy as np
 import pandas as pd
 
-from sim.analysis.metrics import count_seasons, metrics_for, ratios_of
-from sim.analysis.metrics.counting import COLUMNS
+from sim.analysis.counts import COLUMNS, count_seasons, ratios_of
+from sim.analysis.metrics import metrics_for
 from sim.files.setups import read_setup
 from sim.kernel.simulator import Simulator
 from sim.model.setup import Setup

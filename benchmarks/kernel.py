@@ -14,7 +14,7 @@ from sim.kernel.simulator import Simulator
 try:
     from sim.files.setups import read_setup
     from sim.model.tables import TABLES
-    from sim.studies.figures import COLUMNS, season_ratios
+    from sim.studies.intervals import COLUMNS, season_ratios
 except ImportError:
     from sim.inputs.setup import read_setup
 

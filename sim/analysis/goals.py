@@ -1,17 +1,20 @@
-"""When and how goals are scored."""
+"""When and how goals are scored, how often each score comes up, and the league's rates beside the NHL's."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sim.analysis.scan import Scan, check_choice, goals_in_play, ratio
+from sim.analysis import metrics as nhl
+from sim.analysis.counts import FEWER_COLUMNS, count_seasons, ratios_of, stored_rows
+from sim.analysis.metrics import METRICS
 from sim.model.codes import CARD_SECONDS, NULL, PERIOD_SECONDS, REGULATION, SHOTS, STRENGTHS
-from sim.model.errors import InputError
+from sim.model.errors import InputError, check_choice
 from sim.model.tables import Columns, where
-from sim.store.run import Run, Seasons
-from sim.store.steps import holds_a_season
+from sim.runs.claims import holds_a_season
+from sim.runs.results import Run, Scan, Seasons, goals_in_play, ratio
 
 SPLITS = ("period", "minute", "strength", "shot", "team", "venue", "score_state")
 ONE_TEAM = {"team", "venue", "score_state"}  # split by any of these, a rate is one team's and not both teams'
@@ -19,6 +22,10 @@ PERIODS = ("1", "2", "3", "OT")
 REGULATION_SECONDS = 3 * PERIOD_SECONDS
 WIDEST_LEAD = 3  # it stands for any wider one too
 OF_GAMES = "ending home visitor home_goals visitor_goals"
+
+STATES = ("fresh", "fatigued")
+
+MEASURES = ("team_goals", "total_goals", "margin")
 
 
 def goal_rates(results: Run, by: str | Sequence[str] | None = None, *, seasons: Seasons = None) -> pd.DataFrame:
@@ -164,3 +171,81 @@ def _leads(game: np.ndarray, swing: np.ndarray) -> tuple[np.ndarray, np.ndarray]
 
 def _state(lead: np.ndarray) -> np.ndarray:
     return lead.clip(-WIDEST_LEAD, WIDEST_LEAD) + WIDEST_LEAD
+
+
+def fatigue_rates(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
+    """Shots, goals and goals `per_shot` on fresh and on fatigued goalies, by their state before each shot.
+
+    Weak goalies tire most often, so `if_fresh` gives the goals per shot had each met those shots at his own fresh rate.
+    """
+    scan = Scan(results, seasons)
+    size = len(scan.players)
+    columns = ("shots_against", "goals_against", "fatigued_shots", "fatigued_goals")
+    totals = np.zeros((len(columns), size))
+    for _, lines in scan.with_games("goalie_games", f"player_id {' '.join(columns)}"):
+        totals += [np.bincount(lines["player_id"], lines[name], size) for name in columns]
+    fatigued = totals[2:]
+    fresh = totals[:2] - fatigued
+    fresh_rate = np.where(fresh[0], ratio(fresh[1], fresh[0]), ratio(fresh[1].sum(), fresh[0].sum()))
+    shots, goals = np.stack([fresh, fatigued]).sum(axis=2).T.astype(int)
+    expected = np.array([fresh[0] @ fresh_rate, fatigued[0] @ fresh_rate])
+    rates = {"per_shot": ratio(goals, shots), "if_fresh": ratio(expected, shots)}
+    return pd.DataFrame({"goalie": STATES, "shots": shots, "goals": goals, **rates})
+
+
+def score_distribution(results: Run, of: str = "team_goals", *, seasons: Seasons = None) -> pd.DataFrame:
+    """The `share` of games with each "team_goals", "total_goals" or "margin" after 60 minutes.
+
+    `poisson` is the share if both sides scored at random, independently, at the league's mean rate.
+    """
+    from scipy.stats import poisson, skellam
+
+    check_choice(of, MEASURES, "there is no distribution of")
+    more, fewer, games = _scores(Scan(results, seasons), after_regulation=True).T
+    values = {"team_goals": [more, fewer], "total_goals": [more + fewer], "margin": [more - fewer]}[of]
+    counts = np.bincount(np.concatenate(values), np.tile(games, len(values)))
+    goals = np.arange(len(counts))
+    rate = (more + fewer) @ games / max(1, 2 * games.sum())
+    if of == "margin" and rate:
+        expected = skellam.pmf(goals, rate, rate) * np.where(goals, 2, 1)
+    else:
+        expected = poisson.pmf(goals, rate * 2 / len(values))
+    return pd.DataFrame({of: goals, "share": counts / max(1, counts.sum()), "poisson": expected})
+
+
+def final_scores(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
+    """A row per final score, the commonest first: the `winner`'s and `loser`'s goals, `games` and their `share`."""
+    scores = _scores(Scan(results, seasons), after_regulation=False)
+    table = pd.DataFrame(scores, columns=["winner", "loser", "games"])
+    table["share"] = table.games / table.games.sum()
+    return table.sort_values(["games", "winner", "loser"], ascending=[False, True, True], ignore_index=True)
+
+
+def _scores(scan: Scan, after_regulation: bool) -> np.ndarray:
+    """Rows of the higher score, the lower, and the games that had them."""
+    found: Counter[int] = Counter()
+    for games in scan.played_games("ending home_goals visitor_goals"):
+        fewer, more = np.sort([games["home_goals"], games["visitor_goals"]], axis=0)
+        if after_regulation:
+            more = np.where(games["ending"] == REGULATION, more, fewer)
+        scores, counts = np.unique(more << 16 | fewer, return_counts=True)
+        found.update(dict(zip(scores.tolist(), counts.tolist(), strict=True)))
+    return np.array([(*divmod(score, 1 << 16), count) for score, count in found.items()], int).reshape(-1, 3)
+
+
+def league_rates(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
+    """A row per rate, with the NHL's lowest and highest recent seasons. Rates per game count both teams."""
+    metrics = [METRICS[name] for name in nhl.RANGES]
+    totals = np.zeros((len(metrics), 2))
+    for rows in stored_rows(Scan(results, seasons), FEWER_COLUMNS):
+        totals += ratios_of(metrics, count_seasons(results.setup, rows, FEWER_COLUMNS)).sum(axis=0)
+    rates = [
+        (metric.name, metric.label, value, *nhl.RANGES[metric.name])
+        for metric, value in zip(metrics, ratio(*totals.T), strict=True)
+    ]
+    return pd.DataFrame(rates, columns=["rate", "label", "value", "nhl_low", "nhl_high"])
+
+
+def written(rate: str, value: float) -> str:
+    """A rate as people write it."""
+    return METRICS[rate].show(value)

@@ -6,10 +6,9 @@ from collections import defaultdict
 import numpy as np
 import pandas as pd
 
-from sim.analysis.histogram import Histogram
-from sim.analysis.scan import Scan
 from sim.model.errors import InputError
-from sim.store.run import Run, Seasons
+from sim.runs.results import Run, Scan, Seasons
+from sim.runs.standings import Histogram
 
 RECORD = ("games", "wins", "losses", "ot_losses", "ties", "goals_for", "goals_against")
 

@@ -6,7 +6,8 @@ from typing import Any, Protocol, runtime_checkable
 import pandas as pd
 
 from sim.analysis.metrics import Metric
-from sim.model.errors import InputError, did_you_mean, shown
+from sim.model.errors import InputError
+from sim.model.words import did_you_mean, shown
 
 FIGURES = ("mean", "baseline", "difference", "low", "high", "verdict")
 

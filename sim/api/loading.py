@@ -2,20 +2,20 @@
 
 from pathlib import Path
 
-from sim.api.results import Results
-from sim.pages.view import Block, Shown
-from sim.store.comparison_folder import ComparisonFolder
-from sim.store.sweep_folder import SweepFolder
+from sim.display.blocks import Block, Shown
+from sim.runs.results import Results
 from sim.studies.comparison import comparison
-from sim.studies.sweeping.sweep import StoredSweep
+from sim.studies.comparison.folder import ComparisonFolder
+from sim.studies.grid import SweepFolder
+from sim.studies.sweep import StoredSweep
 
 
 class Comparison(comparison.Comparison):
     """Variants played on the same dice. `table` is comparison.parquet, and `runs` has each variant's `Results`."""
 
     def _repr_html_(self) -> str:
-        from sim.pages.comparison import comparison_view
-        from sim.pages.view import as_html
+        from sim.display.blocks import as_html
+        from sim.studies.comparison.view import comparison_view
 
         return as_html(comparison_view(self))
 
@@ -24,7 +24,7 @@ class Sweep(StoredSweep, Shown):
     """Every combination of some settings' values. `table` is sweep.parquet, and `plot` draws any metric."""
 
     def view(self) -> list[Block]:
-        from sim.pages.sweep import sweep_view
+        from sim.studies.sweep import sweep_view
 
         return list(sweep_view(self))
 

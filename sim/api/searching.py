@@ -7,18 +7,17 @@ from typing import Any
 
 from sim.api.arguments import overrides
 from sim.api.loading import Sweep
-from sim.batch.checks import claimed, refuse_foreign
-from sim.batch.pool import Pool
 from sim.files.setups import Variations
-from sim.files.writing import write_whole
-from sim.model.errors import InputError
+from sim.files.writer import write_whole
+from sim.model.errors import Advice, InputError
+from sim.model.words import OUT, OVERWRITE
 from sim.pages.report import write_report
-from sim.pages.sweep import sweep_page
-from sim.pages.tuning import Tuned, tuning_page
-from sim.store.manifests import write_manifest
-from sim.studies.sweeping.grid import Grid
-from sim.studies.sweeping.playing import swept
+from sim.runs.claims import claimed, refuse_foreign, write_manifest
+from sim.runs.pool import Pool
+from sim.studies.grid import Grid, swept
+from sim.studies.sweep import sweep_page
 from sim.studies.tuning.tuning import Tuning
+from sim.studies.tuning.view import Tuned, tuning_page
 
 TUNING_MANIFEST = "tuning.json"
 
@@ -46,7 +45,7 @@ def sweep(
     given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out, trust_rules=trust_rules)
     grid = Grid(Variations(config, given, "results/sweep"), vary)
     for warning in grid.warnings:
-        warnings.warn(warning, stacklevel=2)
+        warnings.warn(Advice(warning), stacklevel=2)
     with Pool(workers, scheduler) as pool, swept(grid, pool, resume=resume, overwrite=overwrite, quiet=quiet):
         result = Sweep(grid.folder.path)
         write_report(result.folder, "report/sweep.html", sweep_page(result), None, True)
@@ -80,9 +79,9 @@ def tune(
 
     def check() -> None:
         if not (folder / TUNING_MANIFEST).is_file():
-            refuse_foreign(folder, "tuning", "choose another --out")
+            refuse_foreign(folder, "tuning", f"choose another {OUT}")
         elif not overwrite:
-            raise InputError(f"{folder} already holds a tuning; add --overwrite to replace it")
+            raise InputError(f"{folder} already holds a tuning; add {OVERWRITE} to replace it")
 
     with Pool(workers, scheduler) as pool, claimed(folder, check):
         answer = tuning.answer(pool, quiet)

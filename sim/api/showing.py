@@ -4,17 +4,17 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-from sim.analysis.wording import counted
-from sim.api.arguments import a_path, overrides, whole_number
+from sim.api.arguments import overrides
 from sim.api.loading import Sweep, load
 from sim.files.setups import read_setup
-from sim.model.errors import InputError
+from sim.model.errors import InputError, a_path, whole_number
 from sim.model.rosters import find_teams
-from sim.pages.replay.shown import Scoresheet
+from sim.model.words import counted
 from sim.pages.report import write_comparison_report, write_run_report
 from sim.pages.written import Written
-from sim.store.run import Run
-from sim.store.steps import holds_a_season
+from sim.replays.scoresheet import Scoresheet
+from sim.runs.claims import holds_a_season
+from sim.runs.results import Run
 from sim.studies.comparison.comparison import Comparison
 
 
@@ -22,11 +22,11 @@ def replay(
     run: Run | Path | str, season: int = 1, game: int = 1, *, rolls: bool = False, trust_rules: bool = False
 ) -> Scoresheet:
     """Plays one game of a run again, and gives its scoresheet. With `rolls` it also tells every card and die."""
-    from sim.batch.progress import telling_of_compiles
-    from sim.pages.replay.game import replay_game
-    from sim.pages.replay.house import deeds
-    from sim.pages.replay.scoresheet import scoresheet
-    from sim.pages.replay.transcript import transcript
+    from sim.replays.game import replay_game
+    from sim.replays.house_log import deeds
+    from sim.replays.scoresheet import scoresheet
+    from sim.replays.transcript import transcript
+    from sim.runs.pool import telling_of_compiles
 
     results = _one_run(_opened(run), "to replay a game")
     with telling_of_compiles():
@@ -47,7 +47,7 @@ def report(
     if isinstance(results, Comparison) and season is None:
         return Written(write_comparison_report(results, page, overwrite))
     if holds_a_season(results.folder) and isinstance(results, Run):
-        from sim.pages.season.weekly import write_weekly_page
+        from sim.season.weekly import write_weekly_page
 
         results.chosen(_season(season))
         return Written(write_weekly_page(results, page, overwrite))
@@ -58,8 +58,8 @@ def export(
     run: Run | Comparison | Path | str, out: Path | str, *, season: int | None = None, overwrite: bool = False
 ) -> Written:
     """Writes a run or a comparison for a spreadsheet: a workbook if `out` ends in .xlsx, or else a folder of CSV."""
-    from sim.pages.export import comparison_sheets, sheets_of
-    from sim.pages.spreadsheets import write_sheets
+    from sim.display.workbook import write_sheets
+    from sim.reports.spreadsheet import comparison_sheets, sheets_of
 
     results, path, season = _opened(run), a_path("out", out), _season(season)
     sheets = comparison_sheets(results, season) if isinstance(results, Comparison) else sheets_of(results, season)
@@ -76,7 +76,7 @@ def print_cards(
     overwrite: bool = False,
 ) -> Written:
     """Lays out a league's charts, decks and cards as a page to print. `teams` are codes or names; all if none."""
-    from sim.pages.printing.sheets import write_cards
+    from sim.reports.cards import write_cards
 
     setup, page = read_setup(config, overrides(settings, league=league)), a_path("out", out)
     chosen = find_teams(setup.league, teams, "--team") or setup.league.teams
@@ -87,7 +87,7 @@ def print_cards(
 
 def init(folder: Path | str) -> Written:
     """Writes starter configs, and a copy of the built-in league with every chart, ready to edit."""
-    from sim.files.starter import write_starter_files
+    from sim.starter import write_starter_files
 
     path = a_path("folder", folder)
     names = write_starter_files(path)

@@ -6,22 +6,21 @@ from typing import Any
 
 import numpy as np
 
-from sim.batch.pool import Pool
-from sim.cardmaker import sitting_out
-from sim.cardmaker.adjusting import Gaps, adjust
+from sim.cardmaker import value
+from sim.cardmaker.adjustments import Gaps, adjust
 from sim.cardmaker.decks import made_charts
 from sim.cardmaker.levers import Levers, first_guess
 from sim.cardmaker.rates import real_rates
-from sim.cardmaker.ratings import goalie_cards, skater_cards
-from sim.cardmaker.roles import roles
+from sim.cardmaker.ratings import goalie_cards, roles, skater_cards
 from sim.cardmaker.trials import Trial, play_trial
 from sim.cardmaker.writer import CardWriter
-from sim.files.layers import merged
+from sim.files.config import merged
 from sim.files.setups import setup_for
+from sim.importers.real import RealSeason
 from sim.model.charts import merge_charts
 from sim.model.house import House
 from sim.model.league import Charts, League
-from sim.realstats.real import RealSeason
+from sim.runs.pool import Pool
 
 # Each round: the seasons to play, the share of each gap to close, and whether ratings may move as well as columns.
 # The last rounds are long and move little, which averages out their dice.
@@ -74,7 +73,7 @@ class CardMaker:
         self._fits_point_cards = bool(in_force.play_for_the_point and in_force.dump_in and self.rates.past_regulation)
         self._fits_point_cards &= "play_for_the_point_cards" not in in_force.model_fields_set
         self.seasons = (
-            sum(seasons for seasons, _, _ in ROUNDS) + len(_SIT_OUT_BEFORE) * sitting_out.SEASONS * in_force.shift_chart
+            sum(seasons for seasons, _, _ in ROUNDS) + len(_SIT_OUT_BEFORE) * value.SEASONS * in_force.shift_chart
         )
 
     def fit(self, played: Callable[[int], None] = lambda seasons: None, pool: Pool | None = None) -> League:
@@ -90,7 +89,7 @@ class CardMaker:
         for number, (seasons, gain, ratings_too) in enumerate(ROUNDS):
             league = self._league(levers)
             if number in _SIT_OUT_BEFORE and self._rules.shift_chart:
-                surprises.append(sitting_out.hidden_worth(self.rates, league, play))
+                surprises.append(value.hidden_worth(self.rates, league, play))
                 levers.hidden_worth = np.mean(surprises, axis=0)
             adjust(levers, Gaps(self.rates, self._rules, league, play(league, seasons)), gain, ratings_too)
         return self._league(levers)

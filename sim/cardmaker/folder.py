@@ -6,18 +6,19 @@ import os
 from pathlib import Path
 
 from sim.files.league import league_files
-from sim.files.notes import listed
 from sim.files.rule_files import copies_of
-from sim.files.writing import write_files
+from sim.files.writer import write_files
 from sim.model.errors import InputError
 from sim.model.house import House
 from sim.model.league import League
-from sim.store.folder import STORED_LEAGUE, RunFolder
-from sim.store.locks import foreign_files
-from sim.store.places import refuse_part_of_a_run
+from sim.model.words import OVERWRITE, a_few, option
+from sim.runs.claims import foreign_files, refuse_part_of_a_run
+from sim.runs.folder import STORED_LEAGUE, RunFolder
 
 # It lists the files that the card maker wrote, so that edits to them can be told.
 RECORD = "made.json"
+
+
 _LEAGUE_FILES = {name.lower() for name in (*STORED_LEAGUE, RECORD)}
 
 
@@ -26,25 +27,29 @@ def check_room(folder: Path, overwrite: bool, sources: list[Path], house: House 
     refuse_part_of_a_run(folder)
     nearest = next(path for path in (folder, *folder.absolute().parents) if os.path.lexists(path))
     if not nearest.is_dir():
-        raise InputError(f"--out {folder}: {nearest} is a file; name a new or empty folder")
+        raise InputError(f"{option('out', folder)}: {nearest} is a file; name a new or empty folder")
     if not os.access(nearest, os.W_OK | os.X_OK):
-        raise InputError(f"--out {folder}: {nearest} cannot be written to; name another folder")
+        raise InputError(f"{option('out', folder)}: {nearest} cannot be written to; name another folder")
     if nearest != folder:
         return
     if RunFolder(folder).holds_a_run():
-        raise InputError(f"--out {folder} holds a run; a league needs a folder of its own")
+        raise InputError(f"{option('out', folder)} holds a run; a league needs a folder of its own")
     replaced = _league_files(folder)
     if read := [path.name for path in replaced if any(path.resolve() == source.resolve() for source in sources)]:
-        raise InputError(f"--out {folder} holds {listed(read)}, which the league is made from; name another folder")
+        raise InputError(
+            f"{option('out', folder)} holds {a_few(read)}, which the league is made from; name another folder"
+        )
     if folders := [path.name for path in replaced if path.is_dir()]:
-        raise InputError(f"--out {folder} has a folder named {listed(folders)}, as a league's file is; name another")
+        raise InputError(
+            f"{option('out', folder)} has a folder named {a_few(folders)}, as a league's file is; name another"
+        )
     if overwrite:
         return
     record = _record(folder)
     if not record and foreign_files(folder):
         raise InputError(
-            f"--out {folder} already holds files that make-league did not write; name a new or empty folder, "
-            "or add --overwrite to replace any league files there and leave the rest"
+            f"{option('out', folder)} already holds files that make-league did not write; name a new or empty folder, "
+            f"or add {OVERWRITE} to replace any league files there and leave the rest"
         )
     edited = [path.name for path in replaced if record.get(path.name) != _digest(path.read_bytes())]
     for name, copy in copies_of(house).items():
@@ -52,8 +57,8 @@ def check_room(folder: Path, overwrite: bool, sources: list[Path], house: House 
             edited.append(name)
     if edited := [name for name in edited if name != RECORD]:
         raise InputError(
-            f"--out {folder} holds a league whose {listed(edited)} changed after it was made; "
-            "name another folder, or add --overwrite to lose those changes"
+            f"{option('out', folder)} holds a league whose {a_few(edited)} changed after it was made; "
+            f"name another folder, or add {OVERWRITE} to lose those changes"
         )
 
 

@@ -4,8 +4,8 @@ import math
 import random
 from itertools import product
 
+from sim.importers.real import RealGoalie, RealSeason, RealSkater
 from sim.model.league import Team
-from sim.realstats.real import RealGoalie, RealSeason, RealSkater
 
 GAMES, FORWARDS, DEFENSEMEN = 82, 11, 5
 # For a team and game.

@@ -1,14 +1,25 @@
-"""The numbers that the fit moves, and where they start."""
+"""The numbers that the fit moves, and where they start.
+
+His goals are fitted whatever the passes that he gets, so better passes make the passer worth more and the scorers less.
+With equal passers, the scorer would get all the credit for a goal. Here an assist gets nearly as much.
+"""
 
 from dataclasses import dataclass
 
 import numpy as np
 
 from sim.cardmaker import columns
-from sim.cardmaker.passing import fair_passing
-from sim.cardmaker.ranks import z_score
-from sim.cardmaker.rates import Rates
+from sim.cardmaker.rates import Rates, beside_teammates, z_score
 from sim.model.codes import BEST_ASSIST
+
+AVERAGE_DANGER = 0.8
+# The goals that his passes are to add, for each of these beyond the average at his position. Left alone, a goal is
+# worth 0.75 to its scorer, or 0.45 on the power play, and an assist nothing.
+_CREDIT = {"assists": 0.25, "goals": -0.5, "pp_goals": 0.15}
+_CREDIT_FOR_PLUS_MINUS = 0.15
+_OFF_FOR_DOUBT = 0.2  # a coach who hardly plays him sees something that a few games' figures do not show
+# Passes with a danger of 1 more add this share of a team's goals a game, in each minute that he plays.
+_FORWARD_A_MINUTE, _DEFENSEMAN_A_MINUTE = 0.0016, 0.0011
 
 # The first guesses. They only need to be near, as the fit moves them.
 _ON_NET, _ON_NET_A_SHOT, _LEAST_ON_NET = 0.3, 0.17, 0.2  # for no shots, and more for each shot a game
@@ -25,6 +36,23 @@ _OFFENSE_BY_Z = {-1.3: 1, -0.4: 1.5, 0.5: 2.5, 1.25: 3.5, 2: 4}
 _SHOTS_A_GOAL = 3  # toward Offense, a goal counts as this many shots
 _FOULS_FORWARD, _FOULS_DEFENSEMAN = 0.95, 0.7  # a defenseman's column is read more often
 _POWER_PLAY_FORWARDS, _POWER_PLAY_DEFENSEMEN = 4, 2
+
+
+def team_goals(rates: Rates) -> float:
+    """For a team and game."""
+    return max((rates.skaters.goals * rates.skaters.games).sum() / rates.teams.games.sum(), 1)
+
+
+def fair_passing(rates: Rates, minutes: np.ndarray) -> np.ndarray:
+    """`minutes` are those that he plays in a game."""
+    skaters = rates.skaters.assign(minutes=minutes)
+    totals = skaters[[*_CREDIT, "minutes"]].mul(skaters.games, axis=0).groupby(skaters.defenseman).transform("sum")
+    credit = _CREDIT_FOR_PLUS_MINUS * beside_teammates(skaters)
+    for figure, share in _CREDIT.items():
+        credit += share * (skaters[figure] - minutes * totals[figure] / totals.minutes.clip(lower=1))
+    a_minute = team_goals(rates) * np.where(skaters.defenseman, _DEFENSEMAN_A_MINUTE, _FORWARD_A_MINUTE)
+    danger = AVERAGE_DANGER + skaters.trust * credit / (a_minute * minutes) - _OFF_FOR_DOUBT * (1 - skaters.trust)
+    return danger.to_numpy()
 
 
 @dataclass

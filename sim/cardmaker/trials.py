@@ -5,13 +5,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.batch.jobs import jobs_for
-from sim.batch.pool import Pool
 from sim.files.setups import setup_for
 from sim.kernel.simulator import Tables
 from sim.model import codes
 from sim.model.league import League
 from sim.model.setup import Setup
+from sim.runs.jobs import jobs_for
+from sim.runs.pool import Pool
 
 _BLOCK = 8  # seasons to a call of the kernel
 _TABLES = ("games", "attempts", "skater_seasons", "goalie_seasons")

@@ -7,11 +7,10 @@ import numpy as np
 import pandas as pd
 
 from sim.cardmaker import columns
+from sim.cardmaker.columns import D20, ROLLS
 from sim.cardmaker.levers import Levers
-from sim.cardmaker.ranks import checking
-from sim.cardmaker.rates import Rates
-from sim.cardmaker.roles import SHUTDOWN
-from sim.cardmaker.rows import D20, ROLLS
+from sim.cardmaker.rates import Rates, checking
+from sim.cardmaker.ratings import SHUTDOWN
 from sim.model.codes import BEST_ASSIST, PENALTY_RATINGS
 from sim.model.league import Charts, League, Skater
 

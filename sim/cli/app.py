@@ -26,7 +26,7 @@ from sim.cli import (
     worth,
 )
 from sim.cli.terminal import complain
-from sim.model.errors import InputError, RunError
+from sim.model.errors import Advice, InputError, RunError
 
 FAILED, BAD_INPUT = 1, 2
 
@@ -52,7 +52,7 @@ def _print_version(asked: bool) -> None:
     if asked:
         from importlib.metadata import version
 
-        from sim.store.identity import ENGINE
+        from sim.runs.identity import ENGINE
 
         print(f"hockeysim {version('hockeysim')}, engine {ENGINE}")
         raise typer.Exit
@@ -66,7 +66,7 @@ def hockeysim(
 
 
 def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
-    complain(f"warning: {message}")
+    complain(f"warning: {message.text if isinstance(message, Advice) else message}")
 
 
 def main() -> None:
@@ -80,10 +80,10 @@ def main() -> None:
     try:
         app(prog_name="hockeysim")
     except InputError as error:
-        complain(f"error: {error}")
+        complain(f"error: {error.text}")
         sys.exit(BAD_INPUT)
     except RunError as error:
-        complain(f"error: {error}")
+        complain(f"error: {error.text}")
         sys.exit(FAILED)
     except OSError as error:
         complain(f"error: {os.fsdecode(error.filename or '')}{': ' * bool(error.filename)}{error.strerror or error}")

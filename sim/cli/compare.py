@@ -4,15 +4,15 @@ from typing import TYPE_CHECKING
 
 from sim.cli.playing import playing_command
 from sim.cli.terminal import say, show
-from sim.pages.view import wrapped
+from sim.display.blocks import wrapped
 
 if TYPE_CHECKING:
     from sim.studies.comparison.comparison import Comparison
 
 
 def _show(comparison: "Comparison") -> None:
-    from sim.pages.comparison import comparison_view
-    from sim.store.comparison_folder import REPORT, TABLE
+    from sim.studies.comparison.folder import REPORT, TABLE
+    from sim.studies.comparison.view import comparison_view
 
     show(map(wrapped, comparison_view(comparison)))
     say(f"Every figure, by rating and by team, is in {comparison.folder / TABLE}")

@@ -28,7 +28,7 @@ def resumable() -> Iterator[None]:
     try:
         yield
     except RunError as error:
-        raise RunError(f"{error}. To go on:\n  {resume_command()}") from None
+        raise RunError(f"{error.text}. To go on:\n  {resume_command()}") from None
     except KeyboardInterrupt:
         complain(f"Stopped. The finished seasons are kept. To go on:\n  {resume_command()}")
         sys.stdout.flush()

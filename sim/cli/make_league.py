@@ -8,7 +8,8 @@ from typer import Option
 import sim
 from sim.cli import options
 from sim.cli.terminal import say, show
-from sim.model.errors import InputError, shown
+from sim.model.errors import InputError
+from sim.model.words import shown
 
 
 def make_league(

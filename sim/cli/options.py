@@ -31,6 +31,6 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 
 
 def settings_from(assignments: list[str] | None) -> dict[str, Any]:
-    from sim.files.layers import parse_assignment
+    from sim.files.config import parse_assignment
 
     return dict(map(parse_assignment, assignments or ()))

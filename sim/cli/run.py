@@ -6,7 +6,7 @@ from sim.cli.playing import playing_command
 from sim.cli.terminal import say, show
 
 if TYPE_CHECKING:
-    from sim.store.run import Run
+    from sim.runs.results import Run
 
 
 def print_summary(results: "Run") -> None:

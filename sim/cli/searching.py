@@ -8,8 +8,9 @@ import sim
 from sim.cli import options
 from sim.cli.interrupts import command_line, resumable
 from sim.cli.terminal import complain, say, show
-from sim.model.errors import InputError, shown
-from sim.pages.view import wrapped
+from sim.display.blocks import wrapped
+from sim.model.errors import InputError
+from sim.model.words import shown
 
 NOT_MET = 3
 

@@ -5,7 +5,8 @@ import sys
 from collections.abc import Iterable
 from typing import Any
 
-from sim.pages.view import Block, Heading, Paragraph, pieces, printable
+from sim.display.blocks import Block, Heading, Paragraph, pieces, printable
+from sim.model.words import in_terminal
 
 PROSE_WIDTH = 100
 
@@ -15,11 +16,11 @@ def say(text: str, style: str = "") -> None:
     from rich.console import Console
 
     console = Console(markup=False, highlight=False, emoji=False)
-    console.print(printable(text), style=style, width=PROSE_WIDTH, soft_wrap=not console.is_terminal)
+    console.print(printable(in_terminal(text)), style=style, width=PROSE_WIDTH, soft_wrap=not console.is_terminal)
 
 
 def complain(text: str) -> None:
-    print(printable(text), file=sys.stderr, flush=True)
+    print(printable(in_terminal(text)), file=sys.stderr, flush=True)
 
 
 def show(blocks: Iterable[Block]) -> None:

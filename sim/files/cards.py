@@ -9,14 +9,21 @@ from typing import Any, TypeVar
 
 from sim.files.grid import as_csv
 from sim.files.headers import named_columns
-from sim.files.notes import listed
 from sim.files.numbers import is_number, number_reader
-from sim.files.remembering import once_for_the_same_tuples
 from sim.files.table import MAX_NAME, Table, read_table
 from sim.model import codes, vocabulary
-from sim.model.errors import shown
-from sim.model.league import MAX_GAMES_A_TEAM, MAX_PLAYERS_A_TEAM, MAX_TEAMS, Goalie, Player, Skater, Team
+from sim.model.league import (
+    MAX_GAMES_A_TEAM,
+    MAX_PLAYERS_A_TEAM,
+    MAX_TEAMS,
+    Goalie,
+    Player,
+    Skater,
+    Team,
+    once_for_the_same_tuples,
+)
 from sim.model.values import Reader, Unfit, choice, or_blank, percentage, plain, stars, team_code, text, whole
+from sim.model.words import a_few, shown
 
 P = TypeVar("P", bound=Player)
 MAX_RANK, MAX_PIM = 1000, 9999
@@ -201,7 +208,7 @@ def _warn_of_duplicates(table: Table, cards: list[dict[str, Any]]) -> None:
             twins.append(f"{card['name']} of {card['team']} (rows {table.rows[first][0]} and {table.rows[index][0]})")
     if twins:
         advice = "both will play, so delete one, or give two players a different person each"
-        warnings.warn(f"{table.path} has the same card twice for {listed(twins)}; {advice}", stacklevel=2)
+        warnings.warn(f"{table.path} has the same card twice for {a_few(twins)}; {advice}", stacklevel=2)
 
 
 def _cards_csv(

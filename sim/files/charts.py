@@ -5,9 +5,8 @@ import functools
 from itertools import pairwise
 from pathlib import Path
 
-from sim.files.toml_files import read_toml
-from sim.model.chart_entries import Entries, put
-from sim.model.charts import check_charts, merge_charts
+from sim.files.text import read_toml
+from sim.model.charts import Entries, check_charts, merge_charts, put
 from sim.model.errors import Problems
 from sim.model.league import Charts
 

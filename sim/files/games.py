@@ -6,17 +6,27 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-from sim.files.game_columns import GOALS, MATCHUP, SCORE, sides_in_order, warn_of_unread_columns
-from sim.files.game_days import game_days
-from sim.files.game_words import Mark, as_flag, in_regular_season, marks_in, names_another_stage
-from sim.files.header_words import squeezed
-from sim.files.notes import Notes, listed
+from sim.files.game_columns import (
+    GOALS,
+    MATCHUP,
+    SCORE,
+    Mark,
+    as_flag,
+    game_days,
+    in_regular_season,
+    marks_in,
+    names_another_stage,
+    sides_in_order,
+    warn_of_unread_columns,
+)
+from sim.files.headers import squeezed
 from sim.files.numbers import is_blank
-from sim.files.table import MAX_NAME, Table
-from sim.model.errors import InputError, Problems, counted, shown
+from sim.files.table import MAX_NAME, Notes, Table
+from sim.model.errors import InputError, Problems
 from sim.model.league import Fixture
 from sim.model.schedule import games_by_team
 from sim.model.values import Reader, or_blank, text, whole
+from sim.model.words import a_few, counted, shown
 
 MAX_KEPT_GOALS = 99
 _ANY_TEAM = text(MAX_NAME)
@@ -121,7 +131,7 @@ def _marks(table: Table, notes: Notes) -> list[set[Mark]]:
             elif key == "status":  # and not a further column, which may also hold such things as "3rd"
                 unknown.append(shown(cell))
     if unknown:
-        notes.warn(f"A status of {listed(unknown)} in {table.path.name} is not understood; any score there stands.")
+        notes.warn(f"A status of {a_few(unknown)} in {table.path.name} is not understood; any score there stands.")
     return marks
 
 
@@ -244,9 +254,7 @@ def _without_called_off(games: list[Fixture], marks: list[set[Mark]], table: Tab
             continue
         kept.append(game)
     if left_out:
-        notes.say(
-            f"Left out {listed(counted(number, what) for what, number in left_out.items())} of {table.path.name}."
-        )
+        notes.say(f"Left out {a_few(counted(number, what) for what, number in left_out.items())} of {table.path.name}.")
     if blank := sum(
         Mark.FORFEIT in found and game.home_goals is None for game, found in zip(games, marks, strict=True)
     ):

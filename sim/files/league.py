@@ -10,15 +10,14 @@ from pydantic import Field
 
 from sim.files import cards
 from sim.files.charts import DATA, full_charts, read_charts, with_entries
+from sim.files.config import apart_from_charts
 from sim.files.headers import Kind, Need
-from sim.files.layers import apart_from_charts
 from sim.files.rule_files import FOLDER, copies_of, read_rule_file
 from sim.files.schedule import read_schedule, schedule_csv
 from sim.files.table import read_table
-from sim.files.text import read_text
-from sim.files.toml_files import as_toml, read_toml
-from sim.files.writing import Files, write_files
-from sim.model.errors import InputError, Problems, shown
+from sim.files.text import as_toml, read_text, read_toml
+from sim.files.writer import Files, write_files
+from sim.model.errors import InputError, Problems
 from sim.model.league import (
     MAX_GAMES_A_TEAM,
     MAX_TEAMS,
@@ -31,6 +30,7 @@ from sim.model.league import (
 from sim.model.rosters import check_rosters
 from sim.model.settings import FILES, Format, HouseNumbers, Name, Rules, Season, Section, checked, whole
 from sim.model.values import text
+from sim.model.words import shown
 
 BUILTIN = DATA / "league"
 NEEDED_FILES = ("league.toml", "teams.csv", "skaters.csv", "goalies.csv")

@@ -5,10 +5,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from sim.files.layers import Layer
+from sim.files.config import Layer
 from sim.files.text import read_text
-from sim.model.errors import InputError, did_you_mean
+from sim.model.errors import InputError
 from sim.model.house import DATE_FACTS, DECLARATIONS, Declared, House, Number, RuleFile, house_files
+from sim.model.words import did_you_mean
 
 # A run keeps a copy of its rules, and must need nothing else to play them again.
 MAY_IMPORT = ("sim.house", "math", "typing", "__future__")

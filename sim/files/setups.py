@@ -7,11 +7,11 @@ from pathlib import Path
 from typing import Any
 
 from sim.files.charts import full_charts, read_charts, with_entries
-from sim.files.layers import Layer, merged, read_layers, variant_layers
+from sim.files.config import Layer, merged, read_layers, variant_layers
 from sim.files.league import league_files, league_settings, read_league, warn_of_unused_charts
 from sim.files.rule_files import copies_of, every_house, house_of, read_copies
-from sim.files.toml_files import as_toml
-from sim.files.writing import Files
+from sim.files.text import as_toml
+from sim.files.writer import Files
 from sim.model.charts import merge_charts
 from sim.model.errors import InputError
 from sim.model.house import House, house_numbers, number_ranges
@@ -54,7 +54,7 @@ def read_variants(
         try:
             setups[name] = _layered(league_in(_league_name(own)), [*own, Layer({"out": out / name})])
         except InputError as error:
-            raise InputError(f"variant {name}: {error}") from None
+            raise error.within(f"variant {name}") from None
     for league in dict.fromkeys(map(_league_name, variants.values())):
         warn_of_unused_charts(league, [layer.charts for own in variants.values() for layer in own if layer.charts])
     return setups

@@ -4,26 +4,93 @@ import contextlib
 import datetime
 import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from sim.files.grid import Grid, read_grids
-from sim.files.header_rows import find_header, groups_above, rows_under
-from sim.files.header_words import squeezed
-from sim.files.headers import IGNORE, ColumnChoices, Kind, find_candidates
-from sim.files.notes import Notes, listed
+from sim.files.headers import IGNORE, ColumnChoices, Kind, find_candidates, squeezed, titles_of
 from sim.files.numbers import is_blank, number_reader
-from sim.model.dates import read_dates
-from sim.model.errors import InputError, Problems, nearest, shown
-from sim.model.values import Reader, Unfit, or_blank, text
+from sim.files.text import Warn
+from sim.model.errors import Advice, InputError, Problems
+from sim.model.values import Reader, Unfit, or_blank, read_dates, text
+from sim.model.words import a_few, nearest, shown
+
+_ROWS_ABOVE_A_HEADER = 50
+_A_FIGURE = re.compile(r"^\d|\d[-:/ ,]+\d")  # a number, a date or a score, but not A1 or G/60
 
 MAX_NAME = 200
 _FAULTS_A_ROW, _LARGEST_FIGURE = 5, 1e9
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], ord(" "))
+
+
+@dataclass
+class Notes:
+    summary: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def say(self, sentence: str) -> None:
+        if sentence not in self.summary:
+            self.summary.append(sentence)
+
+    def warn(self, sentence: str) -> None:
+        if sentence not in self.warnings:
+            self.warnings.append(sentence)
+
+
+def find_header(grid: Grid, kind: Kind, choices: ColumnChoices) -> tuple[int, int]:
+    """How many of its kind's needs a grid's header meets, and where it is."""
+    best, top = (-1, 0), 0
+    for at, (_, cells) in enumerate(grid):
+        if _has_figures(cells) and at > 0:
+            if best[0] == len(kind.needs) or (kind.ours and at > _ROWS_ABOVE_A_HEADER):
+                break
+            if not kind.ours:  # further down, goalies may follow skaters under a header of their own
+                continue
+        keys = {*find_candidates(kind, cells, groups_above(grid, at)), *choices.find(kind, cells).values()}
+        if (promise := (sum(need.met_by(keys) for need in kind.needs), len(keys))) > best:
+            best, top = promise, at
+        if at > _ROWS_ABOVE_A_HEADER and best[0] == len(kind.needs):
+            break
+    return best[0], top
+
+
+def groups_above(grid: Grid, top: int) -> list[str]:
+    """The row over a header, unless it is a title, which has one cell."""
+    return grid[top - 1][1] if top and sum(map(bool, grid[top - 1][1])) > 1 else []
+
+
+def rows_under(grid: Grid, top: int, kind: Kind, warn: Warn) -> Grid:
+    """The rows under this header, wherever it is repeated, but not those under another."""
+    header, above = squeezed("".join(grid[top][1])), grid[max(top - _ROWS_ABOVE_A_HEADER, 0) : top]
+    titles = {squeezed("".join(cells)) for _, cells in above if not _has_figures(cells)}
+    rows, under_ours = [], True
+    for number, cells in grid[top + 1 :]:
+        text = None if any(cell.isdigit() for cell in cells[:8]) else squeezed("".join(cells))
+        if text == header:
+            under_ours = True
+        elif text is not None and _is_another_header(cells, kind):
+            under_ours = False
+            if all(need.met_by(find_candidates(kind, cells)) for need in kind.needs):
+                warn(f"row {number}: the header changes here, and the rows under it are no part of the {kind.what}.")
+        elif under_ours and text not in titles:
+            rows.append((number, cells))
+    return rows
+
+
+def _is_another_header(cells: Sequence[str], kind: Kind) -> bool:
+    if kind.ours or any(map(_A_FIGURE.search, cells)):
+        return False
+    return sum(bool(kind.keys_for(cell)) for cell in cells) >= max(3, sum(map(bool, cells)) / 4)
+
+
+def _has_figures(cells: Sequence[str]) -> bool:
+    """Whether this is a row of the body. A header may have a few numbers, as for periods, but is mostly words."""
+    figures = sum(cell[:1].isdigit() for cell in cells)
+    return figures > 1 and figures >= sum(map(bool, cells)) / 3
 
 
 @dataclass(frozen=True)
@@ -153,7 +220,7 @@ def read_table(
     table = Table(path, labels, {}, [], candidates, choices.find(kind, labels, final=True))
     _fill(table, rows_under(grid, top, kind, lambda why: told.warn(f"{path}, {why}")), kind)
     for warning in () if notes else told.warnings:
-        warnings.warn(warning, stacklevel=2)
+        warnings.warn(Advice(warning), stacklevel=2)
     if most_rows and len(table.rows) > most_rows:
         raise InputError(f"{path} has {len(table.rows):,} rows, which is over the limit of {most_rows:,}")
     _choose_columns(table, kind)
@@ -174,7 +241,7 @@ def _best_grid(path: Path, kind: Kind, choices: ColumnChoices, notes: Notes) -> 
     named = [found for found in suitable if kind.sheet and re.search(kind.sheet, found[0].lower())]
     name, grid, top = (named or suitable)[0]
     if others := [shown(other) for other, *_ in suitable if other != name]:
-        notes.say(f"The {kind.what} is {shown(name)} in {path.name}, and not {listed(others)}.")
+        notes.say(f"The {kind.what} is {shown(name)} in {path.name}, and not {a_few(others)}.")
     return grid, top
 
 
@@ -208,7 +275,7 @@ def _check_needs(table: Table, kind: Kind) -> None:
         )
         if others and not hint and not kind.ours:
             key = next(need.ways[0] for need in kind.needs if need.what == missing[0])
-            hint = f'. If one of {listed(map(shown, others), 12)} is that, say so with --column "HEADER={key}"'
+            hint = f'. If one of {a_few(map(shown, others), 12)} is that, say so with --column "HEADER={key}"'
         raise InputError(
             f"{table.path} cannot serve as the {kind.what}: it has no column for {', nor for '.join(missing[:8])}"
             + (f", nor for {len(missing) - 8} more" if len(missing) > 8 else "")
@@ -244,3 +311,23 @@ def _tidy(cell: str) -> str:
         cell = cell.translate(_FULL_WIDTH | _CONTROLS)
     cell = " ".join(cell.split())
     return "" if is_blank(cell) and cell not in ("Na", "Nan") else cell  # those two are names
+
+
+def say_columns(table: Table, notes: Notes) -> None:
+    """Tells which columns are read, as what, and which are not."""
+    titles, keys = titles_of(table.labels), {column: key for key, column in table.columns.items()}
+    used = [
+        titles[at] if squeezed(titles[at]) == squeezed(key.split()[0]) else f"{titles[at]} ({key.split()[0]})"
+        for at, key in sorted(keys.items())
+    ]
+    unused = [title for at, title in enumerate(titles) if at not in keys and (table.labels[at] or table.sample(at))]
+    notes.say(f"Columns used in {table.path.name}: {a_few(used, 60)}. Not used: {a_few(unused, 60) or 'none'}.")
+
+
+def warn_not_read(table: Table, column: int, key: str, notes: Notes, why: str = "") -> None:
+    title = titles_of(table.labels)[column]
+    why = why or f"looks like {key.replace('_', ' ')}"
+    notes.warn(
+        f"Column {shown(title)} of {table.path.name} {why}, and is not used. "
+        f"To read it as {key}, change its header to that, or give make-league --column {shown(f'{title}={key}')}."
+    )

@@ -3,7 +3,7 @@
 from typing import Any, Literal, Protocol, cast
 
 from sim.kernel.house.hooks import On
-from sim.kernel.house.rewriting import roll
+from sim.kernel.house.rewriter import roll
 from sim.kernel.house.views import Game, Goalie, Skater, Team
 from sim.kernel.house.words import Chance, Penalty, PenaltyRating, Shot, Strength
 from sim.model import house

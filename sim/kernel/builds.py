@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 
 from sim.kernel import engine
 from sim.kernel.runtime.cache import is_cached, once
-from sim.kernel.runtime.calling import Compiled
-from sim.kernel.runtime.declaring import Replacements
-from sim.kernel.runtime.interpreting import interpreted
+from sim.kernel.runtime.declarations import Replacements
+from sim.kernel.runtime.interpreter import interpreted
+from sim.kernel.runtime.loader import Compiled
 from sim.kernel.runtime.points import ask_house
 from sim.kernel.runtime.recorder import WITH_RECORDER, WITHOUT_RECORDER
 from sim.model.errors import InputError

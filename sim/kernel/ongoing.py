@@ -1,21 +1,60 @@
 """One season that is played in steps (part 17 of the rules). It pauses between games, on the kernel of every run."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
-from sim.kernel.house_counts import Count, house_counts
-from sim.kernel.packing.entry import Sheet, pack_entry
-from sim.kernel.packing.moves import Moves
+from sim.kernel.packing.steps import Moves, Sheet, pack_entry
 from sim.kernel.simulator import Rows, Simulator, Tables
 from sim.model.codes import NULL, SIDES
+from sim.model.house import Counter, Event, declared
 from sim.model.setup import Setup
 from sim.model.tables import TABLES
 
 GAME_TABLES = [name for name, table in TABLES.items() if "game" in table.names]
 SEASON_TABLES = [name for name in TABLES if name not in GAME_TABLES]
+
+
+@dataclass(frozen=True)
+class Count:
+    """One counter or event, for the game, one team or one player."""
+
+    rule: str
+    name: str
+    team: str | None
+    player_id: int | None
+    place: tuple[int, int]  # in the kernel's counters or events
+    lasts: str  # "game" or "season"; or "event", which is counted for a team
+
+    def value(self, g: Any) -> int:
+        return int(g["house"]["events" if self.lasts == "event" else "counters"][self.place].sum())
+
+    def record(self, value: int) -> dict[str, Any]:
+        """As a scoresheet has it: a counter's value after the game, or how often an event came in it."""
+        return {"rule": self.rule, "count": self.name, "team": self.team, "player_id": self.player_id, "value": value}
+
+
+def house_counts(setup: Setup, teams: Sequence[str]) -> list[Count]:
+    """For a game between these teams."""
+    numbers = {team.team: number for number, team in enumerate(setup.league.teams)}
+    players = enumerate(setup.league.players if setup.house else ())
+    owners: dict[str, list[tuple[str | None, int | None, int]]] = {
+        "game": [(None, None, 0)],
+        "team": [(team, None, numbers[team]) for team in teams],
+        "player": [(card.team, number, number) for number, card in players if card.team in teams and not card.sits_out],
+    }
+    kinds = [
+        (slot, file, name, it.of, it.lasts) for slot, (file, name, it) in enumerate(declared(setup.house, Counter))
+    ]
+    kinds += [(slot, file, name, "team", "event") for slot, (file, name, _) in enumerate(declared(setup.house, Event))]
+    return [
+        Count(file.name, name, team, player, (slot, owner), lasts)
+        for slot, file, name, of, lasts in kinds
+        for team, player, owner in owners[of]
+    ]
 
 
 class Ongoing(Simulator):

@@ -6,7 +6,7 @@ import numpy as np
 
 from sim.kernel.builds import Build, kernel
 from sim.kernel.packing.league import pack, pack_schedule
-from sim.kernel.runtime import interpreting
+from sim.kernel.runtime import interpreter
 from sim.kernel.season.calendar import Buffers, play_seasons
 from sim.model.codes import NULL
 from sim.model.house import event_names
@@ -31,7 +31,7 @@ class Simulator:
     watches_compiled = True
 
     def __init__(self, setup: Setup, *, interpret: bool = False) -> None:
-        self._interpret = interpret or interpreting.is_asked_for()
+        self._interpret = interpret or interpreter.is_asked_for()
         self._house = setup.house
         self.loaded_dice: list[tuple[int, int, int]] = []  # for the game that is watched: purpose, who and value
         self.table = pack(setup)

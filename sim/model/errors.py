@@ -1,15 +1,38 @@
-"""How bad input is reported, and the turns of phrase that messages share."""
+"""How bad input is reported. A message keeps the options that it names apart, for each way in to word as its own."""
 
-import difflib
-import re
-from collections.abc import Iterable, Iterator
+import os
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from numbers import Integral
+from pathlib import Path
+
+from sim.model.words import did_you_mean, in_python, shown
 
 SCREENFUL = 20
 
 
-class InputError(ValueError):
+class Message(Exception):
+    """`str` gives it as Python words it. `text` is for the command line, or for putting in another message."""
+
+    def __init__(self, text: str, more: int = 0) -> None:
+        self.problems, self.more = text.splitlines(), more  # `more` did not fit on a screen
+        self.text = text + f"\n... and {more:,} more" * bool(more)
+        super().__init__(in_python(self.text))
+
+
+class InputError(Message, ValueError):
     """A file, setting or argument is wrong. The message names it and says what would be right."""
+
+    def within(self, where: str) -> "InputError":
+        return InputError(f"{where}: " + "\n".join(self.problems), self.more)
+
+
+class RunError(Message, RuntimeError):
+    """The run could not go on. The message says why; what was finished is kept."""
+
+
+class Advice(Message, UserWarning):
+    """A warning that names an option."""
 
 
 class Problems:
@@ -36,18 +59,14 @@ class Problems:
         try:
             yield
         except InputError as error:
-            lines = str(error).splitlines()
-            if more := re.fullmatch(r"\.\.\. and ([\d,]+) more", lines[-1]):
-                self._count += int(more[1].replace(",", ""))
-                lines.pop()
-            self.add("\n".join(lines))
+            self.add("\n".join(error.problems))
+            self._count += error.more
 
     def __len__(self) -> int:
         return self._count
 
     def error(self) -> InputError:
-        hidden = self._count - len(self._shown)
-        return InputError("\n".join(self._shown + [f"... and {hidden:,} more"] * bool(hidden)))
+        return InputError("\n".join(self._shown), self._count - len(self._shown))
 
     def check(self) -> None:
         if self._count:
@@ -61,40 +80,18 @@ class Problems:
             self.check()
 
 
-def shown(value: object) -> str:
-    """A user's value as a message quotes it: short, on one line, with control characters spelled out."""
-    if isinstance(value, bool):
-        return str(value).lower()
-    if isinstance(value, int) and value.bit_length() > 200:
-        return "a huge number"
-    text = repr(value) if isinstance(value, str) else repr(str(value))[1:-1]
-    return text if len(text) <= 60 else f"{text[:56]} ..."
+def whole_number(name: str, value: object) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral):
+        raise InputError(f"{name} = {shown(value)} is not a whole number")
+    return int(value)
 
 
-def counted(number: float, noun: str) -> str:
-    """Such as "1 goal" or "8,086 goals"."""
-    return f"{number:,.0f} {noun}{'' if round(number) == 1 else 's'}"
+def a_path(name: str, value: object) -> Path:
+    if not isinstance(value, str | os.PathLike):
+        raise InputError(f"{name} = {shown(value)} is not a path")
+    return Path(value)
 
 
-def one_of(choices: Iterable[object]) -> str:
-    """Such as "A, B or C"."""
-    *first, last = (str(choice) for choice in choices)
-    return f"{', '.join(first)} or {last}" if first else last
-
-
-def nearest(word: str, choices: Iterable[str], count: int = 1, cutoff: float = 0.6) -> list[str]:
-    """The choices most like a word, whatever their letter case."""
-    by_folded = {choice.casefold(): choice for choice in choices}
-    return [by_folded[near] for near in difflib.get_close_matches(word[:100].casefold(), by_folded, count, cutoff)]
-
-
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
-    """The end of a message about an unknown word: the nearest choice, or else the first few."""
-    choices = list(choices)
-    if near := nearest(word, choices):
-        return f"did you mean {near[0]}?"
-    return f"use {one_of(choices)}" if len(choices) <= 12 else f"use one of {', '.join(choices[:12])} ..."
-
-
-class RunError(RuntimeError):
-    """The run could not go on. The message says why; what was finished is kept."""
+def check_choice(choice: object, choices: Sequence[str], complaint: str) -> None:
+    if choice not in choices:
+        raise InputError(f"{complaint} {shown(choice)}; {did_you_mean(str(choice), choices)}")

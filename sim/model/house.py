@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, Literal
 
-from sim.model.errors import InputError, Problems, did_you_mean, one_of, shown
+from sim.model.errors import InputError, Problems
 from sim.model.values import Unfit, whole
+from sim.model.words import did_you_mean, one_of, shown
 
 MOST_RULE_FILES, LARGEST_COUNT = 32, 1_000_000_000
 OWNERS, LIFETIMES = ("game", "team", "player"), ("game", "season")

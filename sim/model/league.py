@@ -1,9 +1,10 @@
 """A league as the rest of the program sees it: checked, and spelled as the rulebook spells it."""
 
 import datetime
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from functools import wraps
+from typing import Any, TypeVar
 
 from sim.model.house import House
 
@@ -15,6 +16,8 @@ Charts = dict[str, dict[str, Any]]
 SKATER_COLUMNS = ("outside", "inside", "rebound", "passing", "defending")
 MIN_FORWARDS, MIN_DEFENSEMEN = 9, 4
 MAX_TEAMS, MAX_PLAYERS_A_TEAM, MAX_GAMES_A_TEAM = 128, 100, 1000
+
+Result = TypeVar("Result")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -112,3 +115,19 @@ class League:
     def players(self) -> tuple[Skater | Goalie, ...]:
         """Every card, indexed by player_id."""
         return self.skaters + self.goalies
+
+
+def once_for_the_same_tuples(function: Callable[..., Result]) -> Callable[..., Result]:
+    """Keeps the last result. Cards hold dictionaries, so they have no hash for `functools.cache` to go by."""
+    last: list[tuple[tuple[Any, ...], Result]] = []
+
+    @wraps(function)
+    def remembering(*given: Any) -> Result:
+        for earlier, result in last.copy():
+            if all(isinstance(one, tuple | int) and one is other for one, other in zip(given, earlier, strict=True)):
+                return result
+        result = function(*given)
+        last[:] = [(given, result)]
+        return result
+
+    return remembering

@@ -11,10 +11,10 @@ from typing import Annotated, Any, Literal, TypeVar, get_args, get_origin
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field, ValidationError, model_validator
 
 from sim.model import values
-from sim.model.dates import read_dates
-from sim.model.errors import InputError, Problems, did_you_mean, nearest, shown
+from sim.model.errors import InputError, Problems
 from sim.model.league import MAX_GAMES_A_TEAM, MAX_PLAYERS_A_TEAM, MAX_TEAMS
-from sim.model.values import Unfit
+from sim.model.values import Unfit, read_dates
+from sim.model.words import did_you_mean, nearest, shown
 
 MAX_SEASONS, MAX_BEST_OF = 100_000_000, 15
 

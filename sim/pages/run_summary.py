@@ -7,13 +7,14 @@ from collections.abc import Iterator
 import pandas as pd
 from rich.cells import cell_len, set_cell_size
 
-from sim.analysis import nhl, wording
+from sim.analysis import metrics
+from sim.analysis.goals import league_rates, written
 from sim.analysis.players import leaders
-from sim.analysis.rates import league_rates, written
-from sim.analysis.scan import Scan
 from sim.analysis.teams import mean_standings
-from sim.pages.view import Block, Heading, Paragraph, Table, wrapped
-from sim.store.run import Run
+from sim.display.blocks import Block, Heading, Paragraph, Table, wrapped
+from sim.model.words import percent
+from sim.runs import standings as wording
+from sim.runs.results import Run, Scan
 
 WIDTH = 80
 
@@ -37,8 +38,8 @@ def _standings(standings: pd.DataFrame, one_season: bool) -> Iterator[Block]:
     if "title" in standings and one_season:
         columns["Playoffs"] = [wording.playoff_finish(team) for _, team in standings.iterrows()]
     elif "title" in standings:
-        columns["Playoffs"] = list(map(wording.percent, standings.playoffs))
-        columns["Title"] = list(map(wording.percent, standings.title))
+        columns["Playoffs"] = list(map(percent, standings.playoffs))
+        columns["Title"] = list(map(percent, standings.title))
     yield _fitted(columns, text_columns=1)
 
 
@@ -59,7 +60,7 @@ def _rates(rates: pd.DataFrame) -> Iterator[Block]:
         if not math.isnan(value)
     ]
     if rows:
-        yield Heading(f"Rates for both teams, and the NHL's in {nhl.SEASONS}")
+        yield Heading(f"Rates for both teams, and the NHL's in {metrics.SEASONS}")
         yield Table(["Regular season", "This run", "NHL"], rows)
 
 

@@ -3,8 +3,8 @@
 import os
 from pathlib import Path
 
-from sim.pages.html import render
-from sim.pages.view import Block, Paragraph, Shown
+from sim.display.blocks import Block, Paragraph, Shown
+from sim.display.html import render
 
 
 class Written(Shown, os.PathLike[str]):

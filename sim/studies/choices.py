@@ -1,20 +1,42 @@
-"""The settings that a sweep varies or a tuning is free to change, and the values that they may take."""
+"""Charts and dials that only some rules read, so that changing them can come to nothing."""
 
 import json
 import os
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
 from typing import Any
 
-from sim.files.layers import parse_assignment
-from sim.model.chart_entries import find_place, name_of, split_name
-from sim.model.errors import InputError, shown
+from sim.files.config import parse_assignment
+from sim.model.charts import find_place, name_of, split_name
+from sim.model.errors import InputError
 from sim.model.settings import key_name
+from sim.model.setup import Setup
+from sim.model.words import shown
 
 _RANGE = re.compile(r"([+-]?\d{1,18})\s*\.\.\s*([+-]?\d{1,18})\s*(?::\s*([+-]?\d{1,18}))?", re.ASCII)
 _PIECE = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|.""", re.DOTALL)
 _OF_THE_WHOLE_STUDY = ("seasons", "out", "detail", "format", "variants", "trust_rules")
+
+_BY_CHART = {"shootout": "chart", "penalty_shot": "chart"}
+# Each is read only if one of these [rules] settings has this value.
+READ_ONLY_WITH: dict[str, Mapping[str, object]] = {
+    "charts.net_approach": _BY_CHART,
+    "charts.outcome": _BY_CHART,
+    "charts.odds.empty_net": {"pull_goalie": True},
+    "charts.injury_length": {"injuries": True},
+    "charts.injury_rating": {"injuries": True},
+    "charts.injured_position": {"injuries": True},
+    "charts.power_play": {"two_units": False},
+    "charts.two_unit_power_play": {"two_units": True},
+    "charts.shifts": {"shift_chart": True},
+    "charts.pull_goalie": {"pull_goalie_chart": True},
+    "charts.absence": {"long_absences": True},
+    "rules.pull_goalie_chart": {"pull_goalie": True},
+    "rules.dump_in": {"play_for_the_point": True},
+    "rules.pull_goalie_cards": {"pull_goalie": True},
+    "rules.play_for_the_point_cards": {"play_for_the_point": True},
+}
 
 
 def spelt_as_ours(name: str, option: str) -> str:
@@ -85,3 +107,18 @@ def as_column(values: list[Any]) -> list[Any]:
     """Values as a table holds them: as they are if all are numbers or all are flags, and otherwise as text."""
     kinds = set(map(type, values))
     return values if kinds <= {int, float} or kinds == {bool} else list(map(written, values))
+
+
+def never_read(names: Collection[str], setups: Iterable[Setup], also_free: Collection[str] = ()) -> list[str]:
+    """The end of a sentence on each of these dotted names that none of the setups reads, with what to do about it."""
+    unread = {key: needs for key, needs in READ_ONLY_WITH.items() if any(f"{n}.".startswith(f"{key}.") for n in names)}
+    unread = {key: needs for key, needs in unread.items() if not any(f"rules.{s}" in also_free for s in needs)}
+    for setup in setups:
+        rules = setup.settings.rules
+        unread = {key: needs for key, needs in unread.items() if all(getattr(rules, s) != needs[s] for s in needs)}
+    return [f"{key}, which its games never read. Add {_setting(needs)}." for key, needs in unread.items()]
+
+
+def _setting(needs: Mapping[str, object]) -> str:
+    name, value = next(iter(needs.items()))
+    return f"rules.{name} = " + (str(value).lower() if isinstance(value, bool) else f'"{value}"')

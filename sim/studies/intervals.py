@@ -1,14 +1,18 @@
 """Ratios of totals and their differences, with 95% intervals from the seasons (t, by the delta method)."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from scipy.special import stdtrit
 
-from sim.analysis.metrics import Metric
+from sim.analysis.counts import COLUMNS, Rows, count_seasons, ratios_of
+from sim.analysis.metrics import Metric, exact_metrics, metrics_for
+from sim.model.setup import Setup
+from sim.runs.jobs import Job, jobs_for
 
 FEWEST_ATTEMPTS = 30  # below this, a few attempts that all score would pass for a certainty
 
@@ -96,3 +100,28 @@ def fewest_for(metrics: Iterable[Metric]) -> np.ndarray:
 def widening(seasons: int, risk: float) -> float:
     """How much wider a 95% interval must be to miss only with this chance."""
     return float(stdtrit(seasons - 1, 1 - risk / 2) / stdtrit(seasons - 1, 0.975))
+
+
+def counting_jobs(setup: Setup, done: int, seasons: int, key: object) -> Iterator[Job]:
+    """The seasons after the first `done`, up to `seasons`, for `season_ratios`."""
+    return jobs_for(setup, range(done + 1, seasons + 1), tuple(COLUMNS), key=key)
+
+
+def season_ratios(setup: Setup, rows: Rows) -> np.ndarray:
+    return ratios_of(metrics_for([setup]).values(), count_seasons(setup, rows))
+
+
+def no_seasons(setup: Setup) -> Ratios:
+    return Ratios.empty(len(metrics_for([setup])))
+
+
+def figures(setup: Setup, ratios: Ratios) -> pd.DataFrame:
+    """A row for each metric, by name: its `mean`, and `low` and `high` for its 95% interval."""
+    metrics = metrics_for([setup])
+    mean, margin = ratios.estimates(fewest_for(metrics.values()))
+    most = np.array([1 if metric.share else np.inf for metric in metrics.values()])
+    columns = {"mean": mean, "low": np.maximum(mean - margin, 0), "high": np.minimum(mean + margin, most)}
+    for name, odds in exact_metrics(setup).items():
+        for column in columns.values():
+            column[list(metrics).index(name)] = odds
+    return pd.DataFrame(columns, pd.Index(metrics, name="metric"))

@@ -1,33 +1,88 @@
-"""Rule 15.7: a playoff series between any two teams, played many times.
+"""`sim.series`: a playoff series between any two teams, played many times (rule 15.7).
 
 The two make a league of their own, whose season is one kept win for the first. Each season is then one series.
 """
 
 import re
 from collections.abc import Callable, Mapping
+from copy import deepcopy
 from dataclasses import dataclass, replace
 from math import sqrt
 from typing import Any, TypeVar
 
 import numpy as np
+import pandas as pd
 
-from sim.batch.jobs import jobs_for
-from sim.batch.pool import Pool
+from sim.api.arguments import overrides
+from sim.display.blocks import Block, Heading, Paragraph, Shown, Table
 from sim.files.league import read_league
 from sim.files.setups import setup_for
 from sim.kernel.packing.rosters import injury_rating
 from sim.kernel.simulator import Tables
-from sim.model.errors import InputError, shown
+from sim.model.errors import InputError, whole_number
 from sim.model.league import Fixture, Goalie, League, Skater, Team
 from sim.model.rosters import find_team
 from sim.model.schedule import games_by_team
-from sim.model.settings import key_name
+from sim.model.settings import MAX_BEST_OF, key_name
 from sim.model.setup import Setup
 from sim.model.tables import where
+from sim.model.words import counted, percent, shown
+from sim.runs.jobs import jobs_for
+from sim.runs.pool import Pool, progress_bar
+
+ERAS = (
+    "Each set of cards is fitted to its own era, and nothing adjusts one era to the other: this is a contest of cards, "
+    "not a ranking of the real teams. The rules, charts and lineup size are those of {}."
+)
 
 SERIES_A_PART, LEADERS, Z_95 = 500, 10, 1.959964
 SCORING = ("games", "goals", "assists")
 Card = TypeVar("Card", Skater, Goalie)
+
+MOST_TIMES = 10_000_000
+
+
+class Series(Shown):
+    """`teams` has each side's chances, `scorers` the leaders in an average series, and `to_dict()` the JSON."""
+
+    def __init__(self, odds: dict[str, Any]) -> None:
+        self._odds = odds
+        self.teams = pd.json_normalize(odds["teams"], sep="_")
+        self.scorers = pd.DataFrame(odds["scorers"])
+
+    def to_dict(self) -> dict[str, Any]:
+        return deepcopy(self._odds)
+
+    def view(self) -> list[Block]:
+        odds, teams = self._odds, self._odds["teams"]
+        names = [f"{t['name']} ({t['team']}{', ' + t['league'] if odds['across_leagues'] else ''})" for t in teams]
+        played = f"Best of {odds['best_of']}, played {counted(odds['times'], 'time')}."
+        chances = [
+            [
+                team["team"],
+                f"{percent(team['chance'])} ± {100 * team['margin']:.1f}",
+                *map(percent, team["in_games"].values()),
+                f"{team['goals_per_game']:.2f}",
+            ]
+            for team in teams
+        ]
+        figures = ("games", "goals", "assists", "points")
+        scorers = [[man["name"], man["team"], *(f"{man[name]:.1f}" for name in figures)] for man in odds["scorers"]]
+        return [
+            Heading(" against ".join(names)),
+            Paragraph(f"{played} {teams[0]['team']} has home ice."),
+            *(Paragraph(_told(move)) for move in odds["moves"]),
+            *(Paragraph(f"House rule: {path}") for path in odds["house_rules"]),
+            Table(["Team", "Wins the series", *(f"in {n}" for n in teams[0]["in_games"]), "Goals a game"], chances),
+            Paragraph("The ± is the 95% margin of error, in points of percentage."),
+            Heading("Leading scorers, in an average series"),
+            Table(["Player", "Team", "GP", "G", "A", "PTS"], scorers, text_columns=2),
+            *([Paragraph(""), Paragraph(ERAS.format(teams[0]["league"]))] if odds["across_leagues"] else []),
+        ]
+
+
+def _told(move: dict[str, Any]) -> str:
+    return f"{move['player']} {'sits out' if move['to'].lower() == 'out' else 'plays for ' + move['to']}."
 
 
 @dataclass(frozen=True)
@@ -166,3 +221,27 @@ def _chance(wins: int, times: int) -> dict[str, float]:
     half = sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
     low, high = max(centre - half, 0.0), min(centre + half, 1.0)
     return {"wins": wins, "chance": share, "margin": max(share - low, high - share), "low": low, "high": high}
+
+
+def series(
+    first: str,
+    second: str,
+    *,
+    best_of: int = 7,
+    times: int = 10_000,
+    seed: int | None = None,
+    workers: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    quiet: bool = False,
+    trust_rules: bool = False,
+) -> Series:
+    """The odds in a playoff series. Each side is "LEAGUE:TEAM"; the first has home ice, and gives the rules."""
+    best_of, times = whole_number("best_of", best_of), whole_number("times", times)
+    if best_of not in range(1, MAX_BEST_OF + 1, 2):
+        raise InputError(f"--best-of {best_of} is not an odd number from 1 to {MAX_BEST_OF}")
+    if not 1 <= times <= MOST_TIMES:
+        raise InputError(f"--times {times} is not from 1 to {MOST_TIMES:,}")
+    entrants = read_entrant(str(first)), read_entrant(str(second))
+    setup = series_setup(*entrants, best_of, overrides(settings, seed=seed, trust_rules=trust_rules))
+    with progress_bar("Series", times, quiet=quiet) as advance:
+        return Series(series_odds(*entrants, setup, play_series(setup, times, workers, advance)))

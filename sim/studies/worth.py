@@ -1,23 +1,40 @@
-"""What every card is worth: the goals and standings points that it adds to an average team, over a replacement.
+"""`sim.worth`: the goals and standings points that each card adds to an average team, over a replacement.
 
 Thousands of teams are dealt at random from the league's cards, and play one another. Each card is on many of them, with
 other teammates every time, so least squares can tell its part in their results from everyone else's.
 """
 
+import io
 import math
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
 from itertools import permutations
+from pathlib import Path
+from typing import Any
 
+import matplotlib.style
 import numpy as np
 import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 from scipy import sparse, stats
 
-from sim.batch.jobs import Job, jobs_for
-from sim.batch.pool import Pool
+from sim.api.arguments import overrides
+from sim.display import plots
+from sim.display.blocks import Block, Heading, Paragraph, Shown, Table
+from sim.display.plots import GREY, INK, PALE_BLUE, plot_of
+from sim.display.workbook import NOT_FOLDERS, check_room_for_workbook, write_sheets
+from sim.files.setups import read_setup
+from sim.files.writer import check_free, write_whole
+from sim.kernel.builds import check_house_rules
 from sim.kernel.simulator import Tables
+from sim.model.errors import InputError, a_path, whole_number
 from sim.model.league import Fixture, Goalie, League, Skater, Team
 from sim.model.setup import Setup
+from sim.model.words import option
+from sim.runs.jobs import Job, jobs_for
+from sim.runs.pool import Pool, progress_bar
 
 USUAL_SEASONS = 400
 TEAMS = 42  # to a trial league. Each meets every other at home and away, which makes 82 games
@@ -31,6 +48,28 @@ _RULES = dict.fromkeys(["injuries", "fatigue", "skater_usage", "goalie_usage"], 
 _CODES = [f"T{number}" for number in range(TEAMS)]
 _SCHEDULE = tuple(Fixture(visitor=visitor, home=home) for visitor, home in permutations(_CODES, 2))
 _SEASONS_A_JOB = 10
+
+MEANING = (
+    "Goals are those that a card adds to an average team's goal difference, over a replacement, in the games that he "
+    "plays in a season. Points are standings points. A replacement is the average spare at his position. "
+    "Intervals are 95%, and cover only the luck of the trial."
+)
+_HEADINGS = {
+    "name": "Player",
+    "team": "Team",
+    "position": "Position",
+    "games": "Games",
+    "goals": "Goals added",
+    "goals_low": "Goals, low (95%)",
+    "goals_high": "Goals, high (95%)",
+    "points": "Standings points added",
+    "points_low": "Points, low (95%)",
+    "points_high": "Points, high (95%)",
+    "goals_a_game": "Goals added a game",
+}
+_SHOWN, _SIGNATURE = 25, "hockeysim worth"
+
+MOST_SEASONS = 1_000_000
 
 
 class WorthStudy:
@@ -161,3 +200,124 @@ def _over_replacement(rosters: np.ndarray, results: np.ndarray, replacements: np
     contrast = np.eye(cards) - replacements
     spread = np.maximum((contrast @ inverse * contrast).sum(axis=1), 0)
     return contrast @ parts, stats.t.ppf(0.975, freedom) * np.sqrt(np.outer(spread, variance))
+
+
+def best(table: pd.DataFrame) -> pd.DataFrame:
+    return table.nlargest(25, "goals")
+
+
+@plot_of(best, "name", "team", "position", "goals", "goals_low", "goals_high")
+def plot_worth(table: pd.DataFrame, ax: Axes) -> None:
+    """The goals that each card adds, with its 95% interval."""
+    rows = plots.name_rows(ax, table.name + ", " + table.position + ", " + table.team, longest=34)
+    ax.plot(table.goals, rows, "o", color=INK, markersize=4.5, label="Estimate", zorder=3)
+    ax.hlines(rows, table.goals_low, table.goals_high, color=PALE_BLUE, linewidth=7, label="95% interval", zorder=2.5)
+    ax.axvline(0, color=GREY, linewidth=0.8, zorder=1)
+    plots.describe(ax, "Worth over a replacement", "Goals added in a season", grid="x")
+    plots.legend(ax)
+
+
+class Worth(Shown):
+    """`table` has a row for each card, the best first. `files` are those that were written."""
+
+    def __init__(self, setup: Setup, table: pd.DataFrame) -> None:
+        self.table, self._league, self._seed = table, setup.league, setup.settings.seed
+        self._notes = setup.notes
+        self.files: list[Path] = []
+
+    def plot(self, top: int = _SHOWN, ax: Axes | None = None) -> Axes:
+        """The best cards' goals, with their intervals."""
+        return plot_worth(self.table.head(top), ax=ax)
+
+    def to_dict(self) -> dict[str, Any]:
+        """What `hockeysim worth --json` prints."""
+        about = {"format": 1, "league": self._league.name, "seed": self._seed, "notice": self._league.notice}
+        return about | {"cards": self.table.to_dict("records")}
+
+    def view(self) -> list[Block]:
+        best = self.table.head(_SHOWN)
+        rows = [
+            (card.name, card.team, card.position, f"{card.games:.0f}", *_shown(card, "goals"), *_shown(card, "points"))
+            for card in best.itertuples()
+        ]
+        wrote = f"Wrote {' and '.join(map(str, self.files))}." if self.files else ""
+        return [
+            Heading(f"{self._league.name}: the best {len(best)} of {len(self.table):,} cards"),
+            Table(("Player", "Team", "Pos", "Games", "Goals", "Interval", "Points", "Interval"), rows, text_columns=3),
+            Paragraph(""),
+            *(Paragraph(text) for text in (MEANING, *self._notes, wrote, self._league.notice) if text),
+        ]
+
+
+def _shown(card: Any, figure: str) -> tuple[str, str]:
+    mean, low, high = (f"{getattr(card, figure + suffix):z.1f}" for suffix in ("", "_low", "_high"))
+    return mean, f"{low} to {high}"
+
+
+def files_at(out: Path, overwrite: bool) -> list[Path]:
+    """The workbook and the plot that `out` stands for, if nothing would be lost by writing them."""
+    workbook = out if out.suffix.lower() == ".xlsx" else out / "worth.xlsx"
+    in_the_way = any(folder.is_file() for folder in workbook.parents)
+    if in_the_way or (out.suffix.lower() in (*NOT_FOLDERS, ".png", ".html") and not out.is_dir()):
+        raise InputError(f"{option('out', out)} is neither a folder nor a workbook such as worth.xlsx")
+    plot = workbook.with_suffix(".png")
+    check_room_for_workbook(workbook, overwrite)
+    check_free(plot, lambda path: _SIGNATURE.encode() in path.read_bytes(), overwrite)
+    return [workbook, plot]
+
+
+def write_worth(worth: Worth, setup: Setup, out: Path, overwrite: bool) -> list[Path]:
+    workbook, plot = files_at(out, overwrite)
+    about = [
+        ("League", setup.league.name),
+        ("Seed", str(setup.settings.seed)),
+        ("Note", MEANING),
+        *([("Notice", " ".join(setup.league.notice.split()))] if setup.league.notice else []),
+        ("Format", "1"),
+    ]
+    sheets = {
+        "Worth": worth.table[list(_HEADINGS)].round(3).rename(columns=_HEADINGS),
+        "About": pd.DataFrame(about, columns=["About this export", "Value"]),
+    }
+    picture = io.BytesIO()
+    with matplotlib.style.context("default"), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        figure = Figure((6.5, 6), layout="constrained")
+        worth.plot(ax=figure.subplots())
+        figure.savefig(picture, format="png", dpi=150, metadata={"Software": _SIGNATURE})
+    write_sheets(sheets, workbook, overwrite)
+    write_whole(plot, picture.getvalue())
+    return [workbook, plot]
+
+
+def worth(
+    league: Path | str = "builtin",
+    *,
+    out: Path | str | None = None,
+    seasons: int | None = None,
+    seed: int | None = None,
+    workers: int | None = None,
+    settings: Mapping[str, Any] | None = None,
+    overwrite: bool = False,
+    quiet: bool = False,
+    trust_rules: bool = False,
+) -> Worth:
+    """The goals and standings points that each card adds to an average team, over a replacement.
+
+    Every card plays about `seasons` seasons or more (400); four times as many halve the intervals. With `out`, a
+    folder or an .xlsx file, it also writes a workbook and a plot.
+    """
+    seasons = USUAL_SEASONS if seasons is None else whole_number("seasons", seasons)
+    if not 1 <= seasons <= MOST_SEASONS:
+        raise InputError(f"seasons = {seasons} is not from 1 to {MOST_SEASONS:,}")
+    setup = read_setup(overrides=overrides(settings, league=league, seed=seed, trust_rules=trust_rules))
+    check_house_rules(setup.house)
+    pool, path = Pool(workers), None if out is None else a_path("out", out)
+    if path:
+        files_at(path, overwrite)  # so that a bad `out` is refused before the wait
+    study = WorthStudy(setup, seasons)
+    with progress_bar("Trial seasons", study.leagues * study.seasons_each, quiet=quiet) as advance:
+        found = Worth(setup, study.play(pool, advance))
+    if path:
+        found.files = write_worth(found, setup, path, overwrite)
+    return found

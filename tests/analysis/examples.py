@@ -76,7 +76,7 @@ def opened(name, folder):
     out, (change, settings) = folder / name / "run", RUNS[name]
     if not out.exists():
         write_league(change(_sample()), folder / name / "league")
-        with mock.patch("sim.store.parts.GAMES_A_PART", 1200):  # three seasons, so that a run has several parts
+        with mock.patch("sim.runs.jobs.GAMES_A_PART", 1200):  # three seasons, so that a run has several parts
             sim.run(league=folder / name / "league", out=out, workers=1, quiet=True, settings={"seasons": 4} | settings)
         if name == "partial":
             min((out / "games").iterdir()).unlink()

@@ -6,8 +6,14 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS, base_odds, chart_odds, odds_on_the_average_goalie
-from sim.analysis.shootouts import expected_conversion
+from sim.analysis.odds import (
+    SAVE_RATINGS,
+    SHOT_RATINGS,
+    base_odds,
+    chart_odds,
+    expected_conversion,
+    odds_on_the_average_goalie,
+)
 from sim.files.charts import full_charts
 from sim.files.league import read_league
 from sim.files.setups import setup_for

@@ -7,7 +7,7 @@ import pytest
 import sim
 from sim import analysis
 from sim.model.tables import TABLES
-from sim.store.folder import LEAGUE_TABLES
+from sim.runs.folder import LEAGUE_TABLES
 from tests.analysis.examples import ODD_NAMES, RUNS
 from tests.places import PROJECT
 

@@ -14,8 +14,8 @@ from pytest import approx
 
 import sim
 from sim import analysis
-from sim.analysis import nhl
-from sim.analysis.histogram import Histogram
+from sim.analysis import metrics
+from sim.runs.standings import Histogram
 from tests.analysis.examples import TRADED, compared
 from tests.places import SAMPLE, SHARED, needs_shared
 
@@ -216,7 +216,7 @@ def test_a_rate_that_cannot_be_measured_is_null(example):
 def test_the_nhl_figures_are_the_published_ones():
     rates = pd.read_csv(SHARED / "data" / "nhl-rates.csv", index_col=0)
     rows = "goals shots shooting_pct pp_opps pp_pct home_win_pct past_regulation_pct shootout_pct so_conv_pct"
-    for (rate, quoted), row in zip(nhl.RANGES.items(), rows.split(), strict=True):
+    for (rate, quoted), row in zip(metrics.RANGES.items(), rows.split(), strict=True):
         seasons = rates.loc[row] * (2 if rate.endswith("per_game") else 0.01)
         assert quoted == approx((seasons.min(), seasons.max())), rate
 

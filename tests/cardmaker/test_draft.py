@@ -6,12 +6,11 @@ from itertools import zip_longest
 import pytest
 
 import sim
-from sim.cardmaker.draft import drafting
-from sim.cardmaker.draft.picks import snake_draft
-from sim.cardmaker.draft.pool import prospects
+from sim.cardmaker import draft as drafting
+from sim.cardmaker.picks import prospects, snake_draft
 from sim.files.grid import as_csv
 from sim.files.league import league_files, read_league
-from sim.files.writing import write_files
+from sim.files.writer import write_files
 from sim.model.rosters import group_of
 from tests.places import SAMPLE
 

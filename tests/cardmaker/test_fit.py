@@ -5,7 +5,6 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sim.batch.pool import Pool
 from sim.cardmaker.fit import CardMaker
 from sim.cardmaker.invented import invented_season
 from sim.cardmaker.rates import real_rates
@@ -14,7 +13,8 @@ from sim.files.setups import setup_for
 from sim.kernel.packing.league import pack
 from sim.kernel.simulator import Simulator
 from sim.model.errors import InputError
-from tests.realstats.small_league import read
+from sim.runs.pool import Pool
+from tests.importers.small_league import read
 
 SHORT = {"season": {"games": 20}}
 

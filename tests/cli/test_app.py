@@ -4,8 +4,8 @@ import sys
 import pandas as pd
 import pytest
 
-from sim.analysis.wording import percent
 from sim.cli.terminal import printable
+from sim.model.words import percent
 from tests.places import PROJECT, SAMPLE, hockeysim
 
 

@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from sim.files.setups import read_setup, read_variants
-from sim.model.differences import differences
+from sim.model.setup import differences
 from tests.places import PROJECT, SAMPLE, hockeysim
 
 CONFIGS = PROJECT / "configs"

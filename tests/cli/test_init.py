@@ -1,5 +1,5 @@
 from sim.files.setups import read_setup, read_variants
-from sim.model.differences import differences
+from sim.model.setup import differences
 from tests.places import PROJECT, hockeysim
 
 

@@ -7,7 +7,7 @@ import sim
 from sim.cli.app import app
 from sim.files.league import read_league
 from sim.model.errors import InputError
-from tests.realstats.small_league import GOALIES, SKATERS
+from tests.importers.small_league import GOALIES, SKATERS
 
 TABLES = ["--skaters", "s.csv", "--goalies", "g.csv"]
 

@@ -4,10 +4,10 @@ import pytest
 
 import sim
 from sim.files.charts import full_charts
-from sim.files.layers import parse_assignment
+from sim.files.config import parse_assignment
 from sim.files.league import read_league, write_league
 from sim.files.setups import read_league_settings, read_variants, setup_for
-from sim.model.chart_entries import cells_in, name_of
+from sim.model.charts import cells_in, name_of
 from tests.files.leagues import small_league
 from tests.places import SAMPLE
 

@@ -13,9 +13,9 @@ from sim.files.charts import full_charts
 from sim.files.league import read_league, write_league
 from sim.files.setups import setup_for
 from sim.model.charts import check_charts
-from sim.model.dates import read_dates
 from sim.model.errors import InputError
 from sim.model.settings import Settings, checked, setting_names
+from sim.model.values import read_dates
 from tests.files.leagues import CHECKS, PASSES, SAVES, SHOTS, rows_of, save_rows, small_league, teams_of
 from tests.files.test_setup import PART_PLAYED
 

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from sim.model.errors import InputError
-from sim.model.playoffs import playoff_places, rounds
+from sim.model.schedule import playoff_places, rounds
 from sim.model.settings import Season
 from tests.files.leagues import small_league, teams_of
 

@@ -8,14 +8,14 @@ from pathlib import Path
 
 import pytest
 
-from sim.files.layers import parse_assignment
+from sim.files.config import parse_assignment
 from sim.files.league import write_league
 from sim.files.setups import read_league_settings, read_setup, read_variants, setup_files, setup_for, stored_setup
-from sim.files.writing import write_files
-from sim.model.differences import differences
+from sim.files.writer import write_files
 from sim.model.errors import InputError
 from sim.model.league import Fixture
 from sim.model.settings import Settings, setting_names
+from sim.model.setup import differences
 from tests.files.leagues import edit, small_league
 from tests.places import PROJECT, SHARED, needs_shared
 

@@ -5,8 +5,8 @@ import pytest
 
 from sim.files.grid import as_csv, read_grids
 from sim.files.text import read_text
-from sim.model.dates import read_dates
 from sim.model.errors import InputError, Problems
+from sim.model.values import read_dates
 from tests.files.leagues import rows_of
 
 

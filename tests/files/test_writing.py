@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from sim.files.writing import check_free, write_files, write_whole
+from sim.files.writer import check_free, write_files, write_whole
 from sim.model.errors import InputError
 
 OLD = {"a.csv": b"old a", "gone.csv": b"old", "inner/b.csv": b"old b", "seal.toml": b"old seal"}

@@ -15,12 +15,12 @@ from sim.files.setups import setup_for
 from sim.kernel.simulator import Simulator
 from sim.model.codes import FIGHT, IN_SHOOTOUT
 from sim.model.house import event_names
-from tests.batch.runs import assert_same_tables
 from tests.house.shipped import ALL_OFF, FILES, only
 from tests.kernel.random_leagues import random_league
 from tests.kernel.referee import check_books
 from tests.kernel.tabletop import Tables
 from tests.places import SAMPLE
+from tests.runs.runs import assert_same_tables
 
 LEAGUE = read_league(SAMPLE)
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from random import Random
 
 from sim.files.charts import full_charts
-from sim.model import playoffs
+from sim.model import schedule as playoffs
 from sim.model.codes import CHANCES, PENALTY_RATINGS, POSITIONS
 from sim.model.league import Fixture, Goalie, League, Skater, Team
 from sim.model.settings import FILES, Points, Rules, Season, choices

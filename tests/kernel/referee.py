@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from math import ceil, floor, inf
 from types import SimpleNamespace
 
-from sim.model import playoffs
+from sim.model import schedule
 
 LOGS = ("skater_games", "goalie_games", "goals", "penalties", "injuries", "attempts")
 SKATER_SUMS = ("goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals", "toi_s")
@@ -300,7 +300,7 @@ def _check_standings(played, sides):
 def _check_playoffs(played, sides):
     """Rules 14.4, 15.4 and 15.8."""
     league, season = played.setup.league, played.setup.settings.season
-    rounds, table = playoffs.rounds(league, season), {row.team: row for row in played.standings}
+    rounds, table = schedule.rounds(league, season), {row.team: row for row in played.standings}
     rank, groups = {
         "conference": ("conference_rank", {team.conference for team in league.teams}),
         "division": ("division_rank", {(team.conference, team.division) for team in league.teams}),

@@ -9,10 +9,10 @@ from numba.core.errors import TypingError
 
 from sim import kernel
 from sim.kernel import source_files, source_hash
-from sim.kernel.runtime import cache, records
-from sim.kernel.runtime.calling import Compiled
-from sim.kernel.runtime.declaring import rule
-from sim.kernel.runtime.interpreting import interpreted
+from sim.kernel.runtime import cache, declarations
+from sim.kernel.runtime.declarations import rule
+from sim.kernel.runtime.interpreter import interpreted
+from sim.kernel.runtime.loader import Compiled
 
 
 @rule
@@ -159,6 +159,8 @@ def after_a_write_elsewhere(table, other):
 
 
 def test_compiled_code_sees_a_write_that_reaches_a_field_by_another_way():
-    kind = records.state(game={"shots": np.int32, "lines": (np.int16, 2)}, scratch={"goals": int, "pairs": (int, 2)})
+    kind = declarations.state(
+        game={"shots": np.int32, "lines": (np.int16, 2)}, scratch={"goals": int, "pairs": (int, 2)}
+    )
     compiled = Compiled(after_a_write_elsewhere, "labels", "labels")
     assert [compiled(np.zeros(2, kind), other) for other in (0, 1)] == [23, 1111]

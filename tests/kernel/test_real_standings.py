@@ -5,7 +5,7 @@ import json
 
 import pytest
 
-from sim.realstats import read_season
+from sim.importers.tables import read_season
 from tests.kernel.tabletop import GOAL, seasons
 from tests.places import SHARED, needs_shared
 

@@ -10,10 +10,10 @@ import pytest
 
 from sim.files.setups import setup_for
 from sim.kernel.game.puck import read_faceoff_chart
-from sim.kernel.runtime import records
-from sim.kernel.runtime.interpreting import interpreted
+from sim.kernel.runtime import declarations
+from sim.kernel.runtime.declarations import new_game, new_season
+from sim.kernel.runtime.interpreter import interpreted
 from sim.kernel.runtime.recorder import WITH_RECORDER
-from sim.kernel.runtime.records import new_game, new_season
 from sim.kernel.simulator import Simulator
 from sim.model.settings import Section, whole
 from tests.kernel.random_leagues import random_league
@@ -61,7 +61,7 @@ def wipe(table):
 
 
 def test_a_field_is_wiped_as_its_declaration_says():
-    kind = records.state(season={"streak": np.int8}, game={"shots": np.int32}, packed={"rating": np.int8})
+    kind = declarations.state(season={"streak": np.int8}, game={"shots": np.int32}, packed={"rating": np.int8})
     table = np.zeros(2, kind)
     table["streak"] = table["shots"] = table["rating"] = 3
     interpreted(wipe, {})(table)
@@ -73,8 +73,8 @@ def test_a_setting_with_a_fraction_reaches_the_kernel_whole():
         boost: float = 1.5
         cards: Annotated[int, whole(-3, 3)] = -2
 
-    packed = np.zeros(1, records.settings_record(Dials))
-    records.pack_settings(packed, Dials())
+    packed = np.zeros(1, declarations.settings_record(Dials))
+    declarations.pack_settings(packed, Dials())
     assert packed.tolist() == [(1.5, -2)]
 
 
@@ -84,7 +84,7 @@ def test_a_setting_that_the_kernel_cannot_hold_is_refused_by_name(kind):
         boost: kind
 
     with pytest.raises(TypeError, match="the kernel cannot hold boost"):
-        records.settings_record(Dials)
+        declarations.settings_record(Dials)
 
 
 def faceoff_with(table, edge):

@@ -8,8 +8,8 @@ import pytest
 
 from sim.files.setups import read_variants
 from sim.model.league import Skater
-from sim.store import identity
-from sim.store.identity import ENGINE, inputs
+from sim.runs import identity
+from sim.runs.identity import ENGINE, inputs
 
 GAMES = Path(__file__).parent / "games"
 PINNED = json.loads((GAMES / "identities.json").read_text())

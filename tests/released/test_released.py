@@ -12,7 +12,7 @@ import typer
 import sim
 from sim.cli.app import app
 from sim.files.setups import read_variants
-from sim.model.differences import differences
+from sim.model.setup import differences
 from tests.places import hockeysim
 
 FORMAT_1 = Path(__file__).parent / "format-1"

@@ -10,10 +10,10 @@ import pyarrow.parquet as pq
 import pytest
 
 import sim
-from sim.model import setup as setups
+from sim.model import setup
 from sim.model.tables import TABLES, Column, Table
-from tests.batch.runs import assert_same_tables
 from tests.places import SAMPLE
+from tests.runs.runs import assert_same_tables
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 BASE = {"seed": 5, "settings": {"season": {"keep_until": "2026-01-02", "best_of": [3], "points": {"win": 3}}}}
@@ -111,12 +111,12 @@ def test_a_schedule_with_home_and_visitor_swapped_is_noticed(tmp_path, monkeypat
     run = sim.run(seasons=1, **options).folder
     if stored_by == "0.1.0":
         edit_manifest(run, lambda manifest: (manifest.pop("inputs"), manifest.update(engine="859d32cc50231c80")))
-    make_schedule = setups.make_schedule
+    make_schedule = setup.make_schedule
 
     def swapped(*arguments):
         return tuple(replace(game, home=game.visitor, visitor=game.home) for game in make_schedule(*arguments))
 
-    monkeypatch.setattr(setups, "make_schedule", swapped)
+    monkeypatch.setattr("sim.model.setup.make_schedule", swapped)
     message = "does not come out as it is stored" if stored_by == "0.1.0" else "another schedule"
     with pytest.raises(sim.InputError, match=message):
         sim.run(seasons=2, resume=True, **options)

@@ -12,8 +12,8 @@ from typer.testing import CliRunner
 
 import sim
 from sim.cli.app import app
-from sim.store.sweep_folder import SweepFolder
 from sim.studies.choices import read_values
+from sim.studies.grid import SweepFolder
 from tests.places import SAMPLE
 
 VARY = {"rules.overtime_cards": "0..12:6", "rules.shootout": ["base", "chart"]}
@@ -101,7 +101,7 @@ def test_a_stopped_sweep_resumes_and_extends_to_the_same_figures(swept, tmp_path
         sim.load(tmp_path)
     (tmp_path / "points" / "1.npz").write_bytes(b"PK damaged")
     assert sweep(tmp_path, resume=True).table.equals(swept.table)
-    with mock.patch("sim.batch.pool.play_job", side_effect=AssertionError("nothing is left to play")):
+    with mock.patch("sim.runs.pool.play_job", side_effect=AssertionError("nothing is left to play")):
         sweep(tmp_path, resume=True)
 
 

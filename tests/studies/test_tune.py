@@ -12,12 +12,12 @@ from typer.testing import CliRunner
 
 import sim
 from sim.analysis.metrics import METRICS, exact_metrics
-from sim.analysis.shootouts import expected_conversion
-from sim.batch import pool
+from sim.analysis.odds import expected_conversion
 from sim.cli.app import app
 from sim.files.league import write_league
 from sim.files.setups import read_setup
-from sim.studies.tuning.targets import read_targets
+from sim.runs import pool
+from sim.studies.tuning.trials import read_targets
 from tests.files.leagues import small_league
 from tests.places import PROJECT, SAMPLE
 

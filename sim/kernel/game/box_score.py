@@ -2,9 +2,8 @@
 
 from typing import Any
 
-from sim.kernel.game.starters import bar_if_beaten
-from sim.kernel.runtime.declaring import fetch, inline_rule, put_row, rule
-from sim.kernel.runtime.records import adding, new_game
+from sim.kernel.game.goalies import bar_if_beaten
+from sim.kernel.runtime.declarations import adding, fetch, inline_rule, new_game, put_row, rule
 from sim.kernel.runtime.state import Game, Goalie, Side, Skater
 from sim.model.codes import HOME, LOSS, NOBODY, NULL, OVERTIME_LOSS, REGULATION, TIE, TIED, VISITOR, WIN
 from sim.model.tables import summed

@@ -1,8 +1,8 @@
 """Rule 17.2: a game that was played at the table. Its scoresheet goes through the same rules as any game's goals."""
 
 from sim.kernel.game.box_score import give_decisions
-from sim.kernel.game.fatigue import allow_goal, change_goalies
-from sim.kernel.runtime.declaring import rule
+from sim.kernel.game.goalies import allow_goal, change_goalies
+from sim.kernel.runtime.declarations import rule
 from sim.kernel.runtime.state import Game, Side
 from sim.model.codes import HOME, NOBODY, NULL, VISITOR
 

@@ -6,7 +6,7 @@ from sim.kernel.game.puck import lose_puck, turn_over
 from sim.kernel.game.rink import attackers, defenders, id_at, opponent, skater_at, spot_at
 from sim.kernel.game.shots import shoot
 from sim.kernel.game.tactics import chance_as_played, is_dumped_in, with_the_push
-from sim.kernel.runtime.declaring import either, inline_rule, rule
+from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within, rolls_within_if
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sim.kernel.runtime.declaring import either, inline_rule, rule
+from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, roll_two
 from sim.kernel.runtime.events import Roll
 from sim.kernel.runtime.state import Game, Side

@@ -1,6 +1,6 @@
 """Rules 6.1, 6.4 and 9.4: reading a shooting column and a goalie's card."""
 
-from sim.kernel.runtime.declaring import either, inline_rule
+from sim.kernel.runtime.declarations import either, inline_rule
 from sim.kernel.runtime.dice import misses_split, roll_row, roll_row_if, stream_of
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.recorder import note, record_if

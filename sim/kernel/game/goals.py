@@ -2,10 +2,10 @@
 
 from sim.kernel.game.clock import card_of_power_play_goal, stamp, time_the_goal
 from sim.kernel.game.columns import read_goalie, read_shooter
-from sim.kernel.game.fatigue import allow_goal
+from sim.kernel.game.goalies import allow_goal
 from sim.kernel.game.rink import attackers, defenders, goalie_facing_puck, id_at, skater_at, spot_at
 from sim.kernel.game.tactics import size_up_the_game, tactics_matter
-from sim.kernel.runtime.declaring import either, inline_rule, rule
+from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house, shot_detail

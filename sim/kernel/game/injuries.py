@@ -1,10 +1,10 @@
 """Rules 10.1 to 10.3: injuries."""
 
 from sim.kernel.game.clock import end_of_period, stamp, time_the_whistle
-from sim.kernel.game.fatigue import change_goalies, spare_goalie
+from sim.kernel.game.goalies import change_goalies, spare_goalie
 from sim.kernel.game.rink import skater_at, spot_at
 from sim.kernel.game.shifts import count_ice_time, take_out
-from sim.kernel.runtime.declaring import rule
+from sim.kernel.runtime.declarations import rule
 from sim.kernel.runtime.dice import draw_split_card, roll, roll_row, roll_side
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house

@@ -1,7 +1,7 @@
 """Rules 2.2 and 15.1: who plays with whom. Each leaves a group's bench at the end of its `dressed`."""
 
 from sim.kernel.game.dressing import is_with_team
-from sim.kernel.runtime.declaring import either, inline_rule, rule
+from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.state import Game, Group, Side, Skater
 from sim.model.codes import FIRST_PAIR, LINEUP, LW, NO_BENCH_SHIFTS, NOBODY, ON_BENCH, RW, C
 

@@ -13,7 +13,7 @@ from sim.kernel.game.rink import (
     spot_at,
 )
 from sim.kernel.game.shifts import fill_his_place, take_out
-from sim.kernel.runtime.declaring import rule
+from sim.kernel.runtime.declarations import rule
 from sim.kernel.runtime.dice import roll
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house

@@ -1,30 +1,35 @@
-"""Rules 3.1, 11.1 and 11.2: a game, from the lineups to the final score."""
+"""Rules 3.1, 3.2, 4.3, 11.1 and 11.2: a game, card by card, from the lineups to the final score."""
 
-from sim.kernel.game.action_cards import play_card, shuffle
 from sim.kernel.game.box_score import open_box_score
 from sim.kernel.game.by_hand import dress_as_entered
+from sim.kernel.game.chances import play_chances
 from sim.kernel.game.clock import end_of_period, final_card, is_level
-from sim.kernel.game.fatigue import change_goalies, go_in_net
-from sim.kernel.game.lineups import set_lineup
-from sim.kernel.game.shift_chart import roll_shifts
+from sim.kernel.game.goalies import change_goalies, go_in_net, name_goalies
+from sim.kernel.game.injuries import check_for_injury
+from sim.kernel.game.lineups import roll_shifts, set_lineup
+from sim.kernel.game.one_on_one import play_shootout
+from sim.kernel.game.penalties import call_penalty
+from sim.kernel.game.puck import face_off, loose_puck, move_puck
+from sim.kernel.game.rink import id_at, opponent, skater_at
 from sim.kernel.game.shifts import call_the_shift, count_ice_time, is_by_shift_chart, plan_shifts, send_out
-from sim.kernel.game.shootout import play_shootout
-from sim.kernel.game.starters import name_goalies
 from sim.kernel.game.tactics import choose_tactic, size_up_the_game, tactics_matter
-from sim.kernel.runtime.declaring import inline_rule, rule
-from sim.kernel.runtime.dice import pick_up_dice, restart, roll_side
-from sim.kernel.runtime.events import LINEUPS, Note, Roll
-from sim.kernel.runtime.points import Point, tell_house
-from sim.kernel.runtime.recorder import note
-from sim.kernel.runtime.records import new_game
-from sim.kernel.runtime.state import Game
+from sim.kernel.runtime.declarations import either, inline_rule, new_game, rule
+from sim.kernel.runtime.dice import below, misses_split, pick_up_dice, restart, roll_row_if, roll_side
+from sim.kernel.runtime.events import DECK, LINEUPS, PLAY, Note, Roll
+from sim.kernel.runtime.points import Point, ask_house, tell_house
+from sim.kernel.runtime.recorder import note, record_if
+from sim.kernel.runtime.state import Game, Play
 from sim.model.codes import (
+    DEFENSE,
     HOME,
+    LOOSE,
     MOST_PLAYOFF_OVERTIMES,
     NO_SHOOTOUT,
     NOBODY,
     NULL,
     OVERTIME,
+    PASS,
+    PENALTY,
     PERIOD_CARDS,
     REGULATION,
     REGULATION_CARDS,
@@ -34,6 +39,56 @@ from sim.model.codes import (
 )
 
 WELL_RESTED = 99  # days off, where the dates are not known
+
+
+@rule
+def shuffle(g: Game) -> None:
+    """Rule 3.1."""
+    for card in range(PERIOD_CARDS):
+        place = below(g, DECK, card + 1)
+        g.deck[card] = g.deck[place]
+        g.deck[place] = card
+
+
+@inline_rule
+def read_column(g: Game, action: Play) -> Play:
+    """Rule 3.2: the result on the Passing or Defense column that a card calls for, or else the card's own."""
+    passing, defending = action.play == PASS, action.play == DEFENSE
+    carrier, defender = skater_at(g, g.puck), skater_at(g, opponent(g.puck))
+    purpose = either(defending, Roll.DEFENDING, Roll.PASSING)
+    row = roll_row_if(g, passing | defending, PLAY, purpose, either(defending, defender, carrier).player_id)
+    return either(defending, defender.defending[row], either(passing, carrier.passing[row], action))
+
+
+@inline_rule
+def is_a_foul(g: Game, action: Play, result: Play) -> bool:
+    """Rule 4.3."""
+    foul, defender = result.play == PENALTY and not misses_split(g, True, Roll.SPLIT, result.split), opponent(g.puck)
+    if action.play != DEFENSE:
+        return foul
+    return ask_house(g, Point.CHECK, g.attacking ^ 1, g.ice[defender], g.ice[g.puck], foul) != 0
+
+
+@inline_rule
+def play_card(g: Game) -> None:
+    """Rule 3.2: draws the next card and plays it to its end."""
+    restart(g, PLAY, g.card)  # so that a card that went differently does not move the later cards' dice
+    if g.faceoff_due:
+        g.faceoff_due = False
+        face_off(g, False)
+    drawn = record_if(g, True, Roll.ACTION_CARD, id_at(g, g.puck), g.deck[g.card - g.period_start], g.card)
+    card = g.charts.action_deck[drawn]
+    action = card.plays[g.attacking]
+    result = read_column(g, action)
+    if is_a_foul(g, action, result):
+        if call_penalty(g):
+            return
+    elif result.play == LOOSE:
+        loose_puck(g)
+    else:
+        play_chances(g, move_puck(g, result, action.play == PASS))
+    if card.injury and g.rules.injuries and not g.over:
+        check_for_injury(g)
 
 
 @rule

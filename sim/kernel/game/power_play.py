@@ -2,12 +2,16 @@
 
 from sim.kernel.game.clock import final_card
 from sim.kernel.game.goals import read_shot, score
-from sim.kernel.game.killers import maybe_send_second_killers, send_killers
 from sim.kernel.game.lines import form_line
 from sim.kernel.game.rink import at_random, id_at, rate_the_unit, skater_at, spot_at
 from sim.kernel.game.shifts import count_ice_time, is_available, note_unit
-from sim.kernel.game.two_units import list_by_pp_depth, send_one_of_two_units
-from sim.kernel.runtime.declaring import either, inline_rule, rule
+from sim.kernel.game.special_teams import (
+    list_by_pp_depth,
+    maybe_send_second_killers,
+    send_killers,
+    send_one_of_two_units,
+)
+from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.recorder import is_watched, note

@@ -11,7 +11,7 @@ from sim.kernel.game.rink import (
     skater_at,
     spot_at,
 )
-from sim.kernel.runtime.declaring import either, inline_rule, rule
+from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card, roll_against
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house

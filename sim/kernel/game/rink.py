@@ -5,7 +5,7 @@ A spot is a side and a position in one number. A set of one side's positions is 
 
 import numpy as np
 
-from sim.kernel.runtime.declaring import either, inline_rule
+from sim.kernel.runtime.declarations import either, inline_rule
 from sim.kernel.runtime.dice import below
 from sim.kernel.runtime.events import PLAY, Roll
 from sim.kernel.runtime.recorder import is_watched, write_down

@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.kernel.game.clock import elapsed
 from sim.kernel.game.rink import id_at, position_of, rate_the_unit, side_of, skater_at, spot_at
-from sim.kernel.runtime.declaring import either, inline_rule, rule
+from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.events import Note
 from sim.kernel.runtime.recorder import is_watched, note
 from sim.kernel.runtime.state import Game, Group, Side

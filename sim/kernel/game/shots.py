@@ -4,7 +4,7 @@ from sim.kernel.game.goals import read_shot, score
 from sim.kernel.game.penalties import call_goalie_penalty
 from sim.kernel.game.puck import face_off_in_zone, give_puck_to_named, turn_over
 from sim.kernel.game.rink import attackers, highest_of, opponent, skater_at, spot_at
-from sim.kernel.runtime.declaring import either, inline_rule, rule
+from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card, roll_if
 from sim.kernel.runtime.events import Roll
 from sim.kernel.runtime.state import Game

@@ -4,7 +4,7 @@ import numpy as np
 
 from sim.kernel.game.rink import id_at
 from sim.kernel.game.shifts import is_regular_season_overtime
-from sim.kernel.runtime.declaring import either, inline_rule, rule
+from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import restart_optional, restart_optional_for_a_chance, rolls_within, rolls_within_if
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.recorder import note

@@ -10,16 +10,16 @@ from numba.core import types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaError
 
-from sim.kernel.house import guards, keeping, views
+from sim.kernel.house import counters, guards, views
 from sim.kernel.house.hooks import Hook
-from sim.kernel.house.inferring import result_type
-from sim.kernel.house.loading import last_line_in, load, mistake, path_of
-from sim.kernel.house.rewriting import POINT_ARGUMENTS, Rewriter
-from sim.kernel.house.view_types import GAME_TYPE, facts
-from sim.kernel.runtime.compiling import get_ready
+from sim.kernel.house.rewriter import POINT_ARGUMENTS, Rewriter
+from sim.kernel.house.source import last_line_in, load, mistake, path_of
+from sim.kernel.house.view_types import GAME_TYPE, facts, result_type
+from sim.kernel.runtime.compiler import get_ready
 from sim.kernel.runtime.points import Point
-from sim.model.errors import InputError, did_you_mean
+from sim.model.errors import InputError
 from sim.model.house import House, RuleFile
+from sim.model.words import did_you_mean
 
 
 class Bound:
@@ -53,7 +53,7 @@ class Bound:
     def answering(self) -> Callable[..., int]:
         """The function to stand in for `points.ask_house`. Rules have their say in the order of their files."""
         space: dict[str, Any] = {
-            name: getattr(keeping, name) for name in ("wipe_for_season", "wipe_for_game", "settle")
+            name: getattr(counters, name) for name in ("wipe_for_season", "wipe_for_game", "settle")
         }
         lines = [
             "def ask_house(_g, _point, _side, _skater, _detail, _value):",

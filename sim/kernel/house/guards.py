@@ -7,10 +7,10 @@ from typing import Any
 from numba import int64, typeof
 from numba.core.errors import TypingError
 
-from sim.kernel.house.inferring import inferred, teach
-from sim.kernel.house.view_types import python_class
+from sim.kernel.house.view_types import inferred, python_class, teach
 from sim.kernel.house.views import Skaters
-from sim.model.errors import InputError, one_of
+from sim.model.errors import InputError
+from sim.model.words import one_of
 
 OPENS, CLOSES = "«", "»"  # round our own words, to find them again among numba's
 

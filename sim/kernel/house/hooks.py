@@ -11,7 +11,7 @@ from sim.kernel.house.views import Goalie
 from sim.kernel.house.words import Chance, Penalty, Shot
 from sim.kernel.runtime.points import Point
 from sim.model.codes import NO_CHANCE
-from sim.model.errors import did_you_mean
+from sim.model.words import did_you_mean
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

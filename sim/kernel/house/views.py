@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from sim.kernel.game.dressing import is_with_team
-from sim.kernel.game.starters import top_ranked
+from sim.kernel.game.goalies import top_ranked
 from sim.kernel.house.view_types import View
 from sim.kernel.house.words import PENALTY_RATINGS, PenaltyRating
-from sim.kernel.runtime.declaring import inline_rule
+from sim.kernel.runtime.declarations import inline_rule
 from sim.model.codes import DEFENSEMEN, FORWARDS, HOME, NOBODY, SHOOTOUT, VISITOR, C
 
 

@@ -17,7 +17,7 @@ from typing import Any, NamedTuple
 import llvmlite.binding as llvm
 from platformdirs import user_cache_dir
 
-from sim.files.writing import write_whole
+from sim.files.writer import write_whole
 
 MOST_KEPT = 100  # of about 150 kB each; every set of house rules has its own
 CHECKSUM_BYTES = 32

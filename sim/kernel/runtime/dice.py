@@ -6,7 +6,7 @@ rolls come from the high bits of a 64-bit linear congruential generator.
 
 import numpy as np
 
-from sim.kernel.runtime.declaring import inline_rule, rule
+from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.events import OPTIONAL, PLAY, ROLLS_A_STREAM, STREAMS
 from sim.kernel.runtime.recorder import record_if
 from sim.kernel.runtime.state import Game, SplitCard

@@ -2,7 +2,7 @@
 
 from enum import IntEnum
 
-from sim.kernel.runtime.declaring import inline_rule
+from sim.kernel.runtime.declarations import inline_rule
 from sim.kernel.runtime.state import Game
 from sim.model.codes import NOBODY
 

@@ -1,6 +1,6 @@
 """The recorder. The rules are compiled with it for replays and tests, and without it for runs."""
 
-from sim.kernel.runtime.declaring import inline_rule, rule
+from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.events import Roll
 from sim.kernel.runtime.state import MOST_EVENTS, Game
 from sim.model.codes import NULL

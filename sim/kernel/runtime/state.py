@@ -9,8 +9,8 @@ from typing import Annotated, Any
 
 import numpy as np
 
+from sim.kernel.runtime.declarations import CODE, COUNT, FLAG, INDEX, SMALL, WORD, record, settings_record, state
 from sim.kernel.runtime.events import STREAMS
-from sim.kernel.runtime.records import CODE, COUNT, FLAG, INDEX, SMALL, WORD, record, settings_record, state
 from sim.model.codes import (
     CHANCES,
     LINEUP,

@@ -9,12 +9,10 @@ from sim.kernel.game.dressing import set_pace
 from sim.kernel.game.periods import break_the_tie, play_periods, start_game
 from sim.kernel.game.rink import name_the_positions
 from sim.kernel.game.tactics import plan_tactics
-from sim.kernel.runtime.declaring import inline_rule, rule
+from sim.kernel.runtime.declarations import inline_rule, new_season, rule
 from sim.kernel.runtime.points import Point, tell_house
-from sim.kernel.runtime.records import new_season
 from sim.kernel.runtime.state import Fixture, Game
-from sim.kernel.season.playoffs import qualify
-from sim.kernel.season.series import call_playoff_game, count_in_series
+from sim.kernel.season.playoffs import call_playoff_game, count_in_series, qualify
 from sim.kernel.season.standings import enter_result, rank_teams
 from sim.model.codes import HOME, NULL, VISITOR
 from sim.model.tables import TABLES

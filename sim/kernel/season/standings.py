@@ -1,6 +1,6 @@
 """Rule 14.3: points and ranks."""
 
-from sim.kernel.runtime.declaring import rule
+from sim.kernel.runtime.declarations import rule
 from sim.kernel.runtime.dice import pick_up_dice, roll
 from sim.kernel.runtime.events import Roll
 from sim.kernel.runtime.state import Game, Side, Team

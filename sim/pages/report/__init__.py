@@ -5,10 +5,10 @@ from __future__ import annotations
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sim.pages.html import write_page
+from sim.display.html import write_page
 
 if TYPE_CHECKING:
-    from sim.store.run import Run
+    from sim.runs.results import Run
     from sim.studies.comparison.comparison import Comparison
 
 GENERATOR = "hockeysim report"
@@ -16,13 +16,13 @@ GENERATOR = "hockeysim report"
 
 def write_run_report(results: Run, season: int | None = None, out: Path | None = None, overwrite: bool = False) -> Path:
     """The report of all of a run's seasons, or of one."""
-    from sim.pages.report.run import run_page
+    from sim.reports.run import run_page
 
     return write_report(results.folder, "report/run.html", run_page(results, season), out, overwrite)
 
 
 def write_comparison_report(comparison: Comparison, out: Path | None = None, overwrite: bool = False) -> Path:
-    from sim.pages.report.comparison import comparison_page
+    from sim.studies.comparison.view import comparison_page
 
     return write_report(comparison.folder, "report/comparison.html", comparison_page(comparison), out, overwrite)
 

@@ -7,8 +7,9 @@ from typing import Any
 
 import pandas as pd
 
-from sim.analysis import wording
-from sim.analysis.rates import written
+from sim.analysis.goals import written
+from sim.model.words import percent
+from sim.runs import standings as wording
 
 UNKNOWN = "–"
 
@@ -46,7 +47,7 @@ def figures(heading: str, values: Iterable[float], form: str | Callable[[float],
 
 
 def odds(heading: str, shares: pd.Series) -> Column:
-    return Column(heading, list(map(wording.percent, shares)), [f"{share:.8g}" for share in shares], bars=True)
+    return Column(heading, list(map(percent, shares)), [f"{share:.8g}" for share in shares], bars=True)
 
 
 def _ranged(table: pd.DataFrame, stat: str, heading: str, one_season: bool) -> list[Column]:

@@ -1,26 +1,40 @@
-"""A comparison folder, opened."""
+"""`sim.compare`, and a comparison folder, opened."""
 
 import warnings
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import pyarrow as pa
 
 from sim.analysis.metrics import Metric
-from sim.files.writing import write_whole
-from sim.model.differences import differences
-from sim.model.errors import InputError, did_you_mean, shown
-from sim.model.setup import Setup
-from sim.store.comparison_folder import TABLE, ComparisonFolder
-from sim.store.folder import RunFolder
-from sim.store.parquet import checked_columns, read_parquet, to_parquet
-from sim.store.run import Run
-from sim.studies.comparison.changes import ASKED_FIRST, Change, changes_in, teams_dealing, worth_showing
-from sim.studies.comparison.findings import Findings, shootout_rules
-from sim.studies.comparison.notes import describe, notes_on, warnings_about
-from sim.studies.comparison.table import compare_runs, compared_metrics
+from sim.api.arguments import overrides
+from sim.files.setups import read_variants
+from sim.files.writer import write_whole
+from sim.model.errors import Advice, InputError
+from sim.model.setup import Setup, differences
+from sim.model.words import RESUME, did_you_mean, shown
+from sim.runs.folder import RunFolder
+from sim.runs.parquet import checked_columns, read_parquet, to_parquet
+from sim.runs.pool import Pool
+from sim.runs.results import Run
+from sim.runs.runner import own_league
+from sim.studies.comparison.changes import (
+    ASKED_FIRST,
+    Change,
+    changes_in,
+    compare_runs,
+    compared_metrics,
+    teams_dealing,
+    worth_showing,
+)
+from sim.studies.comparison.findings import Findings, describe, notes_on, shootout_rules, warnings_about
+from sim.studies.comparison.folder import TABLE, ComparisonFolder, played
+
+if TYPE_CHECKING:
+    from sim.api.loading import Comparison
 
 
 class Comparison:
@@ -45,8 +59,10 @@ class Comparison:
         self.complete: bool = manifest["complete"] and whole
         if not self.complete:
             warnings.warn(
-                f"{folder} is a partial comparison, with {len(self.seasons)} of {manifest['seasons']} seasons "
-                f"for {len(finished)} of {len(self._variants)} variants; finish it with --resume",
+                Advice(
+                    f"{folder} is a partial comparison, with {len(self.seasons)} of {manifest['seasons']} seasons "
+                    f"for {len(finished)} of {len(self._variants)} variants; finish it with {RESUME}"
+                ),
                 stacklevel=3,
             )
 
@@ -128,3 +144,39 @@ def conclude(folder: ComparisonFolder, setups: Mapping[str, Setup]) -> None:
     table = compare_runs(list(setups), runs, setups, next(iter(runs.values())).seasons)
     write_whole(folder.path / TABLE, to_parquet(pa.Table.from_pandas(table, preserve_index=False)))
     folder.write_manifest(setups, [], complete=True)
+
+
+def compare(
+    config: Path | str | None = None,
+    *,
+    seasons: int | None = None,
+    seed: int | None = None,
+    league: Path | str | None = None,
+    out: Path | str | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    quiet: bool = False,
+    trust_rules: bool = False,
+) -> "Comparison":
+    """Plays each variant on the same dice into OUT/<variant>, and sets it beside the first. See `run`."""
+    given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out, trust_rules=trust_rules)
+    variants = read_variants(
+        config, given, find=(lambda name, out: own_league(name, ComparisonFolder(out).runs())) if resume else None
+    )
+    for warning in warnings_about(variants):
+        warnings.warn(Advice(warning), stacklevel=2)
+    with (
+        Pool(workers, scheduler, meanwhile=["sim.api.loading", "sim.pages.report"]) as pool,
+        played(variants, pool, resume=resume, overwrite=overwrite, quiet=quiet) as folder,
+    ):
+        from sim.api.loading import Comparison
+        from sim.pages.report import write_comparison_report
+        from sim.runs.results import Results
+
+        conclude(folder, variants)
+        comparison = Comparison(folder.path, Results, played=variants)
+        write_comparison_report(comparison)
+    return comparison

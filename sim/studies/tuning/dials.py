@@ -7,12 +7,13 @@ from functools import reduce
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from sim.model.chart_entries import Place, cells_in, find_place, is_optional, name_of, shape_at, split_name
-from sim.model.errors import InputError, did_you_mean, shown
+from sim.model.charts import Place, cells_in, find_place, is_optional, name_of, shape_at, split_name
+from sim.model.errors import InputError
 from sim.model.house import number_ranges
 from sim.model.league import Charts
 from sim.model.settings import Settings, choices, setting_names
 from sim.model.setup import Setup
+from sim.model.words import did_you_mean, shown
 from sim.studies.choices import check_apart, read_values, spelt_as_ours
 
 MOST_VALUES = 2000

@@ -2,22 +2,92 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from scipy.optimize import Bounds, LinearConstraint, milp
 
 from sim.model.errors import InputError
+from sim.model.words import listed
+from sim.studies.choices import written
 from sim.studies.tuning.dials import Dial, Limit, Point
-from sim.studies.tuning.planning import STEPS_A_MISS, Option, Plan
-from sim.studies.tuning.targets import Target
-from sim.studies.tuning.trials import HUGE, Trials
+from sim.studies.tuning.trials import HUGE, Target, Trials, changes_at
+
+# What is made smallest, in steps. A missed target costs this, and the same again for a miss of its whole size, so
+# as many as possible are met. Being off the centre of a range only decides between changes of one size.
+STEPS_A_MISS, OFF_CENTRE = 1000, 0.4
+WIDEST_MISS = 100  # in sizes of the target
+_SOLVER = {"mip_rel_gap": 0.001, "node_limit": 500}
+
+Row = tuple[Any, float, float]  # weights on the unknowns, and the least and the most that they may come to
 
 MOST_TRIES, PATIENCE = 25, 4  # the search ends after this many tries in all, or this many with no gain
 MOST_PROBES = 400  # points to play in seeing what the dials do from one place
 SURE = 1.5  # times a 95% interval, since a point is looked at again and again, and must then pass on new dice
 FEW_DIALS, MANY_VALUES = 4, 100
 DOUBLINGS, FEWEST_SEASONS = 4, 5  # from the seasons of a first look to those of the longest
+
+
+class Option(NamedTuple):
+    """One value of one dial, and how far it is expected to move each target's figure."""
+
+    dial: int
+    value: Any
+    effect: np.ndarray
+
+
+class Plan:
+    """Its unknowns are whether each option is taken, and then three for each target, as in `_aiming`."""
+
+    def __init__(
+        self, dials: Sequence[Dial], limits: Sequence[Limit], options: Sequence[Option], tried: Iterable[Point]
+    ) -> None:
+        self._options = options
+        self._steps = np.array([dials[option.dial].steps(option.value) for option in options], float)
+        self._rows: list[Row] = [([option.dial == dial for option in options], 1, 1) for dial in range(len(dials))]
+        for signs, low, high in limits:
+            self._rows.append(([signs[o.dial] * o.value if o.dial in signs else 0 for o in options], low, high))
+        for point in tried:
+            self._rows.append(([option.value == point[option.dial] for option in options], 0, len(dials) - 1))
+
+    def best(
+        self,
+        targets: Sequence[Target],
+        now: np.ndarray,
+        inside: np.ndarray,
+        *,
+        most_steps: float = math.inf,
+        may_miss: bool = False,
+    ) -> Point | None:
+        """The smallest untried change that takes the figures from `now` to this far `inside` their ranges."""
+        count, ones = len(targets), np.ones_like(self._steps)
+        on_options = [*self._rows, (self._steps, 0, most_steps)]
+        rows = [(np.r_[weights, np.zeros(3 * count)], low, high) for weights, low, high in on_options]
+        for number, target in enumerate(targets):
+            ends = np.array([target.low + inside[number], target.high - inside[number]])
+            rows += self._aiming(number, target, *(ends - now[number]) / target.scale)
+        found = milp(
+            np.r_[self._steps, [STEPS_A_MISS, STEPS_A_MISS, 0 if may_miss else OFF_CENTRE / count] * count],
+            integrality=np.r_[ones, [1, 0, 0] * count],
+            bounds=Bounds(0, np.r_[ones, [may_miss, math.inf, math.inf] * count]),
+            constraints=LinearConstraint(*map(np.array, zip(*rows, strict=True))),
+            options=dict(_SOLVER),
+        )
+        if found.x is None:
+            return None
+        return tuple(option.value for option, taken in zip(self._options, found.x, strict=False) if taken > 0.5)
+
+    def _aiming(self, number: int, target: Target, low: float, high: float) -> Iterator[Row]:
+        """That the options taken move this target's figure by `low` to `high`, in its own size."""
+        effects = np.array([option.effect for option in self._options]) / target.scale
+        moved = np.r_[effects[:, number], np.zeros(3 * effects.shape[1])]
+        missed, miss, off_centre = np.eye(3, len(moved), len(self._options) + 3 * number)
+        yield from ((moved + miss, low, math.inf), (moved - miss, -math.inf, high))
+        yield WIDEST_MISS * missed - miss, 0, math.inf
+        if math.isfinite(high - low):
+            centre, half = (low + high) / 2, max((high - low) / 2, 1e-6)
+            yield from ((moved + half * off_centre, centre, math.inf), (moved - half * off_centre, -math.inf, centre))
 
 
 class Tried(NamedTuple):
@@ -158,3 +228,59 @@ def _filled_in(dial: Dial, seen: list[Option], now: int) -> list[Option]:
     values = [dial.values[place] for place in places]
     filled = np.array([np.interp(values, known, effect) for effect in np.transpose(effects)]).T
     return [Option(numbers[0], value, effect) for value, effect in zip(values, filled, strict=True)]
+
+
+def obstacles(search: Search, best: Tried, missed: int) -> Iterator[str]:
+    """For the target with this number: what each thing that is free could still do for it."""
+    target, now = search.targets[missed], best.mean
+    if np.isnan(now[missed]):
+        yield "It cannot be measured with these settings."
+        return
+    if not target.miss(now[missed]):
+        yield "It was met on the dice of the search, but narrowly. Widen the target, or give more --seasons."
+        return
+    towards = 1 if now[missed] < target.low else -1
+    (first_look,) = search.trials.played([best.point], search.looks[0])
+    luck = 1e-9 if search.trials.can_work_out else SURE * np.nan_to_num(first_look.margin[missed])
+    options = [o for o in search.options(best.point) if _can_be_played(search, best, o)]
+    changed = changes_at(search.dials, best.point)
+    for name in dict.fromkeys(dial.freed_by for dial in search.dials):
+        own = [option for option in options if search.dials[option.dial].freed_by == name]
+        helping = [option for option in own if towards * option.effect[missed] > luck]
+        if helping:
+            nearest = min(helping, key=lambda option: target.miss(now[missed] + option.effect[missed]))
+            yield _at_a_price(search, now, nearest, missed)
+        elif all(abs(option.effect[missed]) <= luck for option in own) and len(own) > 1 and name not in changed:
+            yield f"{name} makes no clear difference to it."
+        else:
+            yield _at_its_best(search, best, name)
+
+
+def _can_be_played(search: Search, best: Tried, option: Option) -> bool:
+    point = search.turned(best.point, option.dial, option.value)
+    return all(limit.holds(point) for limit in search.limits)
+
+
+def _at_a_price(search: Search, now: np.ndarray, option: Option, missed: int) -> str:
+    then, target = now + option.effect, search.targets[missed]
+    said = f"{search.dials[option.dial].name} = {written(option.value)} would take it to about "
+    said += target.metric.show(then[missed])
+    spoilt = [
+        f"{other.metric.in_a_sentence} to {other.metric.show(after)}"
+        for other, before, after in zip(search.targets, now, then, strict=True)
+        if other is not target and other.miss(after) > other.miss(before)
+    ]
+    if spoilt:
+        return f"{said}, but {listed(spoilt)}."
+    if (now[missed] < target.low and then[missed] > target.high) or (
+        now[missed] > target.high and then[missed] < target.low
+    ):
+        return f"{said}, which is too far: its steps are wider than the target."
+    return f"{said}."
+
+
+def _at_its_best(search: Search, best: Tried, name: str) -> str:
+    for dial, value in zip(search.dials, best.point, strict=True):
+        if dial.name == name and dial.is_number and value in (dial.values[0], dial.values[-1]):
+            return f"{name} is already at its {'lowest' if value == dial.values[0] else 'highest'}, {value}."
+    return f"No other value for {name} brings it clearly nearer."

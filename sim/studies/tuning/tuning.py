@@ -10,22 +10,19 @@ from typing import Any
 import pandas as pd
 
 from sim.analysis.metrics import metrics_for
-from sim.batch.pool import Pool
-from sim.batch.progress import progress_bar
 from sim.files.charts import full_charts
-from sim.files.layers import merged, read_layers
+from sim.files.config import merged, read_layers
 from sim.files.setups import Variations
-from sim.files.toml_files import as_toml
+from sim.files.text import as_toml
 from sim.kernel.builds import check_house_rules
 from sim.model.errors import InputError
 from sim.model.setup import Setup
-from sim.studies.figures import counting_jobs, figures, no_seasons, season_ratios
+from sim.runs.pool import Pool, progress_bar
+from sim.studies.choices import never_read
+from sim.studies.intervals import counting_jobs, figures, no_seasons, season_ratios
 from sim.studies.tuning.dials import limits_on, read_dials
-from sim.studies.tuning.obstacles import obstacles
-from sim.studies.tuning.search import Search
-from sim.studies.tuning.targets import Target, read_targets
-from sim.studies.tuning.trials import Trials, changes_at
-from sim.studies.unread import never_read
+from sim.studies.tuning.search import Search, obstacles
+from sim.studies.tuning.trials import Target, Trials, changes_at, read_targets
 
 USUAL_GAMES, MOST_USUAL_SEASONS = 500_000, 5000  # of the check, if no number of seasons is given
 OTHER_DICE = 1 << 62  # turns the user's seed into that of the search

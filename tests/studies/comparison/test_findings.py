@@ -11,11 +11,9 @@ from benchmarks.false_findings import false_share, seasons_of
 from sim.analysis.metrics import Metric
 from sim.files.league import read_league
 from sim.files.setups import setup_for
-from sim.model.differences import Difference
-from sim.studies.comparison.changes import changes_in, worth_showing
-from sim.studies.comparison.findings import Findings
-from sim.studies.comparison.notes import describe, warnings_about
-from sim.studies.comparison.table import compared_metrics
+from sim.model.setup import Difference
+from sim.studies.comparison.changes import changes_in, compared_metrics, worth_showing
+from sim.studies.comparison.findings import Findings, describe, warnings_about
 from sim.studies.intervals import PairedRatios
 from tests.files.leagues import small_league
 from tests.places import SAMPLE

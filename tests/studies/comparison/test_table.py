@@ -8,13 +8,14 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.analysis.metrics import count_seasons, metrics_for, ratios_of, stored_rows
-from sim.analysis.scan import Scan
+from sim.analysis.counts import count_seasons, ratios_of, stored_rows
+from sim.analysis.metrics import metrics_for
 from sim.files.league import read_league, write_league
 from sim.files.setups import read_setup
 from sim.kernel.simulator import Simulator
 from sim.model.league import Fixture
 from sim.model.tables import TABLES
+from sim.runs.results import Scan
 from sim.studies.intervals import PairedRatios
 from tests.files.leagues import small_league, teams_of
 from tests.places import PROJECT, SAMPLE

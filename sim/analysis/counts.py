@@ -1,0 +1,245 @@
+"""The counts that metrics are made of, for each season of some rows."""
+
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
+
+import numpy as np
+
+from sim.analysis.metrics import Metric
+from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS
+from sim.analysis.players import games_missed
+from sim.model import codes
+from sim.model.house import event_names
+from sim.model.league import Goalie, League, Skater, once_for_the_same_tuples
+from sim.model.setup import Setup
+from sim.model.tables import Columns, where
+from sim.runs.folder import table_names
+from sim.runs.results import Scan, goals_in_play, were_played
+
+Rows = Mapping[str, Any]  # whole seasons, in order: by table and then by column, as the kernel gives them
+Counts = dict[str, np.ndarray]  # by name, a number for each season
+
+BOTH_TEAMS = ("shots", "pp_chances", "pp_goals", "sh_goals", "pim")
+TEAM_LINES = " ".join(f"home_{name} visitor_{name}" for name in ("goals", *BOTH_TEAMS))
+# All that is read of each table.
+COLUMNS = {
+    "games": f"season game playoff_round ending home visitor {TEAM_LINES}",
+    "standings": "team points league_rank playoff_round champion",
+    "attempts": "season game kind number shooter_id goalie_id approach goal",
+    "injuries": "season game team player_id games_out",
+    "goalie_games": "season game player_id started fatigued began_fatigued",
+    "house_events": "season event count playoff_count",
+}
+# Enough for the rates of games, and for how many attempts score. It takes half as long to read and count.
+FEWER_COLUMNS = {"games": f"season playoff_round ending {TEAM_LINES}", "attempts": "season game kind goal"}
+
+
+def stored_rows(scan: Scan, columns: Mapping[str, str] = COLUMNS) -> Iterator[Rows]:
+    """A stored run's rows, a part at a time. A table that the run has not is left out."""
+    kept = [table for table in columns if table in table_names(scan.results.detail)]
+    parts = zip(*(scan.parts(table, columns[table]) for table in kept), strict=True)
+    return _read_ahead(dict(zip(kept, part, strict=True)) for part in parts)
+
+
+def _read_ahead(parts: Iterator[Rows]) -> Iterator[Rows]:
+    """Another core reads the next part while this one is counted."""
+    with ThreadPoolExecutor(1) as reader:
+        reading: Future[Rows | None] = reader.submit(next, parts, None)
+        while (part := reading.result()) is not None:
+            reading = reader.submit(next, parts, None)
+            yield part
+
+
+def count_seasons(setup: Setup, rows: Rows, columns: Mapping[str, str] = COLUMNS) -> Counts:
+    """Every count that these columns allow. `games` must be among the tables."""
+    tables = {
+        table: {name: rows[table][name] for name in names.split()} for table, names in columns.items() if table in rows
+    }
+    seasons = _Seasons(setup, tables["games"])
+    counts: Counts = {}
+    for table, own in tables.items():
+        counts |= _COUNTERS[table](seasons, own)
+    return counts
+
+
+def ratios_of(metrics: Collection[Metric], counts: Counts) -> np.ndarray:
+    """By season and metric, what is divided and what it is divided by. 0 over 0 is what cannot be measured."""
+    ratios = np.zeros((len(counts["games"]), len(metrics), 2))
+    for place, metric in enumerate(metrics):
+        # Where a house rule is not played, its events do not happen.
+        if metric.below in counts and (metric.above in counts or metric.group == "house"):
+            ratios[:, place, 0], ratios[:, place, 1] = counts.get(metric.above, 0), counts[metric.below]
+    return ratios
+
+
+class _Seasons:
+    """The seasons that are being counted. All have the same regular-season schedule."""
+
+    def __init__(self, setup: Setup, games: Columns) -> None:
+        self.setup, self._games = setup, games
+        self.last_game = len(setup.kept) + len(setup.to_play)
+        self.numbers = games["season"][np.diff(games["season"], prepend=0) != 0]
+
+    def first_season(self) -> Columns:
+        games = where(self._games, slice(self.last_game))
+        return where(games, were_played(games))
+
+    def playoff_games(self) -> Columns:
+        return where(self._games, np.flatnonzero(self._games["playoff_round"]))
+
+    def regular(self, rows: Columns) -> Columns:
+        return where(rows, rows["game"] <= self.last_game)
+
+    def totals(self, rows: Columns, values: Mapping[str, np.ndarray]) -> Counts:
+        """Each of these has a value for every row, and is added up by season."""
+        firsts = np.searchsorted(rows["season"], self.numbers)
+        with_rows = np.diff(firsts, append=len(rows["season"])) > 0
+        sums = np.zeros((len(values), len(firsts)))
+        for own, by_row in zip(sums, values.values(), strict=True):
+            own[with_rows] = np.add.reduceat(by_row, firsts[with_rows], dtype=np.int64)
+        return dict(zip(values, sums, strict=True))
+
+
+def _games(seasons: _Seasons, games: Columns) -> Counts:
+    played = were_played(games)
+    ending, home, visitor = games["ending"], goals_in_play(games, "home"), goals_in_play(games, "visitor")
+    in_a_game = {
+        "games": played,
+        "goals": home + visitor,
+        **{name: games[f"home_{name}"] + games[f"visitor_{name}"] for name in BOTH_TEAMS},
+        "home_wins": games["home_goals"] > games["visitor_goals"],
+        "past_regulation": ending != codes.REGULATION,
+        "overtimes": (ending != codes.REGULATION) & (seasons.setup.settings.rules.overtime_cards > 0),
+        "shootouts": ending == codes.SHOOTOUT,
+        "ties": ending == codes.TIE,
+        "one_goal_games": abs(games["home_goals"] - games["visitor_goals"]) == 1,
+        "shutouts": (home == 0) | (visitor == 0),
+    }
+    return seasons.totals(games, {name: values * played for name, values in in_a_game.items()})
+
+
+def _standings(seasons: _Seasons, standings: Columns) -> Counts:
+    teams = seasons.setup.league.teams
+    points, ranks, rounds, champion = (
+        by_team(standings, column, len(teams)) for column in ("points", "league_rank", "playoff_round", "champion")
+    )
+    counts: Counts = {
+        "teams": np.full(len(points), len(teams)),
+        "points": points.sum(axis=1),
+        "playoffs_held": champion.sum(axis=1),
+        "best_team_titles": (champion * (ranks == 1)).sum(axis=1),
+        **_playoffs(seasons, ranks),
+    }
+    for place, team in enumerate(teams):
+        own = {"seasons": np.ones(len(points)), "points": points[:, place], "rank": ranks[:, place]}
+        own |= {"playoffs": rounds[:, place] > 0, "titles": champion[:, place]}
+        counts |= {f"{name}:{team.team}": values for name, values in own.items()}
+    return counts
+
+
+def _playoffs(seasons: _Seasons, ranks: np.ndarray) -> Counts:
+    """`ranks` is by season and team. A series is an upset if it is won by the team that was lower in the league."""
+    games = seasons.playoff_games()
+    season = np.searchsorted(seasons.numbers, games["season"])
+    home_rank, visitor_rank = ranks[season, games["home"]], ranks[season, games["visitor"]]
+    series = np.column_stack([season, games["playoff_round"], np.minimum(home_rank, visitor_rank)])
+    is_last = np.zeros(len(series), bool)
+    is_last[len(series) - 1 - np.unique(series[::-1], axis=0, return_index=True)[1]] = True
+    lower_won = (games["home_goals"] > games["visitor_goals"]) == (home_rank > visitor_rank)
+    in_a_game = {
+        "playoff_games": games["playoff_round"] > 0,
+        "playoff_goals": games["home_goals"] + games["visitor_goals"],
+        "playoff_overtimes": games["ending"] != codes.REGULATION,
+        "series": is_last,
+        "upsets": is_last & lower_won,
+    }
+    return seasons.totals(games, in_a_game)
+
+
+def by_team(standings: Columns, column: str, teams: int) -> np.ndarray:
+    """A column of the standings, with a row for each season and the teams in the league's order."""
+    order = standings["team"].reshape(-1, teams).argsort(axis=1)
+    return np.take_along_axis(standings[column].reshape(-1, teams), order, axis=1)
+
+
+def _attempts(seasons: _Seasons, attempts: Columns) -> Counts:
+    regular, rounds = attempts["game"] <= seasons.last_game, seasons.setup.settings.rules.shootout_rounds
+    counts = {}
+    if "number" in attempts:
+        number = attempts["number"].clip(min=0) * regular
+        counts = seasons.totals(attempts, {"shootout_rounds": number & 1, "long_shootouts": number == 2 * rounds + 1})
+    for code, kind in enumerate(codes.ATTEMPTS):
+        own = where(attempts, np.flatnonzero(regular & (attempts["kind"] == code)))
+        in_a_try = {"tries": own["kind"] == code, "goals": own["goal"] == 1}
+        in_a_try |= _breakdowns(seasons.setup.league, own) if "shooter_id" in own else {}
+        counts |= {f"{kind}_{name}": values for name, values in seasons.totals(own, in_a_try).items()}
+    return counts
+
+
+def _breakdowns(league: League, attempts: Columns) -> Columns:
+    """Of each attempt: whose it was, and how he came in."""
+    stars, defenseman = _ratings(league.skaters, league.goalies)
+    shooter, scored = attempts["shooter_id"], attempts["goal"] == 1
+    shot, save = stars[shooter], stars[attempts["goalie_id"]]
+    whose = {"defensemen": defenseman[shooter]}
+    whose |= {f"shot:{rating:g}": shot == rating for rating in SHOT_RATINGS}
+    whose |= {f"save:{rating:g}": save == rating for rating in SAVE_RATINGS}
+    in_a_try = {f"tries_{who}": theirs for who, theirs in whose.items()}
+    in_a_try |= {f"goals_{who}": theirs & scored for who, theirs in whose.items()}
+    in_a_try |= {name: attempts["approach"] == code for code, name in enumerate(codes.APPROACHES)}
+    return in_a_try | {"approaches": attempts["approach"] != codes.NULL}
+
+
+@once_for_the_same_tuples
+def _ratings(skaters: Sequence[Skater], goalies: Sequence[Goalie]) -> tuple[np.ndarray, np.ndarray]:
+    """By player_id: his SHOT or SHOT SAVE stars, and whether he is a defenseman."""
+    stars = [*(card.shot_stars for card in skaters), *(card.save_stars for card in goalies)]
+    return np.array(stars), np.array([skater.is_defenseman for skater in skaters])
+
+
+def _injuries(seasons: _Seasons, every_injury: Columns) -> Counts:
+    injuries, setup = seasons.regular(every_injury), seasons.setup
+    each = {"injuries": injuries["game"] > 0, "games_lost": games_missed(seasons.first_season(), injuries)}
+    teams_playing = np.full(len(seasons.numbers), len(setup.league.teams) * bool(setup.to_play))
+    return seasons.totals(injuries, each) | {"teams_playing": teams_playing}
+
+
+def _goalies(seasons: _Seasons, goalies: Columns) -> Counts:
+    regular, started = goalies["game"] <= seasons.last_game, goalies["started"] == 1
+    backup = started & _backups(seasons.setup.league)[goalies["player_id"]]
+    in_a_game = {
+        "goalies": regular,
+        "starts": regular & started,
+        "fatigued_goalies": regular & (goalies["fatigued"] == 1),
+        "fatigued_starts": regular & started & (goalies["began_fatigued"] == 1),
+        "backup_starts": regular & backup,
+        "playoff_starts": ~regular & started,
+        "playoff_backups": ~regular & backup,
+    }
+    return seasons.totals(goalies, in_a_game)
+
+
+def _backups(league: League) -> np.ndarray:
+    """By player_id: whether he is anyone but his team's goalie with the highest Start %."""
+    ranked = sorted(enumerate(league.goalies, len(league.skaters)), key=lambda g: (g[1].sits_out, -g[1].start_pct))
+    first_choices = {goalie.team: player_id for player_id, goalie in reversed(ranked)}
+    return ~np.isin(np.arange(len(league.players)), list(first_choices.values()))
+
+
+def _house_events(seasons: _Seasons, events: Columns) -> Counts:
+    each = {}
+    for number, name in enumerate(event_names(seasons.setup.house)):
+        each[f"events:{name}"] = events["count"] * (events["event"] == number)
+        each[f"playoff_events:{name}"] = events["playoff_count"] * (events["event"] == number)
+    return seasons.totals(events, each)
+
+
+_COUNTERS = {
+    "games": _games,
+    "standings": _standings,
+    "attempts": _attempts,
+    "injuries": _injuries,
+    "goalie_games": _goalies,
+    "house_events": _house_events,
+}

@@ -1,1 +1,0 @@
-"""A matplotlib plot for each summary."""

@@ -1,0 +1,244 @@
+"""Moves each lever by the gap between a trial and the real season."""
+
+import numpy as np
+
+from sim.analysis.accuracy import FULL_SEASON, REGULAR_GAMES
+from sim.cardmaker.columns import GOALIE_ODDS, MOST_DANGER
+from sim.cardmaker.decks import DEFENSE_ASSISTS, FORWARD_ASSISTS
+from sim.cardmaker.levers import Levers, fair_passing
+from sim.cardmaker.rates import Rates
+from sim.cardmaker.ratings import SHOOTOUT_CONVERSION
+from sim.cardmaker.trials import Trial
+from sim.cardmaker.value import balance_worth
+from sim.model.codes import BEST_ASSIST
+from sim.model.league import League
+from sim.model.settings import Rules
+
+_TINY = 1e-9  # added to a total that may be 0, before dividing by it
+_WIDEST_RATIO = 2  # in one round, a figure is taken to be at most twice or half what it should be
+
+# How far each lever may go: to where a column has no more rows to give, or a card would be absurd.
+_RANGES = {
+    "on_net": (0.12, 1.25),
+    "inside_odds": (0.002, 0.6),
+    "restraint": (0.02, 1),
+    "for_plus_minus": (0.05, 1),
+    "fouls": (0, 7),
+    "goalie_odds": (0.08, 0.7),
+    "team_allows": (-0.35, 1.35),
+    "severity": (-2, 2),
+    "penalty_killing": (-3, 2),
+    "power_play": (0.2, 4),
+    "one_on_one": (0.15, 0.35),
+    "empty_net": (1, 20),
+    "point_cards": (0, 30),
+}
+# How far a lever moves for a gap of 1: about the inverse of its effect on its figure.
+_STEPS = {
+    "on_net": 0.7,
+    "offense": 0.5,
+    "looseness": 3,
+    "fouls": 0.75,
+    "goalie_odds": 1.3,
+    "team_allows": 1.3,
+    "severity": 2,
+    "penalty_killing": 0.7,
+    "point_cards": 250,
+    "restraint": 25,
+    "for_plus_minus": 4,
+}
+
+_MOST_STRETCH = 1.2  # a regular's rates make up for dressing this many times more or less often than he did
+# Of what a team total lacks, a regular takes this share of a newcomer's part. No total moves by more than the second.
+_REGULARS_GIVE, _MOST_GIVE = 0.5, 0.4
+_FEWEST_GOALS = 0.003  # a game: nobody is quite unable to score
+_GOAL_CUSHION, _SHOOTOUT_CUSHION = 0.3, 5
+# The most pp_bonus: for no power-play goals, for each one, and in all. With more, one who is seldom on the power play
+# would be better at it than the stars who are.
+_BONUS_FOR_NONE, _BONUS_A_GOAL, _MOST_BONUS = 0.2, 0.05, 0.8
+_TWO_UNIT_BONUS_A_GOAL = 0.4  # there each place has its share of the shots, and that danger is small
+_SHORT_OF_SHOTS = 1.05  # an on_net above this shows that he cannot get his shots
+_ASSISTS_FROM_PASSES = 0.15  # the share of his linemates' goals that he assists whatever his rating
+_FOR_COMING_FIRST = 1.15  # what rule 13.12 does for the best rating
+_TOP_RATINGS, _FINE_TRIM = 7.5, 0.15  # from this rating on, passes may move freely, and below it by this much
+_SPARE_ASSISTS = 0.025
+# The assists that 1 more of danger in his passes gives: for each game, for each assist, and at the least.
+_REACH_A_GAME, _REACH_AN_ASSIST, _LEAST_REACH = 0.05, 0.1, 0.25
+# Plus/minus is mostly luck and linemates, so looseness is restrained as far as this correlation with it allows.
+# Under the shift chart it gives way to worth.
+_PLUS_MINUS_AIM, _AIM_BY_SHIFT_CHART = 0.87, 0.82
+_PLUS_MINUS_NOISE = 1.7  # the variance that a game adds to a skater's plus/minus
+_LOOSEST = 2  # under rule 2.4 linemates share all their shifts, and it takes this much to tell their plus/minus apart
+_MOST_UNEARNED_PIM = 0.2  # the share of the league's minutes that may be left for those who never foul
+
+
+def _ratio(wanted: np.ndarray | float, got: np.ndarray | float, cushion: float = 1) -> np.ndarray:
+    """The cushion keeps a figure near zero from throwing its lever about."""
+    return np.clip((wanted + cushion) / (got + cushion), 1 / _WIDEST_RATIO, _WIDEST_RATIO)
+
+
+def _move(levers: Levers, name: str, to: np.ndarray | float) -> None:
+    setattr(levers, name, np.clip(to, *_RANGES[name]))
+
+
+class Gaps:
+    """One trial beside the real season."""
+
+    def __init__(self, rates: Rates, rules: Rules, league: League, trial: Trial) -> None:
+        self.rates, self.rules, self.league, self.trial, self.got = rates, rules, league, trial, trial.skaters
+        self.team, self.trust = rates.skaters.team_row.to_numpy(), rates.skaters.trust.to_numpy()
+        self.defenseman = rates.skaters.defenseman.to_numpy()
+        # A regular who dresses a little more or less than he did should still reach his real totals.
+        stretch = trial.teams["games"] / rates.teams.games.to_numpy()
+        real_games, games = rates.skaters.games.to_numpy() * stretch[self.team], self.got["games"]
+        self.games = games + self.trust * (np.clip(real_games, games / _MOST_STRETCH, games * _MOST_STRETCH) - games)
+
+    def by_team(self, figure: np.ndarray) -> np.ndarray:
+        return np.bincount(self.team, figure, len(self.rates.teams))
+
+    def wanted(self, figure: str) -> np.ndarray:
+        """Each skater's total. What his team's total needs beyond those comes mostly from its part-timers."""
+        totals = self.rates.skaters[figure].to_numpy() * self.games
+        short = np.nan_to_num(self.rates.teams[figure].to_numpy() * self.trial.teams["games"] - self.by_team(totals))
+        give = _REGULARS_GIVE + (1 - self.trust)
+        stretch = (short / (self.by_team(totals * give) + _TINY))[self.team]
+        return totals * np.clip(1 + give * stretch, 1 - _MOST_GIVE, 1 + _MOST_GIVE)
+
+
+def adjust(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> None:
+    """`gain` is the share of each gap to close. Ratings move in whole steps, so late rounds leave them alone."""
+    _goals(levers, gaps, gain)
+    _shots(levers, gaps, gain, ratings_too)
+    _assists(levers, gaps, gain, ratings_too)
+    _checking(levers, gaps, gain, ratings_too)
+    _goalies(levers, gaps, gain)
+    _penalties(levers, gaps, gain, ratings_too)
+    if ratings_too:
+        _endings(levers, gaps, gain)
+
+
+def _goals(levers: Levers, gaps: Gaps, gain: float) -> None:
+    got, shootouts = gaps.got, gaps.trial.shootouts
+    goals = _ratio(np.maximum(gaps.wanted("goals"), _FEWEST_GOALS * got["games"]), got["goals"], _GOAL_CUSHION)
+    pp_goals = gaps.wanted("pp_goals")
+    _move(levers, "power_play", levers.power_play * _ratio(pp_goals.sum(), got["pp_goals"].sum()) ** gain)
+    # Half of a gap in all his goals is left to inside_odds, which moves his power-play goals too.
+    on_power_play = _ratio(levers.power_play * pp_goals, got["pp_goals"]) / np.sqrt(goals)
+    most = levers.power_play * np.minimum(_BONUS_FOR_NONE + _BONUS_A_GOAL * pp_goals, _MOST_BONUS)
+    if gaps.rules.two_units:
+        most = _BONUS_FOR_NONE + _TWO_UNIT_BONUS_A_GOAL * pp_goals * FULL_SEASON / np.maximum(gaps.games, REGULAR_GAMES)
+    bonus = np.clip((1 + levers.pp_bonus) * on_power_play**gain - 1, 0, most)
+    from_bonus = 1 + got["pp_goals"] / (got["goals"] + _TINY) * ((1 + bonus) / (1 + levers.pp_bonus) - 1)
+    # The league's total has little noise, so all of its gap is closed.
+    league = _ratio(gaps.wanted("goals").sum(), got["goals"].sum()) ** (1 - gain)
+    _move(levers, "inside_odds", levers.inside_odds * goals**gain * league / from_bonus)
+    levers.pp_bonus = bonus
+    if shootouts["attempts"]:
+        converted = _ratio(SHOOTOUT_CONVERSION * shootouts["attempts"], shootouts["goals"], _SHOOTOUT_CUSHION)
+        _move(levers, "one_on_one", levers.one_on_one * converted**gain)
+
+
+def _shots(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> None:
+    shots = _ratio(gaps.wanted("shots"), gaps.got["shots"])
+    _move(levers, "on_net", levers.on_net * shots ** (_STEPS["on_net"] * gain))
+    if ratings_too:
+        # Every ANY goes by Offense, so one who cannot get his shots is rated up.
+        short = np.maximum(levers.on_net - _SHORT_OF_SHOTS, 0)
+        levers.offense = levers.offense + _STEPS["offense"] * gain * gaps.trust * short
+
+
+def _assists(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> None:
+    """The Assist rating comes near, and the Passing column does the rest."""
+    wanted, got = gaps.wanted("assists"), gaps.got["assists"]
+    # Assists follow goals, which have levers of their own.
+    got = got * _ratio(gaps.by_team(gaps.wanted("goals")), gaps.by_team(gaps.got["goals"]))[gaps.team]
+    if ratings_too:
+        _move_assist_ratings(levers, gaps, _ratio(wanted, got), gain)
+        if not gaps.rules.shift_chart:
+            levers.passing = fair_passing(gaps.rates, gaps.trial.minutes)
+    # Passes also decide his worth, so they move far only where the ratings run out, or are far apart.
+    rating = levers.assist_rating()
+    free = (levers.assist <= 0) | (levers.assist >= BEST_ASSIST) | (rating >= _TOP_RATINGS) * (not ratings_too)
+    widest = np.where(free, MOST_DANGER, 0 if ratings_too else _FINE_TRIM)
+    reach = _REACH_A_GAME * gaps.got["games"] + _REACH_AN_ASSIST * wanted + _LEAST_REACH
+    # Rather than pass worse, and be worth less, he may have a few assists too many.
+    wanted = wanted * (1 + _SPARE_ASSISTS * gaps.rules.shift_chart * (levers.passing_trim < -_FINE_TRIM))
+    levers.passing_trim = np.clip(levers.passing_trim + gain * (wanted - got) / reach, -widest, widest)
+
+
+def _move_assist_ratings(levers: Levers, gaps: Gaps, short: np.ndarray, gain: float) -> None:
+    for curve, among in ((FORWARD_ASSISTS, ~gaps.defenseman), (DEFENSE_ASSISTS, gaps.defenseman)):
+        # In shares of the goals that he is on the ice for.
+        scale, shares = np.arange(len(curve)), np.array(curve) + _ASSISTS_FROM_PASSES
+        shares[BEST_ASSIST] *= _FOR_COMING_FIRST if gaps.rules.playmakers_first else 1
+        share, printed = (np.interp(at[among], scale, shares) for at in (levers.assist, levers.assist_rating()))
+        levers.assist[among] = np.interp(share + gain * (printed * short[among] - share), shares, scale)
+
+
+def _checking(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> None:
+    """A team's goals against set how much all its checkers allow, and plus/minus sets who allows it."""
+    teams, games = gaps.trial.teams, gaps.got["games"]
+    allowed = gaps.rates.teams.goals_against.to_numpy() * teams["games"]
+    allowed *= teams["goals_against"].sum() / (allowed.sum() + _TINY)
+    too_tight = np.log(_ratio(allowed, teams["goals_against"]))
+    _move(levers, "team_allows", levers.team_allows + _STEPS["team_allows"] * gain * too_tight)
+
+    over = gaps.got["plus_minus"] - gaps.rates.skaters.plus_minus.to_numpy() * gaps.games
+    weight = np.isfinite(over) * gaps.trust**2
+    over = np.nan_to_num(over) / (games + 1)
+    over -= (gaps.by_team(over * weight * games) / (gaps.by_team(weight * games) + _TINY))[gaps.team]
+    if gaps.rules.shift_chart:
+        balance_worth(levers, gaps.rates, gaps.league, gaps.trial, weight * over, gain, ratings_too)
+        to_spare = _plus_minus_correlation(gaps) - _AIM_BY_SHIFT_CHART
+        _move(levers, "for_plus_minus", levers.for_plus_minus - _STEPS["for_plus_minus"] * gain * to_spare)
+    elif ratings_too:
+        step = _STEPS["looseness"] * weight * over - (levers.restraint + 1 - gaps.trust) * levers.looseness
+        levers.looseness = np.clip(levers.looseness + gain * step, -_LOOSEST, _LOOSEST)
+        to_spare = _plus_minus_correlation(gaps) - _PLUS_MINUS_AIM
+        _move(levers, "restraint", levers.restraint * np.exp(_STEPS["restraint"] * gain * to_spare))
+
+
+def _plus_minus_correlation(gaps: Gaps) -> float:
+    """Among the regulars, as it would be over endless seasons. Where it cannot be told, it is taken to be met."""
+    real = gaps.rates.skaters.plus_minus.to_numpy() * gaps.games
+    known = np.isfinite(real) & (gaps.trust == 1) & (gaps.games >= gaps.games.max() / 2)
+    if known.sum() < 2:
+        return 1
+    (real_variance, shared), (_, variance) = np.cov(real[known], gaps.got["plus_minus"][known])
+    variance -= _PLUS_MINUS_NOISE * gaps.games[known].mean() / gaps.trial.seasons
+    return min(shared / np.sqrt(real_variance * variance), 1) if min(real_variance, variance) > 0 else 1
+
+
+def _goalies(levers: Levers, gaps: Gaps, gain: float) -> None:
+    """The shooters set the league's goals, so a goalie is fitted against the other goalies."""
+    shots, goals = gaps.trial.goalies["shots_against"], gaps.trial.goalies["goals_against"]
+    wanted = gaps.rates.goalies.goals_a_shot.to_numpy() * shots
+    wanted *= goals.sum() / (wanted.sum() + _TINY)
+    odds = levers.goalie_odds * _ratio(wanted, goals) ** (_STEPS["goalie_odds"] * gain)
+    _move(levers, "goalie_odds", odds * GOALIE_ODDS / np.average(odds, weights=shots + _TINY))
+
+
+def _penalties(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> None:
+    got, teams = gaps.got, gaps.trial.teams
+    wanted = gaps.wanted("pim")
+    # Those who never foul still get minutes as the carrier, which the others must leave room for.
+    unearned = np.maximum(got["pim"] - wanted, 0)[levers.fouls == 0].sum()
+    wanted *= 1 - min(unearned / (wanted.sum() + _TINY), _MOST_UNEARNED_PIM)
+    _move(levers, "fouls", levers.fouls + gain * _STEPS["fouls"] * (wanted - got["pim"]) / (got["games"] + 0.5))
+    if ratings_too:
+        too_many = _ratio(teams["power_plays"].sum(), gaps.rates.power_plays * teams["games"].sum())
+        too_many *= _ratio(gaps.wanted("pim").sum(), got["pim"].sum())
+        _move(levers, "severity", levers.severity + _STEPS["severity"] * gain * np.log(too_many))
+        too_few = np.log(_ratio(gaps.wanted("sh_goals").sum(), got["sh_goals"].sum()))
+        _move(levers, "penalty_killing", levers.penalty_killing + _STEPS["penalty_killing"] * gain * too_few)
+
+
+def _endings(levers: Levers, gaps: Gaps, gain: float) -> None:
+    teams, real = gaps.trial.teams, gaps.rates
+    if real.empty_net:
+        goals = gaps.got["goals"].sum()
+        empty_net = goals - gaps.trial.goalies["goals_against"].sum()
+        _move(levers, "empty_net", levers.empty_net * _ratio(real.empty_net * goals, empty_net) ** gain)
+    if real.past_regulation:
+        short = real.past_regulation - teams["past_regulation"].sum() / teams["games"].sum()
+        _move(levers, "point_cards", levers.point_cards + _STEPS["point_cards"] * gain * short)

@@ -1,1 +1,0 @@
-"""Draft leagues: new teams, made from the cards of leagues that exist."""

@@ -1,0 +1,166 @@
+"""`sim.make_league`."""
+
+import warnings
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+from sim.api.arguments import overrides
+from sim.cardmaker.decks import made_decks
+from sim.cardmaker.draft import draft_league
+from sim.cardmaker.fit import CardMaker
+from sim.cardmaker.folder import check_room, save_league
+from sim.cardmaker.invented import invented_season
+from sim.display.blocks import Block, Paragraph, Shown
+from sim.files.config import merged
+from sim.files.setups import read_house, read_league_settings, setup_for
+from sim.importers.databank import read_databank
+from sim.importers.real import RealSeason
+from sim.importers.tables import read_season
+from sim.model.errors import Advice, InputError, a_path
+from sim.model.league import League
+from sim.runs.pool import Pool, progress_bar
+
+# Each source of statistics: the arguments that it needs, and those that it also takes.
+_SOURCES = {
+    "rosters": (("from", "rosters"), ()),
+    "draft": (("from", "draft"), ()),
+    "invented": (("invented",), ()),
+    "databank": (("databank", "season"), ("league", "schedule", "column")),
+    "skaters": (("skaters", "goalies"), ("schedule", "teams", "season", "column")),
+}
+
+
+@dataclass(frozen=True, repr=False)
+class MadeLeague(Shown):
+    """A league that has just been written. It stands for its folder, as in `sim.run(league=made)`."""
+
+    folder: Path
+    name: str
+    summary: tuple[str, ...]  # what was read, estimated and written, a sentence each
+    notice: str  # what the source of the statistics asks to have shown
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def view(self) -> list[Block]:
+        return [Paragraph(text) for text in (*self.summary, self.notice) if text]
+
+
+def make_league(
+    out: Path | str,
+    *,
+    skaters: Path | str | None = None,
+    goalies: Path | str | None = None,
+    schedule: Path | str | None = None,
+    teams: Path | str | None = None,
+    season: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    databank: Path | str | None = None,
+    league: str | None = None,
+    invented: bool = False,
+    from_leagues: Iterable[Path | str] | Path | str = (),
+    rosters: Path | str | None = None,
+    draft: int | None = None,
+    config: Path | str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    workers: int | None = None,
+    overwrite: bool = False,
+    quiet: bool = False,
+) -> MadeLeague:
+    """Makes a league of cards from a real season's statistics, and writes it to the folder `out`.
+
+    Give tables of `skaters` and `goalies`, or the Hockey `databank` folder and a `season` such as "1985-86". The cards
+    are fitted under the rules of `config` and `settings`, and the league keeps those rules. `columns` says
+    what a header means, as in {"Skott": "shots"}, or that it is to be left alone, as in {"Year": "ignore"}.
+
+    For a draft league, give `from_leagues`, whose cards are used as they are, and either a sheet of `rosters` or the
+    number of teams to `draft`.
+    """
+    named = {"skaters": skaters, "goalies": goalies, "schedule": schedule, "teams": teams, "databank": databank}
+    paths = {name: a_path(name, value) for name, value in (named | {"rosters": rosters}).items() if value is not None}
+    folders = (
+        from_leagues if isinstance(from_leagues, Iterable) and not isinstance(from_leagues, str) else [from_leagues]
+    )
+    others = {
+        "season": season and str(season),
+        "league": league,
+        "column": _columns(columns),
+        "invented": invented or None,
+        "from": [a_path("from_leagues", each) for each in folders] or None,
+        "draft": draft,
+    }
+    given: dict[str, Any] = paths | {name: value for name, value in others.items() if value is not None}
+    source, folder = _source(given), a_path("out", out)
+    pool = Pool(workers)
+    rules, charts = read_league_settings(config, overrides(settings), made_decks())
+    house = read_house(config, overrides(settings))
+    sources = [*paths.values(), *([Path(config)] if config else []), *(Path(databank).glob("*") if databank else [])]
+    sources += [file for each in given.get("from", ()) for file in each.glob("*")]
+    check_room(folder, overwrite, sources, house)
+
+    if "from" in given:
+        made = draft_league(given["from"], given[source], folder.resolve().name, pool, quiet, warnings.warn)
+        charts = read_league_settings(config, overrides(settings), made.charts)[1]
+        made = replace(made, settings=merged([made.settings, rules]), charts=charts, house=house or made.house)
+        return _saved_draft(made, folder, overwrite, sources)
+    real = _read(source, given, rules.get("season", {}).get("points", {}))
+    maker = CardMaker(real, rules, charts, house)
+    for warning in real.warnings:
+        warnings.warn(Advice(warning), stacklevel=2)
+    with progress_bar("Fitting cards", maker.seasons, quiet=quiet) as advance:
+        made = maker.fit(advance, pool)
+    check_room(folder, overwrite, sources, house)  # again, as a card may have been edited meanwhile
+    save_league(made, folder)
+    wrote = f"Wrote {made.name} to {folder}: {len(made.teams)} teams and {len(made.players):,} cards."
+    kept = [
+        f"It was fitted under the house rule {file.path}, and keeps a copy: play it with --trust-rules."
+        for file in house
+    ]
+    return MadeLeague(folder, made.name, (*real.summary, *maker.rates.estimates, wrote, *kept), made.notice)
+
+
+def _saved_draft(made: League, folder: Path, overwrite: bool, sources: list[Path]) -> MadeLeague:
+    season = setup_for(made).settings.season
+    check_room(folder, overwrite, sources, made.house)
+    save_league(made, folder)
+    summary = (
+        f"Wrote {made.name} to {folder}: {len(made.teams)} teams and {len(made.players):,} cards.",
+        f"The teams are {', '.join(f'{team.name} ({team.team})' for team in made.teams)}.",
+        f"Each plays {season.games} games"
+        + (f", and {season.playoff_teams} make the playoffs." if season.playoffs != "none" else "."),
+    )
+    return MadeLeague(folder, made.name, summary, made.notice)
+
+
+def _source(given: dict[str, Any]) -> str:
+    if {"from", "rosters", "draft"} & given.keys() and not ("from" in given and {"rosters", "draft"} & given.keys()):
+        raise InputError("a draft league needs --from LEAGUE, and either --rosters FILE or --draft N")
+    source = next((name for name in _SOURCES if name in given), "skaters")
+    needed, optional = _SOURCES[source]
+    if any(name not in given for name in needed):
+        raise InputError("make-league needs --skaters FILE and --goalies FILE, or --databank DIR and --season 1974-75")
+    if stray := [f"--{name}" for name in given if name not in (*needed, *optional)]:
+        raise InputError(f"{' and '.join(stray)} cannot be used with --{source}; leave out one or the other")
+    return source
+
+
+def _columns(columns: Any) -> Mapping[str, str] | None:
+    if columns and not (
+        isinstance(columns, Mapping) and all(isinstance(text, str) for text in (*columns, *columns.values()))
+    ):
+        raise InputError('columns must give a meaning for each header, as in {"Skott": "shots"}')
+    return columns or None
+
+
+def _read(source: str, given: dict[str, Any], points: Mapping[str, int]) -> RealSeason:
+    if source == "invented":
+        return invented_season()
+    columns = given.get("column")
+    if source == "databank":
+        league = given.get("league", "NHL")
+        return read_databank(given["databank"], given["season"], league, given.get("schedule"), columns, points)
+    return read_season(
+        **{name: value for name, value in given.items() if name != "column"}, columns=columns, points=points
+    )

@@ -1,0 +1,1 @@
+"""Other people's tables of real statistics, read into one checked season."""

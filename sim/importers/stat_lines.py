@@ -1,0 +1,342 @@
+"""Turns the rows of a skaters' or goalies' table into stat lines, whose figures have one meaning each."""
+
+import re
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+from sim.files.game_columns import as_flag
+from sim.files.headers import squeezed
+from sim.files.numbers import known_numbers, number_reader, time_reader
+from sim.files.table import MAX_NAME, Notes, Table, say_columns
+from sim.importers import player_columns
+from sim.importers.headers import ASSISTS, GOALS, GOALS_AGAINST, read_positions
+from sim.model.errors import InputError, Problems
+from sim.model.league import MAX_GAMES_A_TEAM
+from sim.model.words import a_few, counted, shown
+
+Figures = dict[str, float]  # under the names of RealSkater's and RealGoalie's fields; unknown ones are absent
+
+_SHARED = ("pim", "shootout_attempts", "shootout_goals")
+_SPECIAL_TEAMS = ("pp_goals", "pp_assists", "sh_goals", "sh_assists")
+SKATER_FIGURES = ("goals", "assists", "shots", *_SPECIAL_TEAMS, "faceoff_wins", "faceoff_losses", *_SHARED)
+GOALIE_FIGURES = ("goals_against", "shots_against", "starts", *_SHARED)
+_SCORING = ("goals", "assists", "goals_against")
+_AFTER_A_NAME = re.compile(r" \(((?:[LR]?[WD]|[ACFG])(?:/[A-Z]{1,2})*)\)$")
+_FOOTER = re.compile(r"(league|team|grand)?(averages?|avg|totals?|sum)|emptynet|bench")
+_GOALIES_ONLY = ("goals_against", "saves", "save_pct", "goals_against_average")
+
+
+@dataclass
+class StatLine:
+    """One row: a player's figures with one team, with several, or in all."""
+
+    where: str
+    name: str
+    team: str
+    games: int
+    figures: Figures
+    id: str = ""
+    club: str = ""  # the team's id or name, where the table has one beside its code
+    age: str = ""
+    stint: int = 0
+    positions: tuple[str, ...] = ()
+    person: str = ""
+    span: tuple[int | None, int | None] = (None, None)
+    # Where the order of a traded player's teams is known: his games before and after this team.
+    games_elsewhere: tuple[int, int] = (0, 0)
+
+
+def by_team(lines: list[StatLine]) -> dict[str, list[StatLine]]:
+    rosters = defaultdict(list)
+    for line in lines:
+        rosters[line.team].append(line)
+    return rosters
+
+
+def skater_lines(table: Table, notes: Notes, tell_columns: bool = True) -> list[StatLine]:
+    table = player_columns.with_unnamed_columns(_player_rows(table, notes))
+    goalies = _goalie_rows(table)
+    if goalies and all(goalies):
+        raise InputError(
+            f"{table.path} cannot serve as the skaters' table: it lists only goalies, so it has no column for "
+            f"skaters' {GOALS.what} or {ASSISTS.what}. Are the two files swapped?"
+        )
+    if any(goalies):
+        names = {name for name, goalie in zip(_names(table), goalies, strict=True) if goalie}
+        notes.say(f"Left out {counted(len(names), 'goalie')} listed in the skaters' table.")
+    table = table.only(not goalie for goalie in goalies)
+    for key in _GOALIES_ONLY:
+        table = table.with_column(key, None)
+    totals = player_columns.without_contradictions(_situation(table, "all"), notes)
+    totals = player_columns.with_ice_time(totals, player_columns.SKATERS_MINUTES, notes)
+    if tell_columns:
+        _tell_columns(totals, "skaters", notes)
+    lines = _skaters(totals, notes)
+    if "situation" in table and not any("pp_goals" in line.figures for line in lines):
+        _add_special_teams(lines, replace(totals, rows=table.rows), notes)
+    return lines
+
+
+def goalie_lines(table: Table, notes: Notes, tell_columns: bool = True) -> list[StatLine]:
+    table = player_columns.with_unnamed_columns(_player_rows(table, notes))
+    skaters = _skater_rows(table)
+    if skaters and all(skaters):
+        raise InputError(
+            f"{table.path} cannot serve as the goalies' table: it lists only skaters, so it has no column for "
+            f"goalies' {GOALS_AGAINST.what}. Are the two files swapped?"
+        )
+    if any(skaters):
+        notes.say(f"Left out {counted(sum(skaters), 'skater')} listed in the goalies' table.")
+    table = _situation(table.only(not skater for skater in skaters), "all")
+    table = player_columns.with_ice_time(table, player_columns.GOALIES_MINUTES, notes)
+    if "on_goal" not in table:
+        table = table.with_column("goals", None)  # those that he scored
+    if tell_columns:
+        _tell_columns(table, "goalies", notes)
+    counts = (*GOALIE_FIGURES, "saves", "on_goal", "goals")
+    lines = _lines(table, counts, notes, goalies=True)
+    if not any("goals_against" in line.figures or "goals" in line.figures for line in lines):
+        notes.say("Goalies' goals against are worked out from their other figures.")
+    if odd := [line.name for line in lines if _saves_disagree(line.figures)]:
+        notes.warn(f"In {table.path.name}, saves and goals against do not add up to the shots against {a_few(odd)}.")
+    with Problems() as problems:
+        for line in lines:
+            _settle_goals_against(line.figures, line.games)
+            if line.figures.get("goals_against", 0) < 0:
+                problems.add(f"{line.where}: {shown(line.name)} has more saves than shots against")
+    if unknown := [line.name for line in lines if "goals_against" not in line.figures]:
+        notes.say(f"Left out {counted(len(unknown), 'goalie')} with no goals against given: {a_few(unknown)}.")
+    return [_keeping(line, GOALIE_FIGURES) for line in lines if "goals_against" in line.figures]
+
+
+def _player_rows(table: Table, notes: Notes) -> Table:
+    """Without footers and notes."""
+    for key, cells in (("name", _names(table)), ("team", table.texts("team")), ("games", table.texts("games"))):
+        if cells and not any(cells) and key in table:
+            raise InputError(f"{table.path}: column {table.label(key)} is empty; every player needs his {key}")
+    rows = zip(_names(table), table.texts("team"), table.texts("games"), strict=True)
+    kept = [bool(name and (team or games)) and not _FOOTER.fullmatch(squeezed(name)) for name, team, games in rows]
+    if others := kept.count(False):
+        notes.say(f"Left out {counted(others, 'row')} of {table.path.name} with no player, such as a footer.")
+    return table.only(kept)
+
+
+def _tell_columns(table: Table, who: str, notes: Notes) -> None:
+    say_columns(table, notes)
+    player_columns.warn_of_unread_columns(table, who, notes)
+    short = [
+        f"{number} ({name})"
+        for (number, _), name in zip(table.rows, _names(table), strict=True)
+        if number in table.short_rows
+    ]
+    last_cells = [cells[-1] for number, cells in table.rows if number not in table.short_rows]
+    if short and len(short) < len(last_cells) and (all(last_cells) or len(short) <= 2):
+        notes.warn(
+            f"In {table.path.name}, row {a_few(short)} has fewer cells than the header. "
+            "If a cell is missing from the middle, the figures after it are in the wrong columns."
+        )
+
+
+def _said_to_be_goalies(table: Table) -> list[bool | None]:
+    """None where neither a position nor a flag says."""
+    rows = zip(_positions(table), table.texts("in_goal"), strict=True)
+    return [as_flag(flag) if flag else found == ("G",) if found else None for found, flag in rows]
+
+
+def _have_kept_goal(table: Table, keys: tuple[str, ...]) -> list[bool]:
+    """In one list of all players, skaters may have 0 goals against and a save percentage of 100."""
+    columns = [
+        [bool(value) and (key != "save_pct" or value not in (1, 100)) for value in known_numbers(table.texts(key))]
+        for key in keys
+    ]
+    return list(map(any, zip(*columns, strict=True)))
+
+
+def _goalie_rows(table: Table) -> list[bool]:
+    said, by_figures = _said_to_be_goalies(table), _have_kept_goal(table, _GOALIES_ONLY[1:])
+    if set(said) == {None} and sum(by_figures) > len(said) / 2:
+        return [True] * len(said)
+    if sum(with_goals_against := _have_kept_goal(table, _GOALIES_ONLY)) < len(said) / 2:  # or they count those on ice
+        by_figures = with_goals_against
+    return [kept if goalie is None else goalie for goalie, kept in zip(said, by_figures, strict=True)]
+
+
+def _skater_rows(table: Table) -> list[bool]:
+    said, kept_goal = _said_to_be_goalies(table), _have_kept_goal(table, (*_GOALIES_ONLY, "on_goal"))
+    one_list = 0 < sum(kept_goal) < len(said) / 2
+    return [
+        one_list and not kept if goalie is None else not goalie for goalie, kept in zip(said, kept_goal, strict=True)
+    ]
+
+
+def _saves_disagree(figures: Figures) -> bool:
+    """Official figures often differ by a few."""
+    shots, saves, goals = (figures.get(key, 0) for key in ("shots_against", "saves", "goals_against"))
+    return bool(shots and saves and goals) and abs(shots - saves - goals) > 8 + shots / 100
+
+
+def _situation(table: Table, wanted: str) -> Table:
+    """The rows for one strength, in a table that has a row for each."""
+    situations = [squeezed(cell) for cell in table.texts("situation")]
+    if not any(situations):
+        return table
+    kept = [situation.startswith(wanted) for situation in situations]
+    if wanted == "all" and not any(kept):
+        raise InputError(f"{table.where(0, 'situation')}: no row is for 'all' situations; season totals are needed")
+    return table.only(kept)
+
+
+def _add_special_teams(lines: list[StatLine], table: Table, notes: Notes) -> None:
+    for prefix, situation in (("pp", "5on4"), ("sh", "4on5")):
+        parts = _skaters(_situation(table, situation).with_column("minutes", None), Notes())
+        by_player = {(part.id, part.name, part.team): part.figures for part in parts}
+        for line in lines:
+            if part := by_player.get((line.id, line.name, line.team)):
+                line.figures |= {f"{prefix}_goals": part["goals"], f"{prefix}_assists": part["assists"]}
+                notes.say("Power-play and short-handed scoring is that at 5 on 4 and at 4 on 5.")
+
+
+def _skaters(table: Table, notes: Notes) -> list[StatLine]:
+    extras = ("points", "first_assists", "second_assists", "pp_points", "sh_points")
+    lines = _lines(table, (*SKATER_FIGURES, *extras), notes, goalies=False)
+    blank, odd = [], []
+    for line in lines:
+        figures = line.figures
+        if "first_assists" in figures and "second_assists" in figures:
+            figures.setdefault("assists", figures["first_assists"] + figures["second_assists"])
+        for prefix in ("", "pp_", "sh_"):
+            points, goals = figures.get(f"{prefix}points"), figures.get(f"{prefix}goals")
+            if points is not None and goals is not None:
+                figures.setdefault(f"{prefix}assists", max(points - goals, 0))
+        if "goals" not in figures or "assists" not in figures:
+            blank.append(line.name)
+        total = figures.setdefault("goals", 0) + figures.setdefault("assists", 0)
+        if figures.get("points", total) != total:
+            odd.append(line.name)
+    if lines and len(blank) == len(lines):
+        raise InputError(f"{table.path} cannot serve as the skaters' table: {GOALS.what} or {ASSISTS.what} is empty")
+    if blank:
+        notes.say(f"Blank goals or assists count as 0 for {a_few(blank)}.")
+    if odd:
+        notes.warn(f"In {table.path.name}, goals and assists do not add up to the points of {a_few(odd)}.")
+    return [_keeping(line, (*SKATER_FIGURES, "plus_minus")) for line in lines]
+
+
+def _keeping(line: StatLine, keys: tuple[str, ...]) -> StatLine:
+    return replace(line, figures={key: line.figures[key] for key in (*keys, "minutes") if key in line.figures})
+
+
+def _settle_goals_against(figures: Figures, games: int) -> None:
+    if "on_goal" in figures and "goals" in figures:
+        figures.setdefault("goals_against", figures["goals"])
+        figures.setdefault("shots_against", figures["on_goal"])
+    if figures.get("shots_against") == 0 and figures.get("saves"):  # in one list of all players, the shots that he took
+        del figures["shots_against"]
+    shots, saves, stopped = figures.get("shots_against"), figures.get("saves"), figures.get("save_pct")
+    while stopped and stopped > 1:  # 91.5, or 915
+        stopped /= 10
+    if "goals_against" not in figures:
+        if shots is not None and saves is not None:
+            figures["goals_against"] = shots - saves
+        elif shots is not None and stopped is not None:
+            figures["goals_against"] = round(shots * (1 - stopped))
+        elif saves is not None and stopped:
+            figures["goals_against"] = round(saves / max(stopped, 0.01) - saves)
+        elif "goals_against_average" in figures:
+            full_games = figures.get("minutes", 60 * games) / 60
+            figures["goals_against"] = round(figures["goals_against_average"] * full_games)
+        elif shots == 0:
+            figures["goals_against"] = 0
+        else:
+            return
+    if shots is None and saves is not None:
+        figures["shots_against"] = saves + figures["goals_against"]
+    elif shots is None and stopped is not None and stopped < 1:
+        figures["shots_against"] = round(figures["goals_against"] / (1 - stopped))
+    if figures.get("shots_against", float("inf")) < figures["goals_against"]:
+        del figures["shots_against"]  # some tables write 0 for shots that nobody counted
+
+
+def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool) -> list[StatLine]:
+    for key in ("name", "id", "team", "first_name", "last_name"):
+        table.names(key, MAX_NAME // 2 - 1 if key.endswith("_name") else MAX_NAME)
+    games, stints = table.numbers("games"), table.numbers("stint")
+    columns = {key: table.numbers(key) for key in counts if key in table}
+    if goalies:
+        columns |= {key: table.numbers(key, whole=False) for key in ("save_pct", "goals_against_average")}
+    else:
+        number = number_reader(table.texts("plus_minus"))
+        columns["plus_minus"] = table.numbers(
+            "plus_minus", lambda cell: 0.0 if cell in ("E", "EVEN") else number(cell), signed=True
+        )
+    columns["minutes"] = _minutes(
+        table, games, player_columns.GOALIES_MINUTES if goalies else player_columns.SKATERS_MINUTES
+    )
+    for index, played in enumerate(games):
+        if played and played > MAX_GAMES_A_TEAM:
+            table.fault(index, "games", f"{played:,.0f} is over the limit of {MAX_GAMES_A_TEAM:,}")
+    table.check()
+    beside_the_team = [at for at in table.candidates.get("team", ()) if at in table.other_columns()]
+    clubs = table.cells_at(beside_the_team[0]) if beside_the_team and "team_id" not in table else table.texts("team_id")
+    texts = zip(_names(table), *map(table.texts, ("name", "id", "age", "team")), _positions(table), strict=True)
+    lines = [
+        StatLine(
+            where=table.where(index),
+            name=name,
+            team=team,
+            games=int(games[index] or 0),
+            figures={key: value for key, values in columns.items() if (value := values[index]) is not None},
+            id=key or written.partition("\\")[2],
+            club=clubs[index],
+            age=age,
+            stint=int(stints[index] or 0),
+            positions=positions,
+        )
+        for index, (name, written, key, age, team, positions) in enumerate(texts)
+    ]
+    if idle := sum(not line.games for line in lines):
+        notes.say(f"Left out {counted(idle, 'row')} of {table.path.name} with no games played.")
+    if scorers := [line.name for line in lines if not line.games and any(map(line.figures.get, _SCORING))]:
+        notes.warn(f"{table.path.name} gives no games played for {a_few(scorers)}, whose other figures are lost.")
+    return [line for line in lines if line.games]
+
+
+def _minutes(table: Table, games: list[float | None], usual: tuple[int, int]) -> list[float | None]:
+    """Ice time in all."""
+    for key in ("minutes", "minutes_a_game"):
+        if scale := player_columns.ice_time_scale(table, key, usual):
+            unit, a_game = scale
+            times = zip(table.numbers(key, time_reader(table.texts(key)), whole=False), games, strict=True)
+            return [
+                None if time is None or not played else time / unit * (played if a_game else 1)
+                for time, played in times
+            ]
+    return [None] * len(games)
+
+
+def _has_positions_in_names(table: Table) -> bool:
+    """As in "Ann Ash (C/LW)". If only a few names are so, the letter marks a captain or tells namesakes apart."""
+    return sum(bool(_AFTER_A_NAME.search(name)) for name in table.texts("name")) > len(table.rows) / 2
+
+
+def _positions(table: Table) -> list[tuple[str, ...]]:
+    cells = table.texts("position")
+    if "position" not in table and _has_positions_in_names(table):
+        cells = [found[1] if (found := _AFTER_A_NAME.search(name)) else "" for name in table.texts("name")]
+    return list(map(read_positions, cells))
+
+
+def _names(table: Table) -> list[str]:
+    names = table.texts("name")
+    if _has_positions_in_names(table):
+        names = [_AFTER_A_NAME.sub("", name) for name in names]
+    parts = zip(names, table.texts("first_name"), table.texts("last_name"), strict=True)
+    return [_first_name_first(name) if name else f"{first} {last}".strip() for name, first, last in parts]
+
+
+def _first_name_first(written: str) -> str:
+    name = written.partition("\\")[0].rstrip("* ")  # a star marks the Hall of Fame, or a rookie
+    last, _, first = (part.strip() for part in name.partition(","))
+    return (
+        f"{first} {last}".strip() if name.count(",") == 1 and squeezed(first) not in ("jr", "sr", "ii", "iii") else name
+    )

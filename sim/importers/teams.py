@@ -1,0 +1,149 @@
+"""The league's teams, and which of them a code or name in any file means."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+from sim.files.league import MAX_CODE
+from sim.files.numbers import known_numbers
+from sim.files.table import Table
+from sim.importers import nhl
+from sim.importers.nhl import team_key
+from sim.model.errors import InputError, Problems
+from sim.model.league import MAX_TEAMS, Team
+from sim.model.words import a_few, shown
+
+_CODE = re.compile(r"[^\W_]{1,4}")
+
+
+def read_teams(table: Table) -> list[Team]:
+    """Where the table is the standings, each team's `real` has its points."""
+    path, labels = table.path, zip(table.texts("team"), table.texts("name"), strict=True)
+    points = {
+        code or name: value for (code, name), value in zip(labels, known_numbers(table.texts("points")), strict=True)
+    }
+    rows = dict.fromkeys(zip(*map(table.names, ("team", "name", "conference", "division")), strict=True))
+    table.check()
+    teams: dict[str, Team] = {}
+    spellings: dict[str, str] = {}  # "west" is the same conference as "West"
+    with Problems() as problems:
+        for code, name, conference, division in rows:
+            label = code or name
+            conference, division = (spellings.setdefault(team_key(group), group) for group in (conference, division))
+            if label and team_key(label) in teams:
+                problems.add(f"{path}: the team {shown(label)} is listed twice; keep one row")
+            elif label:
+                real = {} if (earned := points.get(label)) is None else {"points": earned}
+                team = Team(team=label, name=name or code, conference=conference, division=division, real=real)
+                teams[team_key(label)] = team
+    if not teams:
+        raise InputError(f"{path} lists no teams")
+    _check_count(len(teams), path)
+    return _with_codes(list(teams.values()))
+
+
+def teams_named(labels: list[str], path: Path, year: int | None) -> list[Team]:
+    """The teams that a table's codes or names stand for."""
+    _check_count(len(set(labels)) // 4, path)  # before any work; a team may have a few spellings
+    in_nhl = nhl.is_nhl(set(labels))
+    teams: dict[str, Team] = {}
+    for label in dict.fromkeys(labels):
+        if club := nhl.find_club(label) if in_nhl else None:
+            code = label.upper() if _CODE.fullmatch(label) and len(label) <= 3 else club.code
+            name = "Utah Hockey Club" if (club.code, year) == ("UTA", 2024) else club.name
+            teams.setdefault(club.code, Team(team=code, name=name))
+        else:
+            spelled = label.upper() if _CODE.fullmatch(label) and label.islower() else label
+            known = teams.get(team_key(label))
+            if not known or (_CODE.fullmatch(label) and not _CODE.fullmatch(known.team)):  # ALD is better than "ALD."
+                teams[team_key(label)] = Team(team=spelled, name=spelled)
+    _check_count(len(teams), path)
+    return sorted(_with_codes(list(teams.values())), key=lambda team: team.team)
+
+
+def _check_count(teams: int, path: Path) -> None:
+    if teams > MAX_TEAMS:
+        raise InputError(f"{path} is over the limit of {MAX_TEAMS} teams")
+
+
+def _with_codes(teams: list[Team]) -> list[Team]:
+    """Gives a short code to each team that has only a name."""
+    taken = {team.team.upper() for team in teams if _CODE.fullmatch(team.team)}
+    coded = []
+    for team in teams:
+        if _CODE.fullmatch(team.team) or (team.team != team.name and len(team.team) <= MAX_CODE):
+            coded.append(team)
+            continue
+        stem = re.sub(r"\W", "", team_key(team.name)).upper()[:3] or "T"
+        initials = "".join(re.findall(r"\b[^\W_]", team.name)).upper()[:4]
+        choices = [stem, initials or stem, *(f"{stem}{number}" for number in range(2, MAX_TEAMS + 3))]
+        code = next(choice for choice in choices if choice not in taken)
+        taken.add(code)
+        coded.append(replace(team, team=code))
+    return coded
+
+
+def with_nhl_divisions(teams: list[Team], year: int | None) -> list[Team]:
+    """The NHL gets its conferences and divisions where they are known, unless it has been given others."""
+    homes = nhl.divisions_of([club_of(team) for team in teams], year)
+    if not homes or any(team.conference or team.division for team in teams):
+        return teams
+    return [replace(team, conference=home[0], division=home[1]) for team, home in zip(teams, homes, strict=True)]
+
+
+def club_of(team: Team) -> nhl.Club | None:
+    return nhl.find_club(team.name) or nhl.find_club(team.team)
+
+
+def match_teams(labels: Iterable[str], teams: list[Team], path: Path) -> dict[str, str]:
+    """The code of the team that each label means. Refuses, by name, those that fit no team or several."""
+    distinct = list(dict.fromkeys(labels))
+    _check_count(len(distinct) // 4, path)
+    codes = known_teams(distinct, teams)
+    if strangers := [shown(label) for label in distinct if label not in codes]:
+        spare = [team.team for team in teams if team.team not in codes.values()]
+        raise InputError(
+            f"{path}: cannot match {a_few(strangers, 40)} to the league's teams "
+            f"({'still unmatched: ' * bool(spare)}{a_few(spare or (team.team for team in teams), 40)}). "
+            "Spell teams alike in all the files, or give each team's code and name in a --teams file"
+        )
+    return codes
+
+
+def known_teams(labels: Iterable[str], teams: list[Team]) -> dict[str, str]:
+    """The code of the team that each label means, for those that fit just one."""
+    distinct = list(dict.fromkeys(labels))[: 4 * MAX_TEAMS + 4]
+    codes: dict[str, str] = {}
+    for fits in (_same, _same_club, _abbreviates):
+        # A loose likeness must not claim a team that this file has already spelled another way.
+        free = [team for team in teams if fits is not _abbreviates or team.team not in codes.values()]
+        fitting = {label: [team.team for team in free if fits(label, team)] for label in distinct if label not in codes}
+        sure = {label: found[0] for label, found in fitting.items() if len(found) == 1}
+        claims = list(sure.values())
+        codes |= {label: code for label, code in sure.items() if fits is not _abbreviates or claims.count(code) == 1}
+    return codes
+
+
+def _same(label: str, team: Team) -> bool:
+    # A team that moved in mid-season has both its names, with a slash between.
+    return team_key(label) in map(team_key, (team.team, team.name, *team.name.split("/")))
+
+
+def _same_club(label: str, team: Team) -> bool:
+    club = nhl.find_club(label)
+    return club is not None and club == club_of(team)
+
+
+def _abbreviates(label: str, team: Team) -> bool:
+    if nhl.find_club(label) and nhl.find_club(team.name) and team.name != team.team:
+        return False  # two different NHL clubs
+    return any(_short_for(label, known) or _short_for(known, label) for known in (team.team, team.name))
+
+
+def _short_for(short: str, name: str) -> bool:
+    """Such as MON, LCM or Canadiennes for Les Canadiennes de Montreal."""
+    key, words = team_key(short), [team_key(word) for word in re.split(r"[\s/-]+", name) if word]
+    initials = "".join(word[0] for word in words)
+    starts = ("".join(words[first:]) for first in range(len(words[:8])))
+    return len(key) > 1 and (initials.startswith(key) or any(start.startswith(key) for start in starts))

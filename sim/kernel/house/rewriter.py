@@ -1,0 +1,400 @@
+"""Turns a rule's functions into ones that the kernel can call.
+
+Each function is handed the kernel's record as `_g`, its numbers, counters and dice become calls on that record, and
+whatever could go wrong gets a guard. The new code keeps the old one's file and lines, for debuggers and messages.
+"""
+
+import ast
+import builtins
+import math
+from enum import Enum, EnumType
+from types import FunctionType, ModuleType
+from typing import Any, NoReturn
+
+from sim.kernel.house import counters as keeping
+from sim.kernel.house import guards, views, words
+from sim.kernel.house.hooks import Hook
+from sim.kernel.house.source import mistake, path_of, slips_in
+from sim.kernel.house.view_types import facts, inferred
+from sim.model.codes import SURE_THING
+from sim.model.house import Column, Counter, Declared, Event, House, Number, declared
+from sim.model.words import did_you_mean, nearest, one_of
+
+BUILTINS = ("abs", "bool", "float", "int", "len", "max", "min", "range", "round")
+DEBUGGING = (print, breakpoint)  # these are left out unless the user has asked for the interpreter
+# How each total starts, and how it takes in the next entry.
+TOTALS = {
+    sum: ("0", "_total += IT"),
+    any: ("False", "_total |= bool(IT)"),
+    all: ("True", "_total &= bool(IT)"),
+    max: ("0", "if True: _next = IT; _total = max(_total, _next) if _begun else _next; _begun = True"),
+    min: ("0", "if True: _next = IT; _total = min(_total, _next) if _begun else _next; _begun = True"),
+}
+TO_IMPORT = ("roll", "Chance", "Shot", "Penalty", "PenaltyRating", "Strength")
+OWNERS = {"game": views.Game, "team": views.Team, "player": views.Player}
+FACTS = sorted({name for view in (views.Game, views.Team, views.Skater, views.Goalie) for name in facts(view)})
+
+ALLOWED = (
+    *(ast.Assign, ast.AnnAssign, ast.AugAssign, ast.If, ast.For, ast.Return, ast.Break, ast.Continue, ast.Pass),
+    *(ast.Expr, ast.BoolOp, ast.BinOp, ast.UnaryOp, ast.Compare, ast.IfExp, ast.Call, ast.keyword, ast.NamedExpr),
+    *(ast.Constant, ast.Name, ast.Attribute, ast.Subscript, ast.Tuple, ast.List),
+    *(ast.operator, ast.boolop, ast.unaryop, ast.cmpop, ast.expr_context),
+)
+INSTEAD = {
+    ast.While: "a while loop, which might never end; use for with range() and break",
+    ast.Global: "global; keep what must last in a counter",
+    ast.Dict: "a dict; write a chart as a tuple, or use if and elif",
+    ast.Slice: "a slice such as [:2]; use a for loop with range()",
+    ast.Lambda: "lambda; to find the best of some skaters, use a for loop",
+    ast.Set: "a set; use a tuple, as in (1, 2, 3)",
+    ast.ListComp: "a list comprehension, except inside sum(), min(), max(), any() or all(); use a for loop",
+    ast.GeneratorExp: "a generator, except inside sum(), min(), max(), any() or all(); use a for loop",
+    ast.FunctionDef: "a function inside a function; move it to the top level",
+    ast.JoinedStr: "text, except in print()",
+    ast.Import: "an import inside a function; move it to the top of the file",
+    ast.ImportFrom: "an import inside a function; move it to the top of the file",
+}
+HIDDEN = {
+    **{name: getattr(views, name) for name in ("Game", "Team", "Skater", "Goalie")},
+    **{name: guards.word_of(getattr(words, name)) for name in ("Chance", "Shot", "Penalty", "Strength")},
+    "SHOTS": words.SHOTS,
+    **{name: getattr(keeping, name) for name in ("roll_die", "read_number", "read_column", "read_counter")},
+    **{name: getattr(keeping, name) for name in ("set_counter", "count_event")},
+} | {"within": guards.within, "SURE_THING": SURE_THING, "int": int, "len": len, "range": range}
+POINT_ARGUMENTS = "_g, _side, _skater, _detail, _value"
+
+
+def roll(faces: int) -> int:
+    """Rolls one of this rule's own dice: `roll(6)` is from 1 to 6."""
+    raise TypeError("dice can be rolled only inside a rule's functions")
+
+
+class Rewriter:
+    """The new functions of one rule file. They and all that they use are in `space`."""
+
+    def __init__(self, house: House, number: int, module: ModuleType, debugging: bool) -> None:
+        self.file, self.number, self.debugging = house[number], number, debugging
+        self.space: dict[str, Any] = {f"_{name}": value for name, value in HIDDEN.items()}
+        self.constants: list[str] = []  # they are compiled in, and need not follow from the file's text
+        self.helpers: dict[FunctionType, str | None] = {}  # None while one is being rewritten
+        self.slots = {
+            id(vars(module).get(name)): (name, slot)
+            for kind in (Number, Counter, Event, Column)
+            for slot, (file, name, _) in enumerate(declared(house, kind))
+            if file is self.file
+        }
+        self.definitions = {
+            (path_of(self.file, name), min([node.lineno, *(part.lineno for part in node.decorator_list)])): (
+                name,
+                text,
+                node,
+            )
+            for name, text in self.file.sources.items()
+            for node in ast.parse(text).body
+            if isinstance(node, ast.FunctionDef)
+        }
+
+    def keep(self, value: Any) -> str:
+        """Puts a value where the new code finds it, and returns its name there."""
+        self.space[name := f"_{len(self.space)}"] = value
+        return name
+
+    def keep_function(self, function: Any) -> str:
+        function.__name__ += f"_{self.number}_{len(self.space)}"  # the linker must tell it from all others
+        return self.keep(inferred(function))
+
+    def rewrite(self, function: FunctionType, hook: Hook | None = None) -> str:
+        """Returns the new function's name in `space`."""
+        file_name, text, old = self.definitions[function.__code__.co_filename, function.__code__.co_firstlineno]
+        # The new code is made out of the old, so a function that is on two points is parsed for each.
+        node = next(node for node in ast.parse(text).body if node.lineno == old.lineno)
+        return _Function(self, file_name, function.__globals__, hook).rewritten(node)
+
+
+class _Function(ast.NodeTransformer):
+    def __init__(self, rewriter: Rewriter, file_name: str, names: dict[str, Any], hook: Hook | None) -> None:
+        self.rewriter, self.file_name, self.names, self.hook = rewriter, file_name, names, hook
+        self.locals: set[str] = set()
+
+    def rewritten(self, node: Any, ours: bool = False) -> str:
+        given = [argument.arg for argument in node.args.args]
+        stored = [part for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)]
+        self.locals = {*given, *(name.id for name in stored)}
+        for name in [] if ours else stored:
+            if isinstance(self.names.get(name.id), Declared):
+                self.refuse(name, f"{name.id} is declared above; a counter is changed as in {name.id}[team] = 1")
+            if name.id.startswith("_") and name.id != "_":
+                self.refuse(name, "a name inside a rule cannot begin with _")
+        arguments = node.args
+        if arguments.vararg or arguments.kwarg or arguments.kwonlyargs or arguments.posonlyargs or arguments.defaults:
+            self.refuse(node, "a rule's functions take plain arguments, with no defaults and no *")
+        for slip in [] if ours else slips_in(node, self.hook.changes if self.hook else "", self.is_a_word):
+            self.refuse(*slip)
+        body = [self.visit(statement) for statement in node.body[bool(ast.get_docstring(node)) :]]
+        if hook := self.hook:
+            for name in given:
+                if name not in hook.arguments:
+                    self.refuse(node, f"on.{hook.name} has no {name} to give; ask for {one_of(hook.arguments)}")
+            first = [self.code(node, f"{name} = {hook.arguments[name]}") for name in given]
+            body = [*first, *body, self.code(node, "return _value")]
+        new = self.code(node, f"def {node.name}({POINT_ARGUMENTS if hook else ', '.join(['_g', *given])}): pass")
+        new.body = body or new.body
+        made: dict[str, Any] = {}
+        path = path_of(self.rewriter.file, self.file_name)
+        exec(compile(ast.fix_missing_locations(ast.Module([new], [])), path, "exec"), self.rewriter.space, made)
+        return self.rewriter.keep_function(made[node.name])
+
+    def refuse(self, node: Any, message: str) -> NoReturn:
+        raise mistake(self.rewriter.file, self.file_name, node.lineno, message)
+
+    def code(self, at: Any, source: str, **parts: Any) -> Any:
+        """New code on the line of `at`, with each name in `parts` replaced by that node."""
+
+        class Fill(ast.NodeTransformer):
+            def visit(self, node: Any) -> Any:
+                if isinstance(node, ast.Name) and node.id in parts:
+                    return parts[node.id]
+                node.lineno = node.end_lineno = at.lineno
+                node.col_offset = node.end_col_offset = 0
+                return self.generic_visit(node)
+
+        statement = Fill().visit(ast.parse(source).body[0])
+        return statement.value if isinstance(statement, ast.Expr) else statement
+
+    def guard(self, at: Any, make: Any, *figures: Any) -> str:
+        """A check made while the game is played. The last of `figures` is its complaint."""
+        complaint = str(mistake(self.rewriter.file, self.file_name, at.lineno, figures[-1]))
+        return self.rewriter.keep_function(make(*figures[:-1], complaint))
+
+    def of_kind(self, node: Any, what: str, *kinds: type) -> Any:
+        return self.code(node, f"{self.rewriter.keep(guards.of_kind(what, *kinds))}(IT)", IT=self.visit(node))
+
+    def outside(self, node: Any) -> Any:
+        """What a name from outside the function stands for, as in `momentum_cards` or `math.sqrt`; else None."""
+        if isinstance(node, ast.Name) and node.id not in self.locals:
+            known = vars(builtins) | self.names
+            if node.id not in known or node.id.startswith("__"):
+                near = did_you_mean(node.id, [*self.locals, *(name for name in self.names if name[0] != "_")])
+                advice = "ask for it as an argument" if self.hook and node.id in self.hook.arguments else near
+                advice = "add it to `from sim.house import ...`" if node.id in TO_IMPORT else advice
+                self.refuse(node, f"{node.id} is not defined; {advice}")
+            return known[node.id]
+        if isinstance(node, ast.Attribute) and isinstance(owner := self.outside(node.value), ModuleType | EnumType):
+            members = owner.__members__ if isinstance(owner, EnumType) else vars(owner)
+            if node.attr not in members:
+                self.refuse(node, f"there is no {ast.unparse(node)}; {did_you_mean(node.attr, members)}")
+            return members[node.attr]
+        return None
+
+    def is_a_word(self, node: Any) -> bool:
+        return isinstance(node, ast.Attribute) and isinstance(self.outside(node), Enum)
+
+    def slot(self, node: Any, it: Declared) -> tuple[str, int]:
+        if id(it) not in self.rewriter.slots:
+            self.refuse(
+                node, f"{ast.unparse(node)} must be declared on a line of its own in {self.rewriter.file.file_name}"
+            )
+        return self.rewriter.slots[id(it)]
+
+    def frozen(self, node: Any, value: Any) -> Any:
+        if isinstance(value, list | tuple):
+            return tuple(self.frozen(node, entry) for entry in value)
+        if type(value) not in (int, float, bool) and not (
+            isinstance(value, Enum) and type(value).__module__ == words.__name__
+        ):
+            kind = {dict: "a dictionary", str: "text", type(None): "None"}.get(type(value), f"a {type(value).__name__}")
+            advice = "it has numbers, words such as Shot.GOAL, and tuples or lists of one or the other"
+            self.refuse(node, f"{ast.unparse(node)} is or holds {kind}, which a rule cannot use; {advice}")
+        return value
+
+    def owner(self, node: ast.Subscript, it: Counter | Column) -> tuple[int, Any]:
+        name, slot = self.slot(node.value, it)
+        if isinstance(it, Counter):
+            whose = self.of_kind(node.slice, f"{name} is counted for", OWNERS[it.of])
+            return slot, self.code(node, "IT._owner", IT=whose)
+        whose = self.of_kind(node.slice, f"{name} is a column for", views.Player, views.Team)
+        return slot, self.code(node, "IT._row", IT=whose)
+
+    def generic_visit(self, node: Any) -> Any:
+        if not isinstance(node, ALLOWED):
+            keyword = type(node).__name__.lower().replace("classdef", "class").replace("delete", "del")
+            self.refuse(node, f"a rule cannot use {INSTEAD.get(type(node), keyword)}")
+        return super().generic_visit(node)
+
+    def visit_Constant(self, node: ast.Constant) -> Any:
+        if type(node.value) not in (int, float, bool) or abs(node.value) >= 1 << 63:  # type: ignore[arg-type]
+            self.refuse(node, f"a rule cannot use {ast.unparse(node)}; it has numbers, and words such as Shot.GOAL")
+        return node
+
+    def visit_List(self, node: ast.List) -> Any:
+        return self.generic_visit(ast.copy_location(ast.Tuple(node.elts, node.ctx), node))
+
+    def visit_Name(self, node: Any) -> Any:
+        if isinstance(node, ast.Name) and node.id in self.locals:
+            return node
+        value = self.outside(node)
+        if isinstance(value, Number):
+            return self.code(node, f"_read_number(_g, {self.slot(node, value)[1]})")
+        if isinstance(value, Declared):
+            name = ast.unparse(node)
+            example = f"{name}.count(team)" if isinstance(value, Event) else f"{name}[{getattr(value, 'of', 'player')}]"
+            self.refuse(node, f"say whose {name} is meant, as in {example}")
+        self.rewriter.constants.append(repr(value := self.frozen(node, value)))
+        return self.code(node, self.rewriter.keep(value))
+
+    def visit_Attribute(self, node: ast.Attribute) -> Any:
+        if self.outside(node) is not None:
+            return self.visit_Name(node)
+        if not isinstance(node.ctx, ast.Load):
+            self.refuse(node, f"{ast.unparse(node)} cannot be changed; return a new value, or keep one in a counter")
+        if isinstance(it := self.names.get(node.attr), Counter | Column):
+            self.refuse(
+                node, f"{node.attr} is a {type(it).__name__.lower()}; write {node.attr}[{ast.unparse(node.value)}]"
+            )
+        if node.attr not in (public := [name for name in FACTS if name[0] != "_"]):
+            near = nearest(node.attr, public, cutoff=0.7)
+            advice = (
+                f"did you mean {near[0]}?" if near else "the manual lists what a rule sees, and a column can add more"
+            )
+            self.refuse(node, f"nothing in a game has {node.attr}; {advice}")
+        return self.generic_visit(node)
+
+    def visit_Subscript(self, node: ast.Subscript) -> Any:
+        if isinstance(self.outside(node.value), Event):
+            self.visit_Name(node.value)
+        if not isinstance(node.ctx, ast.Load):
+            self.refuse(node, f"{ast.unparse(node.value)} cannot be changed so; set one counter at a time")
+        if isinstance(it := self.outside(node.value), Counter | Column):
+            slot, owner = self.owner(node, it)
+            if isinstance(it, Counter):
+                return self.code(node, f"_read_counter(_g, {slot}, IT)", IT=owner)
+            lacking = f"the file that {ast.unparse(node.slice)} comes from has no column {ast.unparse(node.value)}"
+            return self.code(node, f"{self.guard(node, guards.known, lacking)}(_read_column(_g, {slot}, IT))", IT=owner)
+        complaint = f"{ast.unparse(node.value)} has no such entry; its entries are counted from 0"
+        number = self.of_kind(node.slice, "an entry's place is", int)
+        guard = self.guard(node, guards.in_range, complaint)
+        return self.code(node, f"{guard}(ROW, IT)", ROW=self.visit(node.value), IT=number)
+
+    def visit_Assign(self, node: ast.Assign) -> Any:
+        match node.targets:
+            case [ast.Subscript(counter) as target] if isinstance(it := self.outside(counter), Counter):
+                slot, owner = self.owner(target, it)
+                value = self.of_kind(node.value, "a counter holds", int)
+                return self.code(node, f"_ = _set_counter(_g, {slot}, WHOSE, IT)", WHOSE=owner, IT=value)
+        return self.generic_visit(node)
+
+    def visit_AnnAssign(self, node: ast.AnnAssign) -> Any:
+        return self.visit(self.code(node, "TO = IT", TO=node.target, IT=node.value) if node.value else ast.Pass())
+
+    def visit_AugAssign(self, node: ast.AugAssign) -> Any:
+        old = self.code(node, ast.unparse(node.target))
+        new = ast.copy_location(ast.BinOp(old, node.op, node.value), node)
+        return self.visit(self.code(node, "TO = IT", TO=node.target, IT=new))
+
+    def visit_BinOp(self, node: ast.BinOp) -> Any:
+        self.generic_visit(node)
+        if isinstance(node.op, ast.Div | ast.FloorDiv | ast.Mod) and not getattr(node.right, "value", None):
+            node.right = self.code(
+                node, f"{self.guard(node, guards.not_zero, 'this divides by zero')}(IT)", IT=node.right
+            )
+        return node
+
+    def visit_Compare(self, node: ast.Compare) -> Any:
+        node.ops = [{ast.Is: ast.Eq, ast.IsNot: ast.NotEq}.get(type(op), type(op))() for op in node.ops]
+        match node:  # `in` would take a branch for each word, and dice make those hard to guess
+            case ast.Compare(ast.Name(it), [ast.In()], [ast.Tuple(row)]) if row and all(map(self.is_a_word, row)):
+                return self.visit(self.code(node, " | ".join(f"({it} == {ast.unparse(word)})" for word in row)))
+        return self.generic_visit(node)
+
+    def visit_For(self, node: Any) -> Any:
+        if isinstance(node.iter, ast.Call) and self.outside(node.iter.func) is range:
+            return self.generic_visit(node)
+        self.generic_visit(node)
+        row, place = f"_row_{node.lineno}_{node.col_offset}", f"_place_{node.lineno}_{node.col_offset}"
+        loop = self.code(node, f"for {place} in _range(_len({row})): TO = {row}[{place}]", TO=node.target)
+        loop.body, loop.orelse = loop.body + node.body, node.orelse
+        block = self.code(node, f"if True: {row} = ROW", ROW=node.iter)
+        block.body.append(loop)
+        return block
+
+    def visit_Return(self, node: ast.Return) -> Any:
+        hook, is_bare = self.hook, node.value is None or ast.unparse(node.value) == "None"
+        if not hook or is_bare:
+            return self.code(node, "return _value" if hook else "return") if is_bare else self.generic_visit(node)
+        if isinstance(choice := node.value, ast.IfExp):  # either side may be None
+            ways = [[self.code(node, "return IT", IT=value)] for value in (choice.body, choice.orelse)]
+            return self.visit(ast.copy_location(ast.If(choice.test, *ways), node))
+        if not hook.answer:
+            self.refuse(node, f"on.{hook.name} has nothing to change, so it returns nothing")
+        kinds = (int, float) if hook.answer is float else (hook.answer,)
+        answer = self.of_kind(node.value, f"the {hook.changes} that on.{hook.name} returns must be", *kinds)
+        return self.code(node, f"if True: _answer = IT; return {hook.as_code}", IT=answer)
+
+    def visit_Call(self, node: ast.Call) -> Any:
+        match node:
+            case ast.Call(ast.Attribute(event, "count"), [whose], []) if isinstance(it := self.outside(event), Event):
+                whose = self.of_kind(whose, "an event is counted for", *OWNERS.values())
+                return self.code(node, f"_count_event(_g, {self.slot(event, it)[1]}, IT._team)", IT=whose)
+            case ast.Call(ast.Attribute(event)) if isinstance(self.outside(event), Event):
+                self.visit_Name(event)
+            case ast.Call(ast.Attribute(attr=fact), []) if fact in FACTS:
+                self.refuse(node, f"{fact} is not a function; leave out the brackets")
+        called = self.outside(node.func)
+        match node.args:
+            case [ast.GeneratorExp() | ast.ListComp() as each] if called in tuple(TOTALS):
+                return self.total(each, called)
+            case [faces] if called is roll:
+                guard = self.guard(node, guards.at_least, 1, "a die needs at least one face")
+                faces = self.of_kind(faces, "a die's faces are", int)
+                return self.code(node, f"_roll_die(_g, {self.rewriter.number}, {guard}(IT))", IT=faces)
+        if called in DEBUGGING:
+            return self.debugging(node, called)
+        node.args, node.keywords = [*map(self.visit, node.args)], [*map(self.visit, node.keywords)]
+        if called in [getattr(builtins, name) for name in BUILTINS] or getattr(called, "__self__", None) is math:
+            node.func = self.code(node, self.rewriter.keep(called))
+            return node
+        node.func, node.args = self.code(node, self.helper(node, called)), [self.code(node, "_g"), *node.args]
+        return node
+
+    def helper(self, node: ast.Call, called: Any) -> str:
+        helpers, code, name = self.rewriter.helpers, getattr(called, "__code__", None), ast.unparse(node.func)
+        if called is roll:
+            self.refuse(node, "roll takes the die's number of faces, as in roll(6); for 2d6, add two rolls")
+        if not code or (code.co_filename, code.co_firstlineno) not in self.rewriter.definitions:
+            own = one_of(["the functions in its own files", "roll", "those of math", *BUILTINS])
+            self.refuse(node, f"a rule cannot call {name}; it may call {own}")
+        if node.keywords or (len(node.args) != code.co_argcount and not called.__defaults__):
+            self.refuse(node, f"{name} takes {code.co_argcount} argument{'s' * (code.co_argcount != 1)}, with no names")
+        if called not in helpers:
+            helpers[called] = None
+            helpers[called] = self.rewriter.rewrite(called)
+        return helpers[called] or self.refuse(node, f"{name} calls itself, which might never end; use a for loop")
+
+    def total(self, each: Any, called: Any) -> Any:
+        """`sum(... for ...)` and its like become a helper with a loop."""
+        start, step = TOTALS[called]
+        body = self.code(each, step, IT=each.elt)
+        for clause in reversed(each.generators):
+            for test in reversed(clause.ifs):
+                body = ast.copy_location(ast.If(test, [body], []), each)
+            body = ast.copy_location(ast.For(clause.target, clause.iter, [body], []), each)
+        names = [name for name in ast.walk(each) if isinstance(name, ast.Name)]
+        bound = {name.id for name in names if isinstance(name.ctx, ast.Store)}
+        used = sorted({name.id for name in names} & self.locals - bound)
+        helper = self.code(each, f"def total({', '.join(used)}): _total, _begun = {start}, False; return _total")
+        helper.body.insert(1, body)
+        name = _Function(self.rewriter, self.file_name, self.names, None).rewritten(helper, ours=True)
+        return self.code(each, f"{name}({', '.join(['_g', *used])})")
+
+    def debugging(self, node: ast.Call, called: Any) -> Any:
+        if not self.rewriter.debugging:
+            return self.code(node, "None")
+        for place, value in enumerate(node.args):
+            if isinstance(value, ast.JoinedStr):
+                for part in value.values:
+                    if isinstance(part, ast.FormattedValue):
+                        part.value = self.visit(part.value)
+            elif not isinstance(value, ast.Constant):
+                node.args[place] = self.visit(value)
+        node.func = self.code(node, self.rewriter.keep(called))
+        return node

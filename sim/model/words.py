@@ -1,0 +1,99 @@
+"""The turns of phrase that messages and results share."""
+
+import re
+from collections.abc import Iterable, Mapping
+from difflib import get_close_matches
+from os import PathLike
+
+# Unicode keeps these three for a program's own use, so no file has them.
+_OPTION = re.compile("\ufdd0(.*?)\ufdd1(.*?)\ufdd2", re.DOTALL)
+
+
+def option(name: str, value: object = None, *, flag: str = "") -> str:
+    """An argument that a message names, which becomes words only at the edge: see `in_python` and `in_terminal`.
+
+    `value` is True for a switch, and a dictionary for KEY=VALUE. `flag` is given where it is not made from the name.
+    """
+    flag = f"--{flag or name.replace('_', '-')}"
+    if value is None:
+        python, terminal = f"`{name}`", flag
+    elif isinstance(value, Mapping):
+        python, terminal = f"{name}={value!r}", " ".join(f"{flag} {_typed(f'{k}={v}')}" for k, v in value.items())
+    elif isinstance(value, PathLike):
+        python, terminal = f"{name}={str(value)!r}", f"{flag} {value}"
+    else:
+        python, terminal = f"{name}={value!r}", flag if value is True else f"{flag} {_typed(str(value))}"
+    return f"\ufdd0{python}\ufdd1{terminal}\ufdd2"
+
+
+def _typed(value: str) -> str:
+    """Double quotes, as every shell takes them."""
+    return value if re.fullmatch(r"[\w.,:=%+/@-]+", value) else f'"{value}"'
+
+
+OVERWRITE, RESUME, OUT = option("overwrite", True), option("resume", True), option("out")
+
+
+def in_python(text: str) -> str:
+    return _OPTION.sub(r"\1", text)
+
+
+def in_terminal(text: str) -> str:
+    return _OPTION.sub(r"\2", text)
+
+
+def shown(value: object) -> str:
+    """A user's value as a message quotes it: short, on one line, with control characters spelled out."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int) and value.bit_length() > 200:
+        return "a huge number"
+    text = repr(value) if isinstance(value, str) else repr(str(value))[1:-1]
+    return text if len(text) <= 60 else f"{text[:56]} ..."
+
+
+def counted(number: float, noun: str) -> str:
+    """Such as "1 goal" or "8,086 goals"."""
+    return f"{number:,.0f} {noun}{'' if round(number) == 1 else 's'}"
+
+
+def percent(share: float, places: int = 1) -> str:
+    """A share that is neither none nor all is never rounded to either."""
+    smallest = 10.0 ** -(places + 2)
+    if 0 < share < smallest / 2:
+        return f"<{smallest:.{places}%}"
+    if 1 - smallest / 2 <= share < 1:
+        return f">{1 - smallest:.{places}%}"
+    return f"{share:.{places}%}"
+
+
+def listed(names: Iterable[str], most: int | None = None) -> str:
+    """Each once, such as "A, B and C", or "A, B and 12 more" if there are more than `most`."""
+    every = list(dict.fromkeys(names))
+    if most and len(every) > most:
+        every = [*every[: most - 1], f"{len(every) - most + 1} more"]
+    return f"{', '.join(every[:-1])} and {every[-1]}" if len(every) > 1 else "".join(every)
+
+
+def a_few(names: Iterable[str], most: int = 6) -> str:
+    return listed(names, most)
+
+
+def one_of(choices: Iterable[object]) -> str:
+    """Such as "A, B or C"."""
+    *first, last = (str(choice) for choice in choices)
+    return f"{', '.join(first)} or {last}" if first else last
+
+
+def nearest(word: str, choices: Iterable[str], count: int = 1, cutoff: float = 0.6) -> list[str]:
+    """The choices most like a word, whatever their letter case."""
+    by_folded = {choice.casefold(): choice for choice in choices}
+    return [by_folded[near] for near in get_close_matches(word[:100].casefold(), by_folded, count, cutoff)]
+
+
+def did_you_mean(word: str, choices: Iterable[str]) -> str:
+    """The end of a message about an unknown word: the nearest choice, or else the first few."""
+    choices = list(choices)
+    if near := nearest(word, choices):
+        return f"did you mean {near[0]}?"
+    return f"use {one_of(choices)}" if len(choices) <= 12 else f"use one of {', '.join(choices[:12])} ..."

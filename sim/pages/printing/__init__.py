@@ -1,1 +1,0 @@
-"""The game on paper: cards, decks and charts."""

@@ -1,0 +1,1 @@
+"""One game, played again and told: its scoresheet, and every card and die."""

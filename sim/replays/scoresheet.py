@@ -1,0 +1,224 @@
+"""`sim.replay`, and a game's scoresheet as plain data and as users see it."""
+
+from collections import Counter
+from collections.abc import Iterator
+from copy import deepcopy
+from dataclasses import asdict
+from typing import Any
+
+import pandas as pd
+
+from sim.display.blocks import Block, Heading, Paragraph, Shown, Table
+from sim.kernel.runtime.events import Note
+from sim.model.codes import SIDES
+from sim.model.errors import check_choice
+from sim.model.league import Skater
+from sim.model.terms import CHANCE_NAMES, PENALTY_NAMES, absence, clock, period_name
+from sim.replays.game import Replay, Row
+from sim.replays.narrator import Line
+from sim.replays.transcript import as_text
+
+TEAM_FIGURES = ("goals", "shots", "pp_chances", "pp_goals", "sh_goals", "pim", "faceoff_wins")
+LISTS = ("goals", "penalties", "injuries", "attempts", "skater_games", "goalie_games")
+NAMED = {"player_id": "name", **{f"{who}_id": who for who in ("scorer", "assist1", "assist2", "goalie", "shooter")}}
+
+Sheet = dict[str, Any]
+ENDINGS = {"REG": "", "OT": ", in overtime", "SO": ", in a shootout", "TIE": ", a tie"}
+
+
+def scoresheet(replay: Replay) -> dict[str, Any]:
+    """Its lists are this game's rows of the run's tables, with a name beside each `player_id`."""
+    game = replay.game
+    shots, goals = _shots(replay), Counter((goal["team"], goal["period"]) for goal in replay.rows["goals"])
+    begun = [event.value for event in replay.events if event.what == Note.PERIOD]
+    periods = range(1, max([0, *begun, *(period for _, period in goals)]) + 1) if begun else ()
+    sheet = {
+        "format": 1,
+        "league": replay.setup.league.name,
+        **{key: game[key] for key in ("season", "game", "playoff_round", "ending")},
+        "date": game["date"] and game["date"].date().isoformat(),
+        "kept": replay.kept,
+        "by_hand": game["by_hand"],
+    }
+    if replay.setup.house:
+        sheet["house_rules"] = [file.path for file in replay.setup.house]
+    for side, team in zip(SIDES, replay.teams, strict=True):
+        sheet[side] = {
+            "team": team.team,
+            "name": team.name,
+            **{figure: game[f"{side}_{figure}"] for figure in TEAM_FIGURES},
+            "goals_by_period": [goals[team.team, period] for period in periods],
+            "shots_by_period": [shots[team.team, period] for period in periods],
+        }
+    for table in LISTS:
+        sheet[table] = [_with_names(replay, row) for row in replay.rows[table]]
+    return sheet | ({"house": list(replay.house)} if replay.house else {})
+
+
+def _with_names(replay: Replay, row: Row) -> Row:
+    players, named = replay.setup.league.players, {}
+    for column, value in row.items():
+        if column not in ("season", "game"):
+            named[column] = value
+        if column in NAMED:
+            named[NAMED[column]] = None if value is None else players[value].name
+    if "player_id" in row:
+        player = players[row["player_id"]]
+        named["position"] = player.positions[0] if isinstance(player, Skater) else "G"
+    return named
+
+
+def _shots(replay: Replay) -> Counter[tuple[str, int]]:
+    """Shots on goal by team and period. One that scores is in its goal's period, which may be the next (8.7)."""
+    players, period = replay.setup.league.players, 0
+    shots: list[tuple[str, int]] = []
+    for what, who, value, _ in replay.events:
+        if what == Note.PERIOD:
+            period = value
+        elif what == Note.ON_GOAL:
+            shots.append((players[who].team, period))
+        elif what == Note.GOAL:
+            shots[-1] = players[who].team, replay.rows["goals"][value]["period"]
+    return Counter(shots)
+
+
+class Scoresheet(Shown):
+    """One game. `table(name)` gives a part of it for pandas, and `to_dict()` what `replay --json` prints."""
+
+    def __init__(self, sheet: Sheet, rolls: list[Line] | None = None, house: list[Sheet] | None = None) -> None:
+        self._sheet, self._rolls, self._house = sheet, rolls, house
+
+    def to_dict(self) -> Sheet:
+        rolls = {} if self._rolls is None else {"rolls": [asdict(line) for line in self._rolls]}
+        return deepcopy(self._sheet) | rolls
+
+    def table(self, name: str) -> pd.DataFrame:
+        """One of goals, penalties, injuries, attempts, skater_games and goalie_games; with `rolls`, rolls or house."""
+        check_choice(name, [*LISTS, *["rolls", "house"] * (self._rolls is not None)], "this scoresheet has no table")
+        if name == "house":
+            return pd.DataFrame(self._house or [], columns=["card", "rule", "did", "what", "who", "was", "value"])
+        return pd.DataFrame(self.to_dict()[name])
+
+    def view(self) -> list[Block]:
+        sheet = self._sheet
+        if sheet["kept"]:
+            why = "This score was kept from the schedule. The game was not played, so it has no scoresheet."
+            return [*_result(sheet), Paragraph(why)]
+        return [
+            *_result(sheet),
+            *([Paragraph(as_text(self._rolls), verbatim=True)] if self._rolls else []),
+            *([Paragraph("It was played by hand.")] if sheet["by_hand"] else _line_score(sheet)),
+            *_goals(sheet),
+            *_whistles(sheet),
+            *_attempts(sheet),
+            *(block for team in _teams(sheet) for block in _box_score(sheet, team)),
+        ]
+
+
+def _teams(sheet: Sheet) -> list[Sheet]:
+    return [sheet["visitor"], sheet["home"]]
+
+
+def _result(sheet: Sheet) -> Iterator[Block]:
+    yield Heading(" at ".join(f"{team['name']} {team['goals']}" for team in _teams(sheet)) + ENDINGS[sheet["ending"]])
+    when = f"playoff round {sheet['playoff_round']}" if sheet["playoff_round"] else sheet["date"]
+    yield Paragraph(f"{sheet['league']}, season {sheet['season']}, game {sheet['game']}{f', {when}' if when else ''}")
+    yield from (Paragraph(f"House rule: {path}") for path in sheet.get("house_rules", ()))
+
+
+def _line_score(sheet: Sheet) -> Iterator[Block]:
+    periods = [period_name(number + 1) for number in range(len(sheet["home"]["goals_by_period"]))]
+    shootout = sheet["ending"] == "SO"
+    yield Heading("By period")
+    rows = []
+    for team in _teams(sheet):
+        goals = team["goals_by_period"]
+        rows.append(["Goals", team["team"], *goals, *[team["goals"] - sum(goals)] * shootout, team["goals"]])
+    for team in _teams(sheet):
+        rows.append(["Shots", team["team"], *team["shots_by_period"], *[""] * shootout, team["shots"]])
+    yield Table(["", "Team", *periods, *["SO"] * shootout, "Total"], rows, text_columns=2)
+    yield Table(
+        ["Team", "Power play", "PIM", "Face-offs won"],
+        [[t["team"], f"{t['pp_goals']} for {t['pp_chances']}", t["pim"], t["faceoff_wins"]] for t in _teams(sheet)],
+    )
+
+
+def _list(title: str, headings: list[str], rows: list[list[Any]]) -> Iterator[Block]:
+    yield Heading(title if rows else f"{title}: none")
+    if rows:
+        yield Table(headings, rows, text_columns=len(headings))
+
+
+def _moment(row: Sheet) -> list[str]:
+    """A game that was played by hand may not have its times."""
+    time = "" if row["time_s"] is None else clock(row["time_s"])
+    return [period_name(row["period"]) if row["period"] else "", time.rjust(5), row["team"]]
+
+
+def _goals(sheet: Sheet) -> Iterator[Block]:
+    score: Counter[str] = Counter()
+    rows = []
+    for goal in sheet["goals"]:
+        score[goal["team"]] += 1
+        assists = ", ".join(filter(None, (goal["assist1"], goal["assist2"]))) or "unassisted"
+        how = [goal["strength"], *([CHANCE_NAMES[goal["shot"]]] if goal["shot"] else [])]
+        how += ["empty net"] * (goal["goalie"] is None) + ["winner"] * goal["winning"]
+        running = "" if sheet["by_hand"] else "-".join(str(score[team["team"]]) for team in _teams(sheet))
+        rows.append([*_moment(goal), running, goal["scorer"], assists, ", ".join(how)])
+    yield from _list("Scoring", ["Period", "Time", "Team", "Score", "Goal", "Assists", "How"], rows)
+
+
+def _whistles(sheet: Sheet) -> Iterator[Block]:
+    moment = ["Period", "Time", "Team", "Player"]
+    calls = [[*_moment(row), row["name"], row["minutes"], PENALTY_NAMES[row["kind"]]] for row in sheet["penalties"]]
+    yield from _list("Penalties", [*moment, "Minutes", "For"], calls)
+    hurt = [[*_moment(row), row["name"], absence(row["length"], row["games_out"])] for row in sheet["injuries"]]
+    yield from _list("Injuries", [*moment, "Length"], hurt)
+
+
+def _attempts(sheet: Sheet) -> Iterator[Block]:
+    for kind, title in (("penalty_shot", "Penalty shots"), ("shootout", "Shootout")):
+        rows = []
+        for number, row in enumerate((row for row in sheet["attempts"] if row["kind"] == kind), 1):
+            approach = f", on a {row['approach'].lower()}" if row["approach"] in ("DEKE", "SHOT") else ""
+            result = ("goal" if row["goal"] else "no goal") + approach
+            rows.append([number, row["team"], row["shooter"], row["goalie"], result])
+        if rows:
+            yield from _list(title, ["No.", "Team", "Shooter", "Goalie", "Result"], rows)
+
+
+def _box_score(sheet: Sheet, team: Sheet) -> Iterator[Block]:
+    yield Heading(team["name"])
+    yield Table(
+        ["Skater", "Pos", "G", "A", "PTS", "+/-", "Shots", "PIM", "TOI"],
+        [
+            [
+                *(row[column] for column in ("name", "position", "goals", "assists")),
+                row["goals"] + row["assists"],
+                f"{row['plus_minus']:+}" if row["plus_minus"] else 0,
+                row["shots"],
+                row["pim"],
+                clock(row["toi_s"]),
+            ]
+            for row in sheet["skater_games"]
+            if row["team"] == team["team"]
+        ],
+        text_columns=2,
+    )
+    yield Table(
+        ["Goalie", "Notes", "Shots", "Saves", "GA", "PIM", "TOI"],
+        [
+            [
+                row["name"],
+                ", ".join(filter(None, [row["decision"], *(n for n in ("shutout", "hot", "fatigued") if row[n])])),
+                row["shots_against"],
+                row["shots_against"] - row["goals_against"],
+                row["goals_against"],
+                row["pim"],
+                clock(row["toi_s"]),
+            ]
+            for row in sheet["goalie_games"]
+            if row["team"] == team["team"]
+        ],
+        text_columns=2,
+    )

@@ -1,0 +1,136 @@
+"""A run or a comparison for a spreadsheet, with names and plain headings."""
+
+import pandas as pd
+
+from sim.analysis.teams import mean_standings
+from sim.model.errors import InputError
+from sim.model.words import RESUME
+from sim.pages.report.settings import without_folders
+from sim.pages.report.tables import goalie_rates
+from sim.runs import standings
+from sim.runs.results import Run, Scan
+from sim.season.today import players_ranked
+from sim.studies.comparison.comparison import Comparison
+
+Sheets = dict[str, pd.DataFrame]
+
+HEADINGS = standings.STAT_NAMES | {
+    "games": "Games",
+    "losses": "Losses",
+    "ot_losses": "Overtime losses",
+    "starts": "Starts",
+    "league_rank": "League rank",
+}
+TEAMS = {"name": "Team", "team": "Code", "conference": "Conference", "division": "Division"}
+RECORD = ("wins", "losses", "ot_losses", "ties")
+STANDINGS = ("games", *RECORD, "points", "goals_for", "goals_against", "league_rank")
+SKATERS = ("games", "goals", "assists", "points", "plus_minus", "pim", "shots", "pp_goals", "sh_goals", "winning_goals")
+GOALIES = ("games", "starts", *RECORD, "shutouts", "shots_against", "goals_against")
+CHANGES = ["Variant", "Metric", "Meaning", "Baseline", "Mean", "Change", "Low (95%)", "High (95%)", "Verdict"]
+TEAM_LINE = {"shots": "shots", "pp_goals": "power-play goals", "pp_chances": "power plays", "pim": "penalty minutes"}
+ENDINGS = {"REG": "Regulation", "OT": "Overtime", "SO": "Shootout", "TIE": "Tie"}
+
+
+def sheets_of(results: Run, season: int | None = None) -> Sheets:
+    """One season's figures, or the means of them all. A traded player's cards are added together."""
+    scan = Scan(results, season)
+    if season is None and scan.seasons == 1:
+        season = results.seasons[0]
+    sheets = {"Standings": _standings(scan), "Skaters": _skaters(scan), "Goalies": _goalies(scan)}
+    if season is not None:
+        sheets["Games"] = _games(scan, season)
+    return sheets | {"About": _about(results, season)}
+
+
+def comparison_sheets(comparison: Comparison, season: int | None = None) -> Sheets:
+    """The changes, and then each sheet of a run with the variants' rows one after another."""
+    variants = {name: sheets_of(run, season) for name, run in comparison.runs.items() if run.seasons}
+    if not variants:
+        raise InputError(f"{comparison.folder} has no finished season yet; finish it with {RESUME}")
+    sheets = {"Comparison": _changes(comparison)}
+    for title in dict.fromkeys(title for own in variants.values() for title in own):
+        parts = {name: own[title] for name, own in variants.items() if title in own}
+        sheets[title] = pd.concat(parts, names=["Variant"]).reset_index("Variant")
+    said = [
+        (name, kind, without_folders(text))
+        for kind, texts in (("Differs in", comparison.differences), ("Finding", comparison.findings))
+        for name in texts
+        for text in texts[name]
+    ]
+    about = sheets.pop("About")
+    return sheets | {"About": pd.concat([pd.DataFrame(said, columns=about.columns), about])}
+
+
+def _changes(comparison: Comparison) -> pd.DataFrame:
+    rows = [
+        (name, key, row.metric.label, row.baseline, row.mean, row.difference, row.low, row.high, row.verdict)
+        for name in comparison.runs
+        if name != comparison.baseline
+        for key, row in comparison.changes(name).items()
+    ]
+    return pd.DataFrame(rows, columns=CHANGES)
+
+
+def _headed(table: pd.DataFrame, labels: dict[str, str], figures: tuple[str, ...]) -> pd.DataFrame:
+    return table[[*labels, *figures]].rename(columns=HEADINGS | labels).round(2)
+
+
+def _standings(scan: Scan) -> pd.DataFrame:
+    table = mean_standings(scan)
+    sheet = _headed(table, TEAMS, STANDINGS)
+    if scan.seasons > 1:
+        sheet["Points, low (5%)"], sheet["Points, high (95%)"] = table["low"], table["high"]
+    if "title" in table and scan.seasons == 1:
+        sheet["Playoffs"] = [standings.playoff_finish(team, table["title"].any()) for _, team in table.iterrows()]
+    elif "title" in table:
+        for name in table.loc[:, "playoffs":]:
+            sheet[f"{name.replace('_', ' ').capitalize()} %"] = (100 * table[name]).round(2)
+    return sheet
+
+
+def _skaters(scan: Scan) -> pd.DataFrame:
+    table = players_ranked(scan, "points", (*SKATERS, "toi_s"))
+    sheet = _headed(table, {"name": "Player", "team": "Team", "position": "Position"}, SKATERS)
+    sheet["Minutes a game"] = (table["toi_s"] / 60 / table["games"]).round(2)
+    return sheet
+
+
+def _goalies(scan: Scan) -> pd.DataFrame:
+    table = players_ranked(scan, "wins", (*GOALIES, "toi_s"))
+    sheet = _headed(table, {"name": "Player", "team": "Team"}, GOALIES)
+    saved, average = goalie_rates(table)
+    sheet["Save percentage"], sheet["Goals-against average"] = saved.round(3), average.round(2)
+    sheet["Minutes"] = (table["toi_s"] / 60).round()
+    return sheet
+
+
+def _games(scan: Scan, season: int) -> pd.DataFrame:
+    games = scan.results.table("games", seasons=season)
+    names = dict(zip(scan.teams["team"], scan.teams["name"], strict=True))
+    sheet = {
+        "Game": games["game"],
+        "Date": games["date"].dt.date,
+        "Stage": [f"Playoff round {number}" if number else "Regular season" for number in games["playoff_round"]],
+        "Visitor": [names[code] for code in games["visitor"]],
+        "Visitor goals": games["visitor_goals"],
+        "Home": [names[code] for code in games["home"]],
+        "Home goals": games["home_goals"],
+        "Ending": [ENDINGS[ending] for ending in games["ending"]],
+    }
+    for figure, heading in TEAM_LINE.items():
+        sheet |= {f"{side.capitalize()} {heading}": games[f"{side}_{figure}"] for side in ("visitor", "home")}
+    return pd.DataFrame(sheet)
+
+
+def _about(results: Run, season: int | None) -> pd.DataFrame:
+    league, played = results.setup.league, standings.seasons_played(results)
+    rows = [
+        ("League", league.name),
+        ("Figures", f"Season {season}, from a run of {played}" if season else f"Means for one season, over {played}"),
+        ("Seed", str(results.settings["seed"])),  # a spreadsheet would round a long one
+        ("Note", "Records and players' figures are for the regular season. A traded player's teams are added up."),
+        *(("Note", note) for note in standings.notes(results)),
+        *(("Notice", " ".join(part.split())) for part in league.notice.split("\n\n") if part.strip()),
+        ("Format", "1"),
+    ]
+    return pd.DataFrame(rows, columns=["About this export", "Value"])

@@ -1,0 +1,1 @@
+"""Playing seasons into folders that survive being stopped, on this machine or a cluster, and opening them again."""

@@ -1,0 +1,73 @@
+"""What identifies a run: the version of the rules, and digests of the inputs that decide its games.
+
+Whatever is at its default is left out, so a later release may add settings, charts and card columns without
+changing the identity of any stored run. tests/released pins the identities, as it does the games.
+"""
+
+import dataclasses
+import hashlib
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from sim.files.charts import full_charts
+from sim.model.house import Column, declared
+from sim.model.league import once_for_the_same_tuples
+from sim.model.settings import FILES, Settings
+from sim.model.setup import Setup, own_column
+
+# The version of the rules. It stands for as long as tests/released/test_same_games.py passes.
+ENGINE = "rules-1"
+SAME_RULES = (ENGINE, "859d32cc50231c80")  # release 0.1.0 named these rules by a hash of its source
+
+# The league, the moves and the charts count by what they hold, not by how they were asked for.
+_NOT_DECIDING: Any = dict.fromkeys(("league", "moves", "seasons", "out", "detail"), True) | {"rules": set(FILES)}
+
+
+def inputs(setup: Setup) -> dict[str, str]:
+    league = setup.league
+    settings, usual = (each.model_dump(mode="json", exclude=_NOT_DECIDING) for each in (setup.settings, Settings()))
+    columns = [own_column(league, name, column) for _, name, column in declared(setup.house, Column)]
+    house = {"house rules": _digest([[(file.name, file.sources) for file in setup.house], columns])}
+    return (house if setup.house else {}) | {
+        "settings": _digest(_changed(settings, usual)),
+        "charts": _digest(_changed(setup.charts, full_charts())),
+        "cards": _cards(
+            league.season_games, league.forwards, league.defensemen, league.teams, league.skaters, league.goalies
+        ),
+        "schedule": _schedule(league.schedule, setup.kept, setup.to_play),
+    }
+
+
+@once_for_the_same_tuples
+def _cards(games: int, forwards: int, defensemen: int, *tables: Iterable[Any]) -> str:
+    return _digest([(games, forwards, defensemen), *map(_given, tables)])
+
+
+@once_for_the_same_tuples
+def _schedule(*lists_of_games: Iterable[Any]) -> str:
+    return _digest(list(map(_given, lists_of_games)))
+
+
+def _changed(table: Mapping[str, Any], usual: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        key: _changed(value, usual.get(key) or {}) if isinstance(value, Mapping) else value
+        for key, value in table.items()
+        if value != usual.get(key)
+    }
+
+
+def _given(records: Iterable[Any]) -> list[dict[str, Any]]:
+    """Each record's fields, but for those at their defaults, and those that the rulebook does not read."""
+    return [
+        {
+            field.name: float(value) if isinstance(value, int) else value  # 1 and 1.0 are one rating
+            for field in dataclasses.fields(record)
+            if (value := getattr(record, field.name)) not in (field.default, {}) and field.name not in ("real", "own")
+        }
+        for record in records
+    ]
+
+
+def _digest(content: Any) -> str:
+    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()[:16]

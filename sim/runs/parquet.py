@@ -1,0 +1,157 @@
+"""The kernel's rows, and a league's teams and players, to and from Parquet."""
+
+import datetime
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from functools import cache, lru_cache
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from sim.files.writer import BLANK, fill_in_checksum, has_checksum, is_changed
+from sim.model.codes import NULL
+from sim.model.errors import InputError
+from sim.model.house import event_names
+from sim.model.league import League, Skater
+from sim.model.setup import Setup
+from sim.model.tables import MAY_BE_LEFT_OUT, TABLES, Column, Columns
+from sim.model.words import RESUME
+
+CHECKSUM_KEY = "hockeysim checksum"  # in the footer. Parquet's own checksums leave the footer unguarded
+PAGE_BYTES = 1 << 18  # it fits in a core's own cache
+# Split into bytes, small counts are mostly runs of zeros, which LZ4 packs fastest. A negative one has no zeros.
+ENCODINGS = {pa.int32(): "BYTE_STREAM_SPLIT", pa.bool_(): "PLAIN"}
+OWN_ENCODINGS = dict.fromkeys(("plus_minus", "shots"), "DELTA_BINARY_PACKED")
+OWN_ENCODINGS |= dict.fromkeys(("season", "sh_goals", "pp_goals"), "PLAIN")
+# Minutes and seconds seldom repeat, and Snappy gives up on them sooner than LZ4. Packed bits are not worth a try.
+OWN_COMPRESSION = {"toi_s": "snappy", "time_s": "snappy", "plus_minus": "none", "shots": "none"}
+MILLISECONDS_A_DAY = 86_400_000
+UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()  # the kernel counts days from year 1
+
+
+def part_files(setup: Setup, tables: Mapping[str, Columns]) -> dict[str, pa.Buffer]:
+    teams, events = [team.team for team in setup.league.teams], event_names(setup.house)
+    return {name: _file_of(to_arrow(name, columns, teams, events)) for name, columns in tables.items()}
+
+
+def to_arrow(
+    name: str, rows: Columns | np.ndarray, teams: Sequence[str], events: Sequence[str] = (), by_hand: bool = False
+) -> pa.Table:
+    """It may share the memory of `rows`. With `by_hand`, some rows may be from scoresheets that left things out."""
+    columns = TABLES[name].columns
+    if by_hand:
+        blanks = [key for key in MAY_BE_LEFT_OUT.get(name, ()) if NULL in rows[key]]
+        columns = tuple(replace(column, nullable=True) if column.name in blanks else column for column in columns)
+    words = {"team": teams, "event": events}
+    arrays = [
+        _array(column, np.ascontiguousarray(rows[column.name]), words.get(column.kind, column.labels))
+        for column in columns
+    ]
+    fields = [pa.field(column.name, array.type, column.nullable) for column, array in zip(columns, arrays, strict=True)]
+    return pa.Table.from_arrays(arrays, schema=pa.schema(fields))
+
+
+def _array(column: Column, values: np.ndarray, words: Sequence[str]) -> pa.Array:
+    """`pa.array` would look at the values one at a time."""
+    known = _bits(values != NULL) if column.nullable else None
+    kind, content = pa.int32(), pa.py_buffer(values)
+    if column.kind == "flag":
+        kind, content = pa.bool_(), _bits(values != 0)
+    elif column.kind == "date":
+        kind, content = pa.timestamp("ms"), pa.py_buffer((values.astype(np.int64) - UNIX_EPOCH) * MILLISECONDS_A_DAY)
+    array = pa.Array.from_buffers(kind, len(values), [known, content])
+    if column.kind in ("team", "label", "event"):
+        return pa.DictionaryArray.from_arrays(array, _texts(tuple(words)), safe=False)
+    return array
+
+
+@lru_cache(maxsize=32)
+def _texts(words: tuple[str, ...]) -> pa.Array:
+    """`pa.array` would import pandas, which a worker has no need to wait for."""
+    texts = [word.encode() for word in words]
+    starts = np.cumsum([0, *map(len, texts)], dtype=np.int32)
+    return pa.StringArray.from_buffers(len(texts), pa.py_buffer(starts), pa.py_buffer(b"".join(texts)))
+
+
+def _bits(flags: np.ndarray) -> pa.Buffer:
+    return pa.py_buffer(np.packbits(flags, bitorder="little"))
+
+
+def to_parquet(table: pa.Table) -> bytes:
+    return bytes(_file_of(table))
+
+
+@cache
+def _memory() -> pa.MemoryPool:
+    """On Linux, Arrow's usual pool takes huge pages, and holds 60 MB more for a run than this one does."""
+    return pa.jemalloc_memory_pool() if "jemalloc" in pa.supported_memory_backends() else pa.default_memory_pool()
+
+
+def _file_of(table: pa.Table) -> pa.Buffer:
+    sink = pa.BufferOutputStream(_memory())
+    names = table.column_names
+    encodings = {field.name: ENCODINGS[field.type] for field in table.schema if field.type in ENCODINGS}
+    encodings |= {name: encoding for name, encoding in OWN_ENCODINGS.items() if name in encodings}
+    compression = {name: OWN_COMPRESSION.get(name, "lz4" if name in encodings else "none") for name in names}
+    with pq.ParquetWriter(
+        sink,
+        table.schema,
+        use_dictionary=[name for name in names if name not in encodings],
+        column_encoding=encodings,
+        compression=compression,
+        data_page_size=PAGE_BYTES,
+        write_statistics=False,  # a file's name says which seasons it has
+        memory_pool=_memory(),
+        write_batch_size=PAGE_BYTES // 4,
+    ) as writer:
+        writer.write_table(table)
+        writer.add_key_value_metadata({CHECKSUM_KEY: BLANK})
+    content = sink.getvalue()
+    fill_in_checksum(memoryview(content).cast("B"))
+    return content
+
+
+def read_parquet(file: Path, columns: Sequence[str] | None = None) -> pa.Table:
+    """It leaves out any of these columns that the file lacks."""
+    with _opened(file) as (stored, _):
+        return stored.read(columns, use_threads=False)  # a part is too small to be worth handing to other threads
+
+
+def checked_columns(file: Path, *, thorough: bool = False) -> list[str]:
+    """The columns of a file that is not damaged. `thorough` decodes a file with no checksum, to find what it can."""
+    with _opened(file) as (stored, vouched_for):
+        if thorough and not vouched_for:
+            stored.read(use_threads=False).validate(full=True)
+        return stored.schema_arrow.names
+
+
+@contextmanager
+def _opened(file: Path) -> Iterator[tuple[pq.ParquetFile, bool]]:
+    try:
+        content = file.read_bytes()
+        vouched_for = has_checksum(content)
+        if is_changed(content) or (not vouched_for and CHECKSUM_KEY.encode() in content):
+            raise ValueError("it does not match its checksum")
+        yield pq.ParquetFile(pa.BufferReader(content), pre_buffer=False), vouched_for
+    except (OSError, ValueError, pa.ArrowException) as error:
+        why = getattr(error, "strerror", None) or str(error).strip()
+        raise InputError(
+            f"{file} is missing or damaged ({why}); to write it again, use {RESUME} with the command that made it"
+        ) from None
+
+
+def league_tables(league: League) -> dict[str, pa.Table]:
+    players = league.players
+    teams = {
+        column: [getattr(team, column) for team in league.teams]
+        for column in ("team", "name", "conference", "division")
+    }
+    cards = {
+        "player_id": pa.array(range(len(players)), pa.int32()),
+        **{column: [getattr(player, column) for player in players] for column in ("person", "name", "team")},
+        "position": [player.positions[0] if isinstance(player, Skater) else "G" for player in players],
+    }
+    return {"teams": pa.table(teams), "players": pa.table(cards)}

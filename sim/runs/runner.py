@@ -1,0 +1,179 @@
+"""`sim.run`: plays runs into their folders, and carries on a stored one only if the games would be the same."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from functools import partial
+from itertools import chain
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+
+from sim.api.arguments import overrides
+from sim.files.league import NEEDED_FILES
+from sim.files.setups import read_setup
+from sim.kernel.builds import check_house_rules
+from sim.kernel.simulator import Simulator
+from sim.model.errors import InputError, Problems
+from sim.model.house import event_names
+from sim.model.settings import Settings, checked
+from sim.model.setup import Setup, differences
+from sim.model.words import OUT, OVERWRITE, shown
+from sim.runs.claims import Damaged, bytes_needed, check_flags, check_room, claimed, refuse_foreign
+from sim.runs.folder import RunFolder, is_lost, table_names
+from sim.runs.identity import inputs
+from sim.runs.jobs import Job, missing_parts
+from sim.runs.parquet import part_files, read_parquet, to_arrow
+from sim.runs.pool import Pool, progress_bar, telling_of_compiles
+
+if TYPE_CHECKING:
+    from sim.runs.results import Results
+
+
+def own_league(name: str, runs: Iterable[RunFolder]) -> str | Path:
+    """Where to read a league for resuming: a run's own copy, unless its folder is still to be had.
+
+    The built-in league may be made anew in any release, so a run of it always keeps to its copy.
+    """
+    if name != "builtin" and Path(name).exists():
+        return name
+    for run in runs:
+        copy = run.path / "league"
+        needed = (copy / file for file in NEEDED_FILES)
+        if run.holds_a_run() and run.manifest()["settings"]["league"] == name and not any(map(is_lost, needed)):
+            return copy
+    return name
+
+
+def check_it_is_the_same_run(folder: RunFolder, setup: Setup) -> None:
+    cannot = f"cannot resume {folder.path}:"
+    with Problems() as problems:
+        for key, old, new in differences(_stored_setup(folder, setup), setup):
+            if key != "seasons":
+                problems.add(f"{cannot} {key} was {shown(old)} and is now {shown(new)}")
+            elif new < old:
+                problems.add(f"{cannot} it is a run of {old} seasons, not {new}; give --seasons {old} or more")
+    if reason := folder.why_not_the_same(setup) or _season_that_differs(folder, setup):
+        raise InputError(f"{cannot} {reason}")
+
+
+def _stored_setup(folder: RunFolder, setup: Setup) -> Setup:
+    """Where the run has lost a file of its league or its charts, those given stand in, subject to the other checks."""
+    manifest, lost = folder.manifest(), folder.lost_inputs(setup)
+    if not lost or manifest.get("inputs") != inputs(setup):
+        try:
+            return folder.setup()
+        except InputError:
+            if not lost:
+                raise
+    return replace(setup, settings=checked(Settings, manifest["settings"], str(folder.path / "run.json")))
+
+
+def _season_that_differs(folder: RunFolder, setup: Setup) -> str | None:
+    """Plays one stored season again. It finds what no digest can: a changed program, or a changed run of 0.1.0."""
+    simulator, teams = Simulator(setup), [team.team for team in setup.league.teams]
+    for name in table_names("seasons"):
+        for part in sorted(folder.parts_of(name)):
+            with suppress(InputError):  # a damaged file proves nothing
+                stored = read_parquet(folder.file(name, part))
+                again = to_arrow(name, simulator.play(part.first, 1, [name])[name], teams, event_names(setup.house))
+                columns = [column for column in stored.column_names if column in again.column_names]
+                if stored.select(columns)[: len(again)].to_pylist() == again.select(columns).to_pylist():
+                    break
+                return (
+                    f"season {part.first} does not come out as it is stored in {folder.file(name, part)}, so the run's "
+                    f"files or hockeysim itself have been changed; undo that, or play it again with {OVERWRITE}"
+                )
+    return None
+
+
+def play_runs(
+    setups: Mapping[str, Setup], pool: Pool, *, resume: bool = False, overwrite: bool = False, quiet: bool = False
+) -> None:
+    """`setups` are by the label of their progress bars. The workers go from one run to the next without a pause."""
+    for setup in setups.values():
+        check_house_rules(setup.house)
+    with telling_of_compiles(quiet), ExitStack() as claims:
+        runs = {}
+        for label, setup in setups.items():
+            check = partial(_is_begun, setup, resume=resume, overwrite=overwrite)
+            runs[label] = _Unfinished(setup, claims.enter_context(claimed(setup.settings.out, check)))
+        played = pool.play(chain.from_iterable(run.jobs() for run in runs.values()), part_files)
+        for label, run in runs.items():
+            run.finish(played, label, quiet)
+
+
+def _is_begun(setup: Setup, *, resume: bool, overwrite: bool) -> bool:
+    """Whether there is a run to carry on. It refuses a folder that may not be played into."""
+    folder = RunFolder(setup.settings.out)
+    try:
+        complete = folder.manifest()["complete"] if folder.held_a_run() else None
+    except Damaged:
+        if not folder.has_tables():
+            refuse_foreign(folder.path, "run", f"choose another {OUT}")
+        if not overwrite:
+            raise
+        complete = False
+    check_flags(folder.path, "run", complete, resume=resume, overwrite=overwrite)
+    folder.refuse_links()
+    resuming = resume and complete is not None
+    if resuming:
+        check_it_is_the_same_run(folder, setup)
+    check_room(folder.path, bytes_needed(setup, folder.parts() if resuming else ()), overwrite=overwrite)
+    return resuming
+
+
+class _Unfinished:
+    """What is left to play of one run."""
+
+    def __init__(self, setup: Setup, resuming: bool) -> None:
+        self._setup, self._resuming, self._seasons = setup, resuming, setup.settings.seasons
+        self._folder, self._tables = RunFolder(setup.settings.out), table_names(setup.settings.detail)
+        self._stored = self._folder.tables_to_write(self._tables, self._seasons) if resuming else {}
+
+    def jobs(self) -> Iterator[Job]:
+        """The parts to mend, and then those to add."""
+        yield from (Job(self._setup, part, lacking) for part, lacking in self._stored.items() if lacking)
+        for part in missing_parts(self._setup, self._stored):
+            yield Job(self._setup, part, self._tables)
+
+    def finish(self, played: Iterator[tuple[Job, dict[str, pa.Buffer]]], label: str, quiet: bool) -> None:
+        """Takes the files of its own jobs, which are the next in `played`."""
+        done = sum(len(part.seasons) for part, lacking in self._stored.items() if not lacking)
+        if self._resuming:
+            self._folder.reopen(self._setup, changing=done < self._seasons)
+        else:
+            self._folder.start(self._setup)
+        with progress_bar(label, self._seasons, done, quiet=quiet) as advance:
+            while done < self._seasons:
+                job, files = next(played)
+                self._folder.add_part(job.part, files)
+                done += len(job.part.seasons)
+                advance(len(job.part.seasons))
+        self._folder.write_manifest(self._setup, self._tables, complete=True)
+
+
+def run(
+    config: Path | str | None = None,
+    *,
+    seasons: int | None = None,
+    seed: int | None = None,
+    league: Path | str | None = None,
+    out: Path | str | None = None,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    resume: bool = False,
+    overwrite: bool = False,
+    quiet: bool = False,
+    trust_rules: bool = False,
+) -> "Results":
+    """Plays seasons into a run folder. `settings` go by dotted names, as in `{"rules.shootout": "chart"}`."""
+    given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out, trust_rules=trust_rules)
+    setup = read_setup(config, given, find=(lambda name, out: own_league(name, [RunFolder(out)])) if resume else None)
+    with Pool(workers, scheduler, meanwhile=["sim.runs.results"]) as pool:
+        play_runs({"Seasons": setup}, pool, resume=resume, overwrite=overwrite, quiet=quiet)
+    from sim.runs.results import Results
+
+    return Results(setup.settings.out, played=setup)

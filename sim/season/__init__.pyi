@@ -1,0 +1,3 @@
+from .steps import enter, move, odds, play, sheet, start, undo
+
+__all__ = ["enter", "move", "odds", "play", "sheet", "start", "undo"]

@@ -1,0 +1,308 @@
+"""A scoresheet's events, players' lines and teams' totals. A figure that is given twice must agree."""
+
+from collections import Counter
+from typing import Any
+
+from sim.model import codes
+from sim.model.codes import CARD_SECONDS, PERIOD_SECONDS, SIDES
+from sim.model.house import LARGEST_COUNT
+from sim.model.league import MAX_GAMES_A_TEAM
+from sim.model.names import meant
+from sim.model.values import whole
+from sim.model.words import counted
+from sim.season import forms
+from sim.season.forms import EMPTY_NET, Row
+from sim.season.lineups import Lineup, Names
+from sim.season.upcoming import Upcoming
+
+Record = dict[str, Any]
+
+LONGEST_GAME = forms.MOST_PERIODS * PERIOD_SECONDS
+GIVE_A_POWER_PLAY = ("minor", "misconduct")
+
+
+class Events:
+    """Each method reads one row. What it returns is sound only if no fault has been found."""
+
+    def __init__(self, game: Upcoming, names: Names, lineups: list[Lineup], ending: str) -> None:
+        self.game, self.names, self.ending = game, names, ending
+        self.skaters = {card: lineup.team for lineup in lineups for card in lineup.skaters}
+        self.goalies = {card: lineup.team for lineup in lineups for card in lineup.goalies}
+        self.opponent = {lineups[0].team: lineups[1].team, lineups[1].team: lineups[0].team}
+
+    def goal(self, row: Row) -> Record:
+        """It has no `goalie_id` if the scoresheet does not say who was beaten."""
+        scorer = self._player(row, "scorer", self.skaters, needed=True)
+        team = self.skaters.get(scorer)
+        helpers = [self._player(row, key, self.skaters, team) for key in ("assist1", "assist2")] if team else []
+        helpers = [card for card in helpers if card is not None]
+        if len({scorer, *helpers}) <= len(helpers):
+            row.fault("assist1" if scorer == helpers[0] else "assist2", "nobody gets two points for one goal")
+        goal = {"team": team, **self._moment(row)}
+        for key, card in zip(("scorer", "assist1", "assist2"), [scorer, *helpers, None, None], strict=False):
+            goal |= self._named(key, card)
+        if meant(row.text("goalie"), {0: EMPTY_NET}) or row.text("goalie").upper() == "EN":
+            goal["goalie_id"] = None
+        elif team and (beaten := self._player(row, "goalie", self.goalies, self.opponent[team])) is not None:
+            goal["goalie_id"] = beaten
+        strength = row.read("strength", forms.word(forms.STRENGTHS, {"even": "EV", "ES": "EV"})) or "EV"
+        return goal | {"strength": strength, "shot": row.read("shot", forms.word(forms.SHOTS))}
+
+    def penalty(self, row: Row) -> Record:
+        card = self._player(row, "name", self.skaters | self.goalies, needed=True)
+        lengths = {kind: length["minutes"] for kind, length in self.game.setup.charts["penalty_length"].items()}
+        minutes = row.read("minutes", whole(0, 99))
+        usual = "goalie" if card in self.goalies else next((k for k in lengths if lengths[k] == minutes), "minor")
+        kind = row.read("kind", forms.word(forms.PENALTIES)) or usual
+        return self._of_player(row, card) | {"minutes": lengths[kind] if minutes is None else minutes, "kind": kind}
+
+    def injury(self, row: Row) -> Record:
+        card = self._player(row, "name", self.skaters | self.goalies, needed=True)
+        games = row.read("games_out", whole(0, MAX_GAMES_A_TEAM)) or 0
+        length = row.read("length", forms.word(forms.INJURIES)) or ("RATING" if games else "GAME")
+        if games and card in self.goalies:
+            row.fault("games_out", "a goalie is out for the rest of the game only (rule 10.3)")
+        elif games and length in ("OK", "PERIOD"):
+            row.fault("games_out", "a man who is back in this game misses no more")
+        elif length == "RATING" and not row.text("games_out"):
+            row.fault("games_out", "say how many more games he misses, even if it is 0")
+        return self._of_player(row, card) | {"length": "RATING" if games else length, "games_out": games}
+
+    def attempt(self, row: Row) -> Record:
+        shooter = self._player(row, "shooter", self.skaters, needed=True)
+        team = self.skaters.get(shooter)
+        goalie = self._player(row, "goalie", self.goalies, self.opponent[team], needed=True) if team else None
+        kind = row.read("kind", forms.label(codes.ATTEMPTS)) or "shootout"
+        if kind == "shootout" and self.ending != "SO":
+            row.fault("kind", "the game did not end in a shootout")
+        return {
+            "kind": kind,
+            "number": row.read("number", forms.count),
+            "team": team,
+            **self._named("shooter", shooter),
+            **self._named("goalie", goalie),
+            "approach": row.read("approach", forms.label(codes.APPROACHES)),
+            "goal": bool(row.read("goal", forms.yes)),
+        }
+
+    def house_count(self, row: Row) -> Record:
+        named = [
+            count for count in self.game.counts if (count.rule, count.name) == (row.text("rule"), row.text("count"))
+        ]
+        team = row.read("team", self.names.team_code)
+        player = self.names.who(row, "name") if row.text("name") else row.read("player_id", whole(0, LARGEST_COUNT))
+        for count in named:
+            if count.player_id == player and (player is not None or count.team == team):
+                return count.record(row.read("value", whole(-LARGEST_COUNT * (count.lasts != "event"), LARGEST_COUNT)))
+        row.fault("count", "no house rule of this season keeps such a count for this game")
+        return {}
+
+    def _player(self, row: Row, key: str, among: dict[int, str], team: str | None = None, needed: bool = False) -> Any:
+        faults = len(row.problems)
+        card = self.names.who(row, key, team)
+        if card is None and needed and len(row.problems) == faults:
+            row.fault(key, "a player's name is needed")
+        elif card is not None and card not in among:
+            why = "is a goalie" if card in self.goalies else "is a skater" if card in self.skaters else "did not play"
+            hint = "; if he did, say so in the list of skaters or goalies" * (why == "did not play")
+            row.fault(key, f"{self.names.labels[card]} {why}{hint}")
+            return None
+        return card
+
+    def _named(self, key: str, card: int | None) -> Record:
+        name = None if card is None else self.names.players[card].name
+        return {"player_id" if key == "name" else f"{key}_id": card, key: name}
+
+    def _of_player(self, row: Row, card: int) -> Record:
+        return {"team": (self.skaters | self.goalies).get(card), **self._moment(row), **self._named("name", card)}
+
+    def _moment(self, row: Row) -> Record:
+        period, length = row.read("period", forms.period), codes.PERIOD_SECONDS
+        if period and period > 3 and self.ending == "REG":
+            row.fault("period", "the game ended in regulation; if it did not, give its ending")
+        elif period and period > 3 and not self.game.playoff_round:
+            length = self.game.setup.settings.rules.overtime_cards * codes.CARD_SECONDS or length
+            if period > 4:
+                row.fault("period", "a regular-season game has only one overtime")
+        time = forms.seconds(row, "time", length)
+        return {"period": period, "time_s": time and min(time, length - 1)}  # 3.3
+
+
+def box_score(
+    sheet: Record, game: Upcoming, lineups: list[Lineup], score: list[int], in_play: dict[str, int]
+) -> list[str]:
+    """Adds them to a sheet that has its lists of events, and returns sentences on what was guessed."""
+    skaters = [_skaters(sheet, lineup, sum(in_play.values())) for lineup in lineups]
+    goalies, notes = [], []
+    for side, ours, theirs, goals, lines in zip(SIDES, lineups, lineups[::-1], score, skaters, strict=True):
+        scored = in_play[ours.team]
+        said = sum(goal.get("goalie_id", 0) is None for goal in _of(sheet, "goals", ours.team))
+        against, empty_net = _goals_against(sheet, theirs, scored)
+        if empty_net > said:
+            notes.append(f"Took {counted(empty_net, 'goal')} by {ours.team} to be into an empty net.")
+        shots = _shots(ours, theirs, lines, scored, empty_net)
+        faced = _shots_against(theirs, against, None if shots is None else shots - empty_net)
+        goalies.append(_goalies(sheet, game, theirs, against, faced, (goals < max(score), goals > min(score))))
+        sheet[side] = {"team": ours.team, "goals": goals, "shots": shots, **_totals(sheet, ours, theirs, lines, scored)}
+    sheet["skater_games"], sheet["goalie_games"] = skaters[0] + skaters[1], goalies[1] + goalies[0]
+    players = game.setup.league.players
+    for line in sheet["skater_games"] + sheet["goalie_games"]:
+        line["name"] = players[line["player_id"]].name
+    return notes
+
+
+def _of(sheet: Record, table: str, team: str) -> list[Record]:
+    return [row for row in sheet[table] if row["team"] == team]
+
+
+def _agreed(row: Row, key: str, known: int | None, source: str) -> int | None:
+    """A figure that may be in its cell, or be `known` from elsewhere, or both."""
+    given = row.read(key, forms.count)
+    if None not in (given, known) and given != known:
+        row.fault(key, f"this says {given}, but {source} come to {known}")
+    return given if known is None else known
+
+
+def _minutes(sheet: Record, team: str, card: int) -> int | None:
+    penalties = _of(sheet, "penalties", team)
+    return sum(row["minutes"] for row in penalties if row["player_id"] == card) if penalties else None
+
+
+def _skaters(sheet: Record, lineup: Lineup, goals_in_game: int) -> list[Record]:
+    goals = _of(sheet, "goals", lineup.team)
+    assists = Counter(goal[key] for goal in goals for key in ("assist1_id", "assist2_id") if goal[key] is not None)
+    lines = []
+    for card, row in lineup.skaters.items():
+        his = [goal["strength"] for goal in goals if goal["scorer_id"] == card]
+        counts = {"goals": len(his), "pp_goals": his.count("PP"), "sh_goals": his.count("SH")}
+        line: Record = {"team": lineup.team, "player_id": card}
+        line |= {key: _agreed(row, key, n if goals else None, "his listed goals") or 0 for key, n in counts.items()}
+        line["assists"] = _agreed(row, "assists", assists[card] if assists else None, "his listed assists") or 0
+        line["pim"] = _agreed(row, "pim", _minutes(sheet, lineup.team, card), "his listed penalties") or 0
+        line["plus_minus"] = row.read("plus_minus", whole(-goals_in_game, goals_in_game)) or 0
+        line["shots"], line["toi_s"] = row.read("shots", forms.count), forms.seconds(row, "toi", LONGEST_GAME) or 0
+        if line["shots"] is not None and line["shots"] < line["goals"]:
+            row.fault("shots", f"he has {counted(line['goals'], 'goal')}, and each is a shot")
+        lines.append(line)
+    return lines
+
+
+def _totals(sheet: Record, ours: Lineup, theirs: Lineup, lines: list[Record], scored: int) -> Record:
+    row, goals = ours.totals, sum(line["goals"] for line in lines)
+    if goals not in (0, scored):
+        row.fault("goals", f"{ours.team} scored {scored} in play, but its skaters' goals come to {goals}")
+    for line in lines:
+        if line["goals"] + line["assists"] > scored:
+            ours.skaters[line["player_id"]].fault("assists", f"he has more points than {ours.team} has goals")
+    if sum(line["assists"] for line in lines) > 2 * scored:
+        row.fault("goals", f"{ours.team}'s skaters have more than two assists for each goal")
+    totals = {
+        key: _agreed(row, key, sum(line[key] for line in lines) if goals == scored else None, "the goals")
+        for key in ("pp_goals", "sh_goals")
+    }
+    minutes = sum(penalty["minutes"] for penalty in _of(sheet, "penalties", ours.team))
+    minutes = minutes or sum(line["pim"] for line in lines)
+    totals["pim"] = _agreed(row, "pim", minutes if minutes or sheet["penalties"] else None, "the penalties")
+    chances, converted = row.read("pp_chances", forms.count), totals["pp_goals"] or 0
+    if chances is None and (drawn := _of(sheet, "penalties", theirs.team)):
+        chances = max(sum(penalty["kind"] in GIVE_A_POWER_PLAY for penalty in drawn), converted)
+    elif chances is not None and chances < converted:
+        row.fault(
+            "pp_chances", f"{ours.team} has {counted(converted, 'power-play goal')}, each on a power play of its own"
+        )
+    return totals | {"pp_chances": chances, "faceoff_wins": row.read("faceoff_wins", forms.count)}
+
+
+def _goals_against(sheet: Record, lineup: Lineup, allowed: int) -> tuple[dict[int, int], int]:
+    """Each goalie's, and the empty net's. A listed goal that names no goalie is given one: the starter's come first."""
+    goals = [goal for goal in sheet["goals"] if goal["team"] != lineup.team]
+    named = Counter(goal["goalie_id"] for goal in goals if "goalie_id" in goal)
+    against = {}
+    for card, row in lineup.goalies.items():
+        against[card] = _agreed(row, "goals_against", named[card] if named.total() == allowed else None, "the goals")
+    unknown, last = [card for card in against if against[card] is None], list(lineup.goalies.values())[-1]
+    if len(unknown) > 1:
+        last.fault("goals_against", f"two goalies played for {lineup.team}, so say how many goals each allowed")
+    known: dict[int, int] = {card: goals or 0 for card, goals in against.items()}
+    if unknown:
+        known[unknown[0]] = max(allowed - named[None] - sum(known.values()), 0)
+    empty_net = allowed - sum(known.values())
+    if empty_net < named[None] or any(known[card] < named[card] for card in known):
+        last.fault("goals_against", f"this does not fit the {counted(allowed, 'goal')} against {lineup.team}")
+    owed = (Counter(dict([*known.items(), (None, empty_net)])) - named).elements()
+    for goal in goals:
+        if "goalie_id" not in goal:
+            goal["goalie_id"] = next(owed, None)
+    return known, empty_net
+
+
+def _shots(ours: Lineup, theirs: Lineup, lines: list[Record], scored: int, empty_net: int) -> int | None:
+    counted_by_skater = any(line["shots"] is not None for line in lines)
+    by_skaters = sum(line["shots"] or line["goals"] for line in lines) if counted_by_skater else None
+    shots = _agreed(ours.totals, "shots", by_skaters, "its skaters' shots")
+    faced = [row.read("shots_against", forms.count) for row in theirs.goalies.values()]
+    if shots is None and None not in faced:
+        shots = sum(faced) + empty_net
+    if shots is not None and shots < scored:
+        ours.totals.fault("shots", f"{ours.team} has {counted(scored, 'goal')}, and each is a shot")
+    return shots
+
+
+def _shots_against(lineup: Lineup, against: dict[int, int], on_goalies: int | None) -> dict[int, int | None]:
+    faced = {card: row.read("shots_against", forms.count) for card, row in lineup.goalies.items()}
+    unknown, last = [card for card in faced if faced[card] is None], list(lineup.goalies.values())[-1]
+    if on_goalies is not None:
+        rest = on_goalies - sum(filter(None, faced.values()))
+        if len(unknown) > 1:
+            last.fault("shots_against", f"two goalies played for {lineup.team}, so say how many shots each faced")
+        elif unknown and rest >= 0:
+            faced[unknown[0]] = rest
+        elif rest:
+            last.fault("shots_against", f"the other team put {on_goalies} shots on {lineup.team}'s goalies")
+    for card, shots in faced.items():
+        if shots is not None and shots < against[card]:
+            lineup.goalies[card].fault("shots_against", f"he allowed {against[card]}, and each goal is a shot")
+    return faced
+
+
+def _goalies(
+    sheet: Record,
+    game: Upcoming,
+    lineup: Lineup,
+    against: dict[int, int],
+    faced: dict[int, int | None],
+    result: tuple[bool, bool],
+) -> list[Record]:
+    times = {card: forms.seconds(row, "toi", LONGEST_GAME) for card, row in lineup.goalies.items()}
+    left = max(_length(sheet, game) - sum(filter(None, times.values())), 0)
+    won, lost = result
+    fitting = ("W",) if won else ("L", "OTL") if lost else ("T",)
+    lines: list[Record] = []
+    for card, row in lineup.goalies.items():
+        decision = row.read("decision", forms.word(forms.DECISIONS))
+        if decision and (decision not in fitting or any(line["decision"] for line in lines)):
+            row.fault(
+                "decision", f"{lineup.team} {'won' if won else 'lost' if lost else 'tied'}, and one goalie gets that"
+            )
+        lines.append(
+            {
+                "team": lineup.team,
+                "player_id": card,
+                "started": not lines,
+                "decision": decision,
+                "shots_against": faced[card],
+                "goals_against": against[card],
+                "fatigued_shots": row.read("fatigued_shots", whole(0, faced[card] or 0)),
+                "pim": _agreed(row, "pim", _minutes(sheet, lineup.team, card), "his listed penalties") or 0,
+                "toi_s": left // list(times.values()).count(None) if times[card] is None else times[card],
+            }
+        )
+    return lines
+
+
+def _length(sheet: Record, game: Upcoming) -> int:
+    """In seconds, as far as the scoresheet shows."""
+    if sheet["ending"] in ("SO", "TIE"):
+        return 3 * PERIOD_SECONDS + game.setup.settings.rules.overtime_cards * CARD_SECONDS
+    goals = [((goal["period"] or 1) - 1) * PERIOD_SECONDS + (goal["time_s"] or 0) for goal in sheet["goals"]]
+    return max([3 * PERIOD_SECONDS, *goals])

@@ -1,0 +1,54 @@
+"""The files that `init` gives a new user to edit."""
+
+import re
+from pathlib import Path
+
+import tomli_w
+
+from sim.files.charts import DATA, full_charts
+from sim.files.league import BUILTIN, read_league
+from sim.files.writer import write_files
+from sim.model.errors import Problems
+
+
+def write_starter_files(folder: Path) -> list[str]:
+    """Returns their names. A file that is there and differs may be the user's work, so then nothing is written."""
+    files = _configs() | _league()
+    with Problems() as problems:
+        for name, text in files.items():
+            path = folder / name
+            if path.exists() and (not path.is_file() or path.read_bytes() != text.encode()):
+                problems.add(f"{path} is already there, and is not as init would write it; choose another folder")
+        for path in {(folder / name).parent for name in files} | {folder}:
+            if path.exists() and not path.is_dir():
+                problems.add(f"{path} is a file, and init needs a folder there")
+    write_files(folder, {name: text.encode() for name, text in files.items()})
+    return list(files)
+
+
+def _configs() -> dict[str, str]:
+    """The project's configs, pointed at the user's copy of the league."""
+    in_checkout = DATA.parent.parent / "configs"
+    source = DATA / "configs" if (DATA / "configs").is_dir() else in_checkout  # a wheel has its own copy
+    files = {}
+    for path in sorted([*source.rglob("*.toml"), *source.glob("rules/*.py")]):
+        text = path.read_text(encoding="utf-8")
+        if path.parent == source:
+            text = re.sub(r"(?m)^league = .*\n", "", text)
+            text = text.replace("format = 1\n", 'format = 1\nleague = "league"  # a folder beside this file\n', 1)
+        files[path.relative_to(source).as_posix()] = text
+    return files
+
+
+def _league() -> dict[str, str]:
+    """The built-in league, with every chart in its charts.toml, so that a change there is a change in play."""
+    paths = sorted(path for path in BUILTIN.iterdir() if path.suffix in (".csv", ".toml"))
+    files = {f"league/{path.name}": path.read_text(encoding="utf-8") for path in paths}
+    own = read_league("builtin").charts
+    played_with = full_charts(own)
+
+    def as_played(table: re.Match[str]) -> str:
+        return tomli_w.dumps({table[1]: played_with[table[1]]}) if table[1] in own else table[0]
+
+    commented = (DATA / "charts.toml").read_text(encoding="utf-8")
+    return files | {"league/charts.toml": re.sub(r"(?m)^\[(\w+)\]\n(?:.+\n)+", as_played, commented)}

@@ -1,1 +1,0 @@
-"""Every combination of some settings' values, played on the same dice."""

@@ -1,8 +1,0 @@
-import pytest
-
-from tests.books.leagues import write_small_league
-
-
-@pytest.fixture(scope="package")
-def league(tmp_path_factory):
-    return write_small_league(tmp_path_factory.mktemp("league"))

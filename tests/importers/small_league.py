@@ -1,0 +1,67 @@
+"""Tables for an invented league of two teams, and what must hold for any season that is read."""
+
+from collections import Counter, defaultdict
+
+from sim.files.setups import setup_for
+from sim.importers.tables import read_season
+from sim.model.league import League
+
+SKATERS = """Player,Team,Pos,GP,G,A
+Ann Ash,OAK,C,10,12,5
+Bea Birch,OAK,D,10,1,9
+Cy Cedar,ELM,LW,10,8,7
+Di Dock,ELM,D,9,2,3
+"""
+GOALIES = """Player,Team,GP,GA
+Gil Gorse,OAK,10,10
+Hal Holly,ELM,10,12
+"""
+
+
+def read(folder, skaters=SKATERS, goalies=GOALIES, season=None, **others):
+    """Reads tables given as text."""
+    paths = {}
+    for name, text in {"skaters": skaters, "goalies": goalies, **others}.items():
+        paths[name] = folder / f"{name}.csv"
+        paths[name].write_text(text, encoding="utf-8")
+    return read_season(**paths, season=season)
+
+
+def named(season, name):
+    return [player for player in season.skaters + season.goalies if player.name == name]
+
+
+def said(season, words):
+    return any(words in sentence for sentence in season.summary)
+
+
+def assert_settings_suit(season):
+    """The settings are known ones, the playoffs fit the teams, and there is a schedule or one can be made."""
+    about = {key: getattr(season, key) for key in ("name", "season_games", "forwards", "defensemen", "teams")}
+    setup_for(League(**about, skaters=(), goalies=(), schedule=season.schedule, settings=season.settings))
+
+
+def assert_playable(season):
+    assert len(season.teams) >= 2 and season.season_games >= 1
+    assert 9 <= season.forwards <= 12 and 4 <= season.defensemen <= 6
+    groups = defaultdict(list)
+    for skater in season.skaters:
+        assert skater.positions == ("D",) or {"C", "LW", "RW"} >= set(skater.positions) != set()
+        groups[skater.team, "D" if skater.positions == ("D",) else "F"].append(skater)
+    for goalie in season.goalies:
+        assert goalie.shots_against is None or goalie.shots_against >= goalie.goals_against >= 0
+        groups[goalie.team, "G"].append(goalie)
+    assert {team for team, _ in groups} == {team.team for team in season.teams}
+    for team in season.teams:
+        for group, dressed, fewest in (("F", season.forwards, 9), ("D", season.defensemen, 4), ("G", 1, 1)):
+            players = groups[team.team, group]
+            assert len(players) >= dressed
+            spans = [(player.first_game or 1, player.last_game or season.season_games) for player in players]
+            for game in {1, *(last + 1 for _, last in spans if last < season.season_games)}:
+                assert sum(first <= game <= last for first, last in spans) >= fewest
+            assert sum(player.last_game is None for player in players) >= fewest
+            for player, (first, last) in zip(players, spans, strict=True):
+                assert player.name and player.games >= 1
+                assert 1 <= first <= last <= season.season_games
+                assert last - first + 1 >= min(player.games, season.season_games)
+    assert max(Counter((player.person, player.team) for player in season.skaters + season.goalies).values()) == 1

@@ -1,0 +1,139 @@
+import csv
+import datetime
+import itertools
+
+import pytest
+
+from sim.importers import databank
+from sim.importers.databank import read_databank
+from sim.model.errors import InputError
+from tests.importers.small_league import assert_playable, assert_settings_suit, named, read, said
+from tests.places import SHARED, needs_shared
+
+pytestmark = needs_shared
+FOLDER = SHARED / "data/databank"
+SEASONS = [("NHL", year) for year in range(1942, 2018) if year != 2004] + [("WHA", year) for year in range(1972, 1979)]
+
+
+@pytest.fixture(scope="module", autouse=True)
+def parse_each_file_once():
+    tables, read_table = {}, databank.read_table
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(
+            databank,
+            "read_table",
+            lambda path, kind: tables.get(path) or tables.setdefault(path, read_table(path, kind)),
+        )
+        yield
+
+
+@pytest.mark.parametrize(("league", "year"), SEASONS)
+def test_every_season(league, year):
+    season = read_databank(FOLDER, str(year), league)
+    assert_playable(season)
+    assert_settings_suit(season)
+    assert not season.warnings
+    for team in season.teams:
+        # Goalies have scored a few goals, and are credited with no more than two in a team's season.
+        goals = sum(skater.goals for skater in season.skaters if skater.team == team.team)
+        assert 0 <= team.real["goals_for"] - goals <= 2
+    assert all(" " in player.name for player in season.skaters + season.goalies)
+
+
+@pytest.mark.parametrize(
+    ("league", "name", "games", "lineup", "overtime", "shootout", "loser", "playoffs"),
+    [
+        ("NHL", "1942-43", 50, (9, 4), 0, "none", 0, ("league", 4, 7, False)),
+        ("NHL", "1974-75", 80, (11, 5), 0, "none", 0, ("league", 12, [3, 7, 7, 7], True)),
+        ("NHL", "1985-86", 80, (12, 6), 8, "none", 0, ("division", 16, [5, 7, 7, 7], False)),
+        ("NHL", "1998-99", 82, (12, 6), 8, "none", 0, ("division_winners", 16, 7, True)),
+        ("NHL", "1999-2000", 82, (12, 6), 8, "none", 1, ("division_winners", 16, 7, True)),
+        ("NHL", "2012-13", 48, (12, 6), 8, "base", 1, ("division_winners", 16, 7, True)),
+        ("NHL", "2017-18", 82, (12, 6), 8, "base", 1, ("wildcard", 16, 7, False)),
+        ("wha", "1978-79", 80, (11, 6), 15, "none", 0, ("league", 5, [3, 7, 7], False)),
+    ],
+)
+def test_each_era_has_its_rules(league, name, games, lineup, overtime, shootout, loser, playoffs):
+    season = read_databank(FOLDER, name, league)
+    own = season.settings["season"]
+    assert (season.season_games, season.forwards, season.defensemen) == (games, *lineup)
+    assert season.settings["rules"] == {"overtime_cards": overtime, "shootout": shootout}
+    assert own["points"]["overtime_loss"] == loser
+    assert (own["playoffs"], own["playoff_teams"], own["best_of"], own["reseed"]) == playoffs
+
+
+def test_famous_figures():
+    season = read_databank(FOLDER, "1985-86")
+    [gretzky] = named(season, "Wayne Gretzky")
+    assert (gretzky.team, gretzky.goals, gretzky.assists, gretzky.positions) == ("EDM", 52, 163, ("C",))
+    [oilers] = (team for team in season.teams if team.team == "EDM")
+    assert (oilers.conference, oilers.division) == ("Campbell", "Smythe")
+    assert (oilers.real["points"], oilers.real["goals_for"]) == (119, 426)
+    assert named(read_databank(FOLDER, "1988-89"), "Ron Hextall")[0].pim == 113
+
+
+def test_trades_and_shootouts():
+    season = read_databank(FOLDER, "2005-06")
+    boston, san_jose = named(season, "Joe Thornton")
+    assert (boston.games, boston.last_game, san_jose.first_game, san_jose.games) == (23, 23, 24, 58)
+    [jokinen] = named(season, "Jussi Jokinen")
+    assert (jokinen.shootout_goals, jokinen.shootout_attempts) == (10, 13)
+
+
+def test_the_notice_is_the_databanks_own():
+    notice = read_databank(FOLDER, "1950-51").notice
+    assert len(notice) > 200
+    assert " ".join(notice.split()) in " ".join((FOLDER / "readme.txt").read_text(encoding="latin-1").split())
+
+
+def test_touring_and_folded_teams():
+    season = read_databank(FOLDER, "1978-79", "WHA")
+    assert len(season.teams) == 7
+    assert said(season, "Soviet All Stars") and said(season, "Indianapolis Racers (25)")
+    assert said(season, "players of teams outside the league")
+
+
+def test_a_schedule(tmp_path):
+    names = "Boston Bruins,Chicago Black Hawks,Detroit Red Wings,Montreal Canadiens,New York Rangers,Toronto"
+    games = list(itertools.permutations(names.split(","), 2)) * 7 + [("Boston Bruins", "Toronto")] * 4
+    first = datetime.date(1950, 10, 1)
+    rows = [f"{first + datetime.timedelta(day)},{visitor},{home}" for day, (visitor, home) in enumerate(games)]
+    (tmp_path / "games.csv").write_text("\n".join(["Date,Visitor,Home", *rows]))
+    season = read_databank(FOLDER, "1950-51", schedule=tmp_path / "games.csv")
+    assert len(season.schedule) == 210
+    assert {game.home for game in season.schedule} == {team.team for team in season.teams}
+
+
+@pytest.mark.parametrize(
+    ("season", "league", "message"),
+    [
+        ("2004-05", "NHL", "lockout"),
+        ("1930-31", "NHL", "sudden death.*use 1942-43 to 2017-18"),
+        ("1985-86", "WHA", "use 1972-73 to 1978-79"),
+        ("1974-76", "NHL", "as in 1974-75"),
+        ("1915-16", "PCHA", "use NHL or WHA"),
+    ],
+)
+def test_refusals(season, league, message):
+    with pytest.raises(InputError, match=message):
+        read_databank(FOLDER, season, league)
+
+
+def test_a_folder_that_is_not_the_databank(tmp_path):
+    with pytest.raises(InputError, match=r"Teams\.csv: there is no such file"):
+        read_databank(tmp_path, "1974-75")
+
+
+@pytest.mark.parametrize("year", [1993, 1995, 1997, 1998, 2000, 2012])
+def test_ordinary_tables_get_the_divisions_and_playoffs_of_their_year(tmp_path, year):
+    with (SHARED / "data/databank/Teams.csv").open(encoding="utf-8") as file:
+        rows = [row for row in csv.DictReader(file) if (row["year"], row["lgID"]) == (str(year), "NHL")]
+    skaters = "Player,Team,GP,G,A\n" + "".join(f"S {row['tmID']},{row['name']},82,1,1\n" for row in rows)
+    goalies = "Player,Team,GP,GA\n" + "".join(f"G {row['tmID']},{row['name']},82,1\n" for row in rows)
+    season = read(tmp_path, skaters, goalies, season=f"{year}-{year + 1}")
+    homes = {team.team: (team.conference[0], team.division) for team in season.teams}
+    assert {goalie.name[2:]: homes[goalie.team] for goalie in season.goalies} == {
+        row["tmID"]: (row["confID"][0], databank._DIVISIONS[row["divID"]]) for row in rows
+    }
+    assert (season.settings["season"]["playoffs"], season.settings["season"]["reseed"]) == ("division_winners", True)
+    assert_settings_suit(season)

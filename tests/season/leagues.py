@@ -1,0 +1,37 @@
+"""A league whose season takes no time, and ways to look at a season's folder."""
+
+import datetime
+from dataclasses import replace
+from itertools import permutations
+
+from sim.files.league import league_files, read_league
+from sim.files.writer import write_files
+from sim.model.league import Fixture
+from tests.places import SAMPLE
+
+TEAMS = ("ASH", "BAY", "DUN", "HIL")
+PLAYOFFS = {"season.playoffs": "league", "season.playoff_teams": 4, "season.best_of": 3}
+OPENING_DAY = datetime.date(2030, 10, 1)
+
+
+def write_small_league(folder):
+    """Four of the sample's teams, for 48 games, two a day. The first three have ASH at BAY, DUN and HIL."""
+    league = read_league(SAMPLE)
+    pairs = list(permutations(TEAMS, 2)) * 4
+    small = replace(
+        league,
+        teams=tuple(team for team in league.teams if team.team in TEAMS),
+        skaters=tuple(card for card in league.skaters if card.team in TEAMS),
+        goalies=tuple(replace(card, fatigue=2) for card in league.goalies if card.team in TEAMS),
+        schedule=tuple(
+            Fixture(visitor=visitor, home=home, date=OPENING_DAY + datetime.timedelta(number // 2))
+            for number, (visitor, home) in enumerate(pairs)
+        ),
+        settings={"season": {key.removeprefix("season."): value for key, value in PLAYOFFS.items()}},
+    )
+    write_files(folder, league_files(small))
+    return folder
+
+
+def contents(folder):
+    return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file() and "lock" not in file.name}

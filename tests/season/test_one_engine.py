@@ -1,0 +1,83 @@
+"""Rule 17.1: however a season is cut into steps, it is the season that `run` plays."""
+
+import pandas as pd
+import pytest
+
+import sim
+from sim.files.setups import read_setup
+from sim.kernel.ongoing import Ongoing
+from sim.kernel.simulator import Simulator
+from sim.model.tables import TABLES
+from sim.replays.game import next_replay
+from sim.replays.scoresheet import scoresheet
+from sim.season.entry import read_scoresheet
+from sim.season.upcoming import upcoming
+from tests.places import PROJECT
+
+RULES = PROJECT / "configs/rules"
+OPTIONAL_RULES = {f"rules.{name}": True for name in ("shift_chart", "two_units", "rest_goalies", "long_absences")}
+TIRING = {"rules.fatigue_period_goals": 2, "rules.fatigue_game_goals": 3, "rules.hot_max_goals": 2}
+CASES = {
+    "as written": (None, {}),
+    "modern": (PROJECT / "configs/modern.toml", {"seed": 5, "rules.shootout": "chart", **OPTIONAL_RULES}),
+    "house rules": (
+        None,
+        {"house.grudge_odds": 20, "rules.house": [str(RULES / name) for name in ("fights.py", "winning-streak.py")]},
+    ),
+    "tired goalies and ties": (None, TIRING | {"rules.shootout": "none", "rules.goalie_usage": False}),
+}
+
+
+def assert_same_tables(folder, run, by_hand=()):
+    season = sim.load(folder)
+    for name in ("teams", "players", *TABLES):
+        expected = run.table(name)
+        if name == "games":
+            expected["by_hand"] = expected.game.isin(by_hand)
+        pd.testing.assert_frame_equal(season.table(name), expected, obj=name)
+
+
+def test_17_1_any_steps_with_some_games_entered_give_the_runs_tables(league, tmp_path):
+    run, folder = sim.run(league=league, seasons=1, seed=3, out=tmp_path / "run", quiet=True), tmp_path / "season"
+    sim.season.start(folder, league=league, seed=3, mine="hil")
+    assert sim.season.play(folder).next_game["game"] == 3
+    sim.season.enter(folder, sim.replay(run, 1, 3).to_dict())
+    assert list(sim.season.play(folder, until="2030-10-05").games.game) == list(range(4, 11))
+    assert sim.season.play(folder, games=39).next_game["game"] == 50
+    sim.season.enter(folder, sim.replay(run, 1, 50).to_dict())
+    assert sim.season.play(folder, to_end=True).next_game is None
+    assert_same_tables(folder, run, by_hand=(3, 50))
+    assert sim.replay(folder, 1, 51, rolls=True).to_dict() == sim.replay(run, 1, 51, rolls=True).to_dict()
+    assert sim.replay(folder, 1, 3).table("goals").equals(sim.replay(run, 1, 3).table("goals"))
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_every_game_may_be_entered_from_its_replay(league, case, monkeypatch):
+    """The kernel works out fatigue, hot streaks, shutouts and winning goals afresh from each scoresheet."""
+    config, settings = CASES[case]
+    last = 16 if case == "house rules" else 1000
+    if case == "house rules":
+        monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")  # which takes less time than compiling them
+    setup = read_setup(config, settings | {"league": league})
+    by_dice, by_hand = Ongoing(setup), Ongoing(setup)
+    by_dice.watches_compiled = True  # it watches hundreds of games
+    while not by_dice.finished and by_dice.game < last:
+        sheet, guesses = read_scoresheet(scoresheet(next_replay(by_dice)), upcoming(by_hand))
+        assert not guesses
+        by_hand.enter(sheet)
+    entered, played = by_hand.tables(), Simulator(setup).stop_after(last).play(1, 1)
+    played["games"]["by_hand"] = True
+    for name, rows in played.items():
+        assert entered[name].tolist() == rows.tolist(), name
+    assert played["goalie_games"]["fatigued"].any() and played["injuries"]["games_out"].any()
+    assert played["house_events"]["count"].any() == (case == "house rules")
+    assert (by_hand.g["house"]["counters"][0] == by_dice.g["house"]["counters"][0]).all()
+
+
+def test_a_step_that_outgrows_its_buffers_is_played_again_from_where_it_began(league):
+    setup = read_setup(None, {"league": league})
+    season = Ongoing(setup)
+    season.play_to(10)
+    season._room = dict.fromkeys(season._room, 1)
+    season.play_to(1000)
+    assert season.tables()["goals"].tolist() == Simulator(setup).play(1, 1)["goals"].tolist()

@@ -1,0 +1,98 @@
+"""The sheet, the weekly page, and the summaries of a season that is under way."""
+
+import re
+import warnings
+from dataclasses import replace
+
+import openpyxl
+import pytest
+
+import sim
+from sim import analysis
+from sim.files.league import league_files, read_league
+from sim.files.writer import write_files
+from sim.kernel.runtime.events import Roll
+from sim.season.books import read_books
+
+MARKUP = "=<b>x</b>"
+
+
+@pytest.fixture(scope="module")
+def season(league, tmp_path_factory):
+    """Ten games by the computer, one with a score alone, and one with shots but no scorers."""
+    folder, plain = tmp_path_factory.mktemp("pages"), read_league(league)
+    marked = replace(plain, skaters=tuple(replace(card, name=f"{MARKUP} {card.name}") for card in plain.skaters))
+    write_files(folder / "league", league_files(marked))
+    sim.season.start(folder / "season", league=folder / "league")
+    sim.season.play(folder / "season", games=10)
+    sim.season.enter(folder / "season", {"visitor": {"goals": 30}, "home": {"goals": 29}})
+    sim.season.enter(folder / "season", {"visitor": {"goals": 4, "shots": 20}, "home": {"goals": 1, "shots": 20}})
+    return folder / "season"
+
+
+def test_the_sheet_is_one_page_with_the_lineups_that_the_computer_would_play(season, league, page, tmp_path):
+    written = sim.season.sheet(season, out=tmp_path)
+    page.goto(written.path.as_uri())
+    for paper in ("Letter", "A4"):
+        assert page.pdf(format=paper).count(b"/Type /Page\n") == 1
+    sim.season.play(season, games=1)
+    told = [line["text"] for line in sim.replay(season, 1, 13, rolls=True).to_dict()["rolls"]]
+    sim.season.undo(season)
+    rows = [row.all_inner_texts() for row in (each.locator("th, td") for each in page.locator(".team tr").all())]
+    lines = [
+        f"{title}: LW {names[0]}, C {names[1]}, RW {names[2]}" for title, *names in rows if title.startswith("Line")
+    ]
+    assert lines == [text for text in told if text[:6] in ("Line 1", "Line 2", "Line 3")] and MARKUP in lines[0]
+    starters = [row[1].partition(":")[0] for row in rows if row[0] == "Starter"]
+    assert starters == [text.partition(" starts in goal")[0] for text in told if " starts in goal" in text]
+    assert "19:20" in page.locator(".timing").inner_text()
+    book = openpyxl.load_workbook(written.files[1])
+    assert book["Skaters"]["B4"].data_type == "s" and book["Goals"].data_validations.count == 7
+
+
+def test_the_weekly_page_fits_a_phone(season, page, tmp_path):
+    sim.season.odds(season, times=20, workers=1, quiet=True)
+    page.set_viewport_size({"width": 360, "height": 700})
+    page.goto(sim.report(season, out=tmp_path / "week.html").path.as_uri())
+    titles = ["Standings", "Recent results", "Leaders", "Injuries", "Next games", "Odds"]
+    assert page.locator("h2").all_inner_texts() == titles
+    assert page.evaluate("document.documentElement.scrollWidth") == 360
+    assert "30–29*" in page.locator("#recent").inner_text() and MARKUP in page.locator("#skaters").inner_text()
+    assert "played 20 times" in page.locator("main").inner_text()
+    # No goalie is charged with the 59 goals whose shots nobody counted.
+    assert min(float(text) for text in page.locator("#goalies td:nth-child(5)").all_inner_texts()) > 0.7
+
+
+def test_rates_leave_out_the_games_that_lack_their_figures(season):
+    run = sim.load(season)
+    assert analysis.goal_rates(run).per_game[0] == pytest.approx(len(run.goals) / 10)
+    rates = analysis.league_rates(run).set_index("rate").value
+    first_ten = run.games.head(10)
+    assert rates["power_plays_per_game"] == pytest.approx(
+        (first_ten.home_pp_chances + first_ten.visitor_pp_chances).mean()
+    )
+
+
+def test_every_summary_works_before_the_first_game_and_after_some(season, league, tmp_path):
+    sim.season.start(tmp_path / "new", league=league)
+    others = ("plot_", "by_variant", "real_against")
+    for folder in (season, tmp_path / "new"):
+        with warnings.catch_warnings(record=True) as said:
+            warnings.simplefilter("always")
+            for name in (name for name in analysis.__all__ if not name.startswith(others)):
+                getattr(analysis, name)(sim.load(folder))
+        assert ["is not over" in str(warning.message) for warning in said] == [True]
+
+
+def test_under_the_shift_chart_the_sheet_has_the_shifts_that_the_game_would(league, tmp_path):
+    folder = tmp_path / "season"
+    sim.season.start(folder, league=league, settings={"rules.shift_chart": True, "rules.two_units": True})
+    text = sim.season.sheet(folder, out=tmp_path).path.read_text(encoding="utf-8")
+    assert text.count("<th>Line 4</th>") == text.count("<th>PK 2</th>") == 2
+    season = read_books(folder).season
+    rolls = [event for event in season.watch_next()[1] if event["what"] == Roll.SHIFTS]
+    printed = re.findall(r'<th>(?:1st|2nd|3rd)</th><td colspan="3">(.*?)</td>', text)
+    for shifts, roll in zip(printed, [*rolls[0:6:2], *rolls[1:6:2]], strict=True):
+        # This league dresses 11 and 5, so others take the shifts of line 4's RW and pair 3's RD.
+        chart = ", ".join(season.setup.charts["shifts"][str(roll["value"])])
+        assert re.fullmatch(re.sub(r"4(?=-)|(?<=-\d)3", lambda _: r"([123]|\([\w ]+\))", chart), shifts)
