@@ -34,6 +34,33 @@ NOT_MEASURED = "n/a"
 
 APPROACHES = {"GOAL": "automatic goal", "SAVE": "automatic save", "DEKE": "deke", "SHOT": "shot"}
 
+# For the reference, where a label does not say it all. A family such as points:BOS goes by the part before its colon.
+MEANINGS = {
+    "goals_per_game": "The goal given for winning a shootout is left out.",
+    "shots_per_game": "These are shots on goal.",
+    "power_play_conversion": "Power-play goals divided by power plays.",
+    "injuries_per_game": "It counts those after which the player plays on.",
+    "games_lost_per_team": "The games that a team's injured players miss in a regular season.",
+    "fatigued_goalie_share": "The share of appearances in which the goalie was fatigued at any time.",
+    "overtime_share": "It differs from `past_regulation_share` only in a league without overtime, where it is 0.",
+    "one_goal_share": "It counts those won in overtime or a shootout.",
+    "shutout_share": "A team scored no goal before the shootout.",
+    "backup_start_share": "A backup is any goalie but the one with his team's highest Start %.",
+    "upset_share": "An upset is won by the team that finished lower in the league.",
+    "shootout_conversion": "The share of attempts that scored.",
+    "penalty_shot_conversion": "The share of attempts that scored.",
+    "shootout_rounds": "It counts every round that was begun.",
+    "shootout_extra_rounds_share": "They went on past `rules.shootout_rounds`.",
+    "shootout_odds": "The exact chance that the league's average skater beats its average goalie.",
+    "events_per_game": "It is 0 in a variant that does not play the rule.",
+    "rank": "Its average place in the league, where 1 is first.",
+    "playoff_odds": "The share of seasons in which it made the playoffs.",
+    "title_odds": "The share of seasons in which it won the playoffs.",
+    "shootout_winner_changed": "Of the games that reached a shootout in both, the share that the other team won.",
+    "playoff_place_changed": "The share of seasons in which the playoff teams are not the baseline's.",
+    "champion_changed": "The share of seasons in which the champion is not the baseline's.",
+}
+
 
 @dataclass(frozen=True)
 class Metric:

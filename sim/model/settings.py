@@ -1,4 +1,4 @@
-"""Every setting, with its default and its limits. A new one is one line here."""
+"""Every setting, with its default, its limits and what it does. A new one is declared here alone."""
 
 import datetime
 import os
@@ -25,6 +25,11 @@ FILES = ("charts", "house")  # the settings under [rules] that name files; the k
 @dataclass(frozen=True)
 class WholeNumber(BeforeValidator):
     allowed: range = range(0)
+
+
+def about(sentence: str) -> Any:
+    """What a setting does, in a player's words and with its rule's number. For a switch, what it does when on."""
+    return Field(description=sentence)
 
 
 def whole(low: int, high: int) -> WholeNumber:
@@ -105,86 +110,255 @@ Award = Annotated[int, whole(0, 100)]
 
 
 class Points(Section):
-    win: Award = 2
-    overtime_win: Award = 2
-    shootout_win: Award = 2
-    overtime_loss: Award = 1
-    shootout_loss: Award = 1
-    tie: Award = 1
+    win: Annotated[Award, about("Points for a win in regulation (rule 14.3).")] = 2
+    overtime_win: Annotated[Award, about("Points for a win in overtime (rule 14.3).")] = 2
+    shootout_win: Annotated[Award, about("Points for a win in a shootout (rule 14.3).")] = 2
+    overtime_loss: Annotated[Award, about("Points for a loss in overtime (rule 14.3).")] = 1
+    shootout_loss: Annotated[Award, about("Points for a loss in a shootout (rule 14.3).")] = 1
+    tie: Annotated[Award, about("Points for a tie (rule 14.3).")] = 1
 
 
 class Season(Section):
     # In a Setup, games and playoff_teams have been worked out from the league.
-    games: Annotated[int | None, whole_or_unset(1, MAX_GAMES_A_TEAM)] = None
-    keep_results: bool = False
-    keep_until: Annotated[datetime.date | None, BeforeValidator(values.or_blank(_day))] = None
-    playoffs: Literal["league", "conference", "division", "division_winners", "wildcard", "none"] = "league"
-    playoff_teams: Annotated[int | None, whole_or_unset(2, MAX_TEAMS)] = None
-    best_of: Annotated[int | list[int], BeforeValidator(_series_lengths)] = 7
-    reseed: bool = False
+    games: Annotated[
+        int | None,
+        whole_or_unset(1, MAX_GAMES_A_TEAM),
+        about(
+            "How many games each team plays, in a league that has no schedule. Left unset, it is the length of the "
+            "season that the cards describe (rule 14.5)."
+        ),
+    ] = None
+    keep_results: Annotated[
+        bool, about("The scores in the league's schedule stand, and only the other games are played (rule 14.6).")
+    ] = False
+    keep_until: Annotated[
+        datetime.date | None,
+        BeforeValidator(values.or_blank(_day)),
+        about(
+            "The scores in the league's schedule stand up to and including this day, such as 2026-01-15, and the "
+            "other games are played (rule 15.6)."
+        ),
+    ] = None
+    playoffs: Annotated[
+        Literal["league", "conference", "division", "division_winners", "wildcard", "none"],
+        about(
+            "Who meets whom in the playoffs: one bracket for the league, one for each conference or division, "
+            "conferences with their division winners seeded first, or the NHL's wild cards (rules 14.4, 15.4 and "
+            "15.8)."
+        ),
+    ] = "league"
+    playoff_teams: Annotated[
+        int | None,
+        whole_or_unset(2, MAX_TEAMS),
+        about(
+            "How many teams make the playoffs. Left unset, it is 16 with wild cards, and otherwise the largest "
+            "power of two within two thirds of the teams, but at least 2 (rule 14.4)."
+        ),
+    ] = None
+    best_of: Annotated[
+        int | list[int],
+        BeforeValidator(_series_lengths),
+        about(
+            "The length of a playoff series: an odd number from 1 to 15, or one for each round, as in [3, 7, 7, 7] "
+            "(rule 15.4)."
+        ),
+    ] = 7
+    reseed: Annotated[bool, about("In every playoff round, the best team left meets the worst (rule 15.4).")] = False
     points: Points = Field(default_factory=Points)
 
 
 class Rules(Section):
-    shootout: Literal["base", "chart", "none"] = "base"
-    penalty_shot: Literal["base", "chart"] = "base"
-    shootout_rounds: Annotated[int, whole(1, 100)] = 3
-    overtime_cards: Annotated[int, whole(0, 30)] = 8
-    injuries: bool = True
-    fatigue: bool = True
-    fatigue_period_goals: GoalLimit = 4
-    fatigue_game_goals: GoalLimit = 6
-    playoff_tireless_rating: Annotated[int, whole(0, MAX_GAMES_A_TEAM)] = 5
-    playoff_bench_goals: GoalLimit = 4
-    hot_goalies: bool = True
-    hot_max_goals: GoalLimit = 4
-    relieve_goalies: bool = True
-    goalie_usage: bool = True
-    skater_usage: bool = True
-    random_line_order: bool = True
-    bench_shifts: bool = True
-    zone_faceoff_shot: bool = True
-    assist_stars: bool = True
-    point_men: bool = True
-    short_handed_breakaways: bool = True
-    goalie_penalties: bool = True
-    goalie_injuries: bool = True
-    one_on_one_rebound_goal: bool = True
-    one_on_one_defense_handicap: bool = True
-    goal_split_bonus: Annotated[int, whole(-10, 10)] = 0
-    open_ice_overtime: bool = False
-    pull_goalie: bool = False
-    pull_goalie_cards: Annotated[int, whole(0, 30)] = 3
-    play_for_the_point: bool = False
-    play_for_the_point_cards: Annotated[int, whole(0, 30)] = 10
-    shift_chart: bool = False
-    two_units: bool = False
-    score_effect: Annotated[int, whole(0, 6)] = 0
-    long_change: Annotated[int, whole(0, 20)] = 0
-    pull_goalie_chart: bool = False
-    dump_in: Annotated[int, whole(0, 20)] = 0
-    rest_goalies: bool = False
-    long_absences: bool = False
-    playmakers_first: bool = False
-    charts: Annotated[Path | None, BeforeValidator(values.or_blank(_path))] = None
-    house: Annotated[list[str], BeforeValidator(_paths)] = []
+    shootout: Annotated[
+        Literal["base", "chart", "none"],
+        about(
+            "How a shootout is read: on the players' own cards (base) or on the shootout chart. With none, ties "
+            "stand (rules 11.2 and 12)."
+        ),
+    ] = "base"
+    penalty_shot: Annotated[
+        Literal["base", "chart"],
+        about(
+            "How a penalty shot is read: on the players' own cards (base) or on the shootout chart (rules 5.4 and 12)."
+        ),
+    ] = "base"
+    shootout_rounds: Annotated[
+        int, whole(1, 100), about("How many rounds a shootout has before sudden death (rule 11.2).")
+    ] = 3
+    overtime_cards: Annotated[
+        int,
+        whole(0, 30),
+        about("How many action cards a regular-season overtime lasts. With 0 there is no overtime (rule 11.1)."),
+    ] = 8
+    injuries: Annotated[bool, about("Players get hurt (rule 10).")] = True
+    fatigue: Annotated[
+        bool,
+        about("Goalies tire (rule 9). Even without it, a bad playoff game costs a goalie the next start (rule 2.6)."),
+    ] = True
+    fatigue_period_goals: Annotated[
+        GoalLimit,
+        about(
+            "A goalie is fatigued once he has allowed this many goals in a period. With 0 there is no limit (rule 9.3)."
+        ),
+    ] = 4
+    fatigue_game_goals: Annotated[
+        GoalLimit,
+        about(
+            "A goalie is fatigued once he has allowed this many goals in a game. With 0 there is no limit (rule 9.3)."
+        ),
+    ] = 6
+    playoff_tireless_rating: Annotated[
+        int,
+        whole(0, MAX_GAMES_A_TEAM),
+        about(
+            "In the playoffs, a goalie with this Fatigue rating or more can play any number of games in a row. With"
+            " 0, no goalie can (rule 9.1)."
+        ),
+    ] = 5
+    playoff_bench_goals: Annotated[
+        GoalLimit,
+        about(
+            "A goalie who allows this many goals in regulation in a playoff game does not start the next. With 0 "
+            "there is no limit (rule 2.6)."
+        ),
+    ] = 4
+    hot_goalies: Annotated[bool, about("A hot goalie plays past his Fatigue rating without tiring (rule 9.2).")] = True
+    hot_max_goals: Annotated[
+        GoalLimit, about("The most goals that a goalie can allow in a game and stay hot (rule 9.2).")
+    ] = 4
+    relieve_goalies: Annotated[
+        bool, about("The backup replaces a starter who is fatigued by goals in the first two periods (rule 9.5).")
+    ] = True
+    goalie_usage: Annotated[bool, about("Each goalie is held to his Start % (rule 2.5).")] = True
+    skater_usage: Annotated[
+        bool,
+        about("Each skater dresses about as often as he really did. Without it, the best always dress (rule 2.1)."),
+    ] = True
+    random_line_order: Annotated[
+        bool, about("A die sets the order in which the lines and the pairs go out (rule 2.3).")
+    ] = True
+    bench_shifts: Annotated[bool, about("Bench skaters take a shift in each of the first two periods (rule 2.4).")] = (
+        True
+    )
+    zone_faceoff_shot: Annotated[bool, about("Attackers who win a face-off in the zone have a shot (rule 4.1).")] = True
+    assist_stars: Annotated[bool, about("An Assist rating with a * counts 1 less on the power play (rule 7.2).")] = True
+    point_men: Annotated[
+        bool, about("A forward who is rated at the point may play there on the power play (rule 8.3).")
+    ] = True
+    short_handed_breakaways: Annotated[bool, about("Penalty killers can have a breakaway (rule 8.6).")] = True
+    goalie_penalties: Annotated[bool, about("Goalies take penalties (rule 8.8).")] = True
+    goalie_injuries: Annotated[bool, about("Goalies get hurt (rule 10.3).")] = True
+    one_on_one_rebound_goal: Annotated[
+        bool, about("In a shootout or on a penalty shot, X-REB on the shooter's card is a goal (rule 12.1).")
+    ] = True
+    one_on_one_defense_handicap: Annotated[
+        bool, about("In a shootout or on a penalty shot, a defenseman's plus results are saves (rule 12.1).")
+    ] = True
+    goal_split_bonus: Annotated[
+        int, whole(-10, 10), about("This is added to the n of every GOAL 1-n, to raise or lower scoring (rule 16.2).")
+    ] = 0
+    open_ice_overtime: Annotated[
+        bool, about("Both teams press in a regular-season overtime, as they do at three on three (rule 13.1).")
+    ] = False
+    pull_goalie: Annotated[bool, about("A team that trails late in the game pulls its goalie (rule 13.2).")] = False
+    pull_goalie_cards: Annotated[
+        int,
+        whole(0, 30),
+        about("For how many cards at the end of regulation a trailing team pulls its goalie (rule 13.2)."),
+    ] = 3
+    play_for_the_point: Annotated[
+        bool, about("Teams that are level late in a regular-season game play safe (rule 13.3).")
+    ] = False
+    play_for_the_point_cards: Annotated[
+        int, whole(0, 30), about("For how many cards at the end of regulation level teams play safe (rule 13.3).")
+    ] = 10
+    shift_chart: Annotated[
+        bool, about("Teams use four lines and three pairs, and the best play the most (rule 13.4).")
+    ] = False
+    two_units: Annotated[
+        bool, about("Teams have two power-play units of four forwards, and two units of penalty killers (rule 13.5).")
+    ] = False
+    score_effect: Annotated[
+        int,
+        whole(0, 6),
+        about(
+            "How much harder a team pushes for each goal that it is behind, and how much it sits back when ahead "
+            "(rule 13.6)."
+        ),
+    ] = 0
+    long_change: Annotated[
+        int,
+        whole(0, 20),
+        about("How much harder both teams push in the second period, when the benches are far away (rule 13.7)."),
+    ] = 0
+    pull_goalie_chart: Annotated[
+        bool,
+        about(
+            "A team that pulls its goalie goes by a chart of the score and the time, not by a fixed number of cards"
+            " (rule 13.8)."
+        ),
+    ] = False
+    dump_in: Annotated[
+        int,
+        whole(0, 20),
+        about("A team that plays safe gives up a chance on a d20 of this number or less (rule 13.9)."),
+    ] = 0
+    rest_goalies: Annotated[bool, about("A goalie does not start on both nights of a back-to-back (rule 13.10).")] = (
+        False
+    )
+    long_absences: Annotated[bool, about("A skater misses his games in a few long stretches (rule 13.11).")] = False
+    playmakers_first: Annotated[
+        bool, about("A skater with an Assist rating of 9 comes first for assists (rule 13.12).")
+    ] = False
+    charts: Annotated[
+        Path | None,
+        BeforeValidator(values.or_blank(_path)),
+        about("A file of your own charts, which replace the usual ones."),
+    ] = None
+    house: Annotated[
+        list[str], BeforeValidator(_paths), about("The files of your own house rules, written in Python.")
+    ] = []
 
 
 class Move(Section):
-    player: Name
-    to: Name
-    depth: Annotated[int | None, whole_or_unset(1, MAX_PLAYERS_A_TEAM)] = None
+    player: Annotated[
+        Name, about("The player to move: his name, or his card's person where two men share a name (rule 15.5).")
+    ]
+    to: Annotated[Name, about("His new team's code or name, or out to sit him for the season (rule 15.5).")]
+    depth: Annotated[
+        int | None,
+        whole_or_unset(1, MAX_PLAYERS_A_TEAM),
+        about(
+            "A skater's rank among his new team's forwards or defensemen, who move down to make room. Left unset, "
+            "he keeps the Depth on his card (rule 15.5)."
+        ),
+    ] = None
 
 
 class Settings(Section):
-    format: Format = 1
-    league: Annotated[str, BeforeValidator(_path)] = "builtin"
-    seasons: Annotated[int, whole(1, MAX_SEASONS)] = 100
-    seed: Annotated[int, whole(0, 2**63 - 1)] = 1
-    out: Annotated[Path, BeforeValidator(_path)] = Path("results/run")
-    detail: Literal["box", "seasons"] = "box"
-    moves: list[Move] = []
-    house: HouseNumbers = {}
+    format: Annotated[Format, about("The version of the config's layout.")] = 1
+    league: Annotated[str, BeforeValidator(_path), about("The league to play: builtin, or a league's folder.")] = (
+        "builtin"
+    )
+    seasons: Annotated[int, whole(1, MAX_SEASONS), about("How many seasons to play.")] = 100
+    seed: Annotated[
+        int, whole(0, 2**63 - 1), about("The number that the dice start from. The same seed gives the same games.")
+    ] = 1
+    out: Annotated[
+        Path,
+        BeforeValidator(_path),
+        about(
+            "The folder for the results. A config that names none gets a folder of its own name in results, and "
+            "with no config compare uses results/compare."
+        ),
+    ] = Path("results/run")
+    detail: Annotated[
+        Literal["box", "seasons"],
+        about(
+            "With box, every table is kept. With seasons, the box scores, goals, penalties and injuries are left out."
+        ),
+    ] = "box"
+    moves: Annotated[list[Move], about("Players to trade or to sit out (rule 15.5).")] = []
+    house: Annotated[HouseNumbers, about("Values for the numbers that your own house rules declare.")] = {}
     season: Season = Field(default_factory=Season)
     rules: Rules = Field(default_factory=Rules)
 

@@ -15,10 +15,12 @@ from sim.model.codes import DEFENSEMEN, FORWARDS, HOME, NOBODY, SHOOTOUT, VISITO
 class Game(View):
     @property
     def home(self) -> Team:
+        """The home team."""
         return Team(self._g, HOME)
 
     @property
     def visitor(self) -> Team:
+        """The visiting team."""
         return Team(self._g, VISITOR)
 
     @property
@@ -43,14 +45,17 @@ class Game(View):
 
     @property
     def in_overtime(self) -> bool:
+        """False again once a shootout begins."""
         return self._g.period > 3 and not self.in_shootout
 
     @property
     def in_shootout(self) -> bool:
+        """Whether the game has gone to a shootout."""
         return self._g.ending == SHOOTOUT
 
     @property
     def in_playoffs(self) -> bool:
+        """Whether it is a playoff game."""
         return self._g.playoff_round > 0
 
     @property
@@ -60,6 +65,7 @@ class Game(View):
 
     @property
     def within_division(self) -> bool:
+        """Whether the teams share a division."""
         g = self._g
         return g.teams[g.sides[HOME].team].division == g.teams[g.sides[VISITOR].team].division
 
@@ -70,10 +76,12 @@ class Game(View):
 
     @property
     def month(self) -> int:
+        """From 1."""
         return _date_digits(self._g.date) // 100 % 100
 
     @property
     def day(self) -> int:
+        """Of the month, from 1."""
         return _date_digits(self._g.date) % 100
 
     @property
@@ -95,10 +103,12 @@ class Team(View):
 
     @property
     def is_home(self) -> bool:
+        """Whether it is the home team."""
         return self._index == HOME
 
     @property
     def opponent(self) -> Team:
+        """The other team."""
         return Team(self._g, self._index ^ 1)
 
     @property
@@ -113,6 +123,7 @@ class Team(View):
 
     @property
     def shots(self) -> int:
+        """Its shots on goal today."""
         shots, dressed = 0, self.dressed
         for number in range(len(dressed)):
             shots += dressed[number].shots
@@ -120,18 +131,22 @@ class Team(View):
 
     @property
     def power_plays(self) -> int:
+        """How many it has had today."""
         return self._g.sides[self._index].pp_chances
 
     @property
     def penalty_minutes(self) -> int:
+        """Today's."""
         return self._g.sides[self._index].pim
 
     @property
     def net_empty(self) -> bool:
+        """Whether it has pulled its goalie."""
         return self._g.sides[self._index].net_empty
 
     @property
     def goalie(self) -> Goalie:
+        """The one who is playing now."""
         return Goalie(self._g, self._g.sides[self._index].goalie)
 
     @property
@@ -146,15 +161,17 @@ class Team(View):
 
     @property
     def games_played(self) -> int:
-        """This, `wins` and `points` are its place in the standings before today."""
+        """In the standings before today."""
         return self._g.teams[self._team].record.games
 
     @property
     def wins(self) -> int:
+        """In the standings before today."""
         return self._g.teams[self._team].record.wins
 
     @property
     def points(self) -> int:
+        """In the standings before today."""
         return self._g.teams[self._team].record.points
 
     @property
@@ -164,6 +181,7 @@ class Team(View):
 
     @property
     def played_yesterday(self) -> bool:
+        """False before its first game, and where the dates are not known."""
         return self.days_off == 0
 
     @property
@@ -184,6 +202,7 @@ class Player(View):
 
     @property
     def team(self) -> Team:
+        """His team."""
         return Team(self._g, int(self._team == self._g.sides[HOME].team))
 
     @property
@@ -206,6 +225,7 @@ class Player(View):
 class Skater(Player):
     @property
     def is_defenseman(self) -> bool:
+        """Whether his first listed position is D."""
         return self._g.skaters[self._index].group == DEFENSEMEN
 
     @property
@@ -216,34 +236,42 @@ class Skater(Player):
 
     @property
     def offense(self) -> int:
+        """The rating on his card."""
         return self._g.skaters[self._index].offense
 
     @property
     def defense(self) -> int:
+        """The rating on his card."""
         return self._g.skaters[self._index].defense
 
     @property
     def pk_defense(self) -> int:
+        """The rating on his card."""
         return self._g.skaters[self._index].pk_defense
 
     @property
     def penetration(self) -> int:
+        """The rating on his card."""
         return self._g.skaters[self._index].penetration
 
     @property
     def tendency(self) -> int:
+        """The rating on his card."""
         return self._g.skaters[self._index].tendency
 
     @property
     def faceoff(self) -> int:
+        """The rating on his card."""
         return self._g.skaters[self._index].faceoff
 
     @property
     def assist(self) -> int:
+        """The rating on his card."""
         return self._g.skaters[self._index].assist
 
     @property
     def penalty(self) -> PenaltyRating:
+        """The rating on his card."""
         return PENALTY_RATINGS[self._g.skaters[self._index].penalty]
 
     @property
@@ -258,19 +286,22 @@ class Skater(Player):
 
     @property
     def goals(self) -> int:
-        """This, `assists`, `shots` and `penalty_minutes` are today's."""
+        """Today's."""
         return self._is_dressed * self._g.skaters[self._index].today.goals
 
     @property
     def assists(self) -> int:
+        """Today's."""
         return self._is_dressed * self._g.skaters[self._index].today.assists
 
     @property
     def shots(self) -> int:
+        """Today's."""
         return self._is_dressed * self._g.skaters[self._index].today.shots
 
     @property
     def penalty_minutes(self) -> int:
+        """Today's."""
         return self._is_dressed * self._g.skaters[self._index].today.pim
 
     @property
@@ -305,15 +336,17 @@ class Goalie(Player):
 
     @property
     def is_fatigued(self) -> bool:
-        """This, `goals_against` and `shots_against` are today's."""
+        """Whether he is fatigued now."""
         return self._has_played and self._g.goalies[self._index].fatigued
 
     @property
     def goals_against(self) -> int:
+        """Today's."""
         return self._has_played * self._g.goalies[self._index].today.goals_against
 
     @property
     def shots_against(self) -> int:
+        """Today's."""
         return self._has_played * self._g.goalies[self._index].today.shots_against
 
     @property

@@ -19,7 +19,7 @@ class Chance(Enum):
 
 
 class Shot(Enum):
-    """Rule 6.1. A MISS is blocked or wide, so it is no shot on goal."""
+    """Rule 6.1. A MISS is blocked or wide, so it is no shot on goal. A REBOUND is a save with a rebound."""
 
     GOAL = codes.GOAL
     SAVE = codes.HELD
