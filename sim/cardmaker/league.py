@@ -20,16 +20,18 @@ from sim.importers.real import RealSeason
 from sim.importers.tables import read_season
 from sim.model.errors import Advice, InputError, a_path
 from sim.model.league import League
+from sim.model.words import in_python, option
 from sim.runs.pool import Pool, progress_bar
 
 # Each source of statistics: the arguments that it needs, and those that it also takes.
 _SOURCES = {
-    "rosters": (("from", "rosters"), ()),
-    "draft": (("from", "draft"), ()),
+    "rosters": (("from_leagues", "rosters"), ()),
+    "draft": (("from_leagues", "draft"), ()),
     "invented": (("invented",), ()),
-    "databank": (("databank", "season"), ("league", "schedule", "column")),
-    "skaters": (("skaters", "goalies"), ("schedule", "teams", "season", "column")),
+    "databank": (("databank", "season"), ("league", "schedule", "columns")),
+    "skaters": (("skaters", "goalies"), ("schedule", "teams", "season", "columns")),
 }
+_FLAGS = {"from_leagues": "from", "columns": "column"}
 
 
 @dataclass(frozen=True, repr=False)
@@ -38,14 +40,19 @@ class MadeLeague(Shown):
 
     folder: Path
     name: str
-    summary: tuple[str, ...]  # what was read, estimated and written, a sentence each
+    _sentences: tuple[str, ...]
     notice: str  # what the source of the statistics asks to have shown
+
+    @property
+    def summary(self) -> tuple[str, ...]:
+        """What was read, estimated and written, a sentence each."""
+        return tuple(map(in_python, self._sentences))
 
     def __fspath__(self) -> str:
         return str(self.folder)
 
     def view(self) -> list[Block]:
-        return [Paragraph(text) for text in (*self.summary, self.notice) if text]
+        return [Paragraph(text) for text in (*self._sentences, self.notice) if text]
 
 
 def make_league(
@@ -86,9 +93,9 @@ def make_league(
     others = {
         "season": season and str(season),
         "league": league,
-        "column": _columns(columns),
+        "columns": _columns(columns),
         "invented": invented or None,
-        "from": [a_path("from_leagues", each) for each in folders] or None,
+        "from_leagues": [a_path("from_leagues", each) for each in folders] or None,
         "draft": draft,
     }
     given: dict[str, Any] = paths | {name: value for name, value in others.items() if value is not None}
@@ -97,11 +104,11 @@ def make_league(
     rules, charts = read_league_settings(config, overrides(settings), made_decks())
     house = read_house(config, overrides(settings))
     sources = [*paths.values(), *([Path(config)] if config else []), *(Path(databank).glob("*") if databank else [])]
-    sources += [file for each in given.get("from", ()) for file in each.glob("*")]
+    sources += [file for each in given.get("from_leagues", ()) for file in each.glob("*")]
     check_room(folder, overwrite, sources, house)
 
-    if "from" in given:
-        made = draft_league(given["from"], given[source], folder.resolve().name, pool, quiet, warnings.warn)
+    if "from_leagues" in given:
+        made = draft_league(given["from_leagues"], given[source], folder.resolve().name, pool, quiet, warnings.warn)
         charts = read_league_settings(config, overrides(settings), made.charts)[1]
         made = replace(made, settings=merged([made.settings, rules]), charts=charts, house=house or made.house)
         return _saved_draft(made, folder, overwrite, sources)
@@ -113,12 +120,14 @@ def make_league(
         made = maker.fit(advance, pool)
     check_room(folder, overwrite, sources, house)  # again, as a card may have been edited meanwhile
     save_league(made, folder)
-    wrote = f"Wrote {made.name} to {folder}: {len(made.teams)} teams and {len(made.players):,} cards."
-    kept = [
-        f"It was fitted under the house rule {file.path}, and keeps a copy: play it with --trust-rules."
-        for file in house
-    ]
-    return MadeLeague(folder, made.name, (*real.summary, *maker.rates.estimates, wrote, *kept), made.notice)
+    trusting = option("trust_rules", True)
+    kept = [f"It was fitted under the house rule {file.path}, and keeps a copy: play it with {trusting}." for file in house]
+    summary = (*real.summary, *maker.rates.estimates, _wrote(made, folder), *kept)
+    return MadeLeague(folder, made.name, summary, made.notice)
+
+
+def _wrote(made: League, folder: Path) -> str:
+    return f"Wrote {made.name} to {folder}: {len(made.teams)} teams and {len(made.players):,} cards."
 
 
 def _saved_draft(made: League, folder: Path, overwrite: bool, sources: list[Path]) -> MadeLeague:
@@ -126,7 +135,7 @@ def _saved_draft(made: League, folder: Path, overwrite: bool, sources: list[Path
     check_room(folder, overwrite, sources, made.house)
     save_league(made, folder)
     summary = (
-        f"Wrote {made.name} to {folder}: {len(made.teams)} teams and {len(made.players):,} cards.",
+        _wrote(made, folder),
         f"The teams are {', '.join(f'{team.name} ({team.team})' for team in made.teams)}.",
         f"Each plays {season.games} games"
         + (f", and {season.playoff_teams} make the playoffs." if season.playoffs != "none" else "."),
@@ -135,14 +144,22 @@ def _saved_draft(made: League, folder: Path, overwrite: bool, sources: list[Path
 
 
 def _source(given: dict[str, Any]) -> str:
-    if {"from", "rosters", "draft"} & given.keys() and not ("from" in given and {"rosters", "draft"} & given.keys()):
-        raise InputError("a draft league needs --from LEAGUE, and either --rosters FILE or --draft N")
+    def named(name: str) -> str:
+        return option(name, flag=_FLAGS.get(name, ""))
+
+    if ("from_leagues" in given) != ("rosters" in given or "draft" in given):
+        raise InputError(
+            f"a draft league needs {named('from_leagues')}, and either {named('rosters')} or {named('draft')}"
+        )
     source = next((name for name in _SOURCES if name in given), "skaters")
     needed, optional = _SOURCES[source]
     if any(name not in given for name in needed):
-        raise InputError("make-league needs --skaters FILE and --goalies FILE, or --databank DIR and --season 1974-75")
-    if stray := [f"--{name}" for name in given if name not in (*needed, *optional)]:
-        raise InputError(f"{' and '.join(stray)} cannot be used with --{source}; leave out one or the other")
+        raise InputError(
+            f"making a league needs {named('skaters')} and {named('goalies')}, "
+            f"or {named('databank')} and {option('season', '1974-75')}"
+        )
+    if stray := [named(name) for name in given if name not in (*needed, *optional)]:
+        raise InputError(f"{' and '.join(stray)} cannot be used with {named(source)}; leave out one or the other")
     return source
 
 
@@ -157,10 +174,6 @@ def _columns(columns: Any) -> Mapping[str, str] | None:
 def _read(source: str, given: dict[str, Any], points: Mapping[str, int]) -> RealSeason:
     if source == "invented":
         return invented_season()
-    columns = given.get("column")
     if source == "databank":
-        league = given.get("league", "NHL")
-        return read_databank(given["databank"], given["season"], league, given.get("schedule"), columns, points)
-    return read_season(
-        **{name: value for name, value in given.items() if name != "column"}, columns=columns, points=points
-    )
+        return read_databank(given.pop("databank"), **given, points=points)
+    return read_season(**given, points=points)

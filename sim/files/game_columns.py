@@ -142,7 +142,7 @@ def game_days(table: Table, notes: Notes, fill_down: bool) -> list[datetime.date
 
     clocks = [_CLOCK.search(cell) for cell in cells]
     hours = [int(clock[1]) + int(clock[2]) / 60 for clock in clocks if clock]
-    marked = "utc" in words_of(table.labels[table.columns["date"]]) or any(clock and clock[3] for clock in clocks)
+    marked = "utc" in words_of(table.header("date")) or any(clock and clock[3] for clock in clocks)
     at_night = sum(0 < hour < _MORNING - 2 for hour in hours) > len(hours) / 10 and max(hours) >= 13
     late = [bool(clock and int(clock[1]) < _MORNING) for clock in clocks]
     if not (any(hours) and any(late) and (marked or at_night)):  # a date alone is often stamped midnight

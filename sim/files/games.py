@@ -18,6 +18,7 @@ from sim.files.game_columns import (
     names_another_stage,
     sides_in_order,
     warn_of_unread_columns,
+    with_unnamed_columns,
 )
 from sim.files.headers import squeezed
 from sim.files.numbers import is_blank
@@ -36,15 +37,16 @@ _SHORT_NOTE = 3  # words; a longer note may speak of overtime or the playoffs wi
 _ENOUGH_GAMES = 20  # for one of them to have gone past regulation, and for each side to have won one
 
 
-def game_rows(table: Table) -> Table:
-    """Without footers, which have no teams, notes, which have one cell, and games between teams still unknown."""
+def game_rows(table: Table, notes: Notes) -> Table:
+    """The games that may be of a regular season: no footers or notes, and none between teams still unknown."""
     if "matchup" in table:
-        return table.only(bool(MATCHUP.fullmatch(cell)) for cell in table.texts("matchup"))
-    rows = zip(table.texts("visitor"), table.texts("home"), table.rows, strict=True)
-    return table.only(
-        not {squeezed(visitor), squeezed(home)} <= {"", "tbd", "tba"} and sum(map(bool, cells)) > 1
-        for visitor, home, (_, cells) in rows
-    )
+        games = [bool(MATCHUP.fullmatch(cell)) for cell in table.texts("matchup")]
+    else:
+        games = [
+            not {squeezed(visitor), squeezed(home)} <= {"", "tbd", "tba"} and sum(map(bool, cells)) > 1
+            for visitor, home, (_, cells) in zip(table.texts("visitor"), table.texts("home"), table.rows, strict=True)
+        ]
+    return regular_rows(with_unnamed_columns(table.only(games)), notes)
 
 
 def regular_rows(table: Table, notes: Notes) -> Table:

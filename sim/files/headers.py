@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from sim.model.errors import InputError
-from sim.model.words import did_you_mean, shown
+from sim.model.words import did_you_mean, option, shown
 
 # The word that we go by, and other ways to say it. A way of several words comes before any of its parts.
 _SYNONYMS = {
@@ -61,18 +61,14 @@ IGNORE = "ignore"
 
 
 @lru_cache(maxsize=4096)
-def squeezed(text: str) -> str:
-    """Text without its case, spaces, sort arrows and other decoration."""
-    return re.sub(r"[^\w%+/±]|_", "", unicodedata.normalize("NFKC", text).casefold())
-
-
-def bare(header: str) -> str:
-    return _ADDED.sub("", header)
+def squeezed(text: str, signs: str = "%+/±") -> str:
+    """Text without its case, accents, spaces, sort arrows and other decoration, but for some `signs`."""
+    return re.sub(rf"[^\w{signs}]|_", "", unicodedata.normalize("NFKD", text).casefold())
 
 
 @lru_cache(maxsize=4096)
 def words_of(header: str) -> frozenset[str]:
-    text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", bare(header)[:100])
+    text = re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})", " ", _ADDED.sub("", header)[:100])
     text = text.casefold().replace("%", " pct ").replace("+/-", " plus minus ").replace("/", " per ")
     parts = (part for word in re.findall(r"[^\W\d_]+|\d+|\+", text) for part in _run_together(word) or (word,))
     return frozenset(_A_WAY.sub(lambda found: _OUR_WORD[found[1]], " ".join(parts)).split())
@@ -127,7 +123,7 @@ class Kind:
 
     def _keys_for(self, header: str) -> list[tuple[int, str]]:
         """What a header may mean, each with its place among that column's headers. Spelling counts before words."""
-        spellings = (squeezed(header), squeezed(header).strip("%+/") if self.ours else "", squeezed(bare(header)))
+        spellings = (squeezed(header), squeezed(header).strip("%+/") * self.ours, squeezed(_ADDED.sub("", header)))
         spelt = next((self._meanings[way] for way in spellings if way and way in self._meanings), [])
         return spelt if spelt or not self.checks else self._meanings.get(self.words(header), [])
 
@@ -174,6 +170,10 @@ def titles_of(labels: Sequence[str]) -> list[str]:
     return titles
 
 
+def column_option(header: str, meaning: str) -> str:
+    return option("columns", {header: meaning}, flag="column")
+
+
 class ColumnChoices:
     """What the user says that some headers mean. Each applies to any of the files that can have such a column."""
 
@@ -183,9 +183,7 @@ class ColumnChoices:
         for header, meaning in self._meanings.items():
             if not any(_key(kind, meaning) for kind in kinds):
                 keys = dict.fromkeys([IGNORE, *(key for kind in kinds for key in kind.headers)])
-                raise InputError(
-                    f"--column {shown(f'{header}={meaning}')} names no figure; {did_you_mean(meaning, keys)}"
-                )
+                raise InputError(f"{column_option(header, meaning)} names no figure; {did_you_mean(meaning, keys)}")
 
     def find(self, kind: Kind, labels: Sequence[str], final: bool = False) -> dict[int, str]:
         """Our name, or IGNORE, for each column that the user has spoken of. `final` marks those choices as used."""
@@ -202,8 +200,8 @@ class ColumnChoices:
 
     def check_all_used(self) -> None:
         for header in sorted(self._unused):
-            choice = shown(f"{header}={self._meanings[header]}")
-            raise InputError(f"--column {choice}: no file that can have that figure has the header {shown(header)}")
+            choice = column_option(header, self._meanings[header])
+            raise InputError(f"{choice}: no file that can have that figure has the header {shown(header)}")
 
 
 def _key(kind: Kind, meaning: str) -> str | None:

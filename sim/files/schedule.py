@@ -8,8 +8,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sim.files.game_columns import SCHEDULE_TABLE, with_unnamed_columns
-from sim.files.games import game_rows, read_games, regular_rows
+from sim.files.game_columns import SCHEDULE_TABLE
+from sim.files.games import game_rows, read_games
 from sim.files.grid import as_csv
 from sim.files.headers import squeezed
 from sim.files.table import Notes, Table, read_table
@@ -68,8 +68,7 @@ def _knockout_starts(fixtures: list[Fixture]) -> dict[int, int]:
 def read_schedule(path: Path, teams: Sequence[Team], season_games: int) -> tuple[Fixture, ...]:
     """A league's games in playing order: by date, then file order, with any that have no date last."""
     notes = Notes()
-    table = read_table(path, _LEAGUE_SCHEDULE, MAX_TEAMS * MAX_GAMES_A_TEAM // 2, notes)
-    table = regular_rows(with_unnamed_columns(game_rows(table)), notes)
+    table = game_rows(read_table(path, _LEAGUE_SCHEDULE, MAX_TEAMS * MAX_GAMES_A_TEAM // 2, notes), notes)
     exact = _has_our_headers(table)
     fixtures = read_games(table, notes, team_code({team.team: team.name for team in teams}), exact)
     fixtures.sort(key=lambda game: game.date or datetime.date.max)
@@ -96,4 +95,4 @@ def schedule_csv(fixtures: Sequence[Fixture]) -> bytes:
 def _has_our_headers(table: Table) -> bool:
     """Such a file was written for hockeysim, so nothing in it is second-guessed."""
     keys = table.columns.keys() & {"visitor", "home", "matchup", "visitor_goals", "home_goals", "score"}
-    return all(squeezed(table.labels[table.columns[key]]) in _OWN_HEADERS for key in keys)
+    return all(squeezed(table.header(key)) in _OWN_HEADERS for key in keys)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.files.grid import Grid, read_grids
-from sim.files.headers import IGNORE, ColumnChoices, Kind, find_candidates, squeezed, titles_of
+from sim.files.headers import IGNORE, ColumnChoices, Kind, column_option, find_candidates, squeezed, titles_of
 from sim.files.numbers import is_blank, number_reader
 from sim.files.text import Warn
 from sim.model.errors import Advice, InputError, Problems
@@ -105,6 +105,7 @@ class Table:
     chosen: dict[int, str] = field(default_factory=dict)  # the columns that the user has named
     short_rows: dict[int, int] = field(default_factory=dict)  # the cells in each row that has fewer than the header
     faults: list[tuple[int, str]] = field(default_factory=list)  # each with its row number
+    doubted: set[int] = field(default_factory=set)  # the columns that the user has been told are not used
 
     def __contains__(self, key: str) -> bool:
         return key in self.columns
@@ -136,7 +137,7 @@ class Table:
     def with_cells(self, key: str, source: str, cells: Iterable[str]) -> "Table":
         """The table with a column that is made from the column `source`, and goes by its header in messages."""
         rows = [(number, [*row, cell]) for (number, row), cell in zip(self.rows, cells, strict=True)]
-        labels = [*self.labels, self.labels[self.columns[source]]]
+        labels = [*self.labels, self.header(source)]
         return replace(self, labels=labels, rows=rows, columns=self.columns | {key: len(self.labels)})
 
     def only(self, keep: Iterable[bool]) -> "Table":
@@ -178,10 +179,12 @@ class Table:
         cells = ["" if is_blank(cell) else cell for cell in self.texts(key)]
         return read_dates(cells, f"{self.path}, column {self.label(key)}", [number for number, _ in self.rows])
 
+    def header(self, key: str) -> str:
+        return self.labels[self.columns[key]] if key in self else key
+
     def label(self, key: str) -> str:
         """How a message names a column: by our name if that is its header, or else by the header in quotes."""
-        label = self.labels[self.columns[key]] if key in self else key
-        return key if squeezed(label) in (squeezed(key), "") else shown(label)
+        return key if squeezed(self.header(key)) in (squeezed(key), "") else shown(self.header(key))
 
     def where(self, index: int, key: str = "") -> str:
         return f"{self.path}, row {self.rows[index][0]}" + (f", column {self.label(key)}" if key else "")
@@ -268,27 +271,26 @@ def _choose_columns(table: Table, kind: Kind) -> None:
 
 
 def _check_needs(table: Table, kind: Kind) -> None:
-    if missing := [need.what for need in kind.needs if not need.met_by(table.columns)]:
-        others = [table.labels[column] for column in table.other_columns() if table.labels[column]]
-        hint = (
-            f"; should {shown(near[0])} be {missing[0]}?" if (near := nearest(missing[0], others, cutoff=0.75)) else ""
-        )
-        if others and not hint and not kind.ours:
-            key = next(need.ways[0] for need in kind.needs if need.what == missing[0])
-            hint = f'. If one of {a_few(map(shown, others), 12)} is that, say so with --column "HEADER={key}"'
-        raise InputError(
-            f"{table.path} cannot serve as the {kind.what}: it has no column for {', nor for '.join(missing[:8])}"
-            + (f", nor for {len(missing) - 8} more" if len(missing) > 8 else "")
-            + hint
-        )
+    if not (missing := [need for need in kind.needs if not need.met_by(table.columns)]):
+        return
+    names, hint = [need.what for need in missing], ""
+    others = [table.labels[column] for column in table.other_columns() if table.labels[column]]
+    if near := nearest(names[0], others, cutoff=0.75):
+        hint = f"; should {shown(near[0])} be {names[0]}?"
+    elif others and not kind.ours:
+        advice = column_option("HEADER", missing[0].ways[0])
+        hint = f". If one of {a_few(map(shown, others), 12)} is that, say so with {advice}"
+    if len(names) > 8:
+        names[8:] = [f"{len(names) - 8} more"]
+    lacking = ", nor for ".join(names)
+    raise InputError(f"{table.path} cannot serve as the {kind.what}: it has no column for {lacking}{hint}")
 
 
 def _check_no_column_twice(table: Table) -> None:
-    named = [key for key in table.columns if table.label(key) == key]
-    keys = {squeezed(table.labels[column]): key for key, column in table.columns.items() if key in named}
+    keys = {squeezed(key): key for key in table.columns if squeezed(table.header(key)) == squeezed(key)}
     for column in table.other_columns():
         if (key := keys.get(squeezed(table.labels[column]))) and table.cells_at(column) != table.texts(key):
-            raise InputError(f"{table.path}: two columns are called {table.label(key)}; keep one")
+            raise InputError(f"{table.path}: two columns are called {key}; keep one")
 
 
 def _fill(table: Table, body: Grid, kind: Kind) -> None:
@@ -327,7 +329,8 @@ def say_columns(table: Table, notes: Notes) -> None:
 def warn_not_read(table: Table, column: int, key: str, notes: Notes, why: str = "") -> None:
     title = titles_of(table.labels)[column]
     why = why or f"looks like {key.replace('_', ' ')}"
+    table.doubted.add(column)
     notes.warn(
         f"Column {shown(title)} of {table.path.name} {why}, and is not used. "
-        f"To read it as {key}, change its header to that, or give make-league --column {shown(f'{title}={key}')}."
+        f"To read it as {key}, change its header to that, or make the league with {column_option(title, key)}."
     )

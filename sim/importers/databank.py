@@ -20,7 +20,7 @@ from sim.importers.stat_lines import StatLine, goalie_lines, skater_lines
 from sim.importers.trades import team_lines, without_repeats
 from sim.model.errors import InputError
 from sim.model.league import Fixture, Team
-from sim.model.words import a_few, counted, one_of, shown
+from sim.model.words import a_few, counted, one_of, option
 
 # The Databank's terms ask for these words, in full, on anything made from it.
 NOTICE = (
@@ -107,9 +107,9 @@ def _file(folder: Path, name: str) -> Path:
 def _find_season(table: Table, season: str, league: str) -> tuple[int, Table]:
     year = first_year(season)
     if league not in nhl.FIRST_YEARS:
-        raise InputError(f"--league {shown(league)} cannot be made from the Databank; use {one_of(nhl.FIRST_YEARS)}")
+        raise InputError(f"{option('league', league)} cannot be made from the Databank; use {one_of(nhl.FIRST_YEARS)}")
     if year is None:
-        raise InputError(f"--season {shown(season)} is not a season; write it as in 1974-75")
+        raise InputError(f"{option('season', season)} is not a season; write it as in 1974-75")
     table = table.only(league in cell.upper() for cell in table.texts("lgID"))
     years = [first_year(cell) for cell in table.texts("year")]
     usable = sorted({held for held in years if held and held >= nhl.FIRST_YEARS[league]})

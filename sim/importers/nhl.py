@@ -1,9 +1,9 @@
 """What is known of the NHL and the WHA: clubs under their many codes, divisions, and each era's rules."""
 
-import re
-import unicodedata
 from collections.abc import Iterable
 from typing import Any, NamedTuple
+
+from sim.files.headers import squeezed
 
 Settings = dict[str, dict[str, Any]]
 
@@ -117,8 +117,7 @@ _FEWEST_CLUBS = 26  # in those years
 
 
 def team_key(label: str) -> str:
-    """A team's code or name without case, accents, spaces or punctuation."""
-    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKD", label.casefold())) or label
+    return squeezed(label, signs="") or label
 
 
 # Where clubs share a place or a nickname it means today's, except in New York, which still has two.

@@ -107,12 +107,7 @@ def ice_time_scale(table: Table, key: str, usual: tuple[int, int]) -> tuple[int,
 
 def warn_of_unread_columns(table: Table, who: str, notes: Notes) -> None:
     """For each figure that would be estimated, points out a column whose header or numbers look like it."""
-    told = " ".join(notes.warnings)
-    free = [
-        at
-        for at in table.other_columns()
-        if _says_something(table, at) and f"'{table.labels[at]}' of {table.path.name}" not in told
-    ]
+    free = [at for at in table.other_columns() if _says_something(table, at) and at not in table.doubted]
     for key in _WANTED[who]:
         if any(have in table for have in (key, *_STAND_INS.get(key, ()))):
             continue

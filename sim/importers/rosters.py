@@ -160,6 +160,7 @@ def _replacements(team: str, role: str, group: list[StatLine], dressed: int, few
     return [
         StatLine(
             where="",
+            replacement=True,
             name=f"Replacement {role} {number}",
             person=f"{team} Replacement {role} {number}",
             team=team,
@@ -179,6 +180,6 @@ def _fields(line: StatLine) -> dict[str, Any]:
         "games": line.games,
         "first_game": line.span[0],
         "last_game": line.span[1],
-        "replacement": not line.where,
+        "replacement": line.replacement,
         **line.figures,
     }

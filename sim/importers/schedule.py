@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sim.files.game_columns import SCHEDULE_TABLE, with_unnamed_columns
-from sim.files.games import game_rows, read_games, regular_rows
+from sim.files.game_columns import SCHEDULE_TABLE
+from sim.files.games import game_rows, read_games
 from sim.files.headers import ColumnChoices
 from sim.files.schedule import end_of_regular_season
 from sim.files.table import Notes, Table, read_table, say_columns
@@ -43,9 +43,7 @@ def team_records(fixtures: Sequence[Fixture], points: Mapping[str, int]) -> dict
 
 
 def schedule_table(path: Path, notes: Notes, choices: ColumnChoices) -> Table:
-    """The rows that are games and may be of a regular season."""
-    table = read_table(path, SCHEDULE_TABLE, notes=notes, choices=choices)
-    return regular_rows(with_unnamed_columns(game_rows(table)), notes)
+    return game_rows(read_table(path, SCHEDULE_TABLE, notes=notes, choices=choices), notes)
 
 
 def regular_games(

@@ -9,12 +9,13 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from sim.files.game_columns import game_days
+from sim.files.headers import IGNORE, column_option, squeezed
 from sim.files.numbers import known_numbers
 from sim.files.schedule import LONG_BREAK
 from sim.files.table import Notes, Table
 from sim.model.errors import InputError
 from sim.model.values import full_year
-from sim.model.words import shown
+from sim.model.words import option, shown
 
 _SEASON = re.compile(r"(?<!\d)((?:19|20)\d\d|\d\d(?=[-–/]))(?:\s*[-–/_]?\s*(\d{4}|\d\d))?(?:[.,]0+)?(?!\d)", re.ASCII)
 _YEAR_AND_A_BIT = datetime.timedelta(380)
@@ -55,7 +56,7 @@ def _season_of(day: datetime.date) -> str:
 
 
 class SeasonPicker:
-    """Settles on one season for all the files, from `--season`, the schedule's dates and the files' own columns."""
+    """Settles on one season for all the files, from the one wanted, the schedule's dates and the files' own columns."""
 
     def __init__(self, wanted: str | None, players: Sequence[Table], schedule: Table | None, notes: Notes):
         self._wanted, self._notes, self._schedule = _label(wanted) if wanted else "", notes, schedule
@@ -121,10 +122,9 @@ class SeasonPicker:
         if not self.season and len(held) == 1:  # only the teams' file names one
             self.season = usual_spelling(held[0])
         if not self.season:
-            hint = '. If its Year is no season, add --column "Year=ignore"' * (
-                table.label("season").lower() == "'year'"
-            )
-            raise InputError(f"{table.path} holds several seasons; choose one with --season: {choices}{hint}")
+            header = table.header("season")
+            hint = f". If its Year is no season, add {column_option(header, IGNORE)}" * (squeezed(header) == "year")
+            raise InputError(f"{table.path} holds several seasons; choose one with {option('season')}: {choices}{hint}")
         label = self._find(table, labels, held)
         if label is None and len(held) == 1 and lenient:
             self._notes.warn(f"The statistics are for {self.season}, but {table.path.name} is for {held[0]}.")
@@ -165,12 +165,12 @@ class SeasonPicker:
             label, settled = shown_by_schedule, True
         else:
             label, settled = years[0], False
-        header = table.labels[table.columns["season"]]
+        header = table.header("season")
         reading = f"In {table.path.name}, the season {label} is taken to be {self.season}."
         if not settled and label == str(year):
-            reading += f" If that file names a season by its last year, add --column {shown(f'{header}=last_year')}."
+            reading += f" If that file names a season by its last year, add {column_option(header, 'last_year')}."
         elif not settled:
-            reading += f" If that file names a season by its first year, it is --season {season_name(year + 1)}."
+            reading += f" If that file names a season by its first year, it is {option('season', season_name(year + 1))}."
         self._notes.say(reading)
         return label
 

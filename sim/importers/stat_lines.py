@@ -41,6 +41,7 @@ class StatLine:
     stint: int = 0
     positions: tuple[str, ...] = ()
     person: str = ""
+    replacement: bool = False
     span: tuple[int | None, int | None] = (None, None)
     # Where the order of a traded player's teams is known: his games before and after this team.
     games_elsewhere: tuple[int, int] = (0, 0)

@@ -22,7 +22,7 @@ from sim.importers.teams import club_of, match_teams, read_teams, teams_named, w
 from sim.importers.trades import team_lines, without_repeats
 from sim.model.errors import InputError, Problems
 from sim.model.league import Fixture, Team
-from sim.model.words import a_few
+from sim.model.words import a_few, option
 
 _TODAY = 2021  # the first season of the NHL's present teams and divisions
 _FULL_LINEUPS_FROM = 1982
@@ -59,7 +59,7 @@ def read_season(
     in_nhl = nhl.is_nhl(club.code if (club := club_of(team)) else team.team for team in league)
     settings = _settings(league, in_nhl, year)
     if in_nhl and not settings:
-        notes.say("The files do not name their season. Give --season to get its overtime rules and points.")
+        notes.say(f"The files do not name their season. Give {option('season')} to get its overtime rules and points.")
 
     games = _games_covered(skating, keeping)
     fixtures: list[Fixture] = []

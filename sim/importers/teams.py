@@ -1,8 +1,10 @@
 """The league's teams, and which of them a code or name in any file means."""
 
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
+from itertools import count
 from pathlib import Path
 
 from sim.files.league import MAX_CODE
@@ -12,9 +14,11 @@ from sim.importers import nhl
 from sim.importers.nhl import team_key
 from sim.model.errors import InputError, Problems
 from sim.model.league import MAX_TEAMS, Team
-from sim.model.words import a_few, shown
+from sim.model.names import words_of
+from sim.model.words import a_few, option, shown
 
 _CODE = re.compile(r"[^\W_]{1,4}")
+_MADE_CODE = 3  # letters
 
 
 def read_teams(table: Table) -> list[Team]:
@@ -67,21 +71,30 @@ def _check_count(teams: int, path: Path) -> None:
         raise InputError(f"{path} is over the limit of {MAX_TEAMS} teams")
 
 
+def made_codes(names: Sequence[str], taken: Iterable[str] = ()) -> Iterator[str]:
+    """The first three letters; or, where teams share those, initials or a number. No code is another team's name."""
+    words = [words_of(name) or ("t",) for name in names]
+    starts = Counter("".join(each)[:_MADE_CODE] for each in words)
+    used = {"out", *map(str.casefold, taken)}  # a move to OUT takes a man off his team
+    for name, own in zip(names, words, strict=True):
+        start, initials = "".join(own)[:_MADE_CODE], "".join(re.sub(r"(?<=\D).*", "", word) for word in own)[:6]
+        tries = [start] * (starts[start] == 1) + [initials] * (len(initials) > 1)
+        others = {other.casefold() for other in names if other != name}
+        numbered = (f"{start[:2]}{number}" for number in count(1))
+        code = next(code for group in (tries, numbered) for code in group if code not in used | others)
+        used.add(code)
+        yield code.upper()
+
+
 def _with_codes(teams: list[Team]) -> list[Team]:
     """Gives a short code to each team that has only a name."""
-    taken = {team.team.upper() for team in teams if _CODE.fullmatch(team.team)}
-    coded = []
-    for team in teams:
-        if _CODE.fullmatch(team.team) or (team.team != team.name and len(team.team) <= MAX_CODE):
-            coded.append(team)
-            continue
-        stem = re.sub(r"\W", "", team_key(team.name)).upper()[:3] or "T"
-        initials = "".join(re.findall(r"\b[^\W_]", team.name)).upper()[:4]
-        choices = [stem, initials or stem, *(f"{stem}{number}" for number in range(2, MAX_TEAMS + 3))]
-        code = next(choice for choice in choices if choice not in taken)
-        taken.add(code)
-        coded.append(replace(team, team=code))
-    return coded
+    codes = {
+        team.team
+        for team in teams
+        if _CODE.fullmatch(team.team) or (team.team != team.name and len(team.team) <= MAX_CODE)
+    }
+    made = made_codes([team.name for team in teams if team.team not in codes], codes)
+    return [team if team.team in codes else replace(team, team=next(made)) for team in teams]
 
 
 def with_nhl_divisions(teams: list[Team], year: int | None) -> list[Team]:
@@ -106,7 +119,7 @@ def match_teams(labels: Iterable[str], teams: list[Team], path: Path) -> dict[st
         raise InputError(
             f"{path}: cannot match {a_few(strangers, 40)} to the league's teams "
             f"({'still unmatched: ' * bool(spare)}{a_few(spare or (team.team for team in teams), 40)}). "
-            "Spell teams alike in all the files, or give each team's code and name in a --teams file"
+            f"Spell teams alike in all the files, or give {option('teams')} a table of each team's code and name"
         )
     return codes
 

@@ -7,6 +7,7 @@ import sim
 from sim.cli.app import app
 from sim.files.league import read_league
 from sim.model.errors import InputError
+from sim.model.words import in_terminal
 from tests.importers.small_league import GOALIES, SKATERS
 
 TABLES = ["--skaters", "s.csv", "--goalies", "g.csv"]
@@ -34,7 +35,7 @@ def test_it_reports_keeps_the_rules_and_can_be_repeated(tmp_path):
 
     cards = tmp_path / "league" / "skaters.csv"
     cards.write_bytes(cards.read_bytes().replace(b"Ann Ash", b"Ann Elm"))
-    with pytest.raises(InputError, match="--overwrite"):
+    with pytest.raises(InputError, match="overwrite"):
         make(*TABLES)
     assert b"Ann Elm" in cards.read_bytes()
     make(*TABLES, "--overwrite")
@@ -44,7 +45,7 @@ def test_it_reports_keeps_the_rules_and_can_be_repeated(tmp_path):
 @pytest.mark.parametrize(
     ("words", "message"),
     [
-        ([], "needs --skaters FILE and --goalies FILE"),
+        ([], "needs --skaters and --goalies"),
         (["--databank", "."], "--season"),
         ([*TABLES, "--league", "WHA"], "--league cannot be used with --skaters"),
         ([*TABLES, "--invented"], "cannot be used with --invented"),
@@ -56,8 +57,9 @@ def test_it_reports_keeps_the_rules_and_can_be_repeated(tmp_path):
     ],
 )
 def test_bad_input_is_refused_and_writes_nothing(tmp_path, words, message):
-    with pytest.raises(InputError, match=f"(?i){message}"):
+    with pytest.raises(InputError) as refusal:
         make(*words)
+    assert message in in_terminal(refusal.value.text)
     assert not (tmp_path / "league").exists()
 
 

@@ -5,6 +5,7 @@ import datetime
 from pathlib import Path
 
 from sim.importers.tables import read_season
+from sim.model.words import in_python
 
 CASES = Path(__file__).parent / "cases"
 POINTS = {"ALD": 10, "BRO": 21, "CIN": 11, "DUN": 11}
@@ -57,4 +58,4 @@ def text_of(table):
 
 
 def warned(season, words):
-    return any(words in sentence for sentence in season.warnings)
+    return any(words in in_python(sentence) for sentence in season.warnings)

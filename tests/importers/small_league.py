@@ -5,6 +5,7 @@ from collections import Counter, defaultdict
 from sim.files.setups import setup_for
 from sim.importers.tables import read_season
 from sim.model.league import League
+from sim.model.words import in_python
 
 SKATERS = """Player,Team,Pos,GP,G,A
 Ann Ash,OAK,C,10,12,5
@@ -32,7 +33,7 @@ def named(season, name):
 
 
 def said(season, words):
-    return any(words in sentence for sentence in season.summary)
+    return any(words in in_python(sentence) for sentence in season.summary)
 
 
 def assert_settings_suit(season):

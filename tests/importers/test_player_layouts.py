@@ -50,7 +50,7 @@ def test_a_header_is_checked_against_its_cells(tmp_path):
 )
 def test_an_unknown_header_is_pointed_out_and_can_be_named(tmp_path, ours, theirs, key):
     text = under(HEADER.replace(ours, theirs))
-    assert warned(with_texts(tmp_path, skaters=text), f"--column '{theirs}={key}'")
+    assert warned(with_texts(tmp_path, skaters=text), f"columns={ {theirs: key} }")
     assert_right(with_texts(tmp_path, skaters=text, columns={theirs: key}))
 
 
@@ -65,7 +65,7 @@ def test_other_statistics_raise_no_doubt(tmp_path):
 
 def test_the_user_has_the_last_word(tmp_path):
     foreign = under("Spelare,Lag,Pos,SM,M,A,PIM,Shots")
-    with pytest.raises(InputError, match=r"'Spelare', 'Lag', 'SM' and 'M' is that, say so with --column"):
+    with pytest.raises(InputError, match=r"'Spelare', 'Lag', 'SM' and 'M' is that, say so with columns="):
         with_texts(tmp_path, skaters=foreign)
     columns = {"Spelare": "name", "Lag": "team", "SM": "games played", "M": "goals"}
     assert_right(with_texts(tmp_path, skaters=foreign, columns=columns))
@@ -173,7 +173,7 @@ def test_the_schedule_settles_which_year_names_a_season(tmp_path, text, wanted):
 def test_with_no_dates_the_reading_of_a_year_is_told_and_can_be_changed(tmp_path):
     first = with_texts(tmp_path, "2024-25", skaters=years("2024", "2025"))
     assert_right(first)
-    assert said(first, "2024 is taken to be 2024-25. If that file names a season by its last year, add --column")
+    assert said(first, "2024 is taken to be 2024-25. If that file names a season by its last year, add columns=")
     assert_right(with_texts(tmp_path, "2024-25", {"Season": "last_year"}, skaters=years("2025", "2024")))
     assert with_texts(tmp_path, "2024-25", skaters=years("2025")).name == "League 2024-25"
 

@@ -90,7 +90,7 @@ def test_teams_are_matched_across_files(tmp_path, codes, others):
 
 
 def test_teams_that_cannot_be_matched_are_named(tmp_path):
-    with pytest.raises(InputError, match=r"goalies.csv: cannot match 'Acorns' .*unmatched: OAK.*--teams"):
+    with pytest.raises(InputError, match=r"goalies.csv: cannot match 'Acorns' .*unmatched: OAK.*`teams`"):
         read(tmp_path, goalies=GOALIES.replace("OAK", "Acorns"))
 
 

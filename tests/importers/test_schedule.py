@@ -80,7 +80,7 @@ def test_scores_of_another_date_or_season_are_no_records(tmp_path, games, goals)
 
 def test_a_schedule_of_several_seasons(tmp_path):
     text = schedule(REGULAR, year=2028) + schedule(REGULAR)
-    with pytest.raises(InputError, match="--season: 2028-29, 2030-31"):
+    with pytest.raises(InputError, match="`season`: 2028-29, 2030-31"):
         read_with(tmp_path, text)
     assert [game.date.year for game in read_with(tmp_path, text, season="2028-29").schedule] == [2028] * 12
 

@@ -167,7 +167,7 @@ def test_refusals(tmp_path, skaters, message):
 def test_several_seasons_need_a_choice(tmp_path):
     older = [f"20222023,{row.replace(',10,', ',8,')}" for row in ROWS]
     text = "\n".join([f"Season,{HEADER}", *older, *(f"2023-24,{row}" for row in ROWS)])
-    with pytest.raises(InputError, match="--season: 2022-23, 2023-24"):
+    with pytest.raises(InputError, match="`season`: 2022-23, 2023-24"):
         read(tmp_path, text)
     with pytest.raises(InputError, match="no season '1999-00'; it holds 2022-23, 2023-24"):
         read(tmp_path, text, season="1999-2000")
