@@ -121,7 +121,9 @@ def make_league(
     check_room(folder, overwrite, sources, house)  # again, as a card may have been edited meanwhile
     save_league(made, folder)
     trusting = option("trust_rules", True)
-    kept = [f"It was fitted under the house rule {file.path}, and keeps a copy: play it with {trusting}." for file in house]
+    kept = [
+        f"It was fitted under the house rule {file.path}, and keeps a copy: play it with {trusting}." for file in house
+    ]
     summary = (*real.summary, *maker.rates.estimates, _wrote(made, folder), *kept)
     return MadeLeague(folder, made.name, summary, made.notice)
 

@@ -1,28 +1,277 @@
-"""A league's own schedule.csv: reading and writing it."""
+"""Which rows of a schedule are games that count, the result of each, and a league's own schedule.csv."""
 
 import datetime
 import itertools
+import statistics
 import warnings
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from sim.files.game_columns import SCHEDULE_TABLE
-from sim.files.games import game_rows, read_games
+from sim.files.game_columns import (
+    GOALS,
+    MATCHUP,
+    SCHEDULE_TABLE,
+    SCORE,
+    Mark,
+    as_flag,
+    game_days,
+    in_regular_season,
+    marks_in,
+    names_another_stage,
+    sides_in_order,
+    warn_of_unread_columns,
+    with_unnamed_columns,
+)
 from sim.files.grid import as_csv
 from sim.files.headers import squeezed
-from sim.files.table import Notes, Table, read_table
-from sim.model.errors import Advice, Problems
+from sim.files.numbers import is_blank
+from sim.files.table import MAX_NAME, Notes, Table, read_table
+from sim.model.errors import Advice, InputError, Problems
 from sim.model.league import MAX_GAMES_A_TEAM, MAX_TEAMS, Fixture, Team
 from sim.model.schedule import games_by_team
-from sim.model.values import team_code
-from sim.model.words import counted
+from sim.model.values import Reader, or_blank, team_code, text, whole
+from sim.model.words import a_few, counted, shown
+
+MAX_KEPT_GOALS = 99
+_ANY_TEAM = text(MAX_NAME)
+_CALLED_OFF = {Mark.POSTPONED, Mark.CANCELLED}
+_BY_PERIODS = {4: {Mark.OT}, 5: {Mark.SO}}
+_SHORT_NOTE = 3  # words; a longer note may speak of overtime or the playoffs without being either
+_ENOUGH_GAMES = 20  # for one of them to have gone past regulation, and for each side to have won one
 
 LONG_BREAK = datetime.timedelta(90)
 
 _LEAGUE_SCHEDULE = replace(SCHEDULE_TABLE, ours=True)
 _OWN_HEADERS = {"visitor", "away", "awayteam", "home", "hometeam", "visitorgoals", "awaygoals", "homegoals"}
+
+
+def game_rows(table: Table, notes: Notes) -> Table:
+    """The games that may be of a regular season: no footers or notes, and none between teams still unknown."""
+    if "matchup" in table:
+        games = [bool(MATCHUP.fullmatch(cell)) for cell in table.texts("matchup")]
+    else:
+        games = [
+            not {squeezed(visitor), squeezed(home)} <= {"", "tbd", "tba"} and sum(map(bool, cells)) > 1
+            for visitor, home, (_, cells) in zip(table.texts("visitor"), table.texts("home"), table.rows, strict=True)
+        ]
+    return regular_rows(with_unnamed_columns(table.only(games)), notes)
+
+
+def regular_rows(table: Table, notes: Notes) -> Table:
+    """Without the rows that are marked as of the playoffs, the preseason or an all-star game."""
+    remarks = zip(*map(table.texts, ("notes", "status")), strict=True)
+    marked = (
+        any(len(cell.split()) <= _SHORT_NOTE and names_another_stage(cell) for cell in row if cell) for row in remarks
+    )
+    regular = [kept and not other for kept, other in zip(in_regular_season(table), marked, strict=True)]
+    if regular and not any(regular):
+        raise InputError(f"{table.path} has only playoff or exhibition rows; the regular season is needed")
+    if others := regular.count(False):
+        notes.say(f"Left out {counted(others, 'row')} of {table.path.name} marked as playoff or exhibition games.")
+    return table.only(regular)
+
+
+def read_games(table: Table, notes: Notes, team: Reader[str] = _ANY_TEAM, exact: bool = False) -> list[Fixture]:
+    """The games that were or will be played, in the file's order. In an `exact` table, 0-0 is always a score."""
+    as_written, table = table, _with_teams_and_goals(table, notes)
+    marks = _marks(table, notes)
+    table = _without_marks_in_scores(table, marks)
+    goals = or_blank(whole(0, MAX_KEPT_GOALS))
+    readers = {"visitor": team, "home": team, "visitor_goals": goals, "home_goals": goals}
+    columns = [table.column(name, reader) for name, reader in readers.items()]
+    games = [Fixture(**dict(zip(readers, row, strict=True))) for row in zip(*columns, strict=True)]
+    games = [_with_result(game, found) for game, found in zip(games, marks, strict=True)]
+    if not exact:
+        games = _with_level_shootouts_as_ties(games, table, notes)
+    scores = zip(table.texts("visitor_goals"), table.texts("home_goals"), strict=True)
+    for index, (game, score) in enumerate(zip(games, scores, strict=True)):
+        _check_game(table, index, game, score)
+    with Problems() as problems:
+        with problems.gathered():
+            table.check()
+        with problems.gathered():
+            days = game_days(table, notes, fill_down=not exact)
+    games = [replace(game, date=day) for game, day in zip(games, days, strict=True)]
+    if not exact:
+        games = _without_scores_to_come(games)
+    warn_of_unread_columns(as_written, notes, has_endings=any(game.ending for game in games))
+    _warn_of_no_endings(games, table, notes, exact)
+    return _without_called_off(games, marks, table, notes)
+
+
+def _with_teams_and_goals(table: Table, notes: Notes) -> Table:
+    """Splits cells such as "ALD at DUN" and "5 - 2"."""
+    if "matchup" in table:
+        pairs = [found for cell in table.texts("matchup") if (found := MATCHUP.fullmatch(cell))]
+        visitor_first = any(pair[2].lower() in ("@", "at") for pair in pairs)
+        sides = ["visitor", "home"] if visitor_first else ["home", "visitor"]
+        if not visitor_first:
+            notes.warn(f'In {table.path.name}, the team named first is taken to be at home. Write "A at B" if not.')
+        for side, place in zip(sides, (1, 3), strict=True):
+            table = table.with_cells(side, "matchup", (pair[place] for pair in pairs))
+    else:
+        sides = sides_in_order(table)
+    if "score" not in table or any(table.texts("home_goals")):
+        return table
+    scores = [SCORE.search(cell) for cell in table.texts("score")]
+    margins = [int(score[1]) - int(score[2]) for score in scores if score]
+    if len(margins) >= _ENOUGH_GAMES and min(margins) >= 0 < max(margins):
+        notes.warn(f"Column {table.label('score')} of {table.path.name} puts the winner first, so it is not used.")
+        return table
+    notes.say(f"The first number in {table.label('score')} is taken to be the {sides[0]} team's goals.")
+    for index, (cell, score) in enumerate(zip(table.texts("score"), scores, strict=True)):
+        if not score and any(map(str.isdigit, cell)) and not marks_in(cell):
+            table.fault(index, "score", f"{shown(cell)} is not a score such as 5-2; did a spreadsheet make it a date?")
+    for side, place in zip(sides, (1, 2), strict=True):
+        table = table.with_cells(f"{side}_goals", "score", (score[place] if score else "" for score in scores))
+    return table
+
+
+def _marks(table: Table, notes: Notes) -> list[set[Mark]]:
+    """What all of a row's columns say of its game."""
+    marks: list[set[Mark]] = [set() for _ in table.rows]
+    unknown = []
+    for key in table.columns:
+        for index, cell in enumerate(table.texts(key)):
+            found = set() if is_blank(cell) else _marks_of(key.split()[0], cell)
+            if found is not None:
+                marks[index] |= found
+            elif not key.startswith("status"):
+                table.fault(index, key, f"{shown(cell)} is not blank, OT or SO")
+            elif key == "status":  # and not a further column, which may also hold such things as "3rd"
+                unknown.append(shown(cell))
+    if unknown:
+        notes.warn(f"A status of {a_few(unknown)} in {table.path.name} is not understood; any score there stands.")
+    return marks
+
+
+def _marks_of(key: str, cell: str) -> set[Mark] | None:
+    """None for a cell that ought to say something and is not understood."""
+    flagged = {
+        "ending": Mark.OT,
+        "overtime": Mark.OT,
+        "shootout": Mark.SO,
+        "postponed": Mark.POSTPONED,
+        "cancelled": Mark.CANCELLED,
+    }
+    match key:
+        case "ending" if cell.upper() == "T":  # a tie
+            return set()
+        case _ if key in flagged and as_flag(cell) is not None:
+            return {flagged[key]} if as_flag(cell) else set()
+        case "ending" | "overtime" | "shootout" | "status":
+            return set(marks_in(cell)) or None
+        case "finished":
+            return set() if as_flag(cell) else {Mark.UNDER_WAY}
+        case "periods":
+            return _BY_PERIODS.get(len(SCORE.findall(cell)) or int(cell[0] if cell[0] in "45" else 3), set())
+        case "notes":
+            return set(marks_in(cell)) & (
+                {Mark.OT, Mark.SO, *_CALLED_OFF} if len(cell.split()) <= _SHORT_NOTE else _CALLED_OFF
+            )
+        case "score":  # as in 3-2 (1-0, 1-1, 0-1, 1-0)
+            by_period = _BY_PERIODS.get(len(SCORE.findall(cell)) - 1, set())
+            return set(marks_in(SCORE.sub(" ", cell))) | by_period
+        case "visitor_goals" | "home_goals":
+            return set(marks_in(cell))
+        case "date" | "time":
+            return set(marks_in(cell)) & _CALLED_OFF
+    return set()
+
+
+def _without_marks_in_scores(table: Table, marks: list[set[Mark]]) -> Table:
+    """Leaves 3 of "3 (OT)", and nothing of "PPD" or of the W and L of a forfeit."""
+
+    def number(cell: str, row: set[Mark]) -> str:
+        if (found := GOALS.fullmatch(cell)) and found[2] and (found[2] == "*" or marks_in(found[2])):
+            return found[1]
+        return "" if not found and (is_blank(cell) or marks_in(cell) or Mark.FORFEIT in row) else cell
+
+    for key in ("visitor_goals", "home_goals"):
+        if key in table:
+            table = table.with_cells(key, key, map(number, table.texts(key), marks))
+    return table
+
+
+def _with_result(game: Fixture, marks: set[Mark]) -> Fixture:
+    no_result = game.visitor_goals == game.home_goals == 0 and marks & {Mark.TO_COME, Mark.FORFEIT, *_CALLED_OFF}
+    if no_result or Mark.UNDER_WAY in marks:
+        return _unplayed(game)
+    return replace(game, ending="SO" if Mark.SO in marks else "OT" if Mark.OT in marks else "")
+
+
+def _unplayed(game: Fixture) -> Fixture:
+    return replace(game, visitor_goals=None, home_goals=None, ending="")
+
+
+def _with_level_shootouts_as_ties(games: list[Fixture], table: Table, notes: Notes) -> list[Fixture]:
+    level = [game.ending == "SO" and game.visitor_goals == game.home_goals is not None for game in games]
+    if any(level):
+        notes.warn(
+            f"{table.path.name} gives a level score to {counted(sum(level), 'shootout')}, read as ties. "
+            "If they had winners, add a goal to each winner's score."
+        )
+    return [replace(game, ending="") if tied else game for game, tied in zip(games, level, strict=True)]
+
+
+def _check_game(table: Table, index: int, game: Fixture, score: tuple[str, str]) -> None:
+    if game.home and game.home == game.visitor:
+        table.fault(index, "home", f"{shown(game.home)} is also the visitor; a team cannot play itself")
+    if any(score) and not all(score):
+        blank = "home_goals" if score[0] else "visitor_goals"
+        table.fault(index, blank, "a blank is half a score; give both teams' goals, or neither")
+    if game.home_goals is None or game.visitor_goals is None:
+        return
+    if game.ending == "SO" and abs(game.home_goals - game.visitor_goals) != 1:
+        advice = "the winner of a shootout adds one goal to a level score"
+        column = next((key for key in ("ending", "shootout", "status") if key in table), "")
+        table.fault(index, column, f"'SO' cannot end {game.visitor_goals}-{game.home_goals}; {advice}")
+
+
+def _without_scores_to_come(games: list[Fixture]) -> list[Fixture]:
+    """Some sources give games still to come as 0-0. Several in a row, at either end of the file, are no ties."""
+    blank = [game.home_goals is None or game.visitor_goals == game.home_goals == 0 for game in games]
+    newest_first = len(games) > 1 and games[0].date and games[-1].date and games[0].date > games[-1].date
+    to_come = list(itertools.takewhile(blank.__getitem__, range(len(games))[:: 1 if newest_first else -1]))
+    if sum(games[index].home_goals == 0 for index in to_come) < 2:
+        return games
+    return [_unplayed(game) if min(to_come) <= at <= max(to_come) else game for at, game in enumerate(games)]
+
+
+def _warn_of_no_endings(games: Sequence[Fixture], table: Table, notes: Notes, exact: bool) -> None:
+    margins = [abs(game.home_goals - (game.visitor_goals or 0)) for game in games if game.home_goals is not None]
+    if 0 in margins or 1 not in margins or any(game.ending for game in games):
+        return
+    if not table.columns.keys() & {"ending", "overtime"} or (len(margins) >= _ENOUGH_GAMES and not exact):
+        notes.warn(
+            f"No game in {table.path.name} is marked OT or SO, so all count as won in regulation and overtime losers "
+            "get no point. Add a column headed ending to mark them."
+        )
+
+
+def _without_called_off(games: list[Fixture], marks: list[set[Mark]], table: Table, notes: Notes) -> list[Fixture]:
+    """A postponed game stays, as one to come, only if both its teams would otherwise be a game short."""
+    off = [_CALLED_OFF & found if game.home_goals is None else set() for game, found in zip(games, marks, strict=True)]
+    played = games_by_team([game for game, why in zip(games, off, strict=True) if not why])
+    usual = max(statistics.multimode(played.values()), default=len(games))
+    kept, left_out = [], Counter[str]()
+    for game, why in zip(games, off, strict=True):
+        if why == {Mark.POSTPONED} and max(played[game.visitor], played[game.home]) < usual:
+            played.update((game.visitor, game.home))
+            notes.say(f"Postponed games that {table.path.name} does not list again stay as games to come.")
+        elif why:
+            left_out["cancelled game" if Mark.CANCELLED in why else "postponed game"] += 1
+            continue
+        kept.append(game)
+    if left_out:
+        notes.say(f"Left out {a_few(counted(number, what) for what, number in left_out.items())} of {table.path.name}.")
+    if blank := sum(
+        Mark.FORFEIT in found and game.home_goals is None for game, found in zip(games, marks, strict=True)
+    ):
+        notes.warn(f"{table.path.name} has {counted(blank, 'forfeit')} with no score, kept as unplayed. Give it one.")
+    return kept
 
 
 def end_of_regular_season(fixtures: list[Fixture], teams: int, games: int) -> int:

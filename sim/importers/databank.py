@@ -11,13 +11,12 @@ from sim.files.headers import ColumnChoices, Kind, Need, named_columns
 from sim.files.table import Notes, Table, read_table
 from sim.importers import nhl
 from sim.importers.checks import check_goals_agree, goals_by_team, typical_games
-from sim.importers.headers import GOALIE_TABLE, SKATER_TABLE
+from sim.importers.columns import GOALIE_TABLE, SKATER_TABLE
 from sim.importers.real import RealSeason
-from sim.importers.rosters import lineup_size, make_season, settle_positions
+from sim.importers.rosters import lineup_size, make_season, settle_positions, team_lines, without_repeats
 from sim.importers.schedule import regular_games, schedule_table
 from sim.importers.seasons import SeasonPicker, first_year, season_name
 from sim.importers.stat_lines import StatLine, goalie_lines, skater_lines
-from sim.importers.trades import team_lines, without_repeats
 from sim.model.errors import InputError
 from sim.model.league import Fixture, Team
 from sim.model.words import a_few, counted, one_of, option

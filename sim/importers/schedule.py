@@ -8,9 +8,8 @@ from dataclasses import replace
 from pathlib import Path
 
 from sim.files.game_columns import SCHEDULE_TABLE
-from sim.files.games import game_rows, read_games
 from sim.files.headers import ColumnChoices
-from sim.files.schedule import end_of_regular_season
+from sim.files.schedule import end_of_regular_season, game_rows, read_games
 from sim.files.table import Notes, Table, read_table, say_columns
 from sim.importers.teams import known_teams, match_teams
 from sim.model.errors import InputError

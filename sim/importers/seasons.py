@@ -170,7 +170,9 @@ class SeasonPicker:
         if not settled and label == str(year):
             reading += f" If that file names a season by its last year, add {column_option(header, 'last_year')}."
         elif not settled:
-            reading += f" If that file names a season by its first year, it is {option('season', season_name(year + 1))}."
+            reading += (
+                f" If that file names a season by its first year, it is {option('season', season_name(year + 1))}."
+            )
         self._notes.say(reading)
         return label
 

@@ -8,8 +8,8 @@ from sim.files.game_columns import as_flag
 from sim.files.headers import squeezed
 from sim.files.numbers import known_numbers, number_reader, time_reader
 from sim.files.table import MAX_NAME, Notes, Table, say_columns
-from sim.importers import player_columns
-from sim.importers.headers import ASSISTS, GOALS, GOALS_AGAINST, read_positions
+from sim.importers import columns as player_columns
+from sim.importers.columns import ASSISTS, GOALS, GOALS_AGAINST, read_positions
 from sim.model.errors import InputError, Problems
 from sim.model.league import MAX_GAMES_A_TEAM
 from sim.model.words import a_few, counted, shown

@@ -6,20 +6,19 @@ from dataclasses import replace
 from pathlib import Path
 
 from sim.files.game_columns import SCHEDULE_TABLE
-from sim.files.games import regular_rows
 from sim.files.headers import ColumnChoices
+from sim.files.schedule import regular_rows
 from sim.files.table import Notes, Table, read_table, say_columns
 from sim.importers import checks, nhl
 from sim.importers import nhl as eras
 from sim.importers.checks import check_goals_agree, goals_agree, goals_by_team, total, typical_games
-from sim.importers.headers import GOALIE_TABLE, SKATER_TABLE, TEAM_TABLE
+from sim.importers.columns import GOALIE_TABLE, SKATER_TABLE, TEAM_TABLE
 from sim.importers.real import RealSeason
-from sim.importers.rosters import FULL_LINEUP, lineup_size, make_season, settle_positions
+from sim.importers.rosters import FULL_LINEUP, lineup_size, make_season, settle_positions, team_lines, without_repeats
 from sim.importers.schedule import THREE_TWO_ONE, regular_games, schedule_table, team_records
 from sim.importers.seasons import SeasonPicker, first_year
 from sim.importers.stat_lines import StatLine, by_team, goalie_lines, skater_lines
 from sim.importers.teams import club_of, match_teams, read_teams, teams_named, with_nhl_divisions
-from sim.importers.trades import team_lines, without_repeats
 from sim.model.errors import InputError, Problems
 from sim.model.league import Fixture, Team
 from sim.model.words import a_few, option

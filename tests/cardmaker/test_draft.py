@@ -92,7 +92,7 @@ def test_rosters_that_cannot_be_write_nothing(source, tmp_path, rows, message):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ({"draft": 4}, "needs --from"),
+        ({"draft": 4}, "needs `from_leagues`"),
         ({"from_leagues": SAMPLE}, "either --rosters FILE or --draft N"),
         ({"from_leagues": SAMPLE, "draft": 1}, "--draft 1 is not a whole number from 2"),
         ({"from_leagues": SAMPLE, "draft": 40}, "needs 360 forwards"),

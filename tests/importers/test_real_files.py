@@ -7,7 +7,7 @@ import json
 import pytest
 
 from sim.files.table import Notes, read_table
-from sim.importers.headers import GOALIE_TABLE
+from sim.importers.columns import GOALIE_TABLE
 from sim.importers.stat_lines import goalie_lines
 from sim.importers.tables import read_season
 from sim.model.errors import InputError

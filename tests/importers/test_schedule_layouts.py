@@ -208,8 +208,8 @@ def test_utc_that_only_the_hours_give_away(tmp_path):
             "'Tore A'",
             {"Tore A": "away goals", "tore h": "home_goals"},
         ),
-        ("Date,Away,Home,Ergebnis,OT", "{0},{1},{3},{2}-{4},{5}", "'Ergebnis=score'", {"Ergebnis": "score"}),
-        ("Sold,Held,Away,Home,Score,OT", "{0},{0},{1},{3},{2}-{4},{5}", "'Held=date'", {"Held": "date"}),
+        ("Date,Away,Home,Ergebnis,OT", "{0},{1},{3},{2}-{4},{5}", "{'Ergebnis': 'score'}", {"Ergebnis": "score"}),
+        ("Sold,Held,Away,Home,Score,OT", "{0},{0},{1},{3},{2}-{4},{5}", "{'Held': 'date'}", {"Held": "date"}),
     ],
 )
 def test_a_column_that_looks_useful_is_pointed_out_and_can_be_named(tmp_path, header, row, warning, columns):
