@@ -12,158 +12,24 @@ import zipfile
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
-from html.parser import HTMLParser
 from pathlib import Path
 from typing import Any
 
 from sim.files.text import MAX_FILE_BYTES, Warn, decode, read_bytes, too_big
 from sim.model.errors import InputError
 
-_WIDEST_SPAN = 200
-
-Record = dict[str, str]
-_MOST_COLUMNS = 2000
-_SKATERS = ("forwards", "defensemen", "defencemen", "defense")  # lists that are parts of one table
-
 MAX_ROWS = 1_048_576  # as in a spreadsheet
 Grid = list[tuple[int, list[str]]]
+Rows = list[list[str]]
+Record = dict[str, Any]
 
+_WIDEST_SPAN, _MOST_COLUMNS = 200, 2000
+_SKATERS = ("forwards", "defensemen", "defencemen", "defense")  # lists that are parts of one table
 _ZIP = b"PK\x03\x04"
 # Quoted text, or a number with a decimal comma beside another separator.
 _ONE_CELL = re.compile(r'"[^"]*"|(?<=[;\t|]) ?-?\d{1,20},\d+%? ?(?=[;\t|]|$)|^-?\d+,\d+(?=[;\t|])', re.MULTILINE)
 # A spreadsheet takes text that starts like this for a formula, unless an apostrophe comes first.
 _FORMULA = re.compile(r"'*[=+\-@]")
-
-
-def html_tables(text: str) -> list[tuple[str, list[list[str]]]]:
-    """Each table's id and rows, the longest table first."""
-    parser = _Tables()
-    # Sports-Reference hides all but a page's first table in comments.
-    parser.feed(re.sub(r"<!--(?=\s*<(?:div|table))|<!\[", "", text))
-    parser.close()
-    return sorted(parser.tables, key=lambda table: -len(table[1]))
-
-
-class _Tables(HTMLParser):
-    def __init__(self) -> None:
-        super().__init__()
-        self.tables: list[tuple[str, list[list[str]]]] = []
-        self._open: list[list[list[str]]] = []  # tables may be nested
-        self._cell: int | None = None  # the place, in the last row, of the cell being read
-        self._tall: dict[int, int] = {}  # how many more rows the cell at each place covers
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        given = {name: value or "" for name, value in attrs}
-        if tag == "table":
-            self._open.append([])
-            self.tables.append((given.get("id") or f"table {len(self.tables) + 1}", self._open[-1]))
-            self._cell, self._tall = None, {}
-        elif tag == "tr" and self._open:
-            self._open[-1].append([])
-            self._cell = None
-        elif tag in ("td", "th") and self._open and self._open[-1]:
-            self._start_cell(self._open[-1], _span(given.get("colspan", "")), _span(given.get("rowspan", "")))
-        elif tag == "br":
-            self.handle_data(" ")
-
-    def _start_cell(self, rows: list[list[str]], wide: int, tall: int) -> None:
-        row = rows[-1]
-        while self._tall.get(len(row)):
-            self._tall[len(row)] -= 1
-            row.append("".join(rows[-2][len(row) : len(row) + 1]) if len(rows) > 1 else "")
-        self._cell = len(row)
-        self._tall |= dict.fromkeys(range(len(row), len(row) + wide), tall - 1)
-        row += [""] * wide
-
-    def handle_endtag(self, tag: str) -> None:
-        if tag in ("td", "th", "tr", "table"):
-            self._cell = None
-        if tag == "table" and self._open:
-            self._open.pop()
-
-    def handle_data(self, data: str) -> None:
-        if self._cell is not None and self.lasttag not in ("script", "style"):
-            self._open[-1][-1][self._cell] += re.sub(r"\s+", " ", data)
-
-
-def _span(written: str) -> int:
-    return min(max(int(written), 1), _WIDEST_SPAN) if re.fullmatch("[0-9]{1,4}", written) else 1
-
-
-def json_tables(text: str, path: Path | str) -> list[tuple[str, list[list[str]]]]:
-    """Each list of records by its name, as a header and rows, the longest first. The file may have a record a line."""
-    lists: dict[str, list[Record]] = defaultdict(list)
-    try:
-        try:
-            document = json.loads(text)
-        except json.JSONDecodeError as error:
-            if error.msg != "Extra data":
-                raise
-            document = [json.loads(line) for line in text.splitlines() if line.strip()]
-        _gather(document, "", {}, lists)
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} cannot be read as JSON: {error}") from None
-    tables = []
-    for name, records in sorted(lists.items(), key=lambda item: -len(item[1])):
-        labels = list(dict.fromkeys(label for record in records for label in record))[:_MOST_COLUMNS]
-        tables.append((name, [labels, *([record.get(label, "") for label in labels] for record in records)]))
-    return tables
-
-
-def _gather(value: Any, name: str, outer: Record, lists: dict[str, list[Record]]) -> None:
-    """Adds the records within a value to `lists`. Those of a list inside a record also get its `outer` fields."""
-    if records := _records(value):
-        for record in records:
-            fields = _fields(record)
-            lists[name].append(outer | fields)
-            # The games of a day share its date, and the players of a team its name.
-            prefix = name.rpartition(".")[2] or "team"
-            shared = {key if key in ("date", "season") else f"{prefix}.{key}": cell for key, cell in fields.items()}
-            _gather_within(record, name, outer | shared, lists)
-    elif isinstance(value, dict):
-        _gather_within(value, name, outer, lists)
-
-
-def _gather_within(value: dict[str, Any], name: str, outer: Record, lists: dict[str, list[Record]]) -> None:
-    for key, inner in value.items():
-        if isinstance(inner, dict | list):
-            _gather(inner, f"{name}.{'skaters' if key in _SKATERS else _cell(key)}".lstrip("."), outer, lists)
-
-
-def _records(value: Any) -> list[dict[str, Any]]:
-    """The records in a list, or in one of the other shapes that scripts and pandas save."""
-    if isinstance(value, list):
-        if value and all(isinstance(row, list) for row in value):  # a header, and then rows
-            return [dict(zip(map(_cell, value[0]), row, strict=False)) for row in value[1:]]
-        return [record for record in value if isinstance(record, dict)]
-    if not isinstance(value, dict) or len(value) < 2:
-        return []
-    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
-        return _records([value["columns"], *value["data"]]) or _records(value["data"])
-    if all(isinstance(inner, dict) and inner for inner in value.values()):
-        if all(key[-1:].isdigit() and len(inner) > 1 for key, inner in value.items()):  # records by their ids
-            return list(value.values())
-        if all(row.isdigit() for column in value.values() for row in column):  # columns, each by row number
-            return [{key: column.get(row) for key, column in value.items()} for row in next(iter(value.values()))]
-    return []
-
-
-def _fields(record: dict[str, Any], prefix: str = "") -> Record:
-    fields: Record = {}
-    for key, value in record.items():
-        if isinstance(value, dict) and "default" not in value:
-            fields |= _fields(value, f"{prefix}{key}.")
-        else:
-            fields[_cell(prefix + key)] = _cell(value)
-    return fields
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, dict):  # a name in several languages, or one of a list of teams
-        return _cell(value.get("default", value.get("abbrev", value.get("name"))))
-    if isinstance(value, list):
-        return ", ".join(filter(None, map(_cell, value)))
-    return "" if value is None else str(value).strip().encode(errors="replace").decode()
 
 
 def read_grids(path: Path | str, warn: Warn = warnings.warn) -> list[tuple[str, Grid]]:
@@ -176,15 +42,15 @@ def read_grids(path: Path | str, warn: Warn = warnings.warn) -> list[tuple[str, 
         return [(name, _numbered(rows)) for name, rows in _sheets(data, path)]
     text = decode(data, path, warn)
     if Path(path).suffix.lower() == ".json" or re.match(r"\s*(\{|\[\s*[{\[\]])", text):
-        return [(name, list(enumerate(rows))) for name, rows in json_tables(text, path)]  # records count from 1
+        return [(name, list(enumerate(rows))) for name, rows in _json_tables(text, path)]  # records count from 1
     if re.match(r"\s*<(!doctype|!--|\?xml|html|head|meta|style|body|div|table)", text, re.IGNORECASE):
-        if not (tables := [(name, _numbered(rows)) for name, rows in html_tables(text) if rows]):
+        if not (tables := [(name, _numbered(rows)) for name, rows in _html_tables(text)]):
             raise InputError(f"{path} is a web page or XML with no HTML table in it; save the table as CSV or xlsx")
         return tables
     return [("", _numbered(_csv_rows(text, path)))]
 
 
-def _numbered(rows: list[list[str]]) -> Grid:
+def _numbered(rows: Rows) -> Grid:
     grid = []
     for number, row in enumerate(rows, 1):
         cells = [cell.strip() for cell in row]
@@ -231,7 +97,7 @@ def _separator(text: str) -> str:
     return best if use(best)[1] else ","
 
 
-def _csv_rows(text: str, path: Path | str) -> list[list[str]]:
+def _csv_rows(text: str, path: Path | str) -> Rows:
     if text.count("\n") > MAX_ROWS:
         raise InputError(f"{path} is over the limit of {MAX_ROWS:,} rows")
     if declared := re.match(r'"?sep=([,;|\t])"?[,;]*(?=\n)', text, re.IGNORECASE):
@@ -243,7 +109,7 @@ def _csv_rows(text: str, path: Path | str) -> list[list[str]]:
     except csv.Error:
         pass
     # Some quote is out of place. That does no harm unless it swallows the rows after it.
-    rows: list[list[str]] = []
+    rows: Rows = []
     try:
         for row in csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True):
             if any("\n" in cell for cell in row):
@@ -258,7 +124,7 @@ def _csv_rows(text: str, path: Path | str) -> list[list[str]]:
     )
 
 
-def _sheets(data: bytes, path: Path | str) -> list[tuple[str, list[list[str]]]]:
+def _sheets(data: bytes, path: Path | str) -> list[tuple[str, Rows]]:
     """The visible sheets that hold anything."""
     import openpyxl
 
@@ -299,3 +165,111 @@ def _sheet_cell(cell: Any) -> str:
         case float():
             return f"{value:.15g}"
     return unicodedata.normalize("NFC", str(value))
+
+
+def _html_tables(text: str) -> list[tuple[str, Rows]]:
+    """Each table's id and rows, the longest table first."""
+    import pandas
+    from lxml import etree, html
+
+    # Sports-Reference hides all but a page's first table in comments.
+    page = html.document_fromstring(
+        ("<html>" + re.sub(r"<!--(?=\s*<(?:div|table))", "", text)).encode(), html.HTMLParser(encoding="utf-8")
+    )
+    etree.strip_elements(page, "script", with_tail=False)
+    etree.strip_tags(page, "thead", "tbody", "tfoot", "form")
+    for cell in list(page.iter("td", "th")):
+        # The header is found later, as in any file. A wide cell has its text once, as in a spreadsheet.
+        wide, tall = _span(cell.get("colspan", "")), str(_span(cell.get("rowspan", "")))
+        cell.tag = "td"
+        cell.attrib.update({"colspan": "1", "rowspan": tall})
+        for _ in range(wide - 1):
+            cell.addnext(page.makeelement("td", rowspan=tall))
+    tables = []
+    for number, table in enumerate(page.iter("table"), 1):
+        if any(cell.text_content().strip() for cell in table.iterfind("tr/td")):
+            source = io.StringIO(html.tostring(table, encoding="unicode", with_tail=False))
+            # With its link beside it, a cell stays text: 007 is not made 7.
+            frame = pandas.read_html(source, flavor="lxml", displayed_only=False, extract_links="body")[0]
+            rows = [[cell[0] if isinstance(cell, tuple) else "" for cell in row] for row in frame.to_numpy()]
+            tables.append((table.get("id") or f"table {number}", rows))
+    return sorted(tables, key=lambda table: -len(table[1]))
+
+
+def _span(written: str) -> int:
+    return min(max(int(written), 1), _WIDEST_SPAN) if re.fullmatch("[0-9]{1,4}", written) else 1
+
+
+def _json_tables(text: str, path: Path | str) -> list[tuple[str, Rows]]:
+    """Each list of records by its name, as a header and rows, the longest first. The file may have a record a line."""
+    import pandas
+
+    # Numbers stay as they are written, and a name in several languages is its default one.
+    parse = json.JSONDecoder(parse_int=str, parse_float=str, object_hook=lambda it: it.get("default", it)).decode
+    lists: dict[str, list[Record]] = defaultdict(list)
+    tables = []
+    try:
+        try:
+            document = parse(text)
+        except json.JSONDecodeError as error:
+            if error.msg != "Extra data":
+                raise
+            document = [parse(line) for line in text.split("\n") if line.strip()]
+        _gather(document, "", {}, lists)
+        for name, records in lists.items():
+            frame = pandas.json_normalize(records).iloc[:, :_MOST_COLUMNS]
+            tables.append(
+                (name, [list(map(_cell, row)) for row in (frame.columns, *frame.to_numpy(object, na_value=None))])
+            )
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} cannot be read as JSON: {error}") from None
+    return sorted(tables, key=lambda table: -len(table[1]))
+
+
+def _gather(value: Any, name: str, outer: Record, lists: dict[str, list[Record]]) -> None:
+    """Adds the records within a value to `lists`. Those of a list inside a record also get its `outer` fields."""
+    if records := _records(value):
+        for record in records:
+            lists[name].append(outer | record)
+            # The games of a day share its date, and the players of a team its name.
+            prefix = name.rpartition(".")[2] or "team"
+            shared = {
+                key if key in ("date", "season") else f"{prefix}.{key}": cell
+                for key, cell in record.items()
+                if not _records(cell)
+            }
+            _gather_within(record, name, outer | shared, lists)
+    elif isinstance(value, dict):
+        _gather_within(value, name, outer, lists)
+
+
+def _gather_within(value: Record, name: str, outer: Record, lists: dict[str, list[Record]]) -> None:
+    for key, inner in value.items():
+        if isinstance(inner, dict | list):
+            _gather(inner, f"{name}.{'skaters' if key in _SKATERS else _cell(key)}".lstrip("."), outer, lists)
+
+
+def _records(value: Any) -> list[Record]:
+    """The records in a list, or in one of the other shapes that scripts and pandas save."""
+    if isinstance(value, list):
+        if value and all(isinstance(row, list) for row in value):  # a header, and then rows
+            return [dict(zip(map(_cell, value[0]), row, strict=False)) for row in value[1:]]
+        return [record for record in value if isinstance(record, dict)]
+    if not isinstance(value, dict) or len(value) < 2:
+        return []
+    if isinstance(value.get("columns"), list) and isinstance(value.get("data"), list):
+        return _records([value["columns"], *value["data"]]) or _records(value["data"])
+    if all(isinstance(inner, dict) and inner for inner in value.values()):
+        if all(key[-1:].isdigit() and len(inner) > 1 for key, inner in value.items()):  # records by their ids
+            return list(value.values())
+        if all(row.isdigit() for column in value.values() for row in column):  # columns, each by row number
+            return [{key: column.get(row) for key, column in value.items()} for row in next(iter(value.values()))]
+    return []
+
+
+def _cell(value: Any) -> str:
+    if isinstance(value, dict):  # one of a list of teams
+        return _cell(value.get("abbrev", value.get("name")))
+    if isinstance(value, list):
+        return ", ".join(filter(None, map(_cell, value)))
+    return "" if value is None else str(value).strip().encode(errors="replace").decode()

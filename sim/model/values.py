@@ -18,6 +18,8 @@ Reader = Callable[[Any], T]
 _NUMBER = re.compile(r"[+-]?(\d{1,30}([.,]\d{0,30})?|[.,]\d{1,30})([eE][+-]?\d{1,3})?", re.ASCII)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]000")
 _DASHES = re.compile("[\u2010-\u2015\u2212_]")
+_YES, _NO = ("true", "t", "yes", "y", "on", "1", "x", "✓"), ("false", "f", "no", "n", "off", "0")
+_YES_OR_NO = dict.fromkeys(_YES, True) | dict.fromkeys(_NO, False)
 _STARS = {"✂✂": -1, "✂": -0.5, "blank": 0, "☆": 0.5, "★": 1, "☆☆": 1.5, "★★": 2, "★★☆": 2.5, "★★★": 3}
 STAR_SPELLINGS = {float(rating): spelling for spelling, rating in _STARS.items()}
 
@@ -68,11 +70,15 @@ def percentage(value: str) -> float:
     return float(number)
 
 
+def yes_or_no(value: Any) -> bool | None:
+    """None for a value that says neither, as a blank does."""
+    return _YES_OR_NO.get(str(value).strip().casefold().removesuffix(".0"))
+
+
 def flag(value: Any) -> bool:
-    word = str(value).strip().lower()
-    if word not in ("true", "yes", "on", "1", "false", "no", "off", "0"):
+    if (answer := yes_or_no(value)) is None:
         raise Unfit("is not true or false")
-    return word in ("true", "yes", "on", "1")
+    return answer
 
 
 def text(longest: int) -> Reader[str]:

@@ -10,6 +10,7 @@ from sim.model.values import read_dates
 from tests.files.leagues import rows_of
 
 
+@pytest.mark.filterwarnings("ignore:.*read as Windows-1252")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp1252", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize(("separator", "newline"), [(",", "\n"), (";", "\r\n"), ("\t", "\r"), ("|", "\n")])
 def test_a_table_reads_the_same_however_it_was_saved(tmp_path, encoding, separator, newline):
@@ -33,6 +34,19 @@ def test_a_workbook_reads_as_it_is_shown(tmp_path):
     book.active["C2"].number_format = "0.0%"
     book.save(tmp_path / "t.xlsx")
     assert read_grids(tmp_path / "t.xlsx")[0][1] == [(2, ["2026-01-15", "3", "78.5%", "", "Roy"])]
+
+
+def test_a_web_page_keeps_its_cells_as_they_are_written(write):
+    page = """<html><table id="goalies"><thead><tr><th colspan=3>Totals<tr><th>Name<th>G<th>G</thead>
+    <tr><td>René<br>Côté<td rowspan="2">007<td>1,5<tr><td>NA<td colspan="wide">.900<tr><td>Roy</table><table></table>"""
+    rows = [["Totals", "", ""], ["Name", "G", "G"], ["René Côté", "007", "1,5"], ["NA", "007", ".900"], ["Roy", "", ""]]
+    assert read_grids(write("t.html", page)) == [("goalies", list(enumerate(rows, 1)))]
+
+
+def test_json_is_flattened_and_its_numbers_stay_as_they_are_written(write):
+    text = '[{"id": 12345678901234567890, "name": {"default": "Roy", "fr": "Roi"}, "pp": {"g": 3}}, {"sv": 0.900}]'
+    rows = [["id", "name", "pp.g", "sv"], ["12345678901234567890", "Roy", "3", ""], ["", "", "", "0.900"]]
+    assert read_grids(write("t.json", text)) == [("", list(enumerate(rows)))]
 
 
 def test_text_that_looks_like_a_formula_stays_text_and_reads_back(tmp_path):
