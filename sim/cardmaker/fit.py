@@ -102,14 +102,15 @@ class CardMaker:
             return play_trial(league, first - seasons, seasons, pool or Pool(1), played)
 
         for number, (seasons, gain, ratings_too) in enumerate(ROUNDS):
-            league = self._league(levers)
+            league = self.league(levers)
             if number in _SIT_OUT_BEFORE and self._rules.shift_chart:
                 surprises.append(hidden_worth(self.rates, league, play))
                 levers.hidden_worth = np.mean(surprises, axis=0)
             adjust(levers, Gaps(self.rates, self._rules, league, play(league, seasons)), gain, ratings_too)
-        return self._league(levers)
+        return self.league(levers)
 
-    def _league(self, levers: Levers) -> League:
+    def league(self, levers: Levers) -> League:
+        """The cards and rules that these levers give."""
         league = self._writer.league(levers)
         if self._fits_empty_net:
             odds = {"odds": {"empty_net": round(levers.empty_net)}}
