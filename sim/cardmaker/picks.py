@@ -134,7 +134,7 @@ def _find(pick: Pick, finder: Finder[Prospect], tell: Callable[[str], None]) -> 
     typed, hints = pick.player, pick.source
     found = finder.find(typed)
     if not found and typed.endswith(")") and "(" in typed[1:]:
-        name, _, bracketed = typed[:-1].rpartition("(")
+        name, _, bracketed = typed[:-1].partition("(")
         typed, hints = name.strip(), f"{hints} {bracketed}"
         found = finder.find(typed)
     if not found:

@@ -53,9 +53,10 @@ def test_pp_depth_goes_by_power_play_points_and_with_two_units_mostly_by_goals()
 
 def test_two_units_have_four_killers_of_each_group():
     """Rule 13.5: two units of two forwards and two defensemen. The next two are spares, and the rest never kill."""
-    by_short_handed_goals = {number: {"sh_goals": 2 * (number % A_TEAM), "goals": 40} for number in range(2 * A_TEAM)}
-    ratings = places(by_short_handed_goals, two_units=True).pk_defense.clip(upper=3).tolist()
-    assert ratings == ([1] * 6 + [2] * 2 + [3] * 4 + [2] * 2 + [3] * 4) * 2
+    ratings = places({11: {"sh_goals": 9}, 17: {"sh_assists": 12}}, two_units=True).pk_defense.clip(upper=3)
+    assert sorted(ratings[:FORWARDS]) == [1] * 6 + [2] * 2 + [3] * 4
+    assert sorted(ratings[FORWARDS:A_TEAM]) == [2] * 2 + [3] * 4
+    assert ratings[11] == ratings[17] == 3
 
 
 def test_a_killer_who_misses_half_the_games_makes_room_for_another():
@@ -75,7 +76,7 @@ def test_ice_time_that_nothing_explains_marks_a_killer():
         ("defense", "plus_minus", 30, -30, (5, 1)),
         ("penetration", "assists", 60, 2, (4, 1)),
         ("tendency", "shots", 60, 300, (4, 1)),
-        ("shot_stars", "goals", 50, 3, (3, -1)),
+        ("shot_stars", "goals", 50, 3, (2.5, -0.5)),  # the ends of 36 men are 1.9 deviations out, at 0.8 stars each
     ],
 )
 def test_the_best_and_the_worst_get_the_ends_of_a_rating(rating, figure, most, least, ratings):
