@@ -129,7 +129,7 @@ def test_a_move_finds_him(folder, typed):
 
 @every_way
 def test_odds_find_him(folder, typed):
-    assert STAR in str(sim.odds(league=folder, shooter=typed, goalie="Oak, O."))
+    assert STAR in str(sim.odds(league=folder, shooter=typed, goalie=read_league(folder).goalies[0].name))
 
 
 @every_way

@@ -8,8 +8,17 @@ from sim.model.league import Team
 
 GAMES, FORWARDS, A_TEAM = 80, 12, 18
 SKATER = {
-    **{"games": GAMES, "minutes": 16 * GAMES, "goals": 12, "assists": 20, "shots": 120, "pim": 40, "plus_minus": 0},
-    **{"pp_goals": 2, "pp_assists": 4, "sh_goals": 1, "sh_assists": 0},
+    "games": GAMES,
+    "minutes": 16 * GAMES,
+    "goals": 12,
+    "assists": 20,
+    "shots": 120,
+    "pim": 40,
+    "plus_minus": 0,
+    "pp_goals": 2,
+    "pp_assists": 4,
+    "sh_goals": 1,
+    "sh_assists": 0,
 }
 GOALIE = {"games": 40, "starts": 40, "minutes": 2400, "shots_against": 1080, "goals_against": 108}
 
