@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test quick lint bench notebooks
+.PHONY: run test quick lint reference bench notebooks
 
 run: .venv/has-base
 	$(BIN)/hockeysim run configs/season.toml --overwrite
@@ -19,8 +19,11 @@ quick: .venv/has-dev
 lint: .venv/has-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/mypy sim
+	$(BIN)/mypy sim docs/make_reference --explicit-package-bases
 	$(BIN)/lint-imports --no-cache
+
+reference: .venv/has-base
+	$(BIN)/python -m docs.make_reference
 
 bench: .venv/has-base
 	$(BIN)/python -m benchmarks

@@ -12,6 +12,7 @@ from tests.analysis.examples import ODD_NAMES, RUNS
 from tests.places import PROJECT
 
 MANUAL = (PROJECT / "docs" / "results.md").read_text("utf-8")
+REFERENCE = (PROJECT / "docs" / "reference" / "tables.md").read_text("utf-8")
 
 
 def test_names_follow_their_ids_and_nulls_stay_null(example):
@@ -62,7 +63,7 @@ def test_a_run_shows_its_best_team_and_its_tables_in_a_notebook(example, name):
 
 @pytest.mark.parametrize("table", [*LEAGUE_TABLES, *TABLES])
 def test_the_manual_lists_each_tables_columns_in_order(example, table):
-    heading, section = re.search(rf"^### `{table}`(.*?)\n(.*?)(?:^##|\Z)", MANUAL, re.M | re.S).groups()
+    heading, section = re.search(rf"^## `{table}`(.*?)\n(.*?)(?:^##|\Z)", REFERENCE, re.M | re.S).groups()
     cells = re.findall(r"^\| (`.*?) \|", section, re.M)
     assert re.findall(r"`(\w+)`", " ".join(cells)) == list(getattr(example("one season"), table))
     if table in TABLES:
@@ -72,4 +73,4 @@ def test_the_manual_lists_each_tables_columns_in_order(example, table):
 
 @pytest.mark.parametrize("name", [name for name in analysis.__all__ if not name.startswith("plot_")])
 def test_the_manual_has_every_summary(name):
-    assert f"| `{name}(" in MANUAL
+    assert f"| `{name}` |" in MANUAL

@@ -36,7 +36,8 @@ def test_the_defaults_are_those_of_the_interface():
 
 
 def test_the_manual_lists_every_setting_with_its_default():
-    rows = dict(re.findall(r"^\| `([\w.]+)` \| (.*?) \|", (PROJECT / "docs/settings.md").read_text("utf-8"), re.M))
+    manual = (PROJECT / "docs/reference/settings.md").read_text("utf-8")
+    rows = dict(re.findall(r"^\| `([\w.]+)` \| (.*?) \|", manual, re.M))
     for name in setting_names(Settings):
         default = Settings()
         for part in name.split("."):

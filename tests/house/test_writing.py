@@ -272,7 +272,7 @@ def test_bad_settings(settings, message):
 
 
 def test_the_manual_has_every_point_and_everything_that_a_rule_sees():
-    manual = (PROJECT / "docs/house-rules.md").read_text(encoding="utf-8")
+    manual = (PROJECT / "docs/reference/rule-files.md").read_text(encoding="utf-8")
     names = [name for view in (Game, Team, Skater, Goalie) for name in facts(view) if name[0] != "_"]
     assert [name for name in names if f"`{name}`" not in manual] == []
     for name, hook in HOOKS.items():

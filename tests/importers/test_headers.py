@@ -5,7 +5,7 @@ from tests.places import PROJECT
 
 
 def test_the_manual_lists_every_header():
-    manual = (PROJECT / "docs/statistics-files.md").read_text(encoding="utf-8")
+    manual = (PROJECT / "docs/reference/headers.md").read_text(encoding="utf-8")
     tables = (columns.SKATERS, columns.GOALIES, SCHEDULE, columns.TEAMS)
     assert [key for table in tables for key, names in table.items() if f"| {names} |" not in manual] == []
 
