@@ -1,15 +1,16 @@
 """Moves each lever by the gap between a trial and the real season."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from sim.analysis.accuracy import FULL_SEASON, REGULAR_GAMES
 from sim.cardmaker.columns import GOALIE_ODDS, MOST_DANGER
 from sim.cardmaker.decks import DEFENSE_ASSISTS, FORWARD_ASSISTS
-from sim.cardmaker.levers import Levers, fair_passing
-from sim.cardmaker.rates import Rates
+from sim.cardmaker.levers import AVERAGE_DANGER, Levers, fair_passing
+from sim.cardmaker.rates import Rates, team_goals
 from sim.cardmaker.ratings import SHOOTOUT_CONVERSION
-from sim.cardmaker.trials import Trial
-from sim.cardmaker.value import balance_worth
+from sim.cardmaker.value import deserved_worth, likely_worth, mean_by
 from sim.model.codes import BEST_ASSIST
 from sim.model.league import League
 from sim.model.settings import Rules
@@ -23,6 +24,7 @@ _RANGES = {
     "inside_odds": (0.002, 0.6),
     "restraint": (0.02, 1),
     "for_plus_minus": (0.05, 1),
+    "passing": (0, MOST_DANGER),
     "fouls": (0, 7),
     "goalie_odds": (0.08, 0.7),
     "team_allows": (-0.35, 1.35),
@@ -48,6 +50,7 @@ _STEPS = {
     "for_plus_minus": 4,
 }
 
+_USUAL_MINUTES = 15  # one such game steadies the ice time of a man who hardly plays
 _MOST_STRETCH = 1.2  # a regular's rates make up for dressing this many times more or less often than he did
 # Of what a team total lacks, a regular takes this share of a newcomer's part. No total moves by more than the second.
 _REGULARS_GIVE, _MOST_GIVE = 0.5, 0.4
@@ -69,6 +72,8 @@ _REACH_A_GAME, _REACH_AN_ASSIST, _LEAST_REACH = 0.05, 0.1, 0.25
 _PLUS_MINUS_AIM, _AIM_BY_SHIFT_CHART = 0.87, 0.82
 _PLUS_MINUS_NOISE = 1.7  # the variance that a game adds to a skater's plus/minus
 _LOOSEST = 2  # under rule 2.4 linemates share all their shifts, and it takes this much to tell their plus/minus apart
+_FOR_LOOSENESS = -0.8  # what a looseness of 1 is worth, where passes with a danger of 1 more are worth 1
+_DEPTH_FORWARD, _DEPTH_DEFENSEMAN = 11, 5  # from these places among his team's scorers, he is a depth player
 _MOST_UNEARNED_PIM = 0.2  # the share of the league's minutes that may be left for those who never foul
 
 
@@ -79,6 +84,22 @@ def _ratio(wanted: np.ndarray | float, got: np.ndarray | float, cushion: float =
 
 def _move(levers: Levers, name: str, to: np.ndarray | float) -> None:
     setattr(levers, name, np.clip(to, *_RANGES[name]))
+
+
+@dataclass(frozen=True)
+class Trial:
+    """Means for a season."""
+
+    seasons: int
+    skaters: dict[str, np.ndarray]
+    goalies: dict[str, np.ndarray]
+    teams: dict[str, np.ndarray]
+    shootouts: dict[str, np.ndarray]
+
+    @property
+    def minutes(self) -> np.ndarray:
+        """Each skater's in a game."""
+        return (self.skaters["toi_s"] / 60 + _USUAL_MINUTES) / (self.skaters["games"] + 1)
 
 
 class Gaps:
@@ -188,7 +209,7 @@ def _checking(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> Non
     over = np.nan_to_num(over) / (games + 1)
     over -= (gaps.by_team(over * weight * games) / (gaps.by_team(weight * games) + _TINY))[gaps.team]
     if gaps.rules.shift_chart:
-        balance_worth(levers, gaps.rates, gaps.league, gaps.trial, weight * over, gain, ratings_too)
+        _balance_worth(levers, gaps, weight * over, gain, ratings_too)
         to_spare = _plus_minus_correlation(gaps) - _AIM_BY_SHIFT_CHART
         _move(levers, "for_plus_minus", levers.for_plus_minus - _STEPS["for_plus_minus"] * gain * to_spare)
     elif ratings_too:
@@ -196,6 +217,34 @@ def _checking(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> Non
         levers.looseness = np.clip(levers.looseness + gain * step, -_LOOSEST, _LOOSEST)
         to_spare = _plus_minus_correlation(gaps) - _PLUS_MINUS_AIM
         _move(levers, "restraint", levers.restraint * np.exp(_STEPS["restraint"] * gain * to_spare))
+
+
+def _balance_worth(levers: Levers, gaps: Gaps, too_many_pluses: np.ndarray, gain: float, ratings_too: bool) -> None:
+    """His checking and his passes bring his card's worth into line with his statistics.
+
+    This needs lines that mix: where three men share every shift, their passes only trade goals among them. Passes move
+    assists as well, so they are left alone once the ratings are.
+    """
+    rates, minutes = gaps.rates, gaps.trial.minutes
+    skaters, time = rates.skaters, gaps.got["games"] * minutes
+    weight = levers.for_plus_minus
+    lacking = deserved_worth(rates) - likely_worth(rates, gaps.league, minutes) - levers.hidden_worth
+    lacking = (lacking - weight * too_many_pluses) / np.sqrt(1 + weight) * 1000 / minutes / team_goals(rates)
+    # A team's goals are fitted, so what some of its men gain the others must lose. Its depth players give most.
+    lacking -= mean_by(lacking, time, skaters.defenseman)
+    points = (skaters.goals + skaters.assists) * skaters.trust**2
+    place = points.groupby([skaters.team_row, skaters.defenseman]).rank(ascending=False)
+    gives = (place / np.where(skaters.defenseman, _DEPTH_DEFENSEMAN, _DEPTH_FORWARD)).clip(upper=1) ** 2
+    lacking -= gives * mean_by(lacking, time, skaters.team_row) / mean_by(gives, time, skaters.team_row).clip(lower=0.1)
+
+    def moved(lever: np.ndarray, for_one: float, usual: float) -> np.ndarray:
+        """Each lever takes half of the gap. A team's mean is held, or one that has run out of range would drift."""
+        drift = mean_by(lever, time, skaters.team_row) - usual
+        return lever + gain * (lacking / 2 / for_one - drift).to_numpy()
+
+    levers.looseness = np.clip(moved(levers.looseness, _FOR_LOOSENESS, 0), -1, 1)
+    if ratings_too:
+        _move(levers, "passing", moved(levers.passing, 1, AVERAGE_DANGER))
 
 
 def _plus_minus_correlation(gaps: Gaps) -> float:

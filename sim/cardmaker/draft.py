@@ -16,7 +16,7 @@ from sim.model.league import MAX_PLAYERS_A_TEAM, MAX_TEAMS, Goalie, League, Skat
 from sim.model.names import words_of
 from sim.model.rosters import FEWEST, group_of
 from sim.model.values import Unfit, whole
-from sim.model.words import shown
+from sim.model.words import option, shown
 from sim.runs.pool import Pool, progress_bar
 from sim.studies.worth import WorthStudy
 
@@ -123,7 +123,7 @@ def draft_league(
     try:
         teams = whole(2, MAX_TEAMS)(picked_by)
     except Unfit as fault:
-        raise InputError(f"--draft {shown(picked_by)} {fault}") from None
+        raise InputError(f"{option('draft')} {shown(picked_by)} {fault}") from None
     size = roster_size(teams, men, first)
     worth: dict[Prospect, float] = {}
     for league in leagues.values():

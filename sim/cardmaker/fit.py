@@ -1,25 +1,28 @@
 """Makes a league from a real season: writes cards, plays them, adjusts them, and again."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from sim.cardmaker import value
-from sim.cardmaker.adjustments import Gaps, adjust
+from sim.cardmaker.adjustments import Gaps, Trial, adjust
 from sim.cardmaker.decks import made_charts
-from sim.cardmaker.levers import Levers, first_guess
-from sim.cardmaker.rates import real_rates
+from sim.cardmaker.levers import CardWriter, Levers, first_guess
+from sim.cardmaker.rates import Rates, real_rates
 from sim.cardmaker.ratings import goalie_cards, roles, skater_cards
-from sim.cardmaker.trials import Trial, play_trial
-from sim.cardmaker.writer import CardWriter
+from sim.cardmaker.value import likely_worth
 from sim.files.config import merged
 from sim.files.setups import setup_for
 from sim.importers.real import RealSeason
+from sim.kernel.simulator import Tables
+from sim.model import codes
 from sim.model.charts import merge_charts
 from sim.model.house import House
 from sim.model.league import Charts, League
+from sim.model.setup import Setup
+from sim.runs.jobs import jobs_for
 from sim.runs.pool import Pool
 
 # Each round: the seasons to play, the share of each gap to close, and whether ratings may move as well as columns.
@@ -35,6 +38,18 @@ ROUNDS = (
     (240, 0.3, False),
 )
 _SIT_OUT_BEFORE = (9, 13)  # by these rounds the cards have nearly settled, and ratings may still move
+# Sitting cards out shows the worth that their valuation missed.
+_FORWARDS, _DEFENSEMEN = 7, 3  # of each team
+_TURNS = _FORWARDS + _DEFENSEMEN
+_SEASONS_WITHOUT, _SEASONS_WITH_ALL = 160, 320
+_SIT_OUT_SEASONS = _TURNS * _SEASONS_WITHOUT + _SEASONS_WITH_ALL
+_NOT_LUCK = 0.9  # the share of a surprise that is taken to be real
+
+_BLOCK = 8  # seasons to a call of the kernel
+_TABLES = ("games", "attempts", "skater_seasons", "goalie_seasons")
+# The seed is one that nobody is likely to run with, so a replay never meets the dice that the cards were fitted on.
+_SETTINGS = {"seed": 7_046_029_254_386_353_131, "season": {"playoffs": "none", "best_of": 1, "keep_results": False}}
+_SKATER_FIGURES = ("games", "goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals", "toi_s")
 
 
 class CardMaker:
@@ -73,7 +88,7 @@ class CardMaker:
         self._fits_point_cards = bool(in_force.play_for_the_point and in_force.dump_in and self.rates.past_regulation)
         self._fits_point_cards &= "play_for_the_point_cards" not in in_force.model_fields_set
         self.seasons = (
-            sum(seasons for seasons, _, _ in ROUNDS) + len(_SIT_OUT_BEFORE) * value.SEASONS * in_force.shift_chart
+            sum(seasons for seasons, _, _ in ROUNDS) + len(_SIT_OUT_BEFORE) * _SIT_OUT_SEASONS * in_force.shift_chart
         )
 
     def fit(self, played: Callable[[int], None] = lambda seasons: None, pool: Pool | None = None) -> League:
@@ -87,14 +102,15 @@ class CardMaker:
             return play_trial(league, first - seasons, seasons, pool or Pool(1), played)
 
         for number, (seasons, gain, ratings_too) in enumerate(ROUNDS):
-            league = self._league(levers)
+            league = self.league(levers)
             if number in _SIT_OUT_BEFORE and self._rules.shift_chart:
-                surprises.append(value.hidden_worth(self.rates, league, play))
+                surprises.append(hidden_worth(self.rates, league, play))
                 levers.hidden_worth = np.mean(surprises, axis=0)
             adjust(levers, Gaps(self.rates, self._rules, league, play(league, seasons)), gain, ratings_too)
-        return self._league(levers)
+        return self.league(levers)
 
-    def _league(self, levers: Levers) -> League:
+    def league(self, levers: Levers) -> League:
+        """The cards and rules that these levers give."""
         league = self._writer.league(levers)
         if self._fits_empty_net:
             odds = {"odds": {"empty_net": round(levers.empty_net)}}
@@ -103,3 +119,74 @@ class CardMaker:
             fitted = {"rules": {"play_for_the_point_cards": round(levers.point_cards)}}
             league = replace(league, settings=merged([league.settings, fitted]))
         return league
+
+
+def play_trial(league: League, first: int, seasons: int, pool: Pool, played: Callable[[int], None]) -> Trial:
+    """Only whole numbers are added up, so the result is the same on any number of threads."""
+    jobs = jobs_for(setup_for(league, _SETTINGS), range(first, first + seasons), _TABLES, size=_BLOCK)
+    blocks = []
+    for job, sums in pool.play(jobs, _sums):
+        blocks.append(sums)
+        played(len(job.part.seasons))
+    return Trial(seasons, *(_means(table, seasons) for table in zip(*blocks, strict=True)))
+
+
+def _means(blocks: Sequence[dict[str, np.ndarray]], seasons: int) -> dict[str, np.ndarray]:
+    return {name: np.sum([sums[name] for sums in blocks], axis=0) / seasons for name in blocks[0]}
+
+
+def _sums(setup: Setup, tables: Tables) -> list[dict[str, np.ndarray]]:
+    teams, seasons = len(setup.league.teams), len(tables["goalie_seasons"]["season"]) // len(setup.league.goalies)
+
+    def by_card(table: str, names: tuple[str, ...]) -> dict[str, np.ndarray]:
+        return {name: tables[table][name].reshape(seasons, -1).sum(axis=0) for name in names}
+
+    games = tables["games"]
+
+    def by_team(home: np.ndarray | None, visitor: np.ndarray | None) -> np.ndarray:
+        return np.bincount(games["home"], home, teams) + np.bincount(games["visitor"], visitor, teams)
+
+    home, visitor, shootout = games["home_goals"], games["visitor_goals"], games["ending"] == codes.SHOOTOUT
+    scored = tables["attempts"]["goal"][tables["attempts"]["kind"] == codes.IN_SHOOTOUT]
+    return [
+        by_card("skater_seasons", _SKATER_FIGURES),
+        by_card("goalie_seasons", ("shots_against", "goals_against")),
+        {
+            "games": by_team(None, None),
+            "goals_against": by_team(visitor - (shootout & (visitor > home)), home - (shootout & (home > visitor))),
+            "goal_difference": by_team(home - visitor, visitor - home),
+            "past_regulation": by_team(*[games["ending"] != codes.REGULATION] * 2),
+            "power_plays": by_team(games["home_pp_chances"], games["visitor_pp_chances"]),
+        },
+        {"attempts": np.array(len(scored)), "goals": scored.sum()},
+    ]
+
+
+def hidden_worth(rates: Rates, league: League, play: Callable[[League, int], Trial]) -> np.ndarray:
+    """Goals a game for each skater, and 0 for those who are not tried."""
+    skaters, turns = rates.skaters, _turns(rates, league)
+    with_all = play(league, _SEASONS_WITH_ALL)
+    games = np.maximum(with_all.skaters["games"], 1)
+    surprise = -games * likely_worth(rates, league, with_all.minutes).where(turns.notna())
+    for turn in range(_TURNS):
+        sits = turns == turn
+        cards = (replace(card, sits_out=True) if out else card for card, out in zip(league.skaters, sits, strict=True))
+        without = play(replace(league, skaters=tuple(cards)), _SEASONS_WITHOUT)
+        fall = with_all.teams["goal_difference"] - without.teams["goal_difference"]
+        surprise[sits] += fall[skaters.team_row[sits]] * (1 - 1 / len(fall))  # his team does not meet itself
+    # The other teams lack a man too, so only differences show.
+    return (_NOT_LUCK * (surprise - surprise.groupby(turns).transform("mean")) / games).fillna(0).to_numpy()
+
+
+def _turns(rates: Rates, league: League) -> pd.Series:
+    """When each sits, or NaN. Teams go in different orders, so that every turn has both stars and lesser men."""
+    skaters = rates.skaters
+    group = [skaters.team_row, skaters.defenseman]
+    spared = skaters.groupby(group).games.transform("size") > np.where(
+        skaters.defenseman, league.defensemen, league.forwards
+    )
+    all_season = pd.Series([card.first_game is None and card.last_game is None for card in league.skaters])
+    merit = ((skaters.goals + skaters.assists) * skaters.games).where(all_season & spared)
+    place = merit.groupby(group).rank(method="first", ascending=False) - 1
+    place = place.where(place < np.where(skaters.defenseman, _DEFENSEMEN, _FORWARDS))
+    return (place + _FORWARDS * skaters.defenseman + skaters.team_row) % _TURNS

@@ -13,9 +13,9 @@ from sim.files.setups import setup_for
 from sim.kernel.packing.rosters import injury_rating
 from sim.model.errors import InputError, Problems
 from sim.model.league import Goalie, League, Skater
-from sim.model.names import by_likeness, meant, spelled_alike, words_of
+from sim.model.names import Finder, words_of
 from sim.model.rosters import FEWEST, as_one_card, group_of
-from sim.model.words import one_of, shown
+from sim.model.words import one_of, option, shown
 
 HEADINGS = {
     "team": ("team", "teamname", "club", "owner", "manager", "gm", "draftedby"),
@@ -111,8 +111,8 @@ SPARE_FORWARDS, SPARE_DEFENSEMEN, GOALIES = 2, 1, 2
 
 
 def as_picked(picks: Sequence[Pick], pool: Sequence[Prospect], tell: Callable[[str], None]) -> Rosters:
-    """`tell` hears of each misspelt name that was taken for the nearest one."""
-    names = {man: man.card.name for man in pool}
+    """`tell` hears of each slip in typing that was mended."""
+    finder = Finder({man: man.card.name for man in pool})
     rosters: Rosters = {}
     spellings: dict[str, str] = {}
     taken: dict[Prospect, Pick] = {}
@@ -120,23 +120,25 @@ def as_picked(picks: Sequence[Pick], pool: Sequence[Prospect], tell: Callable[[s
         for pick in picks:
             team = spellings.setdefault("".join(pick.team.casefold().split()), pick.team)
             with problems.gathered():
-                man = _find(pick, names, tell)
+                man = _find(pick, finder, tell)
                 if man in taken:
                     first = f"{taken[man].team} has him already ({taken[man].where})"
-                    raise InputError(f"{pick.where}: {names[man]} is taken twice; {first}")
+                    raise InputError(f"{pick.where}: {man.card.name} is taken twice; {first}")
                 taken[man] = pick
                 rosters.setdefault(team, []).append(man)
     return rosters
 
 
-def _find(pick: Pick, names: Mapping[Prospect, str], tell: Callable[[str], None]) -> Prospect:
+def _find(pick: Pick, finder: Finder[Prospect], tell: Callable[[str], None]) -> Prospect:
     """Words in brackets after a name, or in a column of their own, say which of several men is meant."""
     typed, hints = pick.player, pick.source
-    if typed not in names.values() and (bracketed := re.fullmatch(r"(.+?)\s*\((.*)\)", typed)):
-        typed, hints = bracketed[1], f"{hints} {bracketed[2]}"
-    found = meant(typed, names)
+    found = finder.find(typed)
+    if not found and typed.endswith(")") and "(" in typed[1:]:
+        name, _, bracketed = typed[:-1].partition("(")
+        typed, hints = name.strip(), f"{hints} {bracketed}"
+        found = finder.find(typed)
     if not found:
-        near = by_likeness(typed, names)[0][1]
+        (near,) = finder.nearest(typed)
         raise InputError(f"{pick.where}: nobody is called {shown(typed)}; the nearest name is {near.told_apart}")
     asked = set(words_of(hints.replace(",", " ")))
     fitting = [man for man in found if asked <= _words_for(man)]
@@ -144,8 +146,8 @@ def _find(pick: Pick, names: Mapping[Prospect, str], tell: Callable[[str], None]
         what = "could be" if fitting else f"with {shown(hints.strip())} fits nobody; there is"
         choices = one_of(man.told_apart for man in (fitting or found)[:6])
         raise InputError(f"{pick.where}: {shown(typed)} {what} {choices}; write it as one of those")
-    if not spelled_alike(typed, {fitting[0]: names[fitting[0]]}):
-        tell(f"{pick.where}: took {shown(typed)} for {names[fitting[0]]}")
+    if finder.is_guess(typed, fitting[0]):
+        tell(f"{pick.where}: took {shown(typed)} for {fitting[0].card.name}")
     return fitting[0]
 
 
@@ -163,7 +165,8 @@ def roster_size(teams: int, pool: Sequence[Prospect], league: League) -> dict[st
     there_are = Counter(group_of(man.card) for man in pool)
     for group, fewest in FEWEST.items():
         if there_are[group] < teams * fewest:
-            raise InputError(f"--draft {teams} needs {teams * fewest} {group}, and there are only {there_are[group]}")
+            needs = f"{option('draft', teams)} needs {teams * fewest} {group}"
+            raise InputError(f"{needs}, and there are only {there_are[group]}")
     return {group: min(count, there_are[group] // teams) for group, count in (wanted | {"goalies": GOALIES}).items()}
 
 

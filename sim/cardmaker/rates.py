@@ -227,6 +227,11 @@ def _goalie_rates(goalies: pd.DataFrame, shots_a_game: float, real: RealSeason) 
     return rates
 
 
+def team_goals(rates: Rates) -> float:
+    """For a team and game."""
+    return max((rates.skaters.goals * rates.skaters.games).sum() / rates.teams.games.sum(), 1)
+
+
 def z_score(score: pd.Series, games: pd.Series, regular: int = REGULAR_GAMES) -> pd.Series:
     """Each score's rank among the regulars', in standard deviations from the median regular."""
     regulars = np.sort(score[games >= min(regular, games.max() / 2)])

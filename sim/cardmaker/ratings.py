@@ -142,9 +142,8 @@ def _point_men(skaters: pd.DataFrame, pp_points: pd.Series) -> np.ndarray:
 def goalie_cards(real: RealSeason, rates: Rates) -> list[Goalie]:
     """Cards with a blank column."""
     goalies = rates.goalies
-    saving = z_score(-goalies.goals_a_shot, goalies.games, REGULAR_GOALIE_GAMES) - _FOR_SHOOTOUT_SAVES * _shootout_edge(
-        goalies, _STEADY_GOALIE
-    )
+    saving = z_score(-goalies.goals_a_shot, goalies.games, REGULAR_GOALIE_GAMES)
+    saving -= _FOR_SHOOTOUT_SAVES * _shootout_edge(goalies, _STEADY_GOALIE)
     stars = _stars(z_score(saving, goalies.games, REGULAR_GOALIE_GAMES), *_SHOT_SAVE)
     cards = []
     for goalie, share, save_stars in zip(real.goalies, goalies.share, stars, strict=True):
@@ -169,9 +168,8 @@ def roles(rates: Rates, rules: Rules, charts: Charts) -> pd.DataFrame:
     points = skaters.goals + skaters.assists
     minutes = (skaters.minutes / skaters.games).where(skaters.games > 0)
     found = pd.DataFrame({"depth": _depth_by_points(skaters, points, minutes)})
-    merit = _MINUTES_A_POINT * points * _USUAL_MINUTES / minutes.clip(
-        lower=_USUAL_MINUTES / 2
-    ) + _MINUTES_FOR_PLUS_MINUS * beside_teammates(skaters)
+    merit = _MINUTES_A_POINT * points * _USUAL_MINUTES / minutes.clip(lower=_USUAL_MINUTES / 2)
+    merit += _MINUTES_FOR_PLUS_MINUS * beside_teammates(skaters)
     merit -= _MINUTES_OFF_FOR_DOUBT * (1 - skaters.trust)
     if rules.two_units:
         helping = _PP_ASSIST * (skaters.pp_assists + _PP_DEPTH_FOR_POINTS * points)

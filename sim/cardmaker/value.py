@@ -1,23 +1,17 @@
-"""Brings what each card is worth into line with what its player's statistics say, under the shift chart (13.4).
+"""What a card is worth under the shift chart (13.4), and what its player's statistics say that it should be.
 
-Fitting a card's goals settles much of its worth, partly by accident: a man with poor linemates gets a potent card. His
-passes and his checking make up the difference. This needs lines that mix. Where three men share every shift, their
-passes only trade goals among them.
-
-It misses who takes a man's place on the power play or at centre, and how well his linemates suit him.
+Fitting a card's goals settles much of its worth, partly by accident: a man with poor linemates gets a potent card.
+This valuation misses who takes a man's place on the power play or at centre, and how well his linemates suit him.
 """
 
-from collections.abc import Callable, Mapping
-from dataclasses import replace
+from collections.abc import Mapping
 from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from sim.cardmaker.columns import D20, DANGER, GOALIE_ODDS, MOST_DANGER, ROLLS, WAYS
-from sim.cardmaker.levers import AVERAGE_DANGER, Levers, team_goals
-from sim.cardmaker.rates import Rates
-from sim.cardmaker.trials import Trial
+from sim.cardmaker.columns import D20, DANGER, GOALIE_ODDS, ROLLS, WAYS
+from sim.cardmaker.rates import Rates, team_goals
 from sim.model.league import Column, League, Skater
 
 # He deserves this many goals for a point, and for a plus once this share of his team's is taken off.
@@ -39,15 +33,6 @@ _AN_OFFENSE_POINT = -0.25  # it brings him chances that would otherwise go to a 
 
 _FOURTH_LINE_MINUTES, _THIRD_PAIR_MINUTES = 10, 14
 _STEADY_GAMES = 10  # of his own, among those of the men below him, who may be few
-
-_FOR_LOOSENESS = -0.8  # what a looseness of 1 is worth, where passes with a danger of 1 more are worth 1
-_DEPTH_FORWARD, _DEPTH_DEFENSEMAN = 11, 5  # from these places among his team's scorers, he is a depth player
-
-_FORWARDS, _DEFENSEMEN = 7, 3  # of each team
-_TURNS = _FORWARDS + _DEFENSEMEN
-_SEASONS_WITHOUT, _SEASONS_WITH_ALL = 160, 320
-SEASONS = _TURNS * _SEASONS_WITHOUT + _SEASONS_WITH_ALL
-_NOT_LUCK = 0.9  # the share of a surprise that is taken to be real
 
 
 def deserved_worth(rates: Rates) -> pd.Series:
@@ -102,58 +87,3 @@ def _odds(column: Column) -> list[tuple[str, float]]:
     """Each row's result without its split, and the odds of rolling it and making the split."""
     parts = (result.partition(" 1-") for result in column)
     return [(name, ways / ROLLS * int(split or D20) / D20) for ways, (name, _, split) in zip(WAYS, parts, strict=True)]
-
-
-def balance_worth(
-    levers: Levers, rates: Rates, league: League, trial: Trial, too_many_pluses: np.ndarray, gain: float, passes: bool
-) -> None:
-    """Passes move assists as well, so they are left alone once the ratings are."""
-    skaters, time = rates.skaters, trial.skaters["games"] * trial.minutes
-    weight = levers.for_plus_minus
-    lacking = deserved_worth(rates) - likely_worth(rates, league, trial.minutes) - levers.hidden_worth
-    lacking = (lacking - weight * too_many_pluses) / np.sqrt(1 + weight) * 1000 / trial.minutes / team_goals(rates)
-    # A team's goals are fitted, so what some of its men gain the others must lose. Its depth players give most.
-    lacking -= mean_by(lacking, time, skaters.defenseman)
-    points = (skaters.goals + skaters.assists) * skaters.trust**2
-    place = points.groupby([skaters.team_row, skaters.defenseman]).rank(ascending=False)
-    gives = (place / np.where(skaters.defenseman, _DEPTH_DEFENSEMAN, _DEPTH_FORWARD)).clip(upper=1) ** 2
-    lacking -= gives * mean_by(lacking, time, skaters.team_row) / mean_by(gives, time, skaters.team_row).clip(lower=0.1)
-
-    def moved(lever: np.ndarray, for_one: float, usual: float) -> np.ndarray:
-        """Each lever takes half of the gap. A team's mean is held, or one that has run out of range would drift."""
-        drift = mean_by(lever, time, skaters.team_row) - usual
-        return lever + gain * (lacking / 2 / for_one - drift).to_numpy()
-
-    levers.looseness = np.clip(moved(levers.looseness, _FOR_LOOSENESS, 0), -1, 1)
-    if passes:
-        levers.passing = np.clip(moved(levers.passing, 1, AVERAGE_DANGER), 0, MOST_DANGER)
-
-
-def hidden_worth(rates: Rates, league: League, play: Callable[[League, int], Trial]) -> np.ndarray:
-    """Goals a game for each skater, and 0 for those who are not tried."""
-    skaters, turns = rates.skaters, _turns(rates, league)
-    with_all = play(league, _SEASONS_WITH_ALL)
-    games = np.maximum(with_all.skaters["games"], 1)
-    surprise = -games * likely_worth(rates, league, with_all.minutes).where(turns.notna())
-    for turn in range(_TURNS):
-        sits = turns == turn
-        cards = (replace(card, sits_out=True) if out else card for card, out in zip(league.skaters, sits, strict=True))
-        without = play(replace(league, skaters=tuple(cards)), _SEASONS_WITHOUT)
-        fall = with_all.teams["goal_difference"] - without.teams["goal_difference"]
-        surprise[sits] += fall[skaters.team_row[sits]] * (1 - 1 / len(fall))  # his team does not meet itself
-    # The other teams lack a man too, so only differences show.
-    return (_NOT_LUCK * (surprise - surprise.groupby(turns).transform("mean")) / games).fillna(0).to_numpy()
-
-
-def _turns(rates: Rates, league: League) -> pd.Series:
-    """When each sits, or NaN. Teams go in different orders, so that every turn has both stars and lesser men."""
-    skaters = rates.skaters
-    group = [skaters.team_row, skaters.defenseman]
-    spared = skaters.groupby(group).games.transform("size") > np.where(
-        skaters.defenseman, league.defensemen, league.forwards
-    )
-    all_season = pd.Series([card.first_game is None and card.last_game is None for card in league.skaters])
-    merit = ((skaters.goals + skaters.assists) * skaters.games).where(all_season & spared)
-    place = merit.groupby(group).rank(method="first", ascending=False) - 1
-    place = place.where(place < np.where(skaters.defenseman, _DEFENSEMEN, _FORWARDS))
-    return (place + _FORWARDS * skaters.defenseman + skaters.team_row) % _TURNS

@@ -1,6 +1,5 @@
 """What a team needs to dress a lineup, and trades and benchings, which leave every `player_id` as it is."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
@@ -16,10 +15,12 @@ from sim.model.league import (
     League,
     Skater,
     Team,
+    once_for_the_same_tuples,
 )
+from sim.model.names import Finder
 from sim.model.settings import Move, Rules, Settings
 from sim.model.values import Unfit, team_code
-from sim.model.words import nearest, shown
+from sim.model.words import a_few, shown
 
 FEWEST = {"forwards": MIN_FORWARDS, "defensemen": MIN_DEFENSEMEN, "goalies": 1}
 
@@ -91,23 +92,21 @@ def apply_moves(league: League, settings: Settings) -> tuple[League, list[str]]:
 def find_cards(league: League, who: str, where: str) -> list[int]:
     """The `player_id` of each card of the one man that a `person` or a name means."""
     players = league.players
-    persons = {player.person for player in players if player.person == who}
-    persons = persons or {player.person for player in players if player.name == who}
-    persons = persons or {p.person for p in players if _folded(who) in (_folded(p.name), _folded(p.person))}
-    if len(persons) == 1:
-        return [card for card, player in enumerate(players) if player.person in persons]
-    if persons:
-        fits = ", ".join(f"{shown(p.person)} ({p.name}, {p.team})" for p in players if p.person in persons)
-        raise InputError(f"{where} = {shown(who)} fits {len(persons)} players; give one's person: {fits}")
-    teams = {player.name: player.team for player in players}
-    near = [name for name in teams if _folded(who) in _folded(name)][:5] or nearest(who, teams, 3, cutoff=0)
-    listed = ", ".join(f"{name} ({teams[name]})" for name in near)
-    raise InputError(f"{where} = {shown(who)} is nobody in this league; the nearest are {listed}")
+    finder = _finder(league.skaters, league.goalies)
+    men = {players[card].person: players[card] for card in finder.find(who)}
+    if len(men) == 1:
+        return [card for card, player in enumerate(players) if player.person in men]
+    if men:
+        fits = a_few(f"{shown(man.person)} ({man.name}, {man.team})" for man in men.values())
+        raise InputError(f"{where} = {shown(who)} fits {len(men)} players; give one's person: {fits}")
+    near = a_few(f"{players[card].name} ({players[card].team})" for card in finder.nearest(who, 3))
+    raise InputError(f"{where} = {shown(who)} is nobody in this league; the nearest are {near}")
 
 
-def _folded(name: str) -> str:
-    """Without case or accents."""
-    return "".join(char for char in unicodedata.normalize("NFKD", name.casefold()) if not unicodedata.combining(char))
+@once_for_the_same_tuples
+def _finder(skaters: tuple[Skater, ...], goalies: tuple[Goalie, ...]) -> Finder[int]:
+    cards = list(enumerate(skaters + goalies))
+    return Finder({card: man.name for card, man in cards}, {card: man.person for card, man in cards})
 
 
 def _workload(player: Card) -> float:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from difflib import get_close_matches
 from os import PathLike
 
 # Unicode keeps these three for a program's own use, so no file has them.
@@ -87,8 +86,12 @@ def one_of(choices: Iterable[object]) -> str:
 
 def nearest(word: str, choices: Iterable[str], count: int = 1, cutoff: float = 0.6) -> list[str]:
     """The choices most like a word, whatever their letter case."""
-    by_folded = {choice.casefold(): choice for choice in choices}
-    return [by_folded[near] for near in get_close_matches(word[:100].casefold(), by_folded, count, cutoff)]
+    from rapidfuzz import fuzz, process  # slow to load, and seldom needed
+
+    near = process.extract(
+        word[:100], list(dict.fromkeys(choices)), scorer=fuzz.ratio, processor=str.casefold, limit=count
+    )
+    return [choice for choice, likeness, _ in near if round(likeness / 100, 6) >= cutoff]
 
 
 def did_you_mean(word: str, choices: Iterable[str]) -> str:

@@ -7,7 +7,7 @@ from sim.model import codes
 from sim.model.codes import CARD_SECONDS, PERIOD_SECONDS, SIDES
 from sim.model.house import LARGEST_COUNT
 from sim.model.league import MAX_GAMES_A_TEAM
-from sim.model.names import meant
+from sim.model.names import Finder
 from sim.model.values import whole
 from sim.model.words import counted
 from sim.season import forms
@@ -41,7 +41,7 @@ class Events:
         goal = {"team": team, **self._moment(row)}
         for key, card in zip(("scorer", "assist1", "assist2"), [scorer, *helpers, None, None], strict=False):
             goal |= self._named(key, card)
-        if meant(row.text("goalie"), {0: EMPTY_NET}) or row.text("goalie").upper() == "EN":
+        if Finder({0: EMPTY_NET}).find(row.text("goalie")) or row.text("goalie").upper() == "EN":
             goal["goalie_id"] = None
         elif team and (beaten := self._player(row, "goalie", self.goalies, self.opponent[team])) is not None:
             goal["goalie_id"] = beaten

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from sim.model.league import Goalie
-from sim.model.names import by_likeness, meant, spelled_alike, words_of
+from sim.model.names import Finder, words_of
 from sim.model.rosters import FEWEST, group_of
 from sim.model.values import team_code
 from sim.model.words import counted, one_of, shown
@@ -15,11 +15,12 @@ FIGURES = ("shots", "plus_minus", "goals", "assists", "pim", "toi", "shots_again
 
 
 class Names:
-    """It forgives spelling, and keeps a note of each name that it had to guess."""
+    """It forgives a slip in typing, and keeps a note of each name that it had to guess."""
 
     def __init__(self, game: Upcoming) -> None:
         self.players, self.labels = game.setup.league.players, game.labels()
         self.team_code = team_code({bench.team.team: bench.team.name for bench in game.benches})
+        self._finder = Finder({card: player.name for card, player in enumerate(self.players)}, self.labels)
         self.guesses: dict[str, str] = {}
 
     def who(self, row: Row, key: str, team: str | None = None) -> int | None:
@@ -33,7 +34,7 @@ class Names:
             if number:
                 row.fault(key, f"player {shown(number)} is not with {self._teams(among)}")
             return None
-        found = self._find(typed, among)
+        found = self._finder.find(typed, among)
         if len(found) == 1:
             if words_of(typed) not in (words_of(among[found[0]]), words_of(self.players[found[0]].name)):
                 self.guesses[typed] = among[found[0]]
@@ -41,17 +42,9 @@ class Names:
         if found:
             row.fault(key, f"{shown(typed)} could be {one_of(among[card] for card in found)}")
         else:
-            near = among[by_likeness(typed, among)[0][1]]
+            near = among[self._finder.nearest(typed, among=among)[0]]
             row.fault(key, f"{shown(typed)} is not with {self._teams(among)} for this game; the nearest name is {near}")
         return None
-
-    def _find(self, typed: str, among: dict[int, str]) -> list[int]:
-        names = {card: self.players[card].name for card in among}
-        if found := [card for card in among if among[card] == typed] or spelled_alike(typed, names):
-            return found
-        # The true name of a man who is elsewhere is no misspelling.
-        elsewhere = spelled_alike(typed, {card: player.name for card, player in enumerate(self.players)})
-        return [] if elsewhere else spelled_alike(typed, among) or meant(typed, names)
 
     def _teams(self, among: dict[int, str]) -> str:
         return one_of(dict.fromkeys(self.players[card].team for card in among))

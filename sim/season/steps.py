@@ -15,10 +15,9 @@ from sim.kernel.builds import check_house_rules
 from sim.kernel.ongoing import Ongoing
 from sim.model.errors import InputError, a_path, whole_number
 from sim.model.league import MAX_PLAYERS_A_TEAM
-from sim.model.names import by_likeness, meant
-from sim.model.rosters import find_team, find_teams
+from sim.model.rosters import find_cards, find_team, find_teams
 from sim.model.values import Unfit, whole
-from sim.model.words import counted, one_of, shown
+from sim.model.words import counted, shown
 from sim.pages.report import tables
 from sim.pages.written import Written
 from sim.runs.claims import refuse_part_of_a_run
@@ -40,19 +39,12 @@ MOST_TIMES = 100_000
 def checked_move(season: Ongoing, player: str, to: str, depth: int | None) -> tuple[Entry, str]:
     """The step, and a sentence that tells it."""
     league = season.setup.league
-    names, teams = {card.person: card.name for card in league.players}, {c.person: c.team for c in league.players}
-    found = [player] if player in names else meant(player, names)
-    if len(found) > 1:
-        fits = one_of(f"{shown(person)} ({names[person]}, {teams[person]})" for person in found[:8])
-        raise InputError(f"{shown(player)} fits {len(found)} players; give one of {fits}")
-    if not found:
-        near = by_likeness(player, names)[0][1]
-        raise InputError(f"{shown(player)} is nobody in this league; the nearest is {names[near]} ({teams[near]})")
+    man = league.players[find_cards(league, player, "the player")[0]]
     try:
         depth = None if depth is None else whole(1, MAX_PLAYERS_A_TEAM)(depth)
     except Unfit as fault:
         raise InputError(f"--depth {shown(depth)} {fault}") from None
-    person, name = found[0], names[found[0]]
+    person, name = man.person, man.name
     sits = to == "out" or (to.lower() == "out" and to not in season.codes)
     team = "out" if sits else find_team(league, to, "--to").team
     now = next(

@@ -72,6 +72,16 @@ def test_a_goalie_has_his_odds_and_can_tire(goal, split, loose):
     assert odds(column, "FACEOFF*") == pytest.approx(3 / 36)
 
 
+@pytest.mark.parametrize(("size", "ways"), [(1, 1), (2, 2), (6, 6), (2.01, 2), (2.1, 3), (0.5, 1), (0.02, 0)])
+def test_a_split_takes_no_more_rows_than_it_needs(size, ways):
+    """Less than half of one face of the d20 is not worth a row."""
+    column = columns.Draft()
+    column.write_split("GOAL", size)
+    made = column.finished(["X"])
+    assert odds(made, "X") == pytest.approx(1 - ways / 36)
+    assert odds(made, "GOAL") == pytest.approx(size / 36, abs=ways / 40 / 36 or 1 / 40 / 36)
+
+
 def test_more_danger_gives_better_passes():
     passing = [columns.passing_column(danger, ("ANY", "C")) for danger in (0, 0.5, 1, 2.3)]
     for column in passing:

@@ -94,7 +94,7 @@ def test_rosters_that_cannot_be_write_nothing(source, tmp_path, rows, message):
     [
         ({"draft": 4}, "needs `from_leagues`"),
         ({"from_leagues": SAMPLE}, "either `rosters` or `draft`"),
-        ({"from_leagues": SAMPLE, "draft": 1}, "--draft 1 is not a whole number from 2"),
+        ({"from_leagues": SAMPLE, "draft": 1}, "`draft` 1 is not a whole number from 2"),
         ({"from_leagues": SAMPLE, "draft": 40}, "needs 360 forwards"),
         ({"from_leagues": SAMPLE, "draft": 4, "rosters": "a.csv"}, "`draft` cannot be used with `rosters`"),
     ],

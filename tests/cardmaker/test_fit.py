@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sim.cardmaker.fit import CardMaker
-from sim.cardmaker.invented import invented_season
+from sim.cardmaker.levers import first_guess
 from sim.cardmaker.rates import real_rates
 from sim.files.league import read_league, write_league
 from sim.files.setups import setup_for
@@ -14,16 +14,15 @@ from sim.kernel.packing.league import pack
 from sim.kernel.simulator import Simulator
 from sim.model.errors import InputError
 from sim.runs.pool import Pool
+from tests.cardmaker.seasons import two_teams
 from tests.importers.small_league import read
 
 SHORT = {"season": {"games": 20}}
 
 
-def two_teams():
-    whole = invented_season()
-    codes = [team.team for team in whole.teams[:2]]
-    skaters, goalies = (tuple(p for p in group if p.team in codes) for group in (whole.skaters, whole.goalies))
-    return replace(whole, teams=whole.teams[:2], skaters=skaters, goalies=goalies, settings={})
+def unfitted(maker):
+    """The first set of cards, which has all that the fit leaves alone."""
+    return maker.league(first_guess(maker.rates, False))
 
 
 def with_newcomer(season, **figures):
@@ -79,13 +78,13 @@ def test_a_short_stay_leans_on_the_whole_season_and_is_no_injury():
     stay = {"team": season.teams[1].team, "first_game": 79, "last_game": None, "games": 4, "goals": 0}
     season = with_newcomer(season, person=star.person, **stay)
     assert 0.35 < real_rates(season).skaters.goals.iloc[-1] < 0.5
-    card = CardMaker(season, SHORT).fit().skaters[-1]
+    card = unfitted(CardMaker(season, SHORT)).skaters[-1]
     assert (card.games, card.first_game, card.injury) == (4, 79, "AAA")
 
 
 def test_given_rules_and_charts_come_over_the_seasons_own():
     season = replace(two_teams(), settings={"rules": {"overtime_cards": 0, "shootout": "none"}})
-    league = CardMaker(season, SHORT | {"rules": {"overtime_cards": 15}}, {"odds": {"empty_net": 3}}).fit()
+    league = unfitted(CardMaker(season, SHORT | {"rules": {"overtime_cards": 15}}, {"odds": {"empty_net": 3}}))
     assert league.settings["rules"] == {"overtime_cards": 15, "shootout": "none"}
     assert league.charts["odds"]["empty_net"] == 3 and "action_deck" in league.charts
 

@@ -11,7 +11,8 @@ from sim.files.setups import read_league_settings, setup_for
 from sim.kernel.simulator import Simulator
 from sim.model import codes
 from sim.model.league import Fixture
-from tests.cardmaker.test_fit import two_teams
+from tests.cardmaker.seasons import two_teams
+from tests.cardmaker.test_fit import unfitted
 from tests.places import PROJECT
 
 MODERN, _ = read_league_settings(PROJECT / "configs" / "modern.toml")
@@ -94,5 +95,5 @@ def test_the_best_scorer_is_worth_what_his_statistics_say(league, rows):
 
 def test_numbers_that_the_user_gave_are_not_fitted(season):
     rules = {"rules": MODERN["rules"] | {"play_for_the_point_cards": 1}}
-    league = CardMaker(season, rules, {"odds": {"empty_net": 3}}).fit()
+    league = unfitted(CardMaker(season, rules, {"odds": {"empty_net": 3}}))
     assert (league.settings["rules"]["play_for_the_point_cards"], league.charts["odds"]["empty_net"]) == (1, 3)

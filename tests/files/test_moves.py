@@ -45,7 +45,7 @@ def test_a_man_with_two_cards_sits_or_moves_whole():
 @pytest.mark.parametrize(
     ("moves", "message"),
     [
-        ([{"player": "T0 Startr", "to": "T1"}], r"nobody in this league; the nearest are T0 Starter \(T0\)"),
+        ([{"player": "T0 Stopper", "to": "T1"}], r"nobody in this league; the nearest are T0 Starter \(T0\)"),
         ([{"player": "Aho", "to": "T1"}], "fits 2 players; give one's person: 'T0:Rémi T0 F1'"),
         ([{"player": "T0 Starter", "to": "T9"}], r"moves\[1\].to = 'T9' is not"),
         ([{"player": "T0 Starter", "to": "T1", "depth": 1}], "goalies rank by start_pct"),

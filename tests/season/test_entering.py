@@ -9,7 +9,6 @@ import openpyxl
 import pytest
 
 import sim
-from sim.model.names import meant
 from sim.season.books import read_books
 from sim.season.entry import read_scoresheet
 from sim.season.upcoming import upcoming
@@ -227,21 +226,3 @@ def test_a_workbook_that_has_been_written_on_is_not_replaced(season, filled, tmp
     shutil.copy(filled(**SCORE), tmp_path / "game-0001.xlsx")
     with pytest.raises(sim.InputError, match="--overwrite"):
         sim.season.sheet(season, out=tmp_path)
-
-
-@pytest.mark.parametrize(
-    ("typed", "found"),
-    [
-        ("pastrnak", [0]),
-        ("Pastrňák, David", [0]),
-        ("Davd Pasternak", [0]),
-        ("Hughes", [1, 2]),
-        ("q. hughes", [2]),
-        ("nugent hopkins", [3]),
-        ("Wayne Gretzky", []),
-    ],
-)
-def test_names_as_people_type_them(typed, found):
-    assert (
-        meant(typed, dict(enumerate(["David Pastrňák", "Jack Hughes", "Quinn Hughes", "Ryan Nugent-Hopkins"]))) == found
-    )

@@ -86,7 +86,11 @@ def test_a_man_sits_until_he_is_brought_back(season):
 
 @pytest.mark.parametrize(
     ("player", "to", "message"),
-    [("Nobody Atall", "BAY", "the nearest is"), (0, "XYZ", "--to 'XYZ' is not a team"), (0, "ASH", "with ASH already")],
+    [
+        ("Nobody Atall", "BAY", "the nearest are"),
+        (0, "XYZ", "--to 'XYZ' is not a team"),
+        (0, "ASH", "with ASH already"),
+    ],
 )
 def test_a_move_that_cannot_be_changes_nothing(season, player, to, message):
     before = contents(season)
