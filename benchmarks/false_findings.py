@@ -8,7 +8,7 @@ import pandas as pd
 
 from sim.analysis.counts import COLUMNS, count_seasons, ratios_of
 from sim.analysis.metrics import metrics_for
-from sim.files.setups import read_setup
+from sim.files.config import read_setup
 from sim.kernel.simulator import Simulator
 from sim.model.setup import Setup
 from sim.studies.comparison.changes import changes_in

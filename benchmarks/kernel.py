@@ -12,7 +12,7 @@ from functools import partial
 from sim.kernel.simulator import Simulator
 
 try:
-    from sim.files.setups import read_setup
+    from sim.files.config import read_setup
     from sim.model.tables import TABLES
     from sim.studies.intervals import COLUMNS, season_ratios
 except ImportError:

@@ -1,14 +1,17 @@
 from . import analysis, house, season
-from .api.loading import load
-from .api.searching import sweep, tune
-from .api.showing import export, init, print_cards, replay, report
 from .cardmaker.league import make_league
 from .model.errors import InputError
 from .replays.loaded_dice import try_rules
+from .replays.scoresheet import replay
+from .reports import export, load, report
+from .reports.cards import print_cards
 from .runs.runner import run
-from .studies.comparison.comparison import compare
+from .starter import init
+from .studies.comparison import compare
 from .studies.odds import odds
 from .studies.series import series
+from .studies.sweep import sweep
+from .studies.tuning import tune
 from .studies.validation import validate
 from .studies.worth import worth
 

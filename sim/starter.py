@@ -1,14 +1,28 @@
-"""The files that `init` gives a new user to edit."""
+"""`sim.init`: the files that a new user is given to edit."""
 
 import re
 from pathlib import Path
 
 import tomli_w
 
+from sim.display.results import Written
 from sim.files.charts import DATA, full_charts
 from sim.files.league import BUILTIN, read_league
 from sim.files.writer import write_files
-from sim.model.errors import Problems
+from sim.model.errors import Problems, a_path
+
+
+def init(folder: Path | str) -> Written:
+    """Writes starter configs, and a copy of the built-in league with every chart, ready to edit."""
+    path = a_path("folder", folder)
+    names = write_starter_files(path)
+    configs = ", ".join(name for name in names if "/" not in name)
+    said = (
+        f"Wrote to {path}:\n  {configs}\n"
+        "  league/, with the teams and cards (for a spreadsheet), and every chart and deck in charts.toml\n"
+        "The configs play that league, so what you change there changes the game."
+    )
+    return Written(path, [path / name for name in names], said)
 
 
 def write_starter_files(folder: Path) -> list[str]:

@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from sim.files.config import Config
+
 PROJECT = Path(__file__).parent.parent
 # Real statistics and the independent checks are kept beside the project, as they are not ours to publish.
 SHARED = PROJECT.parent / "shared"
@@ -17,3 +19,7 @@ COMMAND = [sys.executable, "-m", "sim"]
 def hockeysim(*args, **options):
     """Runs the command as a user would."""
     return subprocess.run([*COMMAND, *map(str, args)], capture_output=True, encoding="utf-8", timeout=300, **options)
+
+
+def read_variants(config=None, settings=None):
+    return Config(config, {"settings": settings}, "results/compare").variants()

@@ -8,10 +8,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.display.blocks import (
+    UNKNOWN,
+    Column,
+    columns_of,
+)
 from sim.model import codes
 from sim.model.errors import InputError
 from sim.model.league import League, Player, Team
-from sim.runs.results import Run, Scan, Seasons, goals_in_play, ratio
+from sim.runs.results import Results, Scan, Seasons, goals_in_play, ratio
 
 # Each figure's name and limit. The limits of the games' figures are about two standard errors of an NHL season.
 SHAPE = {
@@ -135,17 +140,17 @@ _PLUS_MINUS_BESIDE_WORTH = Figure(FIGURES["skater_plus_minus"].name, "r", 0.8, 0
 _POWER_PLAYS_UNKNOWN = Figure(FIGURES["power_plays"].name, "level", (2.8, 3.2), None)
 
 
-def has_real_statistics(results: Run) -> bool:
+def has_real_statistics(results: Results) -> bool:
     return any("goals" in skater.real for skater in results.setup.league.skaters)
 
 
-def accuracy(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
+def accuracy(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
     """A row for each figure that the real statistics have: `key`, `figure`, the `real` and `simulated` means, the
     `measure` of the gap and its `value`, the card maker's limits `low` and `high`, and whether it is `within` them."""
     return Replayed(results, seasons).table()
 
 
-def real_against_simulated(results: Run, who: str = "skaters", *, seasons: Seasons = None) -> pd.DataFrame:
+def real_against_simulated(results: Results, who: str = "skaters", *, seasons: Seasons = None) -> pd.DataFrame:
     """A row for each card of the "skaters" or "goalies", or for the "teams": mean figures beside `real_` ones."""
     if who not in ("skaters", "goalies", "teams"):
         raise InputError(f'who = {who!r} is not "skaters", "goalies" or "teams"')
@@ -155,7 +160,7 @@ def real_against_simulated(results: Run, who: str = "skaters", *, seasons: Seaso
 class Replayed:
     """Mean seasons, scaled to the number of games that each team's real statistics cover."""
 
-    def __init__(self, results: Run, seasons: Seasons = None) -> None:
+    def __init__(self, results: Results, seasons: Seasons = None) -> None:
         self._scan = scan = Scan(results, seasons)
         if not has_real_statistics(results):
             raise InputError(
@@ -338,3 +343,12 @@ def in_words(row: Any) -> tuple[str, str, str, str]:
         "level": ("", f"{row.low:g} to {row.high:g}"),
     }[row.measure]
     return real, simulated, gap, limit
+
+
+def against_limits(table: pd.DataFrame, judged: bool = True) -> list[Column]:
+    """From `Replayed.table` or `Replayed.shape`. The limits are left out unless it is `judged`."""
+    rows = [
+        (row.figure, *(text or UNKNOWN for text in in_words(row)), "yes" if row.within else "NO")
+        for row in table.itertuples()
+    ]
+    return columns_of(("Figure", "Real", "Simulated", "Gap", "Limit", "Met"), rows)[: None if judged else -2]

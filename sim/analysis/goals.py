@@ -9,12 +9,21 @@ import pandas as pd
 
 from sim.analysis import metrics as nhl
 from sim.analysis.counts import FEWER_COLUMNS, count_seasons, ratios_of, stored_rows
-from sim.analysis.metrics import METRICS
+from sim.analysis.metrics import METRICS, SEASONS
+from sim.analysis.players import leaders
+from sim.display.blocks import (
+    Block,
+    Heading,
+    Table,
+    columns_of,
+    words,
+)
 from sim.model.codes import CARD_SECONDS, NULL, PERIOD_SECONDS, REGULATION, SHOTS, STRENGTHS
 from sim.model.errors import InputError, check_choice
 from sim.model.tables import Columns, where
 from sim.runs.claims import holds_a_season
-from sim.runs.results import Run, Scan, Seasons, goals_in_play, ratio
+from sim.runs.results import Results, Scan, Seasons, goals_in_play, ratio
+from sim.runs.standings import means, ranges
 
 SPLITS = ("period", "minute", "strength", "shot", "team", "venue", "score_state")
 ONE_TEAM = {"team", "venue", "score_state"}  # split by any of these, a rate is one team's and not both teams'
@@ -28,7 +37,7 @@ STATES = ("fresh", "fatigued")
 MEASURES = ("team_goals", "total_goals", "margin")
 
 
-def goal_rates(results: Run, by: str | Sequence[str] | None = None, *, seasons: Seasons = None) -> pd.DataFrame:
+def goal_rates(results: Results, by: str | Sequence[str] | None = None, *, seasons: Seasons = None) -> pd.DataFrame:
     """Goals, `per_game` and `per_60` minutes: in all, or split by a key or a list of keys.
 
     The keys are "period", "minute", "strength", "shot", "team", "venue" (home or away) and "score_state" (the scoring
@@ -173,7 +182,7 @@ def _state(lead: np.ndarray) -> np.ndarray:
     return lead.clip(-WIDEST_LEAD, WIDEST_LEAD) + WIDEST_LEAD
 
 
-def fatigue_rates(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
+def fatigue_rates(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
     """Shots, goals and goals `per_shot` on fresh and on fatigued goalies, by their state before each shot.
 
     Weak goalies tire most often, so `if_fresh` gives the goals per shot had each met those shots at his own fresh rate.
@@ -193,7 +202,7 @@ def fatigue_rates(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
     return pd.DataFrame({"goalie": STATES, "shots": shots, "goals": goals, **rates})
 
 
-def score_distribution(results: Run, of: str = "team_goals", *, seasons: Seasons = None) -> pd.DataFrame:
+def score_distribution(results: Results, of: str = "team_goals", *, seasons: Seasons = None) -> pd.DataFrame:
     """The `share` of games with each "team_goals", "total_goals" or "margin" after 60 minutes.
 
     `poisson` is the share if both sides scored at random, independently, at the league's mean rate.
@@ -213,7 +222,7 @@ def score_distribution(results: Run, of: str = "team_goals", *, seasons: Seasons
     return pd.DataFrame({of: goals, "share": counts / max(1, counts.sum()), "poisson": expected})
 
 
-def final_scores(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
+def final_scores(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
     """A row per final score, the commonest first: the `winner`'s and `loser`'s goals, `games` and their `share`."""
     scores = _scores(Scan(results, seasons), after_regulation=False)
     table = pd.DataFrame(scores, columns=["winner", "loser", "games"])
@@ -233,7 +242,7 @@ def _scores(scan: Scan, after_regulation: bool) -> np.ndarray:
     return np.array([(*divmod(score, 1 << 16), count) for score, count in found.items()], int).reshape(-1, 3)
 
 
-def league_rates(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
+def league_rates(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
     """A row per rate, with the NHL's lowest and highest recent seasons. Rates per game count both teams."""
     metrics = [METRICS[name] for name in nhl.RANGES]
     totals = np.zeros((len(metrics), 2))
@@ -249,3 +258,24 @@ def league_rates(results: Run, *, seasons: Seasons = None) -> pd.DataFrame:
 def written(rate: str, value: float) -> str:
     """A rate as people write it."""
     return METRICS[rate].show(value)
+
+
+def rates_table(rates: pd.DataFrame) -> Table:
+    """From `league_rates`."""
+    rows = [
+        (label, written(rate, value), f"{written(rate, low)} to {written(rate, high)}")
+        for rate, label, value, low, high in rates.dropna().itertuples(index=False)
+    ]
+    return Table(columns_of(("Regular season", "This run", "NHL"), rows), "Rates", "rates")
+
+
+def leaders_and_rates(results: Results) -> Iterator[Block]:
+    """What the command line adds to a run's view."""
+    players, rates, one_season = leaders(results), rates_table(league_rates(results)), len(results.seasons) == 1
+    if len(players):
+        line = [*means(players, one_season, "games", "goals", "assists", "points"), *ranges(players, one_season)]
+        yield Heading("Scoring leaders" if one_season else "Scoring leaders, in a mean season")
+        yield Table([words("Player", players.name), words("Team", players.team), *line], fitted=True)
+    if rates.columns[0].texts:
+        yield Heading(f"Rates for both teams, and the NHL's in {SEASONS}")
+        yield rates

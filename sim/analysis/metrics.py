@@ -93,12 +93,19 @@ class Metric:
         """Such as "+0.12 ± 0.03", given the top of the interval. A share changes by percentage points."""
         if math.isnan(difference):
             return NOT_MEASURED
-        change, margin = (value * (100 if self.share else 1) for value in (difference, high - difference))
-        if not change and not margin > 0:
+        margin = high - difference
+        if not difference and not margin > 0:
             return "0"
-        smallest = margin if margin > 0 else abs(change)
-        places = min(max(self.places, -math.floor(math.log10(smallest))), self.places + 3)
-        return f"{change:+z,.{places}f}" + (f" ± {margin:,.{places}f}" if margin > 0 else "")
+        change = difference * (100 if self.share else 1)
+        return f"{change:+z,.{self._places_for(margin if margin > 0 else abs(difference))}f}{self.show_margin(margin)}"
+
+    def show_margin(self, margin: float) -> str:
+        """Such as " ± 0.03", to follow a figure, or nothing if there is no margin."""
+        return f" ± {margin * (100 if self.share else 1):,.{self._places_for(margin)}f}" if margin > 0 else ""
+
+    def _places_for(self, smallest: float) -> int:
+        needed = -math.floor(math.log10(smallest * (100 if self.share else 1)))
+        return min(max(self.places, needed), self.places + 3)
 
 
 _share = partial(Metric, share=True)

@@ -18,7 +18,7 @@ from sim.model.settings import Rules
 from sim.model.setup import Setup
 from sim.model.values import STAR_SPELLINGS
 from sim.model.vocabulary import shot_as_played
-from sim.model.words import shown
+from sim.model.words import option, shown
 
 SHOT_RATINGS = tuple(STAR_SPELLINGS)
 SAVE_RATINGS = tuple(rating for rating in STAR_SPELLINGS if rating >= 0)
@@ -41,15 +41,15 @@ def base_odds(shooter: Skater, goalie: Goalie, rules: Rules, fatigued: bool = Fa
 def find_pair(league: League, shooter: str, goalie: str) -> tuple[Skater, Goalie]:
     """Two men by name or `person`. Of one who was on several teams, the card that plays the most."""
     skaters, goalies = (
-        [league.players[card] for card in find_cards(league, name, option)]
-        for name, option in ((shooter, "--shooter"), (goalie, "--goalie"))
+        [league.players[card] for card in find_cards(league, name, option(role))]
+        for name, role in ((shooter, "shooter"), (goalie, "goalie"))
     )
     shooting = [card for card in skaters if isinstance(card, Skater)]
     in_goal = [card for card in goalies if isinstance(card, Goalie)]
     if not shooting:
-        raise InputError(f"--shooter {shown(shooter)} is a goalie; name a skater")
+        raise InputError(f"{option('shooter')} {shown(shooter)} is a goalie; name a skater")
     if not in_goal:
-        raise InputError(f"--goalie {shown(goalie)} is a skater; name a goalie")
+        raise InputError(f"{option('goalie')} {shown(goalie)} is a skater; name a goalie")
     return max(shooting, key=lambda card: card.games), max(in_goal, key=lambda card: card.start_pct)
 
 

@@ -6,11 +6,16 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
+from sim.display.blocks import (
+    Column,
+    figures,
+    words,
+)
 from sim.model.codes import NEVER, SHAKEN_UP
 from sim.model.errors import InputError, check_choice
 from sim.model.tables import Columns
-from sim.runs.results import Run, Scan, Seasons
-from sim.runs.standings import Histogram
+from sim.runs.results import Results, Scan, Seasons
+from sim.runs.standings import Histogram, means, ranges
 
 SKATER_STATS = ("points", "goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals", "winning_goals")
 GOALIE_STATS = ("wins", "shutouts")
@@ -20,13 +25,13 @@ GOALIE_LINE = ("games", "shots_against", "goals_against")
 SPLITS = ("team", "player")
 
 
-def leaders(results: Run, stat: str = "points", *, top: int | None = 10, seasons: Seasons = None) -> pd.DataFrame:
+def leaders(results: Results, stat: str = "points", *, top: int | None = 10, seasons: Seasons = None) -> pd.DataFrame:
     """The `top` players (None for all) by their mean season in `stat`, with its range across seasons."""
     check_choice(stat, SKATER_STATS + GOALIE_STATS, "there are no leaders in")
     return ranked(Scan(results, seasons), stat).iloc[: _how_many(top)]
 
 
-def plus_minus(results: Run, *, top: int | None = 10, seasons: Seasons = None) -> pd.DataFrame:
+def plus_minus(results: Results, *, top: int | None = 10, seasons: Seasons = None) -> pd.DataFrame:
     """The `top` best and the `top` worst skaters (None for all) by mean plus/minus, with its range across seasons."""
     table, count = ranked(Scan(results, seasons), "plus_minus"), _how_many(top)
     return table if count is None else table.drop(table.index[count:-count]).reset_index(drop=True)
@@ -69,7 +74,7 @@ def _how_many(top: int | None) -> int | None:
     return top
 
 
-def games_lost(results: Run, by: str = "team", *, seasons: Seasons = None) -> pd.DataFrame:
+def games_lost(results: Results, by: str = "team", *, seasons: Seasons = None) -> pd.DataFrame:
     """By "team" or "player", most first: mean `injuries` and `games_lost` in a regular season, with a range."""
     check_choice(by, SPLITS, "games lost cannot be split by")
     scan = Scan(results, seasons)
@@ -102,3 +107,45 @@ def games_missed(games: Columns, injuries: Columns) -> np.ndarray:
     left_on_last_return = np.empty_like(left)
     left_on_last_return[order] = np.minimum.accumulate(np.append(0, left_on_return[order] - lowered))[:-1] + lowered
     return np.maximum(0, np.minimum(left, left_on_last_return) - left_on_return)
+
+
+def skater_columns(players: pd.DataFrame, one_season: bool) -> list[Column]:
+    return [
+        words("Skater", players.name),
+        *means(players, one_season, "points"),
+        *ranges(players, one_season),
+        *means(players, one_season, "games", "goals", "assists", "plus_minus", "shots", "pim"),
+        *([ice_time(players)] if "toi_s" in players else []),
+        words("Team", players.team),
+        words("Pos", players.position),
+    ]
+
+
+def goalie_columns(players: pd.DataFrame, one_season: bool) -> list[Column]:
+    return [
+        words("Goalie", players.name),
+        *means(players, one_season, "wins"),
+        *ranges(players, one_season),
+        *means(players, one_season, "games", "shutouts"),
+        *goalie_rate_columns(players),
+        words("Team", players.team),
+    ]
+
+
+def ice_time(players: pd.DataFrame) -> Column:
+    seconds = (players.toi_s / players.games.where(players.games > 0)).round()
+    return figures("TOI", seconds, lambda time: f"{time // 60:.0f}:{time % 60:02.0f}", "Time on ice a game")
+
+
+def goalie_rates(players: pd.DataFrame) -> tuple[pd.Series, pd.Series]:
+    """Save percentage, and goals against per 60 minutes."""
+    shots, seconds = (players[name].where(players[name] > 0) for name in ("shots_against", "toi_s"))
+    return players.get("saved", 1 - players.goals_against / shots), 3600 * players.goals_against / seconds
+
+
+def goalie_rate_columns(players: pd.DataFrame) -> list[Column]:
+    saved, average = goalie_rates(players)
+    return [
+        figures("Sv%", saved, lambda share: f"{share:.3f}".removeprefix("0"), "Share of shots saved"),
+        figures("GAA", average, ".2f", "Goals against per 60 minutes"),
+    ]

@@ -1,30 +1,18 @@
 """Some of a comparison's metrics, variant by variant."""
 
-from collections.abc import Mapping
-from typing import Any, Protocol, runtime_checkable
+from typing import Any
 
 import pandas as pd
 
-from sim.analysis.metrics import Metric
 from sim.model.errors import InputError
 from sim.model.words import did_you_mean, shown
 
 FIGURES = ("mean", "baseline", "difference", "low", "high", "verdict")
 
 
-@runtime_checkable
-class Comparison(Protocol):
-    """What is needed here of the comparison that `sim.compare` gives."""
-
-    runs: Mapping[str, Any]
-    metrics: Mapping[str, Metric]
-
-    def changes(self, variant: str) -> Mapping[str, Any]: ...
-
-
-def by_variant(comparison: Comparison, *metrics: str) -> pd.DataFrame:
+def by_variant(comparison: Any, *metrics: str) -> pd.DataFrame:
     """A row per metric and variant, with a label and a verdict. "points" stands for every team's "points:TEAM"."""
-    if not isinstance(comparison, Comparison):
+    if not hasattr(comparison, "runs"):
         raise InputError(f"by_variant needs a comparison, as from sim.compare, not a {type(comparison).__name__}")
     known = comparison.metrics
     chosen = [] if metrics else [name for name, metric in known.items() if metric.headline]

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from sim.cardmaker.picks import Prospect, Rosters, as_picked, prospects, read_picks, roster_size, snake_draft
+from sim.files.config import setup_for
 from sim.files.league import read_league
-from sim.files.setups import setup_for
 from sim.model.errors import InputError, Problems
 from sim.model.league import MAX_PLAYERS_A_TEAM, MAX_TEAMS, Goalie, League, Skater, Team
 from sim.model.names import words_of

@@ -1,10 +1,10 @@
 """Saves a made league whole or not at all, and never over work that would be lost."""
 
-import hashlib
 import json
 import os
 from pathlib import Path
 
+from sim.files.checksums import MADE, is_ours, sha256
 from sim.files.league import league_files
 from sim.files.rule_files import copies_of
 from sim.files.writer import write_files
@@ -12,14 +12,10 @@ from sim.model.errors import InputError
 from sim.model.house import House
 from sim.model.league import League
 from sim.model.words import OVERWRITE, a_few, option
-from sim.runs.claims import foreign_files, refuse_part_of_a_run
+from sim.runs.claims import refuse_foreign, refuse_part_of_a_run
 from sim.runs.folder import STORED_LEAGUE, RunFolder
 
-# It lists the files that the card maker wrote, so that edits to them can be told.
-RECORD = "made.json"
-
-
-_LEAGUE_FILES = {name.lower() for name in (*STORED_LEAGUE, RECORD)}
+_LEAGUE_FILES = {name.lower() for name in (*STORED_LEAGUE, MADE)}
 
 
 def check_room(folder: Path, overwrite: bool, sources: list[Path], house: House = ()) -> None:
@@ -45,17 +41,15 @@ def check_room(folder: Path, overwrite: bool, sources: list[Path], house: House 
         )
     if overwrite:
         return
-    record = _record(folder)
-    if not record and foreign_files(folder):
-        raise InputError(
-            f"{option('out', folder)} already holds files that make-league did not write; name a new or empty folder, "
-            f"or add {OVERWRITE} to replace any league files there and leave the rest"
-        )
-    edited = [path.name for path in replaced if record.get(path.name) != _digest(path.read_bytes())]
-    for name, copy in copies_of(house).items():
-        if (folder / name).is_file() and _digest((folder / name).read_bytes()) not in (_digest(copy), record.get(name)):
-            edited.append(name)
-    if edited := [name for name in edited if name != RECORD]:
+    if not (folder / MADE).is_file():
+        advice = f"name a new or empty folder, or add {OVERWRITE} to replace any league files there and leave the rest"
+        refuse_foreign(folder, "league that make-league wrote", advice)
+    copies = copies_of(house)
+    others = [
+        name for name, copy in copies.items() if (folder / name).is_file() and (folder / name).read_bytes() != copy
+    ]
+    there = [*(path.name for path in replaced if path.name != MADE), *others]
+    if edited := [name for name in there if not is_ours(folder, name, "hockeysim make-league")]:
         raise InputError(
             f"{option('out', folder)} holds a league whose {a_few(edited)} changed after it was made; "
             f"name another folder, or add {OVERWRITE} to lose those changes"
@@ -65,24 +59,12 @@ def check_room(folder: Path, overwrite: bool, sources: list[Path], house: House 
 def save_league(league: League, folder: Path) -> None:
     """Other files in the folder stay as they are."""
     files = league_files(league)
-    digests = {name: _digest(content) for name, content in sorted(files.items()) if content}
+    digests = {name: sha256(content) for name, content in sorted(files.items()) if content}
     record = json.dumps({"format": 1, "sha256": digests}, indent=2).encode() + b"\n"
     old = _league_files(folder) if folder.is_dir() else []
     respelled = {path.name: None for path in old if path.name not in files}  # such as Skaters.csv
-    write_files(folder, {**respelled, RECORD: record, **files})
+    write_files(folder, {**respelled, MADE: record, **files})
 
 
 def _league_files(folder: Path) -> list[Path]:
     return sorted(path for path in folder.iterdir() if path.name.lower() in _LEAGUE_FILES)
-
-
-def _digest(content: bytes) -> str:
-    """Line endings do not count, as git may change them."""
-    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
-
-
-def _record(folder: Path) -> dict[str, str]:
-    try:
-        return dict(json.loads((folder / RECORD).read_bytes())["sha256"])
-    except (OSError, ValueError, KeyError, TypeError):
-        return {}

@@ -6,15 +6,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from sim.api.arguments import overrides
 from sim.cardmaker.decks import made_decks
 from sim.cardmaker.draft import draft_league
 from sim.cardmaker.fit import CardMaker
 from sim.cardmaker.folder import check_room, save_league
 from sim.cardmaker.invented import invented_season
-from sim.display.blocks import Block, Paragraph, Shown
-from sim.files.config import merged
-from sim.files.setups import read_house, read_league_settings, setup_for
+from sim.display.blocks import Block, Paragraph
+from sim.display.results import Shown
+from sim.files.config import Config, merged, setup_for
+from sim.files.league import league_settings
 from sim.importers.databank import read_databank
 from sim.importers.real import RealSeason
 from sim.importers.tables import read_season
@@ -101,15 +101,15 @@ def make_league(
     given: dict[str, Any] = paths | {name: value for name, value in others.items() if value is not None}
     source, folder = _source(given), a_path("out", out)
     pool = Pool(workers)
-    rules, charts = read_league_settings(config, overrides(settings), made_decks())
-    house = read_house(config, overrides(settings))
+    wanted = Config(config, {"settings": settings})
+    rules, charts, house = league_settings(wanted.given), wanted.charts(made_decks()), wanted.house()
     sources = [*paths.values(), *([Path(config)] if config else []), *(Path(databank).glob("*") if databank else [])]
     sources += [file for each in given.get("from_leagues", ()) for file in each.glob("*")]
     check_room(folder, overwrite, sources, house)
 
     if "from_leagues" in given:
         made = draft_league(given["from_leagues"], given[source], folder.resolve().name, pool, quiet, warnings.warn)
-        charts = read_league_settings(config, overrides(settings), made.charts)[1]
+        charts = wanted.charts(made.charts)
         made = replace(made, settings=merged([made.settings, rules]), charts=charts, house=house or made.house)
         return _saved_draft(made, folder, overwrite, sources)
     real = _read(source, given, rules.get("season", {}).get("points", {}))

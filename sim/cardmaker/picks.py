@@ -7,9 +7,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
+from sim.files.config import setup_for
 from sim.files.grid import Grid, read_grids
 from sim.files.headers import squeezed
-from sim.files.setups import setup_for
 from sim.kernel.packing.rosters import injury_rating
 from sim.model.errors import InputError, Problems
 from sim.model.league import Goalie, League, Skater

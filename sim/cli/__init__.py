@@ -1,5 +1,5 @@
-"""The `hockeysim` command: argument parsing and printing. One file for each command."""
+"""The `hockeysim` command. It only parses and prints."""
 
 from sim.cli.app import main
 
-__all__ = ["main"]
+__all__ = ["commands", "main", "seasons"]

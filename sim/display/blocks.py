@@ -1,14 +1,13 @@
-"""A result is described once, as a list of blocks, and is shown from that in a terminal or a notebook."""
+"""A result describes itself once, as blocks: sentences, tables and plots."""
 
-import io
-import re
-import textwrap
-from collections.abc import Iterable, Sequence
+import math
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, NamedTuple
 
-_CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
-UNLIMITED = 10_000
+from sim.model.words import percent
+
+UNKNOWN = "–"
 
 
 @dataclass(frozen=True)
@@ -19,84 +18,139 @@ class Heading:
 @dataclass(frozen=True)
 class Paragraph:
     text: str
-    verbatim: bool = False  # its lines and spaces are kept
-    names: Sequence[str] = ()  # to type in Python; a notebook lists them after the text
+    style: Literal["", "lede", "note", "key", "verbatim"] = ""  # a verbatim one keeps its lines and spaces
+    names: Sequence[str] = ()  # to type in Python, after the text
+
+
+@dataclass(frozen=True)
+class Bullets:
+    items: Sequence[str]
+    style: Literal["", "labels"] = ""
+
+
+class Mark(NamedTuple):
+    """A dot on a line, by places from 0 to 1 across a cell."""
+
+    start: float
+    dot: float
+    end: float
+    hollow: float | None = None  # a second dot
+    strong: bool = True
+
+
+@dataclass(frozen=True)
+class Column:
+    heading: str
+    texts: Sequence[str]
+    values: Sequence[Any] | None = None  # behind the texts, to sort by and for a spreadsheet; None for words
+    meaning: str = ""
+    places: int = 2  # that a spreadsheet shows of a fraction
+    bars: bool = False  # the values are shares, and a page draws them too
+    marks: Sequence[Mark | None] = ()  # a page draws these in place of texts
+    boxed: Collection[int] = ()  # the rows that a page points out
+
+
+def words(heading: str, texts: Iterable[str]) -> Column:
+    return Column(heading, list(texts))
+
+
+def figures(heading: str, values: Iterable[float], form: str | Callable[[float], str], meaning: str = "") -> Column:
+    write = form if callable(form) else lambda value: format(value, form).replace("-", "−")
+    known = [None if math.isnan(value) else value for value in values]
+    return Column(heading, [UNKNOWN if value is None else write(value) for value in known], known, meaning)
+
+
+def shares(heading: str, values: Iterable[float]) -> Column:
+    values = list(values)
+    return Column(heading, list(map(percent, values)), values, bars=True)
+
+
+def columns_of(headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> list[Column]:
+    """From rows that are written out already. The first `text_columns` are words, and the rest are figures."""
+    return [
+        Column(heading, list(map(str, cells)), None if number < text_columns else [None] * len(cells))
+        for number, (heading, *cells) in enumerate(zip(headings, *rows, strict=True))
+    ]
 
 
 @dataclass(frozen=True)
 class Table:
-    """The first `text_columns` are set to the left and the rest to the right. No cell is ever cut short."""
-
-    headings: Sequence[str]
-    rows: Sequence[Sequence[object]]
-    text_columns: int = 1
+    columns: Sequence[Column]
+    title: str = ""  # for a screen reader, or a spreadsheet's tab
+    id: str = ""
+    style: str = ""  # classes of page.css, such as "sortable"
+    fitted: bool = False  # in a terminal its words may be cut short, so that it fits
 
     @classmethod
-    def of(cls, columns: Sequence[Any], text_columns: int = 1) -> "Table":
-        """From the columns of a report's table."""
-        rows = zip(*(column.texts for column in columns), strict=True)
-        return cls([column.heading for column in columns], list(rows), text_columns)
+    def of(cls, headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> "Table":
+        return cls(columns_of(headings, rows, text_columns))
 
 
-Block = Heading | Paragraph | Table
+@dataclass(frozen=True)
+class Plot:
+    """It is drawn only for a page. `draw` takes `ax=`."""
+
+    draw: Callable[..., Any]
+    caption: str = ""
+    size: tuple[float, float] | None = None
 
 
-class Shown:
-    """Gives a result that has a `view` its looks: text for `print`, and tables in a notebook."""
-
-    def view(self) -> list[Block]:
-        raise NotImplementedError
-
-    def __repr__(self) -> str:
-        return "\n".join(text for text, _ in pieces(self.view()))
-
-    def _repr_html_(self) -> str:
-        return as_html(self.view())
+class Headline(NamedTuple):
+    label: str
+    answer: str
+    detail: str
 
 
-def printable(text: object) -> str:
-    """Users' text must not reach a terminal as control codes."""
-    return _CONTROL.sub("\ufffd", str(text))
+@dataclass(frozen=True)
+class Headlines:
+    items: Sequence[Headline]
 
 
-def wrapped(block: Block, width: int = 80) -> Block:
-    """A paragraph cut into lines, which hang under an opening dash or indent. A figure stays with its margin."""
-    if not isinstance(block, Paragraph) or block.verbatim:
-        return block
-    hang = "  " * block.text.startswith(("- ", "  "))
-    text = block.text.replace(" ± ", "\xa0±\xa0")
-    text = textwrap.fill(text, width, subsequent_indent=hang, break_long_words=False, break_on_hyphens=False)
-    return Paragraph(text.replace("\xa0", " "), verbatim=True)
+@dataclass(frozen=True)
+class Facts:
+    """Names and values, under some headings."""
+
+    groups: Mapping[str, Sequence[tuple[str, str]]]
 
 
-def pieces(blocks: Iterable[Block], encoding: str = "utf-8") -> Iterable[tuple[str, Block | None]]:
-    """Each block as text. A blank line stands before a heading, and before a table that has no heading."""
-    last = None
+@dataclass(frozen=True)
+class Section:
+    """`blocks` may be a generator, so that what only a page shows costs a terminal nothing.
+
+    A page sets the blocks of "pairs" side by side, boxes "findings", and gives a "panel" a smaller title.
+    """
+
+    title: str
+    blocks: Iterable["Block"]
+    style: Literal["", "whole", "whole new-page", "findings", "pairs", "panel", "panel compact"] = ""
+    aside: str = ""  # follows the title
+    only: Literal["", "page", "summary"] = ""  # a summary is what a terminal or a notebook shows
+    id: str = ""
+    link: str = ""  # the id of the section that its title leads to
+
+
+Block = Heading | Paragraph | Bullets | Table | Plot | Headlines | Facts | Section
+
+
+def pairs(blocks: Iterable[Block]) -> Section:
+    return Section("", blocks, "pairs")
+
+
+def panel(table: Table) -> Section:
+    """A table under its title."""
+    return Section(table.title, [table], "panel")
+
+
+def in_summary(*blocks: Block) -> Section:
+    return Section("", blocks, only="summary")
+
+
+def summary_of(blocks: Iterable[Block]) -> Iterator[Heading | Paragraph | Bullets | Table]:
+    """What a terminal or a notebook shows, one block after another."""
     for block in blocks:
-        if last and (isinstance(block, Heading) or (isinstance(block, Table) and not isinstance(last, Heading))):
-            yield "", None
-        yield _table_text(block, encoding) if isinstance(block, Table) else printable(block.text), block
-        last = block
-
-
-def _table_text(table: Table, encoding: str) -> str:
-    """Its rule is drawn with hyphens if the encoding has no line."""
-    import rich.table
-    from rich import box
-    from rich.console import Console
-    from rich.text import Text
-
-    drawn = rich.table.Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, padding=(0, 1, 0, 0))
-    for number, name in enumerate(table.headings):
-        drawn.add_column(Text(printable(name)), justify="left" if number < table.text_columns else "right")
-    for row in table.rows:
-        drawn.add_row(*(Text(printable(cell)) for cell in row))
-    text = io.StringIO()
-    Console(file=text, width=UNLIMITED, color_system=None, force_jupyter=False).print(drawn)
-    return text.getvalue().rstrip("\n").replace("─", "─" if "─".encode(encoding, "ignore") else "-")
-
-
-def as_html(blocks: Iterable[Block]) -> str:
-    from sim.display.html import render
-
-    return render("view.html", blocks=[(type(block).__name__, block) for block in blocks])
+        if isinstance(block, Heading | Paragraph | Bullets | Table):
+            yield block
+        elif isinstance(block, Section) and block.only != "page":
+            if block.title:
+                yield Heading(f"{block.title} {block.aside}".strip())
+            yield from summary_of(block.blocks)

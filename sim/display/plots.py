@@ -4,8 +4,8 @@ import base64
 import functools
 import io
 import warnings
-from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any
 
@@ -18,6 +18,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import ScaledTranslation
 
+from sim.display.blocks import Plot
 from sim.model.errors import InputError
 
 # Okabe and Ito's blue and vermilion, which colour-blind readers can tell apart. Shape or lightness differs too.
@@ -143,26 +144,32 @@ def label_bars(ax: Axes, bars: Any, labels: Iterable[str]) -> None:
     ax.margins(0.05, 0.14)
 
 
-@dataclass(frozen=True)
-class Picture:
-    title: str
-    caption: str
-    source: str
+def plot_block(plot: Any, table: pd.DataFrame, caption: str = "", **options: Any) -> Plot:
+    """`plot` is one that `plot_of` made."""
+    return Plot(partial(plot, table, **options), caption, plot.size(table))
 
 
-def picture(plot: Any, table: pd.DataFrame, caption: str = "", **options: Any) -> Picture:
-    return drawn(partial(plot, table, **options), plot.size(table), caption)
-
-
-def drawn(draw: Callable[..., Axes], size: tuple[float, float] = (WIDTH, HEIGHT), caption: str = "") -> Picture:
-    """`draw` takes `ax=`."""
+def as_svg(plot: Plot) -> tuple[str, str]:
+    """Its title, and the picture as an address that holds it."""
     svg = io.StringIO()
-    with matplotlib.style.context(["default", AS_TEXT]), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        figure = Figure(size, layout="constrained")
-        ax = draw(ax=figure.subplots())
+    with _figure(plot, AS_TEXT) as (figure, ax):
         title = ax.get_title("left")
         ax.set_title("", loc="left")  # the page sets it, so that it wraps and can be searched for
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
     content = svg.getvalue().replace(STYLE, STYLE + PAGE_FONT, 1)
-    return Picture(title, caption, "data:image/svg+xml;base64," + base64.b64encode(content.encode()).decode())
+    return title, "data:image/svg+xml;base64," + base64.b64encode(content.encode()).decode()
+
+
+def as_png(plot: Plot, maker: str) -> bytes:
+    picture = io.BytesIO()
+    with _figure(plot, {}) as (figure, _):
+        figure.savefig(picture, format="png", dpi=150, metadata={"Software": maker})
+    return picture.getvalue()
+
+
+@contextmanager
+def _figure(plot: Plot, style: Any) -> Iterator[tuple[Figure, Axes]]:
+    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
+        figure = Figure(plot.size or (WIDTH, HEIGHT), layout="constrained")
+        yield figure, plot.draw(ax=figure.subplots())

@@ -1,38 +1,84 @@
-"""Writes an export as a workbook or as CSV files. It replaces an earlier export only if nobody has edited that."""
+"""Tables for a spreadsheet: a workbook, or CSV files. Users' text stays text in both."""
 
-import csv
 import io
 import re
-import warnings
-import zipfile
-from functools import partial
-from pathlib import Path
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
+from sim.display.blocks import Column, Table
+from sim.files.checksums import ABOUT, BLANK, crc, with_checksum, workbook_with_checksum
 from sim.files.grid import as_csv
-from sim.files.writer import (
-    BLANK,
-    check_free,
-    crc,
-    has_checksum,
-    is_changed,
-    mark_for,
-    naming,
-    with_checksum,
-    write_files,
-    write_whole,
-)
-from sim.model.errors import InputError
-from sim.model.words import option
-from sim.reports.spreadsheet import CHANGES, Sheets
-from sim.runs.claims import refuse_a_league, refuse_part_of_a_run
 
-AUTHOR = "hockeysim export"
-NOT_FOLDERS = (".csv", ".xls", ".xlsm", ".ods", ".numbers", ".txt", ".tsv")
-ABOUT = "about.csv"
-PROPERTIES = "docProps/core.xml"  # the part of a workbook that has its author, and our checksum
+WORKBOOK_MAKER = "hockeysim export"
+NOT_FOLDERS = (".csv", ".xls", ".xlsm", ".ods", ".numbers", ".txt", ".tsv")  # nobody means a folder by these
+
+
+def about_frame(rows: list[tuple[str, str]], notice: str) -> pd.DataFrame:
+    """For the last sheet, which says what the others are."""
+    notices = [("Notice", " ".join(part.split())) for part in notice.split("\n\n") if part.strip()]
+    return pd.DataFrame([*rows, *notices, ("Format", "1")], columns=["About this export", "Value"])
+
+
+def sheet_of(title: str, frame: pd.DataFrame, places: Mapping[str, int] = {}) -> Table:
+    """`places` are those to show of the fractions under some headings."""
+    cells = frame.astype(object).where(frame.notna(), None)
+    return Table([Column(name, [], list(cells[name]), places=places.get(name, 2)) for name in cells], title)
+
+
+def _rows(table: Table) -> list[list[Any]]:
+    cells = (column.texts if column.values is None else column.values for column in table.columns)
+    return [[column.heading for column in table.columns], *map(list, zip(*cells, strict=True))]
+
+
+def csv_files(tables: Sequence[Table]) -> dict[str, bytes]:
+    """The last table says what the others are. It becomes about.csv, which ends with the checksums of them all."""
+    *others, (headings, *about) = map(_rows, tables)
+    files = {f"{it.title.lower()}.csv": as_csv(rows[0], rows[1:]) for it, rows in zip(tables, others, strict=False)}
+    checksums = "; ".join([*(f"{name} {crc(content)}" for name, content in files.items()), BLANK])
+    return files | {ABOUT: with_checksum(as_csv(headings, [*about, ["Checksums", checksums]]))}
+
+
+def workbook_file(tables: Sequence[Table]) -> bytes:
+    """A sheet for each table. The last says what the others are."""
+
+    def fill(book: Any) -> None:
+        for table in tables:
+            sheet = book.create_sheet(table.title)
+            _lay_out(sheet, table)
+            if table is not tables[-1]:
+                sheet.freeze_panes, sheet.auto_filter.ref = "B2", sheet.dimensions
+
+    return filled_workbook(fill, WORKBOOK_MAKER)
+
+
+def filled_workbook(fill: Callable[[Any], None], maker: str) -> bytes:
+    """`fill` is given an empty workbook. The file names its `maker`, the command, and carries a checksum."""
+    from openpyxl import Workbook
+
+    book, content = Workbook(), io.BytesIO()
+    book.remove(book.active)
+    book.properties.creator = book.properties.lastModifiedBy = maker
+    book.properties.identifier = BLANK
+    fill(book)
+    book.save(content)
+    return workbook_with_checksum(content.getvalue())
+
+
+def _lay_out(sheet: Any, table: Table) -> None:
+    from openpyxl.styles import Alignment, Font
+
+    for number, row in enumerate(_rows(table), 1):
+        for place, value in enumerate(row, 1):
+            put(sheet.cell(number, place), value)
+    for column, (heading, *cells) in zip(table.columns, sheet.columns, strict=True):
+        heading.font, heading.alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
+        if any(isinstance(cell.value, float) and not cell.value.is_integer() for cell in cells):
+            for cell in (cell for cell in cells if not isinstance(cell.value, str)):
+                cell.number_format = "0." + "0" * column.places
+        widest = max([*map(len, heading.value.split()), *(len(str(cell.value or "")) for cell in cells)])
+        sheet.column_dimensions[heading.column_letter].width = min(widest + 4, 110)
 
 
 def put(cell: Any, value: Any) -> None:
@@ -42,117 +88,3 @@ def put(cell: Any, value: Any) -> None:
     if isinstance(value, str):
         # openpyxl takes "=..." for a formula and "#N/A" for an error. The prefix keeps it text when it is edited.
         cell.data_type, cell.quotePrefix = "s", value.startswith(tuple("=+-@#"))
-
-
-def check_room_for_workbook(out: Path, overwrite: bool) -> None:
-    refuse_part_of_a_run(out.parent)
-    refuse_a_league(out.parent, out)
-    check_free(out, _is_our_workbook, overwrite)
-
-
-def write_sheets(sheets: Sheets, out: Path, overwrite: bool = False) -> list[Path]:
-    """Writes a workbook, or a folder of CSV files, and returns the files."""
-    if out.suffix.lower() == ".xlsx":
-        check_room_for_workbook(out, overwrite)
-        with naming(out):  # openpyxl writes temporary files of its own
-            write_whole(out, _with_checksum(_workbook(sheets)))
-        return [out]
-    if not out.is_dir() and (out.exists() or out.suffix.lower() in NOT_FOLDERS):
-        raise InputError(f"{option('out', out)} is neither a workbook such as league.xlsx nor a folder for CSV files")
-    refuse_part_of_a_run(out)
-    refuse_a_league(out)
-    files = {name: out / f"{name.lower()}.csv" for name in sheets}
-    for name, file in files.items():
-        check_free(file, partial(_is_our_csv, sheets[name]), overwrite)
-    write_files(out, _csv_files(sheets))
-    for name in ("Games", "Comparison"):
-        if name not in sheets and (left := out / f"{name.lower()}.csv").exists():
-            warnings.warn(f"{left} was there before, and is no part of this export", stacklevel=3)
-    return list(files.values())
-
-
-def _rows(sheet: pd.DataFrame) -> list[list[Any]]:
-    return sheet.astype(object).where(sheet.notna(), None).to_numpy().tolist()
-
-
-def _csv_files(sheets: Sheets) -> dict[str, bytes]:
-    """about.csv comes last, and ends with the checksums of them all."""
-    files = {
-        f"{name.lower()}.csv": as_csv(list(sheet), _rows(sheet)) for name, sheet in sheets.items() if name != "About"
-    }
-    checksums = "; ".join([*(f"{name} {crc(content)}" for name, content in files.items()), BLANK])
-    about = as_csv(list(sheets["About"]), [*_rows(sheets["About"]), ["Checksums", checksums]])
-    return files | {ABOUT: with_checksum(about)}
-
-
-def _workbook(sheets: Sheets) -> bytes:
-    from openpyxl import Workbook
-    from openpyxl.styles import Alignment, Font
-
-    book = Workbook()
-    book.remove(book.active)
-    book.properties.creator = book.properties.lastModifiedBy = AUTHOR
-    book.properties.identifier = BLANK
-    for name, table in sheets.items():
-        sheet = book.create_sheet(name)
-        for number, row in enumerate([list(table), *_rows(table)], 1):
-            for column, value in enumerate(row, 1):
-                put(sheet.cell(number, column), value)
-        for heading, *cells in sheet.columns:
-            heading.font, heading.alignment = Font(bold=True), Alignment(wrap_text=True, vertical="top")
-            _format_column(heading.value, cells)
-            widest = max([*map(len, heading.value.split()), *(len(str(cell.value or "")) for cell in cells)])
-            sheet.column_dimensions[heading.column_letter].width = min(widest + 4, 110)
-        if name != "About":
-            sheet.freeze_panes, sheet.auto_filter.ref = "B2", sheet.dimensions
-    content = io.BytesIO()
-    book.save(content)
-    return content.getvalue()
-
-
-def _format_column(heading: str, cells: list[Any]) -> None:
-    has_fractions = any(isinstance(cell.value, float) and not cell.value.is_integer() for cell in cells)
-    for cell in cells:
-        if has_fractions and not isinstance(cell.value, str):
-            cell.number_format = "0.0000" if heading in CHANGES else "0.000" if heading == "Save percentage" else "0.00"
-
-
-def _parts_of(workbook: bytes) -> dict[str, bytes]:
-    """A workbook is a zip file. Its properties come last here, so that the checksum in them covers all the rest."""
-    with zipfile.ZipFile(io.BytesIO(workbook)) as archive:
-        return {name: archive.read(name) for name in sorted(archive.namelist(), key=lambda name: name == PROPERTIES)}
-
-
-def _with_checksum(workbook: bytes) -> bytes:
-    parts, content = _parts_of(workbook), io.BytesIO()
-    parts[PROPERTIES] = parts[PROPERTIES].replace(BLANK.encode(), mark_for(b"".join(parts.values())))
-    with zipfile.ZipFile(content, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, part in parts.items():
-            archive.writestr(name, part)
-    return content.getvalue()
-
-
-def _is_our_workbook(path: Path) -> bool:
-    from openpyxl import load_workbook
-
-    try:
-        parts, book = _parts_of(path.read_bytes()), load_workbook(io.BytesIO(path.read_bytes()), read_only=True)
-    except Exception:  # a file that is no workbook can fail anywhere in zipfile, the XML parser or openpyxl
-        return False
-    if has_checksum(parts.get(PROPERTIES, b"")):
-        return not is_changed(b"".join(parts.values()))
-    # Release 0.1.0 wrote no checksum. A spreadsheet program puts in its user's name, and pandas moves the time on.
-    about = book.properties
-    saved_once = about.lastModifiedBy == AUTHOR and (about.modified - about.created).total_seconds() < 60
-    return saved_once and set(book.sheetnames) <= {"Standings", "Skaters", "Goalies", "Games", "About"}
-
-
-def _is_our_csv(sheet: pd.DataFrame, path: Path) -> bool:
-    """By its checksum, or by its headings if about.csv has none for it, as in an export by release 0.1.0."""
-    about, content = path.with_name(ABOUT), path.read_bytes()
-    if path == about and has_checksum(content):
-        return not is_changed(content)
-    if about.is_file() and (noted := re.search(rb"%b (\w{8});" % re.escape(path.name.encode()), about.read_bytes())):
-        return noted[1].decode() == crc(content)
-    headings = content[:2000].decode("utf-8-sig", errors="replace").splitlines()[:1]
-    return next(csv.reader(headings), None) == list(sheet)

@@ -1,17 +1,25 @@
-"""Where settings come from: a config, the command line and variants, each checked by itself and then merged."""
+"""Reads a setup: a league, and over it the settings of a config, of the command line and of a variant."""
 
+import functools
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
+from sim.files.charts import full_charts, read_charts, with_entries
+from sim.files.league import read_league, warn_of_unused_charts
+from sim.files.rule_files import read_rule_file
 from sim.files.text import parse_toml, read_toml
-from sim.model.charts import Entries, read_entries, split_name
+from sim.model.charts import Entries, apart_from_charts, merge_charts, split_name
 from sim.model.errors import InputError, Problems
+from sim.model.house import House, house_numbers, number_ranges
+from sim.model.league import Charts, League
 from sim.model.settings import Settings, checked, key_name
+from sim.model.setup import Setup, resolved
 from sim.model.words import shown
 
 MAX_VARIANTS = 100
@@ -33,33 +41,121 @@ class Layer:
     given: dict[str, Any]
     variants: dict[str, "Layer"] = field(default_factory=dict)
     entries: Entries = field(default_factory=dict)  # of charts; they go over its chart file
-    trusts_rules: bool = False  # --trust-rules, which no file can give
 
     @property
     def charts(self) -> Path | None:
         return self.given.get("rules", {}).get("charts")
 
+    @property
+    def house(self) -> list[str] | None:
+        return self.given.get("rules", {}).get("house")
 
-def read_layers(config: Path | str | None, overrides: Mapping[str, Any] | None) -> list[Layer]:
-    """The config's layer, then that of the overrides, which go by dotted names. An override of None is not given."""
-    layers = []
-    if not isinstance(config, str | PathLike | None):
-        raise InputError(f"config = {shown(config)} is not the path of a TOML file; give a dict as settings=")
-    if overrides is not None and not isinstance(overrides, Mapping):
-        raise InputError(f'settings = {shown(overrides)} is not a dict such as {{"rules.shootout": "chart"}}')
-    with Problems() as problems:
-        if config is not None:
+
+class Config:
+    """A config file and the options over it, read once. Each source is checked by itself, so that a fault is named.
+
+    `usual_out` serves where there is no file. `find` says where to read a league, given its name and `out`.
+    """
+
+    def __init__(
+        self,
+        file: Path | str | None = None,
+        options: Mapping[str, Any] = {},
+        usual_out: str = "results/run",
+        find: Callable[[str, Path], Path | str] | None = None,
+    ) -> None:
+        settings = options.get("settings")
+        if not isinstance(file, str | PathLike | None):
+            raise InputError(f"config = {shown(file)} is not the path of a TOML file; give a dict as settings=")
+        if not isinstance(settings, Mapping | None):
+            raise InputError('settings must be a dictionary by dotted names, such as {"rules.shootout": "chart"}')
+        named = {name: options[name] for name in ("seasons", "seed", "league", "out") if options.get(name) is not None}
+        self._layers = [Layer({"out": Path(usual_out) if file is None else Path("results", Path(file).stem)})]
+        with Problems() as problems:
+            if file is not None:
+                with problems.gathered():
+                    self._layers.append(_with_variants(read_toml(Path(file)), str(file), Path(file).parent))
             with problems.gathered():
-                layers.append(_with_variants(read_toml(Path(config)), str(config), Path(config).parent))
-        with problems.gathered():
-            given = dict(overrides or {})
-            trusts_rules = given.pop("trust_rules", False) is True
-            layers.append(replace(_with_variants(_nested(given), "settings given", Path()), trusts_rules=trusts_rules))
-    return layers
+                self._layers.append(layer_of({**(settings or {}), **named}))
+        self.given = merged(layer.given for layer in self._layers)
+        self.out: Path = self.given["out"]
+        self._trusts_rules = options.get("trust_rules") is True
+        self._league = functools.cache(lambda name: read_league(find(name, self.out) if find else name))
+
+    def setup(self, *changes: Layer) -> Setup:
+        """The setup of a run."""
+        setup = self.changed(*changes)
+        warn_of_unused_charts(
+            self.given.get("league", "builtin"), [each.charts for each in self._layers if each.charts]
+        )
+        if any(layer.variants for layer in self._layers):
+            return replace(setup, notes=(*setup.notes, "The variants are not played: they are for compare."))
+        return setup
+
+    def changed(self, *changes: Layer, league: League | None = None) -> Setup:
+        """With these over everything else. A `league` in memory takes the place of any that is named."""
+        layers, given = [*self._layers, *changes], merged([self.given, *(layer.given for layer in changes)])
+        league = league or self._league(given.get("league", "builtin"))
+        settings = checked(Settings, merged([league.settings, given]), "the league's settings")
+        house = self.house(league.house, changes)
+        if settings.house.keys() - number_ranges(house):
+            # A config may give a number that only some of its variants use.
+            every = [each for layer in layers for each in (layer, *layer.variants.values())]
+            others = [read_rule_file(Path(path), trusted=False) for layer in every for path in layer.house or ()]
+            numbers = house_numbers(house, settings.house, (*league.house, *others))
+            settings = settings.model_copy(update={"house": numbers})
+        return resolved(league, settings, full_charts(self.charts(league.charts, changes)), house)
+
+    def variants(self) -> dict[str, Setup]:
+        """The setup of each variant of a comparison, the baseline first. Each one's `out` is OUT/<name>."""
+        setups, variants = {}, _variant_layers(self._layers)
+        for name, own in variants.items():
+            try:
+                setups[name] = self.changed(*own, Layer({"out": self.out / name}))
+            except InputError as error:
+                raise error.within(f"variant {name}") from None
+        used = [layer.charts for layer in chain(self._layers, *variants.values()) if layer.charts]
+        for league in dict.fromkeys(setup.settings.league for setup in setups.values()):
+            warn_of_unused_charts(league, used)
+        return setups
+
+    def house(self, own: House = (), changes: Iterable[Layer] = ()) -> House:
+        """The rule files that the last source to name any names, or else a league's `own`."""
+        for layer in reversed([*self._layers, *changes]):
+            if layer.house is not None:
+                return tuple(read_rule_file(Path(path), trusted=True) for path in layer.house)
+        return tuple(replace(file, trusted=file.trusted or self._trusts_rules) for file in own)
+
+    def charts(self, charts: Charts, changes: Iterable[Layer] = ()) -> Charts:
+        """Some chart keys, with each source's file and then its entries over them."""
+        sources = []
+        for layer in (*self._layers, *changes):
+            if layer.charts:
+                charts = merge_charts(charts, read_charts(layer.charts))
+                sources.append(str(layer.charts))
+            if layer.entries:
+                charts = with_entries(charts, layer.entries)
+                sources.append("the chart entries given")
+        full_charts(charts, where=" with ".join(dict.fromkeys(sources)) or "the league's charts")
+        return charts
 
 
-def variant_layers(layers: list[Layer]) -> dict[str, list[Layer]]:
-    """The layers of each variant, the baseline first. A lone variant among the overrides joins the default ones."""
+def read_setup(config: Path | str | None = None, settings: Mapping[str, Any] | None = None) -> Setup:
+    return Config(config, {"settings": settings}).setup()
+
+
+def setup_for(league: League, settings: Mapping[str, Any] | None = None, config: Path | str | None = None) -> Setup:
+    """The setup of a league in memory, whose cards are taken on trust."""
+    return Config(config, {"settings": settings}).changed(league=league)
+
+
+def layer_of(settings: Mapping[str, Any], where: str = "settings given") -> Layer:
+    """`settings` go by dotted names. One of None is not given."""
+    return _with_variants(_nested(settings), where, Path())
+
+
+def _variant_layers(layers: list[Layer]) -> dict[str, list[Layer]]:
+    """Each variant's own layers, the baseline first. A lone variant among the overrides joins the default ones."""
     sources = [layer.variants for layer in layers]
     if not any(sources[:-1]) and len(sources[-1]) < 2:
         sources.insert(0, {name: Layer(given) for name, given in DEFAULT_VARIANTS.items()})
@@ -73,7 +169,7 @@ def variant_layers(layers: list[Layer]) -> dict[str, list[Layer]]:
     for name in names:
         if (first := folders.setdefault(name.casefold(), name)) != name:
             raise InputError(f"variants {shown(first)} and {shown(name)} would share a folder; rename one")
-    return {name: [*layers, *(source[name] for source in sources if name in source)] for name in names}
+    return {name: [source[name] for source in sources if name in source] for name in names}
 
 
 def merged(tables: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
@@ -81,9 +177,9 @@ def merged(tables: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
     settings: dict[str, Any] = {}
     for table in tables:
         season = table.get("season", {})
-        if season.get("keep_results") is False and "keep_until" not in season:
-            settings.get("season", {}).pop("keep_until", None)
         settings = _over(settings, table)
+        if season.get("keep_results") is False and "keep_until" not in season:
+            settings["season"]["keep_until"] = None
     return settings
 
 
@@ -148,13 +244,6 @@ def _variant(name: str, settings: Any, where: str, folder: Path) -> Layer:
     if shared := [key for key in ("seasons", "seed", "out") if key in layer.given]:
         raise InputError(f"{where}: all variants share {' and '.join(shared)}; set that above the first [table]")
     return layer
-
-
-def apart_from_charts(table: Mapping[str, Any], where: str) -> tuple[dict[str, Any], Entries]:
-    """A table without its [charts], and the entries that those give."""
-    rest = {key: value for key, value in table.items() if key_name(key) != "charts"}
-    given = (read_entries(table[key], where) for key in table if key not in rest)
-    return rest, {place: value for entries in given for place, value in entries.items()}
 
 
 def _layer(table: Any, where: str, folder: Path) -> Layer:

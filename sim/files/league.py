@@ -10,13 +10,13 @@ from pydantic import Field
 
 from sim.files import cards
 from sim.files.charts import DATA, full_charts, read_charts, with_entries
-from sim.files.config import apart_from_charts
 from sim.files.headers import Kind, Need
 from sim.files.rule_files import FOLDER, copies_of, read_rule_file
 from sim.files.schedule import read_schedule, schedule_csv
 from sim.files.table import read_table
 from sim.files.text import as_toml, read_text, read_toml
 from sim.files.writer import Files, write_files
+from sim.model.charts import apart_from_charts
 from sim.model.errors import InputError, Problems
 from sim.model.league import (
     MAX_GAMES_A_TEAM,

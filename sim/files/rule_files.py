@@ -2,10 +2,8 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
-from sim.files.config import Layer
 from sim.files.text import read_text
 from sim.model.errors import InputError
 from sim.model.house import DATE_FACTS, DECLARATIONS, Declared, House, Number, RuleFile, house_files
@@ -14,26 +12,6 @@ from sim.model.words import did_you_mean
 # A run keeps a copy of its rules, and must need nothing else to play them again.
 MAY_IMPORT = ("sim.house", "math", "typing", "__future__")
 FOLDER = "rules"  # in a run or a league
-
-
-def house_of(own: House, layers: Sequence[Layer]) -> House:
-    """The rule files that the last layer to name any names, or else a league's own."""
-    paths = next((paths for layer in reversed(layers) if (paths := _named_by(layer)) is not None), None)
-    if paths is not None:
-        return tuple(read_rule_file(Path(path), trusted=True) for path in paths)
-    trusted = any(layer.trusts_rules for layer in layers)
-    return tuple(replace(file, trusted=file.trusted or trusted) for file in own)
-
-
-def every_house(own: House, layers: Sequence[Layer]) -> House:
-    """Those of all layers and variants. A config may give a number that only some of its variants use."""
-    every = [each for layer in layers for each in (layer, *layer.variants.values())]
-    paths = dict.fromkeys(path for layer in every for path in _named_by(layer) or ())
-    return (*own, *(read_rule_file(Path(path), trusted=False) for path in paths))
-
-
-def _named_by(layer: Layer) -> list[str] | None:
-    return layer.given.get("rules", {}).get("house")
 
 
 def copies_of(house: House) -> dict[str, bytes]:

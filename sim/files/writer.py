@@ -3,7 +3,6 @@
 import os
 import secrets
 import shutil
-import zlib
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
@@ -11,12 +10,9 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from sim.files.checksums import is_ours
 from sim.model.errors import InputError
 from sim.model.words import OUT, OVERWRITE
-
-_MARK = b"hockeysim-crc32:"
-BLANK = (_MARK + b"--------").decode()  # put this where the file's format allows a note
-_NEAR_THE_END = 1 << 16
 
 # Contents by name, such as "league/teams.csv". None stands for a file that is to go.
 Files = Mapping[str, bytes | None]
@@ -25,47 +21,11 @@ AT_ONCE = 12
 DRAFTS = ".hockeysim-drafts-"  # begins the name of a folder of unfinished files, which only a killed writer leaves
 
 
-def crc(content: bytes) -> str:
-    return f"{zlib.crc32(content):08x}"
-
-
-def mark_for(content: bytes) -> bytes:
-    """What takes the place of the last BLANK: a checksum of every byte but its own eight."""
-    return _mark(memoryview(content), content.rindex(_MARK))
-
-
-def _mark(content: memoryview, at: int) -> bytes:
-    return _MARK + b"%08x" % zlib.crc32(content[at + len(BLANK) :], zlib.crc32(content[: at + len(_MARK)]))
-
-
-def with_checksum(content: bytes) -> bytes:
-    marked = bytearray(content)
-    fill_in_checksum(memoryview(marked))
-    return bytes(marked)
-
-
-def fill_in_checksum(content: memoryview) -> None:
-    """In place. Most files have their BLANK near the end, which saves copying them to search them."""
-    start = max(len(content) - _NEAR_THE_END, 0)
-    at = bytes(content[start:]).rfind(BLANK.encode())
-    at = start + at if at >= 0 else bytes(content).rindex(BLANK.encode())
-    content[at : at + len(BLANK)] = _mark(content, at)
-
-
-def has_checksum(content: bytes) -> bool:
-    """What release 0.1.0 wrote has none."""
-    return content.rfind(_MARK) >= 0
-
-
-def is_changed(content: bytes) -> bool:
-    return has_checksum(content) and not content.startswith(mark_for(content), content.rindex(_MARK))
-
-
-def check_free(path: Path, is_ours: Callable[[Path], bool], overwrite: bool) -> None:
+def check_free(path: Path, maker: str, overwrite: bool) -> None:
     """An earlier copy of the same thing may be replaced. Anything else, and any link, needs --overwrite."""
     if path.is_dir():
         raise InputError(f"{path} is a folder, where a file is to be written; choose another {OUT}")
-    if not overwrite and (path.is_symlink() or (path.exists() and not is_ours(path))):
+    if not overwrite and (path.is_symlink() or (path.exists() and not is_ours(path.parent, path.name, maker))):
         what = "a link" if path.is_symlink() else "not an earlier copy of this, or has been edited"
         raise InputError(f"{path} is already there, and is {what}; choose another {OUT}, or add {OVERWRITE}")
 

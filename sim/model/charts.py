@@ -11,6 +11,7 @@ from sim.model import values, vocabulary
 from sim.model.codes import APPROACHES, INJURIES, MOST_BEHIND, PENALTIES, PENALTY_RATINGS, POSITIONS, SHIFTS, SHOTS
 from sim.model.errors import InputError, Problems
 from sim.model.league import Charts
+from sim.model.settings import key_name
 from sim.model.values import STAR_SPELLINGS, Reader, Unfit, format_number, plain, stars
 from sim.model.vocabulary import INJURY_RATINGS, KILLERS, TEAMMATES, joined
 from sim.model.words import did_you_mean, shown
@@ -331,3 +332,10 @@ def cells_in(value: Any, place: Place = ()) -> Entries:
     else:
         return {place: value}
     return {at: cell for key, part in inner for at, cell in cells_in(part, (*place, key)).items()}
+
+
+def apart_from_charts(table: Mapping[str, Any], where: str) -> tuple[dict[str, Any], Entries]:
+    """A table without its [charts], and the entries that those give."""
+    rest = {key: value for key, value in table.items() if key_name(key) != "charts"}
+    given = (read_entries(table[key], where) for key in table if key not in rest)
+    return rest, {place: value for entries in given for place, value in entries.items()}

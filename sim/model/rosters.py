@@ -20,7 +20,7 @@ from sim.model.league import (
 from sim.model.names import Finder
 from sim.model.settings import Move, Rules, Settings
 from sim.model.values import Unfit, team_code
-from sim.model.words import a_few, shown
+from sim.model.words import a_few, option, shown
 
 FEWEST = {"forwards": MIN_FORWARDS, "defensemen": MIN_DEFENSEMEN, "goalies": 1}
 
@@ -46,7 +46,7 @@ def find_teams(league: League, written: Iterable[str] | str, where: str) -> list
     return list({team.team: team for team in found}.values())
 
 
-def check_rosters(league: League, where: str) -> None:
+def check_rosters(league: League, where: str, in_files: bool = True) -> None:
     """Every team must be able to dress a lineup."""
     signed = Counter(player.team for player in league.players)
     ready = Counter((player.team, group_of(player)) for player in league.players if not player.sits_out)
@@ -54,14 +54,17 @@ def check_rosters(league: League, where: str) -> None:
         for code in (team.team for team in league.teams):
             for group, fewest in FEWEST.items():
                 if ready[code, group] < fewest:
-                    file = "goalies.csv" if group == "goalies" else "skaters.csv"
-                    problems.add(f"{where}: {code} has {ready[code, group]} {group} in {file}; a team needs {fewest}")
+                    file = f" in {'goalies' if group == 'goalies' else 'skaters'}.csv" if in_files else ""
+                    problems.add(f"{where}: {code} has {ready[code, group]} {group}{file}; a team needs {fewest}")
             if signed[code] > MAX_PLAYERS_A_TEAM:
                 problems.add(f"{where}: {code} has {signed[code]} players; the limit is {MAX_PLAYERS_A_TEAM} a team")
 
 
-def apply_moves(league: League, settings: Settings) -> tuple[League, list[str]]:
-    """The league after the moves, and sentences on how each fits the teams' usage (rules 2.1 and 2.5)."""
+def apply_moves(league: League, settings: Settings, in_a_season: bool = False) -> tuple[League, list[str]]:
+    """The league after the moves, and sentences on how each fits the teams' usage (rules 2.1 and 2.5).
+
+    `in_a_season`, a fault is told as that of the step's own arguments, and not of a setting or a file.
+    """
     if not settings.moves:
         return league, []
     players = list(league.players)
@@ -77,7 +80,9 @@ def apply_moves(league: League, settings: Settings) -> tuple[League, list[str]]:
                 made[main] = move, cards
                 for card in cards:
                     players[card] = replace(players[card], sits_out=True, **_unplaced(players[card]))
-                if team := _destination(league, move, players[main], where):
+                if team := _destination(
+                    league, move, players[main], option("depth") if in_a_season else f"{where}.depth", where
+                ):
                     players[main] = _traded([league.players[card] for card in cards], league.players[main], team)
     _slot_in(players, {main: move.depth for main, (move, _) in made.items() if move.depth})
     moved = replace(
@@ -85,7 +90,7 @@ def apply_moves(league: League, settings: Settings) -> tuple[League, list[str]]:
         skaters=tuple(player for player in players if isinstance(player, Skater)),
         goalies=tuple(player for player in players if isinstance(player, Goalie)),
     )
-    check_rosters(moved, "after the moves")
+    check_rosters(moved, "after this move" if in_a_season else "after the moves", in_files=not in_a_season)
     return moved, [_describe(league, moved, main, len(cards), settings.rules) for main, (_, cards) in made.items()]
 
 
@@ -117,13 +122,13 @@ def _unplaced(player: Card) -> dict[str, Any]:
     return {"first_game": None, "last_game": None} | ({"line": ""} if isinstance(player, Skater) else {})
 
 
-def _destination(league: League, move: Move, player: Card, where: str) -> str | None:
+def _destination(league: League, move: Move, player: Card, depth: str, where: str) -> str | None:
     """The team that he goes to, or None if he sits out."""
     names = {team.team: team.name for team in league.teams}
     sits = move.to == "out" or (move.to.lower() == "out" and move.to not in names)
     if move.depth and (sits or isinstance(player, Goalie)):
         why = "he sits out" if sits else "goalies rank by start_pct"
-        raise InputError(f"{where}.depth = {move.depth} means nothing for {player.name}, as {why}; leave it out")
+        raise InputError(f"{depth} = {move.depth} means nothing for {player.name}, as {why}; leave it out")
     try:
         return None if sits else team_code(names)(move.to)
     except Unfit as fault:

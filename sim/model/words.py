@@ -100,3 +100,12 @@ def did_you_mean(word: str, choices: Iterable[str]) -> str:
     if near := nearest(word, choices):
         return f"did you mean {near[0]}?"
     return f"use {one_of(choices)}" if len(choices) <= 12 else f"use one of {', '.join(choices[:12])} ..."
+
+
+def clock(seconds: int) -> str:
+    return f"{seconds // 60}:{seconds % 60:02}"
+
+
+def period_name(period: int) -> str:
+    """As on a scoreboard: 1st, 2nd, 3rd, OT, 2OT."""
+    return ("1st", "2nd", "3rd", "OT")[period - 1] if period <= 4 else f"{period - 3}OT"

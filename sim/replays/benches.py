@@ -3,10 +3,10 @@
 from sim.kernel.packing.rosters import injury_rating
 from sim.kernel.runtime.events import Note, Roll
 from sim.model.codes import FIRST_PAIR, HOME, LINEUP, NULL, ON_BENCH, POSITIONS, PRESSING, RD, SIDES, VISITOR
-from sim.model.terms import absence, clock, d20_faces, period_name
-from sim.model.words import counted
+from sim.model.words import clock, counted, period_name
 from sim.replays.game import Event
 from sim.replays.narrator import Narrator, Phrases, drawn_lot, needs, one_die, two_dice
+from sim.replays.terms import absence, d20_faces
 
 PHRASES = Phrases()
 

@@ -17,7 +17,7 @@ from sim.model.setup import Setup, trusting
 from sim.runs.claims import holds_a_season
 from sim.runs.folder import RunFolder
 from sim.runs.parquet import to_arrow
-from sim.runs.results import Run
+from sim.runs.results import Results
 from sim.season.books import played, read_journal
 
 Row = dict[str, Any]
@@ -70,7 +70,7 @@ def _replay(setup: Setup, rows: Rows, events: np.ndarray) -> Replay:
     return Replay(setup, _readable(rows, setup), recorded)
 
 
-def replay_game(results: Run, season: int, game: int, trust_rules: bool = False) -> Replay:
+def replay_game(results: Results, season: int, game: int, trust_rules: bool = False) -> Replay:
     games = results.table("games", seasons=season)
     if not 1 <= game <= len(games):
         regular = int((games.playoff_round == 0).sum())

@@ -8,8 +8,7 @@ from numbers import Integral
 from pathlib import Path
 from typing import Any
 
-from sim.api.arguments import overrides
-from sim.files.setups import read_setup
+from sim.files.config import Config, layer_of
 from sim.kernel.builds import check_house_rules
 from sim.kernel.runtime.events import Roll
 from sim.kernel.simulator import Simulator
@@ -60,7 +59,7 @@ def try_rules(
         raise InputError(f"games = {games} is not from 1 to {MOST_GAMES}")
     paths = [files] if isinstance(files, str | Path) else list(files)
     given = {"rules.house": paths, "season.playoffs": "none", "season.keep_results": False}
-    whole = read_setup(None, overrides(settings, seed=seed, league=league) | given)
+    whole = Config(options={"settings": settings, "seed": seed, "league": league}).changed(layer_of(given))
     named = {
         side: find_team(whole.league, name, side) for side, name in {"visitor": visitor, "home": home}.items() if name
     }

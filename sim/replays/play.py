@@ -4,12 +4,12 @@ from sim.kernel.packing.league import power_play_chart
 from sim.kernel.runtime.events import Note, Roll
 from sim.model import codes
 from sim.model.codes import CARD_SECONDS, CHANCES, HOME, IN_PLAY, NULL, PERIOD_CARDS, POSITIONS, TARGETS
-from sim.model.terms import CHANCE_NAMES, D6_CHARTS, PENALTY_NAMES, STRENGTH_NAMES, clock, d20_faces, period_name
 from sim.model.values import STAR_SPELLINGS
-from sim.model.words import counted
+from sim.model.words import clock, counted, period_name
 from sim.replays.benches import tell_tactics
 from sim.replays.game import Event
 from sim.replays.narrator import Narrator, Phrases, drawn_lot, needs, one_die, two_dice
+from sim.replays.terms import CHANCE_NAMES, D6_CHARTS, PENALTY_NAMES, STRENGTH_NAMES, d20_faces
 
 PHRASES = Phrases()
 SHOOTING = {codes.OUT: ("Outside", "outside"), codes.IN: ("Inside", "inside"), codes.REB: ("Reb/Bkwy", "rebound")}

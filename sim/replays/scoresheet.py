@@ -4,19 +4,25 @@ from collections import Counter
 from collections.abc import Iterator
 from copy import deepcopy
 from dataclasses import asdict
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from sim.display.blocks import Block, Heading, Paragraph, Shown, Table
+from sim.display.blocks import Block, Heading, Paragraph, Table
+from sim.display.results import Shown
 from sim.kernel.runtime.events import Note
 from sim.model.codes import SIDES
-from sim.model.errors import check_choice
+from sim.model.errors import check_choice, whole_number
 from sim.model.league import Skater
-from sim.model.terms import CHANCE_NAMES, PENALTY_NAMES, absence, clock, period_name
-from sim.replays.game import Replay, Row
+from sim.model.words import clock, period_name
+from sim.replays.game import Replay, Row, replay_game
+from sim.replays.house_log import deeds
 from sim.replays.narrator import Line
-from sim.replays.transcript import as_text
+from sim.replays.terms import CHANCE_NAMES, PENALTY_NAMES, absence
+from sim.replays.transcript import as_text, transcript
+from sim.runs.pool import telling_of_compiles
+from sim.runs.results import Results, open_run
 
 TEAM_FIGURES = ("goals", "shots", "pp_chances", "pp_goals", "sh_goals", "pim", "faceoff_wins")
 LISTS = ("goals", "penalties", "injuries", "attempts", "skater_games", "goalie_games")
@@ -26,23 +32,23 @@ Sheet = dict[str, Any]
 ENDINGS = {"REG": "", "OT": ", in overtime", "SO": ", in a shootout", "TIE": ", a tie"}
 
 
-def scoresheet(replay: Replay) -> dict[str, Any]:
+def scoresheet(played: Replay) -> dict[str, Any]:
     """Its lists are this game's rows of the run's tables, with a name beside each `player_id`."""
-    game = replay.game
-    shots, goals = _shots(replay), Counter((goal["team"], goal["period"]) for goal in replay.rows["goals"])
-    begun = [event.value for event in replay.events if event.what == Note.PERIOD]
+    game = played.game
+    shots, goals = _shots(played), Counter((goal["team"], goal["period"]) for goal in played.rows["goals"])
+    begun = [event.value for event in played.events if event.what == Note.PERIOD]
     periods = range(1, max([0, *begun, *(period for _, period in goals)]) + 1) if begun else ()
     sheet = {
         "format": 1,
-        "league": replay.setup.league.name,
+        "league": played.setup.league.name,
         **{key: game[key] for key in ("season", "game", "playoff_round", "ending")},
         "date": game["date"] and game["date"].date().isoformat(),
-        "kept": replay.kept,
+        "kept": played.kept,
         "by_hand": game["by_hand"],
     }
-    if replay.setup.house:
-        sheet["house_rules"] = [file.path for file in replay.setup.house]
-    for side, team in zip(SIDES, replay.teams, strict=True):
+    if played.setup.house:
+        sheet["house_rules"] = [file.path for file in played.setup.house]
+    for side, team in zip(SIDES, played.teams, strict=True):
         sheet[side] = {
             "team": team.team,
             "name": team.name,
@@ -51,12 +57,12 @@ def scoresheet(replay: Replay) -> dict[str, Any]:
             "shots_by_period": [shots[team.team, period] for period in periods],
         }
     for table in LISTS:
-        sheet[table] = [_with_names(replay, row) for row in replay.rows[table]]
-    return sheet | ({"house": list(replay.house)} if replay.house else {})
+        sheet[table] = [_with_names(played, row) for row in played.rows[table]]
+    return sheet | ({"house": list(played.house)} if played.house else {})
 
 
-def _with_names(replay: Replay, row: Row) -> Row:
-    players, named = replay.setup.league.players, {}
+def _with_names(played: Replay, row: Row) -> Row:
+    players, named = played.setup.league.players, {}
     for column, value in row.items():
         if column not in ("season", "game"):
             named[column] = value
@@ -68,17 +74,17 @@ def _with_names(replay: Replay, row: Row) -> Row:
     return named
 
 
-def _shots(replay: Replay) -> Counter[tuple[str, int]]:
+def _shots(played: Replay) -> Counter[tuple[str, int]]:
     """Shots on goal by team and period. One that scores is in its goal's period, which may be the next (8.7)."""
-    players, period = replay.setup.league.players, 0
+    players, period = played.setup.league.players, 0
     shots: list[tuple[str, int]] = []
-    for what, who, value, _ in replay.events:
+    for what, who, value, _ in played.events:
         if what == Note.PERIOD:
             period = value
         elif what == Note.ON_GOAL:
             shots.append((players[who].team, period))
         elif what == Note.GOAL:
-            shots[-1] = players[who].team, replay.rows["goals"][value]["period"]
+            shots[-1] = players[who].team, played.rows["goals"][value]["period"]
     return Counter(shots)
 
 
@@ -106,7 +112,7 @@ class Scoresheet(Shown):
             return [*_result(sheet), Paragraph(why)]
         return [
             *_result(sheet),
-            *([Paragraph(as_text(self._rolls), verbatim=True)] if self._rolls else []),
+            *([Paragraph(as_text(self._rolls), "verbatim")] if self._rolls else []),
             *([Paragraph("It was played by hand.")] if sheet["by_hand"] else _line_score(sheet)),
             *_goals(sheet),
             *_whistles(sheet),
@@ -136,8 +142,8 @@ def _line_score(sheet: Sheet) -> Iterator[Block]:
         rows.append(["Goals", team["team"], *goals, *[team["goals"] - sum(goals)] * shootout, team["goals"]])
     for team in _teams(sheet):
         rows.append(["Shots", team["team"], *team["shots_by_period"], *[""] * shootout, team["shots"]])
-    yield Table(["", "Team", *periods, *["SO"] * shootout, "Total"], rows, text_columns=2)
-    yield Table(
+    yield Table.of(["", "Team", *periods, *["SO"] * shootout, "Total"], rows, text_columns=2)
+    yield Table.of(
         ["Team", "Power play", "PIM", "Face-offs won"],
         [[t["team"], f"{t['pp_goals']} for {t['pp_chances']}", t["pim"], t["faceoff_wins"]] for t in _teams(sheet)],
     )
@@ -146,7 +152,7 @@ def _line_score(sheet: Sheet) -> Iterator[Block]:
 def _list(title: str, headings: list[str], rows: list[list[Any]]) -> Iterator[Block]:
     yield Heading(title if rows else f"{title}: none")
     if rows:
-        yield Table(headings, rows, text_columns=len(headings))
+        yield Table.of(headings, rows, text_columns=len(headings))
 
 
 def _moment(row: Sheet) -> list[str]:
@@ -189,7 +195,7 @@ def _attempts(sheet: Sheet) -> Iterator[Block]:
 
 def _box_score(sheet: Sheet, team: Sheet) -> Iterator[Block]:
     yield Heading(team["name"])
-    yield Table(
+    yield Table.of(
         ["Skater", "Pos", "G", "A", "PTS", "+/-", "Shots", "PIM", "TOI"],
         [
             [
@@ -205,7 +211,7 @@ def _box_score(sheet: Sheet, team: Sheet) -> Iterator[Block]:
         ],
         text_columns=2,
     )
-    yield Table(
+    yield Table.of(
         ["Goalie", "Notes", "Shots", "Saves", "GA", "PIM", "TOI"],
         [
             [
@@ -222,3 +228,12 @@ def _box_score(sheet: Sheet, team: Sheet) -> Iterator[Block]:
         ],
         text_columns=2,
     )
+
+
+def replay(
+    run: Results | Path | str, season: int = 1, game: int = 1, *, rolls: bool = False, trust_rules: bool = False
+) -> Scoresheet:
+    """Plays one game of a run again, and gives its scoresheet. With `rolls` it also tells every card and die."""
+    with telling_of_compiles():
+        played = replay_game(open_run(run), whole_number("season", season), whole_number("game", game), trust_rules)
+    return Scoresheet(scoresheet(played), *((transcript(played), list(deeds(played))) if rolls else ()))

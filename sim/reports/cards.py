@@ -5,16 +5,24 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.display.html import write_page
+from sim.display.html import page_file
+from sim.display.results import Written
+from sim.files.config import Config
 from sim.kernel.packing.league import power_play_chart
 from sim.kernel.packing.rosters import injury_rating
 from sim.model.codes import MOST_BEHIND, SHIFTS
+from sim.model.errors import a_path
 from sim.model.house import Number, RuleFile
 from sim.model.league import Charts, Goalie, Player, Skater, Team
+from sim.model.rosters import find_teams
 from sim.model.settings import FILES, Rules
 from sim.model.setup import Setup
-from sim.model.terms import D6_CHARTS, d20_faces
 from sim.model.values import STAR_SPELLINGS
+from sim.model.words import counted, option
+from sim.replays.terms import D6_CHARTS, d20_faces
+from sim.runs.claims import write_page
+
+MAKER = "hockeysim print-cards"
 
 ODDS = {
     "penalty_shot": "A breakaway becomes a penalty shot (5.4)",
@@ -203,7 +211,24 @@ def house_chart(file: RuleFile, numbers: Mapping[str, int]) -> Chart:
     return Chart(file.name, "house rule", ["Number", "Value"] * bool(rows), rows, about)
 
 
-def write_cards(setup: Setup, teams: Sequence[Team], out: Path, overwrite: bool = False) -> None:
+def print_cards(
+    league: Path | str,
+    out: Path | str,
+    *,
+    teams: Iterable[str] | str = (),
+    config: Path | str | None = None,
+    settings: Mapping[str, Any] | None = None,
+    overwrite: bool = False,
+) -> Written:
+    """Lays out a league's charts, decks and cards as a page to print. `teams` are codes or names; all if none."""
+    setup, page = Config(config, {"settings": settings, "league": league}).setup(), a_path("out", out)
+    chosen = find_teams(setup.league, teams, option("teams", flag="team")) or setup.league.teams
+    write_page(page, _cards_page(setup, chosen), MAKER, overwrite)
+    holds = f"the charts, both decks and {counted(len(chosen), 'team')}"
+    return Written(page, said=f"Wrote {page}: {holds}. Print it from a browser, at 100%.")
+
+
+def _cards_page(setup: Setup, teams: Sequence[Team]) -> bytes:
     values = {
         "league": setup.league,
         "rosters": [_roster(setup, team) for team in teams],
@@ -214,7 +239,7 @@ def write_cards(setup: Setup, teams: Sequence[Team], out: Path, overwrite: bool 
             *(house_chart(file, setup.settings.house) for file in setup.house),
         ],
     }
-    write_page(out, "cards.html", "hockeysim print-cards", values, overwrite)
+    return page_file("reports/cards.html", MAKER, **values)
 
 
 def _roster(setup: Setup, team: Team) -> dict[str, Any]:

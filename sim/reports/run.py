@@ -1,22 +1,33 @@
-"""What goes on the page of a run, or of one season of it."""
+"""A run's report, of all its seasons or of one."""
 
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Iterator
 
 import pandas as pd
 
 from sim import analysis
 from sim.analysis import metrics
-from sim.analysis.accuracy import NOT_A_FORECAST, Replayed, has_real_statistics, in_words
-from sim.analysis.players import ranked
-from sim.analysis.teams import mean_standings
-from sim.display.plots import Picture, picture
+from sim.analysis.accuracy import NOT_A_FORECAST, Replayed, against_limits, has_real_statistics
+from sim.analysis.goals import rates_table
+from sim.analysis.players import goalie_columns, goalie_rates, ranked, skater_columns
+from sim.display.blocks import (
+    Block,
+    Column,
+    Heading,
+    Headline,
+    Headlines,
+    Paragraph,
+    Plot,
+    Section,
+    Table,
+    pairs,
+    panel,
+)
+from sim.display.plots import plot_block
 from sim.model.words import counted, percent
-from sim.pages.report import settings, tables
-from sim.pages.report.tables import UNKNOWN, Column, words
-from sim.reports.teams import divisions, team_sections
-from sim.runs import standings
-from sim.runs.results import Run, Scan
+from sim.reports.teams import team_lines
+from sim.runs.report import report_file, settings_section
+from sim.runs.results import Results, Scan
+from sim.runs.standings import divisions, grouping, playoff_series, record_of, standings_columns
 
 # The first four of these that the real statistics have.
 PLOTTED = (
@@ -35,14 +46,86 @@ RATE_LEADERS = 10
 QUALIFYING = 0.3  # of the games that the busiest player has, to be among the leaders in a rate
 
 
-@dataclass(frozen=True)
-class Headline:
-    label: str
-    answer: str
-    detail: str
+def run_report(results: Results, season: int | None = None) -> bytes:
+    scan, seed = Scan(results, season), results.settings["seed"]
+    kind = "Season report" if scan.seasons == 1 else "Simulation report"
+    scope = f"Season {season:,} of {results.settings['seasons']:,}" if season else results.scope
+    return report_file(kind, scope, _page(scan, season), [results.setup.league], seed, results.engine)
 
 
-def headlines(teams: pd.DataFrame, skaters: pd.DataFrame, rates: pd.DataFrame, one_season: bool) -> list[Headline]:
+def _page(scan: Scan, season: int | None) -> Iterator[Block]:
+    results, one_season, teams = scan.results, scan.seasons == 1, scan.standings()
+    skaters = ranked(scan, "points", also=("plus_minus", "shots", "pim", "toi_s"))
+    rates = analysis.league_rates(results, seasons=season)
+    yield Headlines(_headlines(teams, skaters, rates, one_season))
+    yield from (Paragraph(note, "note") for note in results.notes)
+    yield Section("Standings", _standings(teams, one_season))
+    if one_season and "title" in teams:
+        names = dict(zip(teams.team, teams.name, strict=True))
+        yield Section("Playoffs", [playoff_series(results.table("games", seasons=season), names, over=True)])
+    if len(skaters):  # with every score kept, there are only standings and playoffs
+        yield Section("Leaders", _leaders(scan, skaters, season))
+        said = f"The regular season, beside the NHL's {metrics.SEASONS}. Shootout goals count only in final scores."
+        plots = [plot_block(analysis.plot_league_rates, rates), *_goal_plots(results, season)]
+        yield Section("Goals", [Paragraph(said, "lede"), pairs([panel(rates_table(rates)), *plots])])
+        yield Section("Team by team", [pairs(_by_team_plots(results, season)), *team_lines(scan, teams)])
+        if has_real_statistics(results):
+            yield Section("Real against simulated", _beside_the_real_season(results, season))
+    yield settings_section("Settings", results.settings)
+
+
+def _standings(teams: pd.DataFrame, one_season: bool) -> Iterator[Block]:
+    if not one_season:
+        yield Paragraph("Means over the seasons. A range holds nine seasons in ten.", "lede")
+        yield pairs(_standings_plots(teams))
+    record = record_of(teams)
+    names = "name", "points", "range", "playoffs", "title", "games", *record, "goals_for", "goals_against", "group"
+    yield Table(standings_columns(teams, one_season, *names), "Standings", "standings", "sortable")
+    if grouping(teams):
+        brief = "name", "points", "playoffs", *record
+        yield pairs(
+            panel(Table(standings_columns(members, one_season, *brief), name, f"division-{number}"))
+            for number, (name, members) in enumerate(divisions(teams).items(), 1)
+        )
+
+
+def _leaders(scan: Scan, skaters: pd.DataFrame, season: int | None) -> Iterator[Block]:
+    results, one_season, goalies = scan.results, scan.seasons == 1, ranked(scan, "wins", also=("shutouts", "toi_s"))
+    said = f"The leaders in points, goals and assists, and then in wins, in {'the' if one_season else 'a mean'} regular"
+    yield Paragraph(f"{said} season. A traded player's cards are added together.", "lede")
+    leading = _leading(skaters, "points", "goals", "assists")
+    yield Table(skater_columns(leading, one_season), "Leading skaters", "skaters", "sortable whole")
+    scorers = analysis.leaders(results, "goals", seasons=season, top=PLOTTED_LEADERS)
+    plus_minus = analysis.plus_minus(results, seasons=season, top=PLOTTED_LEADERS // 2)
+    yield pairs([plot_block(analysis.plot_leaders, scorers), plot_block(analysis.plot_plus_minus, plus_minus)])
+    yield Table(goalie_columns(goalies.head(LEADERS), one_season), "Leading goalies", "goalies", "sortable whole")
+    busiest = skater_columns(_best_rates(skaters, skaters.toi_s / skaters.games), one_season)
+    safest = goalie_columns(_best_rates(goalies, goalie_rates(goalies)[0]), one_season)
+    ice_time = Table(_only(busiest, "Skater", "TOI", "GP", "Team", "Pos"), "Ice time", "ice-time")
+    saves = Table(_only(safest, "Goalie", "Sv%", "GAA", "GP", "Team"), "Save percentage", "saves")
+    yield pairs(map(panel, (ice_time, saves)))
+
+
+def _only(columns: list[Column], *headings: str) -> list[Column]:
+    return [column for heading in headings for column in columns if column.heading == heading]
+
+
+def _beside_the_real_season(results: Results, season: int | None) -> Iterator[Block]:
+    replayed = Replayed(results, season)
+    # The limits are for the mean of many seasons, and a short run would miss them by chance.
+    judged = season is None and len(results.seasons) >= SEASONS_FOR_LIMITS
+    plotted = [(getattr(replayed, who), stat) for who, stat in PLOTTED]
+    known = [(cards, stat) for cards, stat in plotted if cards[f"real_{stat}"].notna().any()]
+    said = "A dot on the line is a card or a team that did just as it really did. RMSE is the typical miss of a regular"
+    yield Paragraph(f"{said} or a team, and r the correlation. {NOT_A_FORECAST}", "lede")
+    yield pairs(plot_block(analysis.plot_real_against_simulated, cards, stat=stat) for cards, stat in known[:4])
+    yield Table(against_limits(replayed.table(), judged), "Real against simulated", "real", "labelled")
+    if len(shape := replayed.shape()):
+        yield Heading("The shape of a game")
+        yield Table(against_limits(shape, judged), "The shape of a game", "shape", "labelled")
+
+
+def _headlines(teams: pd.DataFrame, skaters: pd.DataFrame, rates: pd.DataFrame, one_season: bool) -> list[Headline]:
     found = [_title(teams, one_season)] if "title" in teams else []
     found.append(Headline("Best record", teams["name"].iloc[0], _points(teams.iloc[0], one_season)))
     if len(skaters):
@@ -73,102 +156,29 @@ def _points(row: pd.Series, one_season: bool) -> str:
     return f"{row.points:.1f} points on average, and {row.low} to {row.high} in nine seasons of ten."
 
 
-def luck(teams: pd.DataFrame) -> str:
+def _luck(teams: pd.DataFrame) -> str:
     swing = (teams.high - teams.low).mean()
     return f"The dice alone spread the average team's range over {counted(round(swing), 'point')}."
 
 
-def race(teams: pd.DataFrame) -> str:
+def _race(teams: pd.DataFrame) -> str:
     bubble = teams.loc[(teams.playoffs - 0.5).abs().idxmin()]
     if bubble.playoffs in (0, 1):
         return "The same teams made the playoffs in every season."
     return f"Nearest to even playoff odds: {bubble['name']}, at {percent(bubble.playoffs)}."
 
 
-def commonest_score(scores: pd.DataFrame) -> str:
+def _commonest_score(scores: pd.DataFrame) -> str:
     first = scores.iloc[0]
     return f"The commonest is {first.winner:.0f}–{first.loser:.0f}, in {percent(first.share)} of games."
 
 
-def fatigue(rates: pd.DataFrame) -> str:
+def _fatigue(rates: pd.DataFrame) -> str:
     tired = rates.iloc[1]
     return (
         f"{percent(tired.shots / rates.shots.sum())} of shots met a fatigued goalie. The middle bar is what those "
         "goalies allow when fresh. A goal that causes fatigue counts as scored on a fresh goalie."
     )
-
-
-def real_section(results: Run, season: int | None) -> dict[str, Any] | None:
-    if not has_real_statistics(results):
-        return None
-    replayed = Replayed(results, season)
-    # The limits are for the mean of many seasons, and a short run would miss them by chance.
-    judged = season is None and len(results.seasons) >= SEASONS_FOR_LIMITS
-    plotted = [(getattr(replayed, who), stat) for who, stat in PLOTTED]
-    known = [(cards, stat) for cards, stat in plotted if cards[f"real_{stat}"].notna().any()]
-    shape = replayed.shape()
-    return {
-        "caveat": NOT_A_FORECAST,
-        "table": _columns(replayed.table(), judged),
-        "shape": _columns(shape, judged) if len(shape) else None,
-        "pictures": [picture(analysis.plot_real_against_simulated, cards, stat=stat) for cards, stat in known[:4]],
-    }
-
-
-def _columns(table: pd.DataFrame, judged: bool) -> list[Column]:
-    rows = [[text or UNKNOWN for text in in_words(row)] for row in table.itertuples()]
-    headings = ("Real", "Simulated", "Gap", "Limit")
-    *columns, limit = (Column(name, cells, [""] * len(cells)) for name, *cells in zip(headings, *rows, strict=True))
-    verdict = [limit, words("Met", ["yes" if within else "NO" for within in table.within])] if judged else []
-    return [words("Figure", table.figure), *columns, *verdict]
-
-
-def run_page(results: Run, season: int | None) -> dict[str, Any]:
-    scan = Scan(results, season)
-    one_season = scan.seasons == 1
-    teams = mean_standings(scan)
-    skaters = ranked(scan, "points", also=("plus_minus", "shots", "pim", "toi_s"))
-    goalies = ranked(scan, "wins", also=("shutouts", "toi_s"))
-    rates = analysis.league_rates(results, seasons=season)
-    league = results.setup.league
-    page = {
-        "league": league,
-        "scope": f"Season {season:,} of {results.settings['seasons']:,}"
-        if season
-        else standings.seasons_played(results),
-        "seed": results.settings["seed"],
-        "engine": results.engine,
-        "notices": [league.notice] if league.notice else [],
-        "one_season": one_season,
-        "notes": standings.notes(results),
-        "headlines": headlines(teams, skaters, rates, one_season),
-        "standings": tables.standings(teams, one_season),
-        "divisions": divisions(teams, one_season),
-        "standings_pictures": [] if one_season else _standings_pictures(teams),
-        "series": _series(scan, season) if one_season and "title" in teams else None,
-        "settings": settings.listed(results.settings),
-        "played": len(skaters) > 0,  # with every score kept, there are only standings and playoffs
-    }
-    if page["played"]:
-        page |= {
-            "skaters": tables.skaters(_leading(skaters, "points", "goals", "assists"), one_season),
-            "goalies": tables.goalies(goalies.head(LEADERS), one_season),
-            "ice_time": tables.ice_time_leaders(_best_rates(skaters, skaters.toi_s / skaters.games), one_season),
-            "saves": tables.save_leaders(_best_rates(goalies, tables.goalie_rates(goalies)[0]), one_season),
-            "teams": team_sections(scan, teams, one_season),
-            "player_pictures": [
-                picture(analysis.plot_leaders, analysis.leaders(results, "goals", seasons=season, top=PLOTTED_LEADERS)),
-                picture(
-                    analysis.plot_plus_minus, analysis.plus_minus(results, seasons=season, top=PLOTTED_LEADERS // 2)
-                ),
-            ],
-            "rates": tables.rates(rates),
-            "nhl_seasons": metrics.SEASONS,
-            "goal_pictures": [picture(analysis.plot_league_rates, rates), *_goal_pictures(results, season)],
-            "by_team_pictures": _by_team_pictures(results, season),
-            "real": real_section(results, season),
-        }
-    return page
 
 
 def _leading(players: pd.DataFrame, *stats: str) -> pd.DataFrame:
@@ -182,24 +192,19 @@ def _best_rates(players: pd.DataFrame, rate: pd.Series) -> pd.DataFrame:
     return players.loc[rate[players.games >= QUALIFYING * players.games.max()].nlargest(RATE_LEADERS).index]
 
 
-def _series(scan: Scan, season: int | None) -> list[tables.Column]:
-    names = dict(zip(scan.teams.team, scan.teams.name, strict=True))
-    return tables.playoff_series(scan.results.table("games", seasons=season), names)
-
-
-def _standings_pictures(teams: pd.DataFrame) -> list[Picture]:
-    pictures = [picture(analysis.plot_points_ranges, teams, luck(teams))]
+def _standings_plots(teams: pd.DataFrame) -> list[Plot]:
+    plots = [plot_block(analysis.plot_points_ranges, teams, _luck(teams))]
     if "title" in teams:
         by_odds = teams.sort_values(["playoffs", "title"], ascending=False, kind="stable")
-        pictures.append(picture(analysis.plot_playoff_odds, by_odds, race(teams)))
-    return pictures
+        plots.append(plot_block(analysis.plot_playoff_odds, by_odds, _race(teams)))
+    return plots
 
 
-def _goal_pictures(results: Run, season: int | None) -> list[Picture]:
+def _goal_plots(results: Results, season: int | None) -> list[Plot]:
     scores = analysis.final_scores(results, seasons=season)
-    pictures = [
-        picture(analysis.plot_final_scores, scores, commonest_score(scores)),
-        picture(
+    plots = [
+        plot_block(analysis.plot_final_scores, scores, _commonest_score(scores)),
+        plot_block(
             analysis.plot_score_distribution,
             analysis.score_distribution(results, seasons=season),
             "The dots are what equal teams scoring at random would give.",
@@ -207,22 +212,22 @@ def _goal_pictures(results: Run, season: int | None) -> list[Picture]:
     ]
     if results.has_box_scores:
         for by in ("period", "minute", "strength", "shot"):
-            pictures.append(picture(analysis.plot_goal_rates, analysis.goal_rates(results, by, seasons=season)))
+            plots.append(plot_block(analysis.plot_goal_rates, analysis.goal_rates(results, by, seasons=season)))
         fatigue = analysis.fatigue_rates(results, seasons=season)
         if fatigue.shots.all():
-            pictures.append(picture(analysis.plot_fatigue_rates, fatigue, fatigue(fatigue)))
+            plots.append(plot_block(analysis.plot_fatigue_rates, fatigue, _fatigue(fatigue)))
             margins = analysis.score_distribution(results, "margin", seasons=season)
-            pictures.append(
-                picture(analysis.plot_score_distribution, margins, "At 0, the game was level after regulation.")
+            plots.append(
+                plot_block(analysis.plot_score_distribution, margins, "At 0, the game was level after regulation.")
             )
-    return pictures
+    return plots
 
 
-def _by_team_pictures(results: Run, season: int | None) -> list[Picture]:
+def _by_team_plots(results: Results, season: int | None) -> list[Plot]:
     goals = analysis.goal_rates(results, "team", seasons=season)
-    pictures = [picture(analysis.plot_goal_rates, goals, "Without shootout goals.")]
+    plots = [plot_block(analysis.plot_goal_rates, goals, "Without shootout goals.")]
     if results.has_box_scores and results.setup.settings.rules.injuries:
         lost = analysis.games_lost(results, seasons=season)
         caption = f"The average team's skaters miss {lost.games_lost.mean():.1f} games in all."
-        pictures.append(picture(analysis.plot_games_lost, lost, caption))
-    return pictures
+        plots.append(plot_block(analysis.plot_games_lost, lost, caption))
+    return plots

@@ -1,20 +1,24 @@
 """A run or a comparison for a spreadsheet, with names and plain headings."""
 
+import warnings
+from pathlib import Path
+
 import pandas as pd
 
-from sim.analysis.teams import mean_standings
+from sim.analysis.players import goalie_rates
+from sim.display.workbook import NOT_FOLDERS, WORKBOOK_MAKER, about_frame, csv_files, sheet_of, workbook_file
+from sim.files.writer import naming, write_files, write_whole
 from sim.model.errors import InputError
-from sim.model.words import RESUME
-from sim.pages.report.settings import without_folders
-from sim.pages.report.tables import goalie_rates
-from sim.runs import standings
-from sim.runs.results import Run, Scan
+from sim.model.words import RESUME, option
+from sim.runs.claims import check_place, refuse_a_league
+from sim.runs.results import Results, Scan
+from sim.runs.standings import RECORD, STAT_NAMES, playoff_finish
 from sim.season.today import players_ranked
-from sim.studies.comparison.comparison import Comparison
+from sim.studies.comparison.result import Comparison
 
 Sheets = dict[str, pd.DataFrame]
 
-HEADINGS = standings.STAT_NAMES | {
+HEADINGS = STAT_NAMES | {
     "games": "Games",
     "losses": "Losses",
     "ot_losses": "Overtime losses",
@@ -22,7 +26,6 @@ HEADINGS = standings.STAT_NAMES | {
     "league_rank": "League rank",
 }
 TEAMS = {"name": "Team", "team": "Code", "conference": "Conference", "division": "Division"}
-RECORD = ("wins", "losses", "ot_losses", "ties")
 STANDINGS = ("games", *RECORD, "points", "goals_for", "goals_against", "league_rank")
 SKATERS = ("games", "goals", "assists", "points", "plus_minus", "pim", "shots", "pp_goals", "sh_goals", "winning_goals")
 GOALIES = ("games", "starts", *RECORD, "shutouts", "shots_against", "goals_against")
@@ -31,7 +34,29 @@ TEAM_LINE = {"shots": "shots", "pp_goals": "power-play goals", "pp_chances": "po
 ENDINGS = {"REG": "Regulation", "OT": "Overtime", "SO": "Shootout", "TIE": "Tie"}
 
 
-def sheets_of(results: Run, season: int | None = None) -> Sheets:
+def write_sheets(sheets: Sheets, out: Path, overwrite: bool = False) -> list[Path]:
+    """Writes a workbook, or a folder of CSV files. It replaces an earlier export only if nobody has edited that."""
+    places = dict.fromkeys(CHANGES, 4) | {"Save percentage": 3}
+    tables = [sheet_of(title, frame, places) for title, frame in sheets.items()]
+    if out.suffix.lower() == ".xlsx":
+        check_place(out, WORKBOOK_MAKER, overwrite)
+        with naming(out):  # openpyxl writes temporary files of its own
+            write_whole(out, workbook_file(tables))
+        return [out]
+    if not out.is_dir() and (out.exists() or out.suffix.lower() in NOT_FOLDERS):
+        raise InputError(f"{option('out', out)} is neither a workbook such as league.xlsx nor a folder for CSV files")
+    refuse_a_league(out)
+    files = csv_files(tables)
+    for name in files:
+        check_place(out / name, WORKBOOK_MAKER, overwrite)
+    write_files(out, files)
+    for name in ("games.csv", "comparison.csv"):
+        if name not in files and (out / name).exists():
+            warnings.warn(f"{out / name} was there before, and is no part of this export", stacklevel=3)
+    return [out / name for name in files]
+
+
+def sheets_of(results: Results, season: int | None = None) -> Sheets:
     """One season's figures, or the means of them all. A traded player's cards are added together."""
     scan = Scan(results, season)
     if season is None and scan.seasons == 1:
@@ -52,7 +77,7 @@ def comparison_sheets(comparison: Comparison, season: int | None = None) -> Shee
         parts = {name: own[title] for name, own in variants.items() if title in own}
         sheets[title] = pd.concat(parts, names=["Variant"]).reset_index("Variant")
     said = [
-        (name, kind, without_folders(text))
+        (name, kind, text)
         for kind, texts in (("Differs in", comparison.differences), ("Finding", comparison.findings))
         for name in texts
         for text in texts[name]
@@ -76,12 +101,12 @@ def _headed(table: pd.DataFrame, labels: dict[str, str], figures: tuple[str, ...
 
 
 def _standings(scan: Scan) -> pd.DataFrame:
-    table = mean_standings(scan)
+    table = scan.standings()
     sheet = _headed(table, TEAMS, STANDINGS)
     if scan.seasons > 1:
         sheet["Points, low (5%)"], sheet["Points, high (95%)"] = table["low"], table["high"]
     if "title" in table and scan.seasons == 1:
-        sheet["Playoffs"] = [standings.playoff_finish(team, table["title"].any()) for _, team in table.iterrows()]
+        sheet["Playoffs"] = [playoff_finish(team, table["title"].any()) for _, team in table.iterrows()]
     elif "title" in table:
         for name in table.loc[:, "playoffs":]:
             sheet[f"{name.replace('_', ' ').capitalize()} %"] = (100 * table[name]).round(2)
@@ -122,15 +147,13 @@ def _games(scan: Scan, season: int) -> pd.DataFrame:
     return pd.DataFrame(sheet)
 
 
-def _about(results: Run, season: int | None) -> pd.DataFrame:
-    league, played = results.setup.league, standings.seasons_played(results)
+def _about(results: Results, season: int | None) -> pd.DataFrame:
+    league, played = results.setup.league, results.scope
     rows = [
         ("League", league.name),
         ("Figures", f"Season {season}, from a run of {played}" if season else f"Means for one season, over {played}"),
         ("Seed", str(results.settings["seed"])),  # a spreadsheet would round a long one
         ("Note", "Records and players' figures are for the regular season. A traded player's teams are added up."),
-        *(("Note", note) for note in standings.notes(results)),
-        *(("Notice", " ".join(part.split())) for part in league.notice.split("\n\n") if part.strip()),
-        ("Format", "1"),
+        *(("Note", note) for note in results.notes),
     ]
-    return pd.DataFrame(rows, columns=["About this export", "Value"])
+    return about_frame(rows, league.notice)

@@ -1,71 +1,44 @@
-"""The tables of each division, and each team's lines."""
+"""Each team's usual lines, with what its players do in them."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sim.model.codes import POSITIONS
-from sim.model.league import Goalie, League, Skater
-from sim.pages.report import tables
-from sim.pages.report.tables import Column, words
-from sim.runs import standings
+from sim.analysis.players import goalie_rate_columns, ice_time
+from sim.display.blocks import Block, Paragraph, Section, Table, pairs, words
+from sim.kernel.game.lineups import set_lineup
+from sim.kernel.runtime.interpreter import interpreted
+from sim.kernel.simulator import Simulator
+from sim.model.codes import LD, NOBODY, POSITIONS
+from sim.model.settings import Rules
+from sim.model.setup import Setup
 from sim.runs.results import Scan
+from sim.runs.standings import means
 
-_SKATER_LINE = {"games": "GP", "goals": "G", "assists": "A", "plus_minus": "+/−"}
-_GOALIE_LINE = {"games": "GP", "wins": "W", "shutouts": "SO"}
-
-
-def divisions(teams: pd.DataFrame, one_season: bool) -> dict[str, list[Column]]:
-    """A short table for each division, or else for each conference. `teams` are the mean standings."""
-    level = next((name for name in ("division", "conference") if teams[name].nunique() > 1), None)
-    if level is None:
-        return {}
-    repeated = teams.groupby("division").conference.nunique().max() > 1  # two conferences each have a "North"
-    names = teams.conference + " " + teams.division if level == "division" and repeated else teams[level]
-    found = {}
-    for name, members in teams.groupby([teams.conference, names]):
-        columns = tables.standings(members, one_season)
-        wanted = ("Team", "Pts", "Playoffs", *standings.record_columns(members).values())
-        found[str(name[1]) or "Others"] = [column for column in columns if column.heading in wanted]
-    return found
+_SKATER_LINE, _GOALIE_LINE = ("games", "goals", "assists", "plus_minus"), ("games", "wins", "shutouts")
+_LEDE = "Each team's lines on a night when those who play the most are all dressed. 1LW is the first line's left wing."
 
 
-def team_sections(scan: Scan, teams: pd.DataFrame, one_season: bool) -> list[dict[str, Any]]:
-    league = scan.results.setup.league
+def team_lines(scan: Scan, teams: pd.DataFrame) -> Iterator[Block]:
+    setup, one_season, panels = scan.results.setup, scan.seasons == 1, []
     skaters = _card_means(scan, "skater_seasons", (*_SKATER_LINE, "toi_s"))
     goalies = _card_means(scan, "goalie_seasons", (*_GOALIE_LINE, "toi_s", "shots_against", "goals_against"))
-    cards: dict[str, dict[int, Skater | Goalie]] = {team.team: {} for team in league.teams}
-    for number, card in enumerate(league.players):
-        if not card.sits_out:
-            cards[card.team][number] = card
-    sections = []
-    for team in teams.sort_values("name", kind="stable").itertuples():
-        own = cards[str(team.team)]
-        skating = {number: card for number, card in own.items() if isinstance(card, Skater)}
-        places, numbers = zip(*_usual_lineup(league, skating, skaters.games), strict=True)
-        lines = skaters.loc[list(numbers)]
-        in_goal = goalies.loc[[number for number in own if number not in skating]].query("games > 0")
-        in_goal = in_goal.sort_values("games", ascending=False, kind="stable")
-        sections.append(
-            {
-                "name": team.name,
-                "points": f"{team.points:.{0 if one_season else 1}f} points",
-                "lines": [
-                    words("Skater", lines.name),
-                    words("Line", places),
-                    *tables.means(lines, _SKATER_LINE, one_season),
-                    tables.ice_time(lines),
-                ],
-                "goalies": [
-                    words("Goalie", in_goal.name),
-                    *tables.means(in_goal, _GOALIE_LINE, one_season),
-                    *tables.goalie_rate_columns(in_goal),
-                ],
-            }
-        )
-    return sections
+    goalies = goalies[goalies.games > 0].sort_values("games", ascending=False, kind="stable")
+    lineups = _usual_lineups(setup, skaters.games)
+    for number, team in enumerate(teams.sort_values("name", kind="stable").itertuples(), 1):
+        men, in_goal = skaters.loc[list(lineups[team.team].values())], goalies[goalies.team == team.team]
+        lines = [words("Skater", men.name), words("Line", lineups[team.team]), *means(men, one_season, *_SKATER_LINE)]
+        nets = [words("Goalie", in_goal.name), *means(in_goal, one_season, *_GOALIE_LINE)]
+        tables = [
+            Table([*lines, ice_time(men)], f"{team.name}: lines", f"lines-{number}"),
+            Table([*nets, *goalie_rate_columns(in_goal)], f"{team.name}: goalies", f"goalies-{number}"),
+        ]
+        panels.append(Section(team.name, tables, "panel compact", f"{team.points:.{0 if one_season else 1}f} points"))
+    yield Paragraph(_LEDE, "lede")
+    yield pairs(panels)
 
 
 def _card_means(scan: Scan, table: str, names: Sequence[str]) -> pd.DataFrame:
@@ -77,30 +50,28 @@ def _card_means(scan: Scan, table: str, names: Sequence[str]) -> pd.DataFrame:
     return scan.players.assign(**{name: total / scan.seasons for name, total in totals.items()})
 
 
-def _usual_lineup(league: League, cards: dict[int, Skater], games: pd.Series) -> Iterator[tuple[str, int]]:
-    """Places such as "1LW", and who has each on a night when those who play the most are dressed (2.2 and 15.1)."""
-    for defensemen, dress, positions in (
-        (False, league.forwards, POSITIONS[:3]),
-        (True, league.defensemen, POSITIONS[3:]),
-    ):
-        group = [number for number, card in cards.items() if card.is_defenseman == defensemen]
-        dressed = sorted(sorted(group, key=lambda number: -games[number])[:dress], key=lambda n: (cards[n].depth, n))
-        units = [[f"{unit}{position}" for position in positions] for unit in range(1, 4 if defensemen else 5)]
-        placed = {cards[number].line: number for number in reversed(dressed) if cards[number].line}
-        free = [number for number in dressed if number not in placed.values()]
-        for unit in units:
-            open_places = [place for place in unit if place not in placed]
-            men, free = free[: len(open_places)], free[len(open_places) :]
-            if len(men) == 3:
-                men = _by_position(men, cards)
-            elif len(open_places) == 3:
-                open_places = [unit[1], unit[0]]  # a short fourth line has a centre first (13.4)
-            placed |= dict(zip(open_places, men, strict=False))
-            yield from ((place, placed[place]) for place in unit if place in placed)
+def _usual_lineups(setup: Setup, games: pd.Series) -> dict[str, dict[str, int]]:
+    """For each team, who has each place, such as "1LW". The kernel is asked, with only the busiest men to dress."""
+    league, busiest = setup.league, set()
+    cards = pd.DataFrame([(card.team, card.is_defenseman) for card in league.skaters], columns=["team", "defense"])
+    playing = cards.assign(games=games)[[not card.sits_out for card in league.skaters]]
+    for (_, defense), group in playing.groupby(["team", "defense"]):
+        busiest.update(group.nlargest(league.defensemen if defense else league.forwards, "games").index)
+    skaters = tuple(
+        replace(card, first_game=None, last_game=None, sits_out=number not in busiest)
+        for number, card in enumerate(league.skaters)
+    )
+    settings = setup.settings.model_copy(update={"rules": Rules(shift_chart=True, skater_usage=False)})
+    night = replace(setup, league=replace(league, skaters=skaters), settings=settings, house=())
+    table, places = Simulator(night, interpret=True).table, interpreted(_places, {})
+    return {team.team: places(table, number) for number, team in enumerate(league.teams)}
 
 
-def _by_position(line: list[int], cards: dict[int, Skater]) -> list[int]:
-    """Rule 2.2: three forwards by Depth, as LW, C and RW."""
-    centre = max(line, key=lambda number: (cards[number].faceoff, "C" in cards[number].positions))
-    better, other = (number for number in line if number != centre)
-    return [other, centre, better] if cards[better].positions[0] == "RW" else [better, centre, other]
+def _places(table: Any, team: int) -> dict[str, int]:
+    g, side = table[0], table[0].sides[0]
+    side.team, g.teams[team].game = team, 1
+    set_lineup(g, side)
+    units = [(unit, position) for unit in range(4) for position in range(LD)]
+    units += [(unit, position) for unit in range(3) for position in range(LD, len(POSITIONS))]
+    men = {f"{unit + 1}{POSITIONS[position]}": side.units[position, unit] for unit, position in units}
+    return {place: g.skaters[index].player_id for place, index in men.items() if index != NOBODY}

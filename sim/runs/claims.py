@@ -1,26 +1,17 @@
-"""Changing many files of a season's folder as one step, which a killed program cannot leave half made.
+"""Whose a folder is, and whether a command may write there. A refusal changes nothing."""
 
-All the new files are first put in one archive, which arrives whole or not at all. Once it is there the step has been
-taken: whoever next opens the folder and finds the archive writes its files out.
-"""
-
-import io
 import json
-import shutil
-import zipfile
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from importlib.metadata import version
-from pathlib import Path, PureWindowsPath
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, ClassVar, TypeVar
 
+import sim
 from sim.files.league import NEEDED_FILES
-from sim.files.writer import DRAFTS, refuse_links, write_files, write_whole
+from sim.files.writer import DRAFTS, check_free, refuse_links, write_whole
 from sim.model.errors import InputError, RunError
-from sim.model.setup import Setup
 from sim.model.tables import TABLES
-from sim.model.words import OUT, OVERWRITE, RESUME, shown
-from sim.runs.jobs import Part
+from sim.model.words import OUT, OVERWRITE, RESUME, option, shown
 
 LOCK = ".hockeysim-lock"
 STARTING = ".hockeysim-starting"  # marks the folder as ours while it has no run.json
@@ -32,12 +23,11 @@ FORMAT = 1
 PLAY_AGAIN = f"Put back a copy of it, or play it again with {OVERWRITE}; the same settings and seed give the same games"
 
 Plan = TypeVar("Plan")
+Stored = dict[str, Any] | None  # a folder's manifest: None if it has none, and empty if that is damaged
 
-# Below what any league has been seen to need, so that only a run that clearly cannot fit is refused.
-BYTES_A_GAME = {"box": 150, "seasons": 10}
-BYTES_A_CARD = 3
 
-JOURNAL, UNFINISHED = "season.json", ".hockeysim-step.zip"
+JOURNAL = "season.json"
+ELSEWHERE = f"choose another {OUT}"
 
 
 def foreign_files(folder: Path) -> list[str]:
@@ -59,9 +49,9 @@ def locked(folder: Path) -> Iterator[None]:
         lock = FileLock(folder / LOCK)
         lock.acquire(timeout=0)
     except Timeout:
-        raise InputError(f"another run is writing to {folder}; wait for it, or choose another {OUT}") from None
+        raise InputError(f"another run is writing to {folder}; wait for it, or {ELSEWHERE}") from None
     except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
-        raise InputError(f"cannot write to {folder} ({error.strerror}); choose another {OUT}") from None
+        raise InputError(f"cannot write to {folder} ({error.strerror}); {ELSEWHERE}") from None
     try:
         yield
     finally:
@@ -104,16 +94,11 @@ def read_manifest(path: Path, keys: Mapping[str, type], advice: str = PLAY_AGAIN
     return manifest
 
 
-def write_manifest(path: Path, complete: bool, **keys: Any) -> None:
-    manifest = {"format": FORMAT, "complete": complete, "version": version("hockeysim"), **keys}
-    write_whole(path, json.dumps(manifest, indent=2).encode() + b"\n")
-
-
 def refuse_part_of_a_run(folder: Path) -> None:
     """A run needs its league as it was, and any other file in a table's folder stops pandas from reading it."""
     for path in (real := folder.resolve(), *real.parents):
         if path.name.lower() in ("league", *LEAGUE_TABLES, *TABLES) and (path.parent / "run.json").is_file():
-            raise InputError(f"{folder} is part of the run in {path.parent}; choose another {OUT}")
+            raise InputError(f"{folder} is part of the run in {path.parent}; {ELSEWHERE}")
 
 
 def refuse_a_league(folder: Path, file: Path | None = None) -> None:
@@ -121,107 +106,97 @@ def refuse_a_league(folder: Path, file: Path | None = None) -> None:
     if file and file.with_suffix(".csv").name.lower() not in STORED_LEAGUE:
         return
     if folder.is_dir() and any(path.name.lower() == "league.toml" for path in folder.iterdir()):
-        raise InputError(f"{folder} is a league folder, whose own files this would replace; choose another {OUT}")
+        raise InputError(f"{folder} is a league folder, whose own files this would replace; {ELSEWHERE}")
 
 
-@contextmanager
-def claimed(folder: Path, check: Callable[[], Plan]) -> Iterator[Plan]:
-    """Locks the folder for the block, and gives what `check` found there.
-
-    It is checked before it is made, so that a refusal leaves nothing behind, and again under the lock.
-    """
-    refuse_part_of_a_run(folder)
-    refuse_if_in_use(folder)
-    check()
-    with locked(folder):
-        plan = check()
-        try:
-            yield plan
-        except OSError as error:
-            raise RunError(
-                f"cannot write {error.filename or folder}: {error.strerror or error}. The finished seasons are kept"
-            ) from error
-
-
-def check_flags(folder: Path, what: str, complete: bool | None, *, resume: bool, overwrite: bool) -> None:
-    """`what` is "run" or "comparison". `complete` is that of the one in the folder, or None if there is none."""
-    if resume and overwrite:
-        raise InputError(f"{RESUME} keeps a {what} and {OVERWRITE} replaces it; give only one of them")
-    if holds_a_season(folder):
-        raise InputError(
-            f"{folder} holds a league's season, which only `hockeysim season` changes; choose another {OUT}"
-        )
-    if complete is None:
-        refuse_foreign(folder, what, f"choose another {OUT}")
-    elif not resume and not overwrite:
-        go_on = "extend it with a larger --seasons" if complete else "finish it"
-        raise InputError(f"{folder} already holds a {what}; add {OVERWRITE} to replace it, or {RESUME} to {go_on}")
-
-
-def refuse_foreign(folder: Path, what: str, advice: str) -> None:
+def refuse_foreign(folder: Path, what: str, advice: str = ELSEWHERE) -> None:
     if names := foreign_files(folder):
         listed = ", ".join(map(shown, names[:3])) + ", ..." * (len(names) > 3)
         raise InputError(f"{folder} holds something that is not a {what} ({listed}); {advice}")
-
-
-def bytes_needed(setup: Setup, kept: Iterable[Part] = ()) -> int:
-    seasons = setup.settings.seasons - sum(len(part.seasons) for part in kept)
-    a_season = len(setup.to_play) * BYTES_A_GAME[setup.settings.detail] + len(setup.league.players) * BYTES_A_CARD
-    return seasons * a_season
-
-
-def check_room(folder: Path, needed: int, *, overwrite: bool) -> None:
-    existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
-    free = shutil.disk_usage(existing).free
-    if needed > free and overwrite:
-        free += sum(file.stat().st_size for file in folder.rglob("seasons-*.parquet"))
-    if needed > free:
-        raise InputError(
-            f"this run needs at least {_size(needed)} and the disk of {folder} has {_size(free)} free; "
-            'play fewer seasons, or set detail = "seasons" (--set detail=seasons), which needs about a tenth as much'
-        )
-
-
-def _size(count: int) -> str:
-    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:,.1f} MB"
 
 
 def holds_a_season(folder: Path) -> bool:
     return (folder / JOURNAL).is_file()
 
 
-def take_step(folder: Path, files: Mapping[str, bytes]) -> None:
-    """The caller holds the folder's lock."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, file in files.items():
-            archive.writestr(name, file)
-    write_whole(folder / UNFINISHED, content.getvalue())
-    try:
-        write_files(folder, files)
-    except Exception:
-        if not any(folder.glob(f"{DRAFTS}*/*.old")):  # every old file is back in its place
-            (folder / UNFINISHED).unlink()
-        raise
-    _tidy(folder)
+def check_place(file: Path, maker: str, overwrite: bool) -> None:
+    """For a file that is written by itself, such as a page or a workbook. `maker` is the command that writes it."""
+    refuse_part_of_a_run(file.parent)
+    refuse_a_league(file.parent, file)
+    check_free(file, maker, overwrite)
 
 
-def finish_step(folder: Path) -> None:
-    """The caller holds the folder's lock."""
-    if not (folder / UNFINISHED).exists():
-        return
-    try:
-        with zipfile.ZipFile(folder / UNFINISHED) as archive:
-            files = {name: archive.read(name) for name in archive.namelist()}
-        if any(path.anchor or ".." in path.parts for path in map(PureWindowsPath, files)):
-            raise zipfile.BadZipFile
-    except zipfile.BadZipFile:
-        raise InputError(f"{folder / UNFINISHED} is damaged, or was not written by hockeysim; delete it") from None
-    write_files(folder, files)
-    _tidy(folder)
+def write_page(out: Path, content: bytes, maker: str, overwrite: bool) -> None:
+    if out.suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"{option('out', out)} is not a name such as page.html; for a PDF, print it from a browser")
+    check_place(out, maker, overwrite)
+    write_whole(out, content)
 
 
-def _tidy(folder: Path) -> None:
-    for drafts in folder.glob(f"{DRAFTS}*"):
-        shutil.rmtree(drafts, ignore_errors=True)
-    (folder / UNFINISHED).unlink()
+class OutputFolder:
+    """A folder that one kind of result is played into. Its manifest says what it holds."""
+
+    noun: ClassVar[str]
+    keys: ClassVar[Mapping[str, type]] = {}  # of its manifest, <noun>.json
+    advice = PLAY_AGAIN  # if that is damaged
+    can_resume = True
+    resuming_mends_it = False  # a damaged manifest
+
+    def __init__(self, path: Path | str) -> None:
+        self.path = Path(path)
+        self.manifest_file = self.path / f"{self.noun}.json"
+
+    def holds_one(self) -> bool:
+        return self.manifest_file.is_file()
+
+    def has_results(self) -> bool:
+        """Whether one has written here, whatever has become of its manifest."""
+        raise NotImplementedError
+
+    def manifest(self) -> dict[str, Any]:
+        return read_manifest(self.manifest_file, {"complete": bool, **self.keys}, self.advice)
+
+    def mark(self, complete: bool, **keys: Any) -> None:
+        manifest = {"format": FORMAT, "complete": complete, "version": sim.__version__, **keys}
+        write_whole(self.manifest_file, json.dumps(manifest, indent=2).encode() + b"\n")
+
+    @contextmanager
+    def claimed(self, plan: Callable[[Stored], Plan], resume: bool = False, overwrite: bool = False) -> Iterator[Plan]:
+        """Locks the folder for the block, and gives what `plan` makes of what is stored there. It may refuse too.
+
+        It is checked before it is made, so that a refusal leaves nothing behind, and again under the lock.
+        """
+        refuse_part_of_a_run(self.path)
+        refuse_if_in_use(self.path)
+        plan(self.stored(resume, overwrite))
+        with locked(self.path):
+            planned = plan(self.stored(resume, overwrite))
+            try:
+                yield planned
+            except OSError as error:
+                why = f"{error.filename or self.path}: {error.strerror or error}"
+                raise RunError(f"cannot write {why}. The finished seasons are kept") from error
+
+    def stored(self, resume: bool, overwrite: bool) -> Stored:
+        """It refuses a folder in which playing would lose something."""
+        path, noun = self.path, self.noun
+        if resume and overwrite:
+            raise InputError(f"{RESUME} keeps a {noun} and {OVERWRITE} replaces it; give only one of them")
+        if holds_a_season(path):
+            raise InputError(f"{path} holds a league's season, which only `hockeysim season` changes; {ELSEWHERE}")
+        if not self.holds_one():
+            refuse_foreign(path, noun)
+            return None
+        try:
+            manifest = self.manifest()
+        except Damaged:
+            if not self.has_results():
+                refuse_foreign(path, noun)
+            if overwrite or (resume and self.resuming_mends_it):
+                return {}
+            raise
+        if not resume and not overwrite:
+            go_on = f"extend it with a larger {option('seasons')}" if manifest["complete"] else "finish it"
+            or_resume = f", or {RESUME} to {go_on}" if self.can_resume else ""
+            raise InputError(f"{path} already holds a {noun}; add {OVERWRITE} to replace it{or_resume}")
+        return manifest

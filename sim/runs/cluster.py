@@ -18,6 +18,7 @@ from sim.kernel.simulator import Tables
 from sim.model.errors import InputError, RunError
 from sim.model.setup import Setup
 from sim.model.tables import TABLES
+from sim.model.words import option
 from sim.runs.identity import ENGINE
 from sim.runs.jobs import Job, Part, Reducer, Result, play_job
 
@@ -33,7 +34,7 @@ class Cluster:
         try:
             from distributed import Client, __version__
         except ImportError:
-            raise InputError('--scheduler needs Dask: pip install "hockeysim[cluster]"') from None
+            raise InputError(f'{option("scheduler")} needs Dask: pip install "hockeysim[cluster]"') from None
         logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # its failures reach the user as ours
         try:
             with warnings.catch_warnings():

@@ -10,35 +10,37 @@ from typing import Any
 
 import pyarrow as pa
 
-from sim.files.setups import rule_copies, setup_files, stored_setup
-from sim.files.writer import DRAFTS, drop_from_cache, refuse_links, write_files
+from sim.files.charts import full_charts, read_charts
+from sim.files.league import league_files, read_league
+from sim.files.rule_files import copies_of, read_copies
+from sim.files.text import as_toml
+from sim.files.writer import DRAFTS, Files, drop_from_cache, refuse_links, write_files
 from sim.model.errors import InputError
-from sim.model.setup import Setup
+from sim.model.settings import Settings, checked
+from sim.model.setup import Setup, resolved
 from sim.model.tables import TABLES
-from sim.model.words import OVERWRITE, RESUME, shown
+from sim.model.words import OVERWRITE, RESUME, listed, shown
 from sim.runs.claims import (
     LEAGUE_TABLES,
     LOCK,
     STARTING,
     STORED_LEAGUE,
-    UNFINISHED,
     Damaged,
-    finish_step,
+    OutputFolder,
     locked,
-    read_manifest,
-    write_manifest,
 )
 from sim.runs.identity import ENGINE, SAME_RULES, inputs
 from sim.runs.jobs import Part
 from sim.runs.parquet import checked_columns, league_tables, read_parquet, to_parquet
+from sim.runs.steps import UNFINISHED, finish_step
 
 FOLDERS = ("rules", "league/rules", "league", *LEAGUE_TABLES, *TABLES)  # all that a run may have in it
-# Those of release 0.1.0, whose run.json does not list its tables.
+# For old files: the tables of a run whose run.json does not list them.
 FIRST_TABLES = (
     *("games", "attempts", "standings", "skater_seasons", "goalie_seasons"),
     *("skater_games", "goalie_games", "goals", "penalties", "injuries"),
 )
-RUN_KEYS = {"complete": bool, "engine": str} | {
+RUN_KEYS = {"engine": str} | {
     f"settings.{key}": kind
     for key, kind in {"league": str, "seasons": int, "seed": int, "detail": str, "season": dict, "rules": dict}.items()
 }
@@ -52,17 +54,17 @@ def table_names(detail: str) -> list[str]:
     return [name for name, table in TABLES.items() if detail == "box" or not table.box]
 
 
-class RunFolder:
-    def __init__(self, path: Path | str) -> None:
-        self.path = Path(path)
+class RunFolder(OutputFolder):
+    noun = "run"
+    keys = RUN_KEYS
 
     def holds_a_run(self) -> bool:
-        return (self.path / "run.json").is_file()
+        return (self.manifest_file).is_file()
 
-    def held_a_run(self) -> bool:
+    def holds_one(self) -> bool:
         """It holds one, or one that has lost its run.json."""
         begun = (self.path / "league" / "league.toml").exists() and not (self.path / STARTING).exists()
-        return self.holds_a_run() or (begun and self.has_tables())
+        return self.holds_a_run() or (begun and self.has_results())
 
     def finish_any_step(self) -> None:
         """Of a league's season, if the program that was taking it was killed."""
@@ -72,24 +74,24 @@ class RunFolder:
 
     def manifest(self) -> dict[str, Any]:
         self.finish_any_step()
-        if not self.held_a_run():
+        if not self.holds_one():
             stopped = (self.path / STARTING).exists()
             why = "it was stopped before it began" if stopped else "it has no run.json"
-            if (self.path / "comparison.parquet").exists():
-                why = "it is a comparison; name one of its variants' folders"
+            if (self.path / "comparison.parquet").exists() or (self.path / "comparison.json").exists():
+                example = min((file.parent for file in self.path.glob("*/run.json")), default=self.path / "base")
+                why = f"it is a comparison; name one of its variants, as in {example}"
+            elif (self.path / "sweep.json").exists():
+                why = "it is a sweep, which has its own report.html and sweep.parquet; name a run"
             raise InputError(f"{self.path} holds no run: {why if self.path.exists() else 'there is no such folder'}")
-        manifest = read_manifest(self.path / "run.json", RUN_KEYS)
+        manifest = super().manifest()
         tables, digests = manifest.get("tables", ["games"]), manifest.get("inputs", {})
         if not isinstance(tables, list) or "games" not in tables or not isinstance(digests, dict):
-            raise Damaged(self.path / "run.json", "its tables or inputs are not as a run lists them")
+            raise Damaged(self.manifest_file, "its tables or inputs are not as a run lists them")
         if manifest["settings"]["detail"] not in ("box", "seasons"):
-            raise Damaged(
-                self.path / "run.json", f"its settings.detail cannot be {shown(manifest['settings']['detail'])}"
-            )
+            raise Damaged(self.manifest_file, f"its settings.detail cannot be {shown(manifest['settings']['detail'])}")
         return manifest
 
-    def has_tables(self) -> bool:
-        """Whether a run has written here, whatever has become of its run.json."""
+    def has_results(self) -> bool:
         return any(self.file(name).exists() for name in LEAGUE_TABLES) or any(map(self.parts_of, TABLES))
 
     def refuse_links(self) -> None:
@@ -123,12 +125,13 @@ class RunFolder:
                 f"it was played by another engine ({manifest['engine']}; this one is {ENGINE}). "
                 f"Use hockeysim {manifest.get('version')}, which made it, or play it again with {OVERWRITE}"
             )
-        then = manifest.get("inputs") or now  # release 0.1.0 kept none
+        then = manifest.get("inputs") or now  # an old run.json has none
         if changed := [name for name in then | now if then.get(name) != now.get(name)]:
+            others = listed("another schedule" if name == "schedule" else f"other {name}" for name in changed)
             return (
-                f"it was played with other {' and '.join(changed)} than its league, charts.toml and run.json give now, "
+                f"it was played with {others} than its league, charts.toml and run.json give now, "
                 f"so those files or hockeysim itself have been changed; undo that, or play it again with {OVERWRITE}"
-            ).replace("other schedule", "another schedule")
+            )
         return None
 
     def tables(self) -> list[str]:
@@ -197,7 +200,7 @@ class RunFolder:
     def write_manifest(self, setup: Setup, tables: list[str], complete: bool) -> None:
         identity, settings = {"engine": ENGINE, "inputs": inputs(setup)}, setup.settings.model_dump(mode="json")
         copies = {"rule_files": sorted(rule_copies(setup))} if setup.house or setup.source.house else {}
-        write_manifest(self.path / "run.json", complete, **identity, tables=tables, **copies, settings=settings)
+        self.mark(complete, **identity, tables=tables, **copies, settings=settings)
 
     def add_part(self, part: Part, files: Mapping[str, bytes]) -> None:
         write_files(self.path, {f"{table}/{part.file_name}": content for table, content in files.items()})
@@ -209,7 +212,7 @@ class RunFolder:
         for drafts in self.path.glob(f"{DRAFTS}*"):
             shutil.rmtree(drafts, ignore_errors=True)
         for table in TABLES:
-            for draft in (self.path / table).glob(".seasons-*.parquet.tmp"):  # where release 0.1.0 left them
+            for draft in (self.path / table).glob(".seasons-*.parquet.tmp"):  # where old runs have them
                 draft.unlink()
 
     def _rule_files(self) -> list[Path]:
@@ -235,6 +238,41 @@ class RunFolder:
         for name in FOLDERS:
             with suppress(OSError):  # it is not there, or holds something of the user's
                 (self.path / name).rmdir()
+
+    def is_begun(self) -> bool:
+        """Whether it has a run in it, or the beginnings of one."""
+        return self.holds_one() or (self.path / STARTING).exists()
+
+    def remove(self, successor: Setup | None = None) -> None:
+        """What a user put in the folder stays. The marker lets a new run start beside it."""
+        with locked(self.path):
+            (self.path / STARTING).touch()
+            self.clear(successor)
+        if not successor:
+            (self.path / STARTING).unlink()
+            (self.path / LOCK).unlink(missing_ok=True)
+            with suppress(OSError):
+                self.path.rmdir()
+
+
+def setup_files(setup: Setup) -> Files:
+    """The league and charts as a run's folder keeps them. With the settings in run.json, it then stands alone."""
+    league = {f"league/{name}": content for name, content in league_files(setup.source).items()}
+    return league | {"charts.toml": as_toml(setup.charts)} | copies_of(setup.house)
+
+
+def rule_copies(setup: Setup) -> list[str]:
+    """Those of `setup_files` that are house rules."""
+    return [*copies_of(setup.house), *(f"league/{name}" for name in copies_of(setup.source.house))]
+
+
+def stored_setup(folder: Path | str, settings: Mapping[str, Any]) -> Setup:
+    """The setup that a run was played with, from its folder and the settings in its run.json."""
+    folder = Path(folder)
+    charts = full_charts(read_charts(folder / "charts.toml"), where=str(folder / "charts.toml"))
+    stored = checked(Settings, settings, str(folder / "run.json"))
+    house = read_copies(folder, stored.rules.house)
+    return resolved(read_league(folder / "league"), stored.model_copy(update={"out": folder}), charts, house)
 
 
 def is_lost(file: Path) -> bool:

@@ -18,7 +18,7 @@ from sim.model.setup import Setup, own_column
 
 # The version of the rules. It stands for as long as tests/released/test_same_games.py passes.
 ENGINE = "rules-1"
-SAME_RULES = (ENGINE, "859d32cc50231c80")  # release 0.1.0 named these rules by a hash of its source
+SAME_RULES = (ENGINE, "859d32cc50231c80")  # old runs name these rules by a hash of the source
 
 # The league, the moves and the charts count by what they hold, not by how they were asked for.
 _NOT_DECIDING: Any = dict.fromkeys(("league", "moves", "seasons", "out", "detail"), True) | {"rules": set(FILES)}

@@ -11,7 +11,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from sim.files.writer import BLANK, fill_in_checksum, has_checksum, is_changed
+from sim.files.checksums import BLANK, fill_in_checksum, has_checksum, is_changed
 from sim.model.codes import NULL
 from sim.model.errors import InputError
 from sim.model.house import event_names

@@ -12,16 +12,18 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
+from sim.display.blocks import Block, Heading, Paragraph, Table
+from sim.display.results import Shown
 from sim.model.codes import NULL, SHOOTOUT
-from sim.model.errors import Advice, InputError
+from sim.model.errors import Advice, InputError, a_path
 from sim.model.house import event_names
 from sim.model.setup import Setup
 from sim.model.tables import TABLES, Columns, where
-from sim.model.words import RESUME, did_you_mean, shown
-from sim.runs import standings
+from sim.model.words import RESUME, counted, did_you_mean, shown
 from sim.runs.folder import LEAGUE_TABLES, RunFolder, table_names
 from sim.runs.jobs import Part
 from sim.runs.parquet import checked_columns, read_parquet, to_arrow
+from sim.runs.standings import mean_standings, record_of, standings_columns
 
 # A larger run's files are checked only as they are read, so that opening it takes no more than a few seconds.
 MOST_BYTES_TO_CHECK = 2_000_000_000
@@ -30,13 +32,12 @@ Seasons = int | Iterable[int] | None
 Names = str | Iterable[str] | None
 
 
-class Run:
-    """The tables of a run. Users are given `sim.runs.results.Results`, which adds how it shows."""
+class Results(Shown):
+    """The tables of a run. Each is a pandas attribute, read on first use: `results.games`, `results.standings`."""
 
-    def __init__(self, folder: Path | str, *, played: Setup | None = None) -> None:
+    def __init__(self, folder: Path | str, *, played: Setup | None = None, warn: bool = True) -> None:
         """`played` is the setup of a run that has just been played. It saves reading the league back."""
         self.folder = Path(folder)
-        self.notes = played.notes if played else None  # its folder has no trace of the settings that went unused
         self._played = played
         self._folder = RunFolder(self.folder.absolute())
         manifest = RunFolder(folder).manifest()
@@ -46,7 +47,7 @@ class Run:
         self._parts, self._tables = self._folder.parts(), self._folder.tables()
         self.seasons = [season for part in self._parts for season in part.seasons]
         self.complete: bool = manifest["complete"] and len(self.seasons) == self.settings.get("seasons")
-        if not self.complete:
+        if warn and not self.complete:
             lost = self._folder.first_lost_file() if manifest["complete"] else None
             warnings.warn(
                 Advice(
@@ -59,6 +60,34 @@ class Run:
     @cached_property
     def setup(self) -> Setup:
         return self._played or self._folder.setup()
+
+    @property
+    def scope(self) -> str:
+        played = counted(len(self.seasons), "season")
+        return played if self.complete else f"{played} of {self.settings['seasons']:,} (a partial run)"
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader must know to take the figures rightly."""
+        kept = ["Players' figures and rates count only the games that were left to play."] if self.setup.kept else []
+        return [*self.setup.notes, *kept]
+
+    def __repr__(self) -> str:
+        return f"<Results of {self.scope} in {self.folder}>"
+
+    def view(self, more: Iterable[Block] | None = None) -> Iterator[Block]:
+        """`more` takes the place of the tables' names."""
+        league, one_season = self.setup.league, len(self.seasons) == 1
+        yield Heading(f"{league.name}: {self.scope}, seed {self.settings['seed']}")
+        if self.seasons:
+            teams = Scan(self).standings()
+            names = "name", *record_of(teams), "points", "range", "playoffs", "title"
+            yield Heading(
+                "Standings" if one_season else "Mean standings, with the range of points in nine seasons of ten"
+            )
+            yield Table(standings_columns(teams, one_season, *names), fitted=True)
+        yield from more or [Paragraph("Tables:", names=[*LEAGUE_TABLES, *table_names(self.detail)])]
+        yield from map(Paragraph, filter(None, [*self.notes, *league.notice.split("\n\n")]))
 
     def check_files(self) -> None:
         """Raises an InputError that names a file which is damaged."""
@@ -161,6 +190,14 @@ class Run:
         return wanted
 
 
+def open_run(run: Any) -> Results:
+    """From a run or its folder. It names any file that is damaged, and refuses any other result."""
+    if not isinstance(run, Results):
+        run = Results(a_path("run", getattr(run, "folder", run)))
+        run.check_files()
+    return run
+
+
 def _size(files: list[Path]) -> int:
     return sum(file.stat().st_size for file in files if file.exists())
 
@@ -176,8 +213,8 @@ def _known(table: str, columns: Names, known: list[str]) -> list[str]:
 class Scan:
     """Columns come as the kernel wrote them: teams and labels as their numbers, and nulls as NULL."""
 
-    def __init__(self, results: Run, seasons: Seasons = None) -> None:
-        if not isinstance(results, Run):
+    def __init__(self, results: Results, seasons: Seasons = None) -> None:
+        if not isinstance(results, Results):
             raise InputError(
                 f"a summary needs a run, as from sim.run or sim.load, not a {type(results).__name__}; "
                 "a comparison's runs are in its .runs"
@@ -199,6 +236,9 @@ class Scan:
             labels["event"] = event_names(self.results.setup.house)
         for part in self.results.arrow_parts(table, self._wanted, names):
             yield {name: _numbers(part[name], labels[name]) for name in names}
+
+    def standings(self) -> pd.DataFrame:
+        return mean_standings(self.teams, self.parts("standings", " ".join(TABLES["standings"].names)), self.seasons)
 
     def with_games(self, table: str, columns: str, of_games: str = "") -> Iterator[tuple[Columns, Columns]]:
         """The regular season's played games, and a table's rows from those games. A row's `at` is its game's index."""
@@ -248,15 +288,3 @@ def _numbers(column: pa.ChunkedArray, labels: Sequence[str]) -> np.ndarray:
 
 def _filled(values: pa.Array) -> np.ndarray:
     return (values.fill_null(NULL) if values.null_count else values).to_numpy(zero_copy_only=False)
-
-
-class Results(Run):
-    """The tables of a run. Each is a pandas attribute, read on first use: `results.games`, `results.standings`."""
-
-    def __repr__(self) -> str:
-        return f"<Results of {standings.seasons_played(self)} in {self.folder}>"
-
-    def _repr_html_(self) -> str:
-        from sim.pages.report.glance import glance
-
-        return glance(self)

@@ -1,34 +1,67 @@
 """`sim.run`: plays runs into their folders, and carries on a stored one only if the games would be the same."""
 
+import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, suppress
 from dataclasses import replace
-from functools import partial
+from functools import cache, partial
 from itertools import chain
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Unpack
 
 import pyarrow as pa
 
-from sim.api.arguments import overrides
+from sim.files.config import Config
 from sim.files.league import NEEDED_FILES
-from sim.files.setups import read_setup
 from sim.kernel.builds import check_house_rules
 from sim.kernel.simulator import Simulator
 from sim.model.errors import InputError, Problems
 from sim.model.house import event_names
 from sim.model.settings import Settings, checked
 from sim.model.setup import Setup, differences
-from sim.model.words import OUT, OVERWRITE, shown
-from sim.runs.claims import Damaged, bytes_needed, check_flags, check_room, claimed, refuse_foreign
+from sim.model.words import OVERWRITE, option, shown
+from sim.options import RunOptions, takes_options
+from sim.runs.claims import Stored
 from sim.runs.folder import RunFolder, is_lost, table_names
 from sim.runs.identity import inputs
-from sim.runs.jobs import Job, missing_parts
+from sim.runs.jobs import Job, Part, missing_parts
 from sim.runs.parquet import part_files, read_parquet, to_arrow
 from sim.runs.pool import Pool, progress_bar, telling_of_compiles
 
 if TYPE_CHECKING:
     from sim.runs.results import Results
+
+# Below what any league has been seen to need, so that only a run that clearly cannot fit is refused.
+BYTES_A_GAME = {"box": 150, "seasons": 10}
+BYTES_A_CARD = 3
+
+
+@takes_options
+def run(config: Path | str | None = None, **options: Unpack[RunOptions]) -> "Results":
+    """Plays seasons into a run folder. `settings` go by dotted names, as in `{"rules.shootout": "chart"}`."""
+    find = (lambda name, out: own_league(name, [RunFolder(out)])) if options["resume"] else None
+    setup = Config(config, options, find=find).setup()
+    with Pool(options["workers"], options["scheduler"], meanwhile=["sim.runs.results"]) as pool:
+        play_runs({"Seasons": setup}, pool, options["resume"], options["overwrite"], options["quiet"])
+    from sim.runs.results import Results
+
+    return Results(setup.settings.out, played=setup)
+
+
+def play_runs(
+    setups: Mapping[str, Setup], pool: Pool, resume: bool = False, overwrite: bool = False, quiet: bool = False
+) -> None:
+    """`setups` are by the label of their progress bars. The workers go from one run to the next without a pause."""
+    for setup in setups.values():
+        check_house_rules(setup.house)
+    with telling_of_compiles(quiet), ExitStack() as claims:
+        runs = {}
+        for label, setup in setups.items():
+            claim = RunFolder(setup.settings.out).claimed(partial(_is_begun, setup, resume), resume, overwrite)
+            runs[label] = _Unfinished(setup, claims.enter_context(claim))
+        played = pool.play(chain.from_iterable(run.jobs() for run in runs.values()), part_files)
+        for label, run in runs.items():
+            run.finish(played, label, quiet)
 
 
 def own_league(name: str, runs: Iterable[RunFolder]) -> str | Path:
@@ -39,10 +72,9 @@ def own_league(name: str, runs: Iterable[RunFolder]) -> str | Path:
     if name != "builtin" and Path(name).exists():
         return name
     for run in runs:
-        copy = run.path / "league"
-        needed = (copy / file for file in NEEDED_FILES)
+        needed = (run.path / "league" / file for file in NEEDED_FILES)
         if run.holds_a_run() and run.manifest()["settings"]["league"] == name and not any(map(is_lost, needed)):
-            return copy
+            return run.path / "league"
     return name
 
 
@@ -53,7 +85,7 @@ def check_it_is_the_same_run(folder: RunFolder, setup: Setup) -> None:
             if key != "seasons":
                 problems.add(f"{cannot} {key} was {shown(old)} and is now {shown(new)}")
             elif new < old:
-                problems.add(f"{cannot} it is a run of {old} seasons, not {new}; give --seasons {old} or more")
+                problems.add(f"{cannot} it is a run of {old} seasons, not {new}; give {option('seasons', old)} or more")
     if reason := folder.why_not_the_same(setup) or _season_that_differs(folder, setup):
         raise InputError(f"{cannot} {reason}")
 
@@ -71,13 +103,14 @@ def _stored_setup(folder: RunFolder, setup: Setup) -> Setup:
 
 
 def _season_that_differs(folder: RunFolder, setup: Setup) -> str | None:
-    """Plays one stored season again. It finds what no digest can: a changed program, or a changed run of 0.1.0."""
+    """Plays one stored season again. It finds what no digest can: a changed program, or a changed old run."""
     simulator, teams = Simulator(setup), [team.team for team in setup.league.teams]
+    played = cache(lambda season: simulator.play(season, 1, table_names("seasons")))
     for name in table_names("seasons"):
         for part in sorted(folder.parts_of(name)):
             with suppress(InputError):  # a damaged file proves nothing
                 stored = read_parquet(folder.file(name, part))
-                again = to_arrow(name, simulator.play(part.first, 1, [name])[name], teams, event_names(setup.house))
+                again = to_arrow(name, played(part.first)[name], teams, event_names(setup.house))
                 columns = [column for column in stored.column_names if column in again.column_names]
                 if stored.select(columns)[: len(again)].to_pylist() == again.select(columns).to_pylist():
                     break
@@ -88,40 +121,36 @@ def _season_that_differs(folder: RunFolder, setup: Setup) -> str | None:
     return None
 
 
-def play_runs(
-    setups: Mapping[str, Setup], pool: Pool, *, resume: bool = False, overwrite: bool = False, quiet: bool = False
-) -> None:
-    """`setups` are by the label of their progress bars. The workers go from one run to the next without a pause."""
-    for setup in setups.values():
-        check_house_rules(setup.house)
-    with telling_of_compiles(quiet), ExitStack() as claims:
-        runs = {}
-        for label, setup in setups.items():
-            check = partial(_is_begun, setup, resume=resume, overwrite=overwrite)
-            runs[label] = _Unfinished(setup, claims.enter_context(claimed(setup.settings.out, check)))
-        played = pool.play(chain.from_iterable(run.jobs() for run in runs.values()), part_files)
-        for label, run in runs.items():
-            run.finish(played, label, quiet)
-
-
-def _is_begun(setup: Setup, *, resume: bool, overwrite: bool) -> bool:
-    """Whether there is a run to carry on. It refuses a folder that may not be played into."""
-    folder = RunFolder(setup.settings.out)
-    try:
-        complete = folder.manifest()["complete"] if folder.held_a_run() else None
-    except Damaged:
-        if not folder.has_tables():
-            refuse_foreign(folder.path, "run", f"choose another {OUT}")
-        if not overwrite:
-            raise
-        complete = False
-    check_flags(folder.path, "run", complete, resume=resume, overwrite=overwrite)
+def _is_begun(setup: Setup, resume: bool, stored: Stored) -> bool:
+    """Whether there is a run to carry on."""
+    folder, resuming = RunFolder(setup.settings.out), resume and stored is not None
     folder.refuse_links()
-    resuming = resume and complete is not None
     if resuming:
         check_it_is_the_same_run(folder, setup)
-    check_room(folder.path, bytes_needed(setup, folder.parts() if resuming else ()), overwrite=overwrite)
+    check_room(folder.path, bytes_needed(setup, folder.parts() if resuming else ()), overwrite=not resume)
     return resuming
+
+
+def bytes_needed(setup: Setup, kept: Iterable[Part] = ()) -> int:
+    seasons = setup.settings.seasons - sum(len(part.seasons) for part in kept)
+    a_season = len(setup.to_play) * BYTES_A_GAME[setup.settings.detail] + len(setup.league.players) * BYTES_A_CARD
+    return seasons * a_season
+
+
+def check_room(folder: Path, needed: int, *, overwrite: bool) -> None:
+    existing = next(path for path in (folder.absolute(), *folder.absolute().parents) if path.exists())
+    free = shutil.disk_usage(existing).free
+    if needed > free and overwrite:
+        free += sum(file.stat().st_size for file in folder.rglob("seasons-*.parquet"))
+    if needed > free:
+        raise InputError(
+            f"this run needs at least {_size(needed)} and the disk of {folder} has {_size(free)} free; "
+            f"play fewer seasons, or give {option('settings', {'detail': 'seasons'}, flag='set')}, which needs a tenth"
+        )
+
+
+def _size(count: int) -> str:
+    return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:,.1f} MB"
 
 
 class _Unfinished:
@@ -152,28 +181,3 @@ class _Unfinished:
                 done += len(job.part.seasons)
                 advance(len(job.part.seasons))
         self._folder.write_manifest(self._setup, self._tables, complete=True)
-
-
-def run(
-    config: Path | str | None = None,
-    *,
-    seasons: int | None = None,
-    seed: int | None = None,
-    league: Path | str | None = None,
-    out: Path | str | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    settings: Mapping[str, Any] | None = None,
-    resume: bool = False,
-    overwrite: bool = False,
-    quiet: bool = False,
-    trust_rules: bool = False,
-) -> "Results":
-    """Plays seasons into a run folder. `settings` go by dotted names, as in `{"rules.shootout": "chart"}`."""
-    given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out, trust_rules=trust_rules)
-    setup = read_setup(config, given, find=(lambda name, out: own_league(name, [RunFolder(out)])) if resume else None)
-    with Pool(workers, scheduler, meanwhile=["sim.runs.results"]) as pool:
-        play_runs({"Seasons": setup}, pool, resume=resume, overwrite=overwrite, quiet=quiet)
-    from sim.runs.results import Results
-
-    return Results(setup.settings.out, played=setup)

@@ -1,20 +1,20 @@
-"""What the terminal, the notebook and the report all say about a run."""
+"""The one builder of standings and of playoff series, and the exact means and ranges that they are made from."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 
 import numpy as np
+import pandas as pd
 
-from sim.model.words import counted
+from sim.display.blocks import UNKNOWN, Column, Table, columns_of, figures, shares, words
+from sim.model.tables import Columns
 
-if TYPE_CHECKING:
-    import pandas as pd
-
-    from sim.runs.results import Run
-
+RECORD = ("wins", "losses", "ot_losses", "ties")
 RANGE = (0.05, 0.95)  # `low` and `high` enclose nine seasons in ten
 
+SHORT_NAMES = {"games": "GP", "wins": "W", "losses": "L", "ot_losses": "OTL", "ties": "T", "shutouts": "SO"}
+SHORT_NAMES |= {"points": "Pts", "goals_for": "GF", "goals_against": "GA"}
+SHORT_NAMES |= {"goals": "G", "assists": "A", "plus_minus": "+/−", "shots": "S", "pim": "PIM"}
 STAT_NAMES = {
     "points": "Points",
     "goals": "Goals",
@@ -84,24 +84,6 @@ class Histogram:
         return {name: self.values[(at_or_below >= seasons).argmax(axis=1)] for name, seasons in needed.items()}
 
 
-def seasons_played(results: Run) -> str:
-    played = counted(len(results.seasons), "season")
-    return played if results.complete else f"{played} of {results.settings['seasons']:,} (a partial run)"
-
-
-def notes(results: Run) -> list[str]:
-    """What a reader must know to take the figures rightly."""
-    setup = results.setup
-    kept = ["Players' figures and rates count only the games that were left to play."] if setup.kept else []
-    return [*(results.notes or setup.notes), *kept]
-
-
-def record_columns(standings: pd.DataFrame) -> dict[str, str]:
-    """Headings for the parts of a record. Overtime losses and ties show only in a league that has them."""
-    headings = {"wins": "W", "losses": "L", "ot_losses": "OTL", "ties": "T"}
-    return {name: text for name, text in headings.items() if name in ("wins", "losses") or standings[name].any()}
-
-
 def playoff_finish(team: pd.Series, over: bool = True) -> str:
     """How far a team went, from one season's row of `mean_standings`. Until it is `over`, no round is the last."""
     rounds = team["playoffs":].drop("title")
@@ -109,3 +91,85 @@ def playoff_finish(team: pd.Series, over: bool = True) -> str:
     if team["title"]:
         return "Champion"
     return "" if not reached else "Final" if reached == len(rounds) and over else f"Round {reached}"
+
+
+def mean_standings(teams: pd.DataFrame, parts: Iterable[Columns], seasons: int) -> pd.DataFrame:
+    """The columns of `points_ranges` and then those of `playoff_odds`, in one pass."""
+    size = len(teams)
+    points, rounds = Histogram(size), Histogram(size)
+    summed = ("games", *RECORD, "goals_for", "goals_against", "league_rank", "champion")
+    totals: dict[str, np.ndarray] = defaultdict(lambda: np.zeros(size))
+    for part in parts:
+        points.add(part["team"], part["points"])
+        rounds.add(part["team"], part["playoff_round"])
+        for name in summed:
+            totals[name] += np.bincount(part["team"], part[name], size)
+    means = {name: total / seasons for name, total in totals.items()}
+    title = means.pop("champion")
+    reached = rounds.counts[:, ::-1].cumsum(axis=1)[:, ::-1] / seasons
+    odds = {"playoffs" if n == 1 else f"round_{n}": reached[:, n] for n in rounds.values[1:]}
+    table = teams.assign(**means, points=points.mean(), **points.spread(), **odds)
+    if odds:
+        table["title"] = title
+    # One season is in its own order, tiebreakers and all.
+    order = ["league_rank"] if seasons == 1 else ["points", "league_rank"]
+    return table.sort_values(order, ascending=[name != "points" for name in order], ignore_index=True)
+
+
+def means(table: pd.DataFrame, one_season: bool, *stats: str) -> list[Column]:
+    form = "z.0f" if one_season else "z.1f"
+    return [figures(SHORT_NAMES[stat], table[stat], form, STAT_NAMES[stat]) for stat in stats]
+
+
+def ranges(table: pd.DataFrame, one_season: bool) -> list[Column]:
+    texts = [f"{low}–{high}" for low, high in zip(table.low, table.high, strict=True)]
+    return [] if one_season else [Column("Range", texts, list(table.high), "In nine seasons of ten")]
+
+
+def standings_columns(teams: pd.DataFrame, one_season: bool, *names: str) -> list[Column]:
+    """From `mean_standings`: those of the named columns that the league has."""
+    columns = {name: means(teams, one_season, name) for name in ("points", *RECORD, "goals_for", "goals_against")}
+    columns |= {"name": [words("Team", teams.name)], "games": means(teams, True, "games")}
+    columns["range"] = ranges(teams, one_season)
+    if "title" in teams and one_season:
+        finishes = [playoff_finish(team) or UNKNOWN for _, team in teams.iterrows()]
+        columns["playoffs"] = [Column("Playoffs", finishes, list(teams.loc[:, "playoffs":].sum(axis=1)))]
+    elif "title" in teams:
+        columns |= {name: [shares(name.capitalize(), teams[name])] for name in ("playoffs", "title")}
+    if group := grouping(teams):
+        columns["group"] = [words(group.capitalize(), teams[group])]
+    return [column for name in names for column in columns.get(name, ())]
+
+
+def record_of(teams: pd.DataFrame) -> list[str]:
+    """The parts of a record. Overtime losses and ties show only in a league that has them."""
+    return [name for name in RECORD if name in ("wins", "losses") or teams[name].any()]
+
+
+def grouping(teams: pd.DataFrame) -> str | None:
+    return next((name for name in ("division", "conference") if teams[name].nunique() > 1), None)
+
+
+def divisions(teams: pd.DataFrame) -> dict[str, pd.DataFrame]:
+    """The rows of each division, or else of each conference. A league with neither is one, with no name."""
+    if not (level := grouping(teams)):
+        return {"": teams}
+    repeated = teams.groupby("division").conference.nunique().max() > 1  # two conferences each have a "North"
+    names = teams.conference + " " + teams.division if level == "division" and repeated else teams[level]
+    return {str(name) or "Others": members for (_, name), members in teams.groupby([teams.conference, names])}
+
+
+def playoff_series(games: pd.DataFrame, names: Mapping[str, str], over: bool) -> Table:
+    """From one season's games, the latest round first. Until it is `over`, a series may have no winner yet."""
+    wins: dict[tuple[int, frozenset[str]], dict[str, int]] = {}
+    for game in games[games.playoff_round > 0].itertuples():
+        teams = game.home, game.visitor
+        series = wins.setdefault((game.playoff_round, frozenset(teams)), dict.fromkeys(teams, 0))
+        series[game.home if game.home_goals > game.visitor_goals else game.visitor] += 1
+    rows: list[tuple[str, ...]] = []
+    for (number, _), series in sorted(wins.items(), key=lambda item: -item[0][0]):
+        ahead, behind = sorted(series, key=series.__getitem__, reverse=True)
+        title = "Final" if over and not rows else f"Round {number}"
+        rows.append((title, names[ahead], f"{series[ahead]}–{series[behind]}", names[behind]))
+    headings = ("Round", "Winner", "Games", "Loser") if over else ("Round", "Team", "Games", "Against")
+    return Table(columns_of(headings, rows, len(headings)), "Playoff series", "series", "fixtures")

@@ -1,3 +1,4 @@
-from .steps import enter, move, odds, play, sheet, start, undo
+from .forecast import odds
+from .steps import enter, move, play, sheet, start, undo
 
 __all__ = ["enter", "move", "odds", "play", "sheet", "start", "undo"]

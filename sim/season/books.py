@@ -3,7 +3,6 @@
 import datetime
 import hashlib
 import json
-import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, field, replace
@@ -22,20 +21,21 @@ from sim.model.house import event_names
 from sim.model.rosters import apply_moves, find_cards
 from sim.model.settings import Move
 from sim.model.setup import Setup, trusting
+from sim.model.words import option
 from sim.runs.claims import (
     FORMAT,
     JOURNAL,
-    UNFINISHED,
-    claimed,
+    OutputFolder,
+    Stored,
     holds_a_season,
     locked,
     read_manifest,
     refuse_foreign,
-    take_step,
 )
 from sim.runs.folder import RunFolder
 from sim.runs.jobs import Part
 from sim.runs.parquet import to_arrow, to_parquet
+from sim.runs.steps import UNFINISHED, take_step
 from sim.season.upcoming import as_date, hurt, with_their_teams
 
 # {"step": "play", "to": game}, {"step": "enter", "scoresheet": ...} or {"step": "move", "player", "to", "depth"}
@@ -128,11 +128,7 @@ def _move(season: Ongoing, move: Move) -> None:
     cards = find_cards(source, move.player, "the player")
     others = [each for each in settings.moves if find_cards(source, each.player, "the player") != cards]
     settings = settings.model_copy(update={"moves": [*others, move]})
-    try:
-        league, _ = apply_moves(source, settings)
-    except InputError as error:
-        said = re.sub(r"moves\[\d+\]\.| in \w+\.csv", lambda found: "--" * found[0].startswith("moves"), str(error))
-        raise InputError(said.replace("after the moves", "after this move")) from None
+    league, _ = apply_moves(source, settings, in_a_season=True)
     season.move(replace(season.setup, league=league, settings=settings), cards)
 
 
@@ -150,7 +146,9 @@ def play_through(season: Ongoing, day: datetime.date) -> None:
     """The playoffs have no dates, so this never reaches them."""
     dates = season.schedule["date"]
     if (dates == NULL).all():
-        raise InputError("this league's schedule has no dates, so --until cannot be used; use --games")
+        raise InputError(
+            f"this league's schedule has no dates, so {option('until')} cannot be used; use {option('games')}"
+        )
     season.play_to(next((game for game, date in enumerate(dates) if date > day.toordinal()), len(dates)))
 
 
@@ -200,15 +198,21 @@ class Books:
         take_step(self.folder, {**also, **files, JOURNAL: self.journal.as_file()})
 
 
-def start_books(folder: Path, setup: Setup, mine: list[str]) -> Books:
-    def check() -> None:
-        if holds_a_season(folder) or (folder / UNFINISHED).exists():
-            raise InputError(f"{folder} already holds a season; go on with `season play`, or choose another folder")
-        refuse_foreign(folder, "season", "choose another folder")
+class SeasonFolder(OutputFolder):
+    noun = "season"
 
-    check()
+    def stored(self, resume: bool = False, overwrite: bool = False) -> Stored:
+        """Nothing ever replaces a season."""
+        if self.holds_one() or (self.path / UNFINISHED).exists():
+            raise InputError(f"{self.path} already holds a season; go on with `season play`, or choose another folder")
+        refuse_foreign(self.path, self.noun, "choose another folder")
+        return None
+
+
+def start_books(folder: Path, setup: Setup, mine: list[str]) -> Books:
+    SeasonFolder(folder).stored()
     books = Books(folder, setup, Journal(mine))
-    with claimed(folder, check), TemporaryDirectory() as scratch:
+    with SeasonFolder(folder).claimed(bool), TemporaryDirectory() as scratch:
         run = RunFolder(scratch)
         run.start(setup)
         run.write_manifest(setup, list(books.season.tables()), complete=True)

@@ -1,18 +1,16 @@
 """What a game at the table needs: the page to print, and the workbook to fill in, which `forms` reads back."""
 
-import io
 from collections.abc import Iterable
-from pathlib import Path
+from functools import partial
 from typing import Any
 
 import numpy as np
-from openpyxl import Workbook, load_workbook
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
 from sim.display.html import page_file
-from sim.display.workbook import put
+from sim.display.workbook import filled_workbook, put
 from sim.kernel.game.lineups import roll_shifts
 from sim.kernel.game.power_play import send_power_play_unit
 from sim.kernel.game.rink import id_at, spot_at
@@ -23,15 +21,14 @@ from sim.kernel.runtime.dice import roll, rolls_within
 from sim.kernel.runtime.interpreter import interpreted
 from sim.model.codes import CARD_SECONDS, FIRST_PAIR, LD, LINEUP, NO_BENCH_SHIFTS, NULL, PERIOD_CARDS, SHIFTS
 from sim.model.league import Goalie
-from sim.model.terms import clock, period_name
-from sim.model.words import counted
+from sim.model.words import clock, counted, period_name
 from sim.season import forms
 from sim.season.forms import EMPTY_NET, SHEETS
 from sim.season.upcoming import Bench, Upcoming
 
 Unit = list[int]  # the `player_id` at each position; NULL for the killers' centre
 
-GENERATOR = "hockeysim season sheet"
+MAKER = "hockeysim season sheet"
 CARDS_A_ROW = 10
 
 BLANK_ROWS, TOP = 40, 3
@@ -111,7 +108,7 @@ def sheet_page(season: Ongoing, game: Upcoming, when: str) -> bytes:
         "first_unit": game.setup.charts["odds"]["first_power_play_line"],
         "rules": rules,
     }
-    return page_file("season/sheet.html", GENERATOR, values)
+    return page_file("season/sheet.html", MAKER, **values)
 
 
 def _lines(g: Any, side: Any, names: dict[int, str]) -> dict[str, Any]:
@@ -185,6 +182,10 @@ def _goalies(season: Ongoing, bench: Bench, names: dict[int, str], rest: str) ->
 
 
 def workbook(game: Upcoming) -> bytes:
+    return filled_workbook(partial(_fill, game), MAKER)
+
+
+def _fill(game: Upcoming, book: Any) -> None:
     players, labels = game.setup.league.players, game.labels()
     goalies = [labels[card] for card in labels if isinstance(players[card], Goalie)]
     skaters = [labels[card] for card in labels if not isinstance(players[card], Goalie)]
@@ -202,8 +203,7 @@ def workbook(game: Upcoming) -> bytes:
         "played": forms.PLAYED,
         "decision": forms.DECISIONS,
     }
-    book, filled = Workbook(), _filled_in(game)
-    book.remove(book.active)
+    filled = _filled_in(game)
     titles = [title for title in SHEETS if title != "House rules" or filled[title]]
     for title in titles:
         book.create_sheet(title)
@@ -216,21 +216,6 @@ def workbook(game: Upcoming) -> bytes:
         sources[key] = f"Lists!${letter}$1:${letter}${row}"
     for title in titles:
         _lay_out(book[title], SHEETS[title][1], filled.get(title, [{}] * BLANK_ROWS), sources)
-    content = io.BytesIO()
-    book.save(content)
-    return content.getvalue()
-
-
-def is_untouched(path: Path, fresh: bytes) -> bool:
-    """Whether nothing has been written on a workbook that is already there."""
-
-    def values(content: bytes) -> list[Any]:
-        return [[row for row in sheet.values if any(row)] for sheet in load_workbook(io.BytesIO(content))]
-
-    try:
-        return values(path.read_bytes()) == values(fresh)
-    except Exception:  # a file that is no workbook can fail anywhere in zipfile, the XML parser or openpyxl
-        return False
 
 
 def _filled_in(game: Upcoming) -> dict[str, list[dict[str, Any]]]:

@@ -5,35 +5,37 @@ from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
-import pandas as pd
-
-from sim.api.arguments import overrides
-from sim.display.blocks import Block, Heading, Paragraph, Shown, Table
-from sim.files.setups import read_setup
-from sim.files.writer import check_free, write_files
+from sim.display.blocks import Block, Paragraph, Table
+from sim.display.results import Shown, Written
+from sim.files.config import Config, Layer
+from sim.files.writer import write_files
 from sim.kernel.builds import check_house_rules
 from sim.kernel.ongoing import Ongoing
 from sim.model.errors import InputError, a_path, whole_number
 from sim.model.league import MAX_PLAYERS_A_TEAM
 from sim.model.rosters import find_cards, find_team, find_teams
 from sim.model.values import Unfit, whole
-from sim.model.words import counted, shown
-from sim.pages.report import tables
-from sim.pages.written import Written
-from sim.runs.claims import refuse_part_of_a_run
-from sim.runs.pool import Pool, progress_bar, telling_of_compiles
-from sim.runs.results import Run
-from sim.season import books as playing
-from sim.season.books import Books, Entry, open_books, read_books, start_books
+from sim.model.words import counted, listed, one_of, option, shown
+from sim.runs.claims import check_place
+from sim.runs.pool import telling_of_compiles
+from sim.runs.results import Results
+from sim.season.books import (
+    Books,
+    Entry,
+    open_books,
+    play_some,
+    play_through,
+    play_up_to,
+    read_books,
+    start_books,
+    take,
+)
 from sim.season.entry import read_scoresheet
-from sim.season.forecast import TIMES, odds_from_today, store_odds
 from sim.season.today import Today
 from sim.season.upcoming import Upcoming, upcoming, with_their_teams
 
 SCORES_SHOWN = 16
-
-
-MOST_TIMES = 100_000
+HOW_FAR = option("until"), option("games"), option("to_end", True)
 
 
 def checked_move(season: Ongoing, player: str, to: str, depth: int | None) -> tuple[Entry, str]:
@@ -43,10 +45,10 @@ def checked_move(season: Ongoing, player: str, to: str, depth: int | None) -> tu
     try:
         depth = None if depth is None else whole(1, MAX_PLAYERS_A_TEAM)(depth)
     except Unfit as fault:
-        raise InputError(f"--depth {shown(depth)} {fault}") from None
+        raise InputError(f"{option('depth')} {shown(depth)} {fault}") from None
     person, name = man.person, man.name
     sits = to == "out" or (to.lower() == "out" and to not in season.codes)
-    team = "out" if sits else find_team(league, to, "--to").team
+    team = "out" if sits else find_team(league, to, option("to")).team
     now = next(
         (card.team for card in map(league.players.__getitem__, with_their_teams(season)) if card.person == person), None
     )
@@ -67,8 +69,7 @@ class Step(Shown):
         self.next_game: dict[str, Any] | None = today.next[0] if today.next else None
         self._blocks: list[Block] = [Paragraph(text) for text in said]
         if len(self.games):
-            columns = today.scores(self.games.tail(SCORES_SHOWN))
-            self._blocks += [Table.of(columns, len(columns)), Paragraph("")]
+            self._blocks.append(Table(today.scores(self.games.tail(SCORES_SHOWN))))
         advice = ""
         if self.next_game and today.is_mine(self.next_game):
             advice = " It is yours: `season sheet` gives what you need to play it."
@@ -76,32 +77,6 @@ class Step(Shown):
 
     def view(self) -> list[Block]:
         return self._blocks
-
-
-class Odds(Shown):
-    """`table` has a row for each team, with its games and points so far and how it finishes."""
-
-    def __init__(self, today: Today, times: int, table: pd.DataFrame) -> None:
-        self.table, self.times, self._scope = table, times, today.scope()
-
-    def view(self) -> list[Block]:
-        return [
-            Heading(f"{self._scope}: the rest of the season, played {counted(self.times, 'time')}"),
-            Table.of(odds_columns(self.table)),
-            Paragraph("Final is the mean of a team's final points, and Range holds nine finishes in ten."),
-        ]
-
-
-def odds_columns(teams: pd.DataFrame) -> list[tables.Column]:
-    ranges = [f"{low}–{high}" for low, high in zip(teams.low, teams.high, strict=True)]
-    return [
-        tables.words("Team", teams.name),
-        *([tables.odds("Playoffs", teams.playoffs), tables.odds("Title", teams.title)] if "title" in teams else []),
-        tables.figures("GP", teams.games_now, "d", "Games played"),
-        tables.figures("Pts", teams.points_now, "d", "Points so far"),
-        tables.figures("Final", teams.points, ".1f", "Mean points at the end"),
-        tables.Column("Range", ranges, list(teams.high), "In nine finishes of ten"),
-    ]
 
 
 @telling_of_compiles()
@@ -117,16 +92,16 @@ def start(
 ) -> Step:
     """Begins a season in a new folder. `mine` are the teams whose games you mean to play by hand."""
     path = a_path("folder", folder)
-    setup = read_setup(
-        config,
-        overrides(settings, league=league, seed=seed, out=path, seasons=1, detail="box", trust_rules=trust_rules),
-    )
-    teams = find_teams(setup.league, mine, "--mine")
+    options = {"settings": settings, "league": league, "seed": seed, "out": path, "trust_rules": trust_rules}
+    setup = Config(config, options).setup(Layer({"seasons": 1, "detail": "box"}))
+    teams = find_teams(setup.league, mine, option("mine"))
     check_house_rules(setup.house)
     start_books(path, setup, [team.team for team in teams])
     size = f"{counted(len(setup.league.teams), 'team')} and {counted(len(setup.to_play), 'game')} to play"
-    trust = ["The season keeps a copy of its house rules. Give each later step --trust-rules."] * bool(setup.house)
-    return Step(Today(Run(path)), [f"Started {setup.league.name} in {path}: {size}.", *setup.notes, *trust])
+    trust = [f"The season keeps a copy of its house rules. Give each later step {option('trust_rules', True)}."] * bool(
+        setup.house
+    )
+    return Step(Today(Results(path)), [f"Started {setup.league.name} in {path}: {size}.", *setup.notes, *trust])
 
 
 @telling_of_compiles()
@@ -140,22 +115,22 @@ def play(
 ) -> Step:
     """Has the computer play up to your next game; or else every game, yours too, as far as you say."""
     if (until is not None) + (games is not None) + bool(to_end) > 1:
-        raise InputError("give only one of --until, --games and --to-end")
+        raise InputError(f"give only one of {listed(HOW_FAR)}")
     if games is not None and whole_number("games", games) < 1:
-        raise InputError(f"--games {games} is not a number of games from 1 up")
+        raise InputError(f"{option('games', games)} is not a number of games from 1 up")
     with open_books(a_path("folder", folder), trust_rules) as books:
         season, before = books.season, books.season.game
         if until is not None:
-            playing.play_through(season, _a_date(until))
+            play_through(season, _a_date(until))
         elif games is not None:
-            playing.play_some(season, int(games))
+            play_some(season, int(games))
         elif to_end or books.journal.mine:
-            playing.play_up_to(season, () if to_end else books.journal.mine)
+            play_up_to(season, () if to_end else books.journal.mine)
         else:
-            raise InputError(f"{folder} was started without --mine, so say how far: --until, --games or --to-end")
+            raise InputError(f"{folder} was started without {option('mine')}, so say how far: {one_of(HOW_FAR)}")
         if season.game > before:
             books.add({"step": "play", "to": season.game})
-        today = Today(Run(books.folder))
+        today = Today(Results(books.folder))
     played = today.games.iloc[before:]
     yours = int((played.home.isin(books.journal.mine) | played.visitor.isin(books.journal.mine)).sum())
     said = f"Played {counted(len(played), 'game')}{f', {yours} of them yours' if yours else ''}."
@@ -165,16 +140,14 @@ def play(
 @telling_of_compiles()
 def sheet(folder: Path | str, *, out: Path | str = ".", overwrite: bool = False, trust_rules: bool = False) -> Written:
     """Writes the next game's page to print, and its workbook to fill in, into the folder `out`."""
-    from sim.display.html import is_made_by
-    from sim.season.sheets import GENERATOR, is_untouched, sheet_page, workbook
+    from sim.season.sheets import MAKER, sheet_page, workbook
 
     books = read_books(a_path("folder", folder), trust_rules)
-    game, today = _next_game(books), Today(Run(books.folder))
+    game, today = _next_game(books), Today(Results(books.folder))
     page, book = (a_path("out", out) / f"game-{game.game:04}.{kind}" for kind in ("html", "xlsx"))
     files = {page.name: sheet_page(books.season, game, today.when(today.next[0])), book.name: workbook(game)}
-    refuse_part_of_a_run(page.parent)
-    check_free(page, is_made_by(GENERATOR), overwrite)
-    check_free(book, lambda path: is_untouched(path, files[book.name]), overwrite)
+    for file in (page, book):
+        check_place(file, MAKER, overwrite)
     write_files(page.parent, files)
     said = [today.what_next(), f"Wrote {page}, to print, and {book}, to fill in and give to `season enter`."]
     if books.journal.mine and not today.is_mine(today.next[0]):
@@ -190,9 +163,9 @@ def enter(folder: Path | str, scoresheet: Path | str | Mapping[str, Any], *, tru
         game = _next_game(books)
         checked, guesses = read_scoresheet(source, game)
         step = {"step": "enter", "scoresheet": checked}
-        playing.take(books.season, step)
+        take(books.season, step)
         books.add(step)
-        return Step(Today(Run(books.folder)), [*guesses, f"Entered game {game.game}."], game.game - 1)
+        return Step(Today(Results(books.folder)), [*guesses, f"Entered game {game.game}."], game.game - 1)
 
 
 @telling_of_compiles()
@@ -200,9 +173,9 @@ def move(folder: Path | str, player: str, to: str, *, depth: int | None = None, 
     """From today, a player is with the team `to`, or sits if that is "out". `depth` is his rank in his position."""
     with open_books(a_path("folder", folder), trust_rules) as books:
         step, said = checked_move(books.season, str(player), str(to), depth)
-        playing.take(books.season, step)
+        take(books.season, step)
         books.add(step)
-        return Step(Today(Run(books.folder)), [said])
+        return Step(Today(Results(books.folder)), [said])
 
 
 @telling_of_compiles()
@@ -214,27 +187,7 @@ def undo(folder: Path | str, *, trust_rules: bool = False) -> Step:
         first = books.season.game + 1
         what = f"game {last}" if first == last else f"games {first} to {last}"
         said = f"Took back {'the last move' if step['step'] == 'move' else what}. What was removed is in {file}."
-        return Step(Today(Run(books.folder)), [said])
-
-
-def odds(
-    folder: Path | str,
-    *,
-    times: int = TIMES,
-    workers: int | None = None,
-    quiet: bool = False,
-    trust_rules: bool = False,
-) -> Odds:
-    """Plays the rest of the season many times from where it stands, on other dice than its own."""
-    if not 1 <= whole_number("times", times) <= MOST_TIMES:
-        raise InputError(f"--times {times} is not from 1 to {MOST_TIMES:,}")
-    with telling_of_compiles(quiet):
-        pool, books = Pool(workers), read_books(a_path("folder", folder), trust_rules)
-    today = Today(Run(books.folder))
-    with progress_bar("Odds", int(times), quiet=quiet) as advance:
-        table = odds_from_today(books, int(times), pool, advance)
-    store_odds(books, int(times), table)
-    return Odds(today, int(times), table)
+        return Step(Today(Results(books.folder)), [said])
 
 
 def _next_game(books: Books) -> Upcoming:
@@ -247,4 +200,4 @@ def _a_date(day: datetime.date | str) -> datetime.date:
     try:
         return day if isinstance(day, datetime.date) else datetime.date.fromisoformat(str(day).strip())
     except ValueError:
-        raise InputError(f"--until {shown(day)} is not a date such as 2026-01-15") from None
+        raise InputError(f"{option('until')} {shown(day)} is not a date such as 2026-01-15") from None

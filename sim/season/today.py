@@ -6,10 +6,13 @@ from typing import Any
 import pandas as pd
 
 from sim.analysis.players import ranked
+from sim.display.blocks import (
+    Column,
+    words,
+)
 from sim.model.words import counted
-from sim.pages.report.tables import Column, words
 from sim.runs.claims import holds_a_season
-from sim.runs.results import Run, Scan
+from sim.runs.results import Results, Scan
 from sim.season.books import read_journal
 
 ENDINGS = {"REG": "", "OT": " OT", "SO": " SO", "TIE": ""}
@@ -37,7 +40,7 @@ def players_ranked(scan: Scan, stat: str, also: tuple[str, ...]) -> pd.DataFrame
 
 
 class Today:
-    def __init__(self, results: Run) -> None:
+    def __init__(self, results: Results) -> None:
         self.results, self.journal = results, read_journal(results.folder)
         self.games, self.teams = results.table("games"), results.table("teams")
         self.names: dict[str, str] = dict(zip(self.teams.team, self.teams.name, strict=True))

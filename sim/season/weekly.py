@@ -1,100 +1,89 @@
 """The page that a commissioner mails each week."""
 
-import warnings
-from pathlib import Path
-from typing import Any
+from collections.abc import Iterator
 
 import pandas as pd
 
-from sim.analysis.teams import mean_standings
-from sim.pages.report import tables, write_report
-from sim.pages.report.tables import Column, figures, words
-from sim.runs.pool import Pool, progress_bar
-from sim.runs.results import Run, Scan
-from sim.runs.standings import record_columns
-from sim.season.books import read_books
-from sim.season.forecast import TIMES, odds_from_today, store_odds, stored_odds
-from sim.season.steps import odds_columns
+from sim.analysis.players import goalie_columns, skater_columns
+from sim.display.blocks import (
+    Block,
+    Column,
+    Paragraph,
+    Section,
+    Table,
+    figures,
+    pairs,
+    panel,
+    words,
+)
+from sim.model.words import counted
+from sim.runs.report import report_file
+from sim.runs.results import Results, Scan
+from sim.runs.standings import divisions, playoff_series, record_of, standings_columns
+from sim.season.forecast import HOW_TO_READ, Odds, odds_table, todays_odds
 from sim.season.today import Today, players_ranked
 
 LEADERS, RECENT = 15, 20
 
 
-def write_weekly_page(results: Run, out: Path | None, overwrite: bool) -> Path:
+def weekly_report(results: Results) -> bytes:
     today = Today(results)
-    odds = stored_odds(results.folder, today.journal)
-    if today.next and not odds and results.setup.house:  # a report never runs a rule file
-        warnings.warn(
-            "the page has no odds, as they need the house rules; run `season odds --trust-rules` first", stacklevel=3
-        )
-    elif today.next and not odds:
-        books = read_books(results.folder)
-        with progress_bar("Odds", TIMES) as advance:
-            odds = TIMES, odds_from_today(books, TIMES, Pool(), advance)
-        store_odds(books, *odds)
-    return write_report(results.folder, "season/weekly.html", _weekly_page(today, odds), out, overwrite)
+    page = _page(today, todays_odds(today) if today.next else None)
+    leagues, seed = [results.setup.league], results.settings["seed"]
+    return report_file("League report", today.scope(), page, leagues, seed, results.engine)
 
 
-def _weekly_page(today: Today, odds: tuple[int, pd.DataFrame] | None) -> dict[str, Any]:
-    results, scan = today.results, Scan(today.results)
-    league, playoffs = results.setup.league, today.games[today.games.playoff_round > 0]
-    skaters = players_ranked(scan, "points", ("plus_minus", "shots", "pim"))
-    goalies = players_ranked(scan, "wins", ("shutouts", "toi_s"))
-    return {
-        "league": league,
-        "scope": today.scope(),
-        "seed": results.settings["seed"],
-        "engine": results.engine,
-        "notices": [league.notice] if league.notice else [],
-        "headline": today.what_next(),
-        "standings": _standings(mean_standings(scan)),
-        "series": _series(today, playoffs) if len(playoffs) else None,
-        "recent": today.scores(today.games.tail(RECENT)[::-1])[1:] if len(today.games) else None,
-        "any_by_hand": today.games.by_hand.tail(RECENT).any(),
-        "skaters": tables.skaters(skaters.head(LEADERS), True) if len(skaters) else None,
-        "goalies": tables.goalies(goalies.head(LEADERS), True) if len(goalies) else None,
-        "injuries": _injuries(today, scan.players),
-        "next": _next_games(today) if today.next else None,
-        "times": odds and odds[0],
-        "odds": odds and odds_columns(odds[1]),
-    }
+def _page(today: Today, odds: Odds | None) -> Iterator[Block]:
+    scan, games = Scan(today.results), today.games
+    yield Paragraph(today.what_next(), "note")
+    if games.playoff_round.any():
+        yield Section("Playoffs", [playoff_series(games, today.names, over=not today.next)])
+    yield Section("Standings", [_standings(scan.standings())])
+    if len(games):
+        by_hand = "A * marks a game that was played by hand." if games.by_hand.tail(RECENT).any() else ""
+        recent = Table(today.scores(games.tail(RECENT)[::-1])[1:], "Recent results", "recent", "fixtures tight")
+        yield Section("Recent results", [Paragraph(by_hand, "lede"), recent])
+    if len(skaters := players_ranked(scan, "points", ("plus_minus", "shots", "pim"))):
+        yield Section("Leaders", _leaders(skaters, players_ranked(scan, "wins", ("shutouts", "toi_s"))))
+    if today.next:
+        yield Section("Injuries", [_injuries(today, scan.players)])
+        yield Section("Next games", [Table(_next_games(today), "Next games", "next", "fixtures tight")])
+        yield Section("Odds", _odds(odds))
 
 
-def _standings(teams: pd.DataFrame) -> dict[str, list[Column]]:
-    """A table for each division, or else each conference."""
-    groups = [name for name in ("conference", "division") if teams[name].nunique() > 1]
-    headings = {"games": "GP", "points": "Pts", **record_columns(teams), "goals_for": "GF", "goals_against": "GA"}
+def _standings(teams: pd.DataFrame) -> Block:
     # The rules rank by points a game while teams have played unequal numbers; a newspaper goes by points.
     teams = teams.sort_values(["points", "league_rank"], ascending=[False, True])
-    return {
-        ": ".join(filter(None, titles)): [
-            words("Team", rows.name),
-            *(figures(text, rows[name], ".0f") for name, text in headings.items()),
-        ]
-        for titles, rows in (teams.groupby(groups) if groups else [((), teams)])
-    }
+    names = "name", "games", "points", *record_of(teams), "goals_for", "goals_against"
+    tables = [
+        Table(standings_columns(members, True, *names), title or "Standings", f"standings-{number}", "sortable tight")
+        for number, (title, members) in enumerate(divisions(teams).items(), 1)
+    ]
+    return pairs(map(panel, tables)) if len(tables) > 1 else tables[0]
 
 
-def _series(today: Today, games: pd.DataFrame) -> list[Column]:
-    """The latest round first."""
-    wins: dict[tuple[int, frozenset[str]], dict[str, int]] = {}
-    for game in games.itertuples():
-        key = game.playoff_round, frozenset((game.home, game.visitor))
-        wins.setdefault(key, {game.home: 0, game.visitor: 0})
-        wins[key][game.home if game.home_goals > game.visitor_goals else game.visitor] += 1
-    rows = []
-    for (number, _), series in sorted(wins.items(), key=lambda item: -item[0][0]):
-        ahead, behind = sorted(series, key=lambda team: -series[team])
-        rows.append((str(number), today.names[ahead], f"{series[ahead]}–{series[behind]}", today.names[behind]))
-    return [words(heading, texts) for heading, *texts in zip(("Round", "Team", "Games", "Against"), *rows, strict=True)]
+def _leaders(skaters: pd.DataFrame, goalies: pd.DataFrame) -> Iterator[Block]:
+    yield Paragraph("In the regular season. A traded player's teams are added together.", "lede")
+    yield Table(skater_columns(skaters.head(LEADERS), True), "Leading skaters", "skaters", "sortable tight seven-wide")
+    yield Table(goalie_columns(goalies.head(LEADERS), True), "Leading goalies", "goalies", "sortable tight")
 
 
-def _injuries(today: Today, players: pd.DataFrame) -> list[Column] | None:
+def _odds(odds: Odds | None) -> Iterator[Block]:
+    if not odds:
+        yield Paragraph("These have not been worked out for today.", "lede")
+        return
+    yield Paragraph(f"The rest of the season, played {counted(odds.times, 'time')} from today. {HOW_TO_READ}", "lede")
+    yield odds_table(odds.table)
+
+
+def _injuries(today: Today, players: pd.DataFrame) -> Block:
     hurt = pd.DataFrame(today.journal.today["hurt"], columns=["player_id", "team", "games"])
     hurt = hurt.merge(players[["player_id", "name"]])
     hurt = hurt.sort_values(["team", "games"], ascending=[True, False])
     columns = [words("Player", hurt.name), words("Team", hurt.team), figures("Games to miss", hurt.games, "d")]
-    return columns if len(hurt) else None
+    return (
+        Table(columns, "Injuries", "injuries", "sortable tight") if len(hurt) else Paragraph("Nobody is hurt.", "lede")
+    )
 
 
 def _next_games(today: Today) -> list[Column]:

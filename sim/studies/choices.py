@@ -16,7 +16,7 @@ from sim.model.words import shown
 
 _RANGE = re.compile(r"([+-]?\d{1,18})\s*\.\.\s*([+-]?\d{1,18})\s*(?::\s*([+-]?\d{1,18}))?", re.ASCII)
 _PIECE = re.compile(r""""(?:\\.|[^"\\])*"|'[^']*'|.""", re.DOTALL)
-_OF_THE_WHOLE_STUDY = ("seasons", "out", "detail", "format", "variants", "trust_rules")
+_OF_THE_WHOLE_STUDY = ("seasons", "out", "detail", "format", "variants")
 
 _BY_CHART = {"shootout": "chart", "penalty_shot": "chart"}
 # Each is read only if one of these [rules] settings has this value.
@@ -39,31 +39,31 @@ READ_ONLY_WITH: dict[str, Mapping[str, object]] = {
 }
 
 
-def spelt_as_ours(name: str, option: str) -> str:
+def spelt_as_ours(name: str, argument: str) -> str:
     """A dotted name in the spelling of the manual."""
     first, *rest = split_name(str(name)) or [""]
     if key_name(first) in _OF_THE_WHOLE_STUDY:
-        raise InputError(f"{option} {shown(name)}: that is not a rule of the game, and cannot change from try to try")
+        raise InputError(f"{argument} {shown(name)}: that is not a rule of the game, and cannot change from try to try")
     return name_of(find_place(rest)) if key_name(first) == "charts" else ".".join(map(key_name, [first, *rest]))
 
 
-def check_apart(names: Sequence[str], option: str) -> None:
+def check_apart(names: Sequence[str], argument: str) -> None:
     """No name may be another, or a part of another."""
     for number, name in enumerate(names):
         for earlier in names[:number]:
             if f"{name}.".startswith(f"{earlier}.") or earlier.startswith(f"{name}."):
-                raise InputError(f"{option} names both {earlier} and {name}; give each setting once")
+                raise InputError(f"{argument} names both {earlier} and {name}; give each setting once")
 
 
-def read_values(name: str, given: Any, option: str, most: int) -> list[Any]:
+def read_values(name: str, given: Any, argument: str, most: int) -> list[Any]:
     """From a list, or from text such as "base,chart" or "0..12:4". Each is as JSON would hold it."""
     if isinstance(given, Mapping) or not isinstance(given, Iterable):
-        raise InputError(f"{option} {name}: {shown(given)} is not a list of values, or text such as '0..12:4'")
-    each = (value for item in _items(given) for value in _in(name, item, option)) if isinstance(given, str) else given
+        raise InputError(f"{argument} {name}: {shown(given)} is not a list of values, or text such as '0..12:4'")
+    each = (value for item in _items(given) for value in _in(name, item, argument)) if isinstance(given, str) else given
     values = list(islice(each, most + 1))
     if not 0 < len(values) <= most:
         raise InputError(
-            f"{option} {name} has {f'more than {most:,}' if values else 'no'} values; "
+            f"{argument} {name} has {f'more than {most:,}' if values else 'no'} values; "
             "give a few, as in base,chart, or a range with a step, as in 0..12:4"
         )
     return [json.loads(text) for text in dict.fromkeys(json.dumps(value, default=_plain) for value in values)]
@@ -87,13 +87,13 @@ def _items(written: str) -> list[str]:
     return [item.strip() for item in items if item.strip()]
 
 
-def _in(name: str, item: str, option: str) -> Iterable[Any]:
+def _in(name: str, item: str, argument: str) -> Iterable[Any]:
     if not (found := _RANGE.fullmatch(item)):
         yield parse_assignment(f"{name}={item}")[1]
         return
     first, last, step = int(found[1]), int(found[2]), abs(int(found[3] or 1))
     if not step:
-        raise InputError(f"{option} {name}: {shown(item)} has a step of 0; write it as in 0..12:4")
+        raise InputError(f"{argument} {name}: {shown(item)} has a step of 0; write it as in 0..12:4")
     yield from range(first, last, step if last >= first else -step)
     yield last
 
@@ -110,15 +110,16 @@ def as_column(values: list[Any]) -> list[Any]:
 
 
 def never_read(names: Collection[str], setups: Iterable[Setup], also_free: Collection[str] = ()) -> list[str]:
-    """The end of a sentence on each of these dotted names that none of the setups reads, with what to do about it."""
+    """Those keys of READ_ONLY_WITH that these dotted names are part of, and that none of the setups reads."""
     unread = {key: needs for key, needs in READ_ONLY_WITH.items() if any(f"{n}.".startswith(f"{key}.") for n in names)}
     unread = {key: needs for key, needs in unread.items() if not any(f"rules.{s}" in also_free for s in needs)}
     for setup in setups:
         rules = setup.settings.rules
         unread = {key: needs for key, needs in unread.items() if all(getattr(rules, s) != needs[s] for s in needs)}
-    return [f"{key}, which its games never read. Add {_setting(needs)}." for key, needs in unread.items()]
+    return list(unread)
 
 
-def _setting(needs: Mapping[str, object]) -> str:
-    name, value = next(iter(needs.items()))
-    return f"rules.{name} = " + (str(value).lower() if isinstance(value, bool) else f'"{value}"')
+def why_unread(key: str) -> str:
+    """The end of a sentence, with what to do about it."""
+    name, value = next(iter(READ_ONLY_WITH[key].items()))
+    return f"{key}, which its games never read. Add rules.{name} = {json.dumps(value)}."

@@ -12,7 +12,7 @@ from contextlib import contextmanager
 from dataclasses import asdict, replace
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 import pandas as pd
@@ -20,25 +20,24 @@ import pyarrow as pa
 
 from sim.analysis.counts import stored_rows
 from sim.analysis.metrics import Metric, metrics_for
-from sim.files.config import merged
-from sim.files.setups import Variations
+from sim.files.config import Config, layer_of
 from sim.files.writer import refuse_links, write_files, write_whole
 from sim.kernel.builds import check_house_rules
 from sim.model.errors import InputError, Problems
 from sim.model.setup import Setup, flat
-from sim.model.words import OVERWRITE, counted, shown
-from sim.runs.claims import Damaged, bytes_needed, check_flags, check_room, claimed, read_manifest, write_manifest
+from sim.model.words import OVERWRITE, counted, option, shown
+from sim.runs.claims import OutputFolder, Stored
+from sim.runs.folder import RunFolder
 from sim.runs.identity import ENGINE, SAME_RULES, inputs
 from sim.runs.parquet import to_parquet
 from sim.runs.pool import Pool, progress_bar, telling_of_compiles
-from sim.runs.results import Run, Scan
-from sim.runs.runner import play_runs
-from sim.studies.choices import as_column, check_apart, never_read, read_values, spelt_as_ours, written
-from sim.studies.comparison.folder import REPORT, ComparisonFolder
+from sim.runs.report import REPORT
+from sim.runs.results import Results, Scan
+from sim.runs.runner import bytes_needed, check_room, play_runs
+from sim.studies.choices import as_column, check_apart, never_read, read_values, spelt_as_ours, why_unread, written
 from sim.studies.intervals import Ratios, counting_jobs, figures, no_seasons, season_ratios
 
-MANIFEST, TABLE, POINTS = "sweep.json", "sweep.parquet", "points"
-_KEYS = {"complete": bool, "engine": str, "vary": dict, "inputs": list, "metrics": list, "notes": list}
+TABLE, POINTS = "sweep.parquet", "points"
 
 MOST_POINTS, MOST_GAMES = 2000, 10**11
 
@@ -46,18 +45,20 @@ SECONDS_BETWEEN_SAVES = 10
 _NOT_DECIDING = ("league", "out", "seasons", "rules.charts", "rules.house")  # files count by what they hold
 
 
-_KEYS |= {"settings.seasons": int, "settings.seed": int, "league.name": str, "notices": list}
+class SweepFolder(OutputFolder):
+    noun = "sweep"
+    keys: ClassVar[dict[str, type]] = {
+        "engine": str,
+        "vary": dict,
+        "inputs": list,
+        "metrics": list,
+        "notes": list,
+        "notices": list,
+    }
+    keys |= {"settings.seasons": int, "settings.seed": int, "league.name": str}
 
-
-class SweepFolder:
-    def __init__(self, path: Path | str) -> None:
-        self.path = Path(path)
-
-    def holds_a_sweep(self) -> bool:
-        return (self.path / MANIFEST).is_file()
-
-    def manifest(self) -> dict[str, Any]:
-        return read_manifest(self.path / MANIFEST, _KEYS)
+    def has_results(self) -> bool:
+        return (self.path / POINTS).is_dir()
 
     def run_of(self, point: int) -> Path:
         return self.path / POINTS / str(point)
@@ -80,24 +81,26 @@ class SweepFolder:
     def remove_points(self) -> None:
         """What a user put among them stays."""
         refuse_links(self.path, [POINTS])
-        runs = ComparisonFolder(self.path / POINTS)
-        for path in runs.path.glob("*"):
+        for path in (self.path / POINTS).glob("*"):
             if re.fullmatch(r"\d+\.npz", path.name):
                 path.unlink()
-            elif path.name.isdigit() and runs.has_run(path.name):
-                refuse_links(runs.path, [path.name])
-                runs.remove_run(path.name, None)
+            elif path.name.isdigit() and RunFolder(path).is_begun():
+                refuse_links(path.parent, [path.name])
+                RunFolder(path).remove()
 
 
 class Grid:
     """Every point is checked here, before any is played. Their setups are made again when they are wanted."""
 
-    def __init__(self, variations: Variations, vary: Mapping[str, Any]) -> None:
+    def __init__(self, config: Config, vary: Mapping[str, Any]) -> None:
         if not isinstance(vary, Mapping) or not vary:
-            raise InputError("a sweep needs a setting to vary, as in --vary rules.overtime_cards=0..12:4")
-        ours = [spelt_as_ours(name, "--vary") for name in vary]
-        check_apart(ours, "--vary")
-        self.vary = {str(name).strip(): read_values(name, given, "--vary", MOST_POINTS) for name, given in vary.items()}
+            example = option("vary", {"rules.overtime_cards": "0..12:4"})
+            raise InputError(f"a sweep needs a setting to vary, as in {example}")
+        ours = [spelt_as_ours(name, option("vary")) for name in vary]
+        check_apart(ours, option("vary"))
+        self.vary = {
+            str(name).strip(): read_values(name, given, option("vary"), MOST_POINTS) for name, given in vary.items()
+        }
         self.size = math.prod(map(len, self.vary.values()))
         if self.size > MOST_POINTS:
             sides = " × ".join(str(len(values)) for values in self.vary.values())
@@ -105,9 +108,11 @@ class Grid:
                 f"that is {sides} = {self.size:,} points, and the limit is {MOST_POINTS:,}; "
                 "vary fewer settings, or take longer steps, as in 0..30:5"
             )
-        self._variations = variations
-        given = merged(layer.given for layer in variations.layers)
-        self.folder, self.keeps_runs = SweepFolder(given["out"]), given.get("detail") == "box"
+        self._config, self.folder, self.keeps_runs = (
+            config,
+            SweepFolder(config.out),
+            config.given.get("detail") == "box",
+        )
         self.first = next(self.setups())[1]
         self.seasons, self.games = self.first.settings.seasons, 0
         self.metrics: dict[str, Metric] = {}
@@ -116,8 +121,8 @@ class Grid:
             self.games += self.seasons * len(setup.to_play)
             self._check_games()
             self.metrics |= metrics_for([setup])
-            unread = [said for said in never_read(ours, [setup]) if said in unread]
-        self.warnings = [f"The sweep varies {said}" for said in unread]
+            unread = never_read(unread, [setup])
+        self.warnings = [f"The sweep varies {why_unread(key)}" for key in unread]
 
     def _check_games(self) -> None:
         if max(self.games, self.size * self.seasons * len(self.first.to_play)) > MOST_GAMES:
@@ -136,11 +141,12 @@ class Grid:
             yield number, replace(setup, settings=setup.settings.model_copy(update={"out": self.folder.run_of(number)}))
 
     def setup(self, point: Mapping[str, Any]) -> Setup:
+        where = "at " + ", ".join(f"{name} = {shown(written(value))[1:-1]}" for name, value in point.items())
+        changes = layer_of(point, where)
         try:
-            return self._variations.setup(point)
+            return self._config.changed(changes)
         except InputError as error:
-            where = ", ".join(f"{name} = {shown(written(value))[1:-1]}" for name, value in point.items())
-            raise InputError(f"at {where}: {str(error).replace('settings given: ', '')}") from None
+            raise error.within(where) from None
 
     def with_each_file(self) -> Iterator[Setup]:
         """The first point, and enough others to bring in every league, chart or rule file that is named."""
@@ -151,38 +157,30 @@ class Grid:
 
 
 @contextmanager
-def swept(grid: Grid, pool: Pool, *, resume: bool, overwrite: bool, quiet: bool) -> Iterator[None]:
+def swept(grid: Grid, pool: Pool, resume: bool, overwrite: bool, quiet: bool) -> Iterator[None]:
     """Plays every point and writes the table, and keeps the folder locked while the caller writes the page."""
     folder, about = grid.folder, _about(grid)
 
-    def check() -> bool:
-        """Whether there is a sweep to carry on."""
-        try:
-            stored = folder.manifest() if folder.holds_a_sweep() else None
-        except Damaged:
-            if overwrite and not resume and (folder.path / POINTS).is_dir():
-                return False
-            raise
-        check_flags(folder.path, "sweep", stored["complete"] if stored else None, resume=resume, overwrite=overwrite)
+    def is_begun(stored: Stored) -> bool:
         if stored and resume:
             _check_it_is_the_same(grid, stored, about)
         elif grid.keeps_runs:
             check_room(folder.path, grid.size * bytes_needed(grid.first), overwrite=overwrite)
         return bool(stored and resume)
 
-    with telling_of_compiles(quiet), claimed(folder.path, check) as resuming:
+    with telling_of_compiles(quiet), folder.claimed(is_begun, resume, overwrite) as resuming:
         if not quiet:
             size = f"{counted(grid.size, 'point')} of {counted(grid.seasons, 'season')} each"
             print(f"Sweeping {size}: {grid.games:,} games, and their playoffs.", file=sys.stderr)
         folder.remove_results()
         if not resuming:
             folder.remove_points()  # first, so that a stop leaves no old point under the new manifest
-        write_manifest(folder.path / MANIFEST, False, **about)
+        folder.mark(False, **about)
         done = sum(_totals(grid, *point).seasons for point in grid.setups()) if resuming else 0
         with progress_bar("Seasons", grid.size * grid.seasons, done, quiet=quiet) as advance:
             (_play_runs if grid.keeps_runs else _play_totals)(grid, pool, advance)
         write_whole(folder.path / TABLE, to_parquet(pa.Table.from_pandas(_table(grid), preserve_index=False)))
-        write_manifest(folder.path / MANIFEST, True, **about)
+        folder.mark(True, **about)
         yield
 
 
@@ -213,13 +211,15 @@ def _check_it_is_the_same(grid: Grid, stored: dict[str, Any], about: dict[str, A
     cannot = f"cannot resume {grid.folder.path}:"
     was, now = flat(stored["settings"]), flat(about["settings"])
     if list(stored["vary"].items()) != list(grid.vary.items()):
-        varied = " ".join(f"--vary {name}={','.join(map(written, values))}" for name, values in stored["vary"].items())
+        varied = option("vary", {name: ",".join(map(written, values)) for name, values in stored["vary"].items()})
         raise InputError(f"{cannot} it was played with {varied}; give that again, or use {OVERWRITE}")
     with Problems() as problems:
         for key in (key for key in was if key not in _NOT_DECIDING and was[key] != now.get(key)):
             problems.add(f"{cannot} {key} was {shown(was[key])} and is now {shown(now.get(key))}")
         if (seasons := was["seasons"]) > grid.seasons:
-            problems.add(f"{cannot} it has {seasons} seasons, not {grid.seasons}; give --seasons {seasons} or more")
+            problems.add(
+                f"{cannot} it has {seasons} seasons, not {grid.seasons}; give {option('seasons', seasons)} or more"
+            )
     if stored["engine"] not in SAME_RULES or stored["inputs"] != about["inputs"]:
         raise InputError(f"{cannot} its league, charts or rules are not as they were; undo that, or use {OVERWRITE}")
 
@@ -258,7 +258,7 @@ def _play_runs(grid: Grid, pool: Pool, advance: Callable[[int], None]) -> None:
         play_runs({"": setup}, pool, resume=True, quiet=True)
         if left := grid.seasons - _totals(grid, number, setup).seasons:
             ratios = no_seasons(setup)
-            for rows in stored_rows(Scan(Run(setup.settings.out))):
+            for rows in stored_rows(Scan(Results(setup.settings.out))):
                 ratios.add(season_ratios(setup, rows))
             _save(grid, number, setup, ratios)
             advance(left)

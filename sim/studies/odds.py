@@ -7,15 +7,15 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS, base_odds, chart_odds, find_pair
-from sim.api.arguments import overrides
-from sim.display.blocks import Block, Heading, Paragraph, Shown, Table
+from sim.display.blocks import Block, Heading, Paragraph, Table
+from sim.display.results import Shown
 from sim.files.charts import full_charts
-from sim.files.setups import read_league_settings, read_setup
+from sim.files.config import Config
 from sim.model.errors import InputError
 from sim.model.league import Goalie, Skater
 from sim.model.setup import Setup
 from sim.model.values import STAR_SPELLINGS, Unfit, stars
-from sim.model.words import percent, shown
+from sim.model.words import listed, one_of, option, percent, shown
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -49,7 +49,7 @@ class ChartOdds(Shown):
         blocks: list[Block] = [Paragraph("The odds of a goal on the shootout chart, with the shooter's SHOT across.")]
         for write in (str, _about):
             rows = [[STAR_SPELLINGS[save], *(write(self._cells[shot, save]) for shot in shots)] for save in saves]
-            blocks.append(Table(["SHOT SAVE", *(STAR_SPELLINGS[shot] for shot in shots)], rows))
+            blocks.append(Table.of(["SHOT SAVE", *(STAR_SPELLINGS[shot] for shot in shots)], rows))
         if self.conversion:
             chart, base = (percent(self.conversion[method]) for method in ("chart", "base"))
             blocks += [
@@ -85,7 +85,7 @@ class PairOdds(Shown):
             Paragraph(f"Shooter: {shooter.name} ({shooter.team}), SHOT {STAR_SPELLINGS[shooter.shot_stars]}"),
             Paragraph(f"Goalie: {goalie.name} ({goalie.team}), SHOT SAVE {STAR_SPELLINGS[goalie.save_stars]}"),
             Heading("The odds of a goal"),
-            Table(["Method", "Exactly", "About"], rows),
+            Table.of(["Method", "Exactly", "About"], rows),
         ]
 
 
@@ -114,16 +114,17 @@ def odds(
     With a `league`, the whole chart comes with the `conversion` to expect in that league's shootouts.
     With the names of a `shooter` and a `goalie` in the league, it gives that pair's odds by each method.
     """
-    given = overrides(settings, league=league)
+    config = Config(options={"settings": settings, "league": league})
     if shooter is None and goalie is None:
-        shots, saves = _ratings("--shot", shot, SHOT_RATINGS), _ratings("--save", save, SAVE_RATINGS)
-        setup = read_setup(None, given) if "league" in given else None
-        charts = setup.charts if setup else full_charts(read_league_settings(None, given)[1])
+        shots, saves = _ratings("shot", shot, SHOT_RATINGS), _ratings("save", save, SAVE_RATINGS)
+        setup = config.setup() if "league" in config.given else None
+        charts = setup.charts if setup else full_charts(config.charts({}))
         cells = {(shot, save): chart_odds(charts, shot, save) for save in saves for shot in shots}
         return ChartOdds(cells, _conversions(setup) if setup and shot is None and save is None else {})
     if shooter is None or goalie is None or shot is not None or save is not None:
-        raise InputError("give --shooter and --goalie together, and without --shot or --save")
-    setup = read_setup(None, given)
+        pair, ratings = listed(map(option, ("shooter", "goalie"))), one_of(map(option, ("shot", "save")))
+        raise InputError(f"give {pair} together, and without {ratings}")
+    setup = config.setup()
     skater, in_goal = find_pair(setup.league, str(shooter), str(goalie))
     methods = {
         "base": base_odds(skater, in_goal, setup.settings.rules),
@@ -143,8 +144,8 @@ def _conversions(setup: Setup) -> dict[str, float]:
     return {method: expected_conversion(played_by(method)) for method in ("base", "chart")}
 
 
-def _ratings(option: str, given: float | str | None, every: tuple[float, ...]) -> tuple[float, ...]:
+def _ratings(name: str, given: float | str | None, every: tuple[float, ...]) -> tuple[float, ...]:
     try:
         return every if given is None else (stars(every[0])(given),)
     except Unfit as fault:
-        raise InputError(f"{option} {shown(given)} {fault}") from None
+        raise InputError(f"{option(name)} {shown(given)} {fault}") from None

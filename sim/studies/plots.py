@@ -1,4 +1,4 @@
-"""The points of a sweep, and the tries of a tuning."""
+"""The points of a sweep, the tries of a tuning, and what cards are worth."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 
 from sim.analysis.metrics import Metric
 from sim.display import plots
-from sim.display.plots import BLUE, GREY, INK, PALE_BLUE, TEXT_SIZE, VERMILION
+from sim.display.plots import BLUE, GREY, INK, PALE_BLUE, TEXT_SIZE, VERMILION, plot_of
 
 MOST_ACROSS, MOST_DOWN = 9, 10  # cells of a heat map that have room for their figures
 
@@ -87,3 +87,18 @@ def plot_tries(
     plots.describe(ax, metric.label, "Steps from the rules as they were")
     plots.legend(ax)
     return ax
+
+
+def best(table: pd.DataFrame) -> pd.DataFrame:
+    return table.nlargest(25, "goals")
+
+
+@plot_of(best, "name", "team", "position", "goals", "goals_low", "goals_high")
+def plot_worth(table: pd.DataFrame, ax: Axes) -> None:
+    """The goals that each card adds, with its 95% interval."""
+    rows = plots.name_rows(ax, table.name + ", " + table.position + ", " + table.team, longest=34)
+    ax.plot(table.goals, rows, "o", color=INK, markersize=4.5, label="Estimate", zorder=3)
+    ax.hlines(rows, table.goals_low, table.goals_high, color=PALE_BLUE, linewidth=7, label="95% interval", zorder=2.5)
+    ax.axvline(0, color=GREY, linewidth=0.8, zorder=1)
+    plots.describe(ax, "Worth over a replacement", "Goals added in a season", grid="x")
+    plots.legend(ax)

@@ -7,16 +7,16 @@ import re
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from math import sqrt
-from typing import Any, TypeVar
+from typing import Any, TypeVar, Unpack
 
 import numpy as np
 import pandas as pd
+from scipy.stats import binomtest
 
-from sim.api.arguments import overrides
-from sim.display.blocks import Block, Heading, Paragraph, Shown, Table
+from sim.display.blocks import Block, Heading, Paragraph, Table
+from sim.display.results import Shown
+from sim.files.config import Config, layer_of
 from sim.files.league import read_league
-from sim.files.setups import setup_for
 from sim.kernel.packing.rosters import injury_rating
 from sim.kernel.simulator import Tables
 from sim.model.errors import InputError, whole_number
@@ -26,7 +26,8 @@ from sim.model.schedule import games_by_team
 from sim.model.settings import MAX_BEST_OF, key_name
 from sim.model.setup import Setup
 from sim.model.tables import where
-from sim.model.words import counted, percent, shown
+from sim.model.words import counted, option, percent, shown
+from sim.options import PlayOptions, takes_options
 from sim.runs.jobs import jobs_for
 from sim.runs.pool import Pool, progress_bar
 
@@ -35,7 +36,7 @@ ERAS = (
     "not a ranking of the real teams. The rules, charts and lineup size are those of {}."
 )
 
-SERIES_A_PART, LEADERS, Z_95 = 500, 10, 1.959964
+SERIES_A_PART, LEADERS = 500, 10
 SCORING = ("games", "goals", "assists")
 Card = TypeVar("Card", Skater, Goalie)
 
@@ -73,11 +74,11 @@ class Series(Shown):
             Paragraph(f"{played} {teams[0]['team']} has home ice."),
             *(Paragraph(_told(move)) for move in odds["moves"]),
             *(Paragraph(f"House rule: {path}") for path in odds["house_rules"]),
-            Table(["Team", "Wins the series", *(f"in {n}" for n in teams[0]["in_games"]), "Goals a game"], chances),
+            Table.of(["Team", "Wins the series", *(f"in {n}" for n in teams[0]["in_games"]), "Goals a game"], chances),
             Paragraph("The ± is the 95% margin of error, in points of percentage."),
             Heading("Leading scorers, in an average series"),
-            Table(["Player", "Team", "GP", "G", "A", "PTS"], scorers, text_columns=2),
-            *([Paragraph(""), Paragraph(ERAS.format(teams[0]["league"]))] if odds["across_leagues"] else []),
+            Table.of(["Player", "Team", "GP", "G", "A", "PTS"], scorers, text_columns=2),
+            *([Paragraph(ERAS.format(teams[0]["league"]))] if odds["across_leagues"] else []),
         ]
 
 
@@ -100,11 +101,13 @@ def read_entrant(written: str) -> Entrant:
     return Entrant(league, find_team(league, team, f"{folder}:"))
 
 
-def series_setup(first: Entrant, second: Entrant, best_of: int = 7, settings: Mapping[str, Any] | None = None) -> Setup:
-    for key in settings or {}:
-        if key_name(key.partition(".")[0]) not in ("rules", "house", "charts", "moves", "seed", "trust_rules"):
+def series_setup(first: Entrant, second: Entrant, best_of: int = 7, options: Mapping[str, Any] = {}) -> Setup:
+    config = Config(options=options)
+    for key in options.get("settings") or {}:
+        if key_name(key.partition(".")[0]) not in ("rules", "house", "charts", "moves", "seed"):
             raise InputError(
-                f"--set {key} has no part in a series; set only rules and moves, and use --best-of and --times"
+                f"{option('settings', flag='set')} {key} has no part in a series; set only rules and moves, "
+                f"and use {option('best_of')} and {option('times')}"
             )
     entrants, codes = (first, second), [first.team.team, second.team.team]
     codes[1] += "2" * (codes[0].casefold() == codes[1].casefold())
@@ -121,7 +124,7 @@ def series_setup(first: Entrant, second: Entrant, best_of: int = 7, settings: Ma
         schedule=(Fixture(home=codes[0], visitor=codes[1], home_goals=1, visitor_goals=0),),
         settings={**first.league.settings, "season": season},
     )
-    setup = setup_for(league, {**(settings or {}), "season.best_of": best_of})
+    setup = config.changed(layer_of({"season.best_of": best_of}), league=league)
     # Rule 1.3 goes by the length of the season that each card comes from.
     lengths = [each.league.season_games for each, roster in zip(entrants, skaters, strict=True) for _ in roster]
     rated = zip(setup.league.skaters, lengths, strict=True)
@@ -216,32 +219,19 @@ def series_odds(first: Entrant, second: Entrant, setup: Setup, totals: dict[str,
 
 def _chance(wins: int, times: int) -> dict[str, float]:
     """With Wilson's 95% interval, which does not shrink to nothing when one side wins every time."""
-    share, weight = wins / times, Z_95**2 / times
-    centre = (share + weight / 2) / (1 + weight)
-    half = sqrt(weight * share * (1 - share) + weight**2 / 4) / (1 + weight)
-    low, high = max(centre - half, 0.0), min(centre + half, 1.0)
+    share, (low, high) = wins / times, map(float, binomtest(wins, times).proportion_ci(method="wilson"))
     return {"wins": wins, "chance": share, "margin": max(share - low, high - share), "low": low, "high": high}
 
 
-def series(
-    first: str,
-    second: str,
-    *,
-    best_of: int = 7,
-    times: int = 10_000,
-    seed: int | None = None,
-    workers: int | None = None,
-    settings: Mapping[str, Any] | None = None,
-    quiet: bool = False,
-    trust_rules: bool = False,
-) -> Series:
+@takes_options
+def series(first: str, second: str, *, best_of: int = 7, times: int = 10_000, **options: Unpack[PlayOptions]) -> Series:
     """The odds in a playoff series. Each side is "LEAGUE:TEAM"; the first has home ice, and gives the rules."""
     best_of, times = whole_number("best_of", best_of), whole_number("times", times)
     if best_of not in range(1, MAX_BEST_OF + 1, 2):
-        raise InputError(f"--best-of {best_of} is not an odd number from 1 to {MAX_BEST_OF}")
+        raise InputError(f"{option('best_of', best_of)} is not an odd number from 1 to {MAX_BEST_OF}")
     if not 1 <= times <= MOST_TIMES:
-        raise InputError(f"--times {times} is not from 1 to {MOST_TIMES:,}")
+        raise InputError(f"{option('times', times)} is not from 1 to {MOST_TIMES:,}")
     entrants = read_entrant(str(first)), read_entrant(str(second))
-    setup = series_setup(*entrants, best_of, overrides(settings, seed=seed, trust_rules=trust_rules))
-    with progress_bar("Series", times, quiet=quiet) as advance:
-        return Series(series_odds(*entrants, setup, play_series(setup, times, workers, advance)))
+    setup = series_setup(*entrants, best_of, options)
+    with progress_bar("Series", times, quiet=options["quiet"]) as advance:
+        return Series(series_odds(*entrants, setup, play_series(setup, times, options["workers"], advance)))

@@ -1,23 +1,40 @@
 """`sim.sweep`: every combination of some settings' values, played on the same dice, and what each setting does."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property, partial
 from itertools import product
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, NamedTuple
+from typing import TYPE_CHECKING, Any, Literal, NamedTuple, Unpack
 
 import numpy as np
 import pandas as pd
 
 from sim.analysis.metrics import Metric
-from sim.display.blocks import Block, Heading, Paragraph, Table
+from sim.display.blocks import (
+    Block,
+    Bullets,
+    Column,
+    Paragraph,
+    Plot,
+    Section,
+    Table,
+    figures,
+    in_summary,
+    pairs,
+    words,
+)
+from sim.display.results import Shown
+from sim.files.config import Config
 from sim.model.errors import InputError, check_choice
 from sim.model.words import RESUME, counted, listed
-from sim.pages.report import settings, tables
+from sim.options import RunOptions, takes_options
 from sim.runs.parquet import read_parquet
+from sim.runs.pool import Pool
+from sim.runs.report import report_file, settings_section, write_report
 from sim.studies.choices import as_column, written
-from sim.studies.grid import TABLE, SweepFolder
+from sim.studies.grid import TABLE, Grid, SweepFolder, swept
 from sim.studies.intervals import widening
 
 if TYPE_CHECKING:
@@ -39,8 +56,8 @@ class Effect(NamedTuple):
     @property
     def size(self) -> float:
         """As a share of the larger figure."""
-        figures = [figure for _, figure in self.ends]
-        return 1 - min(figures) / max(figures) if self.verdict == "changed" else 0
+        levels = [figure for _, figure in self.ends]
+        return 1 - min(levels) / max(levels) if self.verdict == "changed" else 0
 
     def __str__(self) -> str:
         (first, before), (second, after) = self.ends
@@ -118,8 +135,8 @@ def _some(effects: list[Effect]) -> str:
     return listed(names)
 
 
-class StoredSweep:
-    """Users are given `sim.api.loading.Sweep`, which adds how it shows."""
+class Sweep(Shown):
+    """Every combination of some settings' values. `table` is sweep.parquet, and `plot` draws any metric."""
 
     def __init__(self, folder: Path | str) -> None:
         self.folder = Path(folder)
@@ -169,47 +186,59 @@ class StoredSweep:
             rows = rows if name in across else rows[rows[name] == as_column(values)[0]]
         return plot_points(rows, self.metrics[metric], across, ax)
 
+    def view(self) -> Iterator[Block]:
+        yield in_summary(Paragraph(f"{_scope(self)}, seed {self.manifest['settings']['seed']}."))
+        yield from (Section(name, [Bullets(findings)], "findings") for name, findings in self.findings.items())
+        yield in_summary(Table(_columns(self, MOST_COLUMNS)) if _points(self) <= MOST_ROWS else Paragraph(""))
+        yield from (Paragraph(note, "note") for note in _notes(self))
+        yield Section("Goals, and what moves most", [pairs(_plots(self))], only="page")
+        yield Section("Every point", _every_point(self), only="page")
+        yield settings_section("Settings of the first point", self.manifest["settings"])
 
-def sweep_view(sweep: StoredSweep) -> Iterator[Block]:
-    yield Paragraph(f"{_scope(sweep)}, seed {sweep.manifest['settings']['seed']}.")
-    for name, findings in sweep.findings.items():
-        yield Heading(name)
-        yield from (Paragraph(f"- {finding}") for finding in findings)
-    if _points(sweep) <= MOST_ROWS:
-        yield Table.of(_columns(sweep, MOST_COLUMNS), len(sweep.vary))
-    yield from map(Paragraph, ["", *_notes(sweep)])
+
+@takes_options
+def sweep(
+    config: Path | str | None = None, *, vary: Mapping[str, Iterable[Any] | str], **options: Unpack[RunOptions]
+) -> Sweep:
+    """Plays every combination of some settings' values on the same dice. The other arguments are those of `run`.
+
+    `vary` has the values by dotted name: `{"rules.overtime_cards": [0, 4, 8], "rules.shootout": "base,chart"}`.
+    """
+    grid = Grid(Config(config, options, "results/sweep"), vary)
+    for warning in grid.warnings:
+        warnings.warn(warning, stacklevel=3)
+    with (
+        Pool(options["workers"], options["scheduler"]) as pool,
+        swept(grid, pool, options["resume"], options["overwrite"], options["quiet"]),
+    ):
+        result, leagues = Sweep(grid.folder.path), [setup.league for setup in grid.with_each_file()]
+        page = report_file("Sweep", _scope(result), result.view(), leagues, grid.first.settings.seed)
+        write_report(result.folder, page)
+    return result
 
 
-def sweep_page(sweep: StoredSweep) -> dict[str, Any]:
-    from sim.display.plots import drawn
-
-    manifest, pictures = sweep.manifest, []
+def _plots(sweep: Sweep) -> Iterator[Plot]:
     for metric in sweep.main_metrics(MOST_PLOTS):
         held = [name for name in sweep.effects if name not in sweep.mattering(metric.name)]
         caption = f"With {listed(f'{name} = {written(sweep.vary[name][0])}' for name in held)}." if held else ""
-        pictures.append(drawn(partial(sweep.plot, metric.name), caption=caption))
-    return {
-        **{key: manifest[key] for key in ("league", "engine", "notices")},
-        "scope": _scope(sweep),
-        "seed": manifest["settings"]["seed"],
-        "findings": sweep.findings,
-        "notes": settings.to_be_mailed(_notes(sweep)),
-        "pictures": pictures,
-        "points": _columns(sweep, MOST_PLOTS),
-        "settings": settings.listed(manifest["settings"]),
-    }
+        yield Plot(partial(sweep.plot, metric.name), caption)
 
 
-def _points(sweep: StoredSweep) -> int:
+def _every_point(sweep: Sweep) -> Iterator[Block]:
+    yield Paragraph("Every other metric, and every interval, is in sweep.parquet.", "lede")
+    yield Table(_columns(sweep, MOST_PLOTS), "Every point", "points", "sortable")
+
+
+def _points(sweep: Sweep) -> int:
     return math.prod(map(len, sweep.vary.values()))
 
 
-def _scope(sweep: StoredSweep) -> str:
+def _scope(sweep: Sweep) -> str:
     dice = "" if "seed" in sweep.vary else " on the same dice"
     return f"{counted(_points(sweep), 'point')} of {counted(sweep.seasons, 'season')} each{dice}"
 
 
-def _notes(sweep: StoredSweep) -> list[str]:
+def _notes(sweep: Sweep) -> list[str]:
     notes = list(sweep.manifest["notes"])
     if len(sweep.effects) > 1:
         notes.append("Unless a sentence says otherwise, the other settings are at their first values.")
@@ -218,14 +247,12 @@ def _notes(sweep: StoredSweep) -> list[str]:
     return [*notes, "A difference is called clear only if it stands out among all those that were looked at."]
 
 
-def _columns(sweep: StoredSweep, most: int) -> list[tables.Column]:
+def _columns(sweep: Sweep, most: int) -> list[Column]:
     """A row for each point."""
     points = list(product(*map(as_column, sweep.vary.values())))
-    columns = [
-        tables.words(name, map(written, own)) for name, own in zip(sweep.vary, zip(*points, strict=True), strict=True)
-    ]
+    columns = [words(name, map(written, own)) for name, own in zip(sweep.vary, zip(*points, strict=True), strict=True)]
     for metric in sweep.main_metrics(most):
         rows = sweep.table[sweep.table.metric == metric.name]
         means = dict(zip(rows[list(sweep.vary)].itertuples(index=False, name=None), rows["mean"], strict=True))
-        columns.append(tables.figures(metric.label, [means.get(point, math.nan) for point in points], metric.show))
+        columns.append(figures(metric.label, [means.get(point, math.nan) for point in points], metric.show))
     return columns

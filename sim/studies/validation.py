@@ -5,12 +5,11 @@ from typing import Any
 
 import pandas as pd
 
-from sim.analysis.accuracy import NOT_A_FORECAST, Replayed, in_words
-from sim.display.blocks import Block, Heading, Paragraph, Shown, Table
-from sim.model.errors import a_path
+from sim.analysis.accuracy import NOT_A_FORECAST, Replayed, against_limits
+from sim.display.blocks import Block, Heading, Paragraph, Table
+from sim.display.results import Shown
 from sim.model.words import counted
-from sim.runs import standings
-from sim.runs.results import Run
+from sim.runs.results import Results, open_run
 
 
 class Validation(Shown):
@@ -21,11 +20,11 @@ class Validation(Shown):
     `skaters`, `goalies` and `teams` have everyone's simulated and real figures.
     """
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Results) -> None:
         self._run, replayed = run, Replayed(run)
         self.figures, self.shape, self.misses = replayed.table(), replayed.shape(), replayed.misses()
         self.skaters, self.goalies, self.teams = replayed.skaters, replayed.goalies, replayed.teams
-        self.notes = [*standings.notes(run), *replayed.notes(), NOT_A_FORECAST]
+        self.notes = [*run.notes, *replayed.notes(), NOT_A_FORECAST]
 
     def to_dict(self) -> dict[str, Any]:
         """What `hockeysim validate --json` prints."""
@@ -38,13 +37,12 @@ class Validation(Shown):
         skaters = counted(int(self.skaters.regular.sum()), "skater")
         goalies = counted(int(self.goalies.regular.sum()), "goalie")
         return [
-            Heading(f"{league.name}: the mean of {standings.seasons_played(self._run)} against the real season"),
+            Heading(f"{league.name}: the mean of {self._run.scope} against the real season"),
             Paragraph(f"Players' rows are for the regulars: {skaters} and {goalies}."),
-            _against_limits(self.figures),
-            *((Heading("The shape of a game"), _against_limits(self.shape)) if len(self.shape) else ()),
+            Table(against_limits(self.figures)),
+            *((Heading("The shape of a game"), Table(against_limits(self.shape))) if len(self.shape) else ()),
             Heading("Largest misses"),
-            Table(("Figure", "Name", "Team", "Real", "Simulated"), self._named_misses(), text_columns=3),
-            Paragraph(""),
+            Table.of(("Figure", "Name", "Team", "Real", "Simulated"), self._named_misses(), text_columns=3),
             *(Paragraph(note) for note in (*self.notes, league.notice) if note),
         ]
 
@@ -58,19 +56,11 @@ class Validation(Shown):
         return rows
 
 
-def _against_limits(figures: pd.DataFrame) -> Table:
-    rows = [(row.figure, *in_words(row), "yes" if row.within else "NO") for row in figures.itertuples()]
-    return Table(("Figure", "Real", "Simulated", "Gap", "Limit", "Met"), rows)
-
-
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:
     """JSON has no NaN."""
     return table.astype(object).where(table.notna(), None).to_dict("records")
 
 
-def validate(run: Run | Path | str) -> Validation:
+def validate(run: Results | Path | str) -> Validation:
     """Sets a run, or the run in a folder, beside the real statistics that its league was made from."""
-    if not isinstance(run, Run):
-        run = Run(a_path("run", run))
-        run.check_files()
-    return Validation(run)
+    return Validation(open_run(run))

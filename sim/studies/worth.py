@@ -4,35 +4,32 @@ Thousands of teams are dealt at random from the league's cards, and play one ano
 other teammates every time, so least squares can tell its part in their results from everyone else's.
 """
 
-import io
 import math
-import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import permutations
 from pathlib import Path
-from typing import Any
+from typing import Any, Unpack
 
-import matplotlib.style
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.figure import Figure
 from scipy import sparse, stats
 
-from sim.api.arguments import overrides
-from sim.display import plots
-from sim.display.blocks import Block, Heading, Paragraph, Shown, Table
-from sim.display.plots import GREY, INK, PALE_BLUE, plot_of
-from sim.display.workbook import NOT_FOLDERS, check_room_for_workbook, write_sheets
-from sim.files.setups import read_setup
-from sim.files.writer import check_free, write_whole
+from sim.display.blocks import Block, Heading, Paragraph, Plot, Table
+from sim.display.plots import as_png
+from sim.display.results import Shown
+from sim.display.workbook import NOT_FOLDERS, WORKBOOK_MAKER, about_frame, sheet_of, workbook_file
+from sim.files.config import Config
+from sim.files.writer import write_files
 from sim.kernel.builds import check_house_rules
 from sim.kernel.simulator import Tables
 from sim.model.errors import InputError, a_path, whole_number
 from sim.model.league import Fixture, Goalie, League, Skater, Team
 from sim.model.setup import Setup
 from sim.model.words import option
+from sim.options import OutputOptions, takes_options
+from sim.runs.claims import check_place
 from sim.runs.jobs import Job, jobs_for
 from sim.runs.pool import Pool, progress_bar
 
@@ -202,21 +199,6 @@ def _over_replacement(rosters: np.ndarray, results: np.ndarray, replacements: np
     return contrast @ parts, stats.t.ppf(0.975, freedom) * np.sqrt(np.outer(spread, variance))
 
 
-def best(table: pd.DataFrame) -> pd.DataFrame:
-    return table.nlargest(25, "goals")
-
-
-@plot_of(best, "name", "team", "position", "goals", "goals_low", "goals_high")
-def plot_worth(table: pd.DataFrame, ax: Axes) -> None:
-    """The goals that each card adds, with its 95% interval."""
-    rows = plots.name_rows(ax, table.name + ", " + table.position + ", " + table.team, longest=34)
-    ax.plot(table.goals, rows, "o", color=INK, markersize=4.5, label="Estimate", zorder=3)
-    ax.hlines(rows, table.goals_low, table.goals_high, color=PALE_BLUE, linewidth=7, label="95% interval", zorder=2.5)
-    ax.axvline(0, color=GREY, linewidth=0.8, zorder=1)
-    plots.describe(ax, "Worth over a replacement", "Goals added in a season", grid="x")
-    plots.legend(ax)
-
-
 class Worth(Shown):
     """`table` has a row for each card, the best first. `files` are those that were written."""
 
@@ -227,6 +209,8 @@ class Worth(Shown):
 
     def plot(self, top: int = _SHOWN, ax: Axes | None = None) -> Axes:
         """The best cards' goals, with their intervals."""
+        from sim.studies.plots import plot_worth
+
         return plot_worth(self.table.head(top), ax=ax)
 
     def to_dict(self) -> dict[str, Any]:
@@ -243,8 +227,9 @@ class Worth(Shown):
         wrote = f"Wrote {' and '.join(map(str, self.files))}." if self.files else ""
         return [
             Heading(f"{self._league.name}: the best {len(best)} of {len(self.table):,} cards"),
-            Table(("Player", "Team", "Pos", "Games", "Goals", "Interval", "Points", "Interval"), rows, text_columns=3),
-            Paragraph(""),
+            Table.of(
+                ("Player", "Team", "Pos", "Games", "Goals", "Interval", "Points", "Interval"), rows, text_columns=3
+            ),
             *(Paragraph(text) for text in (MEANING, *self._notes, wrote, self._league.notice) if text),
         ]
 
@@ -254,70 +239,46 @@ def _shown(card: Any, figure: str) -> tuple[str, str]:
     return mean, f"{low} to {high}"
 
 
-def files_at(out: Path, overwrite: bool) -> list[Path]:
+def _files_at(out: Path, overwrite: bool) -> list[Path]:
     """The workbook and the plot that `out` stands for, if nothing would be lost by writing them."""
     workbook = out if out.suffix.lower() == ".xlsx" else out / "worth.xlsx"
     in_the_way = any(folder.is_file() for folder in workbook.parents)
     if in_the_way or (out.suffix.lower() in (*NOT_FOLDERS, ".png", ".html") and not out.is_dir()):
         raise InputError(f"{option('out', out)} is neither a folder nor a workbook such as worth.xlsx")
-    plot = workbook.with_suffix(".png")
-    check_room_for_workbook(workbook, overwrite)
-    check_free(plot, lambda path: _SIGNATURE.encode() in path.read_bytes(), overwrite)
-    return [workbook, plot]
+    check_place(workbook, WORKBOOK_MAKER, overwrite)
+    check_place(workbook.with_suffix(".png"), _SIGNATURE, overwrite)
+    return [workbook, workbook.with_suffix(".png")]
 
 
-def write_worth(worth: Worth, setup: Setup, out: Path, overwrite: bool) -> list[Path]:
-    workbook, plot = files_at(out, overwrite)
-    about = [
-        ("League", setup.league.name),
-        ("Seed", str(setup.settings.seed)),
-        ("Note", MEANING),
-        *([("Notice", " ".join(setup.league.notice.split()))] if setup.league.notice else []),
-        ("Format", "1"),
-    ]
-    sheets = {
-        "Worth": worth.table[list(_HEADINGS)].round(3).rename(columns=_HEADINGS),
-        "About": pd.DataFrame(about, columns=["About this export", "Value"]),
+def _write(worth: Worth, setup: Setup, workbook: Path, plot: Path) -> None:
+    cards = sheet_of("Worth", worth.table[list(_HEADINGS)].round(3).rename(columns=_HEADINGS))
+    about = [("League", setup.league.name), ("Seed", str(setup.settings.seed)), ("Note", MEANING)]
+    files = {
+        workbook.name: workbook_file([cards, sheet_of("About", about_frame(about, setup.league.notice))]),
+        plot.name: as_png(Plot(worth.plot, size=(6.5, 6)), _SIGNATURE),
     }
-    picture = io.BytesIO()
-    with matplotlib.style.context("default"), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
-        figure = Figure((6.5, 6), layout="constrained")
-        worth.plot(ax=figure.subplots())
-        figure.savefig(picture, format="png", dpi=150, metadata={"Software": _SIGNATURE})
-    write_sheets(sheets, workbook, overwrite)
-    write_whole(plot, picture.getvalue())
-    return [workbook, plot]
+    write_files(workbook.parent, files)
 
 
-def worth(
-    league: Path | str = "builtin",
-    *,
-    out: Path | str | None = None,
-    seasons: int | None = None,
-    seed: int | None = None,
-    workers: int | None = None,
-    settings: Mapping[str, Any] | None = None,
-    overwrite: bool = False,
-    quiet: bool = False,
-    trust_rules: bool = False,
-) -> Worth:
+@takes_options
+def worth(league: Path | str = "builtin", **options: Unpack[OutputOptions]) -> Worth:
     """The goals and standings points that each card adds to an average team, over a replacement.
 
     Every card plays about `seasons` seasons or more (400); four times as many halve the intervals. With `out`, a
     folder or an .xlsx file, it also writes a workbook and a plot.
     """
-    seasons = USUAL_SEASONS if seasons is None else whole_number("seasons", seasons)
+    seasons = USUAL_SEASONS if options["seasons"] is None else whole_number("seasons", options["seasons"])
     if not 1 <= seasons <= MOST_SEASONS:
         raise InputError(f"seasons = {seasons} is not from 1 to {MOST_SEASONS:,}")
-    setup = read_setup(overrides=overrides(settings, league=league, seed=seed, trust_rules=trust_rules))
+    out = None if options["out"] is None else a_path("out", options["out"])
+    setup, pool = Config(options={**options, "league": league}).setup(), Pool(options["workers"])
     check_house_rules(setup.house)
-    pool, path = Pool(workers), None if out is None else a_path("out", out)
-    if path:
-        files_at(path, overwrite)  # so that a bad `out` is refused before the wait
+    if out:
+        _files_at(out, options["overwrite"])  # so that a bad `out` is refused before the wait
     study = WorthStudy(setup, seasons)
-    with progress_bar("Trial seasons", study.leagues * study.seasons_each, quiet=quiet) as advance:
+    with progress_bar("Trial seasons", study.leagues * study.seasons_each, quiet=options["quiet"]) as advance:
         found = Worth(setup, study.play(pool, advance))
-    if path:
-        found.files = write_worth(found, setup, path, overwrite)
+    if out:
+        found.files = _files_at(out, options["overwrite"])
+        _write(found, setup, *found.files)
     return found

@@ -15,8 +15,8 @@ from sim.analysis.odds import (
     odds_on_the_average_goalie,
 )
 from sim.files.charts import full_charts
+from sim.files.config import setup_for
 from sim.files.league import read_league
-from sim.files.setups import setup_for
 from sim.kernel.simulator import Simulator
 from sim.model.settings import Rules
 from tests.files.leagues import small_league, teams_of

@@ -1,6 +1,6 @@
 """One breakaway in twenty is a penalty shot (5.4), so made cards must not use BKW as their ordinary good chance."""
 
-from sim.files.setups import read_setup
+from sim.files.config import read_setup
 from sim.kernel.simulator import Simulator
 from sim.model.codes import IN_PLAY
 

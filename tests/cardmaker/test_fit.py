@@ -8,8 +8,8 @@ import pytest
 from sim.cardmaker.fit import CardMaker
 from sim.cardmaker.levers import first_guess
 from sim.cardmaker.rates import real_rates
+from sim.files.config import setup_for
 from sim.files.league import read_league, write_league
-from sim.files.setups import setup_for
 from sim.kernel.packing.league import pack
 from sim.kernel.simulator import Simulator
 from sim.model.errors import InputError

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from sim.cardmaker.fit import CardMaker
-from sim.files.setups import read_league_settings, setup_for
+from sim.files.config import Config, setup_for
+from sim.files.league import league_settings
 from sim.kernel.simulator import Simulator
 from sim.model import codes
 from sim.model.league import Fixture
@@ -15,7 +16,7 @@ from tests.cardmaker.seasons import two_teams
 from tests.cardmaker.test_fit import unfitted
 from tests.places import PROJECT
 
-MODERN, _ = read_league_settings(PROJECT / "configs" / "modern.toml")
+MODERN = league_settings(Config(PROJECT / "configs" / "modern.toml").given)
 SEASONS, GAMES, PAST_REGULATION, EMPTY_NET = 500, 82, 21, 0.05
 
 

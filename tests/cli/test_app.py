@@ -4,7 +4,7 @@ import sys
 import pandas as pd
 import pytest
 
-from sim.cli.terminal import printable
+from sim.display.terminal import printable
 from sim.model.words import percent
 from tests.places import PROJECT, SAMPLE, hockeysim
 

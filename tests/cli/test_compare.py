@@ -3,9 +3,9 @@ import re
 import pytest
 
 import sim
-from sim.files.setups import read_setup, read_variants
+from sim.files.config import read_setup
 from sim.model.setup import differences
-from tests.places import PROJECT, SAMPLE, hockeysim
+from tests.places import PROJECT, SAMPLE, hockeysim, read_variants
 
 CONFIGS = PROJECT / "configs"
 

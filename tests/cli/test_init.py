@@ -1,6 +1,6 @@
-from sim.files.setups import read_setup, read_variants
+from sim.files.config import read_setup
 from sim.model.setup import differences
-from tests.places import PROJECT, hockeysim
+from tests.places import PROJECT, hockeysim, read_variants
 
 
 def test_the_starter_configs_play_as_the_projects_own(tmp_path):

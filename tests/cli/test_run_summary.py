@@ -5,14 +5,15 @@ import sys
 import pytest
 from rich.cells import cell_len
 
-from sim.cli.run import print_summary
+from sim.cli.commands import run
 from tests.analysis.examples import NOTICE, ODD_NAMES, RUNS, TRADED
 
 
 @pytest.fixture
-def summary(example, capsys):
+def summary(example, capsys, monkeypatch):
     def printed(name):
-        print_summary(example(name))
+        monkeypatch.setattr("sim.run", lambda *_, **__: example(name))
+        run(settings=None, resume=False, quiet=False)
         return capsys.readouterr().out
 
     return printed
@@ -59,7 +60,8 @@ def test_it_gives_notes_and_notices_and_names_as_text(summary):
 
 def test_it_loads_no_plotting_or_statistics_library(example):
     code = (
-        "import sys, sim.cli.run, sim.store.run; sim.cli.run.print_summary(sim.store.run.Run(sys.argv[1]));"
+        "import sys, sim.cli, sim.runs.results; sim.run = lambda *_, **__: sim.runs.results.Results(sys.argv[1]);"
+        "sim.cli.commands.run(settings=None, quiet=False);"
         "sys.exit(any(name in sys.modules for name in ('matplotlib', 'scipy', 'jinja2')))"
     )
     done = subprocess.run([sys.executable, "-Xutf8", "-c", code, example("plain").folder], capture_output=True)

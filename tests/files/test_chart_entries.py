@@ -4,12 +4,11 @@ import pytest
 
 import sim
 from sim.files.charts import full_charts
-from sim.files.config import parse_assignment
+from sim.files.config import Config, parse_assignment, setup_for
 from sim.files.league import read_league, write_league
-from sim.files.setups import read_league_settings, read_variants, setup_for
 from sim.model.charts import cells_in, name_of
 from tests.files.leagues import small_league
-from tests.places import SAMPLE
+from tests.places import SAMPLE, read_variants
 
 LEAGUE, USUAL = small_league(), full_charts()
 
@@ -55,7 +54,7 @@ def test_a_cell_goes_over_its_row_its_file_and_the_leagues_own(tmp_path):
     assert changed("charts.tendency.tries=[1, 1, 9, 13]", "charts.tendency.tries.2=4") == {first: 1, second: 4}
     own = small_league(charts={"tendency": {"tries": [0, 5, 9, 13]}})
     assert changed("charts.tendency.tries.2=4", league=own) == {first: 0, second: 4}
-    assert read_league_settings(None, {"charts.tendency.tries.2": 4}, own.charts)[1] == {
+    assert Config(None, {"settings": {"charts.tendency.tries.2": 4}}).charts(own.charts) == {
         "tendency": {"tries": [0, 4, 9, 13]}
     }
 

@@ -10,8 +10,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim.files.charts import full_charts
+from sim.files.config import setup_for
 from sim.files.league import read_league, write_league
-from sim.files.setups import setup_for
 from sim.model.charts import check_charts
 from sim.model.errors import InputError
 from sim.model.settings import Settings, checked, setting_names

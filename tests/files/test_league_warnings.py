@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
+from sim.files.config import read_setup
 from sim.files.league import read_league
-from sim.files.setups import read_setup
 from tests.files.leagues import edit, rows_of, save_rows
 from tests.places import SAMPLE
 

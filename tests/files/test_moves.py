@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from sim.files.setups import setup_for
+from sim.files.config import setup_for
 from sim.model.errors import InputError
 from tests.files.leagues import small_league
 

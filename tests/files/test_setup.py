@@ -8,16 +8,16 @@ from pathlib import Path
 
 import pytest
 
-from sim.files.config import parse_assignment
-from sim.files.league import write_league
-from sim.files.setups import read_league_settings, read_setup, read_variants, setup_files, setup_for, stored_setup
+from sim.files.config import Config, parse_assignment, read_setup, setup_for
+from sim.files.league import league_settings, write_league
 from sim.files.writer import write_files
 from sim.model.errors import InputError
 from sim.model.league import Fixture
 from sim.model.settings import Settings, setting_names
 from sim.model.setup import differences
+from sim.runs.folder import setup_files, stored_setup
 from tests.files.leagues import edit, small_league
-from tests.places import PROJECT, SHARED, needs_shared
+from tests.places import PROJECT, SHARED, needs_shared, read_variants
 
 DAYS = [datetime.date(2026, 1, day) for day in (14, 15, 16, 17)]
 PART_PLAYED = (
@@ -209,4 +209,5 @@ def test_house_rules_are_only_what_was_given(write):
     write("mine.toml", "odds.empty_net = 3")
     config = write("c.toml", "seasons = 5\nseason.points.win = 3\nrules.charts = 'mine.toml'")
     expected = {"season": {"points": {"win": 3}}, "rules": {"injuries": True}}
-    assert read_league_settings(config, {"rules.injuries": "yes"}) == (expected, {"odds": {"empty_net": 3}})
+    given = Config(config, {"settings": {"rules.injuries": "yes"}})
+    assert (league_settings(given.given), given.charts({})) == (expected, {"odds": {"empty_net": 3}})

@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 import sim
+from sim.files.config import setup_for
 from sim.files.league import read_league
-from sim.files.setups import setup_for
 from sim.kernel.simulator import Simulator
 from sim.model.codes import FIGHT, IN_SHOOTOUT
 from sim.model.house import event_names

@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 import sim
-from sim.files.setups import read_setup, read_variants
+from sim.files.config import read_setup
 from sim.kernel.builds import check_house_rules
 from sim.kernel.house.binding import Bound
 from sim.kernel.house.hooks import HOOKS
@@ -15,7 +15,7 @@ from sim.kernel.house.views import Game, Goalie, Skater, Team, _date_digits
 from sim.kernel.runtime.events import Roll
 from tests.house.shipped import RULES
 from tests.kernel.tabletop import GOAL, INJURY, PENALTY, play, result, seasons
-from tests.places import PROJECT, SAMPLE
+from tests.places import PROJECT, SAMPLE, read_variants
 
 
 @pytest.fixture

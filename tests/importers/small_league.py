@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 
-from sim.files.setups import setup_for
+from sim.files.config import setup_for
 from sim.importers.tables import read_season
 from sim.model.league import League
 from sim.model.words import in_python

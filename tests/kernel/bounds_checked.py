@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 import sim
+from sim.files.config import setup_for
 from sim.files.league import read_league, write_league
-from sim.files.setups import setup_for
 from sim.kernel.simulator import Simulator
 from sim.model.league import MAX_PLAYERS_A_TEAM, MAX_TEAMS
 from tests.kernel.random_leagues import random_league

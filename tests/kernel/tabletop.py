@@ -17,7 +17,7 @@ from functools import cached_property
 from types import SimpleNamespace
 
 from sim.files.charts import full_charts
-from sim.files.setups import setup_for
+from sim.files.config import setup_for
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.simulator import Simulator
 from sim.model.codes import CHANCES, NULL

@@ -1,6 +1,6 @@
 """Dice are keyed by what they decide, so that a change in one place leaves the others' dice alone."""
 
-from sim.files.setups import read_setup
+from sim.files.config import read_setup
 from sim.kernel.runtime.events import Roll
 from sim.kernel.simulator import Simulator
 from tests.kernel.tabletop import Tables, play

@@ -8,7 +8,7 @@ from typing import Annotated
 import numpy as np
 import pytest
 
-from sim.files.setups import setup_for
+from sim.files.config import setup_for
 from sim.kernel.game.puck import read_faceoff_chart
 from sim.kernel.runtime import declarations
 from sim.kernel.runtime.declarations import new_game, new_season

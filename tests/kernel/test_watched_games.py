@@ -7,7 +7,7 @@ from math import inf
 import numpy as np
 import pytest
 
-from sim.files.setups import setup_for
+from sim.files.config import setup_for
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.simulator import Simulator
 from tests.kernel.random_leagues import random_league

@@ -6,10 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from sim.files.setups import read_variants
 from sim.model.league import Skater
 from sim.runs import identity
 from sim.runs.identity import ENGINE, inputs
+from tests.places import read_variants
 
 GAMES = Path(__file__).parent / "games"
 PINNED = json.loads((GAMES / "identities.json").read_text())

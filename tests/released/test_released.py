@@ -11,9 +11,8 @@ import typer
 
 import sim
 from sim.cli.app import app
-from sim.files.setups import read_variants
 from sim.model.setup import differences
-from tests.places import hockeysim
+from tests.places import hockeysim, read_variants
 
 FORMAT_1 = Path(__file__).parent / "format-1"
 TABLES = (

@@ -14,8 +14,8 @@ from pathlib import Path
 
 import pytest
 
+from sim.files.config import setup_for
 from sim.files.league import read_league
-from sim.files.setups import setup_for
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.simulator import Simulator
 from sim.model.league import Fixture

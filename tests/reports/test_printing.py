@@ -4,14 +4,15 @@ import csv
 import shutil
 import subprocess
 from dataclasses import replace
+from unittest import mock
 
 import pytest
 
 import sim
 from sim import InputError
+from sim.files.config import setup_for
 from sim.files.league import read_league
-from sim.files.setups import setup_for
-from sim.reports.cards import printed_charts, write_cards
+from sim.reports.cards import printed_charts
 from tests.places import SAMPLE, hockeysim
 
 LEAGUE = read_league(SAMPLE)
@@ -159,3 +160,9 @@ def test_bad_arguments(tmp_path):
         sim.print_cards(SAMPLE, tmp_path / "cards.html", teams="ASHH")
     with pytest.raises(InputError, match="for a PDF"):
         write_cards(SETUP, LEAGUE.teams, tmp_path / "cards.pdf")
+
+
+def write_cards(setup, teams, out, overwrite=False):
+    """Of a setup in memory, whose names may be ones that no file could hold."""
+    with mock.patch("sim.reports.cards.Config", **{"return_value.setup.return_value": setup}):
+        sim.print_cards("any", out, teams=[team.team for team in teams], overwrite=overwrite)

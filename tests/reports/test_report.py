@@ -8,7 +8,6 @@ import shutil
 import pytest
 
 import sim
-from sim.pages.report import write_comparison_report, write_run_report
 from tests.analysis.examples import NOTICE, ODD_NAMES, TRADED, compared
 from tests.places import SAMPLE
 
@@ -20,7 +19,7 @@ CHART = {"base": {}, "chart": {"rules": {"shootout": "chart"}}}
 
 @pytest.fixture(scope="module")
 def report(example):
-    return functools.cache(lambda name: write_run_report(example(name)))
+    return functools.cache(lambda name: sim.report(example(name)).path)
 
 
 def column(page, table, heading):
@@ -93,7 +92,7 @@ def test_divisions_rate_leaders_and_lines_are_the_runs(page, report, example):
     seconds = (skaters.toi_s / skaters.games)[column(page, "ice-time", "Skater")[0]]
     assert column(page, "ice-time", "TOI")[0] == "{}:{:02}".format(*divmod(round(seconds), 60))
 
-    assert page.locator("section.team").count() == len(run.teams)
+    assert page.locator(".compact").count() == len(run.teams)
     places = column(page, "lines-1", "Line")
     assert places[:9] + places[-5:-1] == [f"{line}{spot}" for line in "123" for spot in ("LW", "C", "RW")] + [
         f"{pair}{spot}" for pair in "12" for spot in ("LD", "RD")
@@ -133,7 +132,7 @@ def test_names_stay_text_in_the_pictures(report):
 
 def test_one_season_has_its_champion_and_its_series(page, example, tmp_path):
     run = sim.load(shutil.copytree(example("modern").folder, tmp_path / "run"))
-    page.goto(write_run_report(run, 2).as_uri())
+    page.goto(sim.report(run, season=2).path.as_uri())
     teams = run.standings.query("season == 2").merge(run.teams).sort_values("league_rank")
     champion = teams[teams.champion].iloc[0]
     assert column(page, "standings", "Team") == list(teams["name"])
@@ -156,7 +155,7 @@ def test_one_season_has_its_champion_and_its_series(page, example, tmp_path):
 
 def test_a_comparison_shows_its_findings_and_draws_its_intervals(page, tmp_path):
     comparison = compared(tmp_path, CHART)
-    page.goto(write_comparison_report(comparison).as_uri())
+    page.goto(sim.report(comparison).path.as_uri())
     assert page.locator(".findings li").all_text_contents() == [
         "rules.shootout: base → chart",
         *comparison.findings["chart"],
@@ -181,7 +180,7 @@ def test_a_comparison_shows_its_findings_and_draws_its_intervals(page, tmp_path)
 def test_a_comparison_of_unlike_leagues_and_rules(page, example, tmp_path, settings):
     odd, small = (example(name).folder / "league" for name in ("odd names", "two teams"))
     variants = {"odd": {"league": odd}, "ties": {"rules": {"shootout": "none"}}, "small": {"league": small}}
-    page.goto(write_comparison_report(compared(tmp_path, variants, **settings)).as_uri())
+    page.goto(sim.report(compared(tmp_path, variants, **settings)).path.as_uri())
     assert page.inner_text("h1") == ODD_NAMES[0]
     assert NOTICE in page.inner_text("footer")
     assert page.locator("#teams-1").count() == 1

@@ -19,7 +19,7 @@ import pytest
 from distributed import Client
 
 import sim
-from sim.files.setups import read_setup
+from sim.files.config import read_setup
 from sim.model.errors import RunError
 from sim.runs.cluster import _packed
 from tests.house.shipped import FILES

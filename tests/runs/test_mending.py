@@ -8,7 +8,7 @@ import pyarrow.parquet as pq
 import pytest
 
 import sim
-from sim.files.writer import BLANK
+from sim.files.checksums import BLANK
 from sim.model.tables import TABLES
 from sim.runs.claims import LOCK
 from sim.runs.parquet import CHECKSUM_KEY, read_parquet
@@ -28,7 +28,7 @@ def contents(folder):
 @pytest.fixture(autouse=True)
 def no_plots(monkeypatch):
     """Drawing a comparison's report would take most of these tests' time."""
-    monkeypatch.setattr("sim.pages.report.write_comparison_report", lambda comparison: None)
+    monkeypatch.setattr("sim.studies.comparison.result.Comparison.report", lambda comparison: b"")
 
 
 @pytest.fixture(scope="module")

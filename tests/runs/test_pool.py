@@ -4,7 +4,7 @@ from itertools import count, islice
 
 import pytest
 
-from sim.files.setups import read_setup
+from sim.files.config import read_setup
 from sim.model.errors import InputError
 from sim.runs.jobs import jobs_for
 from sim.runs.pool import Pool

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import sim
+from sim.files.config import read_setup
 from sim.files.league import read_league, write_league
-from sim.files.setups import read_setup
 from sim.model.tables import TABLES
 from sim.runs.jobs import FEWEST_TO_FOLLOW, Part, missing_parts
 from tests.places import SAMPLE

@@ -13,10 +13,11 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.files.setups import read_setup
+from sim.files.config import read_setup
 from sim.model.errors import RunError
-from sim.runs.claims import LOCK, bytes_needed, locked
+from sim.runs.claims import LOCK, locked
 from sim.runs.folder import RunFolder
+from sim.runs.runner import bytes_needed
 from sim.studies.comparison.folder import ComparisonFolder
 from tests.places import COMMAND, SAMPLE
 

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.files.setups import read_setup
+from sim.files.config import read_setup
 from sim.kernel.ongoing import Ongoing
 from sim.kernel.simulator import Simulator
 from sim.model.tables import TABLES

@@ -19,7 +19,7 @@ ASH, BAY = read_entrant(f"{SAMPLE}:ASH"), read_entrant(f"{SAMPLE}:BAY")
 
 
 def odds(first, second, times, best_of=7, workers=None, **settings):
-    setup = series_setup(first, second, best_of, settings)
+    setup = series_setup(first, second, best_of, {"settings": settings})
     return series_odds(first, second, setup, play_series(setup, times, workers))
 
 
@@ -118,7 +118,7 @@ def test_a_team_that_cannot_be_found(written, message):
 
 def test_a_setting_that_would_do_nothing_is_refused():
     with pytest.raises(InputError, match=r"season\.playoffs has no part in a series"):
-        series_setup(ASH, BAY, 7, {"season.playoffs": "none"})
+        series_setup(ASH, BAY, 7, {"settings": {"season.playoffs": "none"}})
 
 
 def test_from_python():

@@ -31,7 +31,7 @@ def swept(tmp_path_factory):
 
 @pytest.fixture
 def no_page():
-    with mock.patch("sim.api.searching.write_report"), mock.patch("sim.api.searching.sweep_page"):
+    with mock.patch("sim.studies.sweep.write_report"), mock.patch("sim.studies.sweep.report_file"):
         yield
 
 

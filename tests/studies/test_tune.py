@@ -14,8 +14,8 @@ import sim
 from sim.analysis.metrics import METRICS, exact_metrics
 from sim.analysis.odds import expected_conversion
 from sim.cli.app import app
+from sim.files.config import read_setup
 from sim.files.league import write_league
-from sim.files.setups import read_setup
 from sim.runs import pool
 from sim.studies.tuning.trials import read_targets
 from tests.files.leagues import small_league
@@ -34,7 +34,7 @@ def even(tmp_path_factory):
 
 @pytest.fixture
 def no_page():
-    with mock.patch("sim.api.searching.write_report"), mock.patch("sim.api.searching.tuning_page"):
+    with mock.patch("sim.studies.tuning.write_report"), mock.patch("sim.studies.tuning.report_file"):
         yield
 
 

@@ -9,8 +9,8 @@ from typer.testing import CliRunner
 
 import sim
 from sim.cli.app import app
+from sim.files.config import setup_for
 from sim.files.league import read_league, write_league
-from sim.files.setups import setup_for
 from sim.kernel.simulator import Simulator
 from tests.places import SAMPLE
 

@@ -13,7 +13,7 @@ from sim.analysis.counts import by_team, count_seasons, ratios_of, stored_rows
 from sim.analysis.metrics import Metric, exact_metrics, metrics_for
 from sim.model import codes
 from sim.model.setup import Setup
-from sim.runs.results import Run, Scan, were_played
+from sim.runs.results import Results, Scan, were_played
 from sim.studies.intervals import PairedRatios, fewest_for, widening
 
 SEASONS_AT_ONCE = 50
@@ -50,7 +50,7 @@ def compared_metrics(setups: Mapping[str, Setup]) -> dict[str, Metric]:
 
 
 def compare_runs(
-    variants: list[str], runs: Mapping[str, Run], setups: Mapping[str, Setup], seasons: list[int]
+    variants: list[str], runs: Mapping[str, Results], setups: Mapping[str, Setup], seasons: list[int]
 ) -> pd.DataFrame:
     """The first variant is the baseline. `runs` are those that have these seasons, and the rest get nulls."""
     teams = list(dict.fromkeys(team.team for setup in setups.values() for team in setup.league.teams))
@@ -76,7 +76,7 @@ def compare_runs(
 
 
 def _seasons(
-    run: Run, setup: Setup, seasons: list[int], metrics: Collection[Metric], teams: list[str]
+    run: Results, setup: Setup, seasons: list[int], metrics: Collection[Metric], teams: list[str]
 ) -> Iterator[Played]:
     places = np.array([teams.index(team.team) for team in setup.league.teams])
     for rows in stored_rows(Scan(run, None if seasons == run.seasons else seasons)):

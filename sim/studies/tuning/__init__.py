@@ -1,1 +1,48 @@
-"""The search for the smallest change to the rules that gives some wanted figures."""
+"""`sim.tune`: the search for the smallest change to the rules that gives some wanted figures."""
+
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any, Unpack
+
+from sim.files.config import Config
+from sim.files.writer import write_whole
+from sim.options import StudyOptions, takes_options
+from sim.runs.claims import OutputFolder
+from sim.runs.pool import Pool
+from sim.runs.report import report_file, write_report
+from sim.studies.tuning.answer import Tuning
+from sim.studies.tuning.result import CONFIG, Tuned
+
+
+class TuningFolder(OutputFolder):
+    noun, can_resume = "tuning", False
+
+    def has_results(self) -> bool:
+        return (self.path / CONFIG).is_file()
+
+
+@takes_options
+def tune(
+    config: Path | str | None = None,
+    *,
+    targets: Mapping[str, float | str | tuple[float | None, float | None]],
+    free: Iterable[str] | Mapping[str, Iterable[Any] | str | None],
+    **options: Unpack[StudyOptions],
+) -> Tuned:
+    """Searches what is `free` for the smallest change that meets the targets, and writes it as OUT/tuned.toml.
+
+    A target is a metric with a value or a range: `{"goals_per_game": (5.9, 6.1), "shootout_share": 0.06}`. If none
+    can be found that meets them all, the result has `met` false, the nearest change, and the `obstacles`.
+    """
+    tuning = Tuning(Config(config, options, "results/tune"), targets, free)
+    folder = TuningFolder(tuning.config.out)
+    with Pool(options["workers"], options["scheduler"]) as pool, folder.claimed(bool, overwrite=options["overwrite"]):
+        answer = tuning.answer(pool, options["quiet"])
+        tuned, after = Tuned(answer, folder.path), answer.after
+        scope = "The targets are met" if tuned.met else "The targets are not met"
+        page = report_file("Tuning", scope, tuned.view(), [after.league], after.settings.seed)
+        folder.mark(False)
+        write_whole(tuned.config, tuning.as_config(answer))
+        write_report(folder.path, page)
+        folder.mark(True, **tuned.json())
+    return tuned

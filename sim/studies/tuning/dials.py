@@ -13,9 +13,10 @@ from sim.model.house import number_ranges
 from sim.model.league import Charts
 from sim.model.settings import Settings, choices, setting_names
 from sim.model.setup import Setup
-from sim.model.words import did_you_mean, shown
+from sim.model.words import did_you_mean, option, shown
 from sim.studies.choices import check_apart, read_values, spelt_as_ours
 
+FREE = option("free")
 MOST_VALUES = 2000
 _NOT_DIALS = ("season.points", "rules.charts", "rules.house")
 Point = tuple[Any, ...]  # a value for each dial
@@ -57,17 +58,19 @@ def read_dials(free: str | Iterable[str] | Mapping[str, Any], setup: Setup) -> l
         names = [free] if isinstance(free, str) else free if isinstance(free, Iterable) else []
         given = [(name, values or None) for name, _, values in (str(name).partition("=") for name in names)]
     if not given:
-        raise InputError("a tuning needs something that it may change, as in --free rules.overtime_cards")
-    ours = [spelt_as_ours(name, "--free") for name, _ in given]
-    check_apart(ours, "--free")
+        example = option("free", "rules.overtime_cards")
+        raise InputError(f"a tuning needs something that it may change, as in {example}")
+    ours = [spelt_as_ours(name, FREE) for name, _ in given]
+    check_apart(ours, FREE)
     return [dial for name, (_, values) in zip(ours, given, strict=True) for dial in _dials(name, values, setup)]
 
 
 def _dials(name: str, given: Any, setup: Setup) -> Iterator[Dial]:
-    asked = None if given is None else read_values(name, given, "--free", MOST_VALUES)
+    asked = None if given is None else read_values(name, given, FREE, MOST_VALUES)
     cells = _chart_cells(name, setup.charts) if name.split(".")[0] == "charts" else [_setting(name, setup)]
     if asked is None and not any(allowed for _, _, allowed, _ in cells):
-        raise InputError(f"--free {name} has no range of its own; give the values to try, as in --free {name}=A,B,C")
+        example = option("free", {name: "A,B,C"})
+        raise InputError(f"{FREE} {name} has no range of its own; give the values to try, as in {example}")
     for own_name, start, allowed, place in cells:
         values = allowed if asked is None else [_one_of(own_name, value, allowed) for value in asked]
         if values:
@@ -79,10 +82,10 @@ def _one_of(name: str, value: Any, allowed: Sequence[Any]) -> Any:
     if isinstance(allowed, range):
         if type(value) is int and value in allowed:
             return value
-        raise InputError(f"--free {name}: {shown(value)} is not a whole number from {allowed[0]} to {allowed[-1]}")
+        raise InputError(f"{FREE} {name}: {shown(value)} is not a whole number from {allowed[0]} to {allowed[-1]}")
     found = [ours for ours in allowed or [value] if str(ours).casefold() == str(value).casefold()]
     if not found:
-        raise InputError(f"--free {name} cannot be {shown(value)}; {did_you_mean(str(value), map(str, allowed))}")
+        raise InputError(f"{FREE} {name} cannot be {shown(value)}; {did_you_mean(str(value), map(str, allowed))}")
     return found[0]
 
 
@@ -99,7 +102,7 @@ def _setting(name: str, setup: Setup) -> tuple[str, Any, Sequence[Any], Place]:
         advice = did_you_mean(name, [*known, *numbers, *(f"charts.{table}" for table in setup.charts)])
         if name.startswith("house") and not numbers:
             advice = "name the file that declares it in rules.house"
-        raise InputError(f"--free {shown(name)} is not a rule, a chart or a house rule's number; {advice}")
+        raise InputError(f"{FREE} {shown(name)} is not a rule, a chart or a house rule's number; {advice}")
     *tables, key = name.split(".")
     section = reduce(getattr, tables, setup.settings)
     return name, section.model_dump(mode="json")[key], choices(type(section), key), ()
@@ -114,7 +117,7 @@ def _chart_cells(name: str, charts: Charts) -> list[tuple[str, Any, Sequence[Any
             left_out = is_optional(at) and False not in allowed
             cells.append((name_of(at), value, [False, *allowed] if left_out else allowed, at))
     if not cells:
-        raise InputError(f"--free {name}: these charts have no such entry")
+        raise InputError(f"{FREE} {name}: these charts have no such entry")
     return cells
 
 

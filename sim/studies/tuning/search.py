@@ -178,7 +178,7 @@ class Search:
         else:
             raise InputError(
                 f"too much is free: it would take {len(probes):,} trials just to see what each entry does, and the "
-                f"limit is {MOST_PROBES}; free only some rows or cards, as in --free charts.action_deck.cards.22.home"
+                f"limit is {MOST_PROBES}; free only some rows or cards, as in charts.action_deck.cards.22.home"
             )
         now, *others = (reading.mean for reading in readings)
         seen = [Option(*probe, mean - np.nan_to_num(now)) for probe, mean in zip(probes, others, strict=True)]
@@ -237,7 +237,7 @@ def obstacles(search: Search, best: Tried, missed: int) -> Iterator[str]:
         yield "It cannot be measured with these settings."
         return
     if not target.miss(now[missed]):
-        yield "It was met on the dice of the search, but narrowly. Widen the target, or give more --seasons."
+        yield "It was met on the dice of the search, but narrowly. Widen the target, or play more seasons."
         return
     towards = 1 if now[missed] < target.low else -1
     (first_look,) = search.trials.played([best.point], search.looks[0])

@@ -11,12 +11,12 @@ import pandas as pd
 
 from sim.analysis.metrics import Metric, exact_metrics
 from sim.analysis.odds import expected_conversion
-from sim.files.setups import Variations
+from sim.files.config import Config, Layer, layer_of
 from sim.model.charts import merge_charts, put
 from sim.model.errors import InputError, Problems
 from sim.model.setup import Setup
 from sim.model.values import as_number
-from sim.model.words import did_you_mean, shown
+from sim.model.words import did_you_mean, option, shown
 from sim.runs.jobs import Job
 from sim.runs.pool import Pool
 from sim.studies.intervals import Ratios, counting_jobs, figures, no_seasons, season_ratios
@@ -25,6 +25,7 @@ from sim.studies.tuning.dials import Dial, Point
 # How near a lone value counts as meeting it.
 NEAR_A_SHARE, NEAR_A_SMALL_SHARE, NEAR_A_FIGURE = 0.01, 0.05, 0.02  # outright; and of the value itself
 
+TARGET = option("targets", flag="target")
 SHOOTOUT_CHARTS = ("net_approach", "outcome")
 HUGE = 1e6  # stands for a ratio whose bottom is 0
 
@@ -73,7 +74,8 @@ class Target:
 
 def read_targets(given: Mapping[str, Any], metrics: Mapping[str, Metric]) -> list[Target]:
     if not isinstance(given, Mapping) or not given:
-        raise InputError("a tuning needs a target, as in --target goals_per_game=5.9..6.1")
+        example = option("targets", {"goals_per_game": "5.9..6.1"}, flag="target")
+        raise InputError(f"a tuning needs a target, as in {example}")
     targets = []
     with Problems() as problems:
         for name, wanted in given.items():
@@ -86,7 +88,7 @@ def _target(name: str, wanted: Any, metrics: Mapping[str, Metric]) -> Target:
     parts = (name,) if name in metrics else tuple(part.strip() for part in name.split("/", 1))
     for part in parts:
         if part not in metrics:
-            raise InputError(f"--target {shown(part)} is not a metric; {did_you_mean(part, metrics)}")
+            raise InputError(f"{TARGET} {shown(part)} is not a metric; {did_you_mean(part, metrics)}")
     metric = metrics[parts[0]]
     if len(parts) == 2:
         metric = Metric(name, f"{metric.label} ÷ {metrics[parts[1]].in_a_sentence}", metric.group, places=2)
@@ -94,11 +96,11 @@ def _target(name: str, wanted: Any, metrics: Mapping[str, Metric]) -> Target:
         low, high, is_one_value = _ends(wanted, metric.share)
     except ValueError:
         raise InputError(
-            f"--target {name} = {shown(wanted)} is not a number such as 0.32 or 32%, or a range such as 5.9..6.1, "
+            f"{TARGET} {name} = {shown(wanted)} is not a number such as 0.32 or 32%, or a range such as 5.9..6.1, "
             "5.6±0.15 or 2.. (for 2 or more)"
         ) from None
     if metric.share and (low > 1 or (math.isinf(low) and high > 1)):
-        raise InputError(f"--target {name} = {shown(wanted)}: a share runs from 0 to 1, so write it as in 0.32 or 32%")
+        raise InputError(f"{TARGET} {name} = {shown(wanted)}: a share runs from 0 to 1, so write it as in 0.32 or 32%")
     return Target(metric, parts, low, high, is_one_value)
 
 
@@ -135,19 +137,19 @@ class Reading(NamedTuple):
 class Trials:
     def __init__(
         self,
-        variations: Variations,
+        config: Config,
         dials: Sequence[Dial],
         targets: Sequence[Target],
         seed: int,
         pool: Pool,
         advance: Callable[[int], None],
     ) -> None:
-        self._variations, self._dials, self._targets = variations, dials, targets
+        self._config, self._dials, self._targets = config, dials, targets
         self._seed, self._pool, self._advance = seed, pool, advance
         self._totals: dict[str, Ratios] = {}
         self._readings: dict[tuple[str, int], Reading] = {}
         self.latest: dict[str, tuple[Point, Reading]] = {}  # by the point's text, as a value may be a list
-        self._start, self._names = variations.setup({"seed": seed}), {part for t in targets for part in t.parts}
+        self._start, self._names = config.changed(Layer({"seed": seed})), {part for t in targets for part in t.parts}
         self._only_the_chart = all(dial.place and dial.place[0] in SHOOTOUT_CHARTS for dial in dials)
         self.are_exact = all(name.startswith("shootout_odds") for name in self._names)
         known = self._names <= set(_worked_out(self._start, self._names).index)
@@ -161,7 +163,7 @@ class Trials:
                 put(charts, dial.place, value)
             return replace(self._start, charts=charts)
         try:
-            return self._variations.setup(changes_at(self._dials, point) | {"seed": self._seed})
+            return self._config.changed(layer_of(changes_at(self._dials, point) | {"seed": self._seed}))
         except InputError:
             return None
 

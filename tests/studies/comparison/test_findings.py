@@ -9,8 +9,8 @@ import pytest
 
 from benchmarks.false_findings import false_share, seasons_of
 from sim.analysis.metrics import Metric
+from sim.files.config import setup_for
 from sim.files.league import read_league
-from sim.files.setups import setup_for
 from sim.model.setup import Difference
 from sim.studies.comparison.changes import changes_in, compared_metrics, worth_showing
 from sim.studies.comparison.findings import Findings, describe, warnings_about

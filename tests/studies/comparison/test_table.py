@@ -10,8 +10,8 @@ import pytest
 import sim
 from sim.analysis.counts import count_seasons, ratios_of, stored_rows
 from sim.analysis.metrics import metrics_for
+from sim.files.config import read_setup
 from sim.files.league import read_league, write_league
-from sim.files.setups import read_setup
 from sim.kernel.simulator import Simulator
 from sim.model.league import Fixture
 from sim.model.tables import TABLES

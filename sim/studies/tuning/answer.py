@@ -11,14 +11,14 @@ import pandas as pd
 
 from sim.analysis.metrics import metrics_for
 from sim.files.charts import full_charts
-from sim.files.config import merged, read_layers
-from sim.files.setups import Variations
+from sim.files.config import Config, layer_of, merged
 from sim.files.text import as_toml
 from sim.kernel.builds import check_house_rules
 from sim.model.errors import InputError
 from sim.model.setup import Setup
+from sim.model.words import option
 from sim.runs.pool import Pool, progress_bar
-from sim.studies.choices import never_read
+from sim.studies.choices import never_read, why_unread
 from sim.studies.intervals import counting_jobs, figures, no_seasons, season_ratios
 from sim.studies.tuning.dials import limits_on, read_dials
 from sim.studies.tuning.search import Search, obstacles
@@ -45,33 +45,31 @@ class Answer:
 class Tuning:
     """Making one checks the question, and plays nothing."""
 
-    def __init__(
-        self, variations: Variations, targets: Mapping[str, Any], free: Iterable[str] | Mapping[str, Any]
-    ) -> None:
-        self.variations, self.start = variations, variations.setup()
+    def __init__(self, config: Config, targets: Mapping[str, Any], free: Iterable[str] | Mapping[str, Any]) -> None:
+        self.config, self.start = config, config.changed()
         self.targets = read_targets(targets, metrics_for([self.start]))
         self.dials = read_dials(free, self.start)
         self.seasons = self.start.settings.seasons
-        if "seasons" not in merged(layer.given for layer in variations.layers):
+        if "seasons" not in config.given:
             self.seasons = min(10 * math.ceil(USUAL_GAMES / 10 / max(len(self.start.to_play), 1)), MOST_USUAL_SEASONS)
         if self.seasons == 1:
-            raise InputError("a tuning needs at least 2 seasons to tell a change from luck; leave --seasons out")
+            raise InputError(
+                f"a tuning needs at least 2 seasons to tell a change from luck; leave {option('seasons')} out"
+            )
         check_house_rules(self.start.house)
         names = [dial.name for dial in self.dials]
-        for unread in never_read(names, [self.start], also_free=names):
-            warnings.warn(f"The tuning frees {unread}", stacklevel=3)
+        for key in never_read(names, [self.start], also_free=names):
+            warnings.warn(f"The tuning frees {why_unread(key)}", stacklevel=4)
 
     def answer(self, pool: Pool, quiet: bool) -> Answer:
         with progress_bar("Searching, seasons", None, quiet=quiet) as advance:
-            trials = Trials(
-                self.variations, self.dials, self.targets, self.start.settings.seed ^ OTHER_DICE, pool, advance
-            )
+            trials = Trials(self.config, self.dials, self.targets, self.start.settings.seed ^ OTHER_DICE, pool, advance)
             search = Search(trials, self.dials, limits_on(self.dials, self.start.charts), self.targets, self.seasons)
             best = search.best()
             if best.doubt:
                 search.options(best.point)  # for the obstacles, while the bar is up
         changes = changes_at(self.dials, best.point)
-        tuned = self.variations.setup(changes)
+        tuned = self.config.changed(layer_of(changes))
         before, after = self._checked([self.start, tuned] if changes else [tuned], pool, quiet)
         missed = [n for n, target in enumerate(self.targets) if target.miss(target.figure_in(after)[0])]
         blocked = {self.targets[n].metric.name: list(obstacles(search, best, n)) for n in missed}
@@ -102,10 +100,10 @@ class Tuning:
                 advance(len(ratios))
         return figures(setups[0], totals[0]), figures(setups[-1], totals[-1])
 
-    def config(self, answer: Answer) -> bytes:
+    def as_config(self, answer: Answer) -> bytes:
         """All that was given, with the changes. Its charts are in it, and its paths are whole, so it plays anywhere."""
-        changes = read_layers(None, {name: new for name, (_, new) in answer.changes.items()})
-        given = merged(layer.given for layer in [*self.variations.layers, *changes])
+        changes = layer_of({name: new for name, (_, new) in answer.changes.items()})
+        given = merged([self.config.given, changes.given])
         given |= {"seasons": self.seasons, "seed": self.start.settings.seed}
         del given["out"]
         rules = given.get("rules", {})

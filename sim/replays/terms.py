@@ -18,15 +18,6 @@ PENALTY_NAMES = {
 }
 
 
-def clock(seconds: int) -> str:
-    return f"{seconds // 60}:{seconds % 60:02}"
-
-
-def period_name(period: int) -> str:
-    """As on a scoreboard: 1st, 2nd, 3rd, OT, 2OT."""
-    return ("1st", "2nd", "3rd", "OT")[period - 1] if period <= 4 else f"{period - 3}OT"
-
-
 def absence(length: str, games_out: int) -> str:
     """Rule 10.2."""
     if length == "OK":

@@ -1,26 +1,30 @@
-"""`sim.compare`, and a comparison folder, opened."""
+"""A comparison folder, opened, and what it says of itself."""
 
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 import pyarrow as pa
 
 from sim.analysis.metrics import Metric
-from sim.api.arguments import overrides
-from sim.files.setups import read_variants
+from sim.display.blocks import (
+    Block,
+    Bullets,
+    Paragraph,
+    Section,
+    in_summary,
+)
+from sim.display.results import Shown
 from sim.files.writer import write_whole
 from sim.model.errors import Advice, InputError
 from sim.model.setup import Setup, differences
-from sim.model.words import RESUME, did_you_mean, shown
+from sim.model.words import RESUME, counted, did_you_mean, shown
 from sim.runs.folder import RunFolder
 from sim.runs.parquet import checked_columns, read_parquet, to_parquet
-from sim.runs.pool import Pool
-from sim.runs.results import Run
-from sim.runs.runner import own_league
+from sim.runs.report import report_file, settings_section, write_report
+from sim.runs.results import Results
 from sim.studies.comparison.changes import (
     ASKED_FIRST,
     Change,
@@ -30,29 +34,33 @@ from sim.studies.comparison.changes import (
     teams_dealing,
     worth_showing,
 )
-from sim.studies.comparison.findings import Findings, describe, notes_on, shootout_rules, warnings_about
-from sim.studies.comparison.folder import TABLE, ComparisonFolder, played
+from sim.studies.comparison.findings import Findings, shootout_rules
+from sim.studies.comparison.folder import TABLE, ComparisonFolder
+from sim.studies.comparison.tables import every_table, news_table
+from sim.studies.comparison.variants import describe, notes_on, warnings_about
 
-if TYPE_CHECKING:
-    from sim.api.loading import Comparison
+HOW_TO_READ = (
+    "± gives the 95% interval of a change, paired by season. Shares change by percentage points. "
+    "A change is called clear only if it stands out among all the figures that were looked at."
+)
 
 
-class Comparison:
-    """Variants played on the same dice. `table` is comparison.parquet, and `runs` has each variant's `Run`."""
+class Comparison(Shown):
+    """Variants played on the same dice. `table` is comparison.parquet, and `runs` has each variant's `Results`."""
 
-    def __init__(
-        self, folder: Path | str, open_run: Callable[[Path], Run] = Run, *, played: Mapping[str, Setup] = {}
-    ) -> None:
+    def __init__(self, folder: Path | str, *, played: Mapping[str, Setup] = {}) -> None:
         """`played` has the setups of variants that have just been played. It saves reading their leagues back."""
         self.folder = Path(folder)
-        self._path, self._played = self.folder.absolute(), played
+        self._path = self.folder.absolute()
         manifest = ComparisonFolder(folder).manifest()
         self._variants: list[str] = manifest["variants"]
         self.baseline = self._variants[0]
         begun = [name for name in self._variants if RunFolder(self.folder / name).holds_a_run()]
-        with warnings.catch_warnings():
-            warnings.filterwarnings("ignore", ".* is a partial run")  # said once below, for them all
-            self.runs = {name: open_run(self.folder / name) for name in begun if name not in manifest["stale"]}
+        self.runs = {
+            name: Results(self.folder / name, played=played.get(name), warn=False)  # it is said once, below
+            for name in begun
+            if name not in manifest["stale"]
+        }
         finished = [set(run.seasons) for run in self.runs.values() if run.seasons]
         self.seasons = sorted(set.intersection(*finished)) if finished else []
         whole = len(finished) == len(self._variants) and len(self.seasons) == manifest["seasons"]
@@ -123,9 +131,51 @@ class Comparison:
             return changes
         return {change.metric.name: change for change in worth_showing(changes, dealing.get(variant, []))}
 
+    def view(self) -> Iterator[Block]:
+        if not self.seasons or not self.findings:
+            yield Paragraph(self._nothing_yet)
+            return
+        baseline = self.runs[self.baseline]
+        yield in_summary(Paragraph(f"{self._scope}, seed {baseline.settings['seed']}."))
+        for number, (name, findings) in enumerate(self.findings.items(), 1):
+            differs = Section("", [Bullets(self.differences[name], "labels")], only="page")
+            yield Section(
+                name, [differs, Bullets(findings)], "findings", f"against {self.baseline}", link=f"variant-{number}"
+            )
+        for name, changed in self.differences.items():
+            news = news_table(self.changes(name), self.changes(name, brief=True), self.baseline, name)
+            yield Section(f"What changes with {name}", [Bullets(changed, "labels"), *news], only="summary")
+        yield in_summary(Paragraph(""))
+        yield from (Paragraph(note, "note") for note in self.notes)
+        if len(self.seasons) > 1:
+            yield in_summary(Paragraph(HOW_TO_READ))
+        if any("shootout_odds" in self.changes(name, brief=True) for name in self.findings):
+            yield in_summary(Paragraph("Shootout odds are exact, from every skater's card on an average goalie."))
+        teams = {team.team: team.name for setup in reversed(list(self.setups.values())) for team in setup.league.teams}
+        for number, name in enumerate(self.findings, 1):
+            tables = every_table(self.changes(name), self.baseline, teams, number)
+            yield Section(f"{name}, in figures", tables, only="page", id=f"variant-{number}")
+        yield settings_section(f"Settings of {self.baseline}", baseline.settings)
+
+    def report(self) -> bytes:
+        """What report.html holds."""
+        if not self.seasons or not self.findings:
+            raise InputError(self._nothing_yet)
+        baseline, leagues = self.runs[self.baseline], [setup.league for setup in self.setups.values()]
+        return report_file("Comparison", self._scope, self.view(), leagues, baseline.settings["seed"], baseline.engine)
+
+    @property
+    def _scope(self) -> str:
+        partial = "" if self.complete else " (a partial comparison)"
+        return f"{counted(len(self.seasons), 'season')} of each variant on the same dice{partial}"
+
+    @property
+    def _nothing_yet(self) -> str:
+        return f"{self.folder} has no two variants with seasons to compare; finish it with {RESUME}."
+
     @cached_property
     def setups(self) -> Mapping[str, Setup]:
-        return {name: self._played.get(name) or RunFolder(self._path / name).setup() for name in self.runs}
+        return {name: run.setup for name, run in self.runs.items()}
 
     @property
     def _others(self) -> dict[str, Setup]:
@@ -138,45 +188,12 @@ def _same_shootouts(one: Setup, other: Setup) -> bool:
     return ours == theirs
 
 
-def conclude(folder: ComparisonFolder, setups: Mapping[str, Setup]) -> None:
-    """Writes the table of variants that have all been played, and marks the comparison complete."""
-    runs = {name: Run(setup.settings.out, played=setup) for name, setup in setups.items()}
+def concluded(folder: Path, setups: Mapping[str, Setup]) -> Comparison:
+    """Writes the table and the report of variants that have all been played, and marks the comparison complete."""
+    runs = {name: Results(setup.settings.out, played=setup) for name, setup in setups.items()}
     table = compare_runs(list(setups), runs, setups, next(iter(runs.values())).seasons)
-    write_whole(folder.path / TABLE, to_parquet(pa.Table.from_pandas(table, preserve_index=False)))
-    folder.write_manifest(setups, [], complete=True)
-
-
-def compare(
-    config: Path | str | None = None,
-    *,
-    seasons: int | None = None,
-    seed: int | None = None,
-    league: Path | str | None = None,
-    out: Path | str | None = None,
-    workers: int | None = None,
-    scheduler: str | None = None,
-    settings: Mapping[str, Any] | None = None,
-    resume: bool = False,
-    overwrite: bool = False,
-    quiet: bool = False,
-    trust_rules: bool = False,
-) -> "Comparison":
-    """Plays each variant on the same dice into OUT/<variant>, and sets it beside the first. See `run`."""
-    given = overrides(settings, seasons=seasons, seed=seed, league=league, out=out, trust_rules=trust_rules)
-    variants = read_variants(
-        config, given, find=(lambda name, out: own_league(name, ComparisonFolder(out).runs())) if resume else None
-    )
-    for warning in warnings_about(variants):
-        warnings.warn(Advice(warning), stacklevel=2)
-    with (
-        Pool(workers, scheduler, meanwhile=["sim.api.loading", "sim.pages.report"]) as pool,
-        played(variants, pool, resume=resume, overwrite=overwrite, quiet=quiet) as folder,
-    ):
-        from sim.api.loading import Comparison
-        from sim.pages.report import write_comparison_report
-        from sim.runs.results import Results
-
-        conclude(folder, variants)
-        comparison = Comparison(folder.path, Results, played=variants)
-        write_comparison_report(comparison)
+    write_whole(folder / TABLE, to_parquet(pa.Table.from_pandas(table, preserve_index=False)))
+    ComparisonFolder(folder).write_manifest(setups, [], complete=True)
+    comparison = Comparison(folder, played=setups)
+    write_report(folder, comparison.report())
     return comparison

@@ -2,29 +2,43 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
 from sim.analysis.metrics import metrics_for
-from sim.display.blocks import Block, Heading, Paragraph, Shown, Table
+from sim.display.blocks import (
+    Block,
+    Bullets,
+    Column,
+    Paragraph,
+    Plot,
+    Section,
+    Table,
+    columns_of,
+    pairs,
+)
+from sim.display.results import Shown
 from sim.model.charts import Place, shape_at
 from sim.model.errors import check_choice
 from sim.model.league import Charts
 from sim.model.words import counted, listed
-from sim.pages.report import settings, tables
-from sim.runs.identity import ENGINE
+from sim.runs.report import settings_section
 from sim.studies.choices import written
+from sim.studies.tuning.answer import Answer
 from sim.studies.tuning.trials import HUGE, SHOOTOUT_CHARTS
-from sim.studies.tuning.tuning import Answer
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 CONFIG, MOST_COLUMNS, MOST_OTHERS, WORTH_A_MENTION = "tuned.toml", 11, 6, 0.01
+STEPS = (
+    "Moving a number by one is a step, and so is changing a word. "
+    "Most tries had only a first look, so their figures are rough."
+)
 HOW_TO_READ = {
     "net_approach": "Roll 2d6. On a DEKE or a SHOT, go to the outcome chart.",
     "outcome": "The highest third d6 that scores. SHOT SAVE is down the side, and the shooter's SHOT across.",
@@ -67,39 +81,26 @@ class Tuned(Shown):
         found = answer.steps, chosen.figure_in(answer.figures_after)[0]
         return plot_tries(tries[tries["mean"] < HUGE], chosen.metric, (chosen.low, chosen.high), found, ax)
 
-    def view(self) -> list[Block]:
+    def view(self) -> Iterator[Block]:
         answer = self._answer
-        blocks: list[Block] = [Paragraph(_verdict(answer))]
+        yield Section("", [Paragraph(_verdict(answer))], "findings")
         if answer.changes:
-            blocks.append(Table.of(_changes(answer)))
-        blocks.append(Table.of(_targets(answer)))
+            rows = [(name, written(old), written(new)) for name, (old, new) in answer.changes.items()]
+            yield Table(columns_of(("Change", "From", "To"), rows), "Changes", "changes", "narrow")
+        yield Table(_targets(answer), "Targets", "targets")
         for label, sentences in _obstacles(answer).items():
-            blocks += [Heading(f"What stands in the way: {label}"), *(Paragraph(f"- {said}") for said in sentences)]
+            yield Section(f"What stands in the way: {label}", [Bullets(sentences)], "findings")
         if others := _side_effects(answer):
-            blocks += [Heading("What else changes most"), Table.of(others)]
-        return [*blocks, *map(Paragraph, ["", _how_checked(answer), *answer.after.notes])]
-
-
-def tuning_page(tuned: Tuned, answer: Answer) -> dict[str, Any]:
-    from sim.display.plots import drawn
-
-    league = answer.after.league
-    return {
-        "league": league,
-        "scope": "The targets are met" if tuned.met else "The targets are not met",
-        "seed": answer.after.settings.seed,
-        "engine": ENGINE,
-        "notices": [league.notice] if league.notice else [],
-        "verdict": _verdict(answer),
-        "changes": _changes(answer) if answer.changes else None,
-        "targets": _targets(answer),
-        "checked": _how_checked(answer),
-        "obstacles": _obstacles(answer),
-        "side_effects": _side_effects(answer),
-        "charts": list(_charts(answer.before.charts, answer.after.charts)),
-        "pictures": [drawn(partial(tuned.plot, target.metric.name)) for target in answer.targets],
-        "settings": settings.listed(answer.after.settings.model_dump(mode="json") | {"seasons": answer.seasons}),
-    }
+            yield Section("What else changes most", [Table(others, "What else changes", "others", "narrow")], "whole")
+        yield from (Paragraph(note, "note") for note in (_how_checked(answer), *answer.after.notes))
+        charts = list(_charts(answer.before.charts, answer.after.charts))
+        yield from charts
+        plots = pairs(Plot(partial(self.plot, target.metric.name)) for target in answer.targets)
+        yield Section(
+            "The search", [Paragraph(STEPS, "lede"), plots], "whole new-page" if charts else "whole", only="page"
+        )
+        settings = answer.after.settings.model_dump(mode="json") | {"seasons": answer.seasons}
+        yield settings_section("Settings, as in tuned.toml", settings)
 
 
 def _verdict(answer: Answer) -> str:
@@ -125,23 +126,17 @@ def _how_checked(answer: Answer) -> str:
     )
 
 
-def _changes(answer: Answer) -> list[tables.Column]:
-    rows = [(name, written(old), written(new)) for name, (old, new) in answer.changes.items()]
-    return [tables.words(heading, cells) for heading, *cells in zip(("Change", "From", "To"), *rows, strict=True)]
-
-
-def _targets(answer: Answer) -> list[tables.Column]:
+def _targets(answer: Answer) -> list[Column]:
     rows = []
     for target in answer.targets:
         metric, (mean, margin) = target.metric, target.figure_in(answer.figures_after)
-        now = metric.show(mean) + (f" ± {metric.show_change(0, margin).rpartition(' ')[2]}" if margin > 0 else "")
+        now = metric.show(mean) + metric.show_margin(margin)
         before = metric.show(target.figure_in(answer.figures_before)[0])
         rows.append((metric.label, target.wanted, before, now, "no" if target.miss(mean) else "yes"))
-    headings = "Target", "Wanted", "Before", "Now", "Met"
-    return [tables.words(heading, cells) for heading, *cells in zip(headings, *rows, strict=True)]
+    return columns_of(("Target", "Wanted", "Before", "Now", "Met"), rows)
 
 
-def _side_effects(answer: Answer) -> list[tables.Column]:
+def _side_effects(answer: Answer) -> list[Column]:
     """The other main figures that move the most, if by more than their two intervals together."""
     aimed, rows = {part for target in answer.targets for part in target.parts}, {}
     for name, metric in metrics_for([answer.after]).items():
@@ -151,36 +146,37 @@ def _side_effects(answer: Answer) -> list[tables.Column]:
             if apart and not math.isclose(before["mean"], after["mean"], rel_tol=WORTH_A_MENTION):
                 cells = metric.label, *metric.show_both(before["mean"], after["mean"])
                 rows[cells] = min(before["mean"], after["mean"]) / max(before["mean"], after["mean"])
-    headed = zip(("Figure", "Before", "Now"), *sorted(rows, key=rows.__getitem__)[:MOST_OTHERS], strict=True)
-    return [tables.words(heading, cells) for heading, *cells in headed] if rows else []
+    return columns_of(("Figure", "Before", "Now"), sorted(rows, key=rows.__getitem__)[:MOST_OTHERS]) if rows else []
 
 
-class ChartPair(NamedTuple):
-    """A chart before and after, as rows of text. The first row and the first column are headings."""
-
-    title: str
-    note: str
-    before: list[list[str]]
-    after: list[list[str]]
-
-
-def _charts(before: Charts, after: Charts) -> Iterator[ChartPair]:
+def _charts(before: Charts, after: Charts) -> Iterator[Section]:
     """Those that change. The two shootout charts are read together, so they are printed together."""
     changed = {table for table in after if after[table] != before[table]}
-    for table in after:
-        if table in changed or (table in SHOOTOUT_CHARTS and changed.intersection(SHOOTOUT_CHARTS)):
-            title = table.replace("_", " ").capitalize()
-            yield ChartPair(title, HOW_TO_READ.get(table, ""), _grid(table, before), _grid(table, after))
+    read_with_them = SHOOTOUT_CHARTS if changed.intersection(SHOOTOUT_CHARTS) else ()
+    for number, table in enumerate(table for table in after if table in (*changed, *read_with_them)):
+        was, now = _grid(table, before), _grid(table, after)
+        said = "Changed cells are boxed." if table in changed else "It is unchanged."
+        shown = {"Before": (was, now), "After": (now, was)} if table in changed else {"Before and after": (now, now)}
+        blocks: list[Block] = [Paragraph(f"{HOW_TO_READ.get(table, '')} {said}", "lede")]
+        blocks += [Table(list(map(_boxed, *grids)), title, style="chart") for title, grids in shown.items()]
+        yield Section(
+            table.replace("_", " ").capitalize(), blocks, "whole" if number else "whole new-page", only="page"
+        )
 
 
-def _grid(table: str, charts: Charts) -> list[list[str]]:
+def _boxed(own: Sequence[str], other: Sequence[str]) -> Column:
+    return Column(own[0], own[1:], boxed={row for row, cell in enumerate(own[1:]) if cell != other[row + 1]})
+
+
+def _grid(table: str, charts: Charts) -> Sequence[Sequence[str]]:
+    """Its columns, each with its heading first. A wide one is turned on its side."""
     rows: dict[str, tuple[Place, Any]] = {key: ((table, key), value) for key, value in charts[table].items()}
     if "cards" in rows:
         rows = {str(n + 1): ((table, "cards", n), card) for n, card in enumerate(charts[table]["cards"])}
     cells = {key: _cells(*row) for key, row in rows.items()}
     headings = list(dict.fromkeys(heading for row in cells.values() for heading in row))
     grid = [["", *headings], *([key, *(row.get(heading, "") for heading in headings)] for key, row in cells.items())]
-    return grid if len(headings) <= MOST_COLUMNS else [list(column) for column in zip(*grid, strict=True)]
+    return list(zip(*grid, strict=True)) if len(headings) <= MOST_COLUMNS else grid
 
 
 def _cells(place: Place, row: Any) -> dict[str, str]:

@@ -1,1 +1,0 @@
-"""What people read: reports, replays, spreadsheets and printed cards."""

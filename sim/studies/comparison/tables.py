@@ -1,0 +1,160 @@
+"""A variant's changes as tables. Their intervals are drawn as marks, as matplotlib would cost more than a short run."""
+
+import math
+from collections.abc import Iterator, Mapping, Sequence
+
+from sim.display.blocks import (
+    Block,
+    Column,
+    Heading,
+    Mark,
+    Paragraph,
+    Section,
+    Table,
+    columns_of,
+    figures,
+    pairs,
+    words,
+)
+from sim.model.values import STAR_SPELLINGS
+from sim.model.words import counted
+from sim.studies.comparison.changes import Change, team_measures
+
+WIDEST_HEADING, MOST_THE_SAME = 12, 3
+HOW_TO_READ = (
+    "± and the line through a dot give the 95% interval of a change; shares change by percentage points. "
+    "A solid dot is a change beyond luck, allowing for how many were looked at."
+)
+LEFT_OUT = {"not measured": "Not measured", "unclear": "No clear change", "same": "Exactly the same"}
+
+VERDICTS = {
+    "changed": "changed",
+    "unclear": "unclear",
+    "same": "the same",
+    "no interval": "no interval",
+    "not measured": "",
+}
+BREAKDOWNS = {
+    "shootout_odds_shot": "Exact shootout odds on an average goalie, by SHOT rating",
+    "shootout_conversion_shot": "Shootout conversion, by SHOT rating",
+    "shootout_conversion_save": "Shootout conversion, by SHOT SAVE rating",
+    "penalty_shot_conversion_shot": "Penalty-shot conversion, by SHOT rating",
+    "penalty_shot_conversion_save": "Penalty-shot conversion, by SHOT SAVE rating",
+}
+TEAM_HEADINGS = {"points": "Points", "rank": "Rank", "playoff_odds": "Playoffs", "title_odds": "Title"}
+GROUPS = {
+    "games": "Games",
+    "playoffs": "Playoffs",
+    "house": "House rules",
+    "shootouts": "Shootouts",
+    "penalty shots": "Penalty shots",
+    "odds": "Exact odds",
+}
+
+
+def news_table(changes: Mapping[str, Change], news: Mapping[str, Change], *names: str) -> Iterator[Block]:
+    """A table of the news, and then the main figures that are not in it. `names` are the baseline's and its own."""
+    if news:
+        columns = names if max(map(len, names)) <= WIDEST_HEADING else ("Baseline", "Variant")
+        yield Table.of(["Figure", *columns, "Change"], [change.cells() for change in news.values()])
+    rest = [change for name, change in changes.items() if name not in news]
+    rest = [change for change in rest if change.metric.headline and change.metric.group not in ("odds", "outcomes")]
+    for verdict, title in LEFT_OUT.items():
+        labels = [change.metric.in_a_sentence for change in rest if change.verdict == verdict]
+        if verdict == "same" and len(labels) > MOST_THE_SAME + 1:
+            labels[MOST_THE_SAME:] = [f"and the other {len(labels) - MOST_THE_SAME}"]
+        if labels:
+            yield Paragraph(f"{title}: {', '.join(labels)}.")
+
+
+def every_table(changes: Mapping[str, Change], baseline: str, teams: Mapping[str, str], number: int) -> Iterator[Block]:
+    """`teams` are names by code, and `number` is the variant's on its page."""
+    yield Paragraph(f"The baseline is {baseline}. {HOW_TO_READ}", "lede")
+    measured = [change for change in changes.values() if not (math.isnan(change.mean) and math.isnan(change.baseline))]
+    groups = {group: [c for c in measured if c.metric.group == group and not _by_a_rating(c)] for group in GROUPS}
+    groups = {group: rows for group, rows in groups.items() if rows and (group != "odds" or _any_news(rows))}
+    for place, (group, rows) in enumerate(groups.items(), 1):
+        yield Table(_figures(GROUPS[group], rows), GROUPS[group], f"figures-{number}-{place}", "changes")
+    panels: list[Section] = []
+    for family, title in BREAKDOWNS.items():
+        if _any_news(rows := [change for change in measured if change.metric.name.startswith(f"{family}:")]):
+            table = Table(_by_rating(rows), title, f"ratings-{number}-{len(panels) + 1}", "ratings")
+            panels.append(Section(title, [Paragraph("○ baseline \xa0 ● variant", "key"), table], "panel"))
+    if panels:
+        yield pairs(panels)
+    if standings := _teams(changes, teams):
+        outcomes = [change.metric for change in measured if change.metric.group == "outcomes"]
+        yield Heading("Standings")
+        yield Paragraph(" ".join(f"{it.label}: {changes[it.name].cells()[2]}." for it in outcomes), "lede")
+        yield Table(standings, "Standings", f"teams-{number}", "sortable")
+
+
+def _by_a_rating(change: Change) -> bool:
+    return change.metric.name.partition(":")[0] in BREAKDOWNS
+
+
+def _any_news(changes: Sequence[Change]) -> bool:
+    """With one season nothing has an interval, and then any difference is shown."""
+    unjudged = all(change.verdict in ("no interval", "not measured") for change in changes)
+    return any(abs(change.difference) > 0 if unjudged else change.verdict == "changed" for change in changes)
+
+
+def _levels(changes: Sequence[Change]) -> list[Column]:
+    return columns_of(("Baseline", "Variant", "Change"), (change.cells()[1:] for change in changes), 0)
+
+
+def _figures(title: str, changes: Sequence[Change]) -> list[Column]:
+    intervals, reach = _intervals([(change, change.baseline) for change in changes])
+    return [
+        words(title, [change.metric.label for change in changes]),
+        *_levels(changes),
+        Column(f"±{reach:.0%} of the baseline", [], marks=intervals),
+        words("Verdict", [VERDICTS[change.verdict] for change in changes]),
+    ]
+
+
+def _by_rating(changes: Sequence[Change]) -> list[Column]:
+    marks = [None if math.isnan(c.difference) else Mark(c.baseline, c.mean, c.mean, hollow=c.baseline) for c in changes]
+    ratings = [STAR_SPELLINGS[float(change.metric.name.partition(":")[2])] for change in changes]
+    baseline, variant, _ = _levels(changes)
+    return [words("Rating", ratings), baseline, variant, Column("0 to 100%", [], marks=marks)]
+
+
+def _teams(changes: Mapping[str, Change], names: Mapping[str, str]) -> list[Column] | None:
+    teams = [team for team in names if not math.isnan(changes[f"points:{team}"].difference)]
+    measures = team_measures(changes)
+    first, better = measures[0], -1 if measures[0] == "rank" else 1
+    teams.sort(key=lambda team: (-better * changes[f"{first}:{team}"].difference, -changes[f"points:{team}"].mean))
+    columns = [words("Team", [names[team] for team in teams])]
+    for family in measures:
+        rows = [changes[f"{family}:{team}"] for team in teams]
+        if all(math.isnan(row.mean) for row in rows):
+            continue
+        columns.append(figures(TEAM_HEADINGS[family], [row.mean for row in rows], rows[0].metric.show))
+        keys = figures("", [row.difference for row in rows], "g").values
+        columns.append(Column("Change", [row.show_change() for row in rows], keys))
+        if family == first:
+            intervals, reach = _intervals([(row, 1) for row in rows], least=1)
+            columns.append(
+                Column(f"±{counted(int(reach), 'place' if first == 'rank' else 'point')}", [], marks=intervals)
+            )
+    return columns if teams else None
+
+
+def _intervals(changes: Sequence[tuple[Change, float]], least: float = 0.01) -> tuple[list[Mark | None], float]:
+    """Each change in its own unit, on one scale with 0 in the middle, and how far that scale reaches either way."""
+    spans = [_span(change, unit) for change, unit in changes]
+    furthest = max((abs(end) for span in spans if span for end in span), default=0)
+    reach = max(1, math.ceil(furthest / least)) * least
+    marks: list[Mark | None] = []
+    for span, (change, _) in zip(spans, changes, strict=True):
+        at = [0.5 + end / reach / 2 for end in span]
+        marks.append(Mark(at[0], at[1], at[2], strong=change.verdict == "changed") if span else None)
+    return marks, reach
+
+
+def _span(change: Change, unit: float) -> list[float]:
+    if math.isnan(change.difference) or not unit:
+        return []
+    ends = (change.low, change.difference, change.high)
+    return [(change.difference if math.isnan(end) else end) / unit for end in ends]
