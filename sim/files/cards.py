@@ -8,10 +8,11 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 from sim.files.grid import as_csv
-from sim.files.headers import named_columns
+from sim.files.headers import Kind, named_columns
 from sim.files.numbers import is_number, number_reader
 from sim.files.table import MAX_NAME, Table, read_table
 from sim.model import codes, vocabulary
+from sim.model.errors import InputError
 from sim.model.league import (
     MAX_GAMES_A_TEAM,
     MAX_PLAYERS_A_TEAM,
@@ -22,7 +23,19 @@ from sim.model.league import (
     Team,
     once_for_the_same_tuples,
 )
-from sim.model.values import Reader, Unfit, choice, or_blank, percentage, plain, stars, team_code, text, whole
+from sim.model.values import (
+    Reader,
+    Unfit,
+    choice,
+    or_blank,
+    percentage,
+    plain,
+    star_symbols,
+    stars,
+    team_code,
+    text,
+    whole,
+)
 from sim.model.words import a_few, shown
 
 P = TypeVar("P", bound=Player)
@@ -52,6 +65,39 @@ def _assist(value: str) -> tuple[int, bool]:
         raise Unfit("is not a whole number from 0 to 9, with or without a *") from None
 
 
+def _tendency(value: str) -> int:
+    symbols = star_symbols(value)
+    try:
+        return whole(1, 4)(len(symbols) if set(symbols) == {"★"} else value)
+    except Unfit:
+        raise Unfit("is not a whole number from 1 to 4, nor * to ****") from None
+
+
+def _defense(value: str) -> tuple[int, int | None]:
+    """With his PK defense, if that follows in brackets."""
+    both = _BRACKETED.fullmatch(plain(value))
+    try:
+        return (_DEFENSE(both[1]), _DEFENSE(both[2])) if both else (_DEFENSE(value), None)
+    except Unfit:
+        raise Unfit("is not a whole number from 1 to 5, alone or with PK defense in brackets as in 3 (4)") from None
+
+
+def _bracketed(number: Reader[int]) -> Reader[int]:
+    """A rating that cards print in brackets, after another."""
+
+    def read(value: str) -> int:
+        found = _BRACKETED.fullmatch(plain(value))
+        try:
+            return number(found[2] if found else value)
+        except Unfit as fault:
+            cause = "; a spreadsheet turns (2) into -2, so type it without brackets" * value.startswith("-")
+            raise Unfit(f"{fault}{cause}") from None
+
+    return read
+
+
+_BRACKETED = re.compile(r"(\d?)\s*[(\[]\s*(\d)\s*[)\]]")
+_DEFENSE = whole(1, 5)
 _RANK = whole(1, MAX_RANK)
 _SKATER_RATINGS: dict[str, Reader[Any]] = {
     "positions": _positions,
@@ -59,16 +105,16 @@ _SKATER_RATINGS: dict[str, Reader[Any]] = {
     "depth": _RANK,
     "pp_depth": _RANK,
     "offense": whole(1, 4),
-    "defense": whole(1, 5),
-    "pk_defense": or_blank(whole(1, 5)),
+    "defense": _defense,
+    "pk_defense": or_blank(_bracketed(_DEFENSE)),
     "penetration": whole(1, 4),
-    "tendency": whole(1, 4),
+    "tendency": _tendency,
     "faceoff": whole(0, 2),
     "assist": _assist,
     "penalty": choice(codes.PENALTY_RATINGS),
     "pim": whole(0, MAX_PIM),
-    "sh_breakaway": or_blank(whole(0, 6), 0),
-    "point": or_blank(choice(["POINT", "POINT*", "POINT**"]), ""),
+    "sh_breakaway": or_blank(_bracketed(whole(0, 6)), 0),
+    "point": or_blank(choice(["POINT", "POINT*", "POINT**"], also={"no": ""}), ""),
     "injury": or_blank(choice(vocabulary.INJURY_RATINGS), ""),
     "shot_stars": stars(-1),
 }
@@ -88,11 +134,18 @@ _OPTIONAL: dict[str, Reader[Any]] = {
     "last_game": or_blank(whole(1, MAX_GAMES_A_TEAM)),
 }
 _COACHING = {"line": or_blank(_LINE, ""), "pk_depth": or_blank(_RANK), "shootout_order": or_blank(_RANK)}
+# What a printed card calls a column, where that is not our name for it.
+_PRINTED = {"defense": "Defense (PK)", "shot_stars": "SHOT", "save_stars": "SHOT SAVE", "start_pct": "Start %"} | {
+    f"{column}_{roll}": f"{title} {roll}"
+    for column, title in {"rebound": "Reb/Bkwy", "defending": "Defense", "roll": "Goalie"}.items()
+    for roll in ROLLS
+}
 
 
 def read_skaters(path: Path, teams: Sequence[Team]) -> tuple[Skater, ...]:
     table, cards = _read_cards(path, teams, _SKATER_RATINGS, _SKATER_COLUMNS, _OPTIONAL | _COACHING)
     _check_lines(table, cards)
+    _split_defense(table, cards)
     table.check()
     for card in cards:
         card["assist"], card["assist_star"] = card["assist"]
@@ -180,8 +233,7 @@ def _read_cards(
     optional: dict[str, Reader[Any]],
 ) -> tuple[Table, list[dict[str, Any]]]:
     readers = {"team": team_code({team.team: team.name for team in teams}), "name": text(MAX_NAME)} | ratings
-    kind = named_columns("table of cards", [*readers, *_by_roll(columns)], optional)
-    table = read_table(path, kind, MAX_TEAMS * MAX_PLAYERS_A_TEAM)
+    table = read_table(path, _kind([*readers, *_by_roll(columns)], optional), MAX_TEAMS * MAX_PLAYERS_A_TEAM)
     fields = {name: table.column(name, reader) for name, reader in (readers | optional).items()}
     for column, reader in columns.items():
         fields[column] = list(zip(*(table.column(name, reader) for name in _by_roll([column])), strict=True))
@@ -195,12 +247,31 @@ def _read_cards(
     return table, cards
 
 
+def _kind(columns: Sequence[str], optional: Iterable[str]) -> Kind:
+    needed = [column for column in columns if column != "pk_defense"]  # that may be typed with Defense
+    kind = named_columns("table of cards", needed, [*columns, *optional])
+    printed = {column: f"{column}, {title}" for column, title in _PRINTED.items() if column in columns}
+    return replace(kind, headers={**kind.headers, **printed})
+
+
+def _split_defense(table: Table, cards: list[dict[str, Any]]) -> None:
+    if "pk_defense" not in table and not any(_BRACKETED.search(plain(cell)) for cell in table.texts("defense")):
+        raise InputError(f"{table.path} has no column for pk_defense; add one, which may be left blank")
+    for index, card in enumerate(cards):
+        card["defense"], on_the_kill = card["defense"] or (None, None)
+        if on_the_kill and card["pk_defense"] not in (None, on_the_kill):
+            table.fault(
+                index, "pk_defense", f"{card['pk_defense']} is not the ({on_the_kill}) in his Defense; keep one"
+            )
+        card["pk_defense"] = on_the_kill or card["pk_defense"]
+
+
 def _warn_of_duplicates(table: Table, cards: list[dict[str, Any]]) -> None:
     """Two cards of one team, at one time, that are one person's or have one name and the same 2d6 columns."""
     earlier: dict[Any, int] = {}
     twins = []
     for index, card in enumerate(cards):
-        results = tuple(value for value in card.values() if isinstance(value, tuple))
+        results = tuple(value for key, value in card.items() if isinstance(value, tuple) and key != "defense")
         likenesses = [(card["name"].casefold(), results), *filter(None, [card["person"]])]
         first = min(earlier.setdefault((card["team"], likeness), index) for likeness in likenesses)
         namesakes = card["person"] and cards[first]["person"] not in ("", card["person"])

@@ -14,7 +14,7 @@ from sim.files.headers import Kind, Need
 from sim.files.rule_files import FOLDER, copies_of, read_rule_file
 from sim.files.schedule import read_schedule, schedule_csv
 from sim.files.table import read_table
-from sim.files.text import as_toml, read_text, read_toml
+from sim.files.text import as_toml, on_disk, read_text, read_toml
 from sim.files.writer import Files, write_files
 from sim.model.charts import apart_from_charts
 from sim.model.errors import InputError, Problems
@@ -59,7 +59,7 @@ class LeagueFile(Section):
 
 def read_league(folder: Path | str) -> League:
     """The league in a folder, or the built-in one for "builtin"."""
-    folder = BUILTIN if folder == "builtin" else Path(folder)
+    folder = BUILTIN if folder == "builtin" else on_disk(Path(folder))
     files = _files(folder)
     _warn_of_unread_tables(sorted(folder.iterdir()), files)
     season_games = 0
@@ -67,7 +67,7 @@ def read_league(folder: Path | str) -> League:
         with problems.gathered():
             about, charts = _read_league_file(files["league.toml"])
             season_games = about.season_games
-            house = tuple(read_rule_file(folder / path, trusted=False) for path in about.rules.house)
+            house = tuple(read_rule_file(on_disk(folder / path), trusted=False) for path in about.rules.house)
         teams: tuple[Team, ...] = ()
         with problems.gathered():
             teams = _read_teams(files["teams.csv"])
@@ -132,11 +132,11 @@ def league_settings(settings: dict[str, Any]) -> dict[str, Any]:
 
 def warn_of_unused_charts(folder: Path | str, used: Iterable[Path]) -> None:
     """Charts are not read just for being in the folder. `used` are the files that a config or an option names."""
-    path = Path(folder) / "charts.toml"
+    path = on_disk(Path(folder)) / "charts.toml"
     if folder == "builtin" or not path.is_file() or any(path.samefile(other) for other in used if other.exists()):
         return
-    about, _ = _read_league_file(_files(Path(folder))["league.toml"])
-    if about.rules.charts is None or not path.samefile(path.parent / about.rules.charts):
+    about, _ = _read_league_file(_files(path.parent)["league.toml"])
+    if about.rules.charts is None or not path.samefile(on_disk(path.parent / about.rules.charts)):
         advice = 'to play by it, put charts = "charts.toml" under [rules] in league.toml'
         warnings.warn(f"{path} is not used; {advice}", stacklevel=2)
 
@@ -172,7 +172,7 @@ def _read_league_file(path: Path) -> tuple[LeagueFile, Charts]:
     """league.toml, and the chart keys that it gives, in a file or by itself."""
     table, entries = apart_from_charts(read_toml(path), str(path))
     about = checked(LeagueFile, table, str(path))
-    file = about.rules.charts and path.parent / about.rules.charts
+    file = about.rules.charts and on_disk(path.parent / about.rules.charts)
     charts = with_entries(read_charts(file) if file else {}, entries)
     full_charts(charts, where=str(path if entries else file))
     return about, charts

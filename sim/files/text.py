@@ -1,17 +1,22 @@
-"""A file's text, in whichever encoding it was saved, and TOML as people type it."""
+"""A file's text, in whichever encoding it was saved, and TOML and JSON as people type it."""
 
+import contextlib
+import json
+import os
 import re
 import tomllib
 import unicodedata
 import warnings
 from collections.abc import Callable, Mapping
+from decimal import Decimal
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
+from sim.files.limits import MAX_CELLS, MAX_FILE_BYTES, MAX_KEY_PARTS, MAX_TOML_BYTES, check_count, too_big, too_deep
 from sim.model.errors import InputError
 from sim.model.words import a_few, shown
 
-MAX_FILE_BYTES = 100_000_000
 Warn = Callable[[str], None]
 
 _NOT_TEXT = {
@@ -33,6 +38,21 @@ _ACCENTED_WORD = re.compile(rb"(?<![A-Za-z])[A-Za-z]*+[\x80-\xff][@-~\x80-\xff]*
 
 _TYPOGRAPHY = str.maketrans("“”„‘’\u00a0\u3000", '"""\'\'  ')
 _LOUD_FLAG = re.compile(r"(=\s*)(true|false)(?=\s*(?:[,}#]|$))", re.IGNORECASE | re.MULTILINE)
+_TOO_MANY_PARTS = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_KEY_PARTS}}}""")
+
+
+def on_disk(path: Path) -> Path:
+    """The path as the disk spells it. An é may be one character or two, and only some systems take them as the same."""
+    if str(path).isascii() or os.path.lexists(path):
+        return path
+    found = Path()
+    for part in path.parts:
+        with contextlib.suppress(OSError, ValueError):  # whoever opens the path says what is wrong with it
+            if not os.path.lexists(found / part):
+                alike = (it.name for it in sorted(found.iterdir()) if tidy(it.name) == tidy(part))
+                part = next(alike, part)
+        found /= part
+    return found
 
 
 def read_text(path: Path | str) -> str:
@@ -40,26 +60,22 @@ def read_text(path: Path | str) -> str:
     return decode(read_bytes(path), path, warnings.warn)
 
 
-def read_bytes(path: Path | str) -> bytes:
+def read_bytes(path: Path | str, most: int = MAX_FILE_BYTES) -> bytes:
     try:
         if Path(path).is_dir():
             raise InputError(f"{path} is a folder; a file is needed here")
         with Path(path).open("rb") as file:
-            over = Path(path).stat().st_size > MAX_FILE_BYTES
-            data = b"" if over else file.read(MAX_FILE_BYTES + 1)
+            over = Path(path).stat().st_size > most
+            data = b"" if over else file.read(most + 1)
     except InputError:
         raise
     except FileNotFoundError:
         raise InputError(f"{path}: there is no such file") from None
     except (OSError, ValueError) as error:
         raise InputError(f"{path} cannot be read: {getattr(error, 'strerror', None) or error}") from None
-    if over or len(data) > MAX_FILE_BYTES:
-        raise too_big(path)
+    if over or len(data) > most:
+        raise too_big(path, most)
     return data
-
-
-def too_big(path: Path | str) -> InputError:
-    return InputError(f"{path} is over the limit of {MAX_FILE_BYTES // 1_000_000} MB a file")
 
 
 def decode(data: bytes, path: Path | str, warn: Warn) -> str:
@@ -69,7 +85,7 @@ def decode(data: bytes, path: Path | str, warn: Warn) -> str:
         if data.startswith(start):
             raise InputError(f"{path} is {what}")
     # A table's figures would drown its few accents. UTF-16 is known by its zero bytes, so it is shown whole.
-    words = _ACCENTED_WORD.findall(data)
+    words = [] if data.isascii() else [word[0] for word in islice(_ACCENTED_WORD.finditer(data), 10_000)]
     sample = data if 0 in data else b" ".join([*words, b""])
     encoding = chardet.detect(sample, include_encodings=[*_UNICODE, *_OLD_ENCODINGS], compat_names=False)["encoding"]
     try:
@@ -84,8 +100,13 @@ def decode(data: bytes, path: Path | str, warn: Warn) -> str:
             f"If {a_few((shown(word.decode(encoding, 'replace')) for word in words), 4)} "
             "should be spelled otherwise, save the file as UTF-8."
         )
+    return tidy(text)
+
+
+def tidy(text: str) -> str:
+    """With plain newlines, each accent joined to its letter, and no invisible marks."""
     text = text.replace("\ufeff", "").replace("\u200b", "")
-    return unicodedata.normalize("NFC", re.sub(r"(?<!\r)\r++\n|\r", "\n", text))
+    return unicodedata.normalize("NFC", re.sub(r"(?<!\r)\r++\n|\r", "\n", text) if "\r" in text else text)
 
 
 def _not_text(path: Path | str, lines_before: int) -> InputError:
@@ -95,7 +116,7 @@ def _not_text(path: Path | str, lines_before: int) -> InputError:
 
 
 def read_toml(path: Path) -> dict[str, Any]:
-    text = read_text(path)
+    text = decode(read_bytes(path, MAX_TOML_BYTES), path, warnings.warn)
     try:
         return parse_toml(text)
     except (ValueError, RecursionError):
@@ -106,12 +127,17 @@ def read_toml(path: Path) -> dict[str, Any]:
         return parse_toml(text)
     except tomllib.TOMLDecodeError as error:
         raise InputError(_explain(path, text, str(error))) from None
+    except InputError as error:
+        raise error.within(str(path)) from None
     except (ValueError, RecursionError):
         raise InputError(f"{path} is not TOML: a value is far too long or too deeply nested") from None
 
 
 def parse_toml(text: str) -> dict[str, Any]:
     """Raises ValueError or RecursionError for text that is not TOML, or that no message could quote."""
+    if key := _TOO_MANY_PARTS.search(text):  # tomllib's time and memory grow with the square of their number
+        line = text.count("\n", 0, key.start()) + 1
+        raise InputError(f"the key in line {line} is over the limit of {MAX_KEY_PARTS} dotted parts")
     table = tomllib.loads(text)
     repr(table)
     return table
@@ -137,3 +163,29 @@ def _explain(path: Path, text: str, error: str) -> str:
     else:
         advice = 'write key = value, with text in "quotes" and # before a comment'
     return f"{path}, line {number}: {shown(line)} is not TOML ({error.split(' (at ')[0]}); {advice}"
+
+
+def parse_json(text: str, path: Path | str) -> Any:
+    """One document, or a list of those that stand one on each line.
+
+    Numbers keep their digits, however many, so that whoever reads one can say where it is wrong.
+    """
+    check_count(path, sum(map(text.count, ",[{")), 2 * MAX_CELLS, "values")
+    parse = json.JSONDecoder(parse_int=Decimal, parse_float=str, object_hook=_in_one_language).decode
+    try:
+        try:
+            return parse(text)
+        except json.JSONDecodeError as error:
+            if error.msg != "Extra data":
+                raise
+            return [parse(line) for line in text.split("\n") if line.strip()]
+    except ValueError as error:
+        raise InputError(f"{path} cannot be read as JSON: {error}") from None
+    except RecursionError:
+        raise too_deep(path) from None
+
+
+def _in_one_language(record: dict[str, Any]) -> Any:
+    """The NHL gives a name as {"default": "Montreal", "fr": "Montréal"}."""
+    is_a_name = "default" in record and all(isinstance(value, str) for value in record.values())
+    return record["default"] if is_a_name else record

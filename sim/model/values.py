@@ -117,13 +117,18 @@ def or_blank(reader: Reader[T], blank: Any = None) -> Reader[Any]:
     return lambda value: blank if value is None or value == "" else reader(value)
 
 
+def star_symbols(value: str) -> str:
+    """With ★ for each asterisk or other full star, as few keyboards have one."""
+    return re.sub("[*＊∗⭐]", "★", re.sub("[\\s\ufe0e\ufe0f]", "", value))
+
+
 def stars(lowest: float) -> Reader[float]:
     """A SHOT or SHOT SAVE rating, in the rulebook's symbols or as a number."""
     allowed = [spelling for rating, spelling in STAR_SPELLINGS.items() if rating >= lowest]
     numeric = f"a number from {lowest:g} to 3 in halves (☆ is 0.5, ★ is 1, ☆☆ is 1.5)"
 
     def read(value: str) -> float:
-        symbols = re.sub("[\\s\ufe0e\ufe0f]", "", value).lower() or "blank"
+        symbols = star_symbols(value).lower() or "blank"
         rating = _STARS.get("☆☆" if symbols == "★☆" else symbols, as_number(value))
         if "?" in value or "\ufffd" in value:
             raise Unfit(f"looks like stars that were turned into ? when the file was saved; write {numeric}")
@@ -140,6 +145,7 @@ def team_code(names: Mapping[str, str]) -> Reader[str]:
     for code, name in names.items():
         codes[name.casefold()] = None if name.casefold() in codes else code
     codes |= {code.casefold(): code for code in names}
+    codes = {f"{name} ({code})".casefold(): code for code, name in names.items()} | codes  # as on a printed card
 
     def read(value: str) -> str:
         if code := codes.get(" ".join(value.casefold().split())):

@@ -1,13 +1,13 @@
 """Everything that may be printed on cards and charts, in the rulebook's spelling, with what it means."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from functools import cache
 from itertools import product
 from typing import NamedTuple
 
 from sim.model import codes
 from sim.model.codes import CHANCES, POSITIONS
-from sim.model.values import choice
+from sim.model.values import Reader, choice
 
 KILLERS = ("LW", "RW", "LD", "RD")
 TEAMMATES = codes.TARGETS[: codes.SELF]  # the positions and the ANYs
@@ -87,25 +87,49 @@ def shot_as_played(result: str, goal_split_bonus: int) -> Shot:
     return shot._replace(split=min(max(shot.split + goal_split_bonus, 0), 20))
 
 
+# How printed cards spell out the rulebook's short words.
+_IN_FULL = {
+    "OUT": ["OUTSIDE", "OUTSIDE SHOT"],
+    "IN": ["INSIDE", "INSIDE SHOT"],
+    "REB": ["REBOUND"],
+    "BKW": ["BREAKAWAY", "BKWY"],
+    "LOSE": ["LOSE PUCK"],
+    "LOOSE": ["LOOSE PUCK"],
+    "TAKE": ["TAKEAWAY"],
+    "DEFENSE": ["DEFENCE"],
+}
+
+
+def _spellings(result: str) -> list[str]:
+    """Such as INSIDE-LW for IN-LW, and GOAL (1-13) for GOAL 1-13."""
+    if " 1-" in result:
+        return ["{} ({})".format(*result.split())]
+    return ["-".join(words) for words in product(*([word, *_IN_FULL.get(word, [])] for word in result.split("-")))]
+
+
+def _result(results: Collection[str], right: str) -> Reader[str]:
+    return choice(results, right, {spelling: result for result in results for spelling in _spellings(result)})
+
+
 _A_CHANCE = "OUT, DRIVE, IN, REB or BKW, a dash, and a position, ANY or ANY2 to ANY4"
 
-shot_result = choice(
+shot_result = _result(
     SHOT_RESULTS,
     "a shot result (rule 6.1): GOAL, GOAL+, either with a split from 1-1 to 1-20, GOALIE RATING, GOALIE RATING+, "
     "X, X-LW or another position, X-ANY D PLAYER, X-REB or LOSE",
 )
-passing_result = choice(
+passing_result = _result(
     PASSING_RESULTS, f"a Passing result (rule 5.1): LOSE, LOOSE or a chance for a teammate such as IN-LW ({_A_CHANCE})"
 )
-defending_result = choice(
+defending_result = _result(
     DEFENDING_RESULTS,
     "a Defense result (rule 4.3): TAKE, TAKE- or ALLOW- with OUT, DRIVE, IN or BKW, PENALTY, or PENALTY 1-1 to 1-20",
 )
-goalie_result = choice(
+goalie_result = _result(
     GOALIE_RESULTS,
     "a goalie's result (rule 6.4): GOAL, PENALTY, either with a split from 1-1 to 1-20, X-LW or another position, "
     "X-ANY D PLAYER, REBOUND, FACEOFF or FACEOFF*",
 )
-action = choice(
+action = _result(
     ACTIONS, f"a play (rule 3.2): PASS, DEFENSE, LOSE, LOOSE or a chance such as IN-LW or OUT-SELF ({_A_CHANCE})"
 )

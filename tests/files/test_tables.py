@@ -49,6 +49,17 @@ def test_json_is_flattened_and_its_numbers_stay_as_they_are_written(write):
     assert read_grids(write("t.json", text)) == [("", list(enumerate(rows)))]
 
 
+def test_a_record_may_have_a_field_called_default(write):
+    grid = read_grids(write("t.json", '[{"name": "Roy", "default": false}]'))[0][1]
+    assert grid == [(0, ["name", "default"]), (1, ["Roy", "False"])]
+
+
+def test_a_table_that_lays_out_a_page_is_apart_from_the_one_inside_it(write):
+    page = "<table><tr><td>Menu<td><table><tr><td>Roy<tr><td>Hall</table></table>"
+    grids = [("table 2", [(1, ["Roy"]), (2, ["Hall"])]), ("table 1", [(1, ["Menu", ""])])]
+    assert read_grids(write("t.html", page)) == grids
+
+
 def test_text_that_looks_like_a_formula_stays_text_and_reads_back(tmp_path):
     names = ["=1+1", "+Roy", "-Roy", "@Roy", "'=quoted", "'Tis"]
     (tmp_path / "t.csv").write_bytes(as_csv(["name", "plus_minus"], [[name, -3] for name in names]))
