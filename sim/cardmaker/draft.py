@@ -8,7 +8,7 @@ from itertools import count
 from pathlib import Path
 from typing import Any
 
-from sim.cardmaker.picks import Prospect, Rosters, as_picked, prospects, read_picks, roster_size, snake_draft
+from sim.cardmaker.picks import Prospect, Rosters, as_picked, prospects, roster_size, snake_draft
 from sim.files.config import setup_for
 from sim.files.league import read_league
 from sim.model.errors import InputError, Problems
@@ -117,9 +117,7 @@ def draft_league(
     leagues = {str(folder): read_league(str(folder)) for folder in folders}
     first, men = leagues[str(folders[0])], prospects(leagues)
     if isinstance(picked_by, Path):
-        if not (picks := read_picks(picked_by)):
-            raise InputError(f"{picked_by} lists no players")
-        return drafted_league(as_picked(picks, men, tell), first, name, tell)
+        return drafted_league(as_picked(picked_by, men, tell), first, name, tell)
     try:
         teams = whole(2, MAX_TEAMS)(picked_by)
     except Unfit as fault:

@@ -4,70 +4,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cache
 from pathlib import Path
-from typing import NamedTuple
 
+from sim.cardmaker.roster_sheets import Pick, read_picks
 from sim.files.config import setup_for
-from sim.files.grid import Grid, read_grids
-from sim.files.headers import squeezed
 from sim.kernel.packing.rosters import injury_rating
-from sim.model.errors import InputError, Problems
+from sim.model.errors import SCREENFUL, InputError, Problems
 from sim.model.league import Goalie, League, Skater
-from sim.model.names import Finder, words_of
+from sim.model.names import Finder, folded, words_of
 from sim.model.rosters import FEWEST, as_one_card, group_of
 from sim.model.words import one_of, option, shown
 
-HEADINGS = {
-    "team": ("team", "teamname", "club", "owner", "manager", "gm", "draftedby"),
-    "player": ("player", "players", "playername", "name"),
-    "source": ("from", "season", "year", "league"),
-}
-
-
-class Pick(NamedTuple):
-    team: str
-    player: str
-    source: str  # a word that tells two cards of one name apart, or blank
-    where: str
-
-
-def read_picks(path: Path) -> list[Pick]:
-    """From a row for each player, with Team and Player columns; or from a column for each team, under its name."""
-    grid = next((grid for _, grid in read_grids(path) if grid), [])
-    for top, (_, cells) in enumerate(grid):
-        found = [squeezed(cell) for cell in cells]
-        columns = {key: found.index(word) for key, words in HEADINGS.items() for word in words[::-1] if word in found}
-        if "team" in columns and "player" in columns:
-            return _by_rows(grid[top + 1 :], columns, path)
-    firsts = [cells[0] for _, cells in grid if cells[0]]
-    if grid and all(not any(cells[2:]) for _, cells in grid) and 2 * len(set(firsts)) < len(grid):
-        return _by_rows(grid, {"team": 0, "player": 1}, path)
-    names_at = next((row for row, (_, cells) in enumerate(grid) if sum(map(bool, cells)) > 1), None)
-    if names_at is None:
-        raise InputError(f"{path} needs the columns Team and Player, or else a column for each team under its name")
-    teams = grid[names_at][1]
-    return [
-        Pick(team, player, "", f"{path}, row {number}, under {team}")
-        for column, team in enumerate(teams)
-        for number, cells in grid[names_at + 1 :]
-        if team and not team.isdigit() and (player := _cell(cells, column)) and not player.isdigit()
-    ]
-
-
-def _cell(cells: list[str], column: int | None) -> str:
-    return cells[column] if column is not None and column < len(cells) else ""
-
-
-def _by_rows(rows: Grid, columns: dict[str, int], path: Path) -> list[Pick]:
-    """A blank team is the one above."""
-    picks, team = [], ""
-    for number, cells in rows:
-        team, player = _cell(cells, columns["team"]) or team, _cell(cells, columns["player"])
-        if player and not team:
-            raise InputError(f"{path}, row {number}: the first player needs a team")
-        if player and squeezed(player) not in HEADINGS["player"]:
-            picks.append(Pick(team, player, _cell(cells, columns.get("source")), f"{path}, row {number}"))
-    return picks
+SPARE_FORWARDS, SPARE_DEFENSEMEN, GOALIES = 2, 1, 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -107,47 +56,56 @@ def prospects(leagues: dict[str, League]) -> list[Prospect]:
 
 
 Rosters = dict[str, list[Prospect]]  # by the team's name
-SPARE_FORWARDS, SPARE_DEFENSEMEN, GOALIES = 2, 1, 2
 
 
-def as_picked(picks: Sequence[Pick], pool: Sequence[Prospect], tell: Callable[[str], None]) -> Rosters:
-    """`tell` hears of each slip in typing that was mended."""
+def as_picked(path: Path, pool: Sequence[Prospect], tell: Callable[[str], None]) -> Rosters:
+    """The rosters in a file. `tell` hears of each name that was guessed, and of each sheet that was left out."""
     finder = Finder({man: man.card.name for man in pool})
+
+    @cache
+    def read(typed: str) -> tuple[str, str, list[Prospect]]:
+        """The name, any words in brackets after it, and whom it fits."""
+        name, _, hints = typed.partition("(")
+        if (found := finder.find(typed)) or not hints.endswith(")"):
+            return typed, "", found
+        return name.strip(), hints[:-1], finder.find(name.strip())
+
+    picks, strays = read_picks(path, lambda typed: bool(read(typed)[2]), tell)
     rosters: Rosters = {}
     spellings: dict[str, str] = {}
     taken: dict[Prospect, Pick] = {}
     with Problems() as problems:
         for pick in picks:
-            team = spellings.setdefault("".join(pick.team.casefold().split()), pick.team)
+            team = spellings.setdefault("".join(folded(pick.team).split()), pick.team)
+            name, hints, found = read(pick.player)
             with problems.gathered():
-                man = _find(pick, finder, tell)
-                if man in taken:
+                if not found:
+                    near = finder.nearest(name) if len(problems) < SCREENFUL else []  # the rest are only counted
+                    offer = "".join(f"; the nearest name is {man.told_apart}" for man in near)
+                    raise InputError(f"{pick.where}: nobody is called {shown(name)}{offer}")
+                man = _told_apart(found, name, f"{pick.source} {hints}".strip(), pick.where)
+                if finder.is_guess(name, man):
+                    tell(f"{pick.where}: took {shown(name)} for {man.card.name}")
+                if man not in taken:
+                    taken[man] = pick._replace(team=team)
+                    rosters.setdefault(team, []).append(man)
+                elif taken[man].team != team or taken[man].sheet == pick.sheet:  # another sheet may repeat a roster
                     first = f"{taken[man].team} has him already ({taken[man].where})"
                     raise InputError(f"{pick.where}: {man.card.name} is taken twice; {first}")
-                taken[man] = pick
-                rosters.setdefault(team, []).append(man)
+        for stray in strays:
+            if taken.keys().isdisjoint(read(stray.player)[2]):
+                problems.add(f"{stray.where}: {shown(stray.player)} is under no team; give him one, or take him out")
     return rosters
 
 
-def _find(pick: Pick, finder: Finder[Prospect], tell: Callable[[str], None]) -> Prospect:
+def _told_apart(namesakes: list[Prospect], name: str, hints: str, where: str) -> Prospect:
     """Words in brackets after a name, or in a column of their own, say which of several men is meant."""
-    typed, hints = pick.player, pick.source
-    found = finder.find(typed)
-    if not found and typed.endswith(")") and "(" in typed[1:]:
-        name, _, bracketed = typed[:-1].partition("(")
-        typed, hints = name.strip(), f"{hints} {bracketed}"
-        found = finder.find(typed)
-    if not found:
-        (near,) = finder.nearest(typed)
-        raise InputError(f"{pick.where}: nobody is called {shown(typed)}; the nearest name is {near.told_apart}")
     asked = set(words_of(hints.replace(",", " ")))
-    fitting = [man for man in found if asked <= _words_for(man)]
+    fitting = [man for man in namesakes if not asked or asked <= _words_for(man)]
     if len(fitting) != 1:
-        what = "could be" if fitting else f"with {shown(hints.strip())} fits nobody; there is"
-        choices = one_of(man.told_apart for man in (fitting or found)[:6])
-        raise InputError(f"{pick.where}: {shown(typed)} {what} {choices}; write it as one of those")
-    if finder.is_guess(typed, fitting[0]):
-        tell(f"{pick.where}: took {shown(typed)} for {fitting[0].card.name}")
+        what = "could be" if fitting else f"with {shown(hints)} fits nobody; there is"
+        choices = one_of(man.told_apart for man in (fitting or namesakes)[:6])
+        raise InputError(f"{where}: {shown(name)} {what} {choices}; write it as one of those")
     return fitting[0]
 
 
