@@ -18,6 +18,7 @@ from sim.files.league import league_settings
 from sim.importers.databank import read_databank
 from sim.importers.real import RealSeason
 from sim.importers.tables import read_season
+from sim.kernel.builds import needs_trust
 from sim.model.errors import Advice, InputError, a_path
 from sim.model.league import League
 from sim.model.words import in_python, option
@@ -120,10 +121,8 @@ def make_league(
         made = maker.fit(advance, pool)
     check_room(folder, overwrite, sources, house)  # again, as a card may have been edited meanwhile
     save_league(made, folder)
-    trusting = option("trust_rules", True)
-    kept = [
-        f"It was fitted under the house rule {file.path}, and keeps a copy: play it with {trusting}." for file in house
-    ]
+    leave = f": play it with {option('trust_rules', True)}"
+    kept = [f"It was fitted under the house rule {it.path}, and keeps a copy{leave * needs_trust(it)}." for it in house]
     summary = (*real.summary, *maker.rates.estimates, _wrote(made, folder), *kept)
     return MadeLeague(folder, made.name, summary, made.notice)
 

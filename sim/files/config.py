@@ -41,6 +41,7 @@ class Layer:
     given: dict[str, Any]
     variants: dict[str, "Layer"] = field(default_factory=dict)
     entries: Entries = field(default_factory=dict)  # of charts; they go over its chart file
+    in_a_file: bool = False  # it may have come from someone else
 
     @property
     def charts(self) -> Path | None:
@@ -74,7 +75,7 @@ class Config:
         with Problems() as problems:
             if file is not None:
                 with problems.gathered():
-                    self._layers.append(_with_variants(read_toml(Path(file)), str(file), Path(file).parent))
+                    self._layers.append(_from_a_file(_with_variants(read_toml(Path(file)), str(file), Path(file).parent)))
             with problems.gathered():
                 self._layers.append(layer_of({**(settings or {}), **named}))
         self.given = merged(layer.given for layer in self._layers)
@@ -123,7 +124,8 @@ class Config:
         """The rule files that the last source to name any names, or else a league's `own`."""
         for layer in reversed([*self._layers, *changes]):
             if layer.house is not None:
-                return tuple(read_rule_file(Path(path), trusted=True) for path in layer.house)
+                trusted = self._trusts_rules or not layer.in_a_file
+                return tuple(read_rule_file(Path(path), trusted=trusted) for path in layer.house)
         return tuple(replace(file, trusted=file.trusted or self._trusts_rules) for file in own)
 
     def charts(self, charts: Charts, changes: Iterable[Layer] = ()) -> Charts:
@@ -152,6 +154,10 @@ def setup_for(league: League, settings: Mapping[str, Any] | None = None, config:
 def layer_of(settings: Mapping[str, Any], where: str = "settings given") -> Layer:
     """`settings` go by dotted names. One of None is not given."""
     return _with_variants(_nested(settings), where, Path())
+
+
+def _from_a_file(layer: Layer) -> Layer:
+    return replace(layer, in_a_file=True, variants={name: _from_a_file(it) for name, it in layer.variants.items()})
 
 
 def _variant_layers(layers: list[Layer]) -> dict[str, list[Layer]]:

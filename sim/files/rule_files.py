@@ -12,6 +12,8 @@ from sim.model.words import did_you_mean
 # A run keeps a copy of its rules, and must need nothing else to play them again.
 MAY_IMPORT = ("sim.house", "math", "typing", "__future__")
 FOLDER = "rules"  # in a run or a league
+MOST_FILES, MOST_LETTERS, DEEPEST = 32, 200_000, 200
+TOO_DEEP = f"a sum, or a chain of elif, has more than {DEEPEST} parts; split it, or read the figures from a chart"
 
 
 def copies_of(house: House) -> dict[str, bytes]:
@@ -43,11 +45,18 @@ def read_rule_file(path: Path, *, trusted: bool) -> RuleFile:
 def _with_helpers(path: Path, sources: dict[str, str]) -> Iterator[ast.Module]:
     """A file and, in turn, the files beside it that it imports. Their text goes into `sources`."""
     text = sources[path.name] = read_text(path)
+    if len(sources) > MOST_FILES or sum(map(len, sources.values())) > MOST_LETTERS:
+        limit = f"{MOST_LETTERS:,} characters in {MOST_FILES} files"
+        raise InputError(f"{path} makes its rule too long; with its helpers, a rule has at most {limit}")
     try:
         tree = ast.parse(text)
-    except (SyntaxError, ValueError, RecursionError) as error:
+    except (RecursionError, MemoryError):  # each is how Python's parser says so
+        raise InputError(f"{path}: {TOO_DEEP}") from None
+    except (SyntaxError, ValueError) as error:
         where = f"{path}, line {getattr(error, 'lineno', None) or 1}"
         raise InputError(f"{where}: this is not Python: {getattr(error, 'msg', error)}") from None
+    if line := _line_too_deep(tree):
+        raise InputError(f"{path}, line {line}: {TOO_DEEP}")
     yield tree
     for line, module in _imports(tree):
         helper = path.with_name(f"{module.lstrip('.')}.py")
@@ -59,6 +68,14 @@ def _with_helpers(path: Path, sources: dict[str, str]) -> Iterator[ast.Module]:
                 f"files in its own folder, and there is no {helper.name} there"
             )
         yield from _with_helpers(helper, sources)
+
+
+def _line_too_deep(tree: ast.Module) -> int | None:
+    """Each term of a sum lies one deeper than the next, and each elif one deeper than the last."""
+    level: list[ast.AST] = [tree]
+    for _ in range(DEEPEST + 1):
+        level = [part for node in level for part in ast.iter_child_nodes(node)]
+    return next((node.lineno for node in level if hasattr(node, "lineno")), None)
 
 
 def _imports(tree: ast.Module) -> Iterator[tuple[int, str]]:
@@ -78,7 +95,7 @@ def _declarations(path: Path, tree: ast.Module) -> Iterator[tuple[str, Declared]
             case (
                 ast.Assign(targets=[ast.Name(name)], value=ast.Call() as call)
                 | ast.AnnAssign(target=ast.Name(name), value=ast.Call() as call)
-            ) if (word := ast.unparse(call.func).rpartition(".")[2]) in DECLARATIONS:
+            ) if (word := getattr(call.func, "attr", getattr(call.func, "id", ""))) in DECLARATIONS:
                 try:
                     yield name, _declared(name, word, call)
                 except ValueError as error:
@@ -95,7 +112,7 @@ def _declared(name: str, word: str, call: ast.Call) -> Declared:
     try:
         args = [ast.literal_eval(value) for value in call.args]
         keywords = {str(given.arg): ast.literal_eval(given.value) for given in call.keywords}
-    except ValueError:
+    except (ValueError, TypeError):
         raise ValueError(f"write the figures out, as in {name} = {word}({example})") from None
     try:
         return kind(*args, **keywords)

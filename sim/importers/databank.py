@@ -9,7 +9,7 @@ from pathlib import Path
 from sim.files.game_columns import SCHEDULE_TABLE
 from sim.files.headers import ColumnChoices, Kind, Need, named_columns
 from sim.files.table import Notes, Table, read_table
-from sim.importers import nhl
+from sim.importers import eras
 from sim.importers.checks import check_goals_agree, goals_by_team, typical_games
 from sim.importers.columns import GOALIE_TABLE, SKATER_TABLE
 from sim.importers.real import RealSeason
@@ -87,11 +87,11 @@ def read_databank(
         fixtures, _ = regular_games(table, teams, games, goals_by_team(skaters), notes)
     choices.check_all_used()
 
-    settings = nhl.game_settings(league, year)
+    settings = eras.game_settings(league, year)
     if not (points or {}).items() <= settings["season"]["points"].items():
         notes.warn("The teams' real points are the Databank's, and so are not counted as season.points counts them.")
     if (places := sum(map(bool, standings.texts("playoff")))) > 1:
-        settings["season"] |= nhl.playoff_settings(league, year, places)
+        settings["season"] |= eras.playoff_settings(league, year, places)
     settle_positions(skaters, notes)
     lineup = lineup_size(skaters, sum(team.real["games"] for team in teams))
     about = {"name": f"{league} {season_name(year)}", "settings": settings, "notice": NOTICE}
@@ -105,13 +105,13 @@ def _file(folder: Path, name: str) -> Path:
 
 def _find_season(table: Table, season: str, league: str) -> tuple[int, Table]:
     year = first_year(season)
-    if league not in nhl.FIRST_YEARS:
-        raise InputError(f"{option('league', league)} cannot be made from the Databank; use {one_of(nhl.FIRST_YEARS)}")
+    if league not in eras.FIRST_YEARS:
+        raise InputError(f"{option('league', league)} cannot be made from the Databank; use {one_of(eras.FIRST_YEARS)}")
     if year is None:
         raise InputError(f"{option('season', season)} is not a season; write it as in 1974-75")
     table = table.only(league in cell.upper() for cell in table.texts("lgID"))
     years = [first_year(cell) for cell in table.texts("year")]
-    usable = sorted({held for held in years if held and held >= nhl.FIRST_YEARS[league]})
+    usable = sorted({held for held in years if held and held >= eras.FIRST_YEARS[league]})
     span = f"use {season_name(usable[0])} to {season_name(usable[-1])}" if usable else f"it has none of the {league}"
     if year not in years:
         why = ", which was lost to a lockout" if (league, year) == ("NHL", 2004) else ""

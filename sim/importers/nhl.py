@@ -1,35 +1,10 @@
-"""What is known of the NHL and the WHA: clubs under their many codes, divisions, and each era's rules."""
+"""The NHL's clubs under their many codes, and their divisions."""
 
 from collections.abc import Iterable
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from sim.files.headers import squeezed
-
-Settings = dict[str, dict[str, Any]]
-
-_FIVE_MINUTES, _TEN_MINUTES = 8, 15  # action cards, of which a period has 30
-# From each first year: the nearest playoff format, series lengths and whether teams were reseeded.
-_PLAYOFFS: dict[str, dict[int, tuple[str, int | tuple[int, ...], bool]]] = {
-    "NHL": {
-        1942: ("league", 7, False),
-        1967: ("division", 7, False),
-        1974: ("league", (3, 7, 7, 7), True),
-        1979: ("league", (5, 7, 7, 7), True),
-        1981: ("division", (5, 7, 7, 7), False),
-        1986: ("division", 7, False),
-        1993: ("division_winners", 7, True),
-        2013: ("wildcard", 7, False),
-    },
-    "WHA": {
-        1972: ("division", 7, False),
-        1974: ("league", 7, True),
-        1975: ("league", (5, 7, 7, 7), True),
-        1976: ("division", 7, False),
-        1977: ("league", 7, True),
-        1978: ("league", (3, 7, 7), False),
-    },
-}
-FIRST_YEARS = {league: min(eras) for league, eras in _PLAYOFFS.items()}
+from sim.importers.eras import era_of
 
 
 class Club(NamedTuple):
@@ -96,24 +71,7 @@ CLUBS = (
 )
 
 
-# By the seasons' first years. A club that moved is listed under each of its codes.
-_EARLIER_DIVISIONS = {
-    range(1993, 1998): {
-        ("Eastern", "Atlantic"): "FLA NJD NYI NYR PHI TBL WSH",
-        ("Eastern", "Northeast"): "BOS BUF CAR HFD MTL OTT PIT QUE",
-        ("Western", "Central"): "CHI DAL DET PHX ARI STL TOR WPG",
-        ("Western", "Pacific"): "ANA CGY COL EDM LAK SJS VAN",
-    },
-    range(1998, 2013): {
-        ("Eastern", "Atlantic"): "NJD NYI NYR PHI PIT",
-        ("Eastern", "Northeast"): "BOS BUF MTL OTT TOR",
-        ("Eastern", "Southeast"): "ATL CAR FLA TBL WPG WSH",
-        ("Western", "Central"): "CBJ CHI DET NSH STL",
-        ("Western", "Northwest"): "CGY COL EDM MIN VAN",
-        ("Western", "Pacific"): "ANA DAL LAK PHX ARI SJS",
-    },
-}
-_FEWEST_CLUBS = 26  # in those years
+_FEWEST_CLUBS = 26  # in the years whose divisions are known
 
 
 def team_key(label: str) -> str:
@@ -149,26 +107,7 @@ def divisions_of(clubs: list[Club | None], year: int | None) -> list[tuple[str, 
     """Each club's conference and division, if these are all the NHL's clubs in a season whose divisions are known."""
     if is_todays_nhl(clubs):
         return [(club.conference, club.division) for club in clubs if club]
-    era = next((divisions for years, divisions in _EARLIER_DIVISIONS.items() if year in years), {})
-    homes = {code: home for home, codes in era.items() for code in codes.split()}
+    divisions = era_of("NHL", year).divisions if year else None
+    homes = {code: home for home, codes in (divisions or {}).items() for code in codes.split()}
     known = [homes[club.code] for club in clubs if club and club.code in homes]
     return known if len(known) == len(clubs) >= _FEWEST_CLUBS else None
-
-
-def game_settings(league: str, year: int) -> Settings:
-    """How a level game ended, and what it was worth."""
-    in_nhl = league == "NHL"
-    overtime = _TEN_MINUTES if not in_nhl else _FIVE_MINUTES if year >= 1983 else 0
-    consolation = int(in_nhl and year >= 1999)
-    points = {"win": 2, "overtime_win": 2, "shootout_win": 2, "tie": 1}
-    return {
-        "season": {"points": points | {"overtime_loss": consolation, "shootout_loss": consolation}},
-        "rules": {"overtime_cards": overtime, "shootout": "base" if in_nhl and year >= 2005 else "none"},
-    }
-
-
-def playoff_settings(league: str, year: int, places: int) -> dict[str, Any]:
-    eras = _PLAYOFFS[league]
-    playoffs, best_of, reseed = eras[max(first for first in eras if first <= year)]
-    lengths = best_of if isinstance(best_of, int) else list(best_of)
-    return {"playoffs": playoffs, "playoff_teams": places, "best_of": lengths, "reseed": reseed}

@@ -9,8 +9,7 @@ from sim.files.game_columns import SCHEDULE_TABLE
 from sim.files.headers import ColumnChoices
 from sim.files.schedule import regular_rows
 from sim.files.table import Notes, Table, read_table, say_columns
-from sim.importers import checks, nhl
-from sim.importers import nhl as eras
+from sim.importers import checks, eras, nhl
 from sim.importers.checks import check_goals_agree, goals_agree, goals_by_team, total, typical_games
 from sim.importers.columns import GOALIE_TABLE, SKATER_TABLE, TEAM_TABLE
 from sim.importers.real import RealSeason

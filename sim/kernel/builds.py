@@ -9,10 +9,9 @@ from sim.kernel.runtime.cache import is_cached, once
 from sim.kernel.runtime.declarations import Replacements
 from sim.kernel.runtime.interpreter import interpreted
 from sim.kernel.runtime.loader import Compiled
-from sim.kernel.runtime.points import ask_house
-from sim.kernel.runtime.recorder import WITH_RECORDER, WITHOUT_RECORDER
+from sim.kernel.runtime.recorder import WITHOUT_RECORDER
 from sim.model.errors import InputError
-from sim.model.house import House, require_trust
+from sim.model.house import House, RuleFile
 
 _made: dict[Any, Any] = {}
 _making = threading.RLock()
@@ -26,39 +25,43 @@ class Build(NamedTuple):
 
 def kernel(function: Callable[..., Any], house: House, build: Build) -> Callable[..., Any]:
     """`function` is a way in, such as `play_seasons`. What comes back takes the same arguments."""
-    require_trust(house)
     return _kept((function, build, _texts(house)), lambda: _build(function, house, *build))
 
 
 def is_compiled(function: Callable[..., Any], house: House) -> bool:
     """Whether a run would begin without waiting for a compile."""
-    require_trust(house)
     return is_cached(function.__name__, _source(house))
 
 
 def check_house_rules(house: House) -> None:
     """Raises any mistake that shows before a game is played, so that a run can be refused before it begins."""
-    require_trust(house)
     if house:
         once(f"checked-{_source(house)}", _bound(house, debugging=False).check_types)
+
+
+def needs_trust(file: RuleFile) -> bool:
+    """Whether a copy of it would need leave to run. Nothing of it is run here."""
+    from sim.kernel.house.top_level import read_top_level
+
+    try:
+        read_top_level(file)
+    except InputError:
+        return True
+    return False
 
 
 def _build(
     function: Callable[..., Any], house: House, watching: bool, interpret: bool, debugging: bool
 ) -> Callable[..., Any]:
-    recorder: Replacements = WITH_RECORDER if watching else WITHOUT_RECORDER
+    recorder: Replacements = {} if watching else WITHOUT_RECORDER
     name = f"{function.__name__}{'_watched' * watching}"
     if not house:
         return interpreted(function, recorder) if interpret else Compiled(function, name, engine(), lambda: recorder)
+    check_house_rules(house)  # so that the interpreter takes no rule that the compiler would refuse
     bound = _bound(house, debugging)
     if interpret:
-        return bound.explaining(interpreted(function, {**recorder, ask_house: bound.answering()}))
-
-    def replacements() -> Replacements:
-        bound.check_types()
-        return {**recorder, ask_house: bound.answering()}
-
-    return Compiled(function, name, _source(house), replacements)
+        return bound.explaining(interpreted(function, {**recorder, **bound.replacements()}))
+    return Compiled(function, name, _source(house), lambda: {**recorder, **bound.replacements()})
 
 
 def _source(house: House) -> str:
@@ -76,7 +79,7 @@ def _bound(house: House, debugging: bool) -> Any:
 
 
 def _texts(house: House) -> tuple[Any, ...]:
-    return tuple((file.path, *file.sources.items()) for file in house)
+    return tuple((file.path, file.trusted, file.edition, *file.sources.items()) for file in house)
 
 
 def _kept(key: Any, make: Callable[[], Any]) -> Any:

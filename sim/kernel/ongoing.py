@@ -177,6 +177,7 @@ class Ongoing(Simulator):
             self.g["season_bytes"],
             *(self.g[part]["season_bytes"][:count] for part, count in counts.items()),
             house["events"][: house["event_count"]],
+            house["games_lost"][: counts["skaters"]],
             house["counters"][: house["counter_count"], : counts["skaters"] + counts["goalies"]],
         ]
 

@@ -10,6 +10,9 @@ from sim.model.values import Unfit, whole
 from sim.model.words import did_you_mean, one_of, shown
 
 MOST_RULE_FILES, LARGEST_COUNT = 32, 1_000_000_000
+# What a rule's text means. The first edition is only for what was stored under it: its arithmetic was not checked, its
+# loops had no limit, and a skater made up the games that a rule took from him.
+FIRST_EDITION, EDITION = 1, 2
 OWNERS, LIFETIMES = ("game", "team", "player"), ("game", "season")
 DATE_FACTS = ("year", "month", "day", "weekday", "played_yesterday", "days_off")
 
@@ -20,7 +23,8 @@ class Declared:
     def _only_in_play(self, *_: Any) -> Any:
         raise TypeError(f"this {type(self).__name__.lower()} has a value only inside a rule's functions")
 
-    __getitem__ = __setitem__ = __bool__ = __index__ = __neg__ = __lt__ = __gt__ = __le__ = __ge__ = _only_in_play
+    __getitem__ = __setitem__ = __bool__ = __index__ = __neg__ = __pos__ = _only_in_play
+    __lt__ = __gt__ = __le__ = __ge__ = _only_in_play
     __add__ = __radd__ = __sub__ = __rsub__ = __mul__ = __rmul__ = __truediv__ = __floordiv__ = _only_in_play
 
 
@@ -77,7 +81,8 @@ class RuleFile:
     about: str  # its docstring
     declared: Mapping[str, Declared]
     reads_dates: bool
-    trusted: bool  # the user named it, or gave --trust-rules
+    trusted: bool  # its top level may run as any Python: the user named it, or gave leave
+    edition: int = EDITION
 
     @property
     def file_name(self) -> str:
@@ -149,11 +154,3 @@ def house_numbers(house: House, given: Mapping[str, Any], others: House = ()) ->
                 except Unfit as fault:
                     problems.add(f"house.{name} = {shown(value)} {fault}")
     return numbers
-
-
-def require_trust(house: House) -> None:
-    if paths := [file.path for file in house if not file.trusted]:
-        raise InputError(
-            f"this would run Python code that came with a folder: {', '.join(paths)}. Such code can do anything that "
-            "you can, so read it first; then add --trust-rules (in Python, trust_rules=True)"
-        )

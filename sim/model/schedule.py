@@ -1,4 +1,4 @@
-"""Rules 14.4 and 14.5: a schedule for a league that has none, and whether a playoff format suits it."""
+"""Rules 14.3 to 14.5: a schedule for a league that has none, the tiebreaks, and whether a playoff format suits it."""
 
 import functools
 from collections import Counter, deque
@@ -16,11 +16,17 @@ DIVISION, CONFERENCE, OUTSIDE = 1000, 1, 0
 # The farthest meeting that each stage may make, and the closest that it may cancel. The last three serve any team that
 # is still short, at a cost to others.
 _STAGES = [(level, level) for level in (DIVISION, CONFERENCE, OUTSIDE)]
+_STAGES += [(OUTSIDE, CONFERENCE), (CONFERENCE, DIVISION), (OUTSIDE, DIVISION)]
 
 WILDCARD_PLACES = 16
+# Rules 14.3 and 15.9: what each `season.tiebreak` looks at after points, and before goals for.
+TIEBREAKS = {
+    "regulation_wins": ("regulation_wins", "wins_without_shootouts", "wins", "head_to_head", "goal_difference"),
+    "wins_without_shootouts": ("wins_without_shootouts", "head_to_head", "goal_difference"),
+    "wins": ("wins", "head_to_head", "goal_difference"),
+    "wins_then_goals": ("wins",),
+}
 
-
-_STAGES += [(OUTSIDE, CONFERENCE), (CONFERENCE, DIVISION), (OUTSIDE, DIVISION)]
 Opponents = list[set[int]]
 
 

@@ -164,6 +164,19 @@ class Season(Section):
         ),
     ] = 7
     reseed: Annotated[bool, about("In every playoff round, the best team left meets the worst (rule 15.4).")] = False
+    first_round: Annotated[
+        Literal["best_v_worst", "staggered"],
+        about(
+            "Who meets whom in the first playoff round: 1 v 4 and 2 v 3, or staggered, 1 v 3 and 2 v 4 (rule 15.10)."
+        ),
+    ] = "best_v_worst"
+    tiebreak: Annotated[
+        Literal["regulation_wins", "wins_without_shootouts", "wins", "wins_then_goals"],
+        about(
+            "What ranks teams that are level on points: the NHL's order since 2019-20 (regulation_wins), or that of "
+            "an earlier era (rules 14.3 and 15.9)."
+        ),
+    ] = "regulation_wins"
     points: Points = Field(default_factory=Points)
 
 

@@ -29,7 +29,7 @@ from sim.runs.claims import (
     OutputFolder,
     locked,
 )
-from sim.runs.identity import ENGINE, SAME_RULES, inputs
+from sim.runs.identity import ENGINE, SAME_RULES, as_stored, edition_of, inputs
 from sim.runs.jobs import Part
 from sim.runs.parquet import checked_columns, league_tables, read_parquet, to_parquet
 from sim.runs.steps import UNFINISHED, finish_step
@@ -99,9 +99,9 @@ class RunFolder(OutputFolder):
 
     def setup(self) -> Setup:
         """What it was played with. It refuses a copy of the league whose rows are no longer those of the tables."""
-        settings = self.manifest()["settings"]
+        manifest = self.manifest()
         try:
-            setup = stored_setup(self.path, settings)
+            setup = as_stored(stored_setup(self.path, manifest["settings"]), manifest)
         except InputError as error:
             raise InputError(f"{error.text}\n{self.path} is damaged; {PUT_IT_BACK}") from None
         for name, table in league_tables(setup.league).items():
@@ -198,7 +198,8 @@ class RunFolder(OutputFolder):
         return {f"{name}/{name}.parquet": to_parquet(tables[name]) for name in lacking}
 
     def write_manifest(self, setup: Setup, tables: list[str], complete: bool) -> None:
-        identity, settings = {"engine": ENGINE, "inputs": inputs(setup)}, setup.settings.model_dump(mode="json")
+        identity = {"engine": ENGINE, "inputs": inputs(setup), **edition_of(setup)}
+        settings = setup.settings.model_dump(mode="json")
         copies = {"rule_files": sorted(rule_copies(setup))} if setup.house or setup.source.house else {}
         self.mark(complete, **identity, tables=tables, **copies, settings=settings)
 

@@ -11,7 +11,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sim.files.charts import full_charts
-from sim.model.house import Column, declared
+from sim.model.house import EDITION, FIRST_EDITION, Column, declared
 from sim.model.league import once_for_the_same_tuples
 from sim.model.settings import FILES, Settings
 from sim.model.setup import Setup, own_column
@@ -20,8 +20,26 @@ from sim.model.setup import Setup, own_column
 ENGINE = "rules-1"
 SAME_RULES = (ENGINE, "859d32cc50231c80")  # old runs name these rules by a hash of the source
 
+_EDITION = "house_edition"
+
 # The league, the moves and the charts count by what they hold, not by how they were asked for.
 _NOT_DECIDING: Any = dict.fromkeys(("league", "moves", "seasons", "out", "detail"), True) | {"rules": set(FILES)}
+
+
+def edition_of(setup: Setup) -> dict[str, int]:
+    """For a manifest. It is kept apart from the digests, as it changes the games of very few rules."""
+    return {_EDITION: min((file.edition for file in setup.house), default=EDITION)}
+
+
+def stored_edition(manifest: Mapping[str, Any]) -> dict[str, int]:
+    """As `edition_of` gave it. Manifests of the first edition may name none."""
+    return {_EDITION: EDITION if manifest.get(_EDITION) == EDITION else FIRST_EDITION}
+
+
+def as_stored(setup: Setup, manifest: Mapping[str, Any]) -> Setup:
+    """Its rule files mean what they did when the manifest was first written, so stored games go on as they began."""
+    house = tuple(dataclasses.replace(file, edition=stored_edition(manifest)[_EDITION]) for file in setup.house)
+    return setup if house == setup.house else dataclasses.replace(setup, house=house)
 
 
 def inputs(setup: Setup) -> dict[str, str]:

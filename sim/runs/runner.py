@@ -23,7 +23,7 @@ from sim.model.words import OVERWRITE, option, shown
 from sim.options import RunOptions, takes_options
 from sim.runs.claims import Stored
 from sim.runs.folder import RunFolder, is_lost, table_names
-from sim.runs.identity import inputs
+from sim.runs.identity import as_stored, inputs
 from sim.runs.jobs import Job, Part, missing_parts
 from sim.runs.parquet import part_files, read_parquet, to_arrow
 from sim.runs.pool import Pool, progress_bar, telling_of_compiles
@@ -52,6 +52,7 @@ def play_runs(
     setups: Mapping[str, Setup], pool: Pool, resume: bool = False, overwrite: bool = False, quiet: bool = False
 ) -> None:
     """`setups` are by the label of their progress bars. The workers go from one run to the next without a pause."""
+    setups = {label: _as_begun(setup) if resume else setup for label, setup in setups.items()}
     for setup in setups.values():
         check_house_rules(setup.house)
     with telling_of_compiles(quiet), ExitStack() as claims:
@@ -62,6 +63,12 @@ def play_runs(
         played = pool.play(chain.from_iterable(run.jobs() for run in runs.values()), part_files)
         for label, run in runs.items():
             run.finish(played, label, quiet)
+
+
+def _as_begun(setup: Setup) -> Setup:
+    with suppress(InputError):  # there is no run to carry on, or `_is_begun` will say what is wrong with it
+        return as_stored(setup, RunFolder(setup.settings.out).manifest())
+    return setup
 
 
 def own_league(name: str, runs: Iterable[RunFolder]) -> str | Path:

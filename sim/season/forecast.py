@@ -1,5 +1,6 @@
 """`sim.season.odds` (rule 17.4): the rest of a season, played many times from where it stands."""
 
+from sim.kernel.builds import needs_trust
 import json
 import warnings
 from collections.abc import Callable, Collection
@@ -94,12 +95,12 @@ def odds(
 
 
 def todays_odds(today: Today) -> Odds | None:
-    """Those that are stored, or else new ones. None if they need rule files, which a report never runs."""
+    """Those that are stored, or else new ones. None if they need a rule file that is any Python, which a report never runs."""
     if stored := stored_odds(today.results.folder, today.journal):
         return Odds(today, *stored)
-    if today.results.setup.house:
+    if any(map(needs_trust, today.results.setup.house)):
         advice = f"run `season odds` with {option('trust_rules', True)} first"
-        warnings.warn(Advice(f"the page has no odds, as they need the house rules; {advice}"), stacklevel=4)
+        warnings.warn(Advice(f"the page has no odds, as a rule file goes beyond the rule language; {advice}"), stacklevel=4)
         return None
     return odds(today.results.folder)
 

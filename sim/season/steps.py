@@ -9,7 +9,7 @@ from sim.display.blocks import Block, Paragraph, Table
 from sim.display.results import Shown, Written
 from sim.files.config import Config, Layer
 from sim.files.writer import write_files
-from sim.kernel.builds import check_house_rules
+from sim.kernel.builds import check_house_rules, needs_trust
 from sim.kernel.ongoing import Ongoing
 from sim.model.errors import InputError, a_path, whole_number
 from sim.model.league import MAX_PLAYERS_A_TEAM
@@ -98,9 +98,8 @@ def start(
     check_house_rules(setup.house)
     start_books(path, setup, [team.team for team in teams])
     size = f"{counted(len(setup.league.teams), 'team')} and {counted(len(setup.to_play), 'game')} to play"
-    trust = [f"The season keeps a copy of its house rules. Give each later step {option('trust_rules', True)}."] * bool(
-        setup.house
-    )
+    said = f"A rule file goes beyond the rule language, so give each later step {option('trust_rules', True)}."
+    trust = [said] * any(map(needs_trust, setup.house))
     return Step(Today(Results(path)), [f"Started {setup.league.name} in {path}: {size}.", *setup.notes, *trust])
 
 

@@ -28,7 +28,7 @@ from sim.model.setup import Setup, flat
 from sim.model.words import OVERWRITE, counted, option, shown
 from sim.runs.claims import OutputFolder, Stored
 from sim.runs.folder import RunFolder
-from sim.runs.identity import ENGINE, SAME_RULES, inputs
+from sim.runs.identity import ENGINE, SAME_RULES, as_stored, edition_of, inputs, stored_edition
 from sim.runs.parquet import to_parquet
 from sim.runs.pool import Pool, progress_bar, telling_of_compiles
 from sim.runs.report import REPORT
@@ -108,11 +108,9 @@ class Grid:
                 f"that is {sides} = {self.size:,} points, and the limit is {MOST_POINTS:,}; "
                 "vary fewer settings, or take longer steps, as in 0..30:5"
             )
-        self._config, self.folder, self.keeps_runs = (
-            config,
-            SweepFolder(config.out),
-            config.given.get("detail") == "box",
-        )
+        self._config, self.folder = config, SweepFolder(config.out)
+        self.keeps_runs = config.given.get("detail") == "box"
+        self.resumed: Mapping[str, Any] | None = None  # the manifest of the sweep that it carries on
         self.first = next(self.setups())[1]
         self.seasons, self.games = self.first.settings.seasons, 0
         self.metrics: dict[str, Metric] = {}
@@ -144,9 +142,10 @@ class Grid:
         where = "at " + ", ".join(f"{name} = {shown(written(value))[1:-1]}" for name, value in point.items())
         changes = layer_of(point, where)
         try:
-            return self._config.changed(changes)
+            setup = self._config.changed(changes)
         except InputError as error:
             raise error.within(where) from None
+        return as_stored(setup, self.resumed) if self.resumed else setup
 
     def with_each_file(self) -> Iterator[Setup]:
         """The first point, and enough others to bring in every league, chart or rule file that is named."""
@@ -164,6 +163,8 @@ def swept(grid: Grid, pool: Pool, resume: bool, overwrite: bool, quiet: bool) ->
     def is_begun(stored: Stored) -> bool:
         if stored and resume:
             _check_it_is_the_same(grid, stored, about)
+            grid.resumed = stored
+            about.update(stored_edition(stored))
         elif grid.keeps_runs:
             check_room(folder.path, grid.size * bytes_needed(grid.first), overwrite=overwrite)
         return bool(stored and resume)
@@ -197,6 +198,7 @@ def _about(grid: Grid) -> dict[str, Any]:
         notices += [setup.league.notice] if setup.league.notice else []
     return {
         "engine": ENGINE,
+        **edition_of(grid.first),
         "vary": grid.vary,
         "settings": settings,
         "inputs": digests,

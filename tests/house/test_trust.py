@@ -40,11 +40,47 @@ def test_a_leagues_code_needs_leave_and_nothing_is_written_without_it(was_run, t
         lambda: sim.compare(league="league", out="out", **QUICK),
         lambda: sim.series("league:ASH", "league:BAY", times=1, quiet=True),
     ):
-        with pytest.raises(sim.InputError, match=r"league/referees\.py.*--trust-rules"):
+        with pytest.raises(sim.InputError, match=r"league/referees\.py.*trust_rules=True"):
             attempt()
     assert not was_run() and not (tmp_path / "out").exists()
     sim.series("league:ASH", "league:BAY", times=1, best_of=1, quiet=True, trust_rules=True)
     assert was_run()
+
+
+@pytest.mark.parametrize("where", ["", "[variants.base]\n[variants.other]\n"])
+def test_a_configs_code_needs_leave_before_any_of_it_runs(was_run, tmp_path, where):
+    shutil.copy(RULES / "momentum.py", tmp_path)
+    (tmp_path / "config.toml").write_text(f'{where}rules.house = ["momentum.py", "league/referees.py"]')
+    play = sim.compare if where else sim.run
+    options = QUICK | {"league": TWO_TEAMS, "out": "out"}
+    with pytest.raises(sim.InputError, match=r"referees\.py, line 2: this goes beyond.*trust_rules=True"):
+        play("config.toml", **options)
+    assert not was_run() and not (tmp_path / "out").exists()
+    play("config.toml", trust_rules=True, **options)
+    assert was_run()
+
+
+def test_no_other_command_runs_a_configs_code_either(was_run, tmp_path):
+    (tmp_path / "config.toml").write_text(f'league = "{TWO_TEAMS.as_posix()}"\nrules.house = ["league/referees.py"]')
+    for attempt in (
+        lambda: sim.sweep("config.toml", vary={"rules.overtime_cards": [0, 8]}, quiet=True),
+        lambda: sim.tune("config.toml", targets={"goals_per_game": 6}, free=["rules.goal_split_bonus"], quiet=True),
+        lambda: sim.season.start("season", "config.toml"),
+        lambda: sim.make_league("made", config="config.toml", invented=True, quiet=True),
+    ):
+        with pytest.raises(sim.InputError, match="this goes beyond the rule language"):
+            attempt()
+    sim.print_cards(TWO_TEAMS, "cards.html", config="config.toml")
+    assert not was_run()
+
+
+def test_a_file_that_keeps_to_the_language_needs_no_leave_anywhere(was_run, tmp_path):
+    shutil.copy(RULES / "referees.py", tmp_path / "league")
+    (tmp_path / "config.toml").write_text('league = "league"\nrules.house = ["league/referees.py"]')
+    for run in (sim.run(league="league", out="one", **QUICK), sim.run("config.toml", out="other", **QUICK)):
+        assert "House rule referees rolls a d6." in str(sim.replay(run, game=6, rolls=True))
+    assert "trust" not in str(sim.season.start("season", "config.toml"))
+    assert len(sim.season.play("season", games=1).games) == 1
 
 
 def test_no_file_can_give_that_leave(was_run, tmp_path):
@@ -63,9 +99,9 @@ def test_a_run_is_read_without_its_code_and_replayed_only_with_leave(was_run, tm
     assert run.settings["house"] == {"lenient_odds": 6, "strict_odds": 55} and len(run.house_events) == 4
     sim.report(run)
     sim.export(run, "sheets")
-    with pytest.raises(sim.InputError, match=r"out/rules/referees\.py.*--trust-rules"):
+    with pytest.raises(sim.InputError, match=r"out/rules/referees\.py.*trust_rules=True"):
         sim.replay(run, game=6)
-    with pytest.raises(sim.InputError, match="--trust-rules"):
+    with pytest.raises(sim.InputError, match="trust_rules=True"):
         sim.run(league="league", out="out", resume=True, **QUICK)
     assert not was_run()
     told = str(sim.replay(run, game=6, rolls=True, trust_rules=True))

@@ -44,6 +44,18 @@ class TestEachPoint:
         assert "H 1C" not in game.lineup("H") and "V 1C" in game.lineup("V")
         assert "H 1LD" in game.lineup("H")  # his team has only four defensemen
 
+    @pytest.mark.parametrize("long_absences", [False, True])
+    def test_games_that_a_rule_takes_stay_lost(self, write, long_absences):
+        """Three men share two places. While the best is suspended the others play on, and then all is as usual."""
+        cards = {"H 3LW": {"games": 14}, "H 3RW": {"games": 13}, "H F10": {"games": 13}}
+        options = {"roster": (10, 4, 2), "dress": (9, 4), "games": 20, "cards": cards, "long_absences": long_absences}
+        files = answering(write, "dress", "not (team.is_home and player.depth == 8 and 3 <= team.games_played < 9)")
+        usual, played = seasons(**options), seasons(rule_files=files, **options)
+        for name in cards:
+            due, had = (set(each.select("skater_games", "game", player=name)) for each in (usual, played))
+            assert had == (due - set(range(4, 10)) if name == "H 3LW" else due | set(range(4, 10)))
+            assert had != due
+
     def test_starter(self, write):
         game = play(rule_files=answering(write, "starter", "backup if team.is_home else team.opponent.goalie"))
         assert game.select("goalie_games", "player") == ["V G1", "H G2"]
@@ -196,6 +208,18 @@ def test_a_changed_file_or_helper_is_another_kernel_and_a_changed_number_is_not(
 
 
 SHOT = "@on.shot\ndef mine(game, team, player, result):\n    "
+
+
+def short(value):
+    return str(value)[-50:]
+
+
+def helpers(deep, calls):
+    """Each on a line of its own, from f0. Each calls the one before it so many times."""
+    chain = [f"def f{n}(): return {' + '.join([f'f{n - 1}()'] * calls)}" for n in range(1, deep + 1)]
+    return "\n".join(["def f0(): return 1", *chain])
+
+
 MISTAKES = [
     ("@on.after_gaol\ndef mine(): pass", 2, "no point called after_gaol; did you mean after_goal"),
     ("@on.shot()\ndef mine(): pass", 2, "with no brackets"),
@@ -207,6 +231,13 @@ MISTAKES = [
     ("size = number(3)", 2, r"write it as in size = number\(3, 0, 10\)"),
     ("size = number(3, 0, 5)\ndouble = size * 2", 3, "has a value only inside a rule's functions"),
     ('wins = counter("league")', 2, "a counter is for a 'game', 'team' or 'player'"),
+    (SHOT + "x = round(1.5, ndigits=1)", 4, "with no names"),
+    (SHOT + f"x = sum(1 {'for n in range(2) ' * 25})", 3, "too many parts within one another"),
+    (SHOT + "x = 9223372036854775808", 4, "too large a whole number"),
+    (SHOT + "x = " + " + ".join(["game.period"] * 600), 4, "more than 200 parts"),
+    ("CHART = (1,) * 1001\n" + SHOT + "x = CHART[0]", 5, "at most 1,000 entries in a row"),
+    (SHOT + "x = f11()\n" + helpers(11, calls=1), 7, "only 10 deep"),
+    (SHOT + "x = f9()\n" + helpers(9, calls=9), 9, "too long to compile"),
     (SHOT + "while True: pass", 4, "a while loop"),
     (SHOT + "return 'GOAL'", 4, "words such as Shot.GOAL"),
     (SHOT + "return Shot.GAOL", 4, "did you mean GOAL"),
@@ -236,22 +267,53 @@ WRONG_TYPES = [
     ('wins = counter("team")\n' + SHOT + "wins[player] += 1", 5, "wins is counted for a team, and this is a skater"),
     ('wins = counter("team")\n' + SHOT + "wins[team] = 3 / 2", 5, "a counter holds a whole number.*use //"),
     (SHOT + "x = team + 1", 4, "do not go together"),
+    (SHOT + "x = (1, 2) * 10**9", 4, "do not go together"),
+    (SHOT + "x = (1, 1)" + "\n    x = (x, x)" * 40, 16, "10,000 in all"),
     (SHOT + "x = result == Chance.INSIDE", 4, "do not go together"),
 ]
 IN_PLAY = [
     (SHOT + "x = 3 // (game.period - 2)", 4, "this divides by zero"),
     ("CHART = [1, 2]\n" + SHOT + "x = CHART[game.period]", 5, "CHART has no such entry"),
     (SHOT + "roll(game.period - 1)", 4, "a die needs at least one face"),
+    (SHOT + "x = roll(2 ** -game.period)", 4, "a die's faces are a whole number"),
+    (SHOT + "for n in range(1, 5, game.period - 1): pass", 4, "step cannot be 0"),
+    (SHOT + "for n in range(1_000_000_000_000): pass", 4, "more than 1,000,000 turns in one game"),
 ]
 
 
-@pytest.mark.parametrize(("text", "line", "message"), MISTAKES + IN_PLAY)
+@pytest.mark.parametrize(("text", "line", "message"), MISTAKES + IN_PLAY, ids=short)
 def test_a_mistake_is_told_with_its_file_and_line(write, text, line, message):
     with pytest.raises(sim.InputError, match=rf"mine\.py, line {line}: .*({message})"):
         tried(write(text))
 
 
-@pytest.mark.parametrize(("text", "line", "message"), WRONG_TYPES)
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (SHOT + "for n in range(20):\n        for m in range(60): pass", 5),
+        (SHOT + "x = sum(n for n in range(20) for man in team.dressed for other in team.on_ice)", 4),
+        (SHOT + "for n in range(400): f0() + f0()\ndef f0(): return 1", 5),
+        ("@on.period_start\ndef mine():\n    for n in range(400): pass", 4),
+    ],
+    ids=["nested", "in a sum", "helpers", "over a whole game"],
+)
+def test_every_turn_counts_towards_the_limit(write, monkeypatch, text, line):
+    monkeypatch.setattr("sim.kernel.house.rewriter.MOST_TURNS", 1000)
+    with pytest.raises(sim.InputError, match=rf"mine\.py, line {line}: .*more than 1,000 turns"):
+        tried(write(text))
+
+
+def test_a_rule_within_the_limits_is_played(write, monkeypatch):
+    monkeypatch.setattr("sim.kernel.house.rewriter.MOST_TURNS", 1000)  # and each of the two games has nearly as many
+    branches = "\n    el".join(f"if game.card == {n}: x = {n}" for n in range(190))
+    long_sum = " + ".join(["1"] * 190)
+    text = f"@on.after_game\ndef mine(game):\n    total[game] = f9() + {long_sum}\n    {branches}\n"
+    loop = "    for n in range(1_000_000_000_000):\n        if n == 980: break\n"
+    deeds = tried(write(f'total = counter("game")\n{text}{loop}{helpers(9, calls=1)}'), games=2).table("house")
+    assert deeds.value.tolist() == [191]
+
+
+@pytest.mark.parametrize(("text", "line", "message"), WRONG_TYPES, ids=short)
 def test_a_wrong_type_is_found_before_the_kernel_is_compiled(write, text, line, message):
     with pytest.raises(sim.InputError, match=rf"mine\.py, line {line}: .*({message})"):
         check_house_rules(read_setup(None, {"league": SAMPLE, "rules.house": write(text)}).house)

@@ -62,6 +62,21 @@ def test_each_era_has_its_rules(league, name, games, lineup, overtime, shootout,
     assert (own["playoffs"], own["playoff_teams"], own["best_of"], own["reseed"]) == playoffs
 
 
+@pytest.mark.parametrize(
+    ("name", "tiebreak", "first_round"),
+    [
+        ("1969-70", "wins_then_goals", "staggered"),
+        ("1970-71", "wins", "staggered"),
+        ("1971-72", "wins", "best_v_worst"),
+        ("2009-10", "wins", "best_v_worst"),
+        ("2010-11", "wins_without_shootouts", "best_v_worst"),
+    ],
+)
+def test_each_era_has_its_tiebreak_and_first_round(name, tiebreak, first_round):
+    own = read_databank(FOLDER, name).settings["season"]
+    assert (own["tiebreak"], own["first_round"]) == (tiebreak, first_round)
+
+
 def test_famous_figures():
     season = read_databank(FOLDER, "1985-86")
     [gretzky] = named(season, "Wayne Gretzky")

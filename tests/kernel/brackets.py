@@ -1,9 +1,17 @@
-"""Leagues whose standings are settled beforehand, for tests of who meets whom."""
+"""Leagues whose standings are settled beforehand, for tests of ranks and of who meets whom."""
 
 from itertools import combinations, groupby
 
 from sim.model.league import Team
 from tests.kernel.tabletop import GOAL, result, seasons
+
+
+def table(scores, count=1, **options):
+    """The standings after kept results such as "A3-2B" and "A3-2B/OT"."""
+    games = [score.partition("/") for score in scores.split()]
+    schedule = [result(game[0], int(game[1]), game[4], int(game[3]), ending) for game, _, ending in games]
+    options = {"teams": sorted({team for game, *_ in games for team in game[::4]})} | options
+    return seasons(count=count, schedule=schedule, keep_results=True, **options)
 
 
 def playoffs(divisions, upsets=(), **settings):

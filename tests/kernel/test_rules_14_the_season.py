@@ -7,7 +7,7 @@ import pytest
 
 from sim.model.errors import InputError
 from sim.model.league import Team
-from tests.kernel.brackets import playoffs, series
+from tests.kernel.brackets import playoffs, series, table
 from tests.kernel.tabletop import GOAL, INJURY, V_GOAL, play, result, seasons
 
 V_GOALIE_HURT = {"INJURED_TEAM": 1, "INJURED_POSITION": 20}
@@ -65,14 +65,6 @@ def test_14_1_one_who_comes_in_after_the_last_card_has_played_and_gets_the_decis
 )
 def test_14_2_shutouts(plan, options, shutouts):
     assert play(plan, **options).select("goalie_games", "player", shutout=True) == shutouts
-
-
-def table(scores, count=1, **options):
-    """The standings after kept results such as "A3-2B" and "A3-2B/OT"."""
-    games = [score.partition("/") for score in scores.split()]
-    schedule = [result(game[0], int(game[1]), game[4], int(game[3]), ending) for game, _, ending in games]
-    options = {"teams": sorted({team for game, *_ in games for team in game[::4]})} | options
-    return seasons(count=count, schedule=schedule, keep_results=True, **options)
 
 
 def ranks(played, column="league_rank"):

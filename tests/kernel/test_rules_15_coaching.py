@@ -7,7 +7,7 @@ import pytest
 
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.simulator import Simulator
-from tests.kernel.brackets import playoffs, series
+from tests.kernel.brackets import playoffs, series, table
 from tests.kernel.tabletop import GOAL, INJURY, PENALTY, Game, plain_setup, play, result, seasons
 
 PLACES = [f"{line}{at}" for line in "123" for at in ("LW", "C", "RW")] + ["1LD", "1RD", "2LD", "2RD"]
@@ -260,3 +260,42 @@ def test_15_8_reseeding_goes_by_those_seeds_and_the_final_by_league_rank():
     divisions = "Ea Ea Ea Ea Ea Wc Wc Wc Wd Wd Wd Eb"
     played = playoffs(divisions, ["5"], playoffs="division_winners", reseed=True)
     assert series(played) == ["2v5 3v4 7v11 8v10", "1v5 6v8 9v7 12v3", "6v9 12v5", "5v6"]
+
+
+@pytest.mark.parametrize(
+    ("tiebreak", "scores"),
+    [
+        pytest.param("wins_then_goals", "A1-0X A0-9X B5-5X B5-5X", id="wins"),
+        pytest.param("wins_then_goals", "B1-0A B0-1X A3-2X X1-0Y", id="goals for, not head to head"),
+        pytest.param("wins_then_goals", "A5-4X B4-0X", id="goals for, not goal difference"),
+        pytest.param("wins", "A1-0X/SO A1-0X/SO A0-9X B9-0X B0-1X/OT B0-1X/OT", id="wins of any kind"),
+        pytest.param("wins", "A1-0B/SO A0-1X/OT B9-0X X1-0Y X1-0Y", id="head to head"),
+        pytest.param("wins", "A2-0X B9-8X", id="goal difference"),
+        pytest.param("wins_without_shootouts", "A1-0X/OT A0-1X/OT A0-1X/OT B1-0X/SO B1-0X/SO B0-1X", id="no shootouts"),
+        pytest.param("wins_without_shootouts", "A1-0B/OT A0-1X/OT B9-0X X1-0Y X1-0Y", id="then head to head"),
+        pytest.param("wins_without_shootouts", "A0-1X/OT A0-1X/OT B1-0X/SO B0-9X", id="and never all wins"),
+    ],
+)
+def test_15_9_each_eras_tiebreak(tiebreak, scores):
+    """A and B are level on points, and A ranks higher."""
+    for first, second in ("AB", "BA"):
+        played = table(scores.translate(str.maketrans("AB", first + second)), count=12, tiebreak=tiebreak)
+        for season in range(1, 13):
+            rows = {row.team: row for row in played.standings if row.season == season}
+            assert (rows[first].points, rows[first].games) == (rows[second].points, rows[second].games)
+            assert rows[first].league_rank < rows[second].league_rank
+
+
+@pytest.mark.parametrize(
+    ("divisions", "settings", "rounds"),
+    [
+        ("Ea " * 6, {"playoffs": "league", "playoff_teams": 4}, ["1v3 2v4", "1v2"]),
+        ("Ea " * 6, {"playoffs": "league", "playoff_teams": 4, "upsets": ["3"]}, ["1v3 2v4", "2v3"]),
+        ("Ea Eb " * 4, {"playoffs": "division"}, ["1v5 2v6 3v7 4v8", "1v3 2v4", "1v2"]),
+        ("Ea " * 8, {"playoffs": "league"}, ["1v5 2v6 3v7 4v8", "1v4 2v3", "1v2"]),
+        ("Ea " * 6, {"playoffs": "league"}, ["3v5 4v6", "1v4 2v3", "1v2"]),
+        ("Ea " * 2, {"playoffs": "league"}, ["1v2"]),
+    ],
+)
+def test_15_10_a_staggered_first_round(divisions, settings, rounds):
+    assert series(playoffs(divisions, first_round="staggered", **settings)) == rounds

@@ -13,7 +13,6 @@ from sim.kernel.game.puck import read_faceoff_chart
 from sim.kernel.runtime import declarations
 from sim.kernel.runtime.declarations import new_game, new_season
 from sim.kernel.runtime.interpreter import interpreted
-from sim.kernel.runtime.recorder import WITH_RECORDER
 from sim.kernel.simulator import Simulator
 from sim.model.settings import Section, whole
 from tests.kernel.random_leagues import random_league
@@ -95,7 +94,7 @@ def faceoff_with(table, edge):
 @pytest.mark.parametrize(("edge", "winner"), [(1, (1, 1)), (2, (1, 2)), (3, (1, 2)), (-3, (0, 2)), (-99, (0, 2))])
 def test_an_edge_beyond_the_faceoff_chart_is_read_on_its_last_column(edge, winner):
     charts = {"faceoff": {"even": ["H-LW"] * 20, "plus_1": ["SUP-C"] * 20, "plus_2": ["SUP-RW"] * 20}}
-    assert interpreted(faceoff_with, WITH_RECORDER)(Simulator(plain_setup(charts=charts)).table, edge) == winner
+    assert interpreted(faceoff_with, {})(Simulator(plain_setup(charts=charts)).table, edge) == winner
 
 
 @pytest.mark.parametrize("seed", range(4))

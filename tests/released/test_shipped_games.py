@@ -5,9 +5,12 @@ The rule files are the set that tests/house compiles, so they cost no compile wh
 by turning the others off with their numbers. `shootout-chart.py` has no number, and is in every case.
 """
 
+from functools import partial
+
 import pytest
 
 import sim
+from sim.model.house import FIRST_EDITION, RuleFile
 from tests.places import PROJECT
 from tests.released.pinned import STORED, assert_as_released
 
@@ -50,5 +53,7 @@ def test_every_rule_with_modern(configs, tmp_path):
     assert_as_released("modern and every rule", play(tmp_path, configs / "modern.toml", only(NUMBERS, configs)))
 
 
-def test_a_rule_that_reads_every_fact_and_answers_at_every_point(tmp_path):
+def test_a_rule_that_reads_every_fact_and_answers_at_every_point(tmp_path, monkeypatch):
+    """It sits skaters out, so these are the games of the first edition, under which a stored run goes on."""
+    monkeypatch.setattr("sim.files.rule_files.RuleFile", partial(RuleFile, edition=FIRST_EDITION))
     assert_as_released("wild.py", play(tmp_path, settings=only([], STORED) | {"house.wild": 1}))

@@ -179,11 +179,10 @@ def test_kept_results_are_passed_over(league, tmp_path):
 
 def test_house_rules_run_only_when_trusted_and_count_games_played_by_hand(league, tmp_path, monkeypatch):
     monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")
-    folder = tmp_path / "season"
-    sim.season.start(
-        folder, league=league, settings={"rules.house": [str(PROJECT / "configs/rules/winning-streak.py")]}
-    )
-    with pytest.raises(sim.InputError, match="--trust-rules"):
+    folder, rule = tmp_path / "season", tmp_path / "winning-streak.py"
+    rule.write_text((PROJECT / "configs/rules/winning-streak.py").read_text() + "assert True\n")  # beyond the language
+    assert "trust_rules=True" in str(sim.season.start(folder, league=league, settings={"rules.house": [str(rule)]}))
+    with pytest.raises(sim.InputError, match="trust_rules=True"):
         sim.season.enter(folder, SCORE)
     for _ in range(2):
         sim.season.enter(folder, SCORE, trust_rules=True)

@@ -5,7 +5,7 @@ from typing import Any
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import restart_optional, roll
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.points import Point, ask_house
+from sim.kernel.runtime.points import Point, ask_house, games_can_be_lost
 from sim.kernel.runtime.recorder import note
 from sim.kernel.runtime.state import Game, Group, Skater, Team
 from sim.model.codes import HOME, NEVER, NOBODY
@@ -54,8 +54,14 @@ def is_with_team(player: Any, game: int) -> bool:
 
 
 @inline_rule
+def games_picked_for(g: Game, skater: Skater) -> int:
+    """Those for which rule 2.1 has picked him, whatever a house rule then did."""
+    return skater.season.games + (g.house.games_lost[skater.player_id] if games_can_be_lost() else 0)
+
+
+@inline_rule
 def claim_to_dress(g: Game, skater: Skater, game: int, by_pace: bool) -> int:
-    behind = skater.pace * (game - skater.first_game + 1) - skater.season.games * g.season_games
+    behind = skater.pace * (game - skater.first_game + 1) - games_picked_for(g, skater) * g.season_games
     games_to_miss = skater.fit_for - game
     claim = either(games_to_miss > 0, INJURED - games_to_miss, (behind + AWAY * (skater.away_until > game)) * by_pace)
     return either(is_with_team(skater, game), claim, ELSEWHERE)
@@ -69,13 +75,13 @@ def may_dress(g: Game, index: int, healthy: bool) -> bool:
 
 
 @rule
-def dress(g: Game, group: Group, game: int, places: int, fewest: int) -> None:
+def dress(g: Game, group: Group, game: int, places: int, fewest: int, asks_house: bool) -> None:
     """Rule 2.1."""
     by_pace = g.rules.skater_usage and g.playoff_round == 0
     healthy = 0
     for rank in range(group.size):
         claim = claim_to_dress(g, g.skaters[group.first + rank], game, by_pace)
-        claim = either(may_dress(g, group.first + rank, claim > INJURED), claim, INJURED)
+        claim = either(not asks_house or may_dress(g, group.first + rank, claim > INJURED), claim, INJURED)
         healthy += claim > INJURED
         g.keys[rank] = claim * 128 + (127 - rank)  # the low bits break ties by Depth
     best_to_sit = -SITTING
@@ -98,7 +104,7 @@ def games_to_spare(g: Game, team: Team, skater: Skater) -> int:
     """How many of his team's games from today on he can miss, and still play his Games."""
     last = min(skater.last_game, team.scheduled)
     due = (2 * skater.pace * (last - skater.first_game + 1) + g.season_games) // (2 * g.season_games)
-    return last - team.game + 1 - (due - skater.season.games)
+    return last - team.game + 1 - (due - games_picked_for(g, skater))
 
 
 @rule
@@ -122,3 +128,19 @@ def start_absences(g: Game, team: Team, group: Group) -> None:
             games = max(min(rolled, games_to_spare(g, team, skater)), 1)
             note(g, Note.ABSENT, skater.player_id, games, 0)
         skater.away_until = team.game + games
+
+
+@rule
+def dress_under_house_rules(g: Game, team: Team, group: Group, places: int, fewest: int) -> None:
+    """Pace and absences go by those who would have dressed, so that nobody makes up a game or pays one back."""
+    dress(g, group, team.game, places, fewest, False)
+    if g.rules.long_absences:
+        start_absences(g, team, group)
+    picked, count = g.house.picked, group.dressed_count
+    for rank in range(count):
+        picked[rank] = g.skaters[group.dressed[rank]].player_id
+    dress(g, group, team.game, places, fewest, True)
+    for rank in range(count):
+        g.house.games_lost[picked[rank]] += 1
+    for rank in range(group.dressed_count):
+        g.house.games_lost[g.skaters[group.dressed[rank]].player_id] -= 1

@@ -14,30 +14,33 @@ from sim.kernel.house import counters, guards, views
 from sim.kernel.house.hooks import Hook
 from sim.kernel.house.rewriter import POINT_ARGUMENTS, Rewriter
 from sim.kernel.house.source import last_line_in, load, mistake, path_of
-from sim.kernel.house.view_types import GAME_TYPE, facts, result_type
+from sim.kernel.house.top_level import read_top_level
+from sim.kernel.house.view_types import CLOSES, GAME_TYPE, OPENS, facts, result_type
 from sim.kernel.runtime.compiler import get_ready
-from sim.kernel.runtime.points import Point
+from sim.kernel.runtime.declarations import Replacements
+from sim.kernel.runtime.points import Point, ask_house, games_can_be_lost
 from sim.model.errors import InputError
-from sim.model.house import House, RuleFile
+from sim.model.house import FIRST_EDITION, House, RuleFile
 from sim.model.words import did_you_mean
 
 
 class Bound:
-    """Making one runs the top level of each file, and finds the mistakes that show in its text."""
+    """Making one finds the mistakes that show in the files' text. It runs the top level of those that are trusted."""
 
     def __init__(self, house: House, debugging: bool) -> None:
         self.house = house
         self._rewriters: list[Rewriter] = []
         self._hooked: list[tuple[Hook, Rewriter, str, FunctionType]] = []
+        held_to_the_language = {file.name: read_top_level(file) for file in house if not file.trusted}
         for number, file in enumerate(house):
-            module = load(file)
+            module = load(file) if file.trusted else held_to_the_language[file.name]
             rewriter = Rewriter(house, number, module, debugging)
             self._rewriters.append(rewriter)
             for function in _hooked_functions(file, module, rewriter):
                 self._hooked += [
-                    (hook, rewriter, rewriter.rewrite(function, hook), function) for hook in function.hooks
+                    (hook, rewriter, rewriter.rewrite(function, hook).name, function) for hook in function.hooks
                 ]
-        made_of = [(rewriter.file.sources, rewriter.constants) for rewriter in self._rewriters]
+        made_of = [(it.file.sources, it.file.edition, it.constants) for it in self._rewriters]
         self.source = hashlib.sha256(repr(made_of).encode()).hexdigest()[:16]
 
     def check_types(self) -> None:
@@ -50,7 +53,13 @@ class Bound:
                 except NumbaError as error:
                     raise _wrong_type(rewriter.file, function, str(error)) from None
 
-    def answering(self) -> Callable[..., int]:
+    def replacements(self) -> Replacements:
+        """What the kernel is built with, in place of rules of its own."""
+        benching = [it for hook, it, *_ in self._hooked if hook.point == Point.DRESS]
+        takes_games = any(rewriter.file.edition != FIRST_EDITION for rewriter in benching)
+        return {ask_house: self._answering(), games_can_be_lost: lambda: takes_games}
+
+    def _answering(self) -> Callable[..., int]:
         """The function to stand in for `points.ask_house`. Rules have their say in the order of their files."""
         space: dict[str, Any] = {
             name: getattr(counters, name) for name in ("wipe_for_season", "wipe_for_game", "settle")
@@ -114,7 +123,7 @@ def _wrong_type(file: RuleFile, function: FunctionType, report: str) -> InputErr
     place = next(
         (place for place in places if place[0] in file.sources), (file.file_name, function.__code__.co_firstlineno)
     )
-    if ours := re.search(f"{guards.OPENS}(.*?){guards.CLOSES}", report):
+    if ours := re.search(f"{OPENS}(.*?){CLOSES}", report):
         message = ours[1]
     elif unknown := re.search(r"Unknown attribute '(\w+)' of type (\w+)", report):
         message = _no_such_fact(getattr(views, unknown[2], float if "float" in unknown[2] else int), unknown[1])

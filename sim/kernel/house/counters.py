@@ -6,7 +6,7 @@ from sim.kernel.runtime.declarations import either, inline_rule, new_game, new_s
 from sim.kernel.runtime.dice import GOLDEN_RATIO, HALF, mix
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point
-from sim.kernel.runtime.recorder import house_is_watched, write_down
+from sim.kernel.runtime.recorder import is_watched, write_down
 from sim.kernel.runtime.state import Game
 from sim.model.codes import NULL
 from sim.model.house import LARGEST_COUNT, OWNERS
@@ -16,7 +16,7 @@ FOR_GAME, FOR_TEAM, FOR_PLAYER = range(len(OWNERS))
 
 @inline_rule
 def record(g: Game, what: int, who: int, value: int, detail: int) -> int:
-    return write_down(g, what, who, value, detail) if house_is_watched(g) else value
+    return write_down(g, what, who, value, detail) if is_watched(g) else value
 
 
 @inline_rule
@@ -27,6 +27,14 @@ def roll_die(g: Game, file: int, faces: int) -> int:
     house.rolled_on[file] = g.card
     bits = mix((g.dice_key ^ house.dice_keys[file]) + np.uint64((g.card << 32) + rolled) * GOLDEN_RATIO)
     return record(g, Roll.HOUSE, file, int(((bits >> HALF) * np.uint64(faces)) >> HALF) + 1, faces)
+
+
+@inline_rule
+def take_turn(g: Game) -> int:
+    """How many turns the rules' loops and helpers have now taken in this game."""
+    house = g.house
+    turns = house.turns = house.turns + 1
+    return turns
 
 
 @inline_rule
@@ -47,7 +55,7 @@ def read_counter(g: Game, counter: int, owner: int) -> int:
 @inline_rule
 def set_counter(g: Game, counter: int, owner: int, value: int) -> None:
     kept = min(max(value, -LARGEST_COUNT), LARGEST_COUNT)
-    if house_is_watched(g) and kept != g.house.counters[counter, owner]:
+    if is_watched(g) and kept != g.house.counters[counter, owner]:
         write_down(g, Note.HOUSE_COUNTER, counter, kept, owner)
     g.house.counters[counter, owner] = kept
 
@@ -62,7 +70,7 @@ def count_event(g: Game, event: int, team: int) -> None:
 @inline_rule
 def settle(g: Game, file: int, point: int, skater: int, old: int, new: int) -> int:
     """A rule's answer, which a replay tells if it is a change."""
-    if house_is_watched(g) and new != old:
+    if is_watched(g) and new != old:
         write_down(g, Note.HOUSE_RULE, g.skaters[skater].player_id, file, point)
         if point == Point.STARTER:
             write_down(g, Note.HOUSE_CHANGE, NULL, g.goalies[new].player_id, g.goalies[old].player_id)

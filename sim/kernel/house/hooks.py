@@ -50,7 +50,8 @@ class On:
 
     dress = Hook(Point.DRESS, PLAYER | {"may_dress": "_value != 0"}, "may_dress", bool, "_int(_answer)")
     """Before each game, for each healthy skater on the roster. Return False to sit him out, as for a suspension.
-    He still dresses if the team would have fewer than 9 forwards or 4 defensemen."""
+    The games that he loses are not made up later. He still dresses if the team would have fewer than 9 forwards or
+    4 defensemen."""
 
     starter = Hook(
         Point.STARTER,
@@ -114,10 +115,10 @@ class On:
 
     shootout_order = Hook(
         Point.SHOOTOUT_ORDER,
-        ON_GOALIE | {"odds": "_value / _SURE_THING"},
+        ON_GOALIE | {"odds": "_held(_value / _SURE_THING)"},
         "odds",
         float,
-        "_within(_answer * _SURE_THING, -(10**9), 10**9)",
+        "_within(_as_float(_answer) * _SURE_THING, -(10**9), 10**9)",
     )
     """For each skater who may shoot. `odds` is his chance of scoring, from 0 to 1. Return any number up to 1,000;
     the highest shoots first."""

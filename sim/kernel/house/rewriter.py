@@ -6,19 +6,28 @@ whatever could go wrong gets a guard. The new code keeps the old one's file and 
 
 import ast
 import builtins
-import math
+import re
+from dataclasses import dataclass
 from enum import Enum, EnumType
+from functools import partial, reduce
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
-from sim.kernel.house import counters as keeping
-from sim.kernel.house import guards, views, words
+from sim.kernel.house import arithmetic, counters, figures, guards, views, words
+from sim.kernel.house.figures import DEEPEST_CHART, MOST_IN_A_CHART, MOST_IN_A_ROW, TOO_BIG_A_CHART
 from sim.kernel.house.hooks import Hook
 from sim.kernel.house.source import mistake, path_of, slips_in
 from sim.kernel.house.view_types import facts, inferred
 from sim.model.codes import SURE_THING
-from sim.model.house import Column, Counter, Declared, Event, House, Number, declared
+from sim.model.errors import InputError
+from sim.model.house import FIRST_EDITION, Column, Counter, Declared, Event, House, Number, declared
 from sim.model.words import did_you_mean, nearest, one_of
+
+MOST_TURNS = 1_000_000  # of all the rules' loops and helpers, in one game
+MOST_TURNS_AT_FIRST = 1_000_000_000
+# Each helper is compiled again wherever it is called, so these count it again too.
+MOST_TERMS, DEEPEST_HELPER = 20_000, 10
+ENTRIES_A_TERM = 10  # of a chart, each time that it is named
 
 BUILTINS = ("abs", "bool", "float", "int", "len", "max", "min", "range", "round")
 DEBUGGING = (print, breakpoint)  # these are left out unless the user has asked for the interpreter
@@ -33,6 +42,7 @@ TOTALS = {
 TO_IMPORT = ("roll", "Chance", "Shot", "Penalty", "PenaltyRating", "Strength")
 OWNERS = {"game": views.Game, "team": views.Team, "player": views.Player}
 FACTS = sorted({name for view in (views.Game, views.Team, views.Skater, views.Goalie) for name in facts(view)})
+FLOAT_FACTS = {name for view in (views.Skater, views.Goalie) for name, kind in facts(view).items() if kind is float}
 
 ALLOWED = (
     *(ast.Assign, ast.AnnAssign, ast.AugAssign, ast.If, ast.For, ast.Return, ast.Break, ast.Continue, ast.Pass),
@@ -58,15 +68,24 @@ HIDDEN = {
     **{name: getattr(views, name) for name in ("Game", "Team", "Skater", "Goalie")},
     **{name: guards.word_of(getattr(words, name)) for name in ("Chance", "Shot", "Penalty", "Strength")},
     "SHOTS": words.SHOTS,
-    **{name: getattr(keeping, name) for name in ("roll_die", "read_number", "read_column", "read_counter")},
-    **{name: getattr(keeping, name) for name in ("set_counter", "count_event")},
-} | {"within": guards.within, "SURE_THING": SURE_THING, "int": int, "len": len, "range": range}
+    **{name: getattr(counters, name) for name in ("roll_die", "read_number", "read_column", "read_counter")},
+    **{name: getattr(counters, name) for name in ("set_counter", "count_event", "take_turn")},
+    **{name: getattr(guards, name) for name in ("within", "is_among", "lesser", "greater")},
+    **{name: getattr(figures, name) for name in ("held", "as_float")},
+} | {"InputError": InputError, "SURE_THING": SURE_THING, "int": int, "len": len, "range": range}
 POINT_ARGUMENTS = "_g, _side, _skater, _detail, _value"
 
 
 def roll(faces: int) -> int:
     """Rolls one of this rule's own dice: `roll(6)` is from 1 to 6."""
     raise TypeError("dice can be rolled only inside a rule's functions")
+
+
+@dataclass(frozen=True)
+class Rewritten:
+    name: str  # in the rewriter's `space`
+    terms: int  # with those of its helpers
+    depth: int  # of its longest chain of helpers
 
 
 class Rewriter:
@@ -76,12 +95,13 @@ class Rewriter:
         self.file, self.number, self.debugging = house[number], number, debugging
         self.space: dict[str, Any] = {f"_{name}": value for name, value in HIDDEN.items()}
         self.constants: list[str] = []  # they are compiled in, and need not follow from the file's text
-        self.helpers: dict[FunctionType, str | None] = {}  # None while one is being rewritten
+        self.helpers: dict[FunctionType, Rewritten | None] = {}  # None while one is being rewritten
+        self.terms = 0  # of its functions that are on points
         self.slots = {
             id(vars(module).get(name)): (name, slot)
             for kind in (Number, Counter, Event, Column)
-            for slot, (file, name, _) in enumerate(declared(house, kind))
-            if file is self.file
+            for slot, (file, name, it) in enumerate(declared(house, kind))
+            if file is self.file and vars(module).get(name) == it  # a name may have been given to something else since
         }
         self.definitions = {
             (path_of(self.file, name), min([node.lineno, *(part.lineno for part in node.decorator_list)])): (
@@ -103,20 +123,25 @@ class Rewriter:
         function.__name__ += f"_{self.number}_{len(self.space)}"  # the linker must tell it from all others
         return self.keep(inferred(function))
 
-    def rewrite(self, function: FunctionType, hook: Hook | None = None) -> str:
-        """Returns the new function's name in `space`."""
+    def rewrite(self, function: FunctionType, hook: Hook | None = None) -> Rewritten:
         file_name, text, old = self.definitions[function.__code__.co_filename, function.__code__.co_firstlineno]
         # The new code is made out of the old, so a function that is on two points is parsed for each.
         node = next(node for node in ast.parse(text).body if node.lineno == old.lineno)
-        return _Function(self, file_name, function.__globals__, hook).rewritten(node)
+        try:
+            return _Function(self, file_name, function.__globals__, hook).rewritten(node)
+        except (RecursionError, SyntaxError):  # the second is for loops within loops
+            said = f"{old.name} has too many parts within one another; split it into steps"
+            raise mistake(self.file, file_name, old.lineno, said) from None
 
 
 class _Function(ast.NodeTransformer):
     def __init__(self, rewriter: Rewriter, file_name: str, names: dict[str, Any], hook: Hook | None) -> None:
         self.rewriter, self.file_name, self.names, self.hook = rewriter, file_name, names, hook
         self.locals: set[str] = set()
+        self.terms = self.depth = 0
+        self.entries = 0  # of the chart that is being frozen
 
-    def rewritten(self, node: Any, ours: bool = False) -> str:
+    def rewritten(self, node: Any, ours: bool = False) -> Rewritten:
         given = [argument.arg for argument in node.args.args]
         stored = [part for part in ast.walk(node) if isinstance(part, ast.Name) and isinstance(part.ctx, ast.Store)]
         self.locals = {*given, *(name.id for name in stored)}
@@ -125,11 +150,14 @@ class _Function(ast.NodeTransformer):
                 self.refuse(name, f"{name.id} is declared above; a counter is changed as in {name.id}[team] = 1")
             if name.id.startswith("_") and name.id != "_":
                 self.refuse(name, "a name inside a rule cannot begin with _")
+        if any(name in self.rewriter.space or re.match(r"_(g$|\d|row_|place_|pair)", name) for name in given):
+            self.refuse(node, "an argument's name cannot begin with _")
         arguments = node.args
         if arguments.vararg or arguments.kwarg or arguments.kwonlyargs or arguments.posonlyargs or arguments.defaults:
             self.refuse(node, "a rule's functions take plain arguments, with no defaults and no *")
         for slip in [] if ours else slips_in(node, self.hook.changes if self.hook else "", self.is_a_word):
             self.refuse(*slip)
+        self.add_terms(node, 0 if ours else sum(isinstance(part, ast.expr | ast.stmt) for part in ast.walk(node)))
         body = [self.visit(statement) for statement in node.body[bool(ast.get_docstring(node)) :]]
         if hook := self.hook:
             for name in given:
@@ -137,12 +165,49 @@ class _Function(ast.NodeTransformer):
                     self.refuse(node, f"on.{hook.name} has no {name} to give; ask for {one_of(hook.arguments)}")
             first = [self.code(node, f"{name} = {hook.arguments[name]}") for name in given]
             body = [*first, *body, self.code(node, "return _value")]
+            self.rewriter.terms += self.terms
+        elif not ours:
+            body = [self.turn(node), *body]
         new = self.code(node, f"def {node.name}({POINT_ARGUMENTS if hook else ', '.join(['_g', *given])}): pass")
-        new.body = body or new.body
+        new.body = body
         made: dict[str, Any] = {}
         path = path_of(self.rewriter.file, self.file_name)
         exec(compile(ast.fix_missing_locations(ast.Module([new], [])), path, "exec"), self.rewriter.space, made)
-        return self.rewriter.keep_function(made[node.name])
+        return Rewritten(self.rewriter.keep_function(made[node.name]), self.terms, self.depth)
+
+    def add_terms(self, at: Any, count: int) -> None:
+        self.terms += count
+        if self.rewriter.terms + self.terms > MOST_TERMS:
+            limit = f"{MOST_TERMS:,} names, numbers and signs, counting a helper's each time that it is named"
+            self.refuse(at, f"this makes the rule too long to compile; the limit is {limit}")
+
+    def call_of(self, at: Any, helper: Rewritten) -> str:
+        self.add_terms(at, helper.terms)
+        self.depth = max(self.depth, helper.depth + 1)
+        self.check_depth(at, self.depth)
+        return helper.name
+
+    def check_depth(self, at: Any, depth: int) -> None:
+        if depth > DEEPEST_HELPER:
+            self.refuse(at, f"helpers may call helpers only {DEEPEST_HELPER} deep")
+
+    def turn(self, at: Any) -> Any:
+        """Goes at the start of each loop's body, and of each helper."""
+        most = MOST_TURNS_AT_FIRST if self.rewriter.file.edition == FIRST_EDITION else MOST_TURNS
+        said = self.tell(at, f"the rules' loops and helpers have taken more than {most:,} turns in one game, the limit")
+        return self.code(at, f"if _take_turn(_g) > {most}: raise _InputError({said!r})")
+
+    def tell(self, at: Any, complaint: str) -> str:
+        return str(mistake(self.rewriter.file, self.file_name, at.lineno, complaint))
+
+    def call(self, at: Any, function: str, *given: Any) -> Any:
+        call = self.code(at, f"{function}()")
+        call.args = list(given)
+        return call
+
+    def operation(self, at: Any, operation: Any, *numbers: Any) -> Any:
+        in_play = figures.operation_in_play(operation, self.rewriter.file.edition, partial(self.tell, at))
+        return self.call(at, self.rewriter.keep(in_play), *numbers)
 
     def refuse(self, node: Any, message: str) -> NoReturn:
         raise mistake(self.rewriter.file, self.file_name, node.lineno, message)
@@ -161,13 +226,13 @@ class _Function(ast.NodeTransformer):
         statement = Fill().visit(ast.parse(source).body[0])
         return statement.value if isinstance(statement, ast.Expr) else statement
 
-    def guard(self, at: Any, make: Any, *figures: Any) -> str:
-        """A check made while the game is played. The last of `figures` is its complaint."""
-        complaint = str(mistake(self.rewriter.file, self.file_name, at.lineno, figures[-1]))
-        return self.rewriter.keep_function(make(*figures[:-1], complaint))
+    def guard(self, at: Any, make: Any, *given: Any) -> str:
+        """A check made while the game is played. The last that is `given` is its complaint."""
+        return self.rewriter.keep_function(make(*given[:-1], self.tell(at, given[-1])))
 
     def of_kind(self, node: Any, what: str, *kinds: type) -> Any:
-        return self.code(node, f"{self.rewriter.keep(guards.of_kind(what, *kinds))}(IT)", IT=self.visit(node))
+        check = guards.of_kind(partial(self.tell, node), what, *kinds)
+        return self.call(node, self.rewriter.keep(check), self.visit(node))
 
     def outside(self, node: Any) -> Any:
         """What a name from outside the function stands for, as in `momentum_cards` or `math.sqrt`; else None."""
@@ -196,9 +261,14 @@ class _Function(ast.NodeTransformer):
             )
         return self.rewriter.slots[id(it)]
 
-    def frozen(self, node: Any, value: Any) -> Any:
+    def frozen(self, node: Any, value: Any, depth: int = 0) -> Any:
         if isinstance(value, list | tuple):
-            return tuple(self.frozen(node, entry) for entry in value)
+            self.entries += len(value)
+            if len(value) > MOST_IN_A_ROW or self.entries > MOST_IN_A_CHART or depth >= DEEPEST_CHART:
+                self.refuse(node, TOO_BIG_A_CHART)
+            return tuple(self.frozen(node, entry, depth + 1) for entry in value)
+        if type(value) is int and value not in arithmetic.WHOLE_NUMBERS:
+            self.refuse(node, arithmetic.TOO_LONG)
         if type(value) not in (int, float, bool) and not (
             isinstance(value, Enum) and type(value).__module__ == words.__name__
         ):
@@ -222,12 +292,17 @@ class _Function(ast.NodeTransformer):
         return super().generic_visit(node)
 
     def visit_Constant(self, node: ast.Constant) -> Any:
-        if type(node.value) not in (int, float, bool) or abs(node.value) >= 1 << 63:  # type: ignore[arg-type]
+        if type(node.value) not in (int, float, bool):
             self.refuse(node, f"a rule cannot use {ast.unparse(node)}; it has numbers, and words such as Shot.GOAL")
-        return node
+        return self.call(node, "_held", node) if type(self.frozen(node, node.value)) is float else node
 
-    def visit_List(self, node: ast.List) -> Any:
-        return self.generic_visit(ast.copy_location(ast.Tuple(node.elts, node.ctx), node))
+    def visit_Tuple(self, node: ast.Tuple | ast.List) -> Any:
+        if len(node.elts) > MOST_IN_A_ROW:
+            self.refuse(node, TOO_BIG_A_CHART)
+        row = self.generic_visit(ast.copy_location(ast.Tuple(node.elts, node.ctx), node))
+        return self.call(node, "_held", row) if isinstance(node.ctx, ast.Load) else row
+
+    visit_List = visit_Tuple
 
     def visit_Name(self, node: Any) -> Any:
         if isinstance(node, ast.Name) and node.id in self.locals:
@@ -239,8 +314,10 @@ class _Function(ast.NodeTransformer):
             name = ast.unparse(node)
             example = f"{name}.count(team)" if isinstance(value, Event) else f"{name}[{getattr(value, 'of', 'player')}]"
             self.refuse(node, f"say whose {name} is meant, as in {example}")
+        self.entries = 0
         self.rewriter.constants.append(repr(value := self.frozen(node, value)))
-        return self.code(node, self.rewriter.keep(value))
+        self.add_terms(node, self.entries // ENTRIES_A_TERM)
+        return self.code(node, f"_held({self.rewriter.keep(value)})")
 
     def visit_Attribute(self, node: ast.Attribute) -> Any:
         if self.outside(node) is not None:
@@ -257,7 +334,8 @@ class _Function(ast.NodeTransformer):
                 f"did you mean {near[0]}?" if near else "the manual lists what a rule sees, and a column can add more"
             )
             self.refuse(node, f"nothing in a game has {node.attr}; {advice}")
-        return self.generic_visit(node)
+        fact = self.generic_visit(node)
+        return self.call(node, "_held", fact) if node.attr in FLOAT_FACTS else fact
 
     def visit_Subscript(self, node: ast.Subscript) -> Any:
         if isinstance(self.outside(node.value), Event):
@@ -269,7 +347,8 @@ class _Function(ast.NodeTransformer):
             if isinstance(it, Counter):
                 return self.code(node, f"_read_counter(_g, {slot}, IT)", IT=owner)
             lacking = f"the file that {ast.unparse(node.slice)} comes from has no column {ast.unparse(node.value)}"
-            return self.code(node, f"{self.guard(node, guards.known, lacking)}(_read_column(_g, {slot}, IT))", IT=owner)
+            guard = self.guard(node, guards.known, lacking)
+            return self.code(node, f"_held({guard}(_read_column(_g, {slot}, IT)))", IT=owner)
         complaint = f"{ast.unparse(node.value)} has no such entry; its entries are counted from 0"
         number = self.of_kind(node.slice, "an entry's place is", int)
         guard = self.guard(node, guards.in_range, complaint)
@@ -292,24 +371,36 @@ class _Function(ast.NodeTransformer):
         return self.visit(self.code(node, "TO = IT", TO=node.target, IT=new))
 
     def visit_BinOp(self, node: ast.BinOp) -> Any:
-        self.generic_visit(node)
-        if isinstance(node.op, ast.Div | ast.FloorDiv | ast.Mod) and not getattr(node.right, "value", None):
-            node.right = self.code(
-                node, f"{self.guard(node, guards.not_zero, 'this divides by zero')}(IT)", IT=node.right
-            )
-        return node
+        if type(node.op) not in arithmetic.SIGNS:
+            self.refuse(node, "a rule cannot use @")
+        return self.operation(node, arithmetic.SIGNS[type(node.op)], self.visit(node.left), self.visit(node.right))
+
+    def visit_UnaryOp(self, node: ast.UnaryOp) -> Any:
+        match node:
+            case ast.UnaryOp(ast.Not()):
+                return self.generic_visit(node)
+            case ast.UnaryOp(ast.USub(), ast.Constant(int(number) | float(number))):
+                return self.visit(ast.copy_location(ast.Constant(-number), node))
+        return self.operation(node, arithmetic.SIGNS[type(node.op)], self.visit(node.operand))
 
     def visit_Compare(self, node: ast.Compare) -> Any:
         node.ops = [{ast.Is: ast.Eq, ast.IsNot: ast.NotEq}.get(type(op), type(op))() for op in node.ops]
         match node:  # `in` would take a branch for each word, and dice make those hard to guess
             case ast.Compare(ast.Name(it), [ast.In()], [ast.Tuple(row)]) if row and all(map(self.is_a_word, row)):
                 return self.visit(self.code(node, " | ".join(f"({it} == {ast.unparse(word)})" for word in row)))
+            case ast.Compare(value, [ast.In() | ast.NotIn() as test], [row]):
+                found = self.call(node, "_is_among", self.visit(value), self.visit(row))
+                return found if isinstance(test, ast.In) else self.code(node, "not IT", IT=found)
+        if any(isinstance(test, ast.In | ast.NotIn) for test in node.ops):
+            self.refuse(node, "`in` cannot be part of a longer comparison; join the two with `and`")
         return self.generic_visit(node)
 
     def visit_For(self, node: Any) -> Any:
-        if isinstance(node.iter, ast.Call) and self.outside(node.iter.func) is range:
-            return self.generic_visit(node)
+        over_a_range = isinstance(node.iter, ast.Call) and self.outside(node.iter.func) is range
         self.generic_visit(node)
+        node.body.insert(0, self.turn(node))
+        if over_a_range:
+            return node
         row, place = f"_row_{node.lineno}_{node.col_offset}", f"_place_{node.lineno}_{node.col_offset}"
         loop = self.code(node, f"for {place} in _range(_len({row})): TO = {row}[{place}]", TO=node.target)
         loop.body, loop.orelse = loop.body + node.body, node.orelse
@@ -318,7 +409,8 @@ class _Function(ast.NodeTransformer):
         return block
 
     def visit_Return(self, node: ast.Return) -> Any:
-        hook, is_bare = self.hook, node.value is None or ast.unparse(node.value) == "None"
+        hook = self.hook
+        is_bare = node.value is None or (isinstance(node.value, ast.Constant) and node.value.value is None)
         if not hook or is_bare:
             return self.code(node, "return _value" if hook else "return") if is_bare else self.generic_visit(node)
         if isinstance(choice := node.value, ast.IfExp):  # either side may be None
@@ -344,17 +436,40 @@ class _Function(ast.NodeTransformer):
             case [ast.GeneratorExp() | ast.ListComp() as each] if called in tuple(TOTALS):
                 return self.total(each, called)
             case [faces] if called is roll:
-                guard = self.guard(node, guards.at_least, 1, "a die needs at least one face")
+                guard = self.guard(node, guards.at_least, 1, f"a die needs at least one face, and at most {1 << 31:,}")
                 faces = self.of_kind(faces, "a die's faces are", int)
                 return self.code(node, f"_roll_die(_g, {self.rewriter.number}, {guard}(IT))", IT=faces)
         if called in DEBUGGING:
             return self.debugging(node, called)
-        node.args, node.keywords = [*map(self.visit, node.args)], [*map(self.visit, node.keywords)]
-        if called in [getattr(builtins, name) for name in BUILTINS] or getattr(called, "__self__", None) is math:
-            node.func = self.code(node, self.rewriter.keep(called))
-            return node
-        node.func, node.args = self.code(node, self.helper(node, called)), [self.code(node, "_g"), *node.args]
-        return node
+        if called in (*(getattr(builtins, name) for name in BUILTINS), *arithmetic.FUNCTIONS, *arithmetic.PAIRS):
+            return self.built_in(node, called)
+        given = [*map(self.visit, node.args)]
+        return self.call(node, self.helper(node, called), self.code(node, "_g"), *given)
+
+    def built_in(self, node: ast.Call, called: Any) -> Any:
+        if node.keywords:
+            self.refuse(node, f"give {ast.unparse(node.func)} its arguments with no names")
+        if called is range:
+            return self.range(node)
+        if called in (min, max) and len(node.args) == 1:
+            return self.total(self.code(node, "(_entry for _entry in ROW)", ROW=node.args[0]), called)
+        given = [*map(self.visit, node.args)]
+        if called in (min, max) and given:
+            return reduce(partial(self.call, node, "_lesser" if called is min else "_greater"), given)
+        if called in arithmetic.PAIRS and len(given) == 1:
+            first, second = arithmetic.HALVES[called]
+            first = self.operation(node, first, self.code(node, "(_pair := IT)", IT=given[0]))
+            return self.code(node, "_held((A, B))", A=first, B=self.operation(node, second, self.code(node, "_pair")))
+        if called in arithmetic.FUNCTIONS:
+            return self.operation(node, called, *given)
+        return self.call(node, self.rewriter.keep(called), *given)
+
+    def range(self, node: ast.Call) -> Any:
+        guard = self.guard(node, guards.range_figure, f"a range's figures go up to {guards.FARTHEST:,} either way")
+        given = [self.call(node, guard, self.of_kind(each, "each figure of a range is", int)) for each in node.args]
+        if len(given) == 3:
+            given[2] = self.call(node, self.guard(node, guards.range_step, "a range's step cannot be 0"), given[2])
+        return self.call(node, "_range", *given)
 
     def helper(self, node: ast.Call, called: Any) -> str:
         helpers, code, name = self.rewriter.helpers, getattr(called, "__code__", None), ast.unparse(node.func)
@@ -367,8 +482,11 @@ class _Function(ast.NodeTransformer):
             self.refuse(node, f"{name} takes {code.co_argcount} argument{'s' * (code.co_argcount != 1)}, with no names")
         if called not in helpers:
             helpers[called] = None
+            self.check_depth(node, list(helpers.values()).count(None))
             helpers[called] = self.rewriter.rewrite(called)
-        return helpers[called] or self.refuse(node, f"{name} calls itself, which might never end; use a for loop")
+        if not (helper := helpers[called]):
+            self.refuse(node, f"{name} calls itself, which might never end; use a for loop")
+        return self.call_of(node, helper)
 
     def total(self, each: Any, called: Any) -> Any:
         """`sum(... for ...)` and its like become a helper with a loop."""
@@ -383,18 +501,27 @@ class _Function(ast.NodeTransformer):
         used = sorted({name.id for name in names} & self.locals - bound)
         helper = self.code(each, f"def total({', '.join(used)}): _total, _begun = {start}, False; return _total")
         helper.body.insert(1, body)
-        name = _Function(self.rewriter, self.file_name, self.names, None).rewritten(helper, ours=True)
-        return self.code(each, f"{name}({', '.join(['_g', *used])})")
+        helper = _Function(self.rewriter, self.file_name, self.names, None).rewritten(helper, ours=True)
+        return self.code(each, f"{self.call_of(each, helper)}({', '.join(['_g', *used])})")
 
     def debugging(self, node: ast.Call, called: Any) -> Any:
         if not self.rewriter.debugging:
             return self.code(node, "None")
-        for place, value in enumerate(node.args):
-            if isinstance(value, ast.JoinedStr):
-                for part in value.values:
-                    if isinstance(part, ast.FormattedValue):
-                        part.value = self.visit(part.value)
-            elif not isinstance(value, ast.Constant):
-                node.args[place] = self.visit(value)
-        node.func = self.code(node, self.rewriter.keep(called))
+        for named in node.keywords:
+            if called is not print or named.arg == "file" or not isinstance(named.value, ast.Constant):
+                self.refuse(node, "print takes only sep, end and flush by name, each written out")
+        node.func, node.args = self.code(node, self.rewriter.keep(called)), [*map(self.printed, node.args)]
+        return node
+
+    def printed(self, node: Any) -> Any:
+        """Text may be used here, and nowhere else."""
+        match node:
+            case ast.JoinedStr(parts):
+                node.values = [*map(self.printed, parts)]
+            case ast.FormattedValue(value, _, layout):
+                if layout and not re.fullmatch(r"f'(?!.*\d{4})[^{}]*'", ast.unparse(layout)):
+                    self.refuse(node, "write the layout after : out, as in {odds:.2f}")
+                node.value = self.visit(value)
+            case _ if not isinstance(node, ast.Constant):
+                return self.visit(node)
         return node

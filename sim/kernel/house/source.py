@@ -13,13 +13,15 @@ from sim.model.errors import InputError
 from sim.model.house import RuleFile
 
 Slip = tuple[Any, str]  # a node, and what is wrong there
+LONGEST_QUOTE = 200
 LEAVES = (ast.Return, ast.Break, ast.Continue)
 
 
 def mistake(file: RuleFile, file_name: str, line: int, message: str) -> InputError:
     """`file_name` is the rule's own, or a helper's."""
     lines = file.sources[file_name].split("\n")
-    quoted = f"\n    {lines[line - 1].strip()}" if 0 < line <= len(lines) else ""
+    text = lines[line - 1].strip()[:LONGEST_QUOTE] if 0 < line <= len(lines) else ""
+    quoted = "\n    " + "".join(letter if letter.isprintable() else " " for letter in text) if text else ""
     return InputError(f"{file_name}, line {line}: {message}{quoted}")
 
 
@@ -60,10 +62,10 @@ def load(file: RuleFile) -> ModuleType:
         place = last_line_in(file, error) or (file.file_name, 1)
         if isinstance(error, SyntaxError) and PurePath(error.filename or "").name in file.sources:
             place = PurePath(error.filename or "").name, error.lineno or 1
-        raise mistake(file, *place, _in_words(error)) from None
+        raise mistake(file, *place, said_plainly(error)) from None
 
 
-def _in_words(error: BaseException) -> str:
+def said_plainly(error: BaseException) -> str:
     if isinstance(error, ZeroDivisionError):
         return "this divides by zero"
     if isinstance(error, NameError):

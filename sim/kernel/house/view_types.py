@@ -19,6 +19,7 @@ from sim.kernel.runtime.compiler import PLAIN_TYPES, call_inside, compiler_flags
 from sim.kernel.runtime.state import GAME
 
 GAME_TYPE = numba.from_dtype(GAME)
+OPENS, CLOSES = "«", "»"  # round our own words, to find them again among numba's
 _FACTS: dict[type, dict[str, Any]] = {}
 
 
@@ -186,6 +187,5 @@ def _by_method(operation: Any, method: str, *others: Any) -> None:
 
 _by_method(len, "__len__")
 _by_method(operator.getitem, "__getitem__", types.Integer)
-_by_method(operator.contains, "__contains__", ViewType)
 _by_method(operator.eq, "__eq__", ViewType)
 _by_method(operator.ne, "__ne__", ViewType)

@@ -382,12 +382,6 @@ class Skaters(View):
     def __iter__(self) -> Iterator[Skater]:
         return (self[number] for number in range(len(self)))
 
-    def __contains__(self, skater: Skater) -> bool:
-        found = False
-        for number in range(len(self)):
-            found |= self[number] == skater
-        return found
-
     def __repr__(self) -> str:
         return repr(list(self))
 

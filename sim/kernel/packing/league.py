@@ -12,7 +12,7 @@ from sim.kernel.runtime.declarations import LINE_BYTES, pack_settings
 from sim.model import codes
 from sim.model.house import OWNERS, Column, Counter, Event, Number, declared
 from sim.model.league import Charts, Fixture
-from sim.model.schedule import groupings, stages
+from sim.model.schedule import TIEBREAKS, groupings, stages
 from sim.model.settings import Rules
 from sim.model.setup import Setup, own_column
 from sim.model.values import STAR_SPELLINGS
@@ -116,6 +116,8 @@ def pack(setup: Setup) -> np.ndarray:
     g["places"] = league.forwards, league.defensemen
     pack_settings(g["rules"], settings.rules)
     pack_settings(g["points"], settings.season.points)
+    for step in TIEBREAKS[settings.season.tiebreak]:
+        g["tiebreak"][step] = True
     g["sides"]["side"] = codes.VISITOR, codes.HOME
     pack_charts(g["charts"], setup.charts, settings.rules)
     pack_rosters(g, setup)
@@ -148,6 +150,7 @@ def _pack_playoffs(g: Any, setup: Setup) -> None:
             playoffs["share"] = stage.entrants
     playoffs["wildcard"], playoffs["reseed"] = season.playoffs == "wildcard", season.reseed
     playoffs["winners_first"] = season.playoffs == "division_winners"
+    playoffs["staggered"] = season.first_round == "staggered"
     rounds = playoffs["rounds"].sum()
     playoffs["best_of"][:rounds] = season.best_of if rounds else 0
 

@@ -103,6 +103,7 @@ class Moves:
             self._arrivals[card] = {"first_game": games + 1}
             if card < len(setup.league.skaters):
                 record["fit_for"], record["away_until"] = games + absence + 1, 0
+                self.g["house"]["games_lost"][card] = 0
                 self._open_line(record, "skater_seasons")
                 continue
             for name in ("last_played", "barred_from"):  # these count his team's games

@@ -4,6 +4,7 @@ import ctypes
 import pickle
 import threading
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future, wait
 from typing import Any
 
 import llvmlite.binding as llvm
@@ -34,6 +35,23 @@ class Compiled:
         self._engine: Any = None  # it owns the code's memory
 
     def __call__(self, *args: Any) -> int:
+        """Python notices Ctrl-C only on its main thread, and never in machine code or LLVM. So that one just waits."""
+        if threading.current_thread() is not threading.main_thread():
+            return self._call(args)
+        outcome: Future[int] = Future()
+
+        def call() -> None:
+            try:
+                outcome.set_result(self._call(args))
+            except BaseException as error:
+                outcome.set_exception(error)
+
+        threading.Thread(target=call, daemon=True).start()
+        while not wait([outcome], timeout=0.5).done:  # on Windows, an endless wait does not notice Ctrl-C
+            pass
+        return outcome.result()
+
+    def _call(self, args: tuple[Any, ...]) -> int:
         words = list(_words(args))
         with self._lock:
             if self._engine is None:

@@ -35,6 +35,12 @@ def ask_house(g: Game, point: int, side: int, skater: int, detail: int, value: i
 
 
 @inline_rule
+def games_can_be_lost() -> bool:
+    """Whether house rules may take games from a skater for good. A kernel that has such rules says yes in its place."""
+    return False
+
+
+@inline_rule
 def tell_house(g: Game, point: int) -> None:
     ask_house(g, point, 0, NOBODY, 0, 0)
 

@@ -8,22 +8,15 @@ from sim.model.codes import NULL
 
 @inline_rule
 def is_watched(g: Game) -> bool:
-    """Never, in a run: asking at every roll would cost a seventh of the speed."""
+    return g.watched
+
+
+def is_never_watched(g: Game) -> bool:
+    """For a run, where asking at every roll would cost a seventh of the speed."""
     return False
 
 
-def is_the_game_to_watch(g: Game) -> bool:
-    return g.watched
-
-
-@inline_rule
-def house_is_watched(g: Game) -> bool:
-    """Interpreted, house rules call the rules as they stand, with none replaced. So this one must ask by default."""
-    return g.watched
-
-
-WITH_RECORDER = {is_watched: is_the_game_to_watch}
-WITHOUT_RECORDER = {house_is_watched: is_watched}
+WITHOUT_RECORDER = {is_watched: is_never_watched}
 
 
 @rule

@@ -189,8 +189,16 @@ TEAM = state(
 )
 
 PLAYOFFS = record(
-    wildcard=FLAG, winners_first=FLAG, reseed=FLAG, share=COUNT, rounds=(COUNT, STAGES), best_of=(COUNT, 32)
+    wildcard=FLAG,
+    winners_first=FLAG,
+    reseed=FLAG,
+    staggered=FLAG,
+    share=COUNT,
+    rounds=(COUNT, STAGES),
+    best_of=(COUNT, 32),
 )
+# Rule 14.3: which of these are looked at. They always come in this order.
+TIEBREAK = record(regulation_wins=FLAG, wins_without_shootouts=FLAG, wins=FLAG, head_to_head=FLAG, goal_difference=FLAG)
 FIXTURE = record(visitor=COUNT, home=COUNT, date=COUNT, kept=FLAG, visitor_goals=COUNT, home_goals=COUNT, ending=COUNT)
 
 SERIES = record(
@@ -296,8 +304,15 @@ ENTRY = record(
 
 # Users' house rules. An owner is 0 for the game, a team's number or a player_id. In a column, teams follow players.
 HOUSE = state(
-    season=dict(events=(COUNT, (MOST[Event], MAX_TEAMS, 2))),  # in the regular season, and in the playoffs
-    game=dict(rolled=(COUNT, MOST_RULE_FILES), rolled_on=(COUNT, MOST_RULE_FILES)),  # how many dice, on which card
+    season=dict(
+        events=(COUNT, (MOST[Event], MAX_TEAMS, 2)),  # in the regular season, and in the playoffs
+        games_lost=(COUNT, MOST_PLAYERS),  # by player_id: those that rules took from him, less those that he filled in
+    ),
+    game=dict(
+        rolled=(COUNT, MOST_RULE_FILES),  # how many dice, on which card
+        rolled_on=(COUNT, MOST_RULE_FILES),
+        turns=COUNT,  # of their loops and helpers
+    ),
     packed=dict(
         dice_keys=(np.uint64, MOST_RULE_FILES),
         numbers=(COUNT, MOST[Number]),
@@ -309,6 +324,7 @@ HOUSE = state(
     ),
     scratch=dict(
         row=TABLES["house_events"].row,
+        picked=(COUNT, MOST_DRESSED),  # those whom rule 2.1 would dress
         counters=(COUNT, (MOST[Counter], MOST_PLAYERS + 1)),  # each is wiped as its own declaration says
     ),
 )
@@ -353,6 +369,7 @@ GAME = state(
         points=POINTS,
         charts=CHARTS,
         playoffs=PLAYOFFS,
+        tiebreak=TIEBREAK,
         season_games=COUNT,
         places=(COUNT, 2),
         team_count=COUNT,

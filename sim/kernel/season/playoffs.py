@@ -1,4 +1,4 @@
-"""Rules 14.4, 15.4 and 15.8: who makes the playoffs, who meets whom, and each series, a game at a time.
+"""Rules 14.4, 15.4, 15.8 and 15.10: who makes the playoffs, who meets whom, and each series, a game at a time.
 
 The playoffs go by stages: within divisions, within conferences, across the league. In each, teams of one bracket
 take slots by seed; the best slot meets the worst, and the winner takes the better of the two.
@@ -80,6 +80,17 @@ def take_slots(g: Game, stage: int) -> None:
 
 
 @rule
+def stagger(g: Game, stage: int, slots: int) -> None:
+    """Rule 15.10: the seeds in the lower half of each bracket take their slots the other way round."""
+    for index in range(g.team_count):
+        team, behind = g.teams[index], 0
+        for other in range(g.team_count):
+            behind += are_in_one_bracket(team, g.teams[other], stage) and g.teams[other].seed > team.seed
+        if team.slot >= slots // 2:
+            team.slot = slots // 2 + behind
+
+
+@rule
 def lower_seed_to_meet(g: Game, team: Team, stage: int, slots: int) -> int:
     """NULL if the team is out, has a bye, has played this round or is itself the lower seed."""
     for index in range(g.team_count):
@@ -111,6 +122,8 @@ def begin_round(g: Game) -> bool:
             if played == 0 or g.playoffs.reseed:
                 take_slots(g, stage)
             g.series.stage, g.series.slots, g.series.rank = stage, 1 << (rounds - played), 0
+            if g.playoffs.staggered and g.playoff_round == 1:
+                stagger(g, stage, g.series.slots)
             return True
         played -= rounds
     return False

@@ -1,4 +1,4 @@
-"""Rule 14.3: points and ranks."""
+"""Rules 14.3 and 15.9: points and ranks."""
 
 from sim.kernel.runtime.declarations import rule
 from sim.kernel.runtime.dice import pick_up_dice, roll
@@ -32,25 +32,25 @@ def enter_result(g: Game, side: Side, other: Side) -> None:
 
 
 @rule
-def edge_on_record(team: Team, other: Team) -> int:
+def edge_on_record(g: Game, team: Team, other: Team) -> int:
     """Positive if the first ranks higher before games between them are looked at; 0 if they are level."""
-    ours, theirs = team.record, other.record
+    ours, theirs, counts = team.record, other.record, g.tiebreak
     return (
         ours.points * max(theirs.games, 1) - theirs.points * max(ours.games, 1)
         or ours.points - theirs.points
-        or ours.regulation_wins - theirs.regulation_wins
-        or (ours.wins - ours.shootout_wins) - (theirs.wins - theirs.shootout_wins)
-        or ours.wins - theirs.wins
+        or counts.regulation_wins * (ours.regulation_wins - theirs.regulation_wins)
+        or counts.wins_without_shootouts * ((ours.wins - ours.shootout_wins) - (theirs.wins - theirs.shootout_wins))
+        or counts.wins * (ours.wins - theirs.wins)
     )
 
 
 @rule
-def edge(team: Team, other: Team) -> int:
-    ours, theirs = team.record, other.record
+def edge(g: Game, team: Team, other: Team) -> int:
+    ours, theirs, counts = team.record, other.record, g.tiebreak
     return (
-        edge_on_record(team, other)
-        or team.points_among_level - other.points_among_level
-        or (ours.goals_for - ours.goals_against) - (theirs.goals_for - theirs.goals_against)
+        edge_on_record(g, team, other)
+        or counts.head_to_head * (team.points_among_level - other.points_among_level)
+        or counts.goal_difference * ((ours.goals_for - ours.goals_against) - (theirs.goals_for - theirs.goals_against))
         or ours.goals_for - theirs.goals_for
         or team.lot - other.lot
     )
@@ -65,7 +65,7 @@ def rank_teams(g: Game) -> None:
         team.lot = roll(g, Roll.LOT, NULL, 1 << 23) * 128 + index
         team.points_among_level = 0
         for other in range(g.team_count):
-            if edge_on_record(team, g.teams[other]) == 0:
+            if edge_on_record(g, team, g.teams[other]) == 0:
                 team.points_among_level += team.points_against[other]
     for index in range(g.team_count):
         team = g.teams[index]
@@ -73,7 +73,7 @@ def rank_teams(g: Game) -> None:
         record.league_rank = record.conference_rank = record.division_rank = 1
         for other in range(g.team_count):
             rival = g.teams[other]
-            ahead = edge(rival, team) > 0
+            ahead = edge(g, rival, team) > 0
             record.league_rank += ahead
             record.conference_rank += ahead & (rival.conference == team.conference)
             record.division_rank += ahead & (rival.division == team.division)
