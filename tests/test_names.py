@@ -5,9 +5,9 @@ from dataclasses import replace
 import pytest
 
 import sim
+from sim.files.config import setup_for
 from sim.files.grid import as_csv
 from sim.files.league import read_league, write_league
-from sim.files.config import setup_for
 from sim.model.names import Finder
 from sim.model.rosters import find_cards
 from sim.model.words import nearest

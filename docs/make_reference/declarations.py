@@ -5,10 +5,9 @@ from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
-from sim.files.config import read_setup
-
 from docs.make_reference.markdown import code, grouped, prose, table
 from sim.analysis.metrics import MEANINGS, Metric
+from sim.files.config import read_setup
 from sim.files.game_columns import SCHEDULE
 from sim.importers import columns
 from sim.model import settings

@@ -13,8 +13,7 @@ from sim.cardmaker.levers import CardWriter, Levers, first_guess
 from sim.cardmaker.rates import Rates, real_rates
 from sim.cardmaker.ratings import goalie_cards, roles, skater_cards
 from sim.cardmaker.value import likely_worth
-from sim.files.config import merged
-from sim.files.config import setup_for
+from sim.files.config import merged, setup_for
 from sim.importers.real import RealSeason
 from sim.kernel.simulator import Tables
 from sim.model import codes

@@ -170,9 +170,9 @@ class _Sheet:
         }
         for column, cells in lists.items():
             if column - 1 in self._columns and column - 1 not in lists:  # a name may stand over the numbers beside it
-                top, name = next(iter(self._columns[column - 1].items()))
-                if top < min(cells):
-                    lists[column] = {top: name} | cells
+                first, name = next(iter(self._columns[column - 1].items()))
+                if first < min(cells):
+                    lists[column] = {first: name} | cells
         is_name = self._is_whole_name if len(lists) > 1 else self._is_player
         heads = {
             column: [number for number, _ in takewhile(lambda entry: not is_name(entry[1]), cells.items())]

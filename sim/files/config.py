@@ -75,7 +75,9 @@ class Config:
         with Problems() as problems:
             if file is not None:
                 with problems.gathered():
-                    self._layers.append(_from_a_file(_with_variants(read_toml(Path(file)), str(file), Path(file).parent)))
+                    self._layers.append(
+                        _from_a_file(_with_variants(read_toml(Path(file)), str(file), Path(file).parent))
+                    )
             with problems.gathered():
                 self._layers.append(layer_of({**(settings or {}), **named}))
         self.given = merged(layer.given for layer in self._layers)

@@ -26,7 +26,7 @@ def html_tables(text: str, path: Path | str) -> list[tuple[str, Rows]]:
     check_count(path, len(found), MAX_TABLES, "tables")
     area = sum(len(table) * max(map(len, table), default=0) for table in found)
     check_count(path, area, MAX_CELLS, "cells")
-    tables = []
+    tables: list[Any] = []
     for number, table in reversed(list(enumerate(found, 1))):
         table.drop_tree()  # a table within another is no part of it
         if any(cell.text_content().strip() for cell in table.iterfind("tr/td")):

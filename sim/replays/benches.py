@@ -8,7 +8,7 @@ from sim.replays.game import Event
 from sim.replays.narrator import Narrator, Phrases, drawn_lot, needs, one_die, two_dice
 from sim.replays.terms import absence, d20_faces
 
-PHRASES = Phrases()
+PHRASES: Phrases = Phrases()
 
 
 def _unit(n: Narrator, positions: tuple[str, ...], skaters: list[int]) -> str:

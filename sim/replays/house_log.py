@@ -11,7 +11,7 @@ from sim.replays.game import Event, Replay
 from sim.replays.narrator import Narrator, Phrases, one_die
 from sim.replays.terms import CHANCE_NAMES
 
-PHRASES = Phrases()
+PHRASES: Phrases = Phrases()
 RESULTS = {codes.GOAL: "goal", codes.REBOUND: "rebound", codes.MISSED: "miss"}
 
 # What is changed at each point, and a word for each of its values.

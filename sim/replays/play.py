@@ -11,7 +11,7 @@ from sim.replays.game import Event
 from sim.replays.narrator import Narrator, Phrases, drawn_lot, needs, one_die, two_dice
 from sim.replays.terms import CHANCE_NAMES, D6_CHARTS, PENALTY_NAMES, STRENGTH_NAMES, d20_faces
 
-PHRASES = Phrases()
+PHRASES: Phrases = Phrases()
 SHOOTING = {codes.OUT: ("Outside", "outside"), codes.IN: ("Inside", "inside"), codes.REB: ("Reb/Bkwy", "rebound")}
 
 

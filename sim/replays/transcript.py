@@ -1,13 +1,13 @@
 """Every card, die and chart result of a game, in words."""
 
 import textwrap
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 
 from sim.replays import benches, house_log, play
 from sim.replays.game import Replay
-from sim.replays.narrator import Line, Narrator, Phrase
+from sim.replays.narrator import Line, Narrator
 
-PHRASES: Mapping[int, Phrase] = benches.PHRASES | play.PHRASES | house_log.PHRASES
+PHRASES = benches.PHRASES | play.PHRASES | house_log.PHRASES
 WIDTH, MARGIN = 100, 17
 
 

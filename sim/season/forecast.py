@@ -1,6 +1,5 @@
 """`sim.season.odds` (rule 17.4): the rest of a season, played many times from where it stands."""
 
-from sim.kernel.builds import needs_trust
 import json
 import warnings
 from collections.abc import Callable, Collection
@@ -20,6 +19,7 @@ from sim.display.blocks import (
 )
 from sim.display.results import Shown
 from sim.files.writer import write_whole
+from sim.kernel.builds import needs_trust
 from sim.kernel.ongoing import Ongoing
 from sim.kernel.simulator import Tables
 from sim.model.errors import Advice, InputError, a_path, whole_number
@@ -95,12 +95,14 @@ def odds(
 
 
 def todays_odds(today: Today) -> Odds | None:
-    """Those that are stored, or else new ones. None if they need a rule file that is any Python, which a report never runs."""
+    """Those that are stored, or else new ones. None if a rule file needs trust, as a report runs no Python."""
     if stored := stored_odds(today.results.folder, today.journal):
         return Odds(today, *stored)
     if any(map(needs_trust, today.results.setup.house)):
         advice = f"run `season odds` with {option('trust_rules', True)} first"
-        warnings.warn(Advice(f"the page has no odds, as a rule file goes beyond the rule language; {advice}"), stacklevel=4)
+        warnings.warn(
+            Advice(f"the page has no odds, as a rule file goes beyond the rule language; {advice}"), stacklevel=4
+        )
         return None
     return odds(today.results.folder)
 

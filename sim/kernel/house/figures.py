@@ -6,6 +6,7 @@ code only where that plainly gives Python's answer. For all else the machine cod
 does.
 """
 
+from typing import cast
 import ctypes
 import operator
 from collections.abc import Callable, Iterator
@@ -104,7 +105,7 @@ def held(value: Any) -> Any:
 
 def _entries(kind: Any) -> Iterator[Any]:
     yield kind
-    for entry in kind.types if isinstance(kind, types.BaseTuple) else ():
+    for entry in cast(Any, kind).types if isinstance(kind, types.BaseTuple) else ():
         yield from _entries(entry)
 
 
@@ -114,7 +115,7 @@ def _held_kind(kind: Any) -> Any:
     within = list(_entries(kind))
     if len(kind) > MOST_IN_A_ROW or len(within) > MOST_IN_A_CHART + 1:
         raise TypingError(f"{OPENS}{TOO_BIG_A_CHART}{CLOSES}")
-    row = [*map(_held_kind, kind.types)]
+    row = [*map(_held_kind, cast(Any, kind).types)]
     if row and all(isinstance(entry, types.BaseTuple | types.Integer | types.Float | Figure) for entry in within):
         alike = cpu_target.typing_context.unify_types(*set(row))
         row = [alike] * len(row) if alike is not None else row

@@ -61,7 +61,8 @@ _ANY_NUMBERS: dict[Any, Operation] = {
     **{(it, 2): _always(it, 2) for it in (operator.add, operator.sub, *COMPARISONS)},
     **{(it, 2): _dividing(it) for it in (operator.floordiv, operator.mod)},
 }
-_WHOLES: dict[Any, Operation] = _ANY_NUMBERS | {
+_WHOLES: dict[Any, Operation] = {
+    **_ANY_NUMBERS,
     **{(it, 2): _always(it, 2) for it in (operator.and_, operator.or_, operator.xor)},
     (operator.invert, 1): lambda bits: ~bits,
     (operator.mul, 2): lambda one, other: one * other if abs(float(one) * other) < 512 * EXACT else None,
