@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.cardmaker.adjustments import Gaps, Trial, adjust
+from sim.cardmaker.adjustments import Gaps, Trial, adjust, likely_worth
 from sim.cardmaker.decks import made_charts
 from sim.cardmaker.levers import CardWriter, Levers, first_guess
 from sim.cardmaker.rates import Rates, real_rates
 from sim.cardmaker.ratings import goalie_cards, roles, skater_cards
-from sim.cardmaker.value import likely_worth
 from sim.files.config import merged, setup_for
 from sim.importers.real import RealSeason
 from sim.kernel.simulator import Tables

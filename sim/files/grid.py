@@ -10,8 +10,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
-from sim.files.limits import check_size
-from sim.files.text import Warn, decode, read_bytes
+from sim.files.text import Warn, check_size, decode, read_bytes
 from sim.files.web import Rows, html_tables, json_tables
 from sim.files.xlsx import read_sheets
 from sim.model.errors import InputError

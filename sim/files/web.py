@@ -7,8 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from sim.files.limits import MAX_CELLS, MAX_TABLES, check_count, check_size, too_deep
-from sim.files.text import parse_json
+from sim.files.text import MAX_CELLS, MAX_TABLES, check_count, check_size, parse_json, too_deep
 
 Rows = list[list[str]]
 Record = dict[str, Any]

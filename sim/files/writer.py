@@ -1,13 +1,15 @@
 """The one safe writer: files arrive whole or not at all, are forced to disk, and never go through a link."""
 
+import io
 import os
 import secrets
 import shutil
+import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager, suppress
 from functools import cache
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any
 
 from sim.files.checksums import is_ours
@@ -156,3 +158,43 @@ def naming(path: Path) -> Iterator[None]:
         ) from None
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
+
+
+UNFINISHED = ".hockeysim-step.zip"
+
+
+def take_step(folder: Path, files: Mapping[str, bytes]) -> None:
+    """The caller holds the folder's lock."""
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as archive:
+        for name, file in files.items():
+            archive.writestr(name, file)
+    write_whole(folder / UNFINISHED, content.getvalue())
+    try:
+        write_files(folder, files)
+    except Exception:
+        if not any(folder.glob(f"{DRAFTS}*/*.old")):  # every old file is back in its place
+            (folder / UNFINISHED).unlink()
+        raise
+    _tidy(folder)
+
+
+def finish_step(folder: Path) -> None:
+    """The caller holds the folder's lock."""
+    if not (folder / UNFINISHED).exists():
+        return
+    try:
+        with zipfile.ZipFile(folder / UNFINISHED) as archive:
+            files = {name: archive.read(name) for name in archive.namelist()}
+        if any(path.anchor or ".." in path.parts for path in map(PureWindowsPath, files)):
+            raise zipfile.BadZipFile
+    except zipfile.BadZipFile:
+        raise InputError(f"{folder / UNFINISHED} is damaged, or was not written by hockeysim; delete it") from None
+    write_files(folder, files)
+    _tidy(folder)
+
+
+def _tidy(folder: Path) -> None:
+    for drafts in folder.glob(f"{DRAFTS}*"):
+        shutil.rmtree(drafts, ignore_errors=True)
+    (folder / UNFINISHED).unlink()

@@ -8,8 +8,7 @@ import zipfile
 from pathlib import Path
 from typing import Any
 
-from sim.files.limits import MAX_CELLS, MAX_FILE_BYTES, check_count, check_size, too_big
-from sim.files.text import tidy
+from sim.files.text import MAX_CELLS, MAX_FILE_BYTES, check_count, check_size, tidy, too_big
 from sim.model.errors import InputError
 from sim.model.words import a_few, shown
 

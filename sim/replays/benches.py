@@ -5,8 +5,7 @@ from sim.kernel.runtime.events import Note, Roll
 from sim.model.codes import FIRST_PAIR, HOME, LINEUP, NULL, ON_BENCH, POSITIONS, PRESSING, RD, SIDES, VISITOR
 from sim.model.words import clock, counted, period_name
 from sim.replays.game import Event
-from sim.replays.narrator import Narrator, Phrases, drawn_lot, needs, one_die, two_dice
-from sim.replays.terms import absence, d20_faces
+from sim.replays.narrator import Narrator, Phrases, absence, d20_faces, drawn_lot, needs, one_die, two_dice
 
 PHRASES: Phrases = Phrases()
 

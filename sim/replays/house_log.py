@@ -8,8 +8,7 @@ from sim.kernel.runtime.points import Point
 from sim.model import codes, house
 from sim.model.codes import CHANCES, PENALTIES, SURE_THING
 from sim.replays.game import Event, Replay
-from sim.replays.narrator import Narrator, Phrases, one_die
-from sim.replays.terms import CHANCE_NAMES
+from sim.replays.narrator import CHANCE_NAMES, Narrator, Phrases, one_die
 
 PHRASES: Phrases = Phrases()
 RESULTS = {codes.GOAL: "goal", codes.REBOUND: "rebound", codes.MISSED: "miss"}

@@ -8,8 +8,19 @@ from sim.model.values import STAR_SPELLINGS
 from sim.model.words import clock, counted, period_name
 from sim.replays.benches import tell_tactics
 from sim.replays.game import Event
-from sim.replays.narrator import Narrator, Phrases, drawn_lot, needs, one_die, two_dice
-from sim.replays.terms import CHANCE_NAMES, D6_CHARTS, PENALTY_NAMES, STRENGTH_NAMES, d20_faces
+from sim.replays.narrator import (
+    CHANCE_NAMES,
+    D6_CHARTS,
+    PENALTY_NAMES,
+    STRENGTH_NAMES,
+    Narrator,
+    Phrases,
+    d20_faces,
+    drawn_lot,
+    needs,
+    one_die,
+    two_dice,
+)
 
 PHRASES: Phrases = Phrases()
 SHOOTING = {codes.OUT: ("Outside", "outside"), codes.IN: ("Inside", "inside"), codes.REB: ("Reb/Bkwy", "rebound")}

@@ -18,8 +18,7 @@ from sim.model.league import Skater
 from sim.model.words import clock, period_name
 from sim.replays.game import Replay, Row, replay_game
 from sim.replays.house_log import deeds
-from sim.replays.narrator import Line
-from sim.replays.terms import CHANCE_NAMES, PENALTY_NAMES, absence
+from sim.replays.narrator import CHANCE_NAMES, PENALTY_NAMES, Line, absence
 from sim.replays.transcript import as_text, transcript
 from sim.runs.pool import telling_of_compiles
 from sim.runs.results import Results, open_run

@@ -19,7 +19,7 @@ from sim.model.settings import FILES, Rules
 from sim.model.setup import Setup
 from sim.model.values import STAR_SPELLINGS
 from sim.model.words import counted, option
-from sim.replays.terms import D6_CHARTS, d20_faces
+from sim.replays.narrator import D6_CHARTS, d20_faces
 from sim.runs.claims import write_page
 
 MAKER = "hockeysim print-cards"

@@ -14,7 +14,7 @@ from sim.files.charts import full_charts, read_charts
 from sim.files.league import league_files, read_league
 from sim.files.rule_files import copies_of, read_copies
 from sim.files.text import as_toml
-from sim.files.writer import DRAFTS, Files, drop_from_cache, refuse_links, write_files
+from sim.files.writer import DRAFTS, UNFINISHED, Files, drop_from_cache, finish_step, refuse_links, write_files
 from sim.model.errors import InputError
 from sim.model.settings import Settings, checked
 from sim.model.setup import Setup, resolved
@@ -32,7 +32,6 @@ from sim.runs.claims import (
 from sim.runs.identity import ENGINE, SAME_RULES, as_stored, edition_of, inputs
 from sim.runs.jobs import Part
 from sim.runs.parquet import checked_columns, league_tables, read_parquet, to_parquet
-from sim.runs.steps import UNFINISHED, finish_step
 
 FOLDERS = ("rules", "league/rules", "league", *LEAGUE_TABLES, *TABLES)  # all that a run may have in it
 # For old files: the tables of a run whose run.json does not list them.

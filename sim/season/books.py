@@ -12,6 +12,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.files.writer import UNFINISHED, take_step
 from sim.kernel.builds import is_compiled
 from sim.kernel.ongoing import Ongoing
 from sim.kernel.season.calendar import play_seasons
@@ -35,8 +36,7 @@ from sim.runs.claims import (
 from sim.runs.folder import RunFolder
 from sim.runs.jobs import Part
 from sim.runs.parquet import to_arrow, to_parquet
-from sim.runs.steps import UNFINISHED, take_step
-from sim.season.upcoming import as_date, hurt, with_their_teams
+from sim.season.lineups import as_date, hurt, with_their_teams
 
 # {"step": "play", "to": game}, {"step": "enter", "scoresheet": ...} or {"step": "move", "player", "to", "depth"}
 Entry = dict[str, Any]

@@ -12,8 +12,7 @@ from sim.model.values import whole
 from sim.model.words import counted
 from sim.season import forms
 from sim.season.forms import EMPTY_NET, Row
-from sim.season.lineups import Lineup, Names
-from sim.season.upcoming import Upcoming
+from sim.season.lineups import Lineup, Names, Upcoming
 
 Record = dict[str, Any]
 

@@ -11,8 +11,7 @@ from sim.model.words import counted, shown
 from sim.season import forms
 from sim.season.box_score import Events, Record, box_score
 from sim.season.forms import Form, Row, read_form
-from sim.season.lineups import Names, read_lineups
-from sim.season.upcoming import Upcoming
+from sim.season.lineups import Names, Upcoming, read_lineups
 
 
 def read_scoresheet(source: Path | Mapping[str, Any], game: Upcoming) -> tuple[Record, list[str]]:

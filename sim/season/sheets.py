@@ -24,7 +24,7 @@ from sim.model.league import Goalie
 from sim.model.words import clock, counted, period_name
 from sim.season import forms
 from sim.season.forms import EMPTY_NET, SHEETS
-from sim.season.upcoming import Bench, Upcoming
+from sim.season.lineups import Bench, Upcoming
 
 Unit = list[int]  # the `player_id` at each position; NULL for the killers' centre
 

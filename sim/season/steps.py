@@ -31,8 +31,8 @@ from sim.season.books import (
     take,
 )
 from sim.season.entry import read_scoresheet
+from sim.season.lineups import Upcoming, upcoming, with_their_teams
 from sim.season.today import Today
-from sim.season.upcoming import Upcoming, upcoming, with_their_teams
 
 SCORES_SHOWN = 16
 HOW_FAR = option("until"), option("games"), option("to_end", True)

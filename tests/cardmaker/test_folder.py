@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from sim.cardmaker.folder import check_room, save_league
+from sim.cardmaker.league import check_room, save_league
 from sim.files.league import read_league
 from sim.model.errors import InputError
 from tests.places import SAMPLE

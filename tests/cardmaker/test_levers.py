@@ -5,10 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from sim.cardmaker.adjustments import Gaps, Trial, adjust
+from sim.cardmaker.adjustments import Gaps, Trial, adjust, deserved_worth, likely_worth
 from sim.cardmaker.fit import CardMaker, hidden_worth
 from sim.cardmaker.levers import fair_passing, first_guess
-from sim.cardmaker.value import deserved_worth, likely_worth
 from sim.model.settings import Rules
 from tests.cardmaker.seasons import A_TEAM, FORWARDS, GAMES, GOALIE, SKATER, level_season
 from tests.cardmaker.test_columns import goal_odds, odds

@@ -11,7 +11,7 @@ import pytest
 import sim
 from sim.season.books import read_books
 from sim.season.entry import read_scoresheet
-from sim.season.upcoming import upcoming
+from sim.season.lineups import upcoming
 from tests.season.leagues import contents
 
 

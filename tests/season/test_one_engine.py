@@ -11,7 +11,7 @@ from sim.model.tables import TABLES
 from sim.replays.game import next_replay
 from sim.replays.scoresheet import scoresheet
 from sim.season.entry import read_scoresheet
-from sim.season.upcoming import upcoming
+from sim.season.lineups import upcoming
 from tests.places import PROJECT
 
 RULES = PROJECT / "configs/rules"

@@ -12,7 +12,7 @@ import sim
 from sim.cli.app import app
 from sim.kernel.ongoing import GAME_TABLES
 from sim.season.books import read_books
-from sim.season.upcoming import upcoming
+from sim.season.lineups import upcoming
 from tests.places import PROJECT
 from tests.season.leagues import contents
 

@@ -6,14 +6,13 @@ code only where that plainly gives Python's answer. For all else the machine cod
 does.
 """
 
-from typing import cast
 import ctypes
 import operator
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, partial
 from itertools import product
-from typing import Any
+from typing import Any, cast
 
 from llvmlite import binding
 from llvmlite import ir as llvm

@@ -8,8 +8,8 @@ from sim.files.config import Config
 from sim.options import RunOptions, takes_options
 from sim.runs.pool import Pool
 from sim.runs.runner import own_league
+from sim.studies.comparison.findings import warnings_about
 from sim.studies.comparison.folder import ComparisonFolder, played
-from sim.studies.comparison.variants import warnings_about
 
 if TYPE_CHECKING:
     from sim.studies.comparison.result import Comparison

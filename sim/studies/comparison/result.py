@@ -34,10 +34,9 @@ from sim.studies.comparison.changes import (
     teams_dealing,
     worth_showing,
 )
-from sim.studies.comparison.findings import Findings, shootout_rules
+from sim.studies.comparison.findings import Findings, describe, notes_on, shootout_rules, warnings_about
 from sim.studies.comparison.folder import TABLE, ComparisonFolder
 from sim.studies.comparison.tables import every_table, news_table
-from sim.studies.comparison.variants import describe, notes_on, warnings_about
 
 HOW_TO_READ = (
     "± gives the 95% interval of a change, paired by season. Shares change by percentage points. "

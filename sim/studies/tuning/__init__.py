@@ -10,8 +10,7 @@ from sim.options import StudyOptions, takes_options
 from sim.runs.claims import OutputFolder
 from sim.runs.pool import Pool
 from sim.runs.report import report_file, write_report
-from sim.studies.tuning.answer import Tuning
-from sim.studies.tuning.result import CONFIG, Tuned
+from sim.studies.tuning.result import CONFIG, Tuned, Tuning
 
 
 class TuningFolder(OutputFolder):
