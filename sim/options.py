@@ -30,7 +30,7 @@ class OutputOptions(PlayOptions, total=False):
 
 
 class StudyOptions(OutputOptions, total=False):
-    league: Annotated[Path | str | None, Help("A league folder, or builtin.", "DIR")]
+    league: Annotated[Path | str | None, Help("A league folder, builtin or builtin-modern.", "DIR")]
     scheduler: Annotated[str | None, Help("Play on a Dask cluster, as in tcp://host:8786.", "ADDRESS")]
 
 

@@ -20,7 +20,8 @@ def init(folder: Path | str) -> Written:
     said = (
         f"Wrote to {path}:\n  {configs}\n"
         "  league/, with the teams and cards (for a spreadsheet), and every chart and deck in charts.toml\n"
-        "The configs play that league, so what you change there changes the game."
+        "The configs play that league, so what you change there changes the game.\n"
+        "Only modern.toml has its own, whose cards are fitted to its rules."
     )
     return Written(path, [path / name for name in names], said)
 
@@ -47,7 +48,7 @@ def _configs() -> dict[str, str]:
     files = {}
     for path in sorted([*source.rglob("*.toml"), *source.glob("rules/*.py")]):
         text = path.read_text(encoding="utf-8")
-        if path.parent == source:
+        if path.parent == source and 'league = "builtin-modern"' not in text:
             text = re.sub(r"(?m)^league = .*\n", "", text)
             text = text.replace("format = 1\n", 'format = 1\nleague = "league"  # a folder beside this file\n', 1)
         files[path.relative_to(source).as_posix()] = text
@@ -56,7 +57,7 @@ def _configs() -> dict[str, str]:
 
 def _league() -> dict[str, str]:
     """The built-in league, with every chart in its charts.toml, so that a change there is a change in play."""
-    paths = sorted(path for path in BUILTIN.iterdir() if path.suffix in (".csv", ".toml"))
+    paths = sorted(path for path in BUILTIN["builtin"].iterdir() if path.suffix in (".csv", ".toml"))
     files = {f"league/{path.name}": path.read_text(encoding="utf-8") for path in paths}
     own = read_league("builtin").charts
     played_with = full_charts(own)

@@ -3,8 +3,9 @@
 import ast
 import inspect
 import re
-import sys
 from collections.abc import Iterator
+from importlib import import_module
+from pkgutil import walk_packages
 from types import ModuleType
 from typing import Any, get_args
 
@@ -122,7 +123,7 @@ def _classes(result: Any) -> list[type]:
     """The classes that a result may have. One that is named in quotes is imported late, so it is looked for."""
     if not isinstance(result, str):
         return list(get_args(result) or [result])
-    modules = [module for name, module in sys.modules.items() if name.startswith("sim.")]
+    modules = [import_module(each.name) for each in walk_packages(sim.__path__, "sim.") if each.name != "sim.__main__"]
     return [vars(module)[name] for name in re.findall(r"\w+", result) for module in modules if name in vars(module)]
 
 

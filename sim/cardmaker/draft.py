@@ -32,9 +32,10 @@ def drafted_league(rosters: Rosters, first: League, name: str, tell: Callable[[s
     everyone = [man for roster in rosters.values() for man in roster]
     seasons = Counter(man.card.person for man in everyone)
     teams = tuple(Team(team=code, name=team) for team, code in zip(rosters, _codes(list(rosters)), strict=True))
+    folders = list(dict.fromkeys(man.folder for man in everyone))
     cards: list[Any] = []
     for team in teams:
-        own = [_signed(man, team.team, seasons[man.card.person] > 1) for man in rosters[team.name]]
+        own = [_signed(man, team.team, seasons[man.card.person] > 1, folders) for man in rosters[team.name]]
         cards += [
             *_ranked([card for card in own if isinstance(card, Skater)]),
             *(c for c in own if isinstance(c, Goalie)),
@@ -84,10 +85,11 @@ def _codes(names: list[str]) -> Iterator[str]:
         yield code.upper()
 
 
-def _signed(man: Prospect, team: str, in_other_seasons: bool) -> Skater | Goalie:
+def _signed(man: Prospect, team: str, in_other_seasons: bool, folders: list[str]) -> Skater | Goalie:
     card = replace(man.card, team=team)
     if in_other_seasons:
-        return replace(card, name=f"{card.name} ({man.league.name})", person=f"{card.person} {man.folder}"[-150:])
+        person = f"{card.person} (league {folders.index(man.folder) + 1})"
+        return replace(card, name=f"{card.name} ({man.league.name})", person=person[-150:])
     return card
 
 

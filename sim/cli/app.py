@@ -136,7 +136,8 @@ def main() -> None:
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # its idle threads would spin on the workers' cores
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # not every console can show a star
+            # Not every console can show a star, but a file can hold one, whatever Windows would write there.
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")
     warnings.showwarning = _show_warning
     try:
         app(prog_name="hockeysim")

@@ -14,7 +14,7 @@ NOT_MET = 3
 
 RunFolder = Annotated[Path, Argument(help="A run folder.", metavar="RUN")]
 RunOrComparison = Annotated[Path, Argument(help="A run's folder, or a comparison's.", metavar="RUN")]
-League = Annotated[str, Argument(metavar="LEAGUE", help="A league folder, or builtin.")]
+League = Annotated[str, Argument(metavar="LEAGUE", help="A league folder, builtin or builtin-modern.")]
 
 
 @command()

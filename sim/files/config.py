@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from sim.files.charts import full_charts, read_charts, with_entries
-from sim.files.league import read_league, warn_of_unused_charts
+from sim.files.league import BUILTIN, read_league, warn_of_unused_charts
 from sim.files.rule_files import read_rule_file
-from sim.files.text import parse_toml, read_toml
+from sim.files.text import on_disk, parse_toml, read_toml
 from sim.model.charts import Entries, apart_from_charts, merge_charts, split_name
 from sim.model.errors import InputError, Problems
 from sim.model.house import House, house_numbers, number_ranges
@@ -262,9 +262,8 @@ def _layer(table: Any, where: str, folder: Path) -> Layer:
 def _given(table: Any, where: str, folder: Path) -> dict[str, Any]:
     given = checked(Settings, table, where).model_dump(exclude_unset=True)
     if "league" in given:
-        is_builtin = given["league"].lower() == "builtin"
-        path = str(_from(folder, given["league"]))
-        given["league"] = "builtin" if is_builtin else f".{os.sep}{path}" if path.lower() == "builtin" else path
+        name, path = given["league"].lower(), str(_from(folder, given["league"]))
+        given["league"] = name if name in BUILTIN else f".{os.sep}{path}" if path.lower() in BUILTIN else path
     for section, key in ((given, "out"), (given.get("rules", {}), "charts")):
         if section.get(key):
             section[key] = _from(folder, section[key])
@@ -275,6 +274,6 @@ def _given(table: Any, where: str, folder: Path) -> dict[str, Any]:
 
 def _from(folder: Path, path: Path | str) -> Path:
     try:
-        return folder / Path(path).expanduser()
+        return on_disk(folder / Path(path).expanduser())
     except RuntimeError:  # ~name, where there is no such user
         return folder / path

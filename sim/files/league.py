@@ -32,7 +32,7 @@ from sim.model.settings import FILES, Format, HouseNumbers, Name, Rules, Season,
 from sim.model.values import text
 from sim.model.words import shown
 
-BUILTIN = DATA / "league"
+BUILTIN = {"builtin": DATA / "league", "builtin-modern": DATA / "league-modern"}
 NEEDED_FILES = ("league.toml", "teams.csv", "skaters.csv", "goalies.csv")
 MAX_CODE = 40
 _TEAM_HEADERS = {
@@ -58,8 +58,8 @@ class LeagueFile(Section):
 
 
 def read_league(folder: Path | str) -> League:
-    """The league in a folder, or the built-in one for "builtin"."""
-    folder = BUILTIN if folder == "builtin" else on_disk(Path(folder))
+    """The league in a folder, or a built-in one by its name."""
+    folder = BUILTIN[folder] if isinstance(folder, str) and folder in BUILTIN else on_disk(Path(folder))
     files = _files(folder)
     _warn_of_unread_tables(sorted(folder.iterdir()), files)
     season_games = 0
@@ -133,7 +133,7 @@ def league_settings(settings: dict[str, Any]) -> dict[str, Any]:
 def warn_of_unused_charts(folder: Path | str, used: Iterable[Path]) -> None:
     """Charts are not read just for being in the folder. `used` are the files that a config or an option names."""
     path = on_disk(Path(folder)) / "charts.toml"
-    if folder == "builtin" or not path.is_file() or any(path.samefile(other) for other in used if other.exists()):
+    if folder in BUILTIN or not path.is_file() or any(path.samefile(other) for other in used if other.exists()):
         return
     about, _ = _read_league_file(_files(path.parent)["league.toml"])
     if about.rules.charts is None or not path.samefile(on_disk(path.parent / about.rules.charts)):
@@ -147,7 +147,8 @@ def _files(folder: Path) -> dict[str, Path]:
         paths = sorted(folder.iterdir())
     except (OSError, ValueError) as error:
         why = "there is no such folder" if not os.path.lexists(folder) else getattr(error, "strerror", error)
-        raise InputError(f'{folder}: {why}; a league is "builtin" or a folder with {", ".join(NEEDED_FILES)}') from None
+        kinds = f"{', '.join(BUILTIN)} or a folder with {', '.join(NEEDED_FILES)}"
+        raise InputError(f"{folder}: {why}; a league is {kinds}") from None
     files = {path.name.lower(): path for path in paths}
     files = {name.replace(".xlsx", ".csv"): path for name, path in files.items()} | files
     if missing := [name for name in NEEDED_FILES if name not in files]:

@@ -4,6 +4,7 @@ import io
 import os
 import secrets
 import shutil
+import sys
 import zipfile
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -111,7 +112,17 @@ def _write_draft(draft: Path, content: bytes, name: Path) -> None:
     with naming(name), draft.open("xb") as file:
         file.write(content)
         file.flush()
-        os.fsync(file.fileno())
+        _sync(file.fileno())
+
+
+def _sync(handle: int) -> None:
+    if sys.platform == "darwin":  # its fsync stops at the disk's own cache
+        import fcntl
+
+        with suppress(OSError):  # a network disk has only fsync
+            fcntl.fcntl(handle, fcntl.F_FULLFSYNC)
+            return
+    os.fsync(handle)
 
 
 def _move_all(moves: list[Move]) -> None:
@@ -141,7 +152,7 @@ def _force_to_disk(folder: Path) -> None:
     with suppress(OSError):
         handle = os.open(folder, os.O_RDONLY)
         try:
-            os.fsync(handle)
+            _sync(handle)
         finally:
             os.close(handle)
 

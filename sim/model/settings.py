@@ -349,9 +349,7 @@ class Move(Section):
 
 class Settings(Section):
     format: Annotated[Format, about("The version of the config's layout.")] = 1
-    league: Annotated[str, BeforeValidator(_path), about("The league to play: builtin, or a league's folder.")] = (
-        "builtin"
-    )
+    league: Annotated[str, BeforeValidator(_path), about("A league's folder, builtin or builtin-modern.")] = "builtin"
     seasons: Annotated[int, whole(1, MAX_SEASONS), about("How many seasons to play.")] = 100
     seed: Annotated[
         int, whole(0, 2**63 - 1), about("The number that the dice start from. The same seed gives the same games.")

@@ -1,12 +1,17 @@
 """Whose a folder is, and whether a command may write there. A refusal changes nothing."""
 
+import errno
 import json
+import os
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import Any, ClassVar, TypeVar
 
 import sim
+from sim.files.checksums import is_ours
 from sim.files.league import NEEDED_FILES
 from sim.files.writer import DRAFTS, check_free, refuse_links, write_whole
 from sim.model.errors import InputError, RunError
@@ -15,7 +20,8 @@ from sim.model.words import OUT, OVERWRITE, RESUME, option, shown
 
 LOCK = ".hockeysim-lock"
 STARTING = ".hockeysim-starting"  # marks the folder as ours while it has no run.json
-DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".gitkeep", ".gitignore"}
+DESKTOP_LITTER = {".DS_Store", "Thumbs.db", "desktop.ini", ".localized", ".gitkeep", ".gitignore"}
+MAC_LITTER = "._"  # begins the twin that macOS gives each file on a disk that is not its own kind
 
 LEAGUE_TABLES = ("teams", "players")
 STORED_LEAGUE = (*NEEDED_FILES, "schedule.csv", "charts.toml", "NOTICE.txt")
@@ -27,6 +33,7 @@ Stored = dict[str, Any] | None  # a folder's manifest: None if it has none, and 
 
 
 JOURNAL = "season.json"
+REPORT, REPORT_MAKER = "report.html", "hockeysim report"
 ELSEWHERE = f"choose another {OUT}"
 
 
@@ -34,7 +41,8 @@ def foreign_files(folder: Path) -> list[str]:
     """What is in a folder that does not hold a run, leaving aside what nobody would miss."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; {OUT} needs a folder")
-    names = {path.name for path in folder.iterdir() if not path.name.startswith(DRAFTS)} if folder.exists() else set()
+    paths = folder.iterdir() if folder.exists() else ()
+    names = {path.name for path in paths if not path.name.startswith((DRAFTS, MAC_LITTER))}
     return [] if STARTING in names else sorted(names - DESKTOP_LITTER - {LOCK})
 
 
@@ -52,6 +60,13 @@ def locked(folder: Path) -> Iterator[None]:
         raise InputError(f"another run is writing to {folder}; wait for it, or {ELSEWHERE}") from None
     except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
         raise InputError(f"cannot write to {folder} ({error.strerror}); {ELSEWHERE}") from None
+    except OSError as error:
+        if error.errno not in (errno.ENOLCK, errno.ENOTSUP, errno.EOPNOTSUPP):
+            raise
+        raise InputError(
+            f"the disk of {folder} cannot lock files, as some network disks cannot, so two commands could spoil each "
+            "other's work there; use a folder on this computer's own disk"
+        ) from None
     try:
         yield
     finally:
@@ -155,6 +170,15 @@ class OutputFolder:
 
     def manifest(self) -> dict[str, Any]:
         return read_manifest(self.manifest_file, {"complete": bool, **self.keys}, self.advice)
+
+    def remove_report(self) -> None:
+        """Its results are about to change. A report that has been edited is the user's work, and is moved aside."""
+        report = self.path / REPORT
+        if report.is_file() and not report.is_symlink() and not is_ours(self.path, REPORT, REPORT_MAKER):
+            names = (self.path / f"report-edited-{number}.html" for number in count(1))
+            kept = report.rename(next(name for name in names if not os.path.lexists(name)))
+            warnings.warn(f"{report} had been edited, and is kept as {kept.name}", stacklevel=2)
+        report.unlink(missing_ok=True)
 
     def mark(self, complete: bool, **keys: Any) -> None:
         manifest = {"format": FORMAT, "complete": complete, "version": sim.__version__, **keys}

@@ -188,7 +188,7 @@ class RunFolder(OutputFolder):
         self._remove_drafts()
         if changing:
             self.write_manifest(setup, self.tables(), complete=False)
-            (self.path / "report.html").unlink(missing_ok=True)
+            self.remove_report()
         write_files(self.path, self.lost_inputs(setup) | self._league_tables_to_write(setup))
 
     def _league_tables_to_write(self, setup: Setup) -> dict[str, bytes]:
@@ -228,7 +228,8 @@ class RunFolder(OutputFolder):
         The copies of its league, charts and rules stay until the successor's replace them: they may be the only ones.
         """
         staying = {self.path / name for name in setup_files(successor)} if successor else set()
-        files = [self.path / name for name in ("run.json", "report.html", "charts.toml")]
+        self.remove_report()
+        files = [self.path / name for name in ("run.json", "charts.toml")]
         files += [self.path / "league" / name for name in STORED_LEAGUE] + [*map(self.file, LEAGUE_TABLES)]
         files += self._rule_files()
         for file in files + [self.file(table, part) for table in TABLES for part in self.parts_of(table)]:

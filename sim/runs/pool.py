@@ -122,8 +122,17 @@ def progress_bar(
         TimeRemainingColumn(elapsed_when_finished=True),
         TextColumn("{task.fields[left]}"),
     )
-    bar = Progress(*columns, console=console, disable=quiet, refresh_per_second=4)
+    bar = Progress(*columns, console=console, disable=quiet or console.is_jupyter, refresh_per_second=4)
+    task = bar.add_task(label, total=total, completed=done, left="left")
+    cell = None
+    if console.is_jupyter and not quiet:  # rich would need ipywidgets to redraw it
+        cell = import_module("IPython.display").display(bar.make_tasks_table(bar.tasks), display_id=True)
+
+    def advance(step: int, left: str = "left") -> None:
+        bar.update(task, advance=step, left=left)
+        if cell:
+            cell.update(bar.make_tasks_table(bar.tasks))
+
     with bar, telling_of_compiles(quiet):
-        task = bar.add_task(label, total=total, completed=done, left="left")
-        yield lambda step: bar.advance(task, step)
-        bar.update(task, left="")
+        yield advance
+        advance(0, left="")

@@ -9,10 +9,8 @@ from sim.display.blocks import Block, Facts, Section
 from sim.display.html import page_file
 from sim.model.league import League
 from sim.model.setup import flat
-from sim.runs.claims import write_page
+from sim.runs.claims import REPORT, REPORT_MAKER, write_page
 from sim.runs.identity import ENGINE
-
-REPORT, MAKER = "report.html", "hockeysim report"
 
 
 def report_file(
@@ -22,7 +20,7 @@ def report_file(
     footer = f"Played by hockeysim, engine {engine}. The same league, charts, settings and seed give the same games"
     return page_file(
         "display/page.html",
-        MAKER,
+        REPORT_MAKER,
         kicker=kind,
         title=leagues[0].name,
         scope=[scope, f"{len(leagues[0].teams)}\xa0teams", f"seed\xa0{seed}"],
@@ -33,9 +31,8 @@ def report_file(
 
 
 def write_report(folder: Path, content: bytes, out: Path | None = None, overwrite: bool = False) -> Path:
-    """A folder's own report.html is always ours to replace."""
     path = out or folder / REPORT
-    write_page(path, content, MAKER, overwrite or path == folder / REPORT)
+    write_page(path, content, REPORT_MAKER, overwrite)
     return path
 
 

@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Unpack
 import pyarrow as pa
 
 from sim.files.config import Config
-from sim.files.league import NEEDED_FILES
+from sim.files.league import BUILTIN, NEEDED_FILES
 from sim.kernel.builds import check_house_rules
 from sim.kernel.simulator import Simulator
 from sim.model.errors import InputError, Problems
@@ -74,15 +74,22 @@ def _as_begun(setup: Setup) -> Setup:
 def own_league(name: str, runs: Iterable[RunFolder]) -> str | Path:
     """Where to read a league for resuming: a run's own copy, unless its folder is still to be had.
 
-    The built-in league may be made anew in any release, so a run of it always keeps to its copy.
+    A built-in league may be made anew in any release, so a run of one always keeps to its copy.
     """
-    if name != "builtin" and Path(name).exists():
+    if name not in BUILTIN and Path(name).exists():
         return name
     for run in runs:
         needed = (run.path / "league" / file for file in NEEDED_FILES)
-        if run.holds_a_run() and run.manifest()["settings"]["league"] == name and not any(map(is_lost, needed)):
+        if run.holds_a_run() and name in _names_of_its_league(run) and not any(map(is_lost, needed)):
             return run.path / "league"
     return name
+
+
+def _names_of_its_league(run: RunFolder) -> list[str]:
+    """For old files: modern.toml named no league in 0.1.0, so a run of it then was of builtin."""
+    manifest = run.manifest()
+    name = manifest["settings"]["league"]
+    return [name, "builtin-modern"] if (name, manifest.get("version")) == ("builtin", "0.1.0") else [name]
 
 
 def check_it_is_the_same_run(folder: RunFolder, setup: Setup) -> None:

@@ -5,12 +5,13 @@ import os
 import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from itertools import islice
+from pathlib import PureWindowsPath
 from typing import Any
 
 from sim.files.config import parse_assignment
 from sim.model.charts import find_place, name_of, split_name
 from sim.model.errors import InputError
-from sim.model.settings import key_name
+from sim.model.settings import FILES, key_name
 from sim.model.setup import Setup
 from sim.model.words import shown
 
@@ -101,6 +102,21 @@ def _in(name: str, item: str, argument: str) -> Iterable[Any]:
 def written(value: Any) -> str:
     """A value as it is typed after --set."""
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+def labels(name: str, values: Sequence[Any]) -> list[str]:
+    """A setting's values for a page, which is shared: a path keeps only as many of its last parts as tell it apart."""
+    if key_name(name.rpartition(".")[2]) not in ("league", *FILES):
+        return list(map(written, values))
+    files = [
+        [PureWindowsPath(str(path)).parts for path in (value if isinstance(value, list) else [value])]
+        for value in values
+    ]
+    for kept in range(1, 2 + max((len(parts) for own in files for parts in own), default=0)):
+        names = [", ".join("/".join(parts[-kept:]) for parts in own) or "none" for own in files]
+        if len(set(names)) == len(names):
+            break
+    return names
 
 
 def as_column(values: list[Any]) -> list[Any]:

@@ -31,7 +31,6 @@ from sim.runs.folder import RunFolder
 from sim.runs.identity import ENGINE, SAME_RULES, as_stored, edition_of, inputs, stored_edition
 from sim.runs.parquet import to_parquet
 from sim.runs.pool import Pool, progress_bar, telling_of_compiles
-from sim.runs.report import REPORT
 from sim.runs.results import Results, Scan
 from sim.runs.runner import bytes_needed, check_room, play_runs
 from sim.studies.choices import as_column, check_apart, never_read, read_values, spelt_as_ours, why_unread, written
@@ -76,7 +75,8 @@ class SweepFolder(OutputFolder):
         write_files(self.path, {f"{POINTS}/{point}.npz": content.getvalue()})
 
     def remove_results(self) -> None:
-        write_files(self.path, {TABLE: None, REPORT: None})
+        self.remove_report()
+        write_files(self.path, {TABLE: None})
 
     def remove_points(self) -> None:
         """What a user put among them stays."""

@@ -146,6 +146,6 @@ def _conversions(setup: Setup) -> dict[str, float]:
 
 def _ratings(name: str, given: float | str | None, every: tuple[float, ...]) -> tuple[float, ...]:
     try:
-        return every if given is None else (stars(every[0])(given),)
+        return every if given is None else (stars(every[0])(str(given)),)
     except Unfit as fault:
         raise InputError(f"{option(name)} {shown(given)} {fault}") from None

@@ -16,7 +16,7 @@ from scipy.stats import binomtest
 from sim.display.blocks import Block, Heading, Paragraph, Table
 from sim.display.results import Shown
 from sim.files.config import Config, layer_of
-from sim.files.league import read_league
+from sim.files.league import BUILTIN, read_league
 from sim.kernel.packing.rosters import injury_rating
 from sim.kernel.simulator import Tables
 from sim.model.errors import InputError, whole_number
@@ -97,7 +97,7 @@ def read_entrant(written: str) -> Entrant:
     folder, _, team = written.rpartition(":")
     if not folder or not team.strip() or re.fullmatch(r"[A-Za-z]:[\\/][^:]*", written):
         raise InputError(f"{shown(written)} is not LEAGUE:TEAM: a league folder or builtin, a colon, and a team")
-    league = read_league("builtin" if folder.lower() == "builtin" else folder)
+    league = read_league(folder.lower() if folder.lower() in BUILTIN else folder)
     return Entrant(league, find_team(league, team, f"{folder}:"))
 
 

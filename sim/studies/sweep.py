@@ -33,7 +33,7 @@ from sim.options import RunOptions, takes_options
 from sim.runs.parquet import read_parquet
 from sim.runs.pool import Pool
 from sim.runs.report import report_file, settings_section, write_report
-from sim.studies.choices import as_column, written
+from sim.studies.choices import as_column, labels, written
 from sim.studies.grid import TABLE, Grid, SweepFolder, swept
 from sim.studies.intervals import widening
 
@@ -144,13 +144,14 @@ class Sweep(Shown):
         if not self.manifest["complete"] or not (self.folder / TABLE).exists():
             raise InputError(f"{folder} is a sweep that was stopped; finish it with {RESUME}")
         self.vary: dict[str, list[Any]] = self.manifest["vary"]
+        self.labels = {name: labels(name, values) for name, values in self.vary.items()}
         self.seasons: int = self.manifest["settings"]["seasons"]
         self.metrics = {metric["name"]: Metric(**metric) for metric in self.manifest["metrics"]}
         self.table: pd.DataFrame = read_parquet(self.folder / TABLE).to_pandas()
 
     @cached_property
     def effects(self) -> dict[str, list[Effect]]:
-        return effects_in(self.table, self.vary, self.metrics, self.seasons)
+        return effects_in(self.table, self.labels, self.metrics, self.seasons)
 
     @property
     def findings(self) -> dict[str, list[str]]:
@@ -184,6 +185,10 @@ class Sweep(Shown):
         rows = self.table[self.table.metric == metric]
         for name, values in self.vary.items():
             rows = rows if name in across else rows[rows[name] == as_column(values)[0]]
+        for name in across:
+            if rows[name].dtype.kind not in "if":
+                label_of = dict(zip(as_column(self.vary[name]), self.labels[name], strict=True))
+                rows = rows.assign(**{name: rows[name].map(label_of)})
         return plot_points(rows, self.metrics[metric], across, ax)
 
     def view(self) -> Iterator[Block]:
@@ -220,7 +225,7 @@ def sweep(
 def _plots(sweep: Sweep) -> Iterator[Plot]:
     for metric in sweep.main_metrics(MOST_PLOTS):
         held = [name for name in sweep.effects if name not in sweep.mattering(metric.name)]
-        caption = f"With {listed(f'{name} = {written(sweep.vary[name][0])}' for name in held)}." if held else ""
+        caption = f"With {listed(f'{name} = {sweep.labels[name][0]}' for name in held)}." if held else ""
         yield Plot(partial(sweep.plot, metric.name), caption)
 
 
@@ -250,7 +255,8 @@ def _notes(sweep: Sweep) -> list[str]:
 def _columns(sweep: Sweep, most: int) -> list[Column]:
     """A row for each point."""
     points = list(product(*map(as_column, sweep.vary.values())))
-    columns = [words(name, map(written, own)) for name, own in zip(sweep.vary, zip(*points, strict=True), strict=True)]
+    named = zip(*product(*sweep.labels.values()), strict=True)
+    columns = [words(name, own) for name, own in zip(sweep.vary, named, strict=True)]
     for metric in sweep.main_metrics(most):
         rows = sweep.table[sweep.table.metric == metric.name]
         means = dict(zip(rows[list(sweep.vary)].itertuples(index=False, name=None), rows["mean"], strict=True))

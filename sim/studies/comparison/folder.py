@@ -20,7 +20,6 @@ from sim.runs.claims import (
 )
 from sim.runs.folder import RunFolder
 from sim.runs.pool import Pool, telling_of_compiles
-from sim.runs.report import REPORT
 from sim.runs.runner import bytes_needed, check_it_is_the_same_run, check_room, play_runs
 
 TABLE = "comparison.parquet"
@@ -72,7 +71,8 @@ def played(variants: Mapping[str, Setup], pool: Pool, resume: bool, overwrite: b
     plan = partial(_runs_to_replace, folder, variants, overwrite)
     with telling_of_compiles(quiet), folder.claimed(plan, resume, overwrite) as stale:
         folder.write_manifest(variants, stale)
-        write_files(folder.path, {TABLE: None, REPORT: None})
+        folder.remove_report()
+        write_files(folder.path, {TABLE: None})
         for name in stale:
             successors = (setup for setup in variants.values() if _same(folder.path / name, setup.settings.out))
             RunFolder(folder.path / name).remove(next(successors, None))

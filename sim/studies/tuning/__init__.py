@@ -41,6 +41,7 @@ def tune(
         scope = "The targets are met" if tuned.met else "The targets are not met"
         page = report_file("Tuning", scope, tuned.view(), [after.league], after.settings.seed)
         folder.mark(False)
+        folder.remove_report()
         write_whole(tuned.config, tuning.as_config(answer))
         write_report(folder.path, page)
         folder.mark(True, **tuned.json())

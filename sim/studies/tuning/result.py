@@ -2,6 +2,7 @@
 
 import json
 import math
+import os
 import warnings
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ from sim.display.blocks import (
 from sim.display.results import Shown
 from sim.files.charts import full_charts
 from sim.files.config import Config, layer_of, merged
+from sim.files.league import BUILTIN
 from sim.files.text import as_toml
 from sim.kernel.builds import check_house_rules
 from sim.model.charts import Place, shape_at
@@ -35,7 +37,7 @@ from sim.model.setup import Setup
 from sim.model.words import counted, listed, option
 from sim.runs.pool import Pool, progress_bar
 from sim.runs.report import settings_section
-from sim.studies.choices import never_read, why_unread, written
+from sim.studies.choices import labels, never_read, why_unread, written
 from sim.studies.intervals import counting_jobs, figures, no_seasons, season_ratios
 from sim.studies.tuning.dials import limits_on, read_dials
 from sim.studies.tuning.search import Search, obstacles
@@ -118,7 +120,7 @@ class Tuning:
         return figures(setups[0], totals[0]), figures(setups[-1], totals[-1])
 
     def as_config(self, answer: Answer) -> bytes:
-        """All that was given, with the changes. Its charts are in it, and its paths are whole, so it plays anywhere."""
+        """All that was given, with the changes. Its charts are in it, and its paths lead from its own folder."""
         changes = layer_of({name: new for name, (_, new) in answer.changes.items()})
         given = merged([self.config.given, changes.given])
         given |= {"seasons": self.seasons, "seed": self.start.settings.seed}
@@ -126,9 +128,9 @@ class Tuning:
         rules = given.get("rules", {})
         rules.pop("charts", None)
         if "house" in rules:
-            rules["house"] = [Path(path).resolve().as_posix() for path in rules["house"]]
-        if given.get("league", "builtin") != "builtin":
-            given["league"] = Path(given["league"]).resolve().as_posix()
+            rules["house"] = [_seen_from(self.config.out, path) for path in rules["house"]]
+        if given.get("league", "builtin") not in BUILTIN:
+            given["league"] = _seen_from(self.config.out, given["league"])
         own = full_charts(answer.after.source.charts)
         for table, keys in answer.after.charts.items():
             for key, value in keys.items():
@@ -136,6 +138,12 @@ class Tuning:
                     whole = dict.fromkeys(was, False) | value if isinstance(value, dict) else value
                     given.setdefault("charts", {}).setdefault(table, {})[key] = whole
         return as_toml(_without_nulls(given))
+
+
+def _seen_from(folder: Path, path: str) -> str:
+    """A whole path would tell its reader the user's name. Only one on another Windows drive has no other form."""
+    start, end = folder.resolve(), Path(path).resolve()
+    return (Path(os.path.relpath(end, start)) if start.drive == end.drive else end).as_posix()
 
 
 def _without_nulls(value: Any) -> Any:
@@ -199,7 +207,7 @@ class Tuned(Shown):
         answer = self._answer
         yield Section("", [Paragraph(_verdict(answer))], "findings")
         if answer.changes:
-            rows = [(name, written(old), written(new)) for name, (old, new) in answer.changes.items()]
+            rows = [(name, *labels(name, values)) for name, values in answer.changes.items()]
             yield Table(columns_of(("Change", "From", "To"), rows), "Changes", "changes", "narrow")
         yield Table(_targets(answer), "Targets", "targets")
         for label, sentences in _obstacles(answer).items():
