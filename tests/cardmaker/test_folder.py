@@ -31,7 +31,7 @@ def test_edited_and_added_league_files_need_overwrite(tmp_path, name):
     save_league(LEAGUE, tmp_path)
     with (tmp_path / name).open("a") as file:
         file.write("# mine\n")
-    with pytest.raises(InputError, match=f"{name} changed.*--overwrite"):
+    with pytest.raises(InputError, match=f"{name} changed.*overwrite=True"):
         check_room(tmp_path, False, [])
     check_room(tmp_path, True, [])
 

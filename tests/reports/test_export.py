@@ -113,7 +113,7 @@ def test_an_export_is_replaced_until_someone_has_saved_it(run, tmp_path):
     book.create_sheet("Mine")
     book.properties.lastModifiedBy = "A league mate"
     book.save(out)
-    with pytest.raises(sim.InputError, match="--overwrite"):
+    with pytest.raises(sim.InputError, match="overwrite=True"):
         export(run, out)
     export(run, out, overwrite=True)
     assert "Mine" not in openpyxl.load_workbook(out).sheetnames

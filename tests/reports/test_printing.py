@@ -147,7 +147,7 @@ def test_the_optional_rules_are_printed_when_they_are_in_force():
 def test_only_its_own_page_is_written_over(tmp_path):
     out = tmp_path / "cards.html"
     out.write_text("mine")
-    with pytest.raises(InputError, match="--overwrite"):
+    with pytest.raises(InputError, match="overwrite=True"):
         write_cards(SETUP, LEAGUE.teams[:1], out)
     assert out.read_text() == "mine"
     write_cards(SETUP, LEAGUE.teams[:1], out, overwrite=True)

@@ -195,6 +195,6 @@ def test_out_replaces_only_an_earlier_report(example, tmp_path):
         written = sim.report(run, out=out)
     assert written.path == out and "&lt;h2&gt;Standings" in written._repr_html_()
     out.write_text("my own page")
-    with pytest.raises(sim.InputError, match="--overwrite"):
+    with pytest.raises(sim.InputError, match="overwrite=True"):
         sim.report(run.folder, out=out)
     assert out.read_text() == "my own page"

@@ -31,7 +31,7 @@ def test_a_folder_that_holds_something_else_is_refused(tmp_path, flag, name):
 
 def test_a_second_run_needs_a_flag(tmp_path):
     before = contents(run(tmp_path).folder)
-    with pytest.raises(sim.InputError, match=r"--overwrite.*--resume"):
+    with pytest.raises(sim.InputError, match=r"overwrite=True.*resume=True"):
         run(tmp_path, seed=2)
     assert contents(tmp_path) == before
 

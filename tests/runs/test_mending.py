@@ -111,7 +111,7 @@ def test_a_lost_league_is_not_replaced_by_another(run):
 
 def test_a_lost_table_is_named_on_loading(run):
     delete(run / "goals")
-    with pytest.warns(UserWarning, match=r"goals.seasons-0+1-0+2\.parquet is missing, and --resume writes it again"):
+    with pytest.warns(UserWarning, match=r"goals.seasons-0+1-0+2\.parquet is missing, and resume=True writes it again"):
         assert not sim.load(run).complete
 
 
@@ -147,7 +147,7 @@ COMMANDS = {
 @pytest.mark.parametrize("command", COMMANDS)
 def test_every_command_names_a_damaged_file_even_one_that_it_has_no_use_for(run, command):
     flip(run / "penalties" / PART)
-    with pytest.raises(sim.InputError, match=f"penalties.{PART} is missing or damaged.*--resume"):
+    with pytest.raises(sim.InputError, match=f"penalties.{PART} is missing or damaged.*resume=True"):
         COMMANDS[command](run)
 
 
@@ -183,7 +183,7 @@ def test_a_damaged_run_json_is_named_and_overwrite_goes_past_it(run, harm):
     harm(run / "run.json")
     before = contents(run)
     for attempt in (lambda: sim.load(run), lambda: sim.run(out=run, resume=True, **OPTIONS)):
-        with pytest.raises(sim.InputError, match=r"run\.json is damaged.*--overwrite"):
+        with pytest.raises(sim.InputError, match=r"run\.json is damaged.*overwrite=True"):
             attempt()
     assert contents(run) == before
     assert sim.run(out=run, overwrite=True, **OPTIONS).complete
@@ -193,7 +193,7 @@ def test_a_damaged_run_json_is_named_and_overwrite_goes_past_it(run, harm):
 def test_resume_writes_comparison_json_again_and_keeps_the_runs(comparison, harm):
     harm(comparison / "comparison.json")
     kept = (comparison / "chart/games" / PART).stat().st_ino
-    with pytest.raises(sim.InputError, match=r"comparison\.json is damaged.*--resume"):
+    with pytest.raises(sim.InputError, match=r"comparison\.json is damaged.*resume=True"):
         sim.load(comparison)
     assert sim.compare(out=comparison, settings=VARIANTS, resume=True, **OPTIONS).complete
     assert (comparison / "chart/games" / PART).stat().st_ino == kept

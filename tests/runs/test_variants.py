@@ -170,7 +170,7 @@ def test_a_damaged_manifest_is_not_acted_on(out, variants):
 
 def test_a_lost_table_is_explained_and_made_again(out, finished):
     (out / "comparison.parquet").write_text("?")
-    with pytest.raises(sim.InputError, match=r"comparison\.parquet.*use --resume"):
+    with pytest.raises(sim.InputError, match=r"comparison\.parquet.*use resume=True"):
         _ = sim.load(out).table
     pd.testing.assert_frame_equal(compare(out, resume=True).table, finished.table)
 

@@ -224,5 +224,5 @@ def test_a_workbook_that_has_been_written_on_is_not_replaced(season, filled, tmp
     for _ in range(2):
         sim.season.sheet(season, out=tmp_path)
     shutil.copy(filled(**SCORE), tmp_path / "game-0001.xlsx")
-    with pytest.raises(sim.InputError, match="--overwrite"):
+    with pytest.raises(sim.InputError, match="overwrite=True"):
         sim.season.sheet(season, out=tmp_path)

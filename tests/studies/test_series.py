@@ -126,7 +126,7 @@ def test_from_python():
     assert answer.teams.wins.sum() == 200
     assert list(answer.teams.in_games_2 + answer.teams.in_games_3) == pytest.approx(list(answer.teams.chance))
     assert answer.scorers.name[0] in answer._repr_html_()
-    with pytest.raises(InputError, match="--times 0 is not from 1"):
+    with pytest.raises(InputError, match="times=0 is not from 1"):
         sim.series(f"{SAMPLE}:ASH", f"{SAMPLE}:BAY", times=0)
 
 

@@ -97,7 +97,7 @@ def test_a_stopped_sweep_resumes_and_extends_to_the_same_figures(swept, tmp_path
 
     with mock.patch.object(SweepFolder, "write_totals", stop_at_the_third), pytest.raises(KeyboardInterrupt):
         sweep(tmp_path, seasons=3)
-    with pytest.raises(sim.InputError, match="finish it with --resume"):
+    with pytest.raises(sim.InputError, match="finish it with resume=True"):
         sim.load(tmp_path)
     (tmp_path / "points" / "1.npz").write_bytes(b"PK damaged")
     assert sweep(tmp_path, resume=True).table.equals(swept.table)

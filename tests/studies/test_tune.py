@@ -148,7 +148,7 @@ def test_targets_that_cannot_be_met_give_the_nearest_and_what_is_in_the_way(tmp_
     stored = json.loads((tmp_path / "tuning.json").read_text())
     assert [target["met"] for target in stored["targets"]] == [True, False]
     assert read_setup(tmp_path / "tuned.toml").settings.rules.overtime_cards == 4
-    with pytest.raises(sim.InputError, match="add --overwrite"):
+    with pytest.raises(sim.InputError, match="add overwrite=True"):
         tune(tmp_path, {"goals_per_game": 6}, "rules.fatigue")
 
 
