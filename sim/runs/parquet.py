@@ -22,12 +22,9 @@ from sim.model.words import RESUME
 
 CHECKSUM_KEY = "hockeysim checksum"  # in the footer. Parquet's own checksums leave the footer unguarded
 PAGE_BYTES = 1 << 18  # it fits in a core's own cache
-# Split into bytes, small counts are mostly runs of zeros, which LZ4 packs fastest. A negative one has no zeros.
-ENCODINGS = {pa.int32(): "BYTE_STREAM_SPLIT", pa.bool_(): "PLAIN"}
-OWN_ENCODINGS = dict.fromkeys(("plus_minus", "shots"), "DELTA_BINARY_PACKED")
-OWN_ENCODINGS |= dict.fromkeys(("season", "sh_goals", "pp_goals"), "PLAIN")
-# Minutes and seconds seldom repeat, and Snappy gives up on them sooner than LZ4. Packed bits are not worth a try.
-OWN_COMPRESSION = {"toi_s": "snappy", "time_s": "snappy", "plus_minus": "none", "shots": "none"}
+# Every reader knows plain values with Snappy, and dictionaries. The first is the quicker to write for a column with
+# runs or many zeros. These have neither, so a dictionary takes half the room in about the same time.
+BY_DICTIONARY = {"shots", "toi_s", "time_s", "scorer_id", "assist1_id", "assist2_id", "shots_against", "goals_against"}
 MILLISECONDS_A_DAY = 86_400_000
 UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()  # the kernel counts days from year 1
 
@@ -92,18 +89,15 @@ def _memory() -> pa.MemoryPool:
 
 def _file_of(table: pa.Table) -> pa.Buffer:
     sink = pa.BufferOutputStream(_memory())
-    names = table.column_names
-    encodings = {field.name: ENCODINGS[field.type] for field in table.schema if field.type in ENCODINGS}
-    encodings |= {name: encoding for name, encoding in OWN_ENCODINGS.items() if name in encodings}
-    compression = {name: OWN_COMPRESSION.get(name, "lz4" if name in encodings else "none") for name in names}
+    listed = [field.name for field in table.schema if field.name in BY_DICTIONARY or pa.types.is_dictionary(field.type)]
+    flags = [field.name for field in table.schema if field.type == pa.bool_()]
     with pq.ParquetWriter(
         sink,
         table.schema,
-        use_dictionary=[name for name in names if name not in encodings],
-        column_encoding=encodings,
-        compression=compression,
+        use_dictionary=listed,
+        compression={name: "none" if name in listed else "snappy" for name in table.column_names},
         data_page_size=PAGE_BYTES,
-        write_statistics=False,  # a file's name says which seasons it has
+        write_statistics=flags,  # without them fastparquet misreads a flag. For the rest they would only cost time
         memory_pool=_memory(),
         write_batch_size=PAGE_BYTES // 4,
     ) as writer:
