@@ -3,7 +3,7 @@
 import json
 import os
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
@@ -91,8 +91,8 @@ _SOURCES = {
     "rosters": (("from_leagues", "rosters"), ()),
     "draft": (("from_leagues", "draft"), ()),
     "invented": (("invented",), ()),
-    "databank": (("databank", "season"), ("league", "schedule", "columns")),
-    "skaters": (("skaters", "goalies"), ("schedule", "teams", "season", "columns")),
+    "databank": (("databank", "season"), ("league", "schedule", "columns", "where")),
+    "skaters": (("skaters", "goalies"), ("schedule", "teams", "season", "columns", "where")),
 }
 _FLAGS = {"from_leagues": "from", "columns": "column"}
 
@@ -127,6 +127,7 @@ def make_league(
     teams: Path | str | None = None,
     season: str | None = None,
     columns: Mapping[str, str] | None = None,
+    where: Mapping[str, str | int | Sequence[str | int]] | None = None,
     databank: Path | str | None = None,
     league: str | None = None,
     invented: bool = False,
@@ -143,7 +144,8 @@ def make_league(
 
     Give tables of `skaters` and `goalies`, or the Hockey `databank` folder and a `season` such as "1985-86". The cards
     are fitted under the rules of `config` and `settings`, and the league keeps those rules. `columns` says
-    what a header means, as in {"Skott": "shots"}, or that it is to be left alone, as in {"Year": "ignore"}.
+    what a header means, as in {"Skott": "shots"}, or that it is to be left alone, as in {"Year": "ignore"}. `where`
+    picks rows by a cell or any of several, as in {"League": "Premier"}.
 
     For a draft league, give `from_leagues`, whose cards are used as they are, and either a sheet of `rosters` or the
     number of teams to `draft`.
@@ -157,6 +159,7 @@ def make_league(
         "season": season and str(season),
         "league": league,
         "columns": _columns(columns),
+        "where": _where(where),
         "invented": invented or None,
         "from_leagues": [a_path("from_leagues", each) for each in folders] or None,
         "draft": draft,
@@ -232,6 +235,16 @@ def _columns(columns: Any) -> Mapping[str, str] | None:
     ):
         raise InputError('columns must give a meaning for each header, as in {"Skott": "shots"}')
     return columns or None
+
+
+def _where(where: Any) -> dict[str, list[str]] | None:
+    if not where:
+        return None
+    if isinstance(where, Mapping):
+        picks = {header: cells if isinstance(cells, list | tuple) else [cells] for header, cells in where.items()}
+        if all(isinstance(header, str) and cells for header, cells in picks.items()):
+            return {header: list(map(str, cells)) for header, cells in picks.items()}
+    raise InputError('where must give a cell, or a list of them, for each header, as in {"League": "Premier"}')
 
 
 def _read(source: str, given: dict[str, Any], points: Mapping[str, int]) -> RealSeason:

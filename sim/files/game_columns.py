@@ -1,6 +1,7 @@
-"""The columns of a schedule: by their headers, and by what they hold where the headers do not say."""
+"""The columns of a schedule, and what their cells say: of a game's day, its stage and how it ended."""
 
 import datetime
+import itertools
 import re
 import statistics
 from collections import Counter
@@ -10,12 +11,18 @@ from functools import lru_cache
 
 from sim.files.headers import Check, Headers, Kind, Need, mostly, squeezed, words_of
 from sim.files.numbers import is_blank, is_number
-from sim.files.table import Notes, Table, warn_not_read
+from sim.files.plan import Notes
+from sim.files.table import Table, warn_not_read
 from sim.model.values import is_date
 from sim.model.words import counted, shown
 
 _EPOCH = re.compile(r"(\d{9,10})(?:000)?(?:\.0+)?", re.ASCII)  # seconds or milliseconds since 1970
-_CLOCK = re.compile(r"[T ](\d\d):(\d\d)(?::\d\d(?:\.\d+)?)? ?(Z|UTC|GMT|\+00:?(?:00)?)?$", re.ASCII)
+_CLOCK = re.compile(
+    r"(?:^|[T ])(\d\d?)(?:[:.h](\d\d)(?::\d\d(?:\.\d+)?)? ?|(?= ?[ap]\.?m) ?)(?:([ap])\.?m\.?)? ?"
+    r"(Z|UTC|GMT|\+00:?(?:00)?)?$",
+    re.ASCII | re.IGNORECASE,
+)
+_SERIAL_TIME = re.compile(r"\d{5}[.,](\d+)", re.ASCII)  # a spreadsheet's days, and part of one
 _UNSET = re.compile(r"tb[adc]|ppd|postponed", re.IGNORECASE)
 # In UTC, an evening in the Americas runs past midnight, and no game in Europe starts before this hour.
 _MORNING = 6
@@ -31,26 +38,38 @@ _SCORED = "{0} Goals, {0} Score, {0} Final, {0} Final Score, {0} Final Goals, {0
 
 
 class Mark(Enum):
-    """Each value is a pattern for the words that say so."""
+    """Each value is a pattern for the words that say so. An earlier one has the first claim on a word."""
 
-    SO = "(f|final)?so[wl]?|s o|shoot ?outs?|gws|winning shots?|penalty shots|penalties|pens?|ap|n p"
-    OT = "(f|final)?ot[wl]?|o t|over ?time|aot|aet|extra time|extended|sudden death|n v"
-    POSTPONED = "(postponed|ppd|pp|rescheduled)(?! from)"
-    CANCELLED = "cancell?ed|canc|cncl|abandoned|void(ed)?|not played"
+    SO = "(f|final)?so[wl]?|s o|shoot ?outs?|gws|winning shots?( competition)?|penalty shots|penalties|pens?|ap|n p|vl"
+    OT = "(f|final)?ot[wl]?|o t|over ?time|aot|aet|extra time|extended|sudden death|n v|ja"
+    POSTPONED = "(postponed|ppd|pp|rescheduled|suspended|susp)(?! from)"
+    CANCELLED = "cancell?ed|canc|cncl|abandoned|abd|void(ed)?|annulled|no contest|not played"
     FORFEIT = "forfeit(ed)?|fft?|default(ed)?|walk ?over|w o|awarded"
-    UNDER_WAY = "live|in ?progress|crit|intermission|suspended|susp"
-    TO_COME = r"scheduled|upcoming|preview|pre( ?game)?|fut(ure)?|not started|ns|unplayed|tb[ad]|vs?|\d+ \d\d( [ap]m)?"
-    FINAL = "final|f|ft|full time|reg(ulation|ular)?|finished|completed?|played|(un)?official|off|ended|closed|tie|t"
+    UNDER_WAY = (
+        r"live|in ?progress|in play|ongoing|crit(ical)?|intermission|int|delay(ed)?|interrupted|"
+        r"\d (st|nd|rd|th)|(period|p) \d|\d p|(first|second|third) period"
+    )
+    TO_COME = r"scheduled|upcoming|preview|pre( ?game)?|fut(ure)?|not started|unplayed|tb[ad]|vs?|\d+ \d\d|\d+ [ap]m"
+    FINAL = "final|f|ft|full time|finished|completed?|played|(un)?official|off|over|ended|closed|tied?|t|draw"
+    ORDINARY = "reg(ulation|ular)?|rt|normal|ok|win|won|loss|lost|w|l"
 
 
+_IDLE = re.compile(
+    r"\b(\d+|status|game|match|time|period|end|of|in|by|after|during|home|away|[ap]m|[aecmp][sd]?t|utc)\b"
+)
 _YES, _NO = {"1", "true", "t", "yes", "y", "x"}, {"0", "false", "f", "no", "n"}
-_REGULAR = re.compile(r"\b(reg|regular(season)?|r|rs|league|runkosarja)\b")
-_OTHER_STAGE = re.compile(
-    r"\b(play ?(offs?|outs?|downs?)|(pre|post) ?season|exhibition|friendly|scrimmage|all ?stars?|"
-    r"(semi|quarter) ?finals?|stanley cup|qualif\w+|relegation)\b"
+_REGULAR = re.compile(r"reg|r|rs|league|(.* )?(regular(season)?|reg season|runkosarja|grundserien?|hauptrunde)( .*)?")
+_OTHER_STAGE = (
+    r"play ?(offs?|outs?|downs?)|(pre|post) ?season|exhibition|friendly|scrimmage|all ?stars?|"
+    r"(semi|quarter) ?finals?|stanley cup|qualif\w+|relegation"
 )
 _OTHER_STAGE_CODE = re.compile(r"pre|post|p|po|pr|ps|pst|a|as|e|ex|exh|finals?|sf|qf")
-_NHL_GAME_ID = re.compile(r"(?:19|20)\d\d(\d\d)\d{4}")
+# A poll's rank, a seed, a won-lost record, a clinch mark, or a footnote's.
+_BESIDE_A_TEAM = re.compile(
+    r"^(?:(?:[(\[]#?\d\d?[)\]]|(?:#|No\. ?)\d\d?|[(\[][xyzpe][)\]])\s*|[*†^]+[\s–-]*|[xyzpe]{1,2}\s*[-–]\s*|[XYZPE] [-–] )"
+    r"|\s*(?:[(\[](?:#?\d\d?|\d+(?:-\d+){1,3}|[xyzpe])[)\]]|[*†^]+| [-–] ?[xyzpe])$"
+)
+_NHL_GAME_ID = re.compile(r"(19|20)\d\d0[1-4][01]\d{3}")
 _REGULAR_CODE = "2"  # the NHL's and ESPN's, in which 1 is the preseason and 3 the playoffs
 
 
@@ -60,8 +79,24 @@ def _spaced(cell: str) -> str:
 
 @lru_cache(maxsize=4096)
 def marks_in(cell: str) -> frozenset[Mark]:
-    words = _spaced(cell)
-    return frozenset(mark for mark in Mark if re.search(rf"\b({mark.value})\b", words))
+    """Nothing, unless every word is understood, or the cell opens as "Final" and "Postponed by snow" do."""
+    words = rest = _spaced(cell)
+    marks = set()
+    for mark in Mark:
+        rest, found = re.subn(rf"\b({mark.value})\b", "", rest)
+        marks |= {mark} if found else set()
+    if re.match(r"(status |unofficial )?final\b", words):
+        return frozenset(marks - {Mark.UNDER_WAY, Mark.TO_COME})
+    if _IDLE.sub("", rest).strip():
+        marks = {
+            mark for mark in (Mark.POSTPONED, Mark.CANCELLED, Mark.FORFEIT) if re.match(rf"({mark.value})\b", words)
+        }
+    return frozenset(marks | {Mark.UNDER_WAY} if words.startswith("susp") else marks)
+
+
+def without_marks(team: str) -> str:
+    """A team's name without what standings and polls put beside it."""
+    return _BESIDE_A_TEAM.sub("", _BESIDE_A_TEAM.sub("", team)) or team
 
 
 @lru_cache(maxsize=256)
@@ -75,17 +110,15 @@ def are_flags(cells: Sequence[str]) -> bool:
     return {cell.casefold().removesuffix(".0") for cell in cells} <= _YES | _NO
 
 
-def names_another_stage(cell: str) -> bool:
-    return bool(_OTHER_STAGE.search(_spaced(cell)))
-
-
-def _is_regular(cell: str) -> bool | None:
-    if names_another_stage(cell) or _OTHER_STAGE_CODE.fullmatch(squeezed(cell)):
+def _is_regular(stage: str) -> bool | None:
+    if re.search(rf"\b({_OTHER_STAGE})\b", _spaced(stage)) or _OTHER_STAGE_CODE.fullmatch(squeezed(stage)):
         return False
-    return True if _REGULAR.search(_spaced(cell)) else None
+    return True if _REGULAR.fullmatch(_spaced(stage)) else None
 
 
 def _are_stages(cells: Sequence[str]) -> bool:
+    if any(marks_in(cell) & {Mark.OT, Mark.SO} for cell in cells):  # a "Type" may be REG, OT or SO
+        return False
     words = [cell for cell in cells if len(cell) > 1 or cell in "Rr"]  # a lone A or P may be a pool
     return any(_is_regular(cell) is not None for cell in words) or _are_codes(cells)
 
@@ -100,51 +133,76 @@ WHEN: Headers = {
     "season": "Season, Season Name, Season ID, Year, Yr, Season Year",
     "last_year": "Season End, Season End Year",
     "stage": "Game Type, Game Type ID, Season Type, Stage, Phase, Session, Type, Competition, Serie, Tournament, Round",
+    "league": "League, Lg, Lg ID, League Name, League ID, League Code, Competition, Competition Name, Tournament",
 }
 WHEN_CHECKS: dict[str, Check] = {
     # At a college, a player's "Year" is his class.
     "season": mostly(lambda cell: not re.fullmatch("(?i)r?-?(fr|so|jr|sr|gr).?|fresh.*|soph.*|junior|senior", cell)),
     "last_year": mostly(re.compile(r"(19|20)\d\d(\.0)?").fullmatch),
     "stage": _are_stages,
+    "league": bool,
 }
 
 
 def in_regular_season(table: Table) -> list[bool]:
-    """For each row, whether nothing marks it as of the playoffs, the preseason or an all-star game."""
-    stages = table.texts("stage")
-    ids = [_NHL_GAME_ID.fullmatch(cell) for cell in table.texts("game_id")]
-    if not any(stages) and all(ids):
-        stages = [found[1] for found in ids if found]
-    if _are_codes(stages):
-        regular = [stage.removesuffix(".0").lstrip("0") in ("", _REGULAR_CODE) for stage in stages]
-    else:
-        meanings = {stage: _is_regular(stage) is not False for stage in set(stages)}
-        regular = [meanings[stage] for stage in stages]
-    others = {season for season in set(table.texts("season")) if names_another_stage(season)}
-    rows = zip(regular, *map(table.texts, ("season", "playoff", "exhibition")), strict=True)
-    return [kept and season not in others and not any(map(as_flag, flags)) for kept, season, *flags in rows]
+    """For each row, whether nothing marks it as of another stage. The user's own pick of a stage stands."""
+    meanings = table.meanings()
+    if any(meanings.get(column) in ("stage", "playoff", "exhibition") for column in table.picked_by):
+        return [True] * len(table.rows)
+    others = {
+        column: _other_stages(key, [cell for cell in table.cells_at(column) if cell])
+        for column, key in meanings.items()
+        if column not in table.picked_by
+    }
+    return [not any(cells[column] in other for column, other in others.items()) for _, cells in table.rows]
+
+
+def _other_stages(key: str, cells: Sequence[str]) -> set[str]:
+    """Those of a column's cells that mark a row as not of the regular season."""
+    distinct = set(cells)
+    match key:
+        case "playoff" | "exhibition":
+            return set(filter(as_flag, distinct))
+        case "game_id" if all(map(_NHL_GAME_ID.fullmatch, distinct)):
+            return {cell for cell in distinct if cell[4:6].lstrip("0") != _REGULAR_CODE}
+        case "stage" if _are_codes(cells):
+            return {cell for cell in distinct if cell.removesuffix(".0").lstrip("0") != _REGULAR_CODE}
+        case "stage" if any(map(_is_regular, distinct)):  # where the regular season is named, all else is not it
+            return {cell for cell in distinct if not _is_regular(cell)}
+        case "stage" | "season":
+            return {cell for cell in distinct if _is_regular(cell) is False}
+        case "notes" | "status":
+            return {cell for cell in distinct if re.fullmatch(rf"({_OTHER_STAGE})( game| round| \d+)*", _spaced(cell))}
+    return set()
 
 
 def looks_like_a_day(cell: str) -> bool:
     return is_date(cell) or bool(_EPOCH.fullmatch(cell) or _UNSET.fullmatch(cell))
 
 
-def game_days(table: Table, notes: Notes, fill_down: bool) -> list[datetime.date | None]:
-    """`fill_down` allows for a table that gives each date once, on the first game of that day."""
+def game_days(table: Table, notes: Notes, mend: bool) -> list[datetime.date | None]:
+    """`mend` allows for a table that gives each date once, or in which a spreadsheet has swapped day and month."""
     if "date" not in table:
         return [None] * len(table.rows)
     cells = ["" if _UNSET.fullmatch(cell) else _from_epoch(cell) for cell in table.texts("date")]
     days = table.with_cells("date", "date", cells).dates("date")
+    if mend and (swapped := _unswapped(cells, days)):
+        notes.warn(f"A spreadsheet has swapped day and month in some dates of {table.path.name}; they are put back.")
+        days = swapped
     given = [day for day in days if day]
-    if fill_down and len(given) > 1 and len(given) == len(set(given)) <= table.texts("date").count("") * 2:
+    if mend and len(given) > 1 and len(given) == len(set(given)) <= table.texts("date").count("") * 2:
         for index in range(1, len(days)):
             days[index] = days[index] or days[index - 1]
 
-    clocks = [_CLOCK.search(cell) for cell in cells]
-    hours = [int(clock[1]) + int(clock[2]) / 60 for clock in clocks if clock]
-    marked = "utc" in words_of(table.header("date")) or any(clock and clock[3] for clock in clocks)
+    marked = "utc" in words_of(table.header("date"))
+    if marked and not any(map(_hour, cells)):
+        cells = table.texts("time")
+    marked |= any((clock := _CLOCK.search(cell)) and clock[4] for cell in cells)
+    hours = [hour for hour in map(_hour, cells) if hour is not None]
     at_night = sum(0 < hour < _MORNING - 2 for hour in hours) > len(hours) / 10 and max(hours) >= 13
-    late = [bool(clock and int(clock[1]) < _MORNING) for clock in clocks]
+    # A spreadsheet shows midnight as the date alone.
+    unstated = 0 if marked and len(hours) > len(cells) / 2 else _MORNING
+    late = [(unstated if (hour := _hour(cell)) is None else hour) < _MORNING for cell in cells]
     if not (any(hours) and any(late) and (marked or at_night)):  # a date alone is often stamped midnight
         return days
     notes.warn(
@@ -157,6 +215,31 @@ def game_days(table: Table, notes: Notes, fill_down: bool) -> list[datetime.date
     ]
 
 
+def _hour(cell: str) -> float | None:
+    if serial := _SERIAL_TIME.fullmatch(cell):
+        return 24 * float(f"0.{serial[1]}")
+    if not (clock := _CLOCK.search(cell)):
+        return None
+    hour = int(clock[1]) % 12 + 12 * (clock[3] in "pP") if clock[3] else int(clock[1])
+    return hour + int(clock[2] or 0) / 60
+
+
+def _unswapped(cells: Sequence[str], days: Sequence[datetime.date | None]) -> list[datetime.date | None]:
+    """A spreadsheet rewrites the dates that it can misread, and leaves the rest. Swapped back, they are in order."""
+
+    def disorder(dates: Sequence[datetime.date | None]) -> int:
+        steps = Counter(one < other for one, other in itertools.pairwise(filter(None, dates)) if one != other)
+        return min(steps[True], steps[False])
+
+    shapes: dict[bool, set[str]] = {True: set(), False: set()}
+    for cell, day in zip(cells, days, strict=True):
+        if day:
+            shapes[day.day <= 12].add(re.sub(r"\d+", "0", cell))
+    swapped = [day.replace(month=day.day, day=day.month) if day and day.day <= 12 else day for day in days]
+    rewritten = shapes[False] and shapes[True].isdisjoint(shapes[False])
+    return swapped if rewritten and 2 * disorder(swapped) < disorder(days) else []
+
+
 def _from_epoch(cell: str) -> str:
     found = _EPOCH.fullmatch(cell)
     return datetime.datetime.fromtimestamp(int(found[1]), datetime.UTC).isoformat() if found else cell
@@ -164,8 +247,8 @@ def _from_epoch(cell: str) -> str:
 
 SCHEDULE: Headers = {
     "date": "Local Date, Date, Game Date, Date Played, Date Time, Start Date, Start Time, Start, Start Date Time, "
-    "Date UTC, Date Time UTC, Start Time UTC, Timestamp, Day",
-    "time": "Time, Start Time, Schedule Time",
+    "Date UTC, Date Time UTC, Start Time UTC, Timestamp, Day, When",
+    "time": "Time, Start Time, Schedule Time, Time UTC, Start Time UTC",
     "game_id": "Game ID, Game Pk, Game Number, Game No, ID",
     "visitor": _TEAM.format("Visitor"),
     "home": _TEAM.format("Home"),
@@ -178,11 +261,12 @@ SCHEDULE: Headers = {
     "ending": "Ending, OT/SO, SO/OT, Last Period Type, Outcome Last Period Type, Decided In, Finished Type",
     "overtime": "OT, Is OT, Went To OT, OT Periods",
     "shootout": "SO, Shootout, Is SO, Is Shootout, Went To Shootout, Has Shootout",
-    "periods": "Period, Periods, Last Period, Final Period, Current Period",
+    "periods": "Period, Periods, Last Period, Final Period, Current Period, Current Period Ordinal",
     "finished": "Final, Is Final, Finished, Completed, Is Completed, Played, Ended",
     "postponed": "Postponed, Is Postponed",
     "cancelled": "Cancelled, Is Cancelled",
-    "status": "Status, State, Schedule State, Detailed State, Outcome, Result, Result Type, Decision",
+    "status": "Status, State, Schedule State, Detailed State, Outcome, Result, Result Type, Decision, "
+    "Status Detailed State, Status Abstract State, Status Type Name, Status Type Detail, Status Name, Status Long",
     "notes": "Notes, Note, Comment, Comments, Remarks",
     "playoff": "Playoff, Is Playoff, Playoff Game",
     "exhibition": "Exhibition, Is Exhibition, Preseason, Is Preseason",
@@ -200,9 +284,9 @@ _CHECKS: dict[str, Check] = {
     **dict.fromkeys(("visitor_goals", "home_goals", "first_score", "second_score"), _are_goals),
     "score": lambda cells: any(map(SCORE.search, cells)),
     **dict.fromkeys(("overtime", "shootout"), _are_flags_or_marks),
-    "periods": mostly(lambda cell: re.fullmatch(r"[0345](\.0)?", cell) or len(SCORE.findall(cell)) >= 3),
+    "periods": mostly(lambda cell: re.fullmatch(r"[0345](\.0)?|3rd|OT|SO", cell) or len(SCORE.findall(cell)) >= 3),
     **dict.fromkeys(("finished", "postponed", "cancelled", "playoff", "exhibition"), are_flags),
-    "status": mostly(marks_in),
+    "status": lambda cells: mostly(marks_in)(cells) or any(marks_in(cell) for cell in cells if len(cell) > 3),
     **WHEN_CHECKS,
 }
 SCHEDULE_TABLE = Kind(
@@ -210,13 +294,14 @@ SCHEDULE_TABLE = Kind(
     SCHEDULE,
     (Need("the visitor (Visitor or Away)", ("visitor", "matchup")), Need("home (Home)", ("home", "matchup"))),
     checks=_CHECKS,
-    idle_words="team game match",
+    idle_words="team game match linescore",
     sheet="schedule|games|fixtures|results",
+    repeats=("status", "stage", "notes"),
 )
 
 
 def with_unnamed_columns(table: Table) -> Table:
-    """Also reads the columns that can be told by what they hold. Further statuses are "status 2" and so on."""
+    """Gives each side its goals, and reads the dates and goals that have no header."""
     if "visitor" in table and "home" in table:
         table = table.with_column("matchup", None)
     if "first_score" in table and "second_score" in table and "matchup" not in table:
@@ -227,21 +312,11 @@ def with_unnamed_columns(table: Table) -> Table:
     table = table.with_column("first_score", None).with_column("second_score", None)
     if not table.columns.keys() & {"matchup", "visitor_goals", "home_goals", "score"}:
         beside = {side: table.columns[side] + 1 for side in ("visitor", "home")}
-        if all(_is_unnamed(table, column) and _could_be_goals(table.sample(column)) for column in beside.values()):
+        if all(table.is_unnamed(column) and _could_be_goals(table.sample(column)) for column in beside.values()):
             for side, column in beside.items():
                 table = table.with_column(f"{side}_goals", column)
-    dated = [column for column in table.other_columns() if _are_days(table.sample(column))]
-    if "date" not in table and len(dated) == 1:
-        table = table.with_column("date", dated[0])
-    stage = [table.columns["stage"]] if "stage" in table else []  # a "Type" may be REG, OT or SO
-    for column in (*table.other_columns(), *stage):
-        cells = set(table.cells_at(column)) - {""}
-        endings = any(marks_in(cell) & {Mark.OT, Mark.SO} for cell in cells) if column in stage else True
-        if endings and (
-            _are_statuses(cells) or (column in table.candidates.get("status", ()) and any(map(marks_in, cells)))
-        ):
-            table = table.with_column(f"status {column}", column)
-    return table
+    dated = [column for column in table.other_columns() if table.is_unnamed(column) and _are_days(table.sample(column))]
+    return table.with_column("date", dated[0]) if "date" not in table and len(dated) == 1 else table
 
 
 def sides_in_order(table: Table) -> list[str]:
@@ -250,47 +325,27 @@ def sides_in_order(table: Table) -> list[str]:
 
 def warn_of_unread_columns(table: Table, notes: Notes, has_endings: bool) -> None:
     """Points out what looks like the dates, scores or endings that the schedule would otherwise lack."""
-    has_scores = "score" in table or ("home_goals" in table and "visitor_goals" in table)
-    statuses = [column for key, column in table.columns.items() if key.startswith("status")]
-    for column in statuses if not has_scores else ():
-        if cells := [cell for cell in table.sample(column) if re.search(r"\d, .*\d|\d ?[-–] ?\d", cell)]:
-            warn_not_read(table, column, "score", notes, f"has scores such as {shown(cells[0])} and not such as 5-2")
-    for column in table.other_columns():
-        cells, words = table.sample(column), words_of(table.labels[column])
-        if not cells:
-            continue
+    has_scores = "home_goals" in table and "visitor_goals" in table
+    free = {column: words_of(table.labels[column]) for column in table.other_columns() if table.sample(column)}
+    goals = [column for column, words in free.items() if words & {"goals"} or _could_be_goals(table.sample(column))]
+    if not has_scores and len(goals) == 2:
+        sides = sides_in_order(table)
+        sides = sides[::-1] if sides[1] in free[goals[0]] else sides
+        warn_not_read(table, {column: f"{side}_goals" for column, side in zip(goals, sides, strict=True)}, notes)
+    for column, words in free.items():
+        cells = table.sample(column)
         if "date" not in table and (_are_days(cells) or "date" in words):
-            why = "" if _are_days(cells) else "does not hold whole dates with their years"
-            warn_not_read(table, column, "date", notes, why)
-        elif not has_scores and (mostly(SCORE.search)(cells) or words & {"result", "score"} == words != set()):
-            warn_not_read(table, column, "score", notes)
-        elif not has_scores and (words & {"goals", "score"} or _could_be_goals(cells)):
-            warn_not_read(table, column, f"{_likely_side(table, column)}_goals", notes, "looks like goals")
-        elif (
-            has_scores and not has_endings and words & {"ot", "shootout", "so", "ending", "decided", "period", "extra"}
-        ):
-            warn_not_read(table, column, "shootout" if words & {"so", "shootout"} else "ending", notes)
-
-
-def _likely_side(table: Table, column: int) -> str:
-    named = words_of(table.labels[column]) & {"visitor", "home"}
-    return min(sorted(named) or ("visitor", "home"), key=lambda side: abs(table.columns.get(side, 0) + 1 - column))
-
-
-def _is_unnamed(table: Table, column: int) -> bool:
-    return column in table.other_columns() and bool(re.fullmatch(r"(Unnamed: ?)?\d*", table.labels[column]))
+            warn_not_read(table, {column: "date"}, notes, "does not hold whole dates" * (not _are_days(cells)))
+        elif not has_scores and len(goals) != 2 and mostly(SCORE.search)(cells):
+            warn_not_read(table, {column: "score"}, notes)
+        elif not has_scores and len(goals) != 2 and (words & {"result", "score"} or column in goals):
+            notes.warn(f"Column {shown(table.title(column))} of {table.path.name} holds no scores such as 5-2.")
+        elif has_scores and not has_endings and words & {"ot", "shootout", "so", "ending", "decided", "extra"}:
+            warn_not_read(table, {column: "shootout" if words & {"so", "shootout"} else "overtime"}, notes)
 
 
 def _are_days(cells: Sequence[str]) -> bool:
     return bool(cells) and mostly(lambda cell: not is_number(cell) and looks_like_a_day(cell))(cells)
-
-
-def _are_statuses(cells: set[str]) -> bool:
-    if not 0 < len(cells) < 50:
-        return False
-    marks = [marks_in(cell) if len(cell) < 40 else frozenset() for cell in cells if as_flag(cell) is not False]
-    telling = any(found - {Mark.TO_COME, Mark.FINAL} for found in marks)
-    return telling and 3 * sum(map(bool, marks)) >= 2 * len(marks)
 
 
 def _could_be_goals(cells: Sequence[str]) -> bool:

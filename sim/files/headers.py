@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
 from sim.model.errors import InputError
-from sim.model.words import did_you_mean, option, shown
+from sim.model.words import a_few, did_you_mean, option, shown
 
 # The word that we go by, and other ways to say it. A way of several words comes before any of its parts.
 _SYNONYMS = {
@@ -113,6 +113,7 @@ class Kind:
     checks: Mapping[str, Check] = field(default_factory=dict)  # a column that has one is also matched by its words
     idle_words: str = ""  # those that add nothing to a header here, as "player" in "Player Position"
     sheet: str = ""  # a pattern for the name of its sheet or list, in a file that holds several tables
+    repeats: tuple[str, ...] = ()  # the meanings that several columns may have at once
 
     def words(self, header: str) -> frozenset[str]:
         return words_of(header).difference(self.idle_words.split())
@@ -170,38 +171,68 @@ def titles_of(labels: Sequence[str]) -> list[str]:
     return titles
 
 
-def column_option(header: str, meaning: str) -> str:
-    return option("columns", {header: meaning}, flag="column")
+def column_option(meanings: Mapping[str, str]) -> str:
+    return option("columns", meanings, flag="column")
 
 
-class ColumnChoices:
-    """What the user says that some headers mean. Each applies to any of the files that can have such a column."""
+class Choices:
+    """What the user says that some headers mean, and which rows count. Each applies to every file that it can."""
 
-    def __init__(self, meanings: Mapping[str, str] | None = None, kinds: Sequence[Kind] = ()):
+    def __init__(
+        self,
+        meanings: Mapping[str, str] | None = None,
+        kinds: Sequence[Kind] = (),
+        where: Mapping[str, str | Sequence[str]] | None = None,
+    ):
         self._meanings = dict(meanings or {})
+        self._where = {header: [cells] if isinstance(cells, str) else cells for header, cells in (where or {}).items()}
         self._unused = set(self._meanings)
+        self._unpicked = {(header, cell) for header, cells in self._where.items() for cell in cells}
+        self._held: dict[str, list[str]] = defaultdict(list)  # the cells that the files have under those headers
         for header, meaning in self._meanings.items():
             if not any(_key(kind, meaning) for kind in kinds):
                 keys = dict.fromkeys([IGNORE, *(key for kind in kinds for key in kind.headers)])
-                raise InputError(f"{column_option(header, meaning)} names no figure; {did_you_mean(meaning, keys)}")
+                raise InputError(f"{column_option({header: meaning})} names no figure; {did_you_mean(meaning, keys)}")
 
     def find(self, kind: Kind, labels: Sequence[str], final: bool = False) -> dict[int, str]:
         """Our name, or IGNORE, for each column that the user has spoken of. `final` marks those choices as used."""
         found = {}
         for header, meaning in self._meanings.items():
-            titles = titles_of(labels)
-            places = [at for at, title in enumerate(titles) if title == header] or [
-                at for at, title in enumerate(titles) if squeezed(title) == squeezed(header)
-            ]
-            if places and (key := _key(kind, meaning)):
-                found[places[0]] = key
+            if (column := _column_called(header, labels)) is not None and (key := _key(kind, meaning)):
+                found[column] = key
                 self._unused -= {header} if final else set()
+        return found
+
+    def picks(self, labels: Sequence[str], cells_at: Callable[[int], list[str]]) -> dict[int, set[str]]:
+        """For each column by which the user picks rows, those of its cells that are wanted. There may be none."""
+        found = {}
+        for header, wanted in self._where.items():
+            if (column := _column_called(header, labels)) is not None:
+                held = dict.fromkeys(cells_at(column))
+                pairs = [(cell, want) for cell in held for want in wanted if _as_typed(cell) == _as_typed(want)]
+                found[column] = {cell for cell, _ in pairs}
+                self._unpicked -= {(header, want) for _, want in pairs}
+                self._held[header] += held
         return found
 
     def check_all_used(self) -> None:
         for header in sorted(self._unused):
-            choice = column_option(header, self._meanings[header])
+            choice = column_option({header: self._meanings[header]})
             raise InputError(f"{choice}: no file that can have that figure has the header {shown(header)}")
+        for header, cell in sorted(self._unpicked):
+            held = a_few(map(shown, self._held[header]), 12)
+            why = f"that column holds {held}" if held else f"no file has the header {shown(header)}"
+            raise InputError(f"{option('where', {header: cell})} picks no rows; {why}")
+
+
+def _as_typed(cell: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).removesuffix(".0")
+
+
+def _column_called(header: str, labels: Sequence[str]) -> int | None:
+    titles = titles_of(labels)
+    alike = (at for at, title in enumerate(titles) if squeezed(title) == squeezed(header) != "")
+    return titles.index(header) if header in titles else next(alike, None)
 
 
 def _key(kind: Kind, meaning: str) -> str | None:

@@ -5,7 +5,7 @@ import itertools
 import statistics
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -19,15 +19,16 @@ from sim.files.game_columns import (
     game_days,
     in_regular_season,
     marks_in,
-    names_another_stage,
     sides_in_order,
     warn_of_unread_columns,
     with_unnamed_columns,
+    without_marks,
 )
 from sim.files.grid import as_csv
 from sim.files.headers import squeezed
-from sim.files.numbers import is_blank
-from sim.files.table import MAX_NAME, Notes, Table, read_table
+from sim.files.numbers import is_blank, known_numbers
+from sim.files.plan import Notes, Plan, Why
+from sim.files.table import MAX_NAME, Table, read_table
 from sim.model.errors import Advice, InputError, Problems
 from sim.model.league import MAX_GAMES_A_TEAM, MAX_TEAMS, Fixture, Team
 from sim.model.schedule import games_by_team
@@ -38,7 +39,8 @@ MAX_KEPT_GOALS = 99
 _ANY_TEAM = text(MAX_NAME)
 _CALLED_OFF = {Mark.POSTPONED, Mark.CANCELLED}
 _BY_PERIODS = {4: {Mark.OT}, 5: {Mark.SO}}
-_SHORT_NOTE = 3  # words; a longer note may speak of overtime or the playoffs without being either
+_ENDINGS = {Mark.OT, Mark.SO}
+_NO_TEAM = {"tbd", "tba", "bye", "byeweek", "idle"}
 _ENOUGH_GAMES = 20  # for one of them to have gone past regulation, and for each side to have won one
 
 LONG_BREAK = datetime.timedelta(90)
@@ -46,43 +48,53 @@ LONG_BREAK = datetime.timedelta(90)
 _LEAGUE_SCHEDULE = replace(SCHEDULE_TABLE, ours=True)
 _OWN_HEADERS = {"visitor", "away", "awayteam", "home", "hometeam", "visitorgoals", "awaygoals", "homegoals"}
 
+Games = dict[int, Fixture]  # by their rows' numbers
+
 
 def game_rows(table: Table, notes: Notes) -> Table:
-    """The games that may be of a regular season: no footers or notes, and none between teams still unknown."""
+    """The games that may be of a regular season, with a column for each side and for its goals."""
+    table = with_unnamed_columns(table)
     if "matchup" in table:
         games = [bool(MATCHUP.fullmatch(cell)) for cell in table.texts("matchup")]
+        if games and not any(games):
+            raise InputError(
+                f"{table.path} cannot serve as the schedule: it has no column for the visitor (Visitor or Away) and "
+                f"for home (Home), and {table.label('matchup')} does not hold both, as in ALD at DUN"
+            )
     else:
+        sides = zip(table.texts("visitor"), table.texts("home"), table.rows, strict=True)
         games = [
-            not {squeezed(visitor), squeezed(home)} <= {"", "tbd", "tba"} and sum(map(bool, cells)) > 1
-            for visitor, home, (_, cells) in zip(table.texts("visitor"), table.texts("home"), table.rows, strict=True)
+            bool(visitor or home) and not {squeezed(visitor), squeezed(home)} & _NO_TEAM and sum(map(bool, cells)) > 1
+            for visitor, home, (_, cells) in sides
         ]
-    return regular_rows(with_unnamed_columns(table.only(games)), notes)
+    return _with_teams_and_goals(regular_rows(table.only(games, Why.NO_GAME)), notes)
 
 
-def regular_rows(table: Table, notes: Notes) -> Table:
+def regular_rows(table: Table) -> Table:
     """Without the rows that are marked as of the playoffs, the preseason or an all-star game."""
-    remarks = zip(*map(table.texts, ("notes", "status")), strict=True)
-    marked = (
-        any(len(cell.split()) <= _SHORT_NOTE and names_another_stage(cell) for cell in row if cell) for row in remarks
-    )
-    regular = [kept and not other for kept, other in zip(in_regular_season(table), marked, strict=True)]
+    regular = in_regular_season(table)
     if regular and not any(regular):
         raise InputError(f"{table.path} has only playoff or exhibition rows; the regular season is needed")
-    if others := regular.count(False):
-        notes.say(f"Left out {counted(others, 'row')} of {table.path.name} marked as playoff or exhibition games.")
-    return table.only(regular)
+    return table.only(regular, Why.OTHER_STAGE)
 
 
-def read_games(table: Table, notes: Notes, team: Reader[str] = _ANY_TEAM, exact: bool = False) -> list[Fixture]:
-    """The games that were or will be played, in the file's order. In an `exact` table, 0-0 is always a score."""
-    as_written, table = table, _with_teams_and_goals(table, notes)
+def leave_out(games: Games, rows: Iterable[int], plan: Plan, why: Why, names: Iterable[str] = ()) -> Games:
+    gone = set(rows)
+    plan.leave_out(why, gone, names)
+    return {row: game for row, game in games.items() if row not in gone}
+
+
+def read_games(table: Table, notes: Notes, team: Reader[str] = _ANY_TEAM, exact: bool = False) -> Games:
+    """The games that were or will be played, in the file's order. An `exact` table is taken as it stands."""
+    table = _with_unnamed_endings(table)
+    table.note_columns()
     marks = _marks(table, notes)
     table = _without_marks_in_scores(table, marks)
     goals = or_blank(whole(0, MAX_KEPT_GOALS))
     readers = {"visitor": team, "home": team, "visitor_goals": goals, "home_goals": goals}
     columns = [table.column(name, reader) for name, reader in readers.items()]
-    games = [Fixture(**dict(zip(readers, row, strict=True))) for row in zip(*columns, strict=True)]
-    games = [_with_result(game, found) for game, found in zip(games, marks, strict=True)]
+    written = [Fixture(**dict(zip(readers, row, strict=True))) for row in zip(*columns, strict=True)]
+    games = [_with_result(game, found) for game, found in zip(written, marks, strict=True)]
     if not exact:
         games = _with_level_shootouts_as_ties(games, table, notes)
     scores = zip(table.texts("visitor_goals"), table.texts("home_goals"), strict=True)
@@ -92,13 +104,31 @@ def read_games(table: Table, notes: Notes, team: Reader[str] = _ANY_TEAM, exact:
         with problems.gathered():
             table.check()
         with problems.gathered():
-            days = game_days(table, notes, fill_down=not exact)
+            days = game_days(table, notes, mend=not exact)
     games = [replace(game, date=day) for game, day in zip(games, days, strict=True)]
     if not exact:
         games = _without_scores_to_come(games)
-    warn_of_unread_columns(as_written, notes, has_endings=any(game.ending for game in games))
+    warn_of_unread_columns(table, notes, has_endings=any(game.ending for game in games))
     _warn_of_no_endings(games, table, notes, exact)
-    return _without_called_off(games, marks, table, notes)
+    rows = [number for number, _ in table.rows]
+    kept = _without_called_off(dict(zip(rows, games, strict=True)), dict(zip(rows, marks, strict=True)), table, notes)
+    scored = (row for row, game in zip(rows, written, strict=True) if game.home_goals or game.visitor_goals)
+    table.plan.leave_out(Why.NOT_FINAL, (row for row in scored if row in kept and kept[row].home_goals is None))
+    return kept
+
+
+def _with_unnamed_endings(table: Table) -> Table:
+    """Also reads a column that holds nothing but how games ended, if those with OT or SO are the close ones."""
+    goals = zip(*(known_numbers(table.texts(f"{side}_goals")) for side in ("visitor", "home")), strict=True)
+    close = [one is not None and other is not None and abs(one - other) <= 1 for one, other in goals]
+    further = dict(table.further)
+    for column in table.other_columns():
+        cells = table.cells_at(column)
+        known = set(Mark) if table.is_unnamed(column) else {*_ENDINGS, Mark.FINAL, Mark.ORDINARY}
+        if all(set() < marks_in(cell) <= known or as_flag(cell) is False for cell in set(cells)):
+            marked = [near for cell, near in zip(cells, close, strict=True) if marks_in(cell) & _ENDINGS]
+            further |= {column: "ending"} if sum(marked) > 0.9 * len(marked) else {}
+    return replace(table, further=further)
 
 
 def _with_teams_and_goals(table: Table, notes: Notes) -> Table:
@@ -132,18 +162,19 @@ def _with_teams_and_goals(table: Table, notes: Notes) -> Table:
 def _marks(table: Table, notes: Notes) -> list[set[Mark]]:
     """What all of a row's columns say of its game."""
     marks: list[set[Mark]] = [set() for _ in table.rows]
-    unknown = []
-    for key in table.columns:
-        for index, cell in enumerate(table.texts(key)):
-            found = set() if is_blank(cell) else _marks_of(key.split()[0], cell)
-            if found is not None:
-                marks[index] |= found
-            elif not key.startswith("status"):
-                table.fault(index, key, f"{shown(cell)} is not blank, OT or SO")
-            elif key == "status":  # and not a further column, which may also hold such things as "3rd"
-                unknown.append(shown(cell))
-    if unknown:
-        notes.warn(f"A status of {a_few(unknown)} in {table.path.name} is not understood; any score there stands.")
+    for column, key in table.meanings().items():
+        cells = table.cells_at(column)
+        said = [set() if is_blank(cell) else _marks_of(key, cell) for cell in cells]
+        unknown = {index: shown(cells[index]) for index, found in enumerate(said) if found is None}
+        # Where a column calls most games final, any other word of its own says that a game is not.
+        doubt = {Mark.TO_COME} if sum(Mark.FINAL in (found or ()) for found in said) > len(unknown) else set()
+        for row, found in zip(marks, said, strict=True):
+            row |= doubt if found is None else found
+        if unknown and key == "status":
+            outcome = "those games count as not over" if doubt else "any score there stands"
+            notes.warn(f"A status of {a_few(unknown.values())} in {table.path.name} is not understood; {outcome}.")
+        for index in unknown if key != "status" else ():
+            table.fault(index, key, f"{unknown[index]} is not blank, OT or SO")
     return marks
 
 
@@ -157,20 +188,18 @@ def _marks_of(key: str, cell: str) -> set[Mark] | None:
         "cancelled": Mark.CANCELLED,
     }
     match key:
-        case "ending" if cell.upper() == "T":  # a tie
-            return set()
         case _ if key in flagged and as_flag(cell) is not None:
             return {flagged[key]} if as_flag(cell) else set()
         case "ending" | "overtime" | "shootout" | "status":
             return set(marks_in(cell)) or None
         case "finished":
             return set() if as_flag(cell) else {Mark.UNDER_WAY}
+        case "periods" if marks_in(cell) & _ENDINGS:
+            return set(marks_in(cell)) & _ENDINGS
         case "periods":
             return _BY_PERIODS.get(len(SCORE.findall(cell)) or int(cell[0] if cell[0] in "45" else 3), set())
         case "notes":
-            return set(marks_in(cell)) & (
-                {Mark.OT, Mark.SO, *_CALLED_OFF} if len(cell.split()) <= _SHORT_NOTE else _CALLED_OFF
-            )
+            return set(marks_in(cell)) & {*_ENDINGS, *_CALLED_OFF, Mark.FORFEIT}
         case "score":  # as in 3-2 (1-0, 1-1, 0-1, 1-0)
             by_period = _BY_PERIODS.get(len(SCORE.findall(cell)) - 1, set())
             return set(marks_in(SCORE.sub(" ", cell))) | by_period
@@ -196,8 +225,10 @@ def _without_marks_in_scores(table: Table, marks: list[set[Mark]]) -> Table:
 
 
 def _with_result(game: Fixture, marks: set[Mark]) -> Fixture:
+    """A postponed game that has a real score was made up, and an awarded one counts however it was stopped."""
     no_result = game.visitor_goals == game.home_goals == 0 and marks & {Mark.TO_COME, Mark.FORFEIT, *_CALLED_OFF}
-    if no_result or Mark.UNDER_WAY in marks:
+    not_over = marks & {Mark.UNDER_WAY, Mark.CANCELLED} or marks & {Mark.TO_COME, Mark.FINAL} == {Mark.TO_COME}
+    if no_result or (not_over and Mark.FORFEIT not in marks):
         return _unplayed(game)
     return replace(game, ending="SO" if Mark.SO in marks else "OT" if Mark.OT in marks else "")
 
@@ -231,7 +262,11 @@ def _check_game(table: Table, index: int, game: Fixture, score: tuple[str, str])
 
 
 def _without_scores_to_come(games: list[Fixture]) -> list[Fixture]:
-    """Some sources give games still to come as 0-0. Several in a row, at either end of the file, are no ties."""
+    """Some sources give games to come as 0-0. It is no tie where nothing else is, or in a run at the file's end."""
+    decided = [game for game in games if game.home_goals or game.visitor_goals]
+    no_ties = len(decided) >= _ENOUGH_GAMES or any(game.ending == "SO" for game in decided)
+    if no_ties and all(game.home_goals != game.visitor_goals for game in decided):
+        return [game if game.home_goals or game.visitor_goals else _unplayed(game) for game in games]
     blank = [game.home_goals is None or game.visitor_goals == game.home_goals == 0 for game in games]
     newest_first = len(games) > 1 and games[0].date and games[-1].date and games[0].date > games[-1].date
     to_come = list(itertools.takewhile(blank.__getitem__, range(len(games))[:: 1 if newest_first else -1]))
@@ -251,30 +286,29 @@ def _warn_of_no_endings(games: Sequence[Fixture], table: Table, notes: Notes, ex
         )
 
 
-def _without_called_off(games: list[Fixture], marks: list[set[Mark]], table: Table, notes: Notes) -> list[Fixture]:
+def _without_called_off(games: Games, marks: dict[int, set[Mark]], table: Table, notes: Notes) -> Games:
     """A postponed game stays, as one to come, only if both its teams would otherwise be a game short."""
-    off = [_CALLED_OFF & found if game.home_goals is None else set() for game, found in zip(games, marks, strict=True)]
-    played = games_by_team([game for game, why in zip(games, off, strict=True) if not why])
+    unplayed = {row: marks[row] for row, game in games.items() if game.home_goals is None}
+    games = leave_out(games, (row for row in unplayed if Mark.CANCELLED in marks[row]), table.plan, Why.CANCELLED)
+    postponed = {row: game for row, game in games.items() if Mark.POSTPONED in unplayed.get(row, ())}
+    played = games_by_team([game for row, game in games.items() if row not in postponed])
     usual = max(statistics.multimode(played.values()), default=len(games))
-    kept, left_out = [], Counter[str]()
-    for game, why in zip(games, off, strict=True):
-        if why == {Mark.POSTPONED} and max(played[game.visitor], played[game.home]) < usual:
+    for row, game in list(postponed.items()):
+        if max(played[game.visitor], played[game.home]) < usual:
             played.update((game.visitor, game.home))
+            del postponed[row]
             notes.say(f"Postponed games that {table.path.name} does not list again stay as games to come.")
-        elif why:
-            left_out["cancelled game" if Mark.CANCELLED in why else "postponed game"] += 1
-            continue
-        kept.append(game)
-    if left_out:
-        notes.say(f"Left out {a_few(counted(number, what) for what, number in left_out.items())} of {table.path.name}.")
-    if blank := sum(
-        Mark.FORFEIT in found and game.home_goals is None for game, found in zip(games, marks, strict=True)
-    ):
+    if blank := sum(Mark.FORFEIT in found for found in unplayed.values()):
         notes.warn(f"{table.path.name} has {counted(blank, 'forfeit')} with no score, kept as unplayed. Give it one.")
-    return kept
+    return leave_out(games, postponed, table.plan, Why.POSTPONED)
 
 
-def end_of_regular_season(fixtures: list[Fixture], teams: int, games: int) -> int:
+def without_playoffs(games: Games, plan: Plan, teams: int, season_games: int) -> Games:
+    end = _end_of_regular_season(list(games.values()), teams, season_games)
+    return leave_out(games, list(games)[end:], plan, Why.PLAYOFFS)
+
+
+def _end_of_regular_season(fixtures: list[Fixture], teams: int, games: int) -> int:
     """Playoffs are seldom marked. They are a knockout that starts when all teams have played equally often."""
     knockouts = _knockout_starts(fixtures)
     level, played = [], Counter[str]()
@@ -319,11 +353,13 @@ def read_schedule(path: Path, teams: Sequence[Team], season_games: int) -> tuple
     notes = Notes()
     table = game_rows(read_table(path, _LEAGUE_SCHEDULE, MAX_TEAMS * MAX_GAMES_A_TEAM // 2, notes), notes)
     exact = _has_our_headers(table)
-    fixtures = read_games(table, notes, team_code({team.team: team.name for team in teams}), exact)
-    fixtures.sort(key=lambda game: game.date or datetime.date.max)
-    if not exact and (end := end_of_regular_season(fixtures, len(teams), season_games)) < len(fixtures):
-        notes.say(f"Left out {counted(len(fixtures) - end, 'playoff game')} at the end of {path.name}.")
-        del fixtures[end:]
+    known = {name.casefold() for team in teams for name in (team.team, team.name)}
+    code_of = team_code({team.team: team.name for team in teams})
+    games = read_games(
+        table, notes, lambda cell: code_of(cell if cell.casefold() in known else without_marks(cell)), exact
+    )
+    games = dict(sorted(games.items(), key=lambda pair: pair[1].date or datetime.date.max))
+    fixtures = list((games if exact else without_playoffs(games, table.plan, len(teams), season_games)).values())
     if not fixtures:
         notes.warn(f"{path} has no games, so a schedule is made as if there were no such file.")
     played = games_by_team(fixtures)
@@ -331,7 +367,8 @@ def read_schedule(path: Path, teams: Sequence[Team], season_games: int) -> tuple
         for code in (team.team for team in teams):
             if fixtures and not 1 <= played[code] <= MAX_GAMES_A_TEAM:
                 problems.add(f"{path}: {code} has {played[code]:,} games; each team needs 1 to {MAX_GAMES_A_TEAM:,}")
-    for sentence in (*notes.summary, *notes.warnings):
+    left_out = [table.plan.say(rows) for rows in table.plan.left_out if rows.why != Why.NO_GAME]
+    for sentence in (*left_out, *notes.summary, *notes.warnings):
         warnings.warn(Advice(sentence), stacklevel=2)
     return tuple(fixtures)
 

@@ -4,44 +4,33 @@ import contextlib
 import datetime
 import re
 import warnings
-from collections.abc import Iterable, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import groupby
 from pathlib import Path
 from typing import Any
 
 from sim.files.grid import Grid, read_grids
-from sim.files.headers import IGNORE, ColumnChoices, Kind, column_option, find_candidates, squeezed, titles_of
+from sim.files.headers import IGNORE, Choices, Kind, column_option, find_candidates, squeezed, titles_of
 from sim.files.numbers import is_blank, number_reader
+from sim.files.plan import Column, Notes, Plan, Why
 from sim.files.text import Warn
 from sim.model.errors import Advice, InputError, Problems
 from sim.model.values import Reader, Unfit, or_blank, read_dates, text
-from sim.model.words import a_few, nearest, shown
+from sim.model.words import a_few, nearest, option, shown
 
 _ROWS_ABOVE_A_HEADER = 50
 _A_FIGURE = re.compile(r"^\d|\d[-:/ ,]+\d")  # a number, a date or a score, but not A1 or G/60
 
 MAX_NAME = 200
 _FAULTS_A_ROW, _LARGEST_FIGURE = 5, 1e9
+_MOST_GROUPS = 40  # into which a column of leagues, seasons or stages may divide the rows
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
 _CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], ord(" "))
 
 
-@dataclass
-class Notes:
-    summary: list[str] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-
-    def say(self, sentence: str) -> None:
-        if sentence not in self.summary:
-            self.summary.append(sentence)
-
-    def warn(self, sentence: str) -> None:
-        if sentence not in self.warnings:
-            self.warnings.append(sentence)
-
-
-def find_header(grid: Grid, kind: Kind, choices: ColumnChoices) -> tuple[int, int]:
+def find_header(grid: Grid, kind: Kind, choices: Choices) -> tuple[int, int]:
     """How many of its kind's needs a grid's header meets, and where it is."""
     best, top = (-1, 0), 0
     for at, (_, cells) in enumerate(grid):
@@ -97,15 +86,26 @@ def _has_figures(cells: Sequence[str]) -> bool:
 class Table:
     """Reading a column notes its faults and goes on, so that `check` can raise them all at once."""
 
-    path: Path
+    kind: Kind
+    plan: Plan  # shared by every table that is made from this one
     labels: list[str]  # the headers as written
     columns: dict[str, int]  # where each understood column is, by our name for it
     rows: Grid  # all as wide as the labels
     candidates: dict[str, list[int]] = field(default_factory=dict)  # all whose headers suit each of our names
     chosen: dict[int, str] = field(default_factory=dict)  # the columns that the user has named
+    further: dict[int, str] = field(default_factory=dict)  # those with a meaning that an earlier one has too
+    picked_by: set[int] = field(default_factory=set)  # those by which the user has picked rows
+    unpicked: Grid = field(default_factory=list)
     short_rows: dict[int, int] = field(default_factory=dict)  # the cells in each row that has fewer than the header
     faults: list[tuple[int, str]] = field(default_factory=list)  # each with its row number
     doubted: set[int] = field(default_factory=set)  # the columns that the user has been told are not used
+
+    @property
+    def path(self) -> Path:
+        return self.plan.path
+
+    def meanings(self) -> dict[int, str]:
+        return {column: key for key, column in self.columns.items()} | self.further
 
     def __contains__(self, key: str) -> bool:
         return key in self.columns
@@ -124,8 +124,22 @@ class Table:
 
     def other_columns(self) -> list[int]:
         """Those that are not read, and that the user has not spoken of."""
-        taken = {*self.columns.values(), *self.chosen}
+        taken = {*self.meanings(), *self.chosen}
         return [column for column in range(len(self.labels)) if column not in taken]
+
+    def groups(self, column: int) -> dict[str, set[int]]:
+        """The numbers of the rows that have each of a column's cells, if it has a few different ones."""
+        groups = defaultdict(set)
+        for number, cells in self.rows:
+            groups[cells[column]].add(number)
+        return groups if 1 < len(groups) <= _MOST_GROUPS else {}
+
+    def title(self, column: int) -> str:
+        return titles_of(self.labels)[column]
+
+    def is_unnamed(self, column: int) -> bool:
+        """Whether it is not read and has no header, or only what pandas and R put for none."""
+        return column in self.other_columns() and bool(re.fullmatch(r"(Unnamed: ?|[XV]|\.+)?\d*", self.labels[column]))
 
     def with_column(self, key: str, column: int | None) -> "Table":
         """The table with `key` read from this column, or from none, unless the user has said otherwise."""
@@ -136,12 +150,25 @@ class Table:
 
     def with_cells(self, key: str, source: str, cells: Iterable[str]) -> "Table":
         """The table with a column that is made from the column `source`, and goes by its header in messages."""
-        rows = [(number, [*row, cell]) for (number, row), cell in zip(self.rows, cells, strict=True)]
-        labels = [*self.labels, self.header(source)]
-        return replace(self, labels=labels, rows=rows, columns=self.columns | {key: len(self.labels)})
+        at = self.columns[key] if key == source else len(self.labels)
+        rows = [(n, [*row[:at], cell, *row[at + 1 :]]) for (n, row), cell in zip(self.rows, cells, strict=True)]
+        labels = [*self.labels[:at], self.header(source), *self.labels[at + 1 :]]
+        return replace(self, labels=labels, rows=rows, columns=self.columns | {key: at})
 
-    def only(self, keep: Iterable[bool]) -> "Table":
-        return replace(self, rows=[row for row, kept in zip(self.rows, keep, strict=True) if kept])
+    def only(self, keep: Iterable[bool], why: Why | None = None, names: Iterable[str] = ()) -> "Table":
+        """With a `why`, the other rows go in the plan as left out."""
+        rows = list(zip(self.rows, keep, strict=True))
+        if why:
+            self.plan.leave_out(why, (number for (number, _), kept in rows if not kept), names)
+        return replace(self, rows=[row for row, kept in rows if kept])
+
+    def note_columns(self) -> None:
+        """Puts the columns in the plan, as they are now read."""
+        meanings = self.meanings()
+        self.plan.columns = tuple(
+            Column(title, meanings.get(at, ""), at in self.chosen, tuple(dict.fromkeys(self.sample(at)))[:3])
+            for at, title in enumerate(titles_of(self.labels)[: len(self.plan.columns) or None])
+        )
 
     def column(self, key: str, reader: Reader[Any]) -> list[Any]:
         """A column's values, with None for each cell that is at fault."""
@@ -210,23 +237,28 @@ def read_table(
     kind: Kind,
     most_rows: int | None = None,
     notes: Notes | None = None,
-    choices: ColumnChoices | None = None,
+    choices: Choices | None = None,
 ) -> Table:
     """The table in a file, without its titles and repeated headers. Refuses one that lacks what its kind needs.
 
     Doubts go to `notes`, or with none are raised as warnings.
     """
-    choices, told = choices or ColumnChoices(), notes or Notes()
-    grid, top = _best_grid(path, kind, choices, told)
+    choices, told = choices or Choices(), notes or Notes()
+    grid, top, sheets = _best_grid(path, kind, choices, told)
+    plan = Plan(path, kind.what, (*kind.headers, IGNORE), sheets)
+    told.plans.append(plan)
     labels = grid[top][1]
     candidates = find_candidates(kind, labels, groups_above(grid, top))
-    table = Table(path, labels, {}, [], candidates, choices.find(kind, labels, final=True))
+    table = Table(kind, plan, labels, {}, [], candidates, choices.find(kind, labels, final=True))
     _fill(table, rows_under(grid, top, kind, lambda why: told.warn(f"{path}, {why}")), kind)
     for warning in () if notes else told.warnings:
         warnings.warn(Advice(warning), stacklevel=2)
     if most_rows and len(table.rows) > most_rows:
         raise InputError(f"{path} has {len(table.rows):,} rows, which is over the limit of {most_rows:,}")
+    table = _picked(table, choices, told)
     _choose_columns(table, kind)
+    if notes:
+        table.note_columns()
     _check_needs(table, kind)
     table.check()
     if kind.ours:
@@ -234,23 +266,37 @@ def read_table(
     return table
 
 
-def _best_grid(path: Path, kind: Kind, choices: ColumnChoices, notes: Notes) -> tuple[Grid, int]:
-    """Of a file's tables, the first that suits best, and where its header is."""
+def _picked(table: Table, choices: Choices, notes: Notes) -> Table:
+    for column, wanted in choices.picks(table.labels, table.cells_at).items():
+        if wanted:
+            table.picked_by.add(column)
+            table.unpicked.extend(row for row in table.rows if row[1][column] not in wanted)
+            table = table.only((cell in wanted for cell in table.cells_at(column)), Why.NOT_PICKED)
+        else:
+            title = shown(table.title(column))
+            notes.warn(f"No row of {table.path.name} has the {title} that {option('where')} asks for, so all are read.")
+    return table
+
+
+def _best_grid(path: Path, kind: Kind, choices: Choices, notes: Notes) -> tuple[Grid, int, tuple[str, ...]]:
+    """Of a file's tables, the first that suits best; where its header is; and the names of all that suit."""
     grids = [(name, grid, *find_header(grid, kind, choices)) for name, grid in read_grids(path, notes.warn) if grid]
     if not grids:
         raise InputError(f"{path} is empty or holds no table; a {kind.what} is needed")
     most_needs = max(needs for *_, needs, _ in grids)
     suitable = [(name, grid, top) for name, grid, needs, top in grids if needs == most_needs]
+    # A list inside each record, such as a game's periods, suits only by what it takes from that record.
+    outer = tuple(f"{name}." for name, *_ in suitable)
+    suitable = [found for found in suitable if not found[0].startswith(outer) and not (found[0] and "." in outer)]
     named = [found for found in suitable if kind.sheet and re.search(kind.sheet, found[0].lower())]
     name, grid, top = (named or suitable)[0]
-    if others := [shown(other) for other, *_ in suitable if other != name]:
-        notes.say(f"The {kind.what} is {shown(name)} in {path.name}, and not {a_few(others)}.")
-    return grid, top
+    return grid, top, (name, *(other for other, *_ in suitable if other != name))
 
 
 def _choose_columns(table: Table, kind: Kind) -> None:
     """Gives each of our names the likeliest column whose cells bear its header out."""
     table.columns.update({key: column for column, key in table.chosen.items() if key != IGNORE})
+    table.further.update({column: key for column, key in table.chosen.items() if key in kind.repeats})
     needed = {key for need in kind.needs for way in need.ways for key in way.split("+")}
 
     def borne_out(key: str, column: int) -> bool:
@@ -268,6 +314,9 @@ def _choose_columns(table: Table, kind: Kind) -> None:
             free = (column for column in columns if column in table.other_columns() and suits(key, column))
             if key not in table and (column := next(free, None)) is not None:
                 table.columns[key] = column
+    for key in kind.repeats:
+        free = (column for column in table.candidates.get(key, ()) if column in table.other_columns())
+        table.further.update({column: key for column in free if borne_out(key, column)})
 
 
 def _check_needs(table: Table, kind: Kind) -> None:
@@ -278,7 +327,7 @@ def _check_needs(table: Table, kind: Kind) -> None:
     if near := nearest(names[0], others, cutoff=0.75):
         hint = f"; should {shown(near[0])} be {names[0]}?"
     elif others and not kind.ours:
-        advice = column_option("HEADER", missing[0].ways[0])
+        advice = column_option({"HEADER": missing[0].ways[0]})
         hint = f". If one of {a_few(map(shown, others), 12)} is that, say so with {advice}"
     if len(names) > 8:
         names[8:] = [f"{len(names) - 8} more"]
@@ -315,22 +364,24 @@ def _tidy(cell: str) -> str:
     return "" if is_blank(cell) and cell not in ("Na", "Nan") else cell  # those two are names
 
 
-def say_columns(table: Table, notes: Notes) -> None:
-    """Tells which columns are read, as what, and which are not."""
-    titles, keys = titles_of(table.labels), {column: key for key, column in table.columns.items()}
-    used = [
-        titles[at] if squeezed(titles[at]) == squeezed(key.split()[0]) else f"{titles[at]} ({key.split()[0]})"
-        for at, key in sorted(keys.items())
-    ]
-    unused = [title for at, title in enumerate(titles) if at not in keys and (table.labels[at] or table.sample(at))]
-    notes.say(f"Columns used in {table.path.name}: {a_few(used, 60)}. Not used: {a_few(unused, 60) or 'none'}.")
+def warn_not_read(table: Table, meanings: Mapping[int, str], notes: Notes, why: str = "") -> None:
+    """Says how to have some columns read, if their cells can be read so."""
+    table.doubted.update(meanings)
+    titles = {table.title(column): key for column, key in meanings.items()}
+    why = why or f"looks like {a_few(titles.values()).replace('_', ' ')}"
+    advice = f" To use it, make the league with {column_option(titles)}."
+    if table.kind.ours:
+        advice = f" To use it, change its header to {a_few(titles.values())}."
+    readable = all(table.kind.checks[key](table.sample(column)) for column, key in meanings.items())
+    notes.warn(f"Column {a_few(map(shown, titles))} of {table.path.name} {why}, and is not used.{advice * readable}")
 
 
-def warn_not_read(table: Table, column: int, key: str, notes: Notes, why: str = "") -> None:
-    title = titles_of(table.labels)[column]
-    why = why or f"looks like {key.replace('_', ' ')}"
-    table.doubted.add(column)
-    notes.warn(
-        f"Column {shown(title)} of {table.path.name} {why}, and is not used. "
-        f"To read it as {key}, change its header to that, or make the league with {column_option(title, key)}."
+def pick_one(table: Table, column: int, what: str, may_be_one: bool = True) -> InputError:
+    """The refusal of a table that holds several of `what`, which a column tells apart."""
+    title, cells = table.title(column), Counter(filter(None, table.cells_at(column)))
+    return InputError(
+        f"{table.path} holds several {what}: column {shown(title)} has {a_few(map(shown, cells), 12)}. "
+        f"Pick one, as with {option('where', {title: max(cells, key=cells.__getitem__)})}"
+        + f"; or, if they belong together, add {column_option({title: IGNORE})}"
+        * may_be_one
     )

@@ -2,9 +2,11 @@
 
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
-from sim.files.table import Notes
+from sim.files.plan import Notes
+from sim.files.table import Table, pick_one
+from sim.importers.columns import SKATER_TABLE
 from sim.importers.stat_lines import StatLine, by_team
 from sim.model.errors import InputError
 from sim.model.words import a_few, counted
@@ -31,14 +33,43 @@ def typical_games(games: Sequence[float]) -> int:
     return int(statistics.median_high(games))
 
 
-def report_totals(skaters: list[StatLine], goalies: list[StatLine], teams: int, games: int, notes: Notes) -> None:
+def totals_read(skaters: list[StatLine], goalies: list[StatLine], teams: int, games: int) -> str:
     people = [len({line.person for line in lines}) for lines in (skaters, goalies)]
-    notes.summary.insert(
-        0,
+    return (
         f"Read {counted(teams, 'team')} over {counted(games, 'game')} each: "
         f"{counted(people[0], 'skater')} with {counted(total(skaters, 'goals'), 'goal')}, and "
-        f"{counted(people[1], 'goalie')} with {counted(total(goalies, 'goals_against'), 'goal')} against.",
+        f"{counted(people[1], 'goalie')} with {counted(total(goalies, 'goals_against'), 'goal')} against."
     )
+
+
+def check_one_competition(table: Table, lines: list[StatLine], teams_elsewhere: Collection[int]) -> None:
+    """Refuses a table of players that does not add up as one, where a column tells its parts apart.
+
+    `teams_elsewhere` is how many teams each other file has.
+    """
+    if len(set(table.texts("league")) - {""}) > 1:
+        raise pick_one(table, table.columns["league"], "leagues")
+
+    def repeats(part: list[StatLine]) -> int:
+        return len(part) - len({(line.id, line.name, line.age, line.team, line.stint) for line in part})
+
+    twice, teams = repeats(lines), len(by_team(lines))
+    telling = [column for column, key in table.meanings().items() if key in ("season", "stage")]
+    unread = [at for at, column in enumerate(table.plan.columns) if not column.meaning and not column.by_user]
+    for column in (*telling, *unread):
+        groups = ([line for line in lines if line.row in rows] for rows in table.groups(column).values())
+        parts = [by_team(part) for part in groups if part]
+        within = sum(repeats(roster) for part in parts for roster in part.values())
+        if (
+            twice > max(len(lines) / 10, 3)
+            and within <= twice / 20
+            and len(parts) <= 2 + 2 * twice // (len(lines) - twice)
+        ):
+            raise pick_one(table, column, "rows for each player", may_be_one=False)
+        if len(parts) > 1 and sum(map(len, parts)) == teams and min(map(len, parts)) > 1 and table.kind is SKATER_TABLE:
+            games = [typical_games([max(line.games for line in roster) for roster in part.values()]) for part in parts]
+            if max(games) > 1.25 * min(games) + 2 or any(len(part) in teams_elsewhere for part in parts):
+                raise pick_one(table, column, "leagues, to judge by its teams and games")
 
 
 def check_goals_agree(

@@ -8,8 +8,9 @@ from functools import lru_cache
 from sim.files.game_columns import WHEN, WHEN_CHECKS, are_flags
 from sim.files.headers import Check, Headers, Kind, Need, mostly, squeezed
 from sim.files.numbers import is_number, known_numbers, time_reader
-from sim.files.table import Notes, Table, warn_not_read
-from sim.model.words import nearest
+from sim.files.plan import Notes
+from sim.files.table import Table, warn_not_read
+from sim.model.words import nearest, shown
 
 FORWARD = ("C", "LW", "RW")
 _SPELLINGS = {
@@ -22,6 +23,7 @@ _SPELLINGS = {
     "G": "g gk goal goalie goaltender goalkeeper",
 }
 _POSITION = {spelling: position for position, spellings in _SPELLINGS.items() for spelling in spellings.split()}
+_FANTASY_SLOTS = ("util", "ir", "na", "bn")
 
 _PLAYER: Headers = {
     **WHEN,
@@ -32,7 +34,6 @@ _PLAYER: Headers = {
     "age": "Age",
     "team": "Team, Tm, Team Code, Tm ID, Teams, Team Name, Club, Team Short Name, Team Full Name",
     "team_id": "Team ID",
-    "league": "Lg ID",
     "stint": "Stint",
     "situation": "Situation, Strength",
     "position": "Pos, Position, Position Code, Position Name, Primary Position, Role, P",
@@ -43,7 +44,7 @@ _PLAYER: Headers = {
     "minutes_a_game": "ATOI, TOI/GP, Minutes Per Game",
     "pim": "PIM, PIMs, Penalty Minutes, PM",
     "saves": "SV, Saves",
-    "save_pct": "SV%, Save Percentage",
+    "save_pct": "SV%, Save Percentage, SVP",
     "goals_against": "GA, Goals Against",
     "goals_against_average": "GAA, Goals Against Average",
 }
@@ -83,6 +84,7 @@ TEAMS: Headers = {
     "last_year": WHEN["last_year"],
     "team": "Team Code, Code, Abbreviation, Tm, Team",
     "name": "Name, Team Name, Full Name, Team",
+    "id": "Team ID, ID",
     "conference": "Conference, Conference Name, Conf",
     "division": "Division, Division Name, Div",
     "points": "Points, PTS",
@@ -112,10 +114,13 @@ _ANOTHER_STATISTIC = set(
 
 @lru_cache(maxsize=256)
 def read_positions(cell: str) -> tuple[str, ...]:
-    """Of C, LW, RW, W, F, D and G. The first says whether he is a forward, a defenseman or a goalie."""
+    """Of C, LW, RW, W, F, D and G, if the cell holds nothing else. The first says which group he is in."""
     words = re.findall(
-        "[a-z]+", re.sub(r"(left|right)[ _-]*(?=wing|def)", "" if "def" in cell.casefold() else r"\1", cell.casefold())
+        r"[^\W\d_]+",
+        re.sub(r"(left|right)[ _-]*(?=wing|def)", "" if "def" in cell.casefold() else r"\1", cell.casefold()),
     )
+    if any(word not in _POSITION and word not in _FANTASY_SLOTS for word in words):
+        return ()
     found = list(dict.fromkeys(_POSITION[word] for word in words if word in _POSITION))
     if found[:1] in (["D"], ["G"]):
         return (found[0],)
@@ -141,7 +146,7 @@ are_positions = mostly(read_positions)
 _CHECKS: dict[str, Check] = {
     **dict.fromkeys((*SKATERS, *GOALIES), are_counts),
     **WHEN_CHECKS,
-    **dict.fromkeys(("name", "first_name", "last_name", "team", "league", "situation"), _are_names),
+    **dict.fromkeys(("name", "first_name", "last_name", "team", "situation"), _are_names),
     **dict.fromkeys(("id", "team_id", "age", "conference", "division"), bool),
     **dict.fromkeys(("minutes", "minutes_a_game"), _are_times),
     **dict.fromkeys(("save_pct", "goals_against_average"), mostly(is_number)),
@@ -175,6 +180,7 @@ SKATER_TABLE = Kind(
     checks=_CHECKS,
     idle_words="player skater person current",
     sheet="skater|scoring",
+    repeats=("stage",),
 )
 GOALIE_TABLE = Kind(
     "goalies' table",
@@ -183,6 +189,7 @@ GOALIE_TABLE = Kind(
     checks=_CHECKS,
     idle_words="player goalie person current",
     sheet="goal[ikt]",
+    repeats=("stage",),
 )
 TEAM_TABLE = Kind(
     "table of teams", TEAMS, (Need("team (Team or Code)", ("team", "name")),), checks=_CHECKS, sheet="team|standings"
@@ -190,13 +197,13 @@ TEAM_TABLE = Kind(
 
 
 def with_unnamed_columns(table: Table) -> Table:
-    """Settles the columns whose headers do not say enough."""
+    """Settles the columns whose headers do not say enough, and those that have none."""
     ids = table.texts("id")
     if len(ids) > 2 and all(cell == str(number) for number, cell in enumerate(ids, ids[:1] != ["0"])):
         table = table.with_column("id", None)  # row numbers
     if "team" not in table:
         table = table.with_column("team", table.columns["team_id"])
-    for column in table.other_columns():
+    for column in filter(table.is_unnamed, table.other_columns()):
         cells = table.sample(column)
         if len(cells) < min(len(table.rows), 100) * 0.9:
             continue
@@ -226,7 +233,7 @@ def without_contradictions(table: Table, notes: Notes) -> Table:
         if squeezed(table.labels[first]) == "sog" and "shootout_attempts" in table:
             table = table.with_column("shootout_goals", table.columns.get("shootout_goals", first))
         elif key not in table:
-            warn_not_read(table, first, key, notes, "does not fit the players' scoring")
+            warn_not_read(table, {first: key}, notes, "does not fit the players' scoring")
     return table
 
 
@@ -243,7 +250,7 @@ def with_ice_time(table: Table, usual: tuple[int, int], notes: Notes) -> Table:
     believable = next((key for key in keys if ice_time_scale(table, key, usual)), None)
     for key in keys:
         if not believable and any(known_numbers(table.texts(key), time_reader)):
-            warn_not_read(table, table.columns[key], "pim", notes, "is not ice time in minutes or seconds")
+            warn_not_read(table, {table.columns[key]: "pim"}, notes, "is not ice time in minutes or seconds")
         if key != believable:
             table = table.with_column(key, None)
     return table
@@ -269,13 +276,13 @@ def warn_of_unread_columns(table: Table, who: str, notes: Notes) -> None:
         if any(have in table for have in (key, *_STAND_INS.get(key, ()))):
             continue
         if (column := next((at for at in free if _looks_like(table, at, key, who)), None)) is not None:
-            by_header = column in table.candidates.get(key, ())
-            warn_not_read(table, column, key, notes, "holds something else than its header says" * by_header)
+            unknown = f"holds cells such as {shown(table.sample(column)[0])}, which are not understood as {key}"
+            warn_not_read(table, {column: key}, notes, unknown * (column in table.candidates.get(key, ())))
             free.remove(column)
 
 
 def _looks_like(table: Table, column: int, key: str, who: str) -> bool:
-    kind, label = SKATER_TABLE if who == "skaters" else GOALIE_TABLE, table.labels[column]
+    kind, label = table.kind, table.labels[column]
     if kind.keys_for(label):
         return column in table.candidates.get(key, ())
     spellings, words = [name for name in kind.headers[key].split(", ") if len(name) > 2], kind.words(label)
@@ -297,7 +304,7 @@ def _numbers_suit(table: Table, column: int, key: str, who: str) -> bool:
     """Whether a column adds up as this figure would in any league."""
     cells = table.sample(column)
     if key == "position":
-        return are_positions(cells) and any(read_positions(cell) == ("D",) for cell in cells)
+        return _are_surely_positions(cells)
     if key == "minutes":
         usual = (8, 25) if who == "skaters" else (45, 65)
         scale = ice_time_scale(table.with_column("minutes", column), "minutes", usual)

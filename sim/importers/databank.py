@@ -2,19 +2,21 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from sim.files.game_columns import SCHEDULE_TABLE
-from sim.files.headers import ColumnChoices, Kind, Need, named_columns
-from sim.files.table import Notes, Table, read_table
+from sim.files.headers import Choices, Kind, Need, named_columns
+from sim.files.plan import Notes
+from sim.files.schedule import game_rows
+from sim.files.table import Table, read_table
 from sim.importers import eras
 from sim.importers.checks import check_goals_agree, goals_by_team, typical_games
 from sim.importers.columns import GOALIE_TABLE, SKATER_TABLE
 from sim.importers.real import RealSeason
 from sim.importers.rosters import lineup_size, make_season, settle_positions, team_lines, without_repeats
-from sim.importers.schedule import regular_games, schedule_table
+from sim.importers.schedule import regular_games
 from sim.importers.seasons import SeasonPicker, first_year, season_name
 from sim.importers.stat_lines import StatLine, goalie_lines, skater_lines
 from sim.model.errors import InputError
@@ -65,12 +67,13 @@ def read_databank(
     schedule: Path | None = None,
     columns: Mapping[str, str] | None = None,
     points: Mapping[str, int] | None = None,
+    where: Mapping[str, str | Sequence[str]] | None = None,
 ) -> RealSeason:
     """Read one season of the NHL or the WHA, such as "1974-75", with the rules and playoffs of its day.
 
-    `columns` and `points` are as for `read_season`.
+    `points`, and `columns` and `where` for the schedule, are as for `read_season`.
     """
-    choices = ColumnChoices(columns, [SCHEDULE_TABLE])
+    choices = Choices(columns, [SCHEDULE_TABLE], where)
     folder, league, notes = Path(folder), league.strip().upper(), Notes()
     if not folder.is_dir():
         raise InputError(f"{folder} is not a folder; give the one that holds the Databank's Scoring.csv")
@@ -83,7 +86,8 @@ def read_databank(
 
     fixtures: list[Fixture] = []
     if schedule:
-        table = SeasonPicker(season_name(year), [], schedule_table(Path(schedule), notes, choices), notes).games()
+        table = game_rows(read_table(Path(schedule), SCHEDULE_TABLE, notes=notes, choices=choices), notes)
+        table = SeasonPicker(season_name(year), [], table, notes).games()
         fixtures, _ = regular_games(table, teams, games, goals_by_team(skaters), notes)
     choices.check_all_used()
 
@@ -95,7 +99,7 @@ def read_databank(
     settle_positions(skaters, notes)
     lineup = lineup_size(skaters, sum(team.real["games"] for team in teams))
     about = {"name": f"{league} {season_name(year)}", "settings": settings, "notice": NOTICE}
-    return make_season(teams, skaters, goalies, lineup, games, notes, schedule=tuple(fixtures), **about)
+    return make_season(teams, skaters, goalies, lineup, games, notes, fixtures, **about)
 
 
 def _file(folder: Path, name: str) -> Path:
@@ -163,6 +167,7 @@ def _players(
         """The season's rows. They have ids and no names, so an id stands in for the name."""
         needs = (*kind.needs[1:], *(Need(column, (key,)) for key, column in _KEY_COLUMNS.items()))
         table = read_table(_file(folder, name), replace(kind, needs=needs))
+        notes.plans.append(table.plan)
         keys = zip(table.texts("season"), table.texts("league"), strict=True)
         table = table.only(first_year(season) == year and league in held.upper() for season, held in keys)
         return replace(table, columns=table.columns | {"name": table.columns["id"]})
@@ -179,8 +184,8 @@ def _players(
     for line in skaters + goalies:
         line.id, line.name = line.name, names.get(line.name) or line.name
     skaters, goalies = (
-        team_lines(without_repeats(lines, who, notes), who, teams, notes)[0]
-        for lines, who in ((skaters, "skater"), (goalies, "goalie"))
+        team_lines(without_repeats(lines, plan), plan, teams, notes)[0]
+        for lines, plan in ((skaters, scoring.plan), (goalies, keeping.plan))
     )
     check_goals_agree(skaters, goalies, notes)
 

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
+from sim.files.plan import Plan
 from sim.model.league import Fixture, Team
 
 
@@ -63,5 +64,6 @@ class RealSeason:
     schedule: tuple[Fixture, ...] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)  # its own [season] and [rules]
     notice: str = ""
+    plans: tuple[Plan, ...] = field(default=(), compare=False)  # how each file was read
     summary: tuple[str, ...] = ()  # what was read, left out and estimated, a sentence each
     warnings: tuple[str, ...] = ()

@@ -3,21 +3,21 @@
 import itertools
 import re
 from collections import Counter, defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import Any
 
-from sim.files.table import Notes
-from sim.importers.checks import report_totals
+from sim.files.plan import Notes, Plan, Why
+from sim.importers.checks import totals_read
 from sim.importers.columns import FORWARD
 from sim.importers.nhl import team_key
 from sim.importers.real import RealGoalie, RealSeason, RealSkater
-from sim.importers.stat_lines import StatLine, by_team
+from sim.importers.stat_lines import SEVERAL_TEAMS, StatLine, by_team
 from sim.model.errors import InputError, Problems
-from sim.model.league import MAX_PLAYERS_A_TEAM, MIN_DEFENSEMEN, MIN_FORWARDS, Team
+from sim.model.league import MAX_PLAYERS_A_TEAM, MIN_DEFENSEMEN, MIN_FORWARDS, Fixture, Team
+from sim.model.schedule import games_by_team, make_schedule
 from sim.model.words import a_few, counted, shown
 
-_TOTAL = re.compile(r"tot|totals?|\dtms?|\dteams|multi|multiple")
 _FREE_AGENT = re.compile(r"|[ur]?fa|freeagents?")
 _EXTRA_GAMES = 4  # a traded player can get a few more games than any team plays
 
@@ -26,18 +26,17 @@ _CENTRES_FACEOFF_WINS = 1.5  # a game
 FULL_LINEUP = (12, 6)  # forwards and defensemen; the most that rule 2.1 allows
 
 
-def without_repeats(lines: list[StatLine], who: str, notes: Notes) -> list[StatLine]:
-    distinct = {
-        (line.id, line.name, line.age, line.team, line.stint, line.games, line.positions, *line.figures.items()): line
-        for line in lines
-    }
-    if repeats := len(lines) - len(distinct):
-        notes.say(f"Counted once {counted(repeats, 'row')} of {who}s that the table repeats.")
+def without_repeats(lines: list[StatLine], plan: Plan) -> list[StatLine]:
+    distinct: dict[tuple[object, ...], StatLine] = {}
+    for line in lines:
+        key = (line.id, line.name, line.age, line.team, line.stint, line.games, line.positions, *line.figures.items())
+        distinct.setdefault(key, line)
+    plan.leave_out(Why.REPEATED, {line.row for line in lines} - {line.row for line in distinct.values()})
     return list(distinct.values())
 
 
 def team_lines(
-    lines: list[StatLine], who: str, known: Collection[str], notes: Notes
+    lines: list[StatLine], plan: Plan, known: Collection[str], notes: Notes
 ) -> tuple[list[StatLine], list[StatLine]]:
     """A line for each person and team, with `person` filled in; and the lines that belong to no team.
 
@@ -51,13 +50,13 @@ def team_lines(
     for line in lines:
         namesakes[line.id or (line.name.casefold(), line.age)].append(line)
 
-    careers, teamless, shared, totals = [], [], 0, 0
+    careers, teamless, shared, totals = [], [], 0, []
     in_order = []  # for each traded player, whether his rows stand together as a list of his teams would
     for rows in namesakes.values():
         parts = [row for row in rows if len(teams[row.team]) == 1]
         wholes = [row for row in rows if len(teams[row.team]) != 1]
         summed = [row for row in wholes if _is_total_of(row, parts, teams[row.team])]
-        totals += len(summed)
+        totals += (row.row for row in summed)
         people = [parts] if parts and (summed or parts[0].id) else _tell_apart(parts, most_games + _EXTRA_GAMES)
         for person in (person for person in people if len(person) > 1):
             in_order.append(place[id(person[-1])] - place[id(person[0])] < len(rows))
@@ -69,20 +68,23 @@ def team_lines(
             else:
                 teamless.append(row)
 
-    if totals:
-        notes.say(f"Used the rows for each team, and not the total, for {counted(totals, 'traded ' + who)}.")
+    plan.leave_out(Why.TOTAL, totals)
     if shared:
-        notes.say(f"Shared the figures of {counted(shared, 'traded ' + who)} equally among the teams listed for each.")
-    _report_teamless(teamless, who, notes)
-    if any(line.stint for line in lines) or (all(in_order) and not _merely_sorted(careers)):
-        for career in careers:
-            _note_order(career)
+        notes.say(
+            f"Shared the figures of {counted(shared, 'traded player')} in {plan.path.name} equally among their teams."
+        )
+    _report_teamless(teamless, plan)
+    if not any(line.stint for line in lines) and (not all(in_order) or _merely_sorted(careers)):
+        # Most trades come late in a season.
+        careers = [sorted(career, key=lambda row: -row.games) for career in careers]
+        if any(career[1:] for career in careers):
+            notes.say(f"{plan.path.name} gives no order for a traded man's teams, so his longest stay is put first.")
     return _name_people(careers), teamless
 
 
 def _teams_in(label: str, labels: set[str]) -> list[str]:
     """No team for a total or a free agent, several for a list such as "BOS, FLA"."""
-    if _TOTAL.fullmatch(team_key(label)) or _FREE_AGENT.fullmatch(team_key(label)):
+    if SEVERAL_TEAMS.fullmatch(team_key(label)) or _FREE_AGENT.fullmatch(team_key(label)):
         return []
     parts = list(dict.fromkeys(filter(None, re.split(r"\s*[,/;|]\s*", label))))
     if parts and (all(team_key(part) in labels for part in parts) or all(len(part) <= 4 for part in parts)):
@@ -93,7 +95,7 @@ def _teams_in(label: str, labels: set[str]) -> list[str]:
 def _is_total_of(whole: StatLine, parts: list[StatLine], teams: list[str]) -> bool:
     if teams:
         return {team_key(team) for team in teams} <= {team_key(part.team) for part in parts}
-    if not parts or not (_TOTAL.fullmatch(team_key(whole.team)) or not whole.team):
+    if not parts or not (SEVERAL_TEAMS.fullmatch(team_key(whole.team)) or not whole.team):
         return False
     # A table cut short may have lost some of his teams. Without an id or an age, only the sum shows that it is he.
     games = sum(part.games for part in parts)
@@ -135,15 +137,12 @@ def _share(row: StatLine, teams: list[str]) -> list[StatLine]:
     ]
 
 
-def _report_teamless(rows: list[StatLine], who: str, notes: Notes) -> None:
-    key, what = ("goals", "") if who == "skater" else ("goals_against", " against")
-    free = [row for row in rows if row.team and _FREE_AGENT.fullmatch(team_key(row.team))]
-    for group, why in ((free, "listed as free agents"), ([row for row in rows if row not in free], "with no team")):
-        if group:
-            goals = counted(sum(row.figures[key] for row in group), "goal")
-            names = a_few((row.name for row in sorted(group, key=lambda row: -row.figures[key])), 4)
-            total = "" if group is free else ", only a total"
-            notes.say(f"Left out {counted(len(group), who)} {why}{total}, and their {goals}{what}: {names}.")
+def _report_teamless(rows: list[StatLine], plan: Plan) -> None:
+    goals = {row.row: row.figures.get("goals", row.figures.get("goals_against", 0)) for row in rows}
+    for why, free in ((Why.FREE_AGENT, True), (Why.NO_TEAM, False)):
+        group = [row for row in rows if bool(row.team and _FREE_AGENT.fullmatch(team_key(row.team))) == free]
+        names = (row.name for row in sorted(group, key=lambda row: -goals[row.row]))
+        plan.leave_out(why, (row.row for row in group), names, sum(goals[row.row] for row in group))
 
 
 def _merely_sorted(careers: list[list[StatLine]]) -> bool:
@@ -152,15 +151,8 @@ def _merely_sorted(careers: list[list[StatLine]]) -> bool:
     return len(traded) >= 5 and all(teams == sorted(teams) for teams in traded)
 
 
-def _note_order(career: list[StatLine]) -> None:
-    before, total = 0, sum(row.games for row in career)
-    for row in career:
-        row.games_elsewhere = (before, total - before - row.games)
-        before += row.games
-
-
 def _name_people(careers: list[list[StatLine]]) -> list[StatLine]:
-    """Gives each person a key, and adds up two spells with one team."""
+    """Gives each person a key, and adds up two spells with one team, which stand where the later did."""
     lines: list[StatLine] = []
     seen: dict[str, int] = defaultdict(int)
     with Problems() as problems:
@@ -168,9 +160,11 @@ def _name_people(careers: list[list[StatLine]]) -> list[StatLine]:
             key = career[0].id or career[0].name
             seen[key] += 1
             by_team: dict[str, StatLine] = {}
-            for row in career:
+            for turn, row in enumerate(career):
                 row.person = key if seen[key] == 1 else f"{key} #{seen[key]}"
-                if (first := by_team.setdefault(team_key(row.team), row)) is row:
+                first = by_team.setdefault(team_key(row.team), row)
+                first.turn = turn
+                if first is row:
                     continue
                 if not row.stint and len({team_key(other.team) for other in career}) == 1:
                     problems.add(
@@ -179,7 +173,6 @@ def _name_people(careers: list[list[StatLine]]) -> list[StatLine]:
                     )
                 first.games += row.games
                 first.figures = {k: value + row.figures[k] for k, value in first.figures.items() if k in row.figures}
-                first.games_elsewhere = (first.games_elsewhere[0], row.games_elsewhere[1])
             lines += by_team.values()
     return lines
 
@@ -213,37 +206,34 @@ def _like_a_forward(line: StatLine) -> float:
     return score
 
 
-def estimate_spans(lines: list[StatLine], season_games: int) -> None:
-    """Divides the season among each player's teams in proportion to his games for them."""
-    totals: Counter[str] = Counter()
-    for line in lines:
-        totals[line.person] += line.games
-    for line in lines:
-        before, after = line.games_elsewhere
-        total = max(totals[line.person], before + line.games + after)
-        first, last = season_games * before // total + 1, season_games * (total - after) // total
-        # With more games than the season has, his spans must overlap.
-        last = min(max(last, first + line.games - 1), season_games)
-        first = max(min(first, last - line.games + 1), 1)
-        line.span = (first if before else None, last if after else None)
-
-
-def keep_enough(group: list[StatLine], needed: int, season_games: int) -> None:
-    """Stretches the nearest spans over any game for which a team would have too few of a group."""
-
-    def away(line: StatLine, game: int) -> int:
-        first, last = line.span
-        return max((first or 1) - game, game - (last or season_games), 0)
-
-    if sum(line.span == (None, None) for line in group) >= needed:
-        return
-    for game in range(1, season_games + 1):
-        for line in sorted(group, key=lambda line: away(line, game))[:needed]:
-            first, last = line.span
-            line.span = (first and min(first, game), last and max(last, game))
-    # Somebody has to stay for the playoffs, too.
-    for line in sorted(group, key=lambda line: -(line.span[1] or season_games + 1))[:needed]:
-        line.span = (line.span[0], None)
+def _divide_the_season(lines: list[StatLine], schedule: Sequence[Fixture], season_games: int) -> None:
+    """Gives each traded man's teams a span each. He moves between two days of the schedule, so none overlap."""
+    played, breaks = Counter[str](), []  # the games that each team has played, at each break
+    for game, following in itertools.pairwise(schedule):
+        played.update((game.visitor, game.home))
+        if not game.date or game.date != following.date:
+            breaks.append(played.copy())
+    ends = {team: min(games, season_games) for team, games in games_by_team(schedule).items()}
+    careers = defaultdict(list)
+    for line in sorted(lines, key=lambda line: line.turn):
+        careers[line.person].append(line)
+    for career in careers.values():
+        for done, (old, new) in enumerate(itertools.pairwise(career), 1):
+            first, games_left = old.span[0] or 1, sum(line.games for line in career[done:])
+            due = first - 1 + (season_games - first + 1) * old.games // (old.games + games_left)
+            moves = [(at[old.team], at[new.team]) for at in breaks]
+            moves = [
+                (a, b) for a, b in moves if first <= a < ends[old.team] and b <= ends[new.team] - len(career) + done
+            ]
+            # The best leaves room for all his games, and otherwise divides the season as they do.
+            costs = [
+                (max(old.games - (a - first + 1), 0) + max(games_left - (ends[new.team] - b), 0), abs(a - due), a, b)
+                for a, b in moves
+            ]
+            if not costs:
+                raise InputError(f"{new.where}: the season is too short for {shown(new.name)} to move to {new.team}")
+            *_, last, before = min(costs)
+            old.span, new.span = (old.span[0], last), (before + 1, None)
 
 
 def settle_positions(skaters: list[StatLine], notes: Notes) -> None:
@@ -270,12 +260,12 @@ def make_season(
     lineup: tuple[int, int],
     games: int,
     notes: Notes,
+    schedule: Sequence[Fixture],
     **about: Any,
 ) -> RealSeason:
     """Adds replacements where a team has too few, and spans for the traded. `about` has RealSeason's other fields."""
-    report_totals(skaters, goalies, len(teams), games, notes)
-    estimate_spans(skaters, games)
-    estimate_spans(goalies, games)
+    for lines in (skaters, goalies):
+        _divide_the_season(lines, schedule or make_schedule(teams, games + len(teams) * games % 2), games)
     skaters_of, goalies_of = by_team(skaters), by_team(goalies)
     real_skaters: list[RealSkater] = []
     real_goalies: list[RealGoalie] = []
@@ -294,7 +284,6 @@ def make_season(
             (keepers, "Goalie", 1, 1),
         ):
             group += _replacements(team.team, role, group, dressed, fewest, games)
-            keep_enough(group, fewest, games)
         real_skaters += (RealSkater(positions=line.positions, **_fields(line)) for line in forwards + defensemen)
         real_goalies += (RealGoalie(**_fields(line)) for line in keepers)
 
@@ -305,6 +294,7 @@ def make_season(
         notes.say(
             f"The time with each team is estimated from games played for {counted(len(traded), 'traded player')}."
         )
+    planned = (sentence for plan in notes.plans for sentence in plan.sentences())
     return RealSeason(
         season_games=games,
         forwards=lineup[0],
@@ -312,7 +302,9 @@ def make_season(
         teams=tuple(teams),
         skaters=tuple(real_skaters),
         goalies=tuple(real_goalies),
-        summary=tuple(notes.summary),
+        schedule=tuple(schedule),
+        plans=tuple(notes.plans),
+        summary=(totals_read(skaters, goalies, len(teams), games), *planned, *notes.summary),
         warnings=tuple(notes.warnings),
         **about,
     )
@@ -320,13 +312,14 @@ def make_season(
 
 def _replacements(team: str, role: str, group: list[StatLine], dressed: int, fewest: int, games: int) -> list[StatLine]:
     """They share the games that the real players leave over."""
-    if len(group) >= dressed:
-        return []
-    missing = max(dressed - len(group), fewest - sum(line.span == (None, None) for line in group))
+    spans = [range(line.span[0] or 1, (line.span[1] or games) + 1) for line in group]
+    thinnest = min(sum(game in span for span in spans) for game in {1, *(s.stop for s in spans if s.stop <= games)})
+    missing = max(dressed - len(group), fewest - thinnest)
     spare_games = dressed * games - sum(line.games for line in group)
     return [
         StatLine(
             where="",
+            row=0,
             replacement=True,
             name=f"Replacement {role} {number}",
             person=f"{team} Replacement {role} {number}",

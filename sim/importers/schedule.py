@@ -3,19 +3,19 @@
 import datetime
 import statistics
 from collections import Counter, defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
-from pathlib import Path
 
-from sim.files.game_columns import SCHEDULE_TABLE
-from sim.files.headers import ColumnChoices
-from sim.files.schedule import end_of_regular_season, game_rows, read_games
-from sim.files.table import Notes, Table, read_table, say_columns
+from sim.files.game_columns import without_marks
+from sim.files.plan import Notes, Plan, Why
+from sim.files.schedule import Games, leave_out, read_games, without_playoffs
+from sim.files.table import Table, pick_one
+from sim.importers.seasons import first_year
 from sim.importers.teams import known_teams, match_teams
 from sim.model.errors import InputError
 from sim.model.league import MAX_GAMES_A_TEAM, Fixture, Team
 from sim.model.schedule import games_by_team
-from sim.model.words import a_few, counted
+from sim.model.words import a_few, counted, shown
 
 THREE_TWO_ONE = {"win": 3, "overtime_win": 2, "shootout_win": 2, "overtime_loss": 1, "shootout_loss": 1, "tie": 1}
 
@@ -41,10 +41,6 @@ def team_records(fixtures: Sequence[Fixture], points: Mapping[str, int]) -> dict
     return records
 
 
-def schedule_table(path: Path, notes: Notes, choices: ColumnChoices) -> Table:
-    return game_rows(read_table(path, SCHEDULE_TABLE, notes=notes, choices=choices), notes)
-
-
 def regular_games(
     table: Table, teams: list[Team], games: int, goals: Mapping[str, float], notes: Notes
 ) -> tuple[list[Fixture], dict[str, str]]:
@@ -52,33 +48,57 @@ def regular_games(
 
     `games` is how many a team seems to have played in the statistics, and `goals` what its skaters scored.
     """
-    path, table = table.path, _with_known_teams(table, teams)
-    say_columns(table, notes)
-    fixtures = read_games(_without_repeats(table, notes), notes)
-    if not fixtures:
+    path, plan, table = table.path, table.plan, _with_known_teams(table, teams)
+    listed = read_games(_without_repeats(table, notes), notes)
+    if not listed:
         raise InputError(f"{path} has no regular-season games")
-    if all(game.date for game in fixtures):
-        fixtures.sort(key=lambda game: game.date or datetime.date.min)
-    fixtures = _without_outsiders(fixtures, teams, path, notes)
-    codes = match_teams(games_by_team(fixtures), teams, path)
-    fixtures = [replace(game, visitor=codes[game.visitor], home=codes[game.home]) for game in fixtures]
-    if alone := [game.home for game in fixtures if game.home == game.visitor]:
+    if all(game.date for game in listed.values()):
+        listed = dict(sorted(listed.items(), key=lambda pair: pair[1].date or datetime.date.min))
+    listed = _without_outsiders(listed, teams, plan)
+    codes = match_teams(games_by_team(list(listed.values())), teams, plan)
+    listed = {row: replace(game, visitor=codes[game.visitor], home=codes[game.home]) for row, game in listed.items()}
+    if alone := [game.home for game in listed.values() if game.home == game.visitor]:
         raise InputError(f"{path}: {a_few(alone)} is down to play itself; a game needs two teams")
-    played = games_by_team(fixtures)
+    played = games_by_team(list(listed.values()))
     if idle := [team.team for team in teams if not played[team.team]]:
         raise InputError(f"{path} has no game for {a_few(idle, 40)}; it should be the whole league's schedule")
     if max(played.values()) > MAX_GAMES_A_TEAM:
         raise InputError(f"{path} is over the limit of {MAX_GAMES_A_TEAM:,} games a team")
 
-    if start := _opening_game(fixtures, len(teams), games, goals):
-        notes.say(f"Left out {counted(start, 'exhibition game')} before {fixtures[start].date}, as the statistics do.")
-        del fixtures[:start]
-    end = end_of_regular_season(fixtures, len(teams), games)
-    if playoffs := len(fixtures) - end:
-        notes.say(f"Left out {counted(playoffs, 'playoff game')} at the end of the schedule.")
-    scored = sum(game.home_goals is not None for game in fixtures[:end])
-    notes.say(f"The schedule has {counted(end, 'game')}, of which {scored:,} have been played.")
-    return fixtures[:end], {code: label for label, code in codes.items()}
+    listed = _covered_games(table, listed, games, goals)
+    start = _opening_game(list(listed.values()), len(teams), games, goals)
+    listed = without_playoffs(leave_out(listed, list(listed)[:start], plan, Why.PRESEASON), plan, len(teams), games)
+    table = table.only(row in listed for row, _ in table.rows)
+    for key, what in (("league", "competitions"), ("season", "seasons")):
+        if len({cell for cell in table.texts(key) if cell and (key == "league" or not first_year(cell))}) > 1:
+            raise pick_one(table, table.columns[key], what)
+    scored = sum(game.home_goals is not None for game in listed.values())
+    notes.say(f"The schedule has {counted(len(listed), 'game')}, of which {scored:,} have been played.")
+    return list(listed.values()), {code: without_marks(label) for label, code in codes.items()}
+
+
+def _covered_games(table: Table, listed: Games, games: int, goals: Mapping[str, float]) -> Games:
+    """Where the scores and the statistics do not add up, the rows with one cell of some column may be those that do."""
+
+    def misfit(rows: Iterable[int]) -> tuple[int, float]:
+        records = team_records([listed[row] for row in rows if row in listed], {})
+        stray_goals = sum(records[team]["goals_for"] - scored for team, scored in goals.items())
+        return sum(abs(records[team]["games"] - games) for team in goals), abs(stray_goals)
+
+    stray_games, stray_goals = misfit(listed)
+    telling = [column for column, key in table.meanings().items() if key in ("league", "season", "stage")]
+    fits = []
+    for column in (*telling, *table.other_columns()) if stray_games else ():
+        for cell, rows in table.groups(column).items():
+            games_out, goals_out = misfit(rows)
+            if 3 * games_out < stray_games and goals_out <= min(stray_goals / 3, sum(goals.values()) / 30):
+                fits.append(
+                    (games_out, goals_out, len(fits), f"{table.title(column)}, which is not {shown(cell)}", rows)
+                )
+    if not fits:
+        return listed
+    *_, reason, rows = min(fits)
+    return leave_out(listed, listed.keys() - rows, table.plan, Why.NOT_COVERED, [reason])
 
 
 def _with_known_teams(table: Table, teams: list[Team]) -> Table:
@@ -97,37 +117,37 @@ def _without_repeats(table: Table, notes: Notes) -> Table:
         return table
     firsts: dict[tuple[str, ...], int] = {}
     rows = zip(*map(table.texts, _SAME_GAME), strict=True)
-    once = table.only(firsts.setdefault(row, index) == index for index, row in enumerate(rows))
-    if not (repeats := len(table.rows) - len(once.rows)):
+    first = [firsts.setdefault(row, index) == index for index, row in enumerate(rows)]
+    with_them, without = (Counter(own.texts("visitor") + own.texts("home")) for own in (table, table.only(first)))
+    if all(first):
         return table
-    with_them, without = (Counter(own.texts("visitor") + own.texts("home")) for own in (table, once))
     if _is_level(with_them) and not _is_level(without):
-        notes.say(f"Kept {counted(repeats, 'repeated game')} as doubleheaders, which gives all teams as many games.")
+        notes.say(
+            f"Kept {counted(first.count(False), 'repeated game')} as doubleheaders, which evens the teams' games."
+        )
         return table
-    notes.say(f"Counted once {counted(repeats, 'game')} that the schedule repeats. Give times to keep doubleheaders.")
-    return once
+    notes.say("Two rows alike are one game. Give times to keep doubleheaders.")
+    return table.only(first, Why.REPEATED)
 
 
 def _is_level(played: Counter[str]) -> bool:
     return len(set(played.values())) == 1
 
 
-def _without_outsiders(fixtures: list[Fixture], teams: list[Team], path: Path, notes: Notes) -> list[Fixture]:
-    """All-star games and exhibitions against touring sides. A misspelled team stays, to be refused by name."""
-    played = games_by_team(fixtures)
-    codes = known_teams(played, teams)
-    few = max(statistics.median_high(played[label] for label in codes) // 4, 1) if codes else 0
-    outsiders = {label for label, games in played.items() if label not in codes and games <= few}
-    if not outsiders or len(set(codes.values())) < len(teams):
-        return fixtures
-    inside = [game for game in fixtures if not {game.visitor, game.home} & outsiders]
-    league_games = Counter(codes.get(label, label) for label in games_by_team(inside).elements())
+def _without_outsiders(listed: Games, teams: list[Team], plan: Plan) -> Games:
+    """All-star games, touring sides and other leagues. A misspelled team stays, to be refused by name."""
+    codes = known_teams(games_by_team(list(listed.values())), teams)
+    if len(set(codes.values())) < len(teams):
+        return listed
+    outside = {row: game for row, game in listed.items() if game.visitor not in codes or game.home not in codes}
+    inside = games_by_team([game for row, game in listed.items() if row not in outside])
+    league_games = Counter(codes[label] for label in inside.elements())
     usual = max(statistics.multimode(league_games.values()), default=0)
-    left_out = [game for game in fixtures if {game.visitor, game.home} & outsiders]
-    if any(league_games[codes[label]] < usual for label in games_by_team(left_out) if label in codes):
-        return fixtures
-    notes.say(f"Left out {counted(len(left_out), 'game')} of teams outside the league: {a_few(sorted(outsiders))}.")
-    return inside
+    met = games_by_team([game for game in outside.values() if game.visitor in codes or game.home in codes])
+    if any(league_games[codes[label]] < usual if label in codes else met[label] > max(usual // 4, 1) for label in met):
+        return listed
+    names = sorted(games_by_team(list(outside.values())).keys() - codes.keys())
+    return leave_out(listed, outside, plan, Why.OUTSIDERS, names)
 
 
 def _opening_game(fixtures: Sequence[Fixture], teams: int, games: int, goals: Mapping[str, float]) -> int:

@@ -9,10 +9,12 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from sim.files.game_columns import game_days
-from sim.files.headers import IGNORE, column_option, squeezed
+from sim.files.headers import column_option, squeezed
 from sim.files.numbers import known_numbers
+from sim.files.plan import Notes, Why
 from sim.files.schedule import LONG_BREAK
-from sim.files.table import Notes, Table
+from sim.files.table import Table, pick_one
+from sim.importers.columns import GOALIE_TABLE
 from sim.model.errors import InputError
 from sim.model.values import full_year
 from sim.model.words import option, shown
@@ -48,7 +50,7 @@ def _label(cell: str) -> str:
 
 
 def _is_bare(label: str) -> bool:
-    return label == str(first_year(label))
+    return label.isdigit() and label == str(first_year(label))
 
 
 def _season_of(day: datetime.date) -> str:
@@ -63,6 +65,10 @@ class SeasonPicker:
         self._dated: dict[str, str] = {}  # the season that the dates show each of the schedule's labels to mean
         self._schedule_seasons = self._seasons_by_date(schedule) if schedule else []
         self._first: tuple[Table, str] | None = None  # the first table that was found to hold the season, and its label
+        self._players = players
+        # A site's own number for the season, which its dates may not tell from the preseason's.
+        sole = (held.pop() for table in players if len(held := set(_labels(table))) == 1)
+        self._number = next((label for label in (self._wanted, *sole) if label and not first_year(label)), "")
         self.season = self._choose(players)
 
     def _choose(self, players: Sequence[Table]) -> str:
@@ -82,7 +88,7 @@ class SeasonPicker:
         return self._dated.get(sole[0]) or usual_spelling(sole[0]) if sole else ""
 
     def _seasons_by_date(self, table: Table) -> list[str]:
-        labels, days = _labels(table), game_days(table, Notes(), fill_down=True)
+        labels, days = _labels(table), game_days(table, Notes(), mend=True)
         calendar_years = all(label == str(day.year) for label, day in zip(labels, days, strict=True) if day)
         if calendar_years and {1, 12} <= {day.month for day in days if day}:  # and so no seasons
             labels = [""] * len(labels)
@@ -104,9 +110,10 @@ class SeasonPicker:
     def games(self) -> Table:
         """The schedule's rows. One season's statistics may be played on another's schedule, with a warning."""
         assert self._schedule
-        return self._rows(
-            self._schedule, self._schedule_seasons, lenient="season" not in self._schedule or not self._wanted
-        )
+        if self._number in (labels := _labels(self._schedule)):
+            return self._schedule.only((label == self._number for label in labels), Why.OTHER_SEASON)
+        lenient = "season" not in self._schedule or not self._wanted
+        return self._rows(self._schedule, self._schedule_seasons, lenient)
 
     def teams(self, table: Table) -> Table:
         return self._rows(table, _labels(table), lenient=True)
@@ -122,9 +129,11 @@ class SeasonPicker:
         if not self.season and len(held) == 1:  # only the teams' file names one
             self.season = usual_spelling(held[0])
         if not self.season:
-            header = table.header("season")
-            hint = f". If its Year is no season, add {column_option(header, IGNORE)}" * (squeezed(header) == "year")
-            raise InputError(f"{table.path} holds several seasons; choose one with {option('season')}: {choices}{hint}")
+            column = table.columns.get("last_year", table.columns.get("season"))
+            if column is None or not table.groups(column) or labels != _labels(table):
+                raise InputError(f"{table.path} holds several seasons; choose one with {option('season')}: {choices}")
+            refusal = pick_one(table, column, "seasons", may_be_one=squeezed(table.labels[column]) == "year")
+            raise InputError(f"{refusal.text}. For all the files at once, choose with {option('season')}: {choices}")
         label = self._find(table, labels, held)
         if label is None and len(held) == 1 and lenient:
             self._notes.warn(f"The statistics are for {self.season}, but {table.path.name} is for {held[0]}.")
@@ -139,13 +148,15 @@ class SeasonPicker:
             raise InputError(f"{table.path} has no season {shown(self.season)}; it holds {choices}")
         self._first = self._first or (table, label)
         # Rows with no season stay only where they cannot belong to another.
-        return table.only(own == label or (not own and len(held) == 1) for own in labels)
+        return table.only((own == label or (not own and len(held) == 1) for own in labels), Why.OTHER_SEASON)
 
     def _find(self, table: Table, labels: list[str], held: list[str]) -> str | None:
         """Which of a table's labels means the season."""
-        if named := [label for label in held if label.casefold() == self.season.casefold()]:
+        if named := [label for label in held if label.casefold() in (self.season.casefold(), self._number.casefold())]:
             return named[0]
         if dated := [label for label in held if not first_year(label) and self._dated.get(label) == self.season]:
+            if dated[1:]:
+                raise pick_one(table, table.columns["season"], "seasons", may_be_one=False)
             return dated[0]
         year = first_year(self.season)
         if not year or not (years := [label for label in (str(year), str(year + 1)) if label in held]):
@@ -161,38 +172,44 @@ class SeasonPicker:
                 years[0],
                 self.season in self._schedule_seasons or (years[0] != str(year) and not self._wanted),
             )
-        elif shown_by_schedule := self._year_of_the_schedule(table, labels, years):
-            label, settled = shown_by_schedule, True
+        elif adds_up := self._year_that_adds_up(table, labels, years):
+            label, settled = adds_up, True
         else:
             label, settled = years[0], False
         header = table.header("season")
         reading = f"In {table.path.name}, the season {label} is taken to be {self.season}."
         if not settled and label == str(year):
-            reading += f" If that file names a season by its last year, add {column_option(header, 'last_year')}."
+            reading += f" If that file names a season by its last year, add {column_option({header: 'last_year'})}."
         elif not settled:
             reading += (
                 f" If that file names a season by its first year, it is {option('season', season_name(year + 1))}."
             )
-        self._notes.say(reading)
+        guessed = not settled and len(years) > 1 and self._wanted not in years
+        (self._notes.warn if guessed else self._notes.say)(reading)
         return label
 
-    def _year_of_the_schedule(self, table: Table, labels: list[str], years: list[str]) -> str | None:
-        """Of two bare years, the one whose skaters scored the schedule's goals, or else the one that it uses itself."""
-        if self._schedule and "assists" in table:
-            games = self._schedule.only(season == self.season for season in self._schedule_seasons)
-            scored = _goals(games, "home_goals") + _goals(games, "visitor_goals")
-            gaps = {year: abs(_goals(table.only(own == year for own in labels), "goals") - scored) for year in years}
+    def _year_that_adds_up(self, table: Table, labels: list[str], years: list[str]) -> str | None:
+        """Of two bare years, the one that has another file's goals, or else the one that the schedule uses."""
+        others = [(other, _labels(other)) for other in self._players if other is not table]
+        others += [(self._schedule, self._schedule_seasons)] if self._schedule else []
+        for other, its in reversed(others):
+            scored = _goals(other.only(season == self.season for season in its) if len(set(its)) > 1 else other)
+            gaps = {year: abs(_goals(table.only(own == year for own in labels)) - scored) for year in years}
             nearer, further = sorted(years, key=gaps.__getitem__)
-            if gaps[nearer] <= scored / 30 and gaps[further] > 3 * gaps[nearer] + 2:
+            in_goal = GOALIE_TABLE in (table.kind, other.kind)
+            blur = 2 + scored / 12 * (in_goal and gaps[nearer] > 0)  # goalies are not charged with empty nets
+            if scored and gaps[nearer] <= scored / 30 and gaps[further] > 3 * gaps[nearer] + blur:
                 return nearer
         return next((year for year in years if self._dated.get(year) == self.season), None)
 
 
 def _labels(table: Table) -> list[str]:
     if "last_year" in table:
-        return [season_name(year - 1) if (year := first_year(cell)) else "" for cell in table.texts("last_year")]
+        labels = map(_label, table.texts("last_year"))
+        return [season_name(int(label) - 1) if _is_bare(label) else label for label in labels]
     return list(map(_label, table.texts("season")))
 
 
-def _goals(table: Table, key: str) -> float:
-    return sum(filter(None, known_numbers(table.texts(key))))
+def _goals(table: Table) -> float:
+    keys = ["goals_against"] if table.kind is GOALIE_TABLE else ["goals", "home_goals", "visitor_goals"]
+    return sum(sum(filter(None, known_numbers(table.texts(key)))) for key in keys)

@@ -7,12 +7,13 @@ from dataclasses import dataclass, replace
 from sim.files.game_columns import as_flag
 from sim.files.headers import squeezed
 from sim.files.numbers import known_numbers, number_reader, time_reader
-from sim.files.table import MAX_NAME, Notes, Table, say_columns
-from sim.importers import columns as player_columns
+from sim.files.plan import Notes, Why
+from sim.files.table import MAX_NAME, Table
+from sim.importers import columns
 from sim.importers.columns import ASSISTS, GOALS, GOALS_AGAINST, read_positions
 from sim.model.errors import InputError, Problems
 from sim.model.league import MAX_GAMES_A_TEAM
-from sim.model.words import a_few, counted, shown
+from sim.model.words import a_few, shown
 
 Figures = dict[str, float]  # under the names of RealSkater's and RealGoalie's fields; unknown ones are absent
 
@@ -22,6 +23,11 @@ SKATER_FIGURES = ("goals", "assists", "shots", *_SPECIAL_TEAMS, "faceoff_wins", 
 GOALIE_FIGURES = ("goals_against", "shots_against", "starts", *_SHARED)
 _SCORING = ("goals", "assists", "goals_against")
 _AFTER_A_NAME = re.compile(r" \(((?:[LR]?[WD]|[ACFG])(?:/[A-Z]{1,2})*)\)$")
+# A captain's or a rookie's letter, a sweater's number, and marks for the Hall of Fame or for one who has left.
+_BESIDE_A_NAME = re.compile(
+    r"\s*[(\[](?:[ACKR]|AC|#?\d\d?)[)\]]|^(?:#\d\d?|[xX] ?[-–]|x) |^[*+†^ ]+| #\d\d?$|[*+†^©]+$"
+)
+SEVERAL_TEAMS = re.compile(r"tot|totals?|(\d|multi|multiple|several|various|combined)(tms?|teams?|clubs)|multi(ple)?")
 _FOOTER = re.compile(r"(league|team|grand)?(averages?|avg|totals?|sum)|emptynet|bench")
 _GOALIES_ONLY = ("goals_against", "saves", "save_pct", "goals_against_average")
 
@@ -31,6 +37,7 @@ class StatLine:
     """One row: a player's figures with one team, with several, or in all."""
 
     where: str
+    row: int
     name: str
     team: str
     games: int
@@ -43,8 +50,7 @@ class StatLine:
     person: str = ""
     replacement: bool = False
     span: tuple[int | None, int | None] = (None, None)
-    # Where the order of a traded player's teams is known: his games before and after this team.
-    games_elsewhere: tuple[int, int] = (0, 0)
+    turn: int = 0  # the place of this team among his own, in time
 
 
 def by_team(lines: list[StatLine]) -> dict[str, list[StatLine]]:
@@ -54,22 +60,25 @@ def by_team(lines: list[StatLine]) -> dict[str, list[StatLine]]:
     return rosters
 
 
-def skater_lines(table: Table, notes: Notes, tell_columns: bool = True) -> list[StatLine]:
-    table = player_columns.with_unnamed_columns(_player_rows(table, notes))
-    goalies = _goalie_rows(table)
-    if goalies and all(goalies):
+def check_not_swapped(table: Table) -> None:
+    strays, who, lacking = _goalie_rows, "goalies", f"skaters' {GOALS.what} or {ASSISTS.what}"
+    if table.kind is columns.GOALIE_TABLE:
+        strays, who, lacking = _skater_rows, "skaters", f"goalies' {GOALS_AGAINST.what}"
+    players = table.only(bool(name and team) for name, team in zip(_names(table), table.texts("team"), strict=True))
+    if players.rows and all(strays(players)):
         raise InputError(
-            f"{table.path} cannot serve as the skaters' table: it lists only goalies, so it has no column for "
-            f"skaters' {GOALS.what} or {ASSISTS.what}. Are the two files swapped?"
+            f"{table.path} cannot serve as the {table.kind.what}: it lists only {who}, so it has no column for "
+            f"{lacking}. Are the two files swapped?"
         )
-    if any(goalies):
-        names = {name for name, goalie in zip(_names(table), goalies, strict=True) if goalie}
-        notes.say(f"Left out {counted(len(names), 'goalie')} listed in the skaters' table.")
-    table = table.only(not goalie for goalie in goalies)
+
+
+def skater_lines(table: Table, notes: Notes, tell_columns: bool = True) -> list[StatLine]:
+    table = columns.with_unnamed_columns(_player_rows(table))
+    table = table.only((not goalie for goalie in _goalie_rows(table)), Why.GOALIE)
     for key in _GOALIES_ONLY:
         table = table.with_column(key, None)
-    totals = player_columns.without_contradictions(_situation(table, "all"), notes)
-    totals = player_columns.with_ice_time(totals, player_columns.SKATERS_MINUTES, notes)
+    totals = columns.without_contradictions(_situation(table, "all", Why.ONE_STRENGTH), notes)
+    totals = columns.with_ice_time(totals, columns.SKATERS_MINUTES, notes)
     if tell_columns:
         _tell_columns(totals, "skaters", notes)
     lines = _skaters(totals, notes)
@@ -79,17 +88,11 @@ def skater_lines(table: Table, notes: Notes, tell_columns: bool = True) -> list[
 
 
 def goalie_lines(table: Table, notes: Notes, tell_columns: bool = True) -> list[StatLine]:
-    table = player_columns.with_unnamed_columns(_player_rows(table, notes))
-    skaters = _skater_rows(table)
-    if skaters and all(skaters):
-        raise InputError(
-            f"{table.path} cannot serve as the goalies' table: it lists only skaters, so it has no column for "
-            f"goalies' {GOALS_AGAINST.what}. Are the two files swapped?"
-        )
-    if any(skaters):
-        notes.say(f"Left out {counted(sum(skaters), 'skater')} listed in the goalies' table.")
-    table = _situation(table.only(not skater for skater in skaters), "all")
-    table = player_columns.with_ice_time(table, player_columns.GOALIES_MINUTES, notes)
+    table = columns.with_unnamed_columns(_player_rows(table))
+    table = _situation(table.only((not skater for skater in _skater_rows(table)), Why.SKATER), "all", Why.ONE_STRENGTH)
+    if sum(filter(None, known_numbers(table.texts("shots_against")))) <= len(table.rows):
+        table = table.with_column("shots_against", None)  # in one list of all players, the shots that they took
+    table = columns.with_ice_time(table, columns.GOALIES_MINUTES, notes)
     if "on_goal" not in table:
         table = table.with_column("goals", None)  # those that he scored
     if tell_columns:
@@ -105,26 +108,35 @@ def goalie_lines(table: Table, notes: Notes, tell_columns: bool = True) -> list[
             _settle_goals_against(line.figures, line.games)
             if line.figures.get("goals_against", 0) < 0:
                 problems.add(f"{line.where}: {shown(line.name)} has more saves than shots against")
-    if unknown := [line.name for line in lines if "goals_against" not in line.figures]:
-        notes.say(f"Left out {counted(len(unknown), 'goalie')} with no goals against given: {a_few(unknown)}.")
+    unknown = {line.row: line.name for line in lines if "goals_against" not in line.figures}
+    table.plan.leave_out(Why.NO_GOALS_AGAINST, unknown, unknown.values())
     return [_keeping(line, GOALIE_FIGURES) for line in lines if "goals_against" in line.figures]
 
 
-def _player_rows(table: Table, notes: Notes) -> Table:
-    """Without footers and notes."""
+def _player_rows(table: Table) -> Table:
+    """Without footers and notes. Under a traded man's total, the rows for his teams may leave out his name."""
+    names, teams, named = table.texts("name"), table.texts("team"), set[int]()
+    for at in range(1, len(names)):
+        if not names[at] and teams[at] and (SEVERAL_TEAMS.fullmatch(squeezed(teams[at - 1])) or at - 1 in named):
+            names[at] = names[at - 1]
+            named.add(at)
+    table = table.with_cells("name", "name", names) if named else table
     for key, cells in (("name", _names(table)), ("team", table.texts("team")), ("games", table.texts("games"))):
         if cells and not any(cells) and key in table:
             raise InputError(f"{table.path}: column {table.label(key)} is empty; every player needs his {key}")
     rows = zip(_names(table), table.texts("team"), table.texts("games"), strict=True)
     kept = [bool(name and (team or games)) and not _FOOTER.fullmatch(squeezed(name)) for name, team, games in rows]
-    if others := kept.count(False):
-        notes.say(f"Left out {counted(others, 'row')} of {table.path.name} with no player, such as a footer.")
-    return table.only(kept)
+    return table.only(kept, Why.NO_PLAYER)
 
 
 def _tell_columns(table: Table, who: str, notes: Notes) -> None:
-    say_columns(table, notes)
-    player_columns.warn_of_unread_columns(table, who, notes)
+    table.note_columns()
+    if unknown := [cell for cell in table.texts("position") if cell and not read_positions(cell)]:
+        what = f"the positions {a_few(map(shown, unknown))} are not understood; write C, LW, RW, F, D or G"
+        if who == "skaters" and len(unknown) > len(table.rows) / 2:
+            raise InputError(f"{table.path}, column {table.label('position')}: {what}")
+        notes.warn(f"In {table.path.name}, {what}.")
+    columns.warn_of_unread_columns(table, who, notes)
     short = [
         f"{number} ({name})"
         for (number, _), name in zip(table.rows, _names(table), strict=True)
@@ -146,11 +158,11 @@ def _said_to_be_goalies(table: Table) -> list[bool | None]:
 
 def _have_kept_goal(table: Table, keys: tuple[str, ...]) -> list[bool]:
     """In one list of all players, skaters may have 0 goals against and a save percentage of 100."""
-    columns = [
+    kept = [
         [bool(value) and (key != "save_pct" or value not in (1, 100)) for value in known_numbers(table.texts(key))]
         for key in keys
     ]
-    return list(map(any, zip(*columns, strict=True)))
+    return list(map(any, zip(*kept, strict=True)))
 
 
 def _goalie_rows(table: Table) -> list[bool]:
@@ -176,20 +188,21 @@ def _saves_disagree(figures: Figures) -> bool:
     return bool(shots and saves and goals) and abs(shots - saves - goals) > 8 + shots / 100
 
 
-def _situation(table: Table, wanted: str) -> Table:
+def _situation(table: Table, wanted: str, why: Why | None = None) -> Table:
     """The rows for one strength, in a table that has a row for each."""
     situations = [squeezed(cell) for cell in table.texts("situation")]
-    if not any(situations):
+    if not any(situations) or (wanted == "all" and table.figures["situation"] in table.picked_by):
         return table
     kept = [situation.startswith(wanted) for situation in situations]
     if wanted == "all" and not any(kept):
         raise InputError(f"{table.where(0, 'situation')}: no row is for 'all' situations; season totals are needed")
-    return table.only(kept)
+    return table.only(kept, why)
 
 
 def _add_special_teams(lines: list[StatLine], table: Table, notes: Notes) -> None:
     for prefix, situation in (("pp", "5on4"), ("sh", "4on5")):
-        parts = _skaters(_situation(table, situation).with_column("minutes", None), Notes())
+        aside = replace(table, plan=replace(table.plan, left_out=[]))  # these rows are in the plan already
+        parts = _skaters(_situation(aside, situation).with_column("minutes", None), Notes())
         by_player = {(part.id, part.name, part.team): part.figures for part in parts}
         for line in lines:
             if part := by_player.get((line.id, line.name, line.team)):
@@ -231,8 +244,8 @@ def _settle_goals_against(figures: Figures, games: int) -> None:
     if "on_goal" in figures and "goals" in figures:
         figures.setdefault("goals_against", figures["goals"])
         figures.setdefault("shots_against", figures["on_goal"])
-    if figures.get("shots_against") == 0 and figures.get("saves"):  # in one list of all players, the shots that he took
-        del figures["shots_against"]
+    if figures.get("shots_against", float("inf")) < max(figures.get("goals_against", 0), bool(figures.get("saves"))):
+        del figures["shots_against"]  # some tables write 0 for shots that nobody counted
     shots, saves, stopped = figures.get("shots_against"), figures.get("saves"), figures.get("save_pct")
     while stopped and stopped > 1:  # 91.5, or 915
         stopped /= 10
@@ -255,23 +268,23 @@ def _settle_goals_against(figures: Figures, games: int) -> None:
     elif shots is None and stopped is not None and stopped < 1:
         figures["shots_against"] = round(figures["goals_against"] / (1 - stopped))
     if figures.get("shots_against", float("inf")) < figures["goals_against"]:
-        del figures["shots_against"]  # some tables write 0 for shots that nobody counted
+        del figures["shots_against"]
 
 
 def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool) -> list[StatLine]:
     for key in ("name", "id", "team", "first_name", "last_name"):
         table.names(key, MAX_NAME // 2 - 1 if key.endswith("_name") else MAX_NAME)
     games, stints = table.numbers("games"), table.numbers("stint")
-    columns = {key: table.numbers(key) for key in counts if key in table}
+    figures = {key: table.numbers(key) for key in counts if key in table}
     if goalies:
-        columns |= {key: table.numbers(key, whole=False) for key in ("save_pct", "goals_against_average")}
+        figures |= {key: table.numbers(key, whole=False) for key in ("save_pct", "goals_against_average")}
     else:
         number = number_reader(table.texts("plus_minus"))
-        columns["plus_minus"] = table.numbers(
+        figures["plus_minus"] = table.numbers(
             "plus_minus", lambda cell: 0.0 if cell in ("E", "EVEN") else number(cell), signed=True
         )
-    columns["minutes"] = _minutes(
-        table, games, player_columns.GOALIES_MINUTES if goalies else player_columns.SKATERS_MINUTES
+    figures["minutes"] = _minutes(
+        table, games, columns.GOALIES_MINUTES if goalies else columns.SKATERS_MINUTES
     )
     for index, played in enumerate(games):
         if played and played > MAX_GAMES_A_TEAM:
@@ -283,10 +296,11 @@ def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool
     lines = [
         StatLine(
             where=table.where(index),
+            row=table.rows[index][0],
             name=name,
             team=team,
             games=int(games[index] or 0),
-            figures={key: value for key, values in columns.items() if (value := values[index]) is not None},
+            figures={key: value for key, values in figures.items() if (value := values[index]) is not None},
             id=key or written.partition("\\")[2],
             club=clubs[index],
             age=age,
@@ -295,8 +309,7 @@ def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool
         )
         for index, (name, written, key, age, team, positions) in enumerate(texts)
     ]
-    if idle := sum(not line.games for line in lines):
-        notes.say(f"Left out {counted(idle, 'row')} of {table.path.name} with no games played.")
+    table.plan.leave_out(Why.NO_GAMES, (line.row for line in lines if not line.games))
     if scorers := [line.name for line in lines if not line.games and any(map(line.figures.get, _SCORING))]:
         notes.warn(f"{table.path.name} gives no games played for {a_few(scorers)}, whose other figures are lost.")
     return [line for line in lines if line.games]
@@ -305,7 +318,7 @@ def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool
 def _minutes(table: Table, games: list[float | None], usual: tuple[int, int]) -> list[float | None]:
     """Ice time in all."""
     for key in ("minutes", "minutes_a_game"):
-        if scale := player_columns.ice_time_scale(table, key, usual):
+        if scale := columns.ice_time_scale(table, key, usual):
             unit, a_game = scale
             times = zip(table.numbers(key, time_reader(table.texts(key)), whole=False), games, strict=True)
             return [
@@ -332,11 +345,15 @@ def _names(table: Table) -> list[str]:
     if _has_positions_in_names(table):
         names = [_AFTER_A_NAME.sub("", name) for name in names]
     parts = zip(names, table.texts("first_name"), table.texts("last_name"), strict=True)
-    return [_first_name_first(name) if name else f"{first} {last}".strip() for name, first, last in parts]
+    return [_first_name_first(name) if name else _bare(f"{_bare(first)} {last}") for name, first, last in parts]
+
+
+def _bare(name: str) -> str:
+    return _BESIDE_A_NAME.sub("", _BESIDE_A_NAME.sub("", name)).strip()
 
 
 def _first_name_first(written: str) -> str:
-    name = written.partition("\\")[0].rstrip("* ")  # a star marks the Hall of Fame, or a rookie
+    name = _bare(written.partition("\\")[0])
     last, _, first = (part.strip() for part in name.partition(","))
     return (
         f"{first} {last}".strip() if name.count(",") == 1 and squeezed(first) not in ("jr", "sr", "ii", "iii") else name

@@ -1,27 +1,38 @@
 """A season from a table of skaters, a table of goalies and, if there are any, a schedule and a list of teams."""
 
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from sim.files.game_columns import SCHEDULE_TABLE
-from sim.files.headers import ColumnChoices
-from sim.files.schedule import regular_rows
-from sim.files.table import Notes, Table, read_table, say_columns
+from sim.files.headers import Choices
+from sim.files.plan import Notes, Refused
+from sim.files.schedule import game_rows, regular_rows
+from sim.files.table import Table, read_table
 from sim.importers import checks, eras, nhl
 from sim.importers.checks import check_goals_agree, goals_agree, goals_by_team, total, typical_games
 from sim.importers.columns import GOALIE_TABLE, SKATER_TABLE, TEAM_TABLE
 from sim.importers.real import RealSeason
 from sim.importers.rosters import FULL_LINEUP, lineup_size, make_season, settle_positions, team_lines, without_repeats
-from sim.importers.schedule import THREE_TWO_ONE, regular_games, schedule_table, team_records
+from sim.importers.schedule import THREE_TWO_ONE, regular_games, team_records
 from sim.importers.seasons import SeasonPicker, first_year
-from sim.importers.stat_lines import StatLine, by_team, goalie_lines, skater_lines
-from sim.importers.teams import club_of, match_teams, read_teams, teams_named, with_nhl_divisions
+from sim.importers.stat_lines import StatLine, by_team, check_not_swapped, goalie_lines, skater_lines
+from sim.importers.teams import (
+    club_of,
+    match_teams,
+    read_teams,
+    team_labels,
+    teams_named,
+    with_names_for_ids,
+    with_nhl_divisions,
+    without_unpicked_teams,
+)
 from sim.model.errors import InputError, Problems
 from sim.model.league import Fixture, Team
 from sim.model.words import a_few, option
 
+_KINDS = {"skaters": SKATER_TABLE, "goalies": GOALIE_TABLE, "schedule": SCHEDULE_TABLE, "teams": TEAM_TABLE}
 _TODAY = 2021  # the first season of the NHL's present teams and divisions
 _FULL_LINEUPS_FROM = 1982
 _USUAL_POINTS = eras.game_settings("NHL", _TODAY)["season"]["points"]
@@ -36,18 +47,55 @@ def read_season(
     season: str | None = None,
     columns: Mapping[str, str] | None = None,
     points: Mapping[str, int] | None = None,
+    where: Mapping[str, str | Sequence[str]] | None = None,
 ) -> RealSeason:
     """Read ordinary statistics tables. `season` picks one from files that hold several.
 
-    `columns` says what some headers mean, and `points` are the user's own `season.points`, for the teams' records.
+    `columns` says what some headers mean, and `where` which rows count. `points` are the user's own `season.points`,
+    for the teams' records. The season, or else the refusal, has the plan by which each file was read.
     """
-    notes, choices = Notes(), ColumnChoices(columns, [SKATER_TABLE, GOALIE_TABLE, SCHEDULE_TABLE, TEAM_TABLE])
-    skating, keeping, game_table, given, season = _read_files(skaters, goalies, schedule, teams, season, choices, notes)
+    notes, choices = Notes(), Choices(columns, list(_KINDS.values()), where)
+    files = {"skaters": skaters, "goalies": goalies, "schedule": schedule, "teams": teams}
+    try:
+        tables = _read_tables({name: Path(path) for name, path in files.items() if path}, choices, notes)
+        return _season(tables, season, points or {}, notes)
+    except InputError as error:
+        refusal = Refused("\n".join(error.problems), error.more)
+        refusal.plans = tuple(notes.plans)
+        raise refusal from None
+
+
+def _read_tables(files: Mapping[str, Path], choices: Choices, notes: Notes) -> dict[str, Table]:
+    """Each file's rows that the user picks, and that may be of a regular season."""
+    tables = {}
+    with Problems() as problems:
+        for name, path in files.items():
+            with problems.gathered():
+                tables[name] = read_table(path, _KINDS[name], notes=notes, choices=choices)
+                if name in ("skaters", "goalies"):
+                    check_not_swapped(tables[name])
+    choices.check_all_used()
+    as_picked = list(tables.values())
+    for name in [name for name in tables if name != "teams"]:
+        table = with_names_for_ids(tables[name], tables["teams"]) if "teams" in tables else tables[name]
+        table = without_unpicked_teams(table, as_picked)
+        tables[name] = game_rows(table, notes) if name == "schedule" else regular_rows(table)
+    return tables
+
+
+def _season(tables: dict[str, Table], wanted: str | None, points: Mapping[str, int], notes: Notes) -> RealSeason:
+    picker = SeasonPicker(wanted, [tables["skaters"], tables["goalies"]], tables.get("schedule"), notes)
+    skating, keeping, given = _players(tables, picker, notes)
+    game_table, season, skaters = (
+        picker.games() if "schedule" in tables else None,
+        picker.season,
+        tables["skaters"].path,
+    )
     year = first_year(season)
 
     league = given or teams_named([line.team for line in skating], skaters, year)
-    for lines, path in ((skating, skaters), (keeping, goalies)):
-        codes = match_teams((line.team for line in lines), league, path)
+    for lines, name in ((skating, "skaters"), (keeping, "goalies")):
+        codes = match_teams((line.team for line in lines), league, tables[name].plan)
         for line in lines:
             line.team = codes[line.team]
     league = with_nhl_divisions(_with_players(league, skating + keeping, skaters, notes), year)
@@ -66,7 +114,7 @@ def read_season(
         fixtures, names = regular_games(game_table, league, games, goals_by_team(skating), notes)
         league = [replace(team, name=names[team.team]) if team.name == team.team else team for team in league]
         settings = settings or _settings_shown_by(fixtures, standings, notes)
-        awards = _USUAL_POINTS | settings.get("season", {}).get("points", {}) | dict(points or {})
+        awards = _USUAL_POINTS | settings.get("season", {}).get("points", {}) | dict(points)
         records, games = _records(league, team_records(fixtures, awards), skating, games, notes)
         league = [replace(team, real=dict(records.get(team.team, {}))) for team in league]
     elif len(league) % 2 and games % 2:
@@ -84,53 +132,35 @@ def read_season(
         "name": f"{'NHL' if in_nhl else 'League'} {season}".strip(),
         "short_benches": not full and _has_short_benches(skating, keeping, sum(lineup), games * len(league), notes),
     }
-    return make_season(
-        league, skating, keeping, lineup, games, notes, schedule=tuple(fixtures), settings=settings, **about
-    )
+    return make_season(league, skating, keeping, lineup, games, notes, fixtures, settings=settings, **about)
 
 
-def _read_files(
-    skaters: Path,
-    goalies: Path,
-    schedule: Path | None,
-    teams: Path | None,
-    wanted: str | None,
-    choices: ColumnChoices,
-    notes: Notes,
-) -> tuple[list[StatLine], list[StatLine], Table | None, list[Team], str]:
-    """One season's skaters and goalies, a line for each person and team; its schedule, its teams and its name."""
-    problems, tables, rows = Problems(), {}, {}
-    game_table = schedule_table(Path(schedule), notes, choices) if schedule else None
-    unusable = Problems()
-    for who, path, kind in (("skater", skaters, SKATER_TABLE), ("goalie", goalies, GOALIE_TABLE)):
-        with unusable.gathered():
-            tables[who] = regular_rows(read_table(Path(path), kind, notes=notes, choices=choices), notes)
-    picker = SeasonPicker(wanted, list(tables.values()), game_table, notes)
-    for who, table in tables.items():
-        with problems.gathered():
-            read = skater_lines if who == "skater" else goalie_lines
-            rows[who] = without_repeats(read(picker.players(table), notes), who, notes)
-    with problems, problems.gathered():
-        unusable.check()
-
-    given = []
-    if teams:
-        table = picker.teams(read_table(Path(teams), TEAM_TABLE, notes=notes, choices=choices))
-        say_columns(table, notes)
-        given = read_teams(table)
-    choices.check_all_used()
-    checks.split_clubs(rows["skater"], rows["goalie"], notes)
+def _players(
+    tables: dict[str, Table], picker: SeasonPicker, notes: Notes
+) -> tuple[list[StatLine], list[StatLine], list[Team]]:
+    """One season's skaters and goalies, a line for each person and team; and the teams, if they have a table."""
+    rows = {}
+    with Problems() as problems:
+        for name, read in (("skaters", skater_lines), ("goalies", goalie_lines)):
+            with problems.gathered():
+                tables[name] = picker.players(tables[name])
+                rows[name] = without_repeats(read(tables[name], notes), tables[name].plan)
+    for name, lines in rows.items():
+        elsewhere = [len(team_labels(tables[other])) for other in tables.keys() - {name, "teams"}]
+        checks.check_one_competition(tables[name], lines, elsewhere)
+    given = read_teams(picker.teams(tables["teams"]), by_team(rows["skaters"])) if "teams" in tables else []
+    checks.split_clubs(rows["skaters"], rows["goalies"], notes)
     (skating, no_team), (keeping, no_team_in_goal) = (
-        team_lines(rows[who], who, {team.team for team in given}, notes) for who in rows
+        team_lines(rows[name], tables[name].plan, {team.team for team in given}, notes) for name in rows
     )
-    for who, lines in (("skater", skating), ("goalie", keeping)):
+    for name, who, lines in (("skaters", "skater", skating), ("goalies", "goalie", keeping)):
         if not lines:
-            raise InputError(f"{tables[who].path} has no {who} with both a team and games played")
+            raise InputError(f"{tables[name].path} has no {who} with both a team and games played")
     check_goals_agree(skating, keeping, notes, (no_team, no_team_in_goal))
     taken = {line.person for line in skating}
     for line in keeping:
         line.person += " (G)" * (line.person in taken)
-    return skating, keeping, picker.games() if game_table else None, given, picker.season
+    return skating, keeping, given
 
 
 def _with_players(league: list[Team], lines: list[StatLine], path: Path, notes: Notes) -> list[Team]:

@@ -7,8 +7,10 @@ from dataclasses import replace
 from itertools import count
 from pathlib import Path
 
+from sim.files.game_columns import without_marks
 from sim.files.league import MAX_CODE
 from sim.files.numbers import known_numbers
+from sim.files.plan import Plan, Why
 from sim.files.table import Table
 from sim.importers import nhl
 from sim.importers.nhl import team_key
@@ -18,11 +20,14 @@ from sim.model.names import words_of
 from sim.model.words import a_few, option, shown
 
 _CODE = re.compile(r"[^\W_]{1,4}")
+_TEAM_COLUMNS = ("team", "visitor", "home")
 _MADE_CODE = 3  # letters
 
 
-def read_teams(table: Table) -> list[Team]:
-    """Where the table is the standings, each team's `real` has its points."""
+def read_teams(table: Table, used: Iterable[str]) -> list[Team]:
+    """Where the table is the standings, each team's `real` has its points. `used` is how the skaters spell teams."""
+    for key in table.columns.keys() & {"team", "name"}:
+        table = table.with_cells(key, key, _unmarked(table.texts(key)))
     path, labels = table.path, zip(table.texts("team"), table.texts("name"), strict=True)
     points = {
         code or name: value for (code, name), value in zip(labels, known_numbers(table.texts("points")), strict=True)
@@ -44,15 +49,57 @@ def read_teams(table: Table) -> list[Team]:
     if not teams:
         raise InputError(f"{path} lists no teams")
     _check_count(len(teams), path)
-    return _with_codes(list(teams.values()))
+    # A team that has only a name takes the skaters' code for it, so that no made-up code can be another's.
+    codes = {name: label for label, name in known_teams(used, list(teams.values())).items() if _CODE.fullmatch(label)}
+    return _with_codes(
+        [team if _has_code(team) else replace(team, team=codes.get(team.team, team.team)) for team in teams.values()]
+    )
+
+
+def _has_code(team: Team) -> bool:
+    return bool(_CODE.fullmatch(team.team)) or (team.team != team.name and len(team.team) <= MAX_CODE)
+
+
+def _unmarked(labels: list[str]) -> list[str]:
+    """Without ranks and clinch marks. A number stays where it tells two teams apart, as in Hawks (2)."""
+    alike = Counter(map(without_marks, set(labels)))
+    return [
+        label if alike[without_marks(label)] > 1 and re.search(r"\d", label) else without_marks(label)
+        for label in labels
+    ]
+
+
+def with_names_for_ids(table: Table, teams: Table) -> Table:
+    """Where a file has only the id that the table of teams gives a team."""
+    rows = zip(*map(teams.texts, ("id", "team", "name")), strict=True)
+    names = {key.removesuffix(".0"): code or name for key, code, name in rows if key}
+    for key in table.columns.keys() & {"team" if "team" in table else "team_id", "visitor", "home"}:
+        table = table.with_cells(key, key, (names.get(cell.removesuffix(".0"), cell) for cell in table.texts(key)))
+    return table
+
+
+def without_unpicked_teams(table: Table, others: Sequence[Table]) -> Table:
+    """Picking one league's rows in some files also picks its teams in a file that has no such column."""
+    kept = {label for other in others if other.picked_by for label in team_labels(other)}
+    gone = {label for other in others for label in team_labels(replace(other, rows=other.unpicked))} - kept
+    if table.picked_by or not gone:
+        return table
+    codes = known_teams(team_labels(table), [Team(team=label, name=label) for label in sorted(kept | gone)])
+    rows = zip(*map(table.texts, _TEAM_COLUMNS), strict=True)
+    return table.only((gone.isdisjoint(map(codes.get, row)) for row in rows), Why.NOT_PICKED)
+
+
+def team_labels(table: Table) -> list[str]:
+    return list(dict.fromkeys(cell for key in _TEAM_COLUMNS for cell in table.texts(key) if cell))
 
 
 def teams_named(labels: list[str], path: Path, year: int | None) -> list[Team]:
     """The teams that a table's codes or names stand for."""
     _check_count(len(set(labels)) // 4, path)  # before any work; a team may have a few spellings
+    labels = _unmarked(list(dict.fromkeys(labels)))
     in_nhl = nhl.is_nhl(set(labels))
     teams: dict[str, Team] = {}
-    for label in dict.fromkeys(labels):
+    for label in labels:
         if club := nhl.find_club(label) if in_nhl else None:
             code = label.upper() if _CODE.fullmatch(label) and len(label) <= 3 else club.code
             name = "Utah Hockey Club" if (club.code, year) == ("UTA", 2024) else club.name
@@ -88,11 +135,7 @@ def made_codes(names: Sequence[str], taken: Iterable[str] = ()) -> Iterator[str]
 
 def _with_codes(teams: list[Team]) -> list[Team]:
     """Gives a short code to each team that has only a name."""
-    codes = {
-        team.team
-        for team in teams
-        if _CODE.fullmatch(team.team) or (team.team != team.name and len(team.team) <= MAX_CODE)
-    }
+    codes = {team.team for team in teams if _has_code(team)}
     made = made_codes([team.name for team in teams if team.team not in codes], codes)
     return [team if team.team in codes else replace(team, team=next(made)) for team in teams]
 
@@ -109,24 +152,26 @@ def club_of(team: Team) -> nhl.Club | None:
     return nhl.find_club(team.name) or nhl.find_club(team.team)
 
 
-def match_teams(labels: Iterable[str], teams: list[Team], path: Path) -> dict[str, str]:
+def match_teams(labels: Iterable[str], teams: list[Team], plan: Plan) -> dict[str, str]:
     """The code of the team that each label means. Refuses, by name, those that fit no team or several."""
     distinct = list(dict.fromkeys(labels))
-    _check_count(len(distinct) // 4, path)
-    codes = known_teams(distinct, teams)
+    _check_count(len(set(map(without_marks, distinct))) // 4, plan.path)
+    plan.teams = codes = known_teams(distinct, teams)
     if strangers := [shown(label) for label in distinct if label not in codes]:
         spare = [team.team for team in teams if team.team not in codes.values()]
         raise InputError(
-            f"{path}: cannot match {a_few(strangers, 40)} to the league's teams "
+            f"{plan.path}: cannot match {a_few(strangers, 40)} to the league's teams "
             f"({'still unmatched: ' * bool(spare)}{a_few(spare or (team.team for team in teams), 40)}). "
-            f"Spell teams alike in all the files, or give {option('teams')} a table of each team's code and name"
+            f"Spell teams alike in all the files, or list each one's code, name and id in the table for {option('teams')}"
         )
     return codes
 
 
 def known_teams(labels: Iterable[str], teams: list[Team]) -> dict[str, str]:
     """The code of the team that each label means, for those that fit just one."""
-    distinct = list(dict.fromkeys(labels))[: 4 * MAX_TEAMS + 4]
+    own = {team_key(name) for team in teams for name in (team.team, team.name)}
+    bare = {label: label if team_key(label) in own else without_marks(label) for label in dict.fromkeys(labels)}
+    distinct = list(dict.fromkeys(bare.values()))[: 4 * MAX_TEAMS + 4]
     codes: dict[str, str] = {}
     for fits in (_same, _same_club, _abbreviates):
         # A loose likeness must not claim a team that this file has already spelled another way.
@@ -135,7 +180,7 @@ def known_teams(labels: Iterable[str], teams: list[Team]) -> dict[str, str]:
         sure = {label: found[0] for label, found in fitting.items() if len(found) == 1}
         claims = list(sure.values())
         codes |= {label: code for label, code in sure.items() if fits is not _abbreviates or claims.count(code) == 1}
-    return codes
+    return {label: codes[name] for label, name in bare.items() if name in codes}
 
 
 def _same(label: str, team: Team) -> bool:

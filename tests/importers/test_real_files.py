@@ -6,7 +6,8 @@ import json
 
 import pytest
 
-from sim.files.table import Notes, read_table
+from sim.files.plan import Notes
+from sim.files.table import read_table
 from sim.importers.columns import GOALIE_TABLE
 from sim.importers.stat_lines import goalie_lines
 from sim.importers.tables import read_season
