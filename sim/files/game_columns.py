@@ -66,7 +66,8 @@ _OTHER_STAGE = (
 _OTHER_STAGE_CODE = re.compile(r"pre|post|p|po|pr|ps|pst|a|as|e|ex|exh|finals?|sf|qf")
 # A poll's rank, a seed, a won-lost record, a clinch mark, or a footnote's.
 _BESIDE_A_TEAM = re.compile(
-    r"^(?:(?:[(\[]#?\d\d?[)\]]|(?:#|No\. ?)\d\d?|[(\[][xyzpe][)\]])\s*|[*†^]+[\s–-]*|[xyzpe]{1,2}\s*[-–]\s*|[XYZPE] [-–] )"
+    r"^(?:(?:[(\[]#?\d\d?[)\]]|(?:#|No\. ?)\d\d?|[(\[][xyzpe][)\]])\s*|[*†^]+[\s–-]*"
+    r"|[xyzpe]{1,2}\s*[-–]\s*|[XYZPE] [-–] )"
     r"|\s*(?:[(\[](?:#?\d\d?|\d+(?:-\d+){1,3}|[xyzpe])[)\]]|[*†^]+| [-–] ?[xyzpe])$"
 )
 _NHL_GAME_ID = re.compile(r"(19|20)\d\d0[1-4][01]\d{3}")

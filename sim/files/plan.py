@@ -33,7 +33,7 @@ class Why(Enum):
     OUTSIDERS = "game", " of teams outside the league"
     PRESEASON = "exhibition game", " before those that the statistics cover"
     PLAYOFFS = "playoff game", " at the end"
-    NOT_COVERED = "game", " that the statistics do not cover, to judge by the column"
+    NOT_COVERED = "game", " that the statistics do not cover"
 
 
 class Column(NamedTuple):

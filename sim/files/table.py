@@ -1,6 +1,5 @@
 """The one table reader: finds the header in a file, reads by columns, and says where each fault is."""
 
-import contextlib
 import datetime
 import re
 import warnings
@@ -27,7 +26,7 @@ MAX_NAME = 200
 _FAULTS_A_ROW, _LARGEST_FIGURE = 5, 1e9
 _MOST_GROUPS = 40  # into which a column of leagues, seasons or stages may divide the rows
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
-_CONTROLS = dict.fromkeys([*range(32), *range(127, 160)], ord(" "))
+_PLAIN = _FULL_WIDTH | dict.fromkeys([*range(32), *range(127, 160)], ord(" "))
 
 
 def find_header(grid: Grid, kind: Kind, choices: Choices) -> tuple[int, int]:
@@ -355,12 +354,7 @@ def _fill(table: Table, body: Grid, kind: Kind) -> None:
 
 
 def _tidy(cell: str) -> str:
-    if not (cell.isascii() and cell.isprintable()):
-        if re.search("[ÃÄÅ][^ -~]", cell):  # UTF-8 that was once taken for Windows-1252, as in MontrÃ©al
-            with contextlib.suppress(UnicodeError):
-                cell = cell.encode("cp1252").decode("utf-8")
-        cell = cell.translate(_FULL_WIDTH | _CONTROLS)
-    cell = " ".join(cell.split())
+    cell = " ".join((cell if cell.isascii() and cell.isprintable() else cell.translate(_PLAIN)).split())
     return "" if is_blank(cell) and cell not in ("Na", "Nan") else cell  # those two are names
 
 

@@ -50,7 +50,7 @@ def team_lines(
     for line in lines:
         namesakes[line.id or (line.name.casefold(), line.age)].append(line)
 
-    careers, teamless, shared, totals = [], [], 0, []
+    careers, teamless, shared, totals = [], [], 0, list[int]()
     in_order = []  # for each traded player, whether his rows stand together as a list of his teams would
     for rows in namesakes.values():
         parts = [row for row in rows if len(teams[row.team]) == 1]
@@ -218,22 +218,26 @@ def _divide_the_season(lines: list[StatLine], schedule: Sequence[Fixture], seaso
     for line in sorted(lines, key=lambda line: line.turn):
         careers[line.person].append(line)
     for career in careers.values():
-        for done, (old, new) in enumerate(itertools.pairwise(career), 1):
-            first, games_left = old.span[0] or 1, sum(line.games for line in career[done:])
-            due = first - 1 + (season_games - first + 1) * old.games // (old.games + games_left)
-            moves = [(at[old.team], at[new.team]) for at in breaks]
-            moves = [
-                (a, b) for a, b in moves if first <= a < ends[old.team] and b <= ends[new.team] - len(career) + done
-            ]
-            # The best leaves room for all his games, and otherwise divides the season as they do.
-            costs = [
-                (max(old.games - (a - first + 1), 0) + max(games_left - (ends[new.team] - b), 0), abs(a - due), a, b)
-                for a, b in moves
-            ]
-            if not costs:
-                raise InputError(f"{new.where}: the season is too short for {shown(new.name)} to move to {new.team}")
-            *_, last, before = min(costs)
-            old.span, new.span = (old.span[0], last), (before + 1, None)
+        _divide(career, breaks, ends, season_games)
+
+
+def _divide(career: list[StatLine], breaks: list[Counter[str]], ends: dict[str, int], season_games: int) -> None:
+    choices, latest = [], ends
+    for new, old in itertools.pairwise(reversed(career)):  # each move must leave time for the later ones
+        possible = [at for at in breaks if 0 < at[old.team] < ends[old.team] and at[new.team] < latest[new.team]]
+        if not possible:
+            raise InputError(f"{new.where}: the season is too short for {shown(new.name)} to move to {new.team}")
+        choices.append(possible)
+        latest = possible[-1]
+    for done, (old, new) in enumerate(itertools.pairwise(career), 1):
+        before, to_come = (old.span[0] or 1) - 1, sum(line.games for line in career[done:])
+        due = before + (season_games - before) * old.games // (old.games + to_come)
+        moves = []  # the best leaves room for all his games, and otherwise divides the season as they do
+        for at in (at for at in choices.pop() if at[old.team] > before):
+            lost = max(before + old.games - at[old.team], 0) + max(at[new.team] + to_come - ends[new.team], 0)
+            moves.append((lost, abs(at[old.team] - due), at[old.team], at[new.team]))
+        *_, last, missed = min(moves)
+        old.span, new.span = (old.span[0], last), (missed + 1, None)
 
 
 def settle_positions(skaters: list[StatLine], notes: Notes) -> None:

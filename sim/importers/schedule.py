@@ -65,9 +65,7 @@ def regular_games(
     if max(played.values()) > MAX_GAMES_A_TEAM:
         raise InputError(f"{path} is over the limit of {MAX_GAMES_A_TEAM:,} games a team")
 
-    listed = _covered_games(table, listed, games, goals)
-    start = _opening_game(list(listed.values()), len(teams), games, goals)
-    listed = without_playoffs(leave_out(listed, list(listed)[:start], plan, Why.PRESEASON), plan, len(teams), games)
+    listed = without_playoffs(_covered_games(table, listed, games, goals), plan, len(teams), games)
     table = table.only(row in listed for row, _ in table.rows)
     for key, what in (("league", "competitions"), ("season", "seasons")):
         if len({cell for cell in table.texts(key) if cell and (key == "league" or not first_year(cell))}) > 1:
@@ -78,7 +76,7 @@ def regular_games(
 
 
 def _covered_games(table: Table, listed: Games, games: int, goals: Mapping[str, float]) -> Games:
-    """Where the scores and the statistics do not add up, the rows with one cell of some column may be those that do."""
+    """Where the scores and the statistics do not add up, the games that do, if a column or a date marks them off."""
 
     def misfit(rows: Iterable[int]) -> tuple[int, float]:
         records = team_records([listed[row] for row in rows if row in listed], {})
@@ -87,18 +85,18 @@ def _covered_games(table: Table, listed: Games, games: int, goals: Mapping[str, 
 
     stray_games, stray_goals = misfit(listed)
     telling = [column for column, key in table.meanings().items() if key in ("league", "season", "stage")]
-    fits = []
+    fits = {}
     for column in (*telling, *table.other_columns()) if stray_games else ():
         for cell, rows in table.groups(column).items():
             games_out, goals_out = misfit(rows)
             if 3 * games_out < stray_games and goals_out <= min(stray_goals / 3, sum(goals.values()) / 30):
-                fits.append(
-                    (games_out, goals_out, len(fits), f"{table.title(column)}, which is not {shown(cell)}", rows)
-                )
+                fits[column, cell] = games_out, goals_out
     if not fits:
-        return listed
-    *_, reason, rows = min(fits)
-    return leave_out(listed, listed.keys() - rows, table.plan, Why.NOT_COVERED, [reason])
+        start = _opening_game(list(listed.values()), games, goals)
+        return leave_out(listed, list(listed)[:start], table.plan, Why.PRESEASON)
+    column, cell = min(fits, key=fits.__getitem__)
+    others = listed.keys() - table.groups(column)[cell]
+    return leave_out(listed, others, table.plan, Why.NOT_COVERED, [f"{table.title(column)} is not {shown(cell)}"])
 
 
 def _with_known_teams(table: Table, teams: list[Team]) -> Table:
@@ -150,9 +148,9 @@ def _without_outsiders(listed: Games, teams: list[Team], plan: Plan) -> Games:
     return leave_out(listed, outside, plan, Why.OUTSIDERS, names)
 
 
-def _opening_game(fixtures: Sequence[Fixture], teams: int, games: int, goals: Mapping[str, float]) -> int:
+def _opening_game(fixtures: Sequence[Fixture], games: int, goals: Mapping[str, float]) -> int:
     """Where a preseason that nothing marks ends: from there on, the games and goals are those of the statistics."""
-    length = teams * games // 2
+    length = len(goals) * games // 2
 
     def stray_goals(start: int) -> float:
         records = team_records(fixtures[start : start + length], {})

@@ -130,7 +130,7 @@ class SeasonPicker:
             self.season = usual_spelling(held[0])
         if not self.season:
             column = table.columns.get("last_year", table.columns.get("season"))
-            if column is None or not table.groups(column) or labels != _labels(table):
+            if column is None or len(set(_labels(table)) - {""}) != len(held):
                 raise InputError(f"{table.path} holds several seasons; choose one with {option('season')}: {choices}")
             refusal = pick_one(table, column, "seasons", may_be_one=squeezed(table.labels[column]) == "year")
             raise InputError(f"{refusal.text}. For all the files at once, choose with {option('season')}: {choices}")

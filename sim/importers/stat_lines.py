@@ -283,9 +283,7 @@ def _lines(table: Table, counts: tuple[str, ...], notes: Notes, *, goalies: bool
         figures["plus_minus"] = table.numbers(
             "plus_minus", lambda cell: 0.0 if cell in ("E", "EVEN") else number(cell), signed=True
         )
-    figures["minutes"] = _minutes(
-        table, games, columns.GOALIES_MINUTES if goalies else columns.SKATERS_MINUTES
-    )
+    figures["minutes"] = _minutes(table, games, columns.GOALIES_MINUTES if goalies else columns.SKATERS_MINUTES)
     for index, played in enumerate(games):
         if played and played > MAX_GAMES_A_TEAM:
             table.fault(index, "games", f"{played:,.0f} is over the limit of {MAX_GAMES_A_TEAM:,}")

@@ -162,7 +162,7 @@ def match_teams(labels: Iterable[str], teams: list[Team], plan: Plan) -> dict[st
         raise InputError(
             f"{plan.path}: cannot match {a_few(strangers, 40)} to the league's teams "
             f"({'still unmatched: ' * bool(spare)}{a_few(spare or (team.team for team in teams), 40)}). "
-            f"Spell teams alike in all the files, or list each one's code, name and id in the table for {option('teams')}"
+            f"Spell teams alike in all the files, or give {option('teams')} a table of each one's code, name and id"
         )
     return codes
 

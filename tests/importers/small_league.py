@@ -1,10 +1,12 @@
 """Tables for an invented league of two teams, and what must hold for any season that is read."""
 
 from collections import Counter, defaultdict
+from itertools import pairwise
 
 from sim.files.config import setup_for
 from sim.importers.tables import read_season
 from sim.model.league import League
+from sim.model.schedule import make_schedule
 from sim.model.words import in_python
 
 SKATERS = """Player,Team,Pos,GP,G,A
@@ -42,6 +44,30 @@ def assert_settings_suit(season):
     setup_for(League(**about, skaters=(), goalies=(), schedule=season.schedule, settings=season.settings))
 
 
+def assert_one_team_at_a_time(season):
+    """In the order of the games, a man's last for one team comes before his first for the next, and not on one day."""
+    games = season.season_games
+    schedule = season.schedule or make_schedule(season.teams, games + len(season.teams) * games % 2)
+    dated = all(game.date for game in schedule)
+    days, careers = defaultdict(list), defaultdict(list)
+    for number, game in enumerate(schedule):
+        for team in (game.visitor, game.home):
+            days[team].append(game.date if dated else number)
+    for player in season.skaters + season.goalies:
+        careers[player.person].append(player)
+    for career in (career for career in careers.values() if len(career) > 1):
+        spans = [days[card.team][(card.first_game or 1) - 1 : card.last_game] for card in career]
+        assert all(one[-1] < other[0] for one, other in pairwise(sorted(spans))), career[0].name
+        assert sum((card.last_game or 999) >= len(days[card.team]) for card in career) == 1, career[0].name
+
+
+def games_outside_spans(season):
+    """Those that traded men lose by playing for one team at a time."""
+    games = season.season_games
+    players = season.skaters + season.goalies
+    return sum(max(min(p.games, games) - ((p.last_game or games) - (p.first_game or 1) + 1), 0) for p in players)
+
+
 def assert_playable(season):
     assert len(season.teams) >= 2 and season.season_games >= 1
     assert 9 <= season.forwards <= 12 and 4 <= season.defensemen <= 6
@@ -64,5 +90,5 @@ def assert_playable(season):
             for player, (first, last) in zip(players, spans, strict=True):
                 assert player.name and player.games >= 1
                 assert 1 <= first <= last <= season.season_games
-                assert last - first + 1 >= min(player.games, season.season_games)
+    assert_one_team_at_a_time(season)
     assert max(Counter((player.person, player.team) for player in season.skaters + season.goalies).values()) == 1

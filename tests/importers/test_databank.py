@@ -7,7 +7,7 @@ import pytest
 from sim.importers import databank
 from sim.importers.databank import read_databank
 from sim.model.errors import InputError
-from tests.importers.small_league import assert_playable, assert_settings_suit, named, read, said
+from tests.importers.small_league import assert_playable, assert_settings_suit, games_outside_spans, named, read, said
 from tests.places import SHARED, needs_shared
 
 pytestmark = needs_shared
@@ -22,7 +22,7 @@ def parse_each_file_once():
         patch.setattr(
             databank,
             "read_table",
-            lambda path, kind: tables.get(path) or tables.setdefault(path, read_table(path, kind)),
+            lambda path, kind, **more: tables.get(path) or tables.setdefault(path, read_table(path, kind, **more)),
         )
         yield
 
@@ -33,6 +33,7 @@ def test_every_season(league, year):
     assert_playable(season)
     assert_settings_suit(season)
     assert not season.warnings
+    assert games_outside_spans(season) <= 10
     for team in season.teams:
         # Goalies have scored a few goals, and are credited with no more than two in a team's season.
         goals = sum(skater.goals for skater in season.skaters if skater.team == team.team)
@@ -90,7 +91,8 @@ def test_famous_figures():
 def test_trades_and_shootouts():
     season = read_databank(FOLDER, "2005-06")
     boston, san_jose = named(season, "Joe Thornton")
-    assert (boston.games, boston.last_game, san_jose.first_game, san_jose.games) == (23, 23, 24, 58)
+    assert (boston.games, boston.last_game, san_jose.games) == (23, 23, 58)
+    assert 23 <= san_jose.first_game <= 82 - 58 + 1  # San Jose need not have played 23 by then
     [jokinen] = named(season, "Jussi Jokinen")
     assert (jokinen.shootout_goals, jokinen.shootout_attempts) == (10, 13)
 

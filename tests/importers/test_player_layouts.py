@@ -171,9 +171,11 @@ def test_the_schedule_settles_which_year_names_a_season(tmp_path, text, wanted):
 
 
 def test_with_no_dates_the_reading_of_a_year_is_told_and_can_be_changed(tmp_path):
-    first = with_texts(tmp_path, "2024-25", skaters=years("2024", "2025"))
-    assert_right(first)
-    assert said(first, "2024 is taken to be 2024-25. If that file names a season by its last year, add columns=")
+    assert_right(with_texts(tmp_path, "2024-25", skaters=years("2024", "2025")))  # by the goalies' goals
+    assert_right(with_texts(tmp_path, "2024-25", skaters=years("2025", "2024")))
+    alike = "\n".join([f"Season,{HEADER}", *(f"{year},{row}" for year in (2024, 2025) for row in ROWS)])
+    unsure = with_texts(tmp_path, "2024-25", skaters=alike)
+    assert warned(unsure, "2024 is taken to be 2024-25. If that file names a season by its last year, add columns=")
     assert_right(with_texts(tmp_path, "2024-25", {"Season": "last_year"}, skaters=years("2025", "2024")))
     assert with_texts(tmp_path, "2024-25", skaters=years("2025")).name == "League 2024-25"
 

@@ -22,14 +22,21 @@ def test_a_list_of_teams_is_shared_and_loses_nothing(tmp_path):
     assert stints(season) == [("ELM", 3, 2, 5, None), ("OAK", 2, 1, None, 4)]
 
 
-def test_rows_that_stand_apart_give_no_order(tmp_path):
+def test_where_the_rows_give_no_order_the_longest_stay_comes_first(tmp_path):
     season = read(tmp_path, SKATERS.replace("Cy", "Eve Elder,OAK,C,2,1,0\nCy") + "Eve Elder,ELM,C,3,2,0")
-    assert stints(season) == [("ELM", 3, 2, None, None), ("OAK", 2, 1, None, None)]
+    assert stints(season) == [("ELM", 3, 2, None, 6), ("OAK", 2, 1, 7, None)]
+    assert said(season, "gives no order for a traded man's teams")
 
 
-def test_spans_overlap_only_for_more_games_than_the_season_has(tmp_path):
+def test_spans_do_not_overlap_even_for_more_games_than_the_season_has(tmp_path):
     season = read(tmp_path, f"{SKATERS}Eve Elder,OAK,C,6,1,0\nEve Elder,ELM,C,5,2,0")
-    assert stints(season) == [("ELM", 5, 2, 6, None), ("OAK", 6, 1, None, 6)]
+    assert stints(season) == [("ELM", 5, 2, 6, None), ("OAK", 6, 1, None, 5)]
+
+
+def test_a_man_who_came_back_ends_with_that_team(tmp_path):
+    rows = "".join(f"Eve Elder,{team},C,{games},0,0,e\n" for team, games in (("OAK", 2), ("ELM", 3), ("OAK", 5)))
+    season = read(tmp_path, SKATERS.replace(",A\n", ",A,ID\n") + rows)
+    assert stints(season) == [("ELM", 3, 0, None, 3), ("OAK", 7, 0, 4, None)]
 
 
 def test_a_team_is_never_left_without_a_goalie(tmp_path):
@@ -40,8 +47,8 @@ def test_a_team_is_never_left_without_a_goalie(tmp_path):
 def test_players_without_a_team_are_counted_out(tmp_path):
     season = read(tmp_path, f"{SKATERS}Eve Elder,TOT,C,5,3,0\nFay Fir,TOT,C,5,4,0\nIvy Ilex,FA,D,2,1,0")
     assert not named(season, "Eve Elder") + named(season, "Ivy Ilex")
-    assert said(season, "2 skaters with no team, only a total, and their 7 goals")
-    assert said(season, "1 skater listed as free agents, and their 1 goal")
+    assert said(season, "2 players with no team, only a total, with 7 goals: Fay Fir and Eve Elder")
+    assert said(season, "1 free agent, with 1 goal")
 
 
 @pytest.mark.parametrize("namesake", ["OAK,C,3,0,0", "ELM,D,1,0,0", "ELM,C,10,0,0"])

@@ -12,7 +12,14 @@ from sim.importers.columns import GOALIE_TABLE
 from sim.importers.stat_lines import goalie_lines
 from sim.importers.tables import read_season
 from sim.model.errors import InputError
-from tests.importers.small_league import assert_playable, assert_settings_suit, named, said
+from tests.importers.small_league import (
+    assert_one_team_at_a_time,
+    assert_playable,
+    assert_settings_suit,
+    games_outside_spans,
+    named,
+    said,
+)
 from tests.places import SHARED, needs_shared
 
 pytestmark = needs_shared
@@ -73,13 +80,24 @@ def test_each_teams_skaters_scored_the_schedules_goals():
     season = pair("nhl-2025-26")
     for team in season.teams:
         assert sum(skater.goals for skater in season.skaters if skater.team == team.team) == team.real["goals_for"]
-    assert said(season, "82 playoff games") and said(season, "98 goalies listed in the skaters' table")
+    with (DATA / "nhl-2025-26/skaters.csv").open(encoding="utf-8") as file:
+        goalies = sum(row["Pos"] == "G" for row in csv.DictReader(file))
+    assert said(season, "82 playoff games") and said(season, f"{goalies} goalies listed in the skaters' table")
 
 
 def test_a_traded_player_is_in_one_place_at_a_time():
     minnesota, vancouver = named(pair("nhl-2025-26"), "Quinn Hughes")
     assert (vancouver.games, vancouver.first_game, vancouver.last_game) == (26, None, 82 * 26 // 74)
-    assert (minnesota.games, minnesota.first_game, minnesota.last_game) == (48, vancouver.last_game + 1, None)
+    assert (minnesota.games, minnesota.last_game) == (48, None)
+    assert_one_team_at_a_time(pair("nhl-2025-26"))
+
+
+@pytest.mark.parametrize(("year", "dated"), [("2022-23", True), ("2023-24", False), ("2025-26", True)])
+def test_files_that_give_no_order_for_a_mans_teams(year, dated):
+    files = (DATA / f"by-team/{who}-{year}.csv" for who in ("skaters", "goalies"))
+    season = read_season(*files, DATA / f"nhl-{year}/schedule.csv" if dated else None)
+    assert_playable(season)
+    assert said(season, "gives no order") and not season.warnings and games_outside_spans(season) <= 10
 
 
 def test_two_sources_agree_on_one_season():
@@ -122,12 +140,13 @@ def test_files_with_no_partner():
     season = read_season(DATA / "exports/single/natural-stat-trick-skaters.csv", goalies)
     [suter] = named(season, "Ryan Suter")
     assert (len(season.teams), suter.assists, suter.shots, suter.minutes) == (32, 13, 62, 1596.65)
-    assert not any(skater.first_game for skater in season.skaters)  # its lists of teams are alphabetical
+    assert_playable(season)
+    assert said(season, "gives no order")  # its lists of teams are alphabetical
 
     season = read_season(DATA / "exports/single/rotowire-skaters.csv", DATA / "nhl-2023-24/goalies.csv")
     [ovechkin] = named(season, "Alex Ovechkin")
     assert (ovechkin.goals, ovechkin.assists, ovechkin.pp_goals, ovechkin.pp_assists) == (51, 38, 18, 10)
-    assert len(season.teams) == 32 and said(season, "206 skaters listed as free agents")
+    assert len(season.teams) == 32 and said(season, "206 free agents")
 
     rinne = goalie_lines(read_table(DATA / "exports/single/nhl-com-goalies.xlsx", GOALIE_TABLE), Notes())[0]
     assert (rinne.figures["shots_against"], rinne.figures["minutes"]) == (2153, 4168 + 52 / 60)

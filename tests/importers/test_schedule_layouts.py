@@ -228,7 +228,7 @@ def test_dates_without_years_and_scores_without_sides_are_not_guessed(tmp_path):
 
 def test_scores_in_words_are_pointed_out(tmp_path):
     text = table("Date,Away,Home,Result", lambda d, v, a, h, b, e: f'{d},{v},{h},"{h} {b}, {v} {a} {e}"')
-    assert warned(with_texts(tmp_path, schedule=text), "Column 'Result' of schedule.csv has scores such as")
+    assert warned(with_texts(tmp_path, schedule=text), "Column 'Result' of schedule.csv holds no scores such as 5-2")
 
 
 def test_a_calendar_year_is_no_season(tmp_path):
