@@ -106,6 +106,10 @@ def make_league(
     column: Annotated[
         list[str] | None, Option(metavar="HEADER=FIGURE", help='What a header means, as in "Skott=shots". Repeatable.')
     ] = None,
+    where: Annotated[
+        list[str] | None,
+        Option(metavar="HEADER=VALUE", help='Read only such rows, as in "League=Premier". Repeatable.'),
+    ] = None,
     databank: Annotated[Path | None, Option(metavar="DIR", help="The Hockey Databank, in place of tables.")] = None,
     league: Annotated[str | None, Option(metavar="NAME", help="The Databank's league: NHL (usual) or WHA.")] = None,
     invented: Annotated[bool, Option("--invented", help="The built-in league's invented statistics.")] = False,
@@ -121,6 +125,10 @@ def make_league(
     quiet: Shared = False,
 ) -> None:
     """Make a league of cards from a real season's statistics, or by a draft from other leagues."""
+    picks: dict[str, list[str]] = {}
+    for written in where or ():
+        [(header, cell)] = by_name([written], "--where", '"League=Premier"').items()
+        picks.setdefault(header, []).append(cell)
     made = sim.make_league(
         out,
         skaters=skaters,
@@ -129,6 +137,7 @@ def make_league(
         teams=teams,
         season=season,
         columns=by_name(column, "--column", '"Skott=shots"', str.rpartition),
+        where=picks,
         databank=databank,
         league=league,
         invented=invented,

@@ -110,7 +110,7 @@ class SeasonPicker:
     def games(self) -> Table:
         """The schedule's rows. One season's statistics may be played on another's schedule, with a warning."""
         assert self._schedule
-        if self._number in (labels := _labels(self._schedule)):
+        if self._number and self._number in (labels := _labels(self._schedule)):
             return self._schedule.only((label == self._number for label in labels), Why.OTHER_SEASON)
         lenient = "season" not in self._schedule or not self._wanted
         return self._rows(self._schedule, self._schedule_seasons, lenient)

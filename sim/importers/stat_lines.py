@@ -191,7 +191,7 @@ def _saves_disagree(figures: Figures) -> bool:
 def _situation(table: Table, wanted: str, why: Why | None = None) -> Table:
     """The rows for one strength, in a table that has a row for each."""
     situations = [squeezed(cell) for cell in table.texts("situation")]
-    if not any(situations) or (wanted == "all" and table.figures["situation"] in table.picked_by):
+    if not any(situations) or (wanted == "all" and table.columns["situation"] in table.picked_by):
         return table
     kept = [situation.startswith(wanted) for situation in situations]
     if wanted == "all" and not any(kept):

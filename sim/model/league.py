@@ -95,6 +95,13 @@ class Fixture:
     home_goals: int | None = None
     ending: str = ""  # blank, OT or SO
 
+    @property
+    def goalless(self) -> bool:
+        return self.visitor_goals == self.home_goals == 0
+
+    def unplayed(self) -> "Fixture":
+        return Fixture(visitor=self.visitor, home=self.home, date=self.date)
+
 
 @dataclass(frozen=True, kw_only=True)
 class League:

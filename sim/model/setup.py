@@ -29,10 +29,13 @@ class Setup:
     to_play: tuple[Fixture, ...]  # the others, without scores
     notes: tuple[str, ...] = ()  # sentences for the user
     house: House = ()  # the user's own rules; `settings.house` has every number that they declare
+    as_written: bool = False  # see `resolved`
 
 
-def resolved(source: League, settings: Settings, charts: Charts, house: House = ()) -> Setup:
+def resolved(source: League, settings: Settings, charts: Charts, house: House = (), as_written: bool = False) -> Setup:
+    """`as_written` takes every 0-0 in the schedule for a tie, as runs were once played."""
     season, notes = settings.season, []
+    schedule = source.schedule if as_written else _without_impossible_scores(source, settings)
     games = max(games_by_team(source.schedule).values(), default=season.games or source.season_games)
     if season.games not in (None, games):
         notes.append(f"season.games = {season.games} is not used, as the league has a schedule.csv.")
@@ -44,18 +47,20 @@ def resolved(source: League, settings: Settings, charts: Charts, house: House = 
         }
     )
     playoffs.rounds(source, season)
-    kept, to_play = _split(source.schedule or make_schedule(source.teams, games), season)
+    kept, to_play = _split(schedule or make_schedule(source.teams, games), season)
     if season.keep_results:
         until = f" up to {season.keep_until}" if season.keep_until else ""
         stand = f"The scores of {len(kept):,} games{until} stand" if kept else f"The schedule has no scores{until}"
         notes.append(f"{stand}, and {len(to_play):,} games are left to play.")
-    league, moves = apply_moves(source, settings)
+        if schedule is not source.schedule:
+            notes.append("A 0-0 in the schedule is a game still to be played, as this league has shootouts.")
+    league, moves = apply_moves(source if schedule is source.schedule else replace(source, schedule=schedule), settings)
     check_house(house)
     notes += [*moves, *_on_house_rules(house, league)]
     rules = settings.rules.model_copy(update={"house": [file.path for file in house]})
     numbers = house_numbers(house, settings.house)
     settings = settings.model_copy(update={"season": season, "rules": rules, "house": numbers})
-    return Setup(settings, source, league, charts, kept, to_play, tuple(notes), house)
+    return Setup(settings, source, league, charts, kept, to_play, tuple(notes), house, as_written)
 
 
 def trusting(setup: Setup) -> Setup:
@@ -100,6 +105,16 @@ def _on_house_rules(house: House, league: League) -> list[str]:
     return notes
 
 
+def _without_impossible_scores(league: League, settings: Settings) -> tuple[Fixture, ...]:
+    """Rule 14.6. Turning shootouts off for one run makes no ties of the 0-0s in a season that has had shootouts."""
+    had_shootouts = any(game.ending == "SO" for game in league.schedule)
+    rule = league.settings.get("rules", {}).get("shootout")
+    may_tie = rule == "none" or (settings.rules.shootout == "none" and not had_shootouts)
+    if may_tie or not any(game.goalless for game in league.schedule):
+        return league.schedule
+    return tuple(game.unplayed() if game.goalless else game for game in league.schedule)
+
+
 def _split(schedule: tuple[Fixture, ...], season: Season) -> tuple[tuple[Fixture, ...], tuple[Fixture, ...]]:
     """The games that are kept, and those that are played."""
     until = season.keep_until
@@ -114,7 +129,7 @@ def _split(schedule: tuple[Fixture, ...], season: Season) -> tuple[tuple[Fixture
         if season.keep_results and game.home_goals is not None and not (until and game.date and game.date > until):
             kept.append(game)
         else:
-            to_play.append(Fixture(visitor=game.visitor, home=game.home, date=game.date))
+            to_play.append(game.unplayed())
     return tuple(kept), tuple(to_play)
 
 

@@ -14,13 +14,14 @@ from sim.files.charts import full_charts
 from sim.model.house import EDITION, FIRST_EDITION, Column, declared
 from sim.model.league import once_for_the_same_tuples
 from sim.model.settings import FILES, Settings
-from sim.model.setup import Setup, own_column
+from sim.model.setup import Setup, own_column, resolved
 
 # The version of the rules. It stands for as long as tests/released/test_same_games.py passes.
 ENGINE = "rules-1"
 SAME_RULES = (ENGINE, "859d32cc50231c80")  # old runs name these rules by a hash of the source
 
 _EDITION = "house_edition"
+_GOALLESS = "goalless_to_play"  # whether a 0-0 that the rules cannot give is a game to come; it once was a tie
 
 # The league, the moves and the charts count by what they hold, not by how they were asked for.
 _NOT_DECIDING: Any = dict.fromkeys(("league", "moves", "seasons", "out", "detail"), True) | {"rules": set(FILES)}
@@ -28,16 +29,20 @@ _NOT_DECIDING: Any = dict.fromkeys(("league", "moves", "seasons", "out", "detail
 
 def edition_of(setup: Setup) -> dict[str, int]:
     """For a manifest. It is kept apart from the digests, as it changes the games of very few rules."""
-    return {_EDITION: min((file.edition for file in setup.house), default=EDITION)}
+    edition = min((file.edition for file in setup.house), default=EDITION)
+    return {_EDITION: edition, _GOALLESS: not setup.as_written}
 
 
 def stored_edition(manifest: Mapping[str, Any]) -> dict[str, int]:
     """As `edition_of` gave it. Manifests of the first edition may name none."""
-    return {_EDITION: EDITION if manifest.get(_EDITION) == EDITION else FIRST_EDITION}
+    edition = EDITION if manifest.get(_EDITION) == EDITION else FIRST_EDITION
+    return {_EDITION: edition, _GOALLESS: manifest.get(_GOALLESS) is True}
 
 
 def as_stored(setup: Setup, manifest: Mapping[str, Any]) -> Setup:
-    """Its rule files mean what they did when the manifest was first written, so stored games go on as they began."""
+    """Its rule files and its 0-0s mean what they did when the manifest was first written, so games go on as begun."""
+    if not stored_edition(manifest)[_GOALLESS] and setup.league.schedule != setup.source.schedule:
+        setup = resolved(setup.source, setup.settings, setup.charts, setup.house, as_written=True)
     house = tuple(dataclasses.replace(file, edition=stored_edition(manifest)[_EDITION]) for file in setup.house)
     return setup if house == setup.house else dataclasses.replace(setup, house=house)
 

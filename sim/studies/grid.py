@@ -162,9 +162,10 @@ def swept(grid: Grid, pool: Pool, resume: bool, overwrite: bool, quiet: bool) ->
 
     def is_begun(stored: Stored) -> bool:
         if stored and resume:
-            _check_it_is_the_same(grid, stored, about)
             grid.resumed = stored
-            about.update(stored_edition(stored))
+            grid.first = as_stored(grid.first, stored)
+            about.update(_about(grid) | stored_edition(stored))
+            _check_it_is_the_same(grid, stored, about)
         elif grid.keeps_runs:
             check_room(folder.path, grid.size * bytes_needed(grid.first), overwrite=overwrite)
         return bool(stored and resume)
