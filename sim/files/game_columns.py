@@ -6,6 +6,7 @@ import re
 import statistics
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from enum import Enum
 from functools import lru_cache
 
@@ -26,6 +27,8 @@ _SERIAL_TIME = re.compile(r"\d{5}[.,](\d+)", re.ASCII)  # a spreadsheet's days, 
 _UNSET = re.compile(r"tb[adc]|ppd|postponed", re.IGNORECASE)
 # In UTC, an evening in the Americas runs past midnight, and no game in Europe starts before this hour.
 _MORNING = 6
+
+Days = list[datetime.date | None]
 
 # 5 - 2 or 5:2, but not a time such as 19:00 or 7:30, a date or a record.
 SCORE = re.compile(r"(?<![\d:/-])(\d\d?)(?:\s*[-–]\s*|\s*:\s+|:(?!0\d|1[5-9]|[2-5]\d))(\d\d?)(?![\d:/]|-\d)", re.ASCII)
@@ -57,6 +60,7 @@ class Mark(Enum):
 _IDLE = re.compile(
     r"\b(\d+|status|game|match|time|period|end|of|in|by|after|during|home|away|[ap]m|[aecmp][sd]?t|utc)\b"
 )
+_STOPPED = {Mark.POSTPONED, Mark.CANCELLED, Mark.FORFEIT, Mark.UNDER_WAY}
 _YES, _NO = {"1", "true", "t", "yes", "y", "x"}, {"0", "false", "f", "no", "n"}
 _REGULAR = re.compile(r"reg|r|rs|league|(.* )?(regular(season)?|reg season|runkosarja|grundserien?|hauptrunde)( .*)?")
 _OTHER_STAGE = (
@@ -66,8 +70,8 @@ _OTHER_STAGE = (
 _OTHER_STAGE_CODE = re.compile(r"pre|post|p|po|pr|ps|pst|a|as|e|ex|exh|finals?|sf|qf")
 # A poll's rank, a seed, a won-lost record, a clinch mark, or a footnote's.
 _BESIDE_A_TEAM = re.compile(
-    r"^(?:(?:[(\[]#?\d\d?[)\]]|(?:#|No\. ?)\d\d?|[(\[][xyzpe][)\]])\s*|[*†^]+[\s–-]*"
-    r"|[xyzpe]{1,2}\s*[-–]\s*|[XYZPE] [-–] )"
+    r"^(?:(?:[(\[]#?\d\d?[)\]]|(?:#|No\. ?)\d\d?|\d\d?[.)] |[(\[][xyzpe][)\]])\s*|[*†^]+[\s–-]*"
+    r"|[xyzpe]{1,2}\s*[-–]\s*|[XYZPE] [-–] |[xyz] )"
     r"|\s*(?:[(\[](?:#?\d\d?|\d+(?:-\d+){1,3}|[xyzpe])[)\]]|[*†^]+| [-–] ?[xyzpe])$"
 )
 _NHL_GAME_ID = re.compile(r"(19|20)\d\d0[1-4][01]\d{3}")
@@ -86,12 +90,13 @@ def marks_in(cell: str) -> frozenset[Mark]:
     for mark in Mark:
         rest, found = re.subn(rf"\b({mark.value})\b", "", rest)
         marks |= {mark} if found else set()
-    if re.match(r"(status |unofficial )?final\b", words):
-        return frozenset(marks - {Mark.UNDER_WAY, Mark.TO_COME})
-    if _IDLE.sub("", rest).strip():
-        marks = {
-            mark for mark in (Mark.POSTPONED, Mark.CANCELLED, Mark.FORFEIT) if re.match(rf"({mark.value})\b", words)
-        }
+    understood = not _IDLE.sub("", rest).strip()
+    if final := re.match(r"(status |unofficial )?final\b( \d+)?( [a-z]+)?", words):
+        ending = marks if understood else marks_in(final[3] or "")
+        return frozenset({Mark.FINAL, *ending} - {Mark.UNDER_WAY, Mark.TO_COME})
+    if not understood:
+        opening = re.split(r"(?i)[-–:;,(]|\s(?:by|due|because|after|at|in|to|until|for|on)\s", cell[:200])[0]
+        return marks_in(opening) & _STOPPED if opening != cell else frozenset()
     return frozenset(marks | {Mark.UNDER_WAY} if words.startswith("susp") else marks)
 
 
@@ -121,7 +126,7 @@ def _are_stages(cells: Sequence[str]) -> bool:
     if any(marks_in(cell) & {Mark.OT, Mark.SO} for cell in cells):  # a "Type" may be REG, OT or SO
         return False
     words = [cell for cell in cells if len(cell) > 1 or cell in "Rr"]  # a lone A or P may be a pool
-    return any(_is_regular(cell) is not None for cell in words) or _are_codes(cells)
+    return any(_is_regular(cell) is not None for cell in words)
 
 
 def _are_codes(cells: Sequence[str]) -> bool:
@@ -133,6 +138,7 @@ def _are_codes(cells: Sequence[str]) -> bool:
 WHEN: Headers = {
     "season": "Season, Season Name, Season ID, Year, Yr, Season Year",
     "last_year": "Season End, Season End Year",
+    "stage_code": "Game Type, Game Type ID, Season Type, Type",
     "stage": "Game Type, Game Type ID, Season Type, Stage, Phase, Session, Type, Competition, Serie, Tournament, Round",
     "league": "League, Lg, Lg ID, League Name, League ID, League Code, Competition, Competition Name, Tournament",
 }
@@ -140,6 +146,7 @@ WHEN_CHECKS: dict[str, Check] = {
     # At a college, a player's "Year" is his class.
     "season": mostly(lambda cell: not re.fullmatch("(?i)r?-?(fr|so|jr|sr|gr).?|fresh.*|soph.*|junior|senior", cell)),
     "last_year": mostly(re.compile(r"(19|20)\d\d(\.0)?").fullmatch),
+    "stage_code": _are_codes,
     "stage": _are_stages,
     "league": bool,
 }
@@ -148,7 +155,7 @@ WHEN_CHECKS: dict[str, Check] = {
 def in_regular_season(table: Table) -> list[bool]:
     """For each row, whether nothing marks it as of another stage. The user's own pick of a stage stands."""
     meanings = table.meanings()
-    if any(meanings.get(column) in ("stage", "playoff", "exhibition") for column in table.picked_by):
+    if any(meanings.get(column) in ("stage", "stage_code", "playoff", "exhibition") for column in table.picked_by):
         return [True] * len(table.rows)
     others = {
         column: _other_stages(key, [cell for cell in table.cells_at(column) if cell])
@@ -166,7 +173,7 @@ def _other_stages(key: str, cells: Sequence[str]) -> set[str]:
             return set(filter(as_flag, distinct))
         case "game_id" if all(map(_NHL_GAME_ID.fullmatch, distinct)):
             return {cell for cell in distinct if cell[4:6].lstrip("0") != _REGULAR_CODE}
-        case "stage" if _are_codes(cells):
+        case "stage" | "stage_code" if _are_codes(cells):
             return {cell for cell in distinct if cell.removesuffix(".0").lstrip("0") != _REGULAR_CODE}
         case "stage" if any(map(_is_regular, distinct)):  # where the regular season is named, all else is not it
             return {cell for cell in distinct if not _is_regular(cell)}
@@ -181,7 +188,7 @@ def looks_like_a_day(cell: str) -> bool:
     return is_date(cell) or bool(_EPOCH.fullmatch(cell) or _UNSET.fullmatch(cell))
 
 
-def game_days(table: Table, notes: Notes, mend: bool) -> list[datetime.date | None]:
+def game_days(table: Table, notes: Notes, mend: bool) -> Days:
     """`mend` allows for a table that gives each date once, or in which a spreadsheet has swapped day and month."""
     if "date" not in table:
         return [None] * len(table.rows)
@@ -194,41 +201,54 @@ def game_days(table: Table, notes: Notes, mend: bool) -> list[datetime.date | No
     if mend and len(given) > 1 and len(given) == len(set(given)) <= table.texts("date").count("") * 2:
         for index in range(1, len(days)):
             days[index] = days[index] or days[index - 1]
+    return _in_local_time(table, cells, days, notes)
 
-    marked = "utc" in words_of(table.header("date"))
-    if marked and not any(map(_hour, cells)):
-        cells = table.texts("time")
+
+def _in_local_time(table: Table, cells: Sequence[str], days: Days, notes: Notes) -> Days:
+    """A header or the cells may say that times are in UTC, or the hours may show it."""
+    key = "date" if any(map(_hour, cells)) else "time"
+    cells = cells if key == "date" else table.texts("time")
+    marked = "utc" in words_of(f"{table.header('date')} {table.header(key)}")
     marked |= any((clock := _CLOCK.search(cell)) and clock[4] for cell in cells)
     hours = [hour for hour in map(_hour, cells) if hour is not None]
     at_night = sum(0 < hour < _MORNING - 2 for hour in hours) > len(hours) / 10 and max(hours) >= 13
     # A spreadsheet shows midnight as the date alone.
-    unstated = 0 if marked and len(hours) > len(cells) / 2 else _MORNING
+    unstated = 0 if key == "date" and len(hours) > len(cells) / 2 else _MORNING
     late = [(unstated if (hour := _hour(cell)) is None else hour) < _MORNING for cell in cells]
     if not (any(hours) and any(late) and (marked or at_night)):  # a date alone is often stamped midnight
+        return days
+    local = [
+        day - datetime.timedelta(1) if day and shift and day.year > 1 else day
+        for day, shift in zip(days, late, strict=True)
+    ]
+
+    def days_at_work(dates: Days) -> int:
+        return len({pair for side in ("visitor", "home") for pair in zip(dates, table.texts(side), strict=True)})
+
+    # Beside a time in UTC, a plain date may be local. If it is not, it has teams play twice in a day.
+    plain_date = key == "time" and "utc" not in words_of(table.header("date"))
+    if plain_date and days_at_work(local) <= days_at_work(days):
         return days
     notes.warn(
         f"The times in {table.path.name} {'are' if marked else 'seem to be'} in UTC, so {counted(sum(late), 'game')} "
         f"before {_MORNING:02}:00 count as played the evening before, as in the Americas. Local dates would be exact."
     )
-    return [
-        day - datetime.timedelta(1) if day and shift and day.year > 1 else day
-        for day, shift in zip(days, late, strict=True)
-    ]
+    return local
 
 
 def _hour(cell: str) -> float | None:
     if serial := _SERIAL_TIME.fullmatch(cell):
         return 24 * float(f"0.{serial[1]}")
-    if not (clock := _CLOCK.search(cell)):
+    if not (clock := _CLOCK.search(" ".join(cell.split()))):
         return None
     hour = int(clock[1]) % 12 + 12 * (clock[3] in "pP") if clock[3] else int(clock[1])
     return hour + int(clock[2] or 0) / 60
 
 
-def _unswapped(cells: Sequence[str], days: Sequence[datetime.date | None]) -> list[datetime.date | None]:
+def _unswapped(cells: Sequence[str], days: Days) -> Days:
     """A spreadsheet rewrites the dates that it can misread, and leaves the rest. Swapped back, they are in order."""
 
-    def disorder(dates: Sequence[datetime.date | None]) -> int:
+    def disorder(dates: Days) -> int:
         steps = Counter(one < other for one, other in itertools.pairwise(filter(None, dates)) if one != other)
         return min(steps[True], steps[False])
 
@@ -316,7 +336,9 @@ def with_unnamed_columns(table: Table) -> Table:
         if all(table.is_unnamed(column) and _could_be_goals(table.sample(column)) for column in beside.values()):
             for side, column in beside.items():
                 table = table.with_column(f"{side}_goals", column)
-    dated = [column for column in table.other_columns() if table.is_unnamed(column) and _are_days(table.sample(column))]
+    unnamed = {column: table.sample(column) for column in filter(table.is_unnamed, table.other_columns())}
+    table = replace(table, further=table.further | {at: "status" for at in unnamed if _are_statuses(unnamed[at])})
+    dated = [column for column, cells in unnamed.items() if _are_days(cells)]
     return table.with_column("date", dated[0]) if "date" not in table and len(dated) == 1 else table
 
 
@@ -341,8 +363,16 @@ def warn_of_unread_columns(table: Table, notes: Notes, has_endings: bool) -> Non
             warn_not_read(table, {column: "score"}, notes)
         elif not has_scores and len(goals) != 2 and (words & {"result", "score"} or column in goals):
             notes.warn(f"Column {shown(table.title(column))} of {table.path.name} holds no scores such as 5-2.")
+        elif has_scores and "status" not in table and _are_statuses(cells):
+            warn_not_read(table, {column: "status"}, notes)
         elif has_scores and not has_endings and words & {"ot", "shootout", "so", "ending", "decided", "extra"}:
             warn_not_read(table, {column: "shootout" if words & {"so", "shootout"} else "overtime"}, notes)
+
+
+def _are_statuses(cells: Sequence[str]) -> bool:
+    """Whether some games are called final, and others are said not to be."""
+    marks = {mark for cell in set(cells) for mark in marks_in(cell)}
+    return mostly(marks_in)(cells) and Mark.FINAL in marks and not marks.isdisjoint({*_STOPPED, Mark.TO_COME})
 
 
 def _are_days(cells: Sequence[str]) -> bool:

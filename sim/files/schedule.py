@@ -2,6 +2,7 @@
 
 import datetime
 import itertools
+import re
 import statistics
 import warnings
 from collections import Counter
@@ -40,6 +41,8 @@ _ANY_TEAM = text(MAX_NAME)
 _CALLED_OFF = {Mark.POSTPONED, Mark.CANCELLED}
 _BY_PERIODS = {4: {Mark.OT}, 5: {Mark.SO}}
 _ENDINGS = {Mark.OT, Mark.SO}
+# Where a column is not the status, "Live" may be for television and "3rd" for a rink.
+_IN_PLAY = re.compile(r"progress|susp|intermission|end of|\d(st|nd|rd)\W+\d+:|:\d+\W+\d(st|nd|rd)", re.IGNORECASE)
 _NO_TEAM = {"tbd", "tba", "bye", "byeweek", "idle"}
 _ENOUGH_GAMES = 20  # for one of them to have gone past regulation, and for each side to have won one
 
@@ -187,9 +190,12 @@ def _marks_of(key: str, cell: str) -> set[Mark] | None:
         "postponed": Mark.POSTPONED,
         "cancelled": Mark.CANCELLED,
     }
+    stopped = _CALLED_OFF | ({Mark.UNDER_WAY} if _IN_PLAY.search(cell) else set())
     match key:
         case _ if key in flagged and as_flag(cell) is not None:
             return {flagged[key]} if as_flag(cell) else set()
+        case "ending" | "overtime" | "shootout" if marks_in(cell) & _ENDINGS:
+            return set(marks_in(cell)) - {Mark.TO_COME}  # a time there is that of the winning goal
         case "ending" | "overtime" | "shootout" | "status":
             return set(marks_in(cell)) or None
         case "finished":
@@ -198,15 +204,13 @@ def _marks_of(key: str, cell: str) -> set[Mark] | None:
             return set(marks_in(cell)) & _ENDINGS
         case "periods":
             return _BY_PERIODS.get(len(SCORE.findall(cell)) or int(cell[0] if cell[0] in "45" else 3), set())
-        case "notes":
-            return set(marks_in(cell)) & {*_ENDINGS, *_CALLED_OFF, Mark.FORFEIT}
+        case "notes" | "date" | "time":
+            return set(marks_in(cell)) & {*_ENDINGS, *stopped, Mark.FORFEIT}
         case "score":  # as in 3-2 (1-0, 1-1, 0-1, 1-0)
             by_period = _BY_PERIODS.get(len(SCORE.findall(cell)) - 1, set())
             return set(marks_in(SCORE.sub(" ", cell))) | by_period
         case "visitor_goals" | "home_goals":
             return set(marks_in(cell))
-        case "date" | "time":
-            return set(marks_in(cell)) & _CALLED_OFF
     return set()
 
 
@@ -226,15 +230,11 @@ def _without_marks_in_scores(table: Table, marks: list[set[Mark]]) -> Table:
 
 def _with_result(game: Fixture, marks: set[Mark]) -> Fixture:
     """A postponed game that has a real score was made up, and an awarded one counts however it was stopped."""
-    no_result = game.visitor_goals == game.home_goals == 0 and marks & {Mark.TO_COME, Mark.FORFEIT, *_CALLED_OFF}
+    no_result = game.goalless and marks & {Mark.TO_COME, Mark.FORFEIT, *_CALLED_OFF}
     not_over = marks & {Mark.UNDER_WAY, Mark.CANCELLED} or marks & {Mark.TO_COME, Mark.FINAL} == {Mark.TO_COME}
     if no_result or (not_over and Mark.FORFEIT not in marks):
-        return _unplayed(game)
+        return game.unplayed()
     return replace(game, ending="SO" if Mark.SO in marks else "OT" if Mark.OT in marks else "")
-
-
-def _unplayed(game: Fixture) -> Fixture:
-    return replace(game, visitor_goals=None, home_goals=None, ending="")
 
 
 def _with_level_shootouts_as_ties(games: list[Fixture], table: Table, notes: Notes) -> list[Fixture]:
@@ -262,17 +262,16 @@ def _check_game(table: Table, index: int, game: Fixture, score: tuple[str, str])
 
 
 def _without_scores_to_come(games: list[Fixture]) -> list[Fixture]:
-    """Some sources give games to come as 0-0. It is no tie where nothing else is, or in a run at the file's end."""
+    """Some sources give games to come as 0-0. It is no tie where shootouts end them all, or in a run at the end."""
     decided = [game for game in games if game.home_goals or game.visitor_goals]
-    no_ties = len(decided) >= _ENOUGH_GAMES or any(game.ending == "SO" for game in decided)
-    if no_ties and all(game.home_goals != game.visitor_goals for game in decided):
-        return [game if game.home_goals or game.visitor_goals else _unplayed(game) for game in games]
-    blank = [game.home_goals is None or game.visitor_goals == game.home_goals == 0 for game in games]
+    if any(game.ending == "SO" for game in decided) and all(game.home_goals != game.visitor_goals for game in decided):
+        return [game.unplayed() if game.goalless else game for game in games]
+    blank = [game.home_goals is None or game.goalless for game in games]
     newest_first = len(games) > 1 and games[0].date and games[-1].date and games[0].date > games[-1].date
     to_come = list(itertools.takewhile(blank.__getitem__, range(len(games))[:: 1 if newest_first else -1]))
     if sum(games[index].home_goals == 0 for index in to_come) < 2:
         return games
-    return [_unplayed(game) if min(to_come) <= at <= max(to_come) else game for at, game in enumerate(games)]
+    return [game.unplayed() if min(to_come) <= at <= max(to_come) else game for at, game in enumerate(games)]
 
 
 def _warn_of_no_endings(games: Sequence[Fixture], table: Table, notes: Notes, exact: bool) -> None:

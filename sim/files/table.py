@@ -126,6 +126,16 @@ class Table:
         taken = {*self.meanings(), *self.chosen}
         return [column for column in range(len(self.labels)) if column not in taken]
 
+    def mixes(self, key: str) -> bool:
+        """Whether a column has several leagues or seasons that the user has not asked for."""
+        return len(set(self.texts(key)) - {""}) > 1 and self.columns[key] not in self.picked_by
+
+    def grouping_columns(self) -> list[int]:
+        """Those that might tell one league, season or stage from another."""
+        named = [at for at, key in self.meanings().items() if key in ("league", "season", "stage", "stage_code")]
+        unread = [at for at, column in enumerate(self.plan.columns) if not (column.meaning or column.by_user)]
+        return [at for at in named + unread if at not in self.picked_by]
+
     def groups(self, column: int) -> dict[str, set[int]]:
         """The numbers of the rows that have each of a column's cells, if it has a few different ones."""
         groups = defaultdict(set)

@@ -47,16 +47,14 @@ def check_one_competition(table: Table, lines: list[StatLine], teams_elsewhere: 
 
     `teams_elsewhere` is how many teams each other file has.
     """
-    if len(set(table.texts("league")) - {""}) > 1:
+    if table.mixes("league"):
         raise pick_one(table, table.columns["league"], "leagues")
 
     def repeats(part: list[StatLine]) -> int:
         return len(part) - len({(line.id, line.name, line.age, line.team, line.stint) for line in part})
 
     twice, teams = repeats(lines), len(by_team(lines))
-    telling = [column for column, key in table.meanings().items() if key in ("season", "stage")]
-    unread = [at for at, column in enumerate(table.plan.columns) if not column.meaning and not column.by_user]
-    for column in (*telling, *unread):
+    for column in table.grouping_columns():
         groups = ([line for line in lines if line.row in rows] for rows in table.groups(column).values())
         parts = [by_team(part) for part in groups if part]
         within = sum(repeats(roster) for part in parts for roster in part.values())

@@ -198,20 +198,25 @@ TEAM_TABLE = Kind(
 
 def with_unnamed_columns(table: Table) -> Table:
     """Settles the columns whose headers do not say enough, and those that have none."""
-    ids = table.texts("id")
-    if len(ids) > 2 and all(cell == str(number) for number, cell in enumerate(ids, ids[:1] != ["0"])):
-        table = table.with_column("id", None)  # row numbers
+    ids, names = table.texts("id"), [squeezed(name) for name in table.texts("name" if "name" in table else "last_name")]
+    rows_numbered = len(ids) > 2 and all(cell == str(number) for number, cell in enumerate(ids, ids[:1] != ["0"]))
+    people = {(key, name) for key, name in zip(ids, names, strict=True) if key}
+    if rows_numbered or len(people) > 1.2 * len(set(ids)):  # or they are sweaters' numbers, or teams'
+        table = table.with_column("id", None)
     if "team" not in table:
         table = table.with_column("team", table.columns["team_id"])
-    for column in filter(table.is_unnamed, table.other_columns()):
-        cells = table.sample(column)
-        if len(cells) < min(len(table.rows), 100) * 0.9:
-            continue
-        if "id" not in table and sum(bool(_REFERENCE_ID.fullmatch(cell)) for cell in cells) > 0.9 * len(cells):
+    for column in table.other_columns():
+        if "id" not in table and _are_ids_of(names, table.cells_at(column)):
             table = table.with_column("id", column)
-        elif "position" not in table and _are_surely_positions(cells):
+        elif "position" not in table and table.is_unnamed(column) and _are_surely_positions(table.sample(column)):
             table = table.with_column("position", column)
     return table
+
+
+def _are_ids_of(names: Sequence[str], cells: Sequence[str]) -> bool:
+    """As Hockey-Reference makes them from the names, such as ashgrar01."""
+    pairs = zip(names, cells, strict=True)
+    return sum(bool(_REFERENCE_ID.fullmatch(cell)) and cell[:3] in name for name, cell in pairs) > 0.8 * len(cells)
 
 
 def _are_surely_positions(cells: Sequence[str]) -> bool:
@@ -287,10 +292,11 @@ def _looks_like(table: Table, column: int, key: str, who: str) -> bool:
         return column in table.candidates.get(key, ())
     spellings, words = [name for name in kind.headers[key].split(", ") if len(name) > 2], kind.words(label)
     extra_words = [words - own for own in map(kind.words, spellings) if own and own < words]
-    if any(not extra & _ANOTHER_STATISTIC for extra in extra_words):
+    if words & _ANOTHER_STATISTIC and all(extra & _ANOTHER_STATISTIC for extra in extra_words):
+        return False
+    if extra_words or nearest(label, [name for name in spellings if len(name) > 4], cutoff=0.8):
         return kind.checks[key](table.sample(column))
-    misspelled = nearest(label, [name for name in spellings if len(name) > 4], cutoff=0.8)
-    return not words & _ANOTHER_STATISTIC and bool(misspelled or _numbers_suit(table, column, key, who))
+    return _numbers_suit(table, column, key, who)
 
 
 def _says_something(table: Table, column: int) -> bool:

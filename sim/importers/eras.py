@@ -13,6 +13,7 @@ class Era(NamedTuple):
     consolation: int = 0  # points for a loss in overtime or a shootout
     tiebreak: str = "wins"
     playoffs: str = "league"  # the nearest format that we have
+    playoff_teams: int = 4
     best_of: int | tuple[int, ...] = 7
     reseed: bool = False
     first_round: str = "best_v_worst"
@@ -25,12 +26,20 @@ class Era(NamedTuple):
 _CHANGES: dict[str, dict[int, dict[str, Any]]] = {
     "NHL": {
         1942: {"tiebreak": "wins_then_goals", "first_round": "staggered"},
-        1967: {"playoffs": "division"},
+        1967: {"playoffs": "division", "playoff_teams": 8},
         1970: {"tiebreak": "wins"},
         1971: {"first_round": "best_v_worst"},
-        1974: {"playoffs": "league", "best_of": (3, 7, 7, 7), "reseed": True},
-        1979: {"best_of": (5, 7, 7, 7)},
+        1974: {"playoffs": "league", "playoff_teams": 12, "best_of": (3, 7, 7, 7), "reseed": True},
+        1979: {"playoff_teams": 16, "best_of": (5, 7, 7, 7)},
         1981: {"playoffs": "division", "reseed": False},
+        1982: {
+            "divisions": {
+                ("Campbell", "Norris"): "CHI DET MNS MIN STL TBL TOR",
+                ("Campbell", "Smythe"): "CGY EDM LAK SJS VAN WPG",
+                ("Wales", "Adams"): "BOS BUF HFD MTL OTT QUE",
+                ("Wales", "Patrick"): "NJD NYI NYR PHI PIT WSH",
+            },
+        },
         1983: {"overtime_cards": _FIVE_MINUTES},
         1986: {"best_of": 7},
         1993: {
@@ -56,8 +65,19 @@ _CHANGES: dict[str, dict[int, dict[str, Any]]] = {
         1999: {"consolation": 1},
         2005: {"shootout": "base"},
         2010: {"tiebreak": "wins_without_shootouts"},
-        2013: {"playoffs": "wildcard", "reseed": False, "divisions": None},
+        2013: {
+            "playoffs": "wildcard",
+            "reseed": False,
+            "divisions": {
+                ("Eastern", "Atlantic"): "BOS BUF DET FLA MTL OTT TBL TOR",
+                ("Eastern", "Metropolitan"): "CAR CBJ NJD NYI NYR PHI PIT WSH",
+                ("Western", "Central"): "CHI COL DAL MIN NSH STL WPG",
+                ("Western", "Pacific"): "ANA CGY EDM LAK PHX ARI SJS VAN VGK",
+            },
+        },
         2019: {"tiebreak": "regulation_wins"},
+        2020: {"playoffs": "division", "divisions": None},
+        2021: {"playoffs": "wildcard"},
     },
     "WHA": {
         1972: {"overtime_cards": _TEN_MINUTES, "playoffs": "division"},
@@ -91,11 +111,11 @@ def game_settings(league: str, year: int) -> Settings:
     }
 
 
-def playoff_settings(league: str, year: int, places: int) -> dict[str, Any]:
+def playoff_settings(league: str, year: int, places: int | None = None) -> dict[str, Any]:
     era = era_of(league, year)
     return {
         "playoffs": era.playoffs,
-        "playoff_teams": places,
+        "playoff_teams": places or era.playoff_teams,
         "best_of": era.best_of if isinstance(era.best_of, int) else list(era.best_of),
         "reseed": era.reseed,
         "first_round": era.first_round,

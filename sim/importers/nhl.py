@@ -71,7 +71,7 @@ CLUBS = (
 )
 
 
-_FEWEST_CLUBS = 26  # in the years whose divisions are known
+_FEWEST_CLUBS = 21  # in the years whose divisions are known
 
 
 def team_key(label: str) -> str:

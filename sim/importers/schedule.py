@@ -68,7 +68,7 @@ def regular_games(
     listed = without_playoffs(_covered_games(table, listed, games, goals), plan, len(teams), games)
     table = table.only(row in listed for row, _ in table.rows)
     for key, what in (("league", "competitions"), ("season", "seasons")):
-        if len({cell for cell in table.texts(key) if cell and (key == "league" or not first_year(cell))}) > 1:
+        if table.mixes(key) and (key == "league" or not any(map(first_year, table.texts(key)))):
             raise pick_one(table, table.columns[key], what)
     scored = sum(game.home_goals is not None for game in listed.values())
     notes.say(f"The schedule has {counted(len(listed), 'game')}, of which {scored:,} have been played.")
@@ -84,9 +84,12 @@ def _covered_games(table: Table, listed: Games, games: int, goals: Mapping[str, 
         return sum(abs(records[team]["games"] - games) for team in goals), abs(stray_goals)
 
     stray_games, stray_goals = misfit(listed)
-    telling = [column for column, key in table.meanings().items() if key in ("league", "season", "stage")]
+    goalless = {row: game.unplayed() for row, game in listed.items() if game.goalless}
+    if stray_games and not misfit(listed.keys() - goalless)[0]:
+        table.plan.leave_out(Why.NOT_FINAL, goalless)
+        return listed | goalless
     fits = {}
-    for column in (*telling, *table.other_columns()) if stray_games else ():
+    for column in table.grouping_columns() if stray_games else ():
         for cell, rows in table.groups(column).items():
             games_out, goals_out = misfit(rows)
             if 3 * games_out < stray_games and goals_out <= min(stray_goals / 3, sum(goals.values()) / 30):

@@ -29,7 +29,9 @@ from sim.importers.teams import (
     without_unpicked_teams,
 )
 from sim.model.errors import InputError, Problems
-from sim.model.league import Fixture, Team
+from sim.model.league import Fixture, League, Team
+from sim.model.schedule import rounds
+from sim.model.settings import Season
 from sim.model.words import a_few, option
 
 _KINDS = {"skaters": SKATER_TABLE, "goalies": GOALIE_TABLE, "schedule": SCHEDULE_TABLE, "teams": TEAM_TABLE}
@@ -103,9 +105,7 @@ def _season(tables: dict[str, Table], wanted: str | None, points: Mapping[str, i
     league = [replace(team, real={}) for team in league]
     checks.mend_games(skating + keeping, notes)
     in_nhl = nhl.is_nhl(club.code if (club := club_of(team)) else team.team for team in league)
-    settings = _settings(league, in_nhl, year)
-    if in_nhl and not settings:
-        notes.say(f"The files do not name their season. Give {option('season')} to get its overtime rules and points.")
+    settings = _nhl_settings(league, year, notes) if in_nhl else {}
 
     games = _games_covered(skating, keeping)
     fixtures: list[Fixture] = []
@@ -172,19 +172,22 @@ def _with_players(league: list[Team], lines: list[StatLine], path: Path, notes: 
     return [team for team in league if team.team in rosters]
 
 
-def _settings(league: list[Team], in_nhl: bool, year: int | None) -> eras.Settings:
-    """Only the NHL's rules are known. Other leagues get the usual settings."""
+def _nhl_settings(league: list[Team], year: int | None, notes: Notes) -> eras.Settings:
+    """Those of the year, with its playoffs if these teams can play them."""
     today = nhl.is_todays_nhl([club_of(team) for team in league])
-    if not in_nhl or not (year or today):
+    if not (year or today):
+        notes.say(f"The files do not name their season. Give {option('season')} to get its rules and playoffs.")
         return {}
     settings = eras.game_settings("NHL", year or _TODAY)
-    divisions = Counter((team.conference, team.division) for team in league)
-    shape = sorted(Counter(conference for conference, _ in divisions).values())
-    if today and shape == [2, 2]:
-        settings["season"] |= eras.playoff_settings("NHL", _TODAY, 16)
-    elif year and year >= eras.FIRST_YEARS["NHL"] and shape in ([2, 2], [3, 3]) and min(divisions.values()) >= 4:
-        playoffs = eras.playoff_settings("NHL", year, 16)
-        settings["season"] |= playoffs if playoffs["playoffs"] == "division_winners" else {}
+    playoffs = eras.playoff_settings("NHL", _TODAY if today else year or _TODAY)
+    if playoffs["playoffs"] != "league" and not any(team.division or team.conference for team in league):
+        notes.say(f"The playoffs of that year went by divisions, which a table for {option('teams')} can give.")
+    empty = League(name="", season_games=1, forwards=0, defensemen=0, teams=tuple(league), skaters=(), goalies=())
+    try:
+        rounds(empty, Season(**playoffs))
+    except InputError:
+        playoffs = {"first_round": playoffs["first_round"]}
+    settings["season"] |= playoffs
     return settings
 
 

@@ -1,4 +1,7 @@
-"""An invented league of four teams and 24 games, in cases/. Each folder there has the files that differ from it."""
+"""An invented league of four teams and 24 games, in cases/, and another in cases/elmwick.
+
+Each other folder there has the files that differ from one of those.
+"""
 
 import csv
 import datetime
@@ -35,22 +38,22 @@ def as_games(fixtures):
     return [(g.date, g.visitor, g.visitor_goals, g.home, g.home_goals, g.ending) for g in fixtures]
 
 
-def case(name, *others, **arguments):
+def case(name, *others, base="", **arguments):
     """Reads a case's skaters and goalies, and its other files of these names."""
     files = {
-        table: next((CASES / name).glob(f"{table}.*"), CASES / f"{table}.csv")
+        table: next((CASES / name).glob(f"{table}.*"), CASES / base / f"{table}.csv")
         for table in ("skaters", "goalies", *others)
     }
     return read_season(**files | arguments)
 
 
-def with_texts(folder, season=None, columns=None, **texts):
+def with_texts(folder, season=None, columns=None, where=None, **texts):
     """Reads the league with some of its files given as text."""
     files = {table: CASES / f"{table}.csv" for table in ("skaters", "goalies")}
     for table, text in texts.items():
         files[table] = folder / f"{table}.csv"
         files[table].write_text(text, encoding="utf-8")
-    return read_season(**files, season=season, columns=columns)
+    return read_season(**files, season=season, columns=columns, where=where)
 
 
 def text_of(table):

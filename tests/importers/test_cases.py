@@ -6,9 +6,11 @@ from collections import Counter
 import pytest
 
 from sim.cardmaker.rates import real_rates
+from sim.model.errors import InputError
 from sim.model.schedule import games_by_team
 from tests.importers.four_teams import CASES, GAMES, POINTS, as_games, case, warned
 from tests.importers.small_league import named, said
+from tests.kernel.tabletop import seasons
 
 
 def points(season):
@@ -124,3 +126,105 @@ def test_teams_file_seasons():
     season = case("teams-file-seasons", "teams", season="2024-25")
     divisions = {"ALD": "Lakes", "BRO": "Lakes", "CIN": "Hills", "DUN": "Hills"}
     assert {team.team: team.division for team in season.teams} == divisions
+
+
+def scored(season):
+    return [game for game in season.schedule if game.home_goals is not None]
+
+
+@pytest.mark.parametrize(
+    ("name", "arguments"),
+    [
+        ("event-name-as-ending", {}),
+        ("numbered-seasons", {"season": "8"}),
+        ("numbered-seasons", {"where": {"season_id": "8"}}),
+        ("numbered-seasons", {}),
+        ("rank-beside-team-name", {}),
+        ("stray-column-as-status", {}),
+        ("unknown-stage-words", {}),
+        ("teams-by-id", {"teams": CASES / "teams-by-id/teams.csv"}),
+    ],
+)
+def test_24_games_of_which_4_went_past_regulation(name, arguments):
+    season = case(name, "schedule", base="elmwick", **arguments)
+    assert (len(season.schedule), len(scored(season)), season.warnings) == (24, 24, ())
+    assert [game.ending for game in season.schedule if game.ending] == ["OT"] * 4
+    assert {team.name for team in season.teams} >= {"Elmwick Stoats", "Fenholt Rooks"} and len(season.teams) == 4
+
+
+@pytest.mark.parametrize(
+    ("name", "games", "goals"),
+    [("abandoned-game-counted", 24, 160), ("bye-as-opponent", 30, 172), ("periods-as-games", 24, 135)],
+)
+def test_rows_that_are_no_games(name, games, goals):
+    season = case(name, "schedule")
+    assert (len(season.schedule), len(scored(season)), season.warnings) == (games, games, ())
+    assert total(season.schedule, "home_goals") + total(season.schedule, "visitor_goals") == goals
+
+
+def test_day_and_month_swapped():
+    season = case("day-and-month-swapped", "schedule")
+    weekly = [datetime.date(2024, 10, 5) + datetime.timedelta(weeks=game // 2) for game in range(24)]
+    assert [game.date for game in season.schedule] == weekly and warned(season, "swapped day and month")
+
+
+def test_bare_year_picks_wrong_goalies():
+    season = case("bare-year-picks-wrong-goalies", season="2023-24")
+    assert total(season.goalies, "goals_against") == total(season.skaters, "goals") == 157
+
+
+def test_goalies_own_shots():
+    players = CASES / "goalies-own-shots/players.json"
+    assert total(case("", skaters=players, goalies=players).goalies, "shots_against") == pytest.approx(1389, abs=4)
+
+
+def test_svp_header():
+    assert named(case("svp-header"), "Nye Ashgrove")[0].shots_against == pytest.approx(29 / (1 - 0.871), abs=1)
+
+
+def test_made_up_code_collides():
+    season = case("made-up-code-collides", "teams")
+    assert Counter(skater.team for skater in season.skaters) == dict.fromkeys(("CBJ", "COL", "DAL", "DET"), 13)
+    assert {team.team: team.name for team in season.teams}["COL"] == "Colorado Avalanche"
+
+
+def test_several_teams_label():
+    season = case("several-teams-label", base="elmwick")
+    assert len(season.teams) == 4 and not named(season, "Tavish Wanderley") and said(season, "Tavish Wanderley")
+
+
+def test_tier_as_position():
+    season = case("tier-as-position", base="elmwick")
+    assert (len(season.teams), len(season.goalies), season.warnings) == (4, 8, ())
+
+
+@pytest.mark.parametrize(
+    ("name", "others", "columns", "message"),
+    [
+        ("games-as-text-lines", ["schedule"], None, "no column for the visitor .* and for home"),
+        ("position-advice-does-nothing", [], {"Role": "position"}, "'Role': the positions 'KH'.* not understood"),
+        ("several-leagues-in-one-file", [], None, "'Premier' and 'Second'.* where={'League': 'Premier'}"),
+    ],
+)
+def test_refused_with_the_true_cause(name, others, columns, message):
+    with pytest.raises(InputError, match=message):
+        case(name, *others, base="elmwick", columns=columns)
+
+
+def test_positions_that_cannot_be_read_get_no_advice_to_read_them():
+    season = case("position-advice-does-nothing", base="elmwick")
+    assert warned(season, "'Role'") and not warned(season, "columns=")
+
+
+@pytest.mark.parametrize(("league", "games"), [("Premier", 12), ("second", 18)])
+def test_one_of_several_leagues_in_one_file(league, games):
+    season = case("several-leagues-in-one-file", where={"League": league})
+    assert (len(season.teams), season.season_games, season.warnings) == (4, games, ())
+
+
+def test_tiebreak_of_its_year():
+    """NYR and DET have 12 points each. NYR has more wins, and DET more in regulation."""
+    season = case("tiebreak-of-its-year", "schedule", season="1987-88")
+    rules = {key: season.settings["season"][key] for key in ("points", "tiebreak")}
+    played = seasons(teams=season.teams, schedule=season.schedule, keep_results=True, **rules)
+    assert {row.team: row.league_rank for row in played.standings if row.points == 12} == {"NYR": 2, "DET": 3}

@@ -1,6 +1,7 @@
 """Real exports, against figures from other sources."""
 
 import csv
+import datetime
 import functools
 import json
 
@@ -190,3 +191,21 @@ def test_estimated_positions(tmp_path, hidden, least):
     print(f"right for {right / (32 * 82 * 18):.0%} of games played")
     assert right / (32 * 82 * 18) > least
     assert said(season, "Positions are estimated")
+
+
+@pytest.mark.parametrize("written", ["{0.month}/{0.day}/{0.year} {0.hour}:{0:%M}", "{0:%m/%d/%Y %I:%M %p}"])
+def test_a_real_schedule_in_utc(tmp_path, written):
+    folder = DATA / "nhl-2023-24"
+    with (folder / "schedule.csv").open(encoding="utf-8") as file:
+        games = list(csv.DictReader(file))[:1312]
+    rows = ["Date UTC,Visitor,Home"]
+    for game in games:
+        eastern = datetime.datetime.strptime(f"{game['Date']} {game['Time']}", "%Y-%m-%d %I:%M %p")
+        rows.append(f"{written.format(eastern + datetime.timedelta(hours=5))},{game['Visitor']},{game['Home']}")
+    (tmp_path / "schedule.csv").write_text("\n".join(rows), encoding="utf-8")
+    season = read_season(folder / "skaters.csv", folder / "goalies.csv", tmp_path / "schedule.csv")
+    assert [str(game.date) for game in season.schedule] == [game["Date"] for game in games]
+
+
+def test_ids_under_any_header_are_known_by_the_names():
+    assert named(pair("nhl-2025-26"), "Connor McDavid")[0].person == "mcdavco01"
