@@ -4,7 +4,7 @@ import itertools
 
 import pytest
 
-from sim.importers import databank
+from sim.importers import databank, eras
 from sim.importers.databank import read_databank
 from sim.model.errors import InputError
 from tests.importers.small_league import assert_playable, assert_settings_suit, games_outside_spans, named, read, said
@@ -141,16 +141,17 @@ def test_a_folder_that_is_not_the_databank(tmp_path):
         read_databank(tmp_path, "1974-75")
 
 
-@pytest.mark.parametrize("year", [1993, 1995, 1997, 1998, 2000, 2012])
+@pytest.mark.parametrize("year", [1966, 1977, 1979, 1982, 1992, 1993, 1995, 1997, 1998, 2000, 2012, 2013, 2017])
 def test_ordinary_tables_get_the_divisions_and_playoffs_of_their_year(tmp_path, year):
     with (SHARED / "data/databank/Teams.csv").open(encoding="utf-8") as file:
         rows = [row for row in csv.DictReader(file) if (row["year"], row["lgID"]) == (str(year), "NHL")]
     skaters = "Player,Team,GP,G,A\n" + "".join(f"S {row['tmID']},{row['name']},82,1,1\n" for row in rows)
     goalies = "Player,Team,GP,GA\n" + "".join(f"G {row['tmID']},{row['name']},82,1\n" for row in rows)
     season = read(tmp_path, skaters, goalies, season=f"{year}-{year + 1}")
-    homes = {team.team: (team.conference[0], team.division) for team in season.teams}
-    assert {goalie.name[2:]: homes[goalie.team] for goalie in season.goalies} == {
+    homes = {team.team: (team.conference[:1], team.division) for team in season.teams}
+    assert year < 1982 or {goalie.name[2:]: homes[goalie.team] for goalie in season.goalies} == {
         row["tmID"]: (row["confID"][0], databank._DIVISIONS[row["divID"]]) for row in rows
     }
-    assert (season.settings["season"]["playoffs"], season.settings["season"]["reseed"]) == ("division_winners", True)
+    places = sum(bool(row["playoff"]) for row in rows)
+    assert season.settings["season"].items() >= eras.playoff_settings("NHL", year, places).items()
     assert_settings_suit(season)

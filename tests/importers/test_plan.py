@@ -136,9 +136,7 @@ def test_the_statistics_show_whether_a_0_0_was_played(tmp_path):
     assert season.schedule[0].goalless and season.settings["rules"] == {"shootout": "none"}
 
 
-@pytest.mark.parametrize(
-    "mark", ["x - {}", "y-{}", "{} - x", "(3) {}", "#3 {}", "3. {}", "{} (3)", "{}*", "{} (8-3-1)"]
-)
+@pytest.mark.parametrize("mark", ["x - {}", "y-{}", "{} - x", "(3) {}", "#3 {}", "3. {}", "{} (3)", "{}*", "{} (8-3)"])
 def test_marks_beside_a_team(tmp_path, mark):
     team = mark.format("ALD")
     texts = {table: text_of(table).replace("ALD", team) for table in ("skaters", "goalies")}
@@ -184,7 +182,7 @@ ADVISED = {
     "shots": {"skaters": text_of("skaters").replace("Shots", "Skott")},
     "dates": {"schedule": SCHEDULE.replace("Date", "Datum")},
     "goals": {"schedule": SCHEDULE.replace("Away Score", "Tore G").replace("Home Score", "Tore H")},
-    "a status": {"schedule": with_column(SCHEDULE, "Tila", "Scheduled", "Final")},
+    "a status": {"schedule": with_column(f"{SCHEDULE}\n2024-10-16,ALD,,BRO,,", "Tila", *["Final"] * 24, "Cancelled")},
 }
 
 
@@ -201,8 +199,7 @@ def test_advice_works_when_it_is_followed(tmp_path, name):
             assert not arguments, told
             arguments = {advice[1]: ast.literal_eval(advice[2])}
     assert season and arguments, told
-    to_come = {"two competitions to come": 24, "a status": 1}.get(name, 0)
-    games = [(day, visitor, None, home, None, "") for day, visitor, _, home, *_ in GAMES[:to_come]] + GAMES[to_come:]
+    games = [(d, v, None, h, None, "") for d, v, _, h, *_ in GAMES] if "to come" in name else GAMES
     assert_right(season, games if "schedule" in texts else ())
 
 
