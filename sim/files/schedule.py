@@ -194,6 +194,8 @@ def _marks_of(key: str, cell: str) -> set[Mark] | None:
     match key:
         case _ if key in flagged and as_flag(cell) is not None:
             return {flagged[key]} if as_flag(cell) else set()
+        case "ending" if cell.upper() in ("W", "L"):  # it is a column of results, and may be shifted
+            return None
         case "ending" | "overtime" | "shootout" if marks_in(cell) & _ENDINGS:
             return set(marks_in(cell)) - {Mark.TO_COME}  # a time there is that of the winning goal
         case "ending" | "overtime" | "shootout" | "status":
