@@ -50,7 +50,7 @@ def test_it_reports_keeps_the_rules_and_can_be_repeated(tmp_path):
         ([*TABLES, "--league", "WHA"], "--league cannot be used with --skaters"),
         ([*TABLES, "--invented"], "cannot be used with --invented"),
         ([*TABLES, "--workers", "0"], "workers = 0"),
-        ([*TABLES, "--column", "shots"], "is not HEADER=FIGURE"),
+        ([*TABLES, "--column", "shots"], "write it as in --column"),
         ([*TABLES, "--where", "OAK"], "write it as in --where"),
         ([*TABLES, "--where", "Pos=C", "--where", "Pos=X=Y"], "--where Pos=X=Y picks no rows"),
         (["--invented", "--where", "Pos=C"], "--where cannot be used with --invented"),
