@@ -23,3 +23,10 @@ def hockeysim(*args, **options):
 
 def read_variants(config=None, settings=None):
     return Config(config, {"settings": settings}, "results/compare").variants()
+
+
+def column(page, table, heading):
+    """The cells of a page's table, which goes by its id."""
+    headings = page.locator(f"#{table} thead th").all_text_contents()
+    cells = page.locator(f"#{table} tbody tr > :nth-child({headings.index(heading) + 1})")
+    return [text.strip() for text in cells.all_text_contents()]

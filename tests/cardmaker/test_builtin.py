@@ -1,6 +1,7 @@
 """The built-in league."""
 
 import csv
+import json
 
 import pytest
 
@@ -8,8 +9,11 @@ import sim
 from sim.analysis.accuracy import accuracy
 from sim.cardmaker.decks import made_charts
 from sim.cardmaker.invented import invented_season
+from sim.files.config import Config
 from sim.files.league import read_league
-from tests.places import SHARED, needs_shared
+from tests.places import PROJECT, SAMPLE, SHARED, needs_shared
+
+MODERN = PROJECT / "configs/modern.toml"
 
 
 @pytest.fixture(scope="module")
@@ -72,3 +76,28 @@ def test_no_name_is_a_real_players(league):
     real += "".join(path.read_text(encoding="utf-8") for path in data.glob("nhl-*/*.csv"))
     assert "Wayne Gretzky" in real and "Macklin Celebrini" in real
     assert not [player.name for player in league.players if player.name in real]
+
+
+def test_modern_toml_plays_the_same_men_on_cards_of_its_own(league, tmp_path):
+    run = sim.run(MODERN, seasons=40, out=tmp_path, settings={"detail": "seasons"}, quiet=True)
+    assert run.settings["league"] == "builtin-modern"
+    assert [(card.name, card.real) for card in run.setup.league.players] == [(c.name, c.real) for c in league.players]
+    assert 6.02 <= accuracy(run).set_index("key").simulated["goals"] <= 6.29
+
+
+def test_another_league_wins_over_that_of_modern_toml(league, tmp_path):
+    assert Config(MODERN, {"league": "builtin"}).setup().source == league
+    (tmp_path / "config.toml").write_text('league = "nowhere"')
+    sim.make_league(tmp_path / "made", from_leagues=SAMPLE, draft=2, config=tmp_path / "config.toml", quiet=True)
+    assert "nowhere" not in (tmp_path / "made/league.toml").read_text()
+
+
+def test_a_run_of_modern_toml_from_before_it_named_a_league_goes_on_with_its_cards(league, tmp_path):
+    options = {"out": tmp_path, "settings": {"detail": "seasons"}, "quiet": True}
+    sim.run(MODERN, league="builtin", seasons=1, **options)
+    with pytest.raises(sim.InputError, match="cannot resume"):
+        sim.run(MODERN, seasons=2, resume=True, **options)
+    manifest = json.loads((tmp_path / "run.json").read_text())
+    (tmp_path / "run.json").write_text(json.dumps(manifest | {"version": "0.1.0"}))
+    for seasons in (2, 3):
+        assert sim.run(MODERN, seasons=seasons, resume=True, **options).setup.league.skaters == league.skaters

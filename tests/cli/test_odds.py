@@ -93,3 +93,9 @@ def test_it_needs_no_kernel():
         "sys.exit(bool({'numba', 'pandas'} & set(sys.modules)))"
     )
     assert subprocess.run([sys.executable, "-c", script], capture_output=True, check=False).returncode == 0
+
+
+def test_python_takes_ratings_as_numbers():
+    assert sim.odds(shot=3, save=1.5).json() == sim.odds(shot="★★★", save="☆☆").json() != sim.odds(0, 1.5).json()
+    with pytest.raises(InputError, match="`shot` 4 is not"):
+        sim.odds(shot=4)

@@ -9,7 +9,7 @@ import pytest
 
 import sim
 from tests.analysis.examples import NOTICE, ODD_NAMES, TRADED, compared
-from tests.places import SAMPLE
+from tests.places import SAMPLE, column
 
 PHONE = {"width": 360, "height": 740}
 ALWAYS = {"Standings", "Settings"}
@@ -20,12 +20,6 @@ CHART = {"base": {}, "chart": {"rules": {"shootout": "chart"}}}
 @pytest.fixture(scope="module")
 def report(example):
     return functools.cache(lambda name: sim.report(example(name)).path)
-
-
-def column(page, table, heading):
-    headings = page.locator(f"#{table} thead th").all_text_contents()
-    cells = page.locator(f"#{table} tbody tr > :nth-child({headings.index(heading) + 1})")
-    return [text.strip() for text in cells.all_text_contents()]
 
 
 def assert_sound(page):

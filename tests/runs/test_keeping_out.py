@@ -12,6 +12,7 @@ import pytest
 import sim
 from sim.model.errors import RunError
 from tests.places import PROJECT
+from tests.released.pinned import STORED
 
 FORMAT_1 = PROJECT / "tests/released/format-1"
 OPTIONS = {"league": FORMAT_1 / "league", "seasons": 2, "quiet": True}
@@ -132,19 +133,49 @@ def test_what_we_wrote_is_replaced_only_until_it_is_edited(run, tmp_path, out, f
 
     write(), write()
     edit(tmp_path / file)
-    assert_refused(tmp_path, f"{file.rpartition('/')[2]} is already there.*--overwrite", write)
+    assert_refused(tmp_path, f"{file.rpartition('/')[2]} is already there.*overwrite=True", write)
     write(overwrite=True), write()
 
 
-def test_a_workbook_of_the_first_release_is_replaced_unless_it_has_gained_a_sheet(run, tmp_path):
-    def as_released():
-        book = openpyxl.load_workbook(sim.export(run, tmp_path / "a.xlsx").path)
-        book.properties.identifier = None
-        book.save(tmp_path / "a.xlsx")
+def test_a_workbook_with_no_checksum_may_have_been_edited_and_is_kept(run, tmp_path):
+    book = openpyxl.load_workbook(sim.export(run, tmp_path / "a.xlsx").path)
+    book.properties.identifier = None
+    book.save(tmp_path / "a.xlsx")
+    assert_refused(tmp_path, "overwrite=True", lambda: sim.export(run, tmp_path / "a.xlsx"))
 
-    as_released(), as_released()
-    add_a_sheet(tmp_path / "a.xlsx")
-    assert_refused(tmp_path, "--overwrite", as_released)
+
+@pytest.mark.parametrize("folder", ["comparison/base", "comparison", "season"])
+def test_an_edited_report_is_not_written_over(tmp_path, folder):
+    stored = shutil.copytree(STORED / folder, tmp_path / "stored")
+    add_a_line(stored / "report.html")
+    edited = (stored / "report.html").read_bytes()
+    with pytest.raises(sim.InputError, match=r"report\.html is already there.*edited.*overwrite=True"):
+        sim.report(stored)
+    assert (stored / "report.html").read_bytes() == edited
+    assert sim.report(stored, overwrite=True).path.read_bytes() != edited
+
+
+TUNING = {"targets": {"shootout_odds": "0.1..0.9"}, "free": ["rules.goal_split_bonus=0..1"]}
+
+
+@pytest.mark.parametrize(
+    ("command", "own", "again"),
+    [
+        ("run", {}, {"resume": True, "seasons": 3}),
+        ("run", {}, {"overwrite": True}),
+        ("compare", {"settings": VARIANTS}, {"resume": True}),
+        ("sweep", {"vary": {"rules.fatigue": [True]}}, {"resume": True}),
+        ("tune", TUNING, {"overwrite": True}),
+    ],
+)
+def test_playing_again_moves_an_edited_report_aside(tmp_path, command, own, again):
+    options = OPTIONS | own | {"out": tmp_path}
+    getattr(sim, command)(**options)
+    (tmp_path / "report.html").write_text("my own words")
+    (tmp_path / "report-edited-1.html").write_text("my earlier words")
+    with pytest.warns(UserWarning, match="kept as report-edited-2.html"):
+        getattr(sim, command)(**options | again)
+    assert [page.read_text() for page in sorted(tmp_path.glob("report-*"))] == ["my earlier words", "my own words"]
 
 
 @pytest.fixture

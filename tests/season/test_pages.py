@@ -13,6 +13,7 @@ from sim.files.league import league_files, read_league
 from sim.files.writer import write_files
 from sim.kernel.runtime.events import Roll
 from sim.season.books import read_books
+from tests.places import column
 
 MARKUP = "=<b>x</b>"
 
@@ -61,6 +62,49 @@ def test_the_weekly_page_fits_a_phone(season, page, tmp_path):
     assert "played 20 times" in page.locator("main").inner_text()
     # No goalie is charged with the 59 goals whose shots nobody counted.
     assert min(float(text) for text in page.locator("#goalies td:nth-child(5)").all_inner_texts()) > 0.7
+
+
+def test_the_weekly_pages_figures_are_those_of_the_tables(season, page, tmp_path):
+    odds = sim.season.odds(season, times=20, workers=1, quiet=True).table.set_index("name")
+    page.goto(sim.report(season, out=tmp_path / "week.html").path.as_uri())
+    run = sim.load(season)
+    teams = run.standings.merge(run.teams).set_index("name")
+    for table in (each.get_attribute("id") for each in page.locator("table[id^=standings]").all()):
+        shown = teams.loc[column(page, table, "Team")]
+        assert shown.points.is_monotonic_decreasing
+        for heading, name in {
+            "GP": "games",
+            "Pts": "points",
+            "W": "wins",
+            "L": "losses",
+            "GA": "goals_against",
+        }.items():
+            assert column(page, table, heading) == [str(figure) for figure in shown[name]]
+
+    names, latest = run.teams.set_index("team").name, run.games[::-1]
+    assert column(page, "recent", "Home") == [names[team] for team in latest.home]
+    scores = [re.findall(r"\d+", text) for text in column(page, "recent", "Score")]
+    assert scores == latest[["visitor_goals", "home_goals"]].astype(str).to_numpy().tolist()
+
+    skaters = run.skater_seasons.merge(run.players, on="player_id").set_index("name")
+    shown = skaters.loc[column(page, "skaters", "Skater")]
+    assert list(shown.points) == list(skaters.points.nlargest(len(shown)))
+    for heading, name in {"Pts": "points", "G": "goals", "A": "assists", "GP": "games"}.items():
+        assert column(page, "skaters", heading) == [str(figure) for figure in shown[name]]
+
+    lines = run.goalie_games.merge(run.players, on="player_id")
+    every, counted = (
+        own.groupby("name").sum(numeric_only=True).loc[column(page, "goalies", "Goalie")]
+        for own in (lines, lines[lines.game != 11])  # nobody counted that game's shots
+    )
+    saved = (counted.shots_against - counted.goals_against) / counted.shots_against
+    assert list(map(float, column(page, "goalies", "Sv%"))) == pytest.approx(list(saved), abs=0.00051)
+    average = every.goals_against / (every.toi_s / 3600)
+    assert list(map(float, column(page, "goalies", "GAA"))) == pytest.approx(list(average), abs=0.0051)
+
+    shown = odds.loc[column(page, "odds", "Team")]
+    assert column(page, "odds", "Final") == [f"{points:.1f}" for points in shown.points]
+    assert column(page, "odds", "Pts") == [str(points) for points in teams.points[shown.index]]
 
 
 def test_rates_leave_out_the_games_that_lack_their_figures(season):

@@ -14,7 +14,7 @@ import sim
 from sim.cli.app import app
 from sim.studies.choices import read_values
 from sim.studies.grid import SweepFolder
-from tests.places import SAMPLE
+from tests.places import SAMPLE, column
 
 VARY = {"rules.overtime_cards": "0..12:6", "rules.shootout": ["base", "chart"]}
 ONE = {"rules.fatigue": [True, False]}
@@ -163,3 +163,11 @@ def test_the_command_first_says_how_much_there_is_and_warns_of_what_is_never_rea
         said = CliRunner().invoke(app, list(map(str, words)), catch_exceptions=False).output
     assert said.startswith("Sweeping 2 points of 2 seasons each: 1,344 games")
     assert "no difference at all to any" in said
+
+
+def test_the_pages_figures_are_those_of_the_table(swept, page):
+    page.goto((swept.folder / "report.html").as_uri())
+    rows = swept.table[swept.table.metric == "goals_per_game"]
+    for name in VARY:
+        assert column(page, "points", name) == [str(value).lower() for value in rows[name]]
+    assert column(page, "points", "Goals a game") == [f"{mean:.2f}" for mean in rows["mean"]]

@@ -17,6 +17,8 @@ from sim.cli.app import app
 from sim.files.config import read_setup
 from sim.files.league import write_league
 from sim.runs import pool
+from sim.studies.tuning.dials import Dial
+from sim.studies.tuning.search import Option, Plan
 from sim.studies.tuning.trials import read_targets
 from tests.files.leagues import small_league
 from tests.places import PROJECT, SAMPLE
@@ -181,3 +183,29 @@ def test_the_shipped_chart_converts_as_the_nhl_does_and_stars_still_count():
     odds = exact_metrics(setup)
     assert 0.31 <= expected_conversion(setup) <= 0.33
     assert odds["shootout_odds_shot:3"] >= 2 * odds["shootout_odds_shot:0"]
+
+
+@pytest.mark.parametrize(
+    ("wanted", "may_miss", "value"),
+    [
+        ("7.4..9.5", False, 2),
+        ("3.5..5.5", False, -1),
+        ("20..21", False, None),
+        ("20..21", True, 3),
+        ("1..2", False, None),
+        ("1..2", True, -3),
+    ],
+)
+def test_a_plan_takes_the_fewest_steps_to_a_target_or_else_goes_nearest(wanted, may_miss, value):
+    """Each step of the dial adds a goal to 6."""
+    dial = Dial("bonus", range(-3, 4), 0, "bonus")
+    plan = Plan([dial], [], [Option(0, value, np.array([float(value)])) for value in dial.values], [])
+    best = plan.best(read_targets({"goals_per_game": wanted}, METRICS), np.array([6.0]), np.zeros(1), may_miss=may_miss)
+    assert best == (None if value is None else (value,))
+
+
+def test_the_pages_figures_are_those_of_the_table(third, page):
+    page.goto((third.folder / "report.html").as_uri())
+    (row,) = third.table.itertuples()
+    wanted, before, now = page.locator("tr", has_text="Shootout conversion").first.locator("td").all_inner_texts()[:3]
+    assert (wanted, before) == ("32.0% to 35.0%", f"{row.before:.1%}") and now.startswith(f"{row.mean:.1%}")
