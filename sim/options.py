@@ -20,7 +20,7 @@ class PlayOptions(TypedDict, total=False):
     workers: Annotated[int | None, Help("How many cores to use (all).", "N")]
     settings: Annotated[Mapping[str, Any] | None, Help("Any setting, as in rules.shootout=chart.", "KEY=VALUE")]
     quiet: Annotated[bool, Help("Print only errors and warnings.")]
-    trust_rules: Annotated[bool, Help("Run rule files that go beyond the rule language. Read them first.")]
+    trust_rules: Annotated[bool, Help("Run rule files that came with a folder, as any Python. Read them first.")]
 
 
 class OutputOptions(PlayOptions, total=False):

@@ -8,11 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.display.blocks import (
-    UNKNOWN,
-    Column,
-    columns_of,
-)
+from sim.display.blocks import UNKNOWN, Column, columns_of
 from sim.model import codes
 from sim.model.errors import InputError
 from sim.model.league import League, Player, Team

@@ -11,13 +11,7 @@ from sim.analysis import metrics as nhl
 from sim.analysis.counts import FEWER_COLUMNS, count_seasons, ratios_of, stored_rows
 from sim.analysis.metrics import METRICS, SEASONS
 from sim.analysis.players import leaders
-from sim.display.blocks import (
-    Block,
-    Heading,
-    Table,
-    columns_of,
-    words,
-)
+from sim.display.blocks import Block, Heading, Table, columns_of, words
 from sim.model.codes import CARD_SECONDS, NULL, PERIOD_SECONDS, REGULATION, SHOTS, STRENGTHS
 from sim.model.errors import InputError, check_choice
 from sim.model.tables import Columns, where

@@ -6,11 +6,7 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from sim.display.blocks import (
-    Column,
-    figures,
-    words,
-)
+from sim.display.blocks import Column, figures, words
 from sim.model.codes import NEVER, SHAKEN_UP
 from sim.model.errors import InputError, check_choice
 from sim.model.tables import Columns

@@ -22,7 +22,6 @@ from sim.files.writer import write_files
 from sim.importers.databank import read_databank
 from sim.importers.real import RealSeason
 from sim.importers.tables import read_season
-from sim.kernel.builds import needs_trust
 from sim.model.errors import Advice, InputError, a_path
 from sim.model.house import House
 from sim.model.league import League
@@ -187,7 +186,7 @@ def make_league(
     check_room(folder, overwrite, sources, house)  # again, as a card may have been edited meanwhile
     save_league(made, folder)
     leave = f": play it with {option('trust_rules', True)}"
-    kept = [f"It was fitted under the house rule {it.path}, and keeps a copy{leave * needs_trust(it)}." for it in house]
+    kept = [f"It was fitted under the house rule {it.path}, and keeps a copy{leave}." for it in house]
     summary = (*real.summary, *maker.rates.estimates, _wrote(made, folder), *kept)
     return MadeLeague(folder, made.name, summary, made.notice)
 

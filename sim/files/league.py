@@ -11,22 +11,14 @@ from pydantic import Field
 from sim.files import cards
 from sim.files.charts import DATA, full_charts, read_charts, with_entries
 from sim.files.headers import Kind, Need
-from sim.files.rule_files import FOLDER, copies_of, read_rule_file
+from sim.files.rule_files import FOLDER, copies_of, read_copy
 from sim.files.schedule import read_schedule, schedule_csv
 from sim.files.table import read_table
 from sim.files.text import as_toml, on_disk, read_text, read_toml
 from sim.files.writer import Files, write_files
 from sim.model.charts import apart_from_charts
 from sim.model.errors import InputError, Problems
-from sim.model.league import (
-    MAX_GAMES_A_TEAM,
-    MAX_TEAMS,
-    MIN_DEFENSEMEN,
-    MIN_FORWARDS,
-    Charts,
-    League,
-    Team,
-)
+from sim.model.league import MAX_GAMES_A_TEAM, MAX_TEAMS, MIN_DEFENSEMEN, MIN_FORWARDS, Charts, League, Team
 from sim.model.rosters import check_rosters
 from sim.model.settings import FILES, Format, HouseNumbers, Name, Rules, Season, Section, checked, whole
 from sim.model.values import text
@@ -67,7 +59,7 @@ def read_league(folder: Path | str) -> League:
         with problems.gathered():
             about, charts = _read_league_file(files["league.toml"])
             season_games = about.season_games
-            house = tuple(read_rule_file(on_disk(folder / path), trusted=False) for path in about.rules.house)
+            house = tuple(read_copy(on_disk(folder / path)) for path in about.rules.house)
         teams: tuple[Team, ...] = ()
         with problems.gathered():
             teams = _read_teams(files["teams.csv"])

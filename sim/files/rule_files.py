@@ -2,6 +2,7 @@
 
 import ast
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from sim.files.text import read_text
@@ -23,7 +24,11 @@ def copies_of(house: House) -> dict[str, bytes]:
 
 def read_copies(folder: Path, paths: Sequence[str]) -> House:
     """A run's own copies of the files that its settings name."""
-    return tuple(read_rule_file(folder / FOLDER / PurePosixPath(path).name, trusted=False) for path in paths)
+    return tuple(read_copy(folder / FOLDER / PurePosixPath(path).name) for path in paths)
+
+
+def read_copy(path: Path) -> RuleFile:
+    return replace(read_rule_file(path, trusted=False), is_a_copy=True)
 
 
 def read_rule_file(path: Path, *, trusted: bool) -> RuleFile:

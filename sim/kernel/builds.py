@@ -11,7 +11,7 @@ from sim.kernel.runtime.interpreter import interpreted
 from sim.kernel.runtime.loader import Compiled
 from sim.kernel.runtime.recorder import WITHOUT_RECORDER
 from sim.model.errors import InputError
-from sim.model.house import House, RuleFile
+from sim.model.house import House, require_trust
 
 _made: dict[Any, Any] = {}
 _making = threading.RLock()
@@ -39,17 +39,6 @@ def check_house_rules(house: House) -> None:
         once(f"checked-{_source(house)}", _bound(house, debugging=False).check_types)
 
 
-def needs_trust(file: RuleFile) -> bool:
-    """Whether a copy of it would need leave to run. Nothing of it is run here."""
-    from sim.kernel.house.top_level import read_top_level
-
-    try:
-        read_top_level(file)
-    except InputError:
-        return True
-    return False
-
-
 def _build(
     function: Callable[..., Any], house: House, watching: bool, interpret: bool, debugging: bool
 ) -> Callable[..., Any]:
@@ -72,6 +61,7 @@ def _source(house: House) -> str:
 def _bound(house: House, debugging: bool) -> Any:
     from sim.kernel.house.binding import Bound  # only games with house rules wait for this
 
+    require_trust(house)
     try:
         return _kept((debugging, _texts(house)), lambda: Bound(house, debugging))
     except InputError as error:

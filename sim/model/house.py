@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from sim.model.errors import InputError, Problems
 from sim.model.values import Unfit, whole
-from sim.model.words import did_you_mean, one_of, shown
+from sim.model.words import did_you_mean, one_of, option, shown
 
 MOST_RULE_FILES, LARGEST_COUNT = 32, 1_000_000_000
 # What a rule's text means. The first edition is only for what was stored under it: its arithmetic was not checked, its
@@ -83,6 +83,7 @@ class RuleFile:
     reads_dates: bool
     trusted: bool  # its top level may run as any Python: the user named it, or gave leave
     edition: int = EDITION
+    is_a_copy: bool = False  # of a league or a run, whose rules the user may never have heard of
 
     @property
     def file_name(self) -> str:
@@ -154,3 +155,11 @@ def house_numbers(house: House, given: Mapping[str, Any], others: House = ()) ->
                 except Unfit as fault:
                     problems.add(f"house.{name} = {shown(value)} {fault}")
     return numbers
+
+
+def require_trust(house: House) -> None:
+    if paths := [file.path for file in house if file.is_a_copy and not file.trusted]:
+        raise InputError(
+            f"this would run Python code that came with a folder: {', '.join(paths)}. Such code can do anything that "
+            f"you can, so read it first; then add {option('trust_rules', True)}"
+        )

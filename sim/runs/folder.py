@@ -20,15 +20,7 @@ from sim.model.settings import Settings, checked
 from sim.model.setup import Setup, resolved
 from sim.model.tables import TABLES
 from sim.model.words import OVERWRITE, RESUME, listed, shown
-from sim.runs.claims import (
-    LEAGUE_TABLES,
-    LOCK,
-    STARTING,
-    STORED_LEAGUE,
-    Damaged,
-    OutputFolder,
-    locked,
-)
+from sim.runs.claims import LEAGUE_TABLES, LOCK, STARTING, STORED_LEAGUE, Damaged, OutputFolder, locked
 from sim.runs.identity import ENGINE, SAME_RULES, as_stored, edition_of, inputs
 from sim.runs.jobs import Part
 from sim.runs.parquet import checked_columns, league_tables, read_parquet, to_parquet

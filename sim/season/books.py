@@ -23,16 +23,7 @@ from sim.model.rosters import apply_moves, find_cards
 from sim.model.settings import Move
 from sim.model.setup import Setup, trusting
 from sim.model.words import option
-from sim.runs.claims import (
-    FORMAT,
-    JOURNAL,
-    OutputFolder,
-    Stored,
-    holds_a_season,
-    locked,
-    read_manifest,
-    refuse_foreign,
-)
+from sim.runs.claims import FORMAT, JOURNAL, OutputFolder, Stored, holds_a_season, locked, read_manifest, refuse_foreign
 from sim.runs.folder import RunFolder
 from sim.runs.jobs import Part
 from sim.runs.parquet import to_arrow, to_parquet

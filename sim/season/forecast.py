@@ -10,16 +10,9 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from sim.display.blocks import (
-    Block,
-    Heading,
-    Paragraph,
-    Table,
-    figures,
-)
+from sim.display.blocks import Block, Heading, Paragraph, Table, figures
 from sim.display.results import Shown
 from sim.files.writer import write_whole
-from sim.kernel.builds import needs_trust
 from sim.kernel.ongoing import Ongoing
 from sim.kernel.simulator import Tables
 from sim.model.errors import Advice, InputError, a_path, whole_number
@@ -95,14 +88,12 @@ def odds(
 
 
 def todays_odds(today: Today) -> Odds | None:
-    """Those that are stored, or else new ones. None if a rule file needs trust, as a report runs no Python."""
+    """Those that are stored, or else new ones. None if they need rule files, which a report never runs."""
     if stored := stored_odds(today.results.folder, today.journal):
         return Odds(today, *stored)
-    if any(map(needs_trust, today.results.setup.house)):
+    if today.results.setup.house:
         advice = f"run `season odds` with {option('trust_rules', True)} first"
-        warnings.warn(
-            Advice(f"the page has no odds, as a rule file goes beyond the rule language; {advice}"), stacklevel=4
-        )
+        warnings.warn(Advice(f"the page has no odds, as they need the house rules; {advice}"), stacklevel=4)
         return None
     return odds(today.results.folder)
 

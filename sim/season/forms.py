@@ -13,7 +13,7 @@ from sim.files.text import read_bytes, read_text
 from sim.model import codes
 from sim.model.codes import SIDES
 from sim.model.errors import InputError, Problems
-from sim.model.values import Reader, Unfit, choice, whole
+from sim.model.values import Reader, Unfit, choice, whole, yes_or_no
 from sim.model.words import nearest, one_of, shown
 
 MOMENT = {"period": "Period", "time": "Time"}
@@ -60,6 +60,10 @@ ENDINGS = {"regulation": "REG", "overtime": "OT", "shootout": "SO", "tie": "TIE"
 STRENGTHS = {"even strength": "EV", "power play": "PP", "short-handed": "SH", "penalty shot": "PS"}
 SHOTS = {"outside": "OUT", "inside": "IN", "rebound": "REB", "breakaway": "BKW"}
 PENALTIES = {"minor": "minor", "coincidental minor": "both", "fighting": "fight", "minor and misconduct": "misconduct"}
+PENALTIES |= {"goalie's minor": "goalie", "retaliation": "retaliation"}
+INJURIES = {"shaken up": "OK", "rest of the period": "PERIOD", "rest of the game": "GAME", "more games": "RATING"}
+DECISIONS = {"win": "W", "loss": "L", "overtime loss": "OTL", "tie": "T"}
+PLAYED = {"started": "started", "relieved": "relieved", "no": "no"}
 
 
 @dataclass
@@ -162,12 +166,6 @@ def _from_json(sheet: Any, name: str, problems: Problems) -> Form:
     return form
 
 
-PENALTIES |= {"goalie's minor": "goalie", "retaliation": "retaliation"}
-INJURIES = {"shaken up": "OK", "rest of the period": "PERIOD", "rest of the game": "GAME", "more games": "RATING"}
-DECISIONS = {"win": "W", "loss": "L", "overtime loss": "OTL", "tie": "T"}
-PLAYED = {"started": "started", "relieved": "relieved", "no": "no"}
-
-
 def word(spellings: Mapping[str, str], also: Mapping[str, str] = {}) -> Reader[str]:
     """One of the words or of their meanings, in any letter case, or a near miss."""
     exact = choice(spellings.values(), one_of(spellings), {**spellings, **also})
@@ -189,8 +187,9 @@ def label(labels: Iterable[str]) -> Reader[str]:
 
 
 def yes(value: str) -> bool:
-    marks = dict.fromkeys(("y", "x", "1", "true", "✓"), "yes") | dict.fromkeys(("n", "0", "false"), "no")
-    return word({"yes": "yes", "no": "no"}, marks)(value) == "yes"
+    if (answer := yes_or_no(value)) is None:
+        raise Unfit("is not yes or no")
+    return answer
 
 
 def period(value: str) -> int:

@@ -1,10 +1,13 @@
 """What a game at the table needs: the page to print, and the workbook to fill in, which `forms` reads back."""
 
+import io
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
+from openpyxl import load_workbook
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
@@ -216,6 +219,18 @@ def _fill(game: Upcoming, book: Any) -> None:
         sources[key] = f"Lists!${letter}$1:${letter}${row}"
     for title in titles:
         _lay_out(book[title], SHEETS[title][1], filled.get(title, [{}] * BLANK_ROWS), sources)
+
+
+def has_the_same_cells(file: Path, fresh: bytes) -> bool:
+    """For old files, which have no checksum to show that nobody has written on them."""
+
+    def cells(content: bytes) -> list[Any]:
+        return [[row for row in sheet.values if any(row)] for sheet in load_workbook(io.BytesIO(content))]
+
+    try:
+        return not file.is_symlink() and cells(file.read_bytes()) == cells(fresh)
+    except Exception:  # a file that is no workbook can fail anywhere in zipfile, the XML parser or openpyxl
+        return False
 
 
 def _filled_in(game: Upcoming) -> dict[str, list[dict[str, Any]]]:

@@ -9,7 +9,7 @@ from sim.display.blocks import Block, Paragraph, Table
 from sim.display.results import Shown, Written
 from sim.files.config import Config, Layer
 from sim.files.writer import write_files
-from sim.kernel.builds import check_house_rules, needs_trust
+from sim.kernel.builds import check_house_rules
 from sim.kernel.ongoing import Ongoing
 from sim.model.errors import InputError, a_path, whole_number
 from sim.model.league import MAX_PLAYERS_A_TEAM
@@ -98,8 +98,8 @@ def start(
     check_house_rules(setup.house)
     start_books(path, setup, [team.team for team in teams])
     size = f"{counted(len(setup.league.teams), 'team')} and {counted(len(setup.to_play), 'game')} to play"
-    said = f"A rule file goes beyond the rule language, so give each later step {option('trust_rules', True)}."
-    trust = [said] * any(map(needs_trust, setup.house))
+    said = f"The season keeps a copy of its house rules. Give each later step {option('trust_rules', True)}."
+    trust = [said] * bool(setup.house)
     return Step(Today(Results(path)), [f"Started {setup.league.name} in {path}: {size}.", *setup.notes, *trust])
 
 
@@ -139,14 +139,14 @@ def play(
 @telling_of_compiles()
 def sheet(folder: Path | str, *, out: Path | str = ".", overwrite: bool = False, trust_rules: bool = False) -> Written:
     """Writes the next game's page to print, and its workbook to fill in, into the folder `out`."""
-    from sim.season.sheets import MAKER, sheet_page, workbook
+    from sim.season.sheets import MAKER, has_the_same_cells, sheet_page, workbook
 
     books = read_books(a_path("folder", folder), trust_rules)
     game, today = _next_game(books), Today(Results(books.folder))
     page, book = (a_path("out", out) / f"game-{game.game:04}.{kind}" for kind in ("html", "xlsx"))
     files = {page.name: sheet_page(books.season, game, today.when(today.next[0])), book.name: workbook(game)}
-    for file in (page, book):
-        check_place(file, MAKER, overwrite)
+    check_place(page, MAKER, overwrite)
+    check_place(book, MAKER, overwrite or has_the_same_cells(book, files[book.name]))
     write_files(page.parent, files)
     said = [today.what_next(), f"Wrote {page}, to print, and {book}, to fill in and give to `season enter`."]
     if books.journal.mine and not today.is_mine(today.next[0]):

@@ -6,10 +6,7 @@ from typing import Any
 import pandas as pd
 
 from sim.analysis.players import ranked
-from sim.display.blocks import (
-    Column,
-    words,
-)
+from sim.display.blocks import Column, words
 from sim.model.words import counted
 from sim.runs.claims import holds_a_season
 from sim.runs.results import Results, Scan

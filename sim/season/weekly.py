@@ -5,17 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from sim.analysis.players import goalie_columns, skater_columns
-from sim.display.blocks import (
-    Block,
-    Column,
-    Paragraph,
-    Section,
-    Table,
-    figures,
-    pairs,
-    panel,
-    words,
-)
+from sim.display.blocks import Block, Column, Paragraph, Section, Table, figures, pairs, panel, words
 from sim.model.words import counted
 from sim.runs.report import report_file
 from sim.runs.results import Results, Scan

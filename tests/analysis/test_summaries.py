@@ -358,10 +358,10 @@ def test_by_variant_picks_metrics_and_their_families(tmp_path):
 
 
 def test_the_public_names_stay_and_load_nothing_until_they_are_used():
-    assert [
+    assert {
         *("league_rates", "goal_rates", "fatigue_rates", "score_distribution", "final_scores", "points_ranges"),
         *("playoff_odds", "leaders", "plus_minus", "games_lost", "real_against_simulated", "by_variant"),
-    ] == SUMMARIES
+    } == set(SUMMARIES)
     assert all(callable(getattr(analysis, prefix + name)) for name in SUMMARIES for prefix in ("", "plot_"))
     code = "import sys, sim.analysis; sys.exit(any(name in sys.modules for name in ('pandas', 'matplotlib')))"
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0

@@ -41,7 +41,7 @@ def test_a_folder_of_other_things_needs_overwrite(tmp_path, record):
     (tmp_path / "skaters.csv").write_text("mine")
     if record is not None:
         (tmp_path / "made.json").write_text(record)
-    with pytest.raises(InputError, match="did not write"):
+    with pytest.raises(InputError, match=r"skaters\.csv.*overwrite=True"):
         check_room(tmp_path, False, [])
 
 

@@ -9,7 +9,7 @@ def test_the_starter_configs_play_as_the_projects_own(tmp_path):
         theirs, ours = read_variants(tmp_path / config.name), read_variants(config)
         assert list(theirs) == list(ours)
         for name, setup in theirs.items():
-            assert setup.settings.league == str(tmp_path / "league")
+            assert setup.settings.league == ("builtin-modern" if config.stem == "modern" else str(tmp_path / "league"))
             assert differences(setup, ours[name]) == []
 
 

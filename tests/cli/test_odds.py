@@ -1,4 +1,5 @@
 import json
+import re
 import subprocess
 import sys
 from dataclasses import replace
@@ -11,6 +12,7 @@ import sim
 from sim import InputError
 from sim.cli.app import app
 from sim.files.league import write_league
+from sim.model.words import in_terminal
 from tests.files.leagues import small_league
 from tests.places import PROJECT, SAMPLE
 
@@ -73,8 +75,9 @@ def test_a_pair_gets_both_methods(tmp_path):
     ],
 )
 def test_bad_input_is_explained(args, message):
-    with pytest.raises(InputError, match=message):
+    with pytest.raises(InputError) as refusal:
         odds("--league", SAMPLE, *args)
+    assert re.search(message, in_terminal(refusal.value.text))
 
 
 def test_python_gets_tables_of_fractions():

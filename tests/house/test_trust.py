@@ -74,13 +74,13 @@ def test_no_other_command_runs_a_configs_code_either(was_run, tmp_path):
     assert not was_run()
 
 
-def test_a_file_that_keeps_to_the_language_needs_no_leave_anywhere(was_run, tmp_path):
+def test_a_file_that_keeps_to_the_language_needs_no_leave_in_a_config_but_does_in_a_league(was_run, tmp_path):
     shutil.copy(RULES / "referees.py", tmp_path / "league")
     (tmp_path / "config.toml").write_text('league = "league"\nrules.house = ["league/referees.py"]')
-    for run in (sim.run(league="league", out="one", **QUICK), sim.run("config.toml", out="other", **QUICK)):
-        assert "House rule referees rolls a d6." in str(sim.replay(run, game=6, rolls=True))
-    assert "trust" not in str(sim.season.start("season", "config.toml"))
-    assert len(sim.season.play("season", games=1).games) == 1
+    assert len(sim.run("config.toml", out="one", **QUICK).house_events) == 4
+    for attempt in (lambda: sim.run(league="league", out="other", **QUICK), lambda: sim.replay("one", game=6)):
+        with pytest.raises(sim.InputError, match=r"came with a folder.*trust_rules=True"):
+            attempt()
 
 
 def test_no_file_can_give_that_leave(was_run, tmp_path):
@@ -92,7 +92,7 @@ def test_no_file_can_give_that_leave(was_run, tmp_path):
 
 def test_a_run_is_read_without_its_code_and_replayed_only_with_leave(was_run, tmp_path):
     played = sim.run(league="league", out="out", trust_rules=True, **QUICK)
-    assert was_run() and "House rules: league/referees.py." in played.notes
+    assert was_run() and "House rules: referees.py." in played.notes
     sim.print_cards("league", "cards.html")
     shutil.rmtree("league")
     run = sim.load("out")
@@ -118,7 +118,7 @@ def test_a_run_is_read_without_its_code_and_replayed_only_with_leave(was_run, tm
 def test_code_that_the_user_names_runs_and_is_named(was_run):
     settings = ["--set", "rules.house=league/referees.py", "--set", "season.playoffs=none"]
     done = hockeysim("run", "--league", "league", "--seasons", 1, *settings)
-    assert was_run() and "House rules: league/referees.py." in done.stdout
+    assert was_run() and "House rules: referees.py." in done.stdout
 
 
 def test_a_mistake_in_a_rule_does_not_cost_the_run_that_it_would_replace(was_run, tmp_path):

@@ -291,8 +291,8 @@ def test_a_mistake_is_told_with_its_file_and_line(write, text, line, message):
     ("text", "line"),
     [
         (SHOT + "for n in range(20):\n        for m in range(60): pass", 5),
-        (SHOT + "x = sum(n for n in range(20) for man in team.dressed for other in team.on_ice)", 4),
-        (SHOT + "for n in range(400): f0() + f0()\ndef f0(): return 1", 5),
+        (SHOT + "x = sum(n for n in range(20) for m in range(8) for k in range(8))", 4),
+        (SHOT + "for n in range(400): x = f0() + f0()\ndef f0(): return 1", 5),
         ("@on.period_start\ndef mine():\n    for n in range(400): pass", 4),
     ],
     ids=["nested", "in a sum", "helpers", "over a whole game"],

@@ -67,7 +67,7 @@ def test_a_tuning_can_be_moved_with_its_league_and_rules(home, tmp_path, monkeyp
     settings = {"rules.house": [home / "home-ice.py"], "season.games": 2, "season.playoffs": "none"}
     question = {"targets": {"shootout_odds": "0.1..0.9"}, "free": ["rules.goal_split_bonus=0..1"]}
     (home / "old/schedule.csv").unlink(missing_ok=True)
-    tuned = sim.tune(**question, league=home / "old", settings=settings, seasons=1, out=home / "out", quiet=True)
+    tuned = sim.tune(**question, league=home / "old", settings=settings, seasons=2, out=home / "out", quiet=True)
     assert_private(*(tuned.folder / name for name in ("tuned.toml", "report.html", "tuning.json")))
     moved = read_setup(home.rename(tmp_path / "elsewhere") / "out/tuned.toml")
     assert [file.file_name for file in moved.house] == ["home-ice.py"] and len(moved.league.teams) == 8

@@ -79,7 +79,7 @@ def test_resume_names_what_has_changed(tmp_path):
         "rules.injuries": {"settings": {"rules.injuries": False}},
         "charts.odds.empty_net was 10 and is now 3": {"settings": {"rules.charts": tmp_path / "odds.toml"}},
         "Nico Upas.*start_pct": {"league": league},
-        "--seasons 3 or more": {"seasons": 2},
+        "seasons=3 or more": {"seasons": 2},
     }
     for message, change in changes.items():
         with pytest.raises(sim.InputError, match=message):
@@ -111,6 +111,6 @@ def test_a_second_run_at_the_same_time_is_refused(tmp_path):
 
 def test_a_run_that_cannot_fit_is_refused_at_the_start(tmp_path, monkeypatch):
     monkeypatch.setattr(shutil, "disk_usage", lambda _: namedtuple("Usage", "free")(50_000_000))
-    with pytest.raises(sim.InputError, match=r'GB.*50\.0 MB free.*detail = "seasons"'):
+    with pytest.raises(sim.InputError, match=r"GB.*50\.0 MB free.*detail.: .seasons"):
         run(tmp_path / "run", seasons=1_000_000)
     assert not (tmp_path / "run").exists()

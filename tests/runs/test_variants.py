@@ -18,7 +18,6 @@ from sim.model.errors import RunError
 from sim.runs.claims import LOCK, locked
 from sim.runs.folder import RunFolder
 from sim.runs.runner import bytes_needed
-from sim.studies.comparison.folder import ComparisonFolder
 from tests.places import COMMAND, SAMPLE
 
 BASE, CHART, TIRED = {}, {"rules": {"shootout": "chart"}}, {"rules": {"fatigue_game_goals": 3}}
@@ -101,7 +100,7 @@ def test_a_folder_in_use_is_refused(out, busy):
 def test_the_disk_must_have_room_for_all_the_variants(tmp_path, monkeypatch):
     one = bytes_needed(read_setup(None, {"league": SAMPLE, "seasons": 3}))
     monkeypatch.setattr(shutil, "disk_usage", lambda path: SimpleNamespace(free=1.5 * one))
-    assert_refused(tmp_path / "new", 'detail = "seasons"')
+    assert_refused(tmp_path / "new", "detail.: .seasons")
     assert not (tmp_path / "new").exists()
 
 
@@ -132,7 +131,7 @@ def test_an_overwrite_that_was_stopped_does_not_mix_old_runs_with_new(out, monke
         raise KeyboardInterrupt
 
     with monkeypatch.context() as patch, pytest.raises(KeyboardInterrupt):
-        patch.setattr(ComparisonFolder, "remove_run", stop)
+        patch.setattr(RunFolder, "remove", stop)
         compare(out, overwrite=True, seed=2)
     with pytest.warns(UserWarning, match="0 of 3 seasons for 0 of 2 variants"):
         stopped = sim.load(out)
@@ -163,7 +162,7 @@ def test_a_full_disk_leaves_a_partial_comparison(finished, tmp_path, monkeypatch
 def test_a_damaged_manifest_is_not_acted_on(out, variants):
     manifest = json.loads((out / "comparison.json").read_text())
     (out / "comparison.json").write_text(json.dumps(manifest | {"variants": variants}))
-    assert_refused(out, "comparison.json is damaged.*--resume")
+    assert_refused(out, "comparison.json is damaged.*resume=True")
     before = contents(shutil.copytree(out / "base", out.parent / "elsewhere"))
     assert compare(out, overwrite=True).complete and contents(out.parent / "elsewhere") == before
 

@@ -88,7 +88,7 @@ def test_a_man_sits_until_he_is_brought_back(season):
     ("player", "to", "message"),
     [
         ("Nobody Atall", "BAY", "the nearest are"),
-        (0, "XYZ", "--to 'XYZ' is not a team"),
+        (0, "XYZ", "`to` 'XYZ' is not a team"),
         (0, "ASH", "with ASH already"),
     ],
 )

@@ -82,7 +82,7 @@ def test_the_command_writes_a_workbook_and_a_plot_and_workers_change_nothing(fol
 def test_bad_input_is_refused_and_loses_nothing(folder, tmp_path):
     (tmp_path / "worth.png").write_text("mine")
     for arguments, message in (
-        ({"out": tmp_path}, "--overwrite"),
+        ({"out": tmp_path}, "overwrite=True"),
         ({"out": tmp_path / "worth.csv"}, "neither a folder nor a workbook"),
         ({"seasons": 0}, "seasons = 0"),
     ):

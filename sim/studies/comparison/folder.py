@@ -11,13 +11,7 @@ from sim.kernel.builds import check_house_rules
 from sim.model.errors import InputError, Problems
 from sim.model.setup import Setup
 from sim.model.words import OUT, OVERWRITE, RESUME, shown
-from sim.runs.claims import (
-    Damaged,
-    OutputFolder,
-    Stored,
-    refuse_foreign,
-    refuse_if_in_use,
-)
+from sim.runs.claims import Damaged, OutputFolder, Stored, refuse_foreign, refuse_if_in_use
 from sim.runs.folder import RunFolder
 from sim.runs.pool import Pool, telling_of_compiles
 from sim.runs.runner import bytes_needed, check_it_is_the_same_run, check_room, play_runs

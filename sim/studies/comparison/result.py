@@ -9,13 +9,7 @@ import pandas as pd
 import pyarrow as pa
 
 from sim.analysis.metrics import Metric
-from sim.display.blocks import (
-    Block,
-    Bullets,
-    Paragraph,
-    Section,
-    in_summary,
-)
+from sim.display.blocks import Block, Bullets, Paragraph, Section, in_summary
 from sim.display.results import Shown
 from sim.files.writer import write_whole
 from sim.model.errors import Advice, InputError

@@ -13,17 +13,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from sim.analysis.metrics import metrics_for
-from sim.display.blocks import (
-    Block,
-    Bullets,
-    Column,
-    Paragraph,
-    Plot,
-    Section,
-    Table,
-    columns_of,
-    pairs,
-)
+from sim.display.blocks import Block, Bullets, Column, Paragraph, Plot, Section, Table, columns_of, pairs
 from sim.display.results import Shown
 from sim.files.charts import full_charts
 from sim.files.config import Config, layer_of, merged
