@@ -92,15 +92,13 @@ def command_line(*arguments: object) -> str:
     return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
-def by_name(
-    given: list[str] | None, flag: str, example: str, form: str = "NAME=VALUE", split: Any = str.partition
-) -> dict[str, str]:
+def by_name(given: list[str] | None, flag: str, example: str, split: Any = str.partition) -> dict[str, str]:
     """The values of an option that is written as NAME=VALUE."""
     found: dict[str, str] = {}
     for written in given or ():
         name, equals, value = map(str.strip, split(written, "="))
         if not equals or not name or name in found:
-            fault = "is given twice" if name in found else f"is not {form}; write it as in {flag} {example}"
+            fault = "is given twice" if name in found else f"is not NAME=VALUE; write it as in {flag} {example}"
             raise InputError(f"{flag} {shown(name if name in found else written)} {fault}")
         found[name] = value
     return found

@@ -136,7 +136,7 @@ def make_league(
         schedule=schedule,
         teams=teams,
         season=season,
-        columns=by_name(column, "--column", '"Skott=shots"', "HEADER=FIGURE", str.rpartition),
+        columns=by_name(column, "--column", '"Skott=shots"', str.rpartition),
         where=picks,
         databank=databank,
         league=league,
