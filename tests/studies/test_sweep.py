@@ -111,7 +111,7 @@ def test_it_resumes_only_the_same_sweep_and_overwrites_only_its_own_files(swept,
         "already holds a sweep": {},
         "vary=..rules.overtime_cards.: .0,6,12": {"vary": ONE, "resume": True},
         "seed was 1 and is now 2": {"seed": 2, "resume": True},
-        "give --seasons 8 or more": {"seasons": 2, "resume": True},
+        "give seasons=8 or more": {"seasons": 2, "resume": True},
         "charts or rules are not as they were": {"settings": {"charts.odds.penalty_shot": 2}, "resume": True},
     }
     for message, arguments in refusals.items():
