@@ -50,10 +50,10 @@ class Mark(Enum):
     FORFEIT = "forfeit(ed)?|fft?|default(ed)?|walk ?over|w o|awarded"
     UNDER_WAY = (
         r"live|in ?progress|in play|ongoing|crit(ical)?|intermission|int|delay(ed)?|interrupted|"
-        r"\d (st|nd|rd|th)|(period|p) \d|\d p|(first|second|third) period"
+        r"stopped|halted|incomplete|unfinished|\d (st|nd|rd|th)|(period|p) \d|\d p|(first|second|third) period"
     )
     TO_COME = r"scheduled|upcoming|preview|pre( ?game)?|fut(ure)?|not started|unplayed|tb[ad]|vs?|\d+ \d\d|\d+ [ap]m"
-    FINAL = "final|f|ft|full time|finished|completed?|played|(un)?official|off|over|ended|closed|tied?|t|draw"
+    FINAL = "final|ft?|full time|finished|completed?|played|(un)?official|approved|off|over|ended|closed|tied?|t|draw"
     ORDINARY = "reg(ulation|ular)?|rt|normal|ok|win|won|loss|lost|w|l"
 
 
@@ -123,7 +123,7 @@ def _is_regular(stage: str) -> bool | None:
 
 
 def _are_stages(cells: Sequence[str]) -> bool:
-    if any(marks_in(cell) & {Mark.OT, Mark.SO} for cell in cells):  # a "Type" may be REG, OT or SO
+    if any(marks_in(cell) & {Mark.OT, Mark.SO} for cell in cells) or set(cells) == {"Final"}:  # these are endings
         return False
     words = [cell for cell in cells if len(cell) > 1 or cell in "Rr"]  # a lone A or P may be a pool
     return any(_is_regular(cell) is not None for cell in words)
@@ -152,20 +152,23 @@ WHEN_CHECKS: dict[str, Check] = {
 }
 
 
-def in_regular_season(table: Table) -> list[bool]:
-    """For each row, whether nothing marks it as of another stage. The user's own pick of a stage stands."""
+def in_regular_season(table: Table, strict: bool) -> list[bool]:
+    """For each row, whether nothing marks it as of another stage. The user's own pick of a stage stands.
+
+    `strict` takes it that where a column names the regular season, all else in it is another stage.
+    """
     meanings = table.meanings()
     if any(meanings.get(column) in ("stage", "stage_code", "playoff", "exhibition") for column in table.picked_by):
         return [True] * len(table.rows)
     others = {
-        column: _other_stages(key, [cell for cell in table.cells_at(column) if cell])
+        column: _other_stages(key, [cell for cell in table.cells_at(column) if cell], strict)
         for column, key in meanings.items()
         if column not in table.picked_by
     }
     return [not any(cells[column] in other for column, other in others.items()) for _, cells in table.rows]
 
 
-def _other_stages(key: str, cells: Sequence[str]) -> set[str]:
+def _other_stages(key: str, cells: Sequence[str], strict: bool) -> set[str]:
     """Those of a column's cells that mark a row as not of the regular season."""
     distinct = set(cells)
     match key:
@@ -173,9 +176,9 @@ def _other_stages(key: str, cells: Sequence[str]) -> set[str]:
             return set(filter(as_flag, distinct))
         case "game_id" if all(map(_NHL_GAME_ID.fullmatch, distinct)):
             return {cell for cell in distinct if cell[4:6].lstrip("0") != _REGULAR_CODE}
-        case "stage" | "stage_code" if _are_codes(cells):
+        case "stage" | "stage_code" if strict and _are_codes(cells):
             return {cell for cell in distinct if cell.removesuffix(".0").lstrip("0") != _REGULAR_CODE}
-        case "stage" if any(map(_is_regular, distinct)):  # where the regular season is named, all else is not it
+        case "stage" if strict and any(map(_is_regular, distinct)):
             return {cell for cell in distinct if not _is_regular(cell)}
         case "stage" | "season":
             return {cell for cell in distinct if _is_regular(cell) is False}

@@ -26,7 +26,7 @@ from sim.files.game_columns import (
     without_marks,
 )
 from sim.files.grid import as_csv
-from sim.files.headers import squeezed
+from sim.files.headers import IGNORE, column_option, squeezed
 from sim.files.numbers import is_blank, known_numbers
 from sim.files.plan import Notes, Plan, Why
 from sim.files.table import MAX_NAME, Table, read_table
@@ -75,10 +75,24 @@ def game_rows(table: Table, notes: Notes) -> Table:
 
 def regular_rows(table: Table) -> Table:
     """Without the rows that are marked as of the playoffs, the preseason or an all-star game."""
-    regular = in_regular_season(table)
+    regular, unless_named = (in_regular_season(table, strict) for strict in (True, False))
     if regular and not any(regular):
         raise InputError(f"{table.path} has only playoff or exhibition rows; the regular season is needed")
+    if regular != unless_named and _is_whole(table.only(unless_named), table.only(regular)):
+        regular = unless_named
     return table.only(regular, Why.OTHER_STAGE)
+
+
+def _is_whole(table: Table, part: Table) -> bool:
+    """Whether the rows beyond `part` belong to its season: they even out the teams' games, or are all other men."""
+    if "games" not in table:
+        return is_level(table) and not is_level(part)
+    men, some = (set(zip(*map(own.texts, ("name", "first_name", "last_name")), strict=True)) for own in (table, part))
+    return len(men - some) == len(table.rows) - len(part.rows)
+
+
+def is_level(table: Table) -> bool:
+    return len(set(Counter(table.texts("visitor") + table.texts("home")).values())) == 1
 
 
 def leave_out(games: Games, rows: Iterable[int], plan: Plan, why: Why, names: Iterable[str] = ()) -> Games:
@@ -115,8 +129,13 @@ def read_games(table: Table, notes: Notes, team: Reader[str] = _ANY_TEAM, exact:
     _warn_of_no_endings(games, table, notes, exact)
     rows = [number for number, _ in table.rows]
     kept = _without_called_off(dict(zip(rows, games, strict=True)), dict(zip(rows, marks, strict=True)), table, notes)
-    scored = (row for row, game in zip(rows, written, strict=True) if game.home_goals or game.visitor_goals)
-    table.plan.leave_out(Why.NOT_FINAL, (row for row in scored if row in kept and kept[row].home_goals is None))
+    scored = [row for row, game in zip(rows, written, strict=True) if game.home_goals or game.visitor_goals]
+    not_final = [row for row in scored if row in kept and kept[row].home_goals is None]
+    table.plan.leave_out(Why.NOT_FINAL, not_final)
+    saying = {table.title(column): IGNORE for column, key in table.meanings().items() if key in ("status", "finished")}
+    if saying and len(not_final) > len(scored) / 2:
+        advice = "" if table.kind.ours else f" If they are, add {column_option(saying)}."
+        notes.warn(f"Column {a_few(map(shown, saying))} of {table.path.name} says most scores are not final.{advice}")
     return kept
 
 
@@ -171,8 +190,8 @@ def _marks(table: Table, notes: Notes) -> list[set[Mark]]:
         unknown = {index: shown(cells[index]) for index, found in enumerate(said) if found is None}
         # Where a column calls most games final, any other word of its own says that a game is not.
         doubt = {Mark.TO_COME} if sum(Mark.FINAL in (found or ()) for found in said) > len(unknown) else set()
-        for row, found in zip(marks, said, strict=True):
-            row |= doubt if found is None else found
+        for row, cell, found in zip(marks, cells, said, strict=True):
+            row |= doubt if found is None else found | doubt if squeezed(cell) in ("postponed", "ppd") else found
         if unknown and key == "status":
             outcome = "those games count as not over" if doubt else "any score there stands"
             notes.warn(f"A status of {a_few(unknown.values())} in {table.path.name} is not understood; {outcome}.")
@@ -204,6 +223,8 @@ def _marks_of(key: str, cell: str) -> set[Mark] | None:
             return set() if as_flag(cell) else {Mark.UNDER_WAY}
         case "periods" if marks_in(cell) & _ENDINGS:
             return set(marks_in(cell)) & _ENDINGS
+        case "periods" if cell.removesuffix(".0") in ("1", "2", "1st", "2nd"):
+            return {Mark.UNDER_WAY}
         case "periods":
             return _BY_PERIODS.get(len(SCORE.findall(cell)) or int(cell[0] if cell[0] in "45" else 3), set())
         case "notes" | "date" | "time":

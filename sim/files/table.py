@@ -128,7 +128,7 @@ class Table:
 
     def mixes(self, key: str) -> bool:
         """Whether a column has several leagues or seasons that the user has not asked for."""
-        return len(set(self.texts(key)) - {""}) > 1 and self.columns[key] not in self.picked_by
+        return len(set(map(squeezed, self.texts(key))) - {""}) > 1 and self.columns[key] not in self.picked_by
 
     def grouping_columns(self) -> list[int]:
         """Those that might tell one league, season or stage from another."""

@@ -42,10 +42,19 @@ def totals_read(skaters: list[StatLine], goalies: list[StatLine], teams: int, ga
     )
 
 
-def check_one_competition(table: Table, lines: list[StatLine], teams_elsewhere: Collection[int]) -> None:
+def games_covered(lines: list[StatLine]) -> int:
+    """Nearly every team has someone who played every game, or goalies whose starts add up to them."""
+    games = []
+    for roster in by_team(lines).values():
+        most = max(line.games for line in roster)
+        games.append(max(most, min(sum(line.figures.get("starts", 0) for line in roster), most + 2)))
+    return typical_games(games)
+
+
+def check_one_competition(table: Table, lines: list[StatLine], games: int, teams_elsewhere: Collection[int]) -> None:
     """Refuses a table of players that does not add up as one, where a column tells its parts apart.
 
-    `teams_elsewhere` is how many teams each other file has.
+    `games` is how many a team seems to have played, and `teams_elsewhere` how many teams each other file has.
     """
     if table.mixes("league"):
         raise pick_one(table, table.columns["league"], "leagues")
@@ -53,21 +62,31 @@ def check_one_competition(table: Table, lines: list[StatLine], teams_elsewhere: 
     def repeats(part: list[StatLine]) -> int:
         return len(part) - len({(line.id, line.name, line.age, line.team, line.stint) for line in part})
 
-    twice, teams = repeats(lines), len(by_team(lines))
+    twice, teams, skating = repeats(lines), len(by_team(lines)), table.kind is SKATER_TABLE
     for column in table.grouping_columns():
         groups = ([line for line in lines if line.row in rows] for rows in table.groups(column).values())
-        parts = [by_team(part) for part in groups if part]
-        within = sum(repeats(roster) for part in parts for roster in part.values())
-        if (
-            twice > max(len(lines) / 10, 3)
-            and within <= twice / 20
-            and len(parts) <= 2 + 2 * twice // (len(lines) - twice)
-        ):
+        if len(parts := [part for part in groups if part]) < 2:
+            continue
+        if twice > 2 and sum(map(repeats, parts)) <= twice / 20 and len(parts) <= 2 + 2 * twice // (len(lines) - twice):
             raise pick_one(table, column, "rows for each player", may_be_one=False)
-        if len(parts) > 1 and sum(map(len, parts)) == teams and min(map(len, parts)) > 1 and table.kind is SKATER_TABLE:
-            games = [typical_games([max(line.games for line in roster) for roster in part.values()]) for part in parts]
-            if max(games) > 1.25 * min(games) + 2 or any(len(part) in teams_elsewhere for part in parts):
-                raise pick_one(table, column, "leagues, to judge by its teams and games")
+        sizes, lengths = [len(by_team(part)) for part in parts], list(map(games_covered, parts))
+        unlike = (skating and max(lengths) > 1.25 * min(lengths) + 2) or any(size in teams_elsewhere for size in sizes)
+        # Each part's goalies play a whole season for the same clubs, as a men's and a women's side would.
+        doubled = all(sum(line.games for line in part) >= 0.9 * games * teams for part in parts) and not skating
+        if doubled or (unlike and sum(sizes) == teams and min(sizes) > 1):
+            raise pick_one(table, column, "leagues, to judge by its teams and games")
+
+
+def check_teams_agree(skaters: list[StatLine], goalies: list[StatLine]) -> None:
+    """A team of a man or two and no goalie is a slip in typing, or no team at all."""
+    rosters, kept = by_team(skaters), by_team(goalies)
+    usual = statistics.median_high(map(len, rosters.values()))
+    for team, (first, *others) in rosters.items():
+        if team not in kept and len(others) + 1 < usual / 4:
+            raise InputError(
+                f"{first.where}: {first.name}'s team has {counted(len(others) + 1, 'skater')} and no goalie; "
+                "spell it as his team-mates do, or leave it blank if he has none"
+            )
 
 
 def check_goals_agree(

@@ -18,7 +18,7 @@ from sim.model.league import MAX_PLAYERS_A_TEAM, MIN_DEFENSEMEN, MIN_FORWARDS, F
 from sim.model.schedule import games_by_team, make_schedule
 from sim.model.words import a_few, counted, shown
 
-_FREE_AGENT = re.compile(r"|[ur]?fa|freeagents?")
+_FREE_AGENT = re.compile(r"-*|[ur]?fa|freeagents?")
 _EXTRA_GAMES = 4  # a traded player can get a few more games than any team plays
 
 _CENTRES_FACEOFF_WINS = 1.5  # a game

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from sim.files.game_columns import without_marks
 from sim.files.plan import Notes, Plan, Why
-from sim.files.schedule import Games, leave_out, read_games, without_playoffs
+from sim.files.schedule import Games, is_level, leave_out, read_games, without_playoffs
 from sim.files.table import Table, pick_one
 from sim.importers.seasons import first_year
 from sim.importers.teams import known_teams, match_teams
@@ -67,10 +67,11 @@ def regular_games(
 
     listed = without_playoffs(_covered_games(table, listed, games, goals), plan, len(teams), games)
     table = table.only(row in listed for row, _ in table.rows)
-    for key, what in (("league", "competitions"), ("season", "seasons")):
+    adds_up = all(record["games"] == games for record in team_records(list(listed.values()), {}).values())
+    scored = sum(game.home_goals is not None for game in listed.values())
+    for key, what in (("league", "competitions"), ("season", "seasons")) if not (scored and adds_up) else ():
         if table.mixes(key) and (key == "league" or not any(map(first_year, table.texts(key)))):
             raise pick_one(table, table.columns[key], what)
-    scored = sum(game.home_goals is not None for game in listed.values())
     notes.say(f"The schedule has {counted(len(listed), 'game')}, of which {scored:,} have been played.")
     return list(listed.values()), {code: without_marks(label) for label, code in codes.items()}
 
@@ -119,20 +120,13 @@ def _without_repeats(table: Table, notes: Notes) -> Table:
     firsts: dict[tuple[str, ...], int] = {}
     rows = zip(*map(table.texts, _SAME_GAME), strict=True)
     first = [firsts.setdefault(row, index) == index for index, row in enumerate(rows)]
-    with_them, without = (Counter(own.texts("visitor") + own.texts("home")) for own in (table, table.only(first)))
     if all(first):
         return table
-    if _is_level(with_them) and not _is_level(without):
-        notes.say(
-            f"Kept {counted(first.count(False), 'repeated game')} as doubleheaders, which evens the teams' games."
-        )
+    if is_level(table) and not is_level(table.only(first)):
+        notes.say(f"Kept {counted(first.count(False), 'doubleheader')} of rows alike, which evens the teams' games.")
         return table
     notes.say("Two rows alike are one game. Give times to keep doubleheaders.")
     return table.only(first, Why.REPEATED)
-
-
-def _is_level(played: Counter[str]) -> bool:
-    return len(set(played.values())) == 1
 
 
 def _without_outsiders(listed: Games, teams: list[Team], plan: Plan) -> Games:

@@ -25,10 +25,11 @@ _SCORING = ("goals", "assists", "goals_against")
 _AFTER_A_NAME = re.compile(r" \(((?:[LR]?[WD]|[ACFG])(?:/[A-Z]{1,2})*)\)$")
 # A captain's or a rookie's letter, a sweater's number, and marks for the Hall of Fame or for one who has left.
 _BESIDE_A_NAME = re.compile(
-    r"\s*[(\[](?:[ACKR]|AC|#?\d\d?)[)\]]|^(?:#\d\d?|\d+[.)]|X ?[-–]|\([AC]\)) |^x[ –-]+|^[*+†^ ]+| #\d\d?$|[*+†^©]+$"
+    r"\s*[(\[](?:[ACKRac]|AC|IR|[Cc]apt(?:ain|\.)?|#?\d\d?)[)\]]| [-–] [AC]$| \"[AC]\"$"
+    r"|^(?:#\d\d?|\d+[.)]|X ?[-–]|\([AC]\)) |^x[ –-]+|^[*+†^ ]+| #\d\d?$|[*+†^©]+$"
 )
-SEVERAL_TEAMS = re.compile(r"tot|totals?|(\d|multi|multiple|several|various|combined)(tms?|teams?|clubs)|multi(ple)?")
-_FOOTER = re.compile(r"(league|team|grand)?(averages?|avg|totals?|sum)|emptynet|bench")
+SEVERAL_TEAMS = re.compile(r"tot(als?)?|traded|multi(ple)?|(\d|all|multi|multiple|several|various)(tms?|teams?|clubs)")
+_FOOTER = re.compile(r"(league|team|grand)?(averages?|avg|sum)|.*totals?|opponents?|emptynet|bench")
 _GOALIES_ONLY = ("goals_against", "saves", "save_pct", "goals_against_average")
 
 

@@ -100,6 +100,7 @@ def _season(tables: dict[str, Table], wanted: str | None, points: Mapping[str, i
         codes = match_teams((line.team for line in lines), league, tables[name].plan)
         for line in lines:
             line.team = codes[line.team]
+    checks.check_teams_agree(skating, keeping)
     league = with_nhl_divisions(_with_players(league, skating + keeping, skaters, notes), year)
     standings = {team.team: team.real.get("points") for team in league}
     league = [replace(team, real={}) for team in league]
@@ -107,7 +108,7 @@ def _season(tables: dict[str, Table], wanted: str | None, points: Mapping[str, i
     in_nhl = nhl.is_nhl(club.code if (club := club_of(team)) else team.team for team in league)
     settings = _nhl_settings(league, year, notes) if in_nhl else {}
 
-    games = _games_covered(skating, keeping)
+    games = checks.games_covered(skating + keeping)
     fixtures: list[Fixture] = []
     records: dict[str, Counter[str]] = {}
     if game_table:
@@ -145,9 +146,10 @@ def _players(
             with problems.gathered():
                 tables[name] = picker.players(tables[name])
                 rows[name] = without_repeats(read(tables[name], notes), tables[name].plan)
+    games = checks.games_covered(rows["skaters"] + rows["goalies"]) if any(rows.values()) else 0
     for name, lines in rows.items():
         elsewhere = [len(team_labels(tables[other])) for other in tables.keys() - {name, "teams"}]
-        checks.check_one_competition(tables[name], lines, elsewhere)
+        checks.check_one_competition(tables[name], lines, games, elsewhere)
     given = read_teams(picker.teams(tables["teams"]), by_team(rows["skaters"])) if "teams" in tables else []
     checks.split_clubs(rows["skaters"], rows["goalies"], notes)
     (skating, no_team), (keeping, no_team_in_goal) = (
@@ -215,15 +217,6 @@ def _has_short_benches(
     if short:
         notes.say(f"Teams dressed {dressed:.0f} skaters, and the game dresses {lineup}, who share the same scoring.")
     return short
-
-
-def _games_covered(skaters: list[StatLine], goalies: list[StatLine]) -> int:
-    """Nearly every team has someone who played every game, or goalies whose starts add up to them."""
-    starts = Counter[str]()
-    for line in goalies:
-        starts[line.team] += int(line.figures.get("starts", 0))
-    most = {team: max(line.games for line in roster) for team, roster in by_team(skaters + goalies).items()}
-    return typical_games([max(games, min(starts[team], games + 2)) for team, games in most.items()])
 
 
 def _records(

@@ -73,6 +73,9 @@ def test_a_refusal_has_the_plan_so_far(tmp_path):
         ("Pool", ["A", "P", "E"]),
         ("State", ["OK", "PA", "NV"]),
         ("Venue", ["Playoffs", "Exhibition", "Main"]),
+        ("Type", ["Outdoor", "Regular"]),
+        ("Type", ["Final"]),
+        ("Tournament", ["Harvest Cup", "Winter Cup", ""]),
         ("Status", ["Final", "Final - Teddy Bear Shootout", "Final"]),
     ],
 )
@@ -91,6 +94,9 @@ def test_a_stray_column_changes_no_game(tmp_path, header, cells):
         ("Round", ["1", "3", "2"]),
         ("ID", ["7", "9", "7"]),
         ("Status", ["TOT", "FA"]),
+        ("Type", ["Regular", "Sub", "Regular"]),
+        ("Type", ["1", "2"]),
+        ("League", ["Premier", "PREMIER"]),
     ],
 )
 def test_a_stray_column_changes_no_player(tmp_path, header, cells):
@@ -105,6 +111,9 @@ def test_a_stray_column_changes_no_player(tmp_path, header, cells):
             for status in ("2nd 12:31", "12:31 - 3rd", "End of 1st", "OT 3:10", "P2", "Live", "Suspended", "Pausa")
         ),
         ("Status", "", "2nd Intermission"),
+        ("Status", "", "Stopped"),
+        ("Status", "Final", "Postponed"),
+        ("Current Period", "3", "2"),
         ("", "Final", "2nd 12:31"),
         ("Time", "7:00 PM", "2nd 12:31"),
         ("Notes", "", "In progress"),
@@ -145,7 +154,7 @@ def test_marks_beside_a_team(tmp_path, mark):
     assert_right(with_texts(tmp_path, **texts, teams=teams))
 
 
-@pytest.mark.parametrize("mark", ["{} (C)", "{} (A)", "(C) {}", "x - {}", "x-{}", "* {}", "{} †", "#9 {}", "1. {}"])
+@pytest.mark.parametrize("mark", ["{} (C)", "{} - A", "(C) {}", "x - {}", "x-{}", "* {}", "{} †", "#9 {}", "1. {}"])
 def test_marks_beside_a_player(tmp_path, mark):
     text = text_of("skaters").replace("Arlo Ashgrove", mark.format("Arlo Ashgrove"))
     assert_right(with_texts(tmp_path, skaters=text))
@@ -171,6 +180,12 @@ ADVISED = {
     "two leagues": both("League", "Premier A", "Second", elsewhere),
     "two leagues under any header": both("Sarja", "Liiga", "Mestis", elsewhere),
     "two leagues among the skaters only": {"skaters": both("Sarja", "Liiga", "Mestis", elsewhere)["skaters"]},
+    "two leagues among the goalies only": {"goalies": both("Sarja", "Liiga", "Mestis", elsewhere)["goalies"]},
+    "two sides of each club": both("Side", "Men", "Women", lambda table: text_of(table).replace(" ", " Mac")),
+    "a few rows of the playoffs": {
+        "skaters": joined("Vaihe", Runko=text_of("skaters"), Jatko="\n".join(shorter("skaters").splitlines()[:5]))
+    },
+    "a stale status": {"schedule": with_column(SCHEDULE, "Status", "Scheduled")},
     "two seasons": both("Season", "2024-25", "2023-24", shorter),
     "two seasons under any header": both("Kausi", "2024-25", "2023-24", shorter),
     "two numbered seasons": both("Season ID", "8", "7", shorter),
@@ -207,6 +222,14 @@ def test_leagues_that_belong_together(tmp_path):
     season = with_texts(tmp_path, **ADVISED["two leagues"], columns={"League": "ignore"})
     assert len(season.teams) == 8
     assert len(with_texts(tmp_path, **ADVISED["two leagues"], where={"League": ["Premier A", "Second"]}).teams) == 8
+
+
+def test_rows_that_are_no_players_make_no_teams(tmp_path):
+    rows = [f"Zed Zee{n},{team},C,3,0,0,0,1" for n, team in enumerate(["All Teams", "Traded", "---", "2 Teams"])]
+    rows += ["ALD Total,ALD,,12,37,60,50,400", "Opponents,ALD,,12,44,60,50,400"]
+    assert_right(with_texts(tmp_path, skaters=text_of("skaters") + "\n".join(rows)))
+    with pytest.raises(InputError, match="row 2: Arlo Ashgrove's team has 1 skater and no goalie"):
+        with_texts(tmp_path, skaters=text_of("skaters").replace("ALD", "ADL", 1))
 
 
 def test_a_pick_of_rows_holds_for_the_teams_in_other_files(tmp_path):
