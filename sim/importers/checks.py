@@ -205,37 +205,21 @@ def warn_of_part_games(
             )
 
 
-def say_if_on_last_teams(
+def check_each_teams_goals(
     skaters: list[StatLine], records: Mapping[str, Counter[str]], skater_games: int | None, notes: Notes
 ) -> None:
     """Some sources have no row for a traded player's earlier team. `skater_games` is a team's, where it is known."""
     scored = goals_by_team(skaters) if records else {}
-    if len({line.person for line in skaters}) < len(skaters):
-        _warn_of_stray_goals(scored, records, notes)
-        return
-    rosters = by_team(skaters)
-    stray = {team: goals - records[team]["goals_for"] for team, goals in scored.items()}
-    extra = {
-        team: sum(line.games for line in roster) - skater_games for team, roster in rosters.items() if skater_games
-    }
-    if stray and min(stray.values()) < -2 and max(stray.values()) > 2:
-        team = max(stray, key=stray.__getitem__)
-        sign = f"{scored[team]:,.0f} goals, and the team scored {records[team]['goals_for']:,}"
-    elif skater_games and min(extra.values()) < 0 and max(extra.values()) > 0.02 * skater_games:
-        team = max(extra, key=extra.__getitem__)
-        sign = f"{extra[team] + skater_games:,} games played, and a team has {skater_games:,}"
-    else:
-        _warn_of_stray_goals(scored, records, notes)
-        return
-    notes.say(
-        f"The source seems to put a traded player's whole season on his last team: the skaters of {team} have {sign}. "
-        "A table with a row for each player and team gives truer teams."
-    )
-
-
-def _warn_of_stray_goals(scored: Mapping[str, float], records: Mapping[str, Counter[str]], notes: Notes) -> None:
-    """One team whose skaters outscore it, where the others agree, has a mistyped figure."""
+    stray = [goals - records[team]["goals_for"] for team, goals in scored.items()]
+    dressed = [sum(line.games for line in roster) for roster in by_team(skaters).values()]
+    uneven = skater_games and min(dressed) < skater_games < max(dressed) / 1.02
     over = [team for team, goals in scored.items() if goals > 1.02 * records[team]["goals_for"] + 2]
-    if 0 < len(over) <= max(len(scored) / 8, 1):
+    nobody_traded = len({line.person for line in skaters}) == len(skaters)
+    if nobody_traded and (uneven or (min(stray, default=0) < -2 and max(stray) > 2)):
+        notes.say(
+            "The source seems to put a traded player's whole season on his last team, as the teams' games or goals "
+            "do not add up. A table with a row for each player and team gives truer teams."
+        )
+    elif 0 < len(over) <= max(len(scored) / 8, 1):
         figures = (f"{team} ({scored[team]:,.0f} for {records[team]['goals_for']:,})" for team in over)
         notes.warn(f"The skaters of {a_few(figures)} have more goals than their team scored. Is a figure mistyped?")

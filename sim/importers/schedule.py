@@ -79,12 +79,13 @@ def regular_games(
 def _covered_games(table: Table, listed: Games, games: int, goals: Mapping[str, float]) -> Games:
     """Where the scores and the statistics do not add up, the games that do, if a column or a date marks them off."""
 
-    def misfit(rows: Iterable[int]) -> tuple[int, float]:
+    def misfit(rows: Iterable[int]) -> tuple[int, float, float]:
+        """In games, in the league's goals, and in each team's goals."""
         records = team_records([listed[row] for row in rows if row in listed], {})
-        stray_goals = sum(records[team]["goals_for"] - scored for team, scored in goals.items())
-        return sum(abs(records[team]["games"] - games) for team in goals), abs(stray_goals)
+        stray = [records[team]["goals_for"] - scored for team, scored in goals.items()]
+        return sum(abs(records[team]["games"] - games) for team in goals), abs(sum(stray)), sum(map(abs, stray))
 
-    stray_games, stray_goals = misfit(listed)
+    stray_games, stray_goals, _ = misfit(listed)
     goalless = {row: game.unplayed() for row, game in listed.items() if game.goalless}
     if stray_games and not misfit(listed.keys() - goalless)[0]:
         table.plan.leave_out(Why.NOT_FINAL, goalless)
@@ -92,15 +93,23 @@ def _covered_games(table: Table, listed: Games, games: int, goals: Mapping[str, 
     fits = {}
     for column in table.grouping_columns() if stray_games else ():
         for cell, rows in table.groups(column).items():
-            games_out, goals_out = misfit(rows)
+            games_out, goals_out, _ = misfit(rows)
             if 3 * games_out < stray_games and goals_out <= min(stray_goals / 3, sum(goals.values()) / 30):
                 fits[column, cell] = games_out, goals_out
-    if not fits:
-        start = _opening_game(list(listed.values()), games, goals)
-        return leave_out(listed, list(listed)[:start], table.plan, Why.PRESEASON)
-    column, cell = min(fits, key=fits.__getitem__)
-    others = listed.keys() - table.groups(column)[cell]
-    return leave_out(listed, others, table.plan, Why.NOT_COVERED, [f"{table.title(column)} is not {shown(cell)}"])
+    if fits:
+        column, cell = min(fits, key=fits.__getitem__)
+        others = listed.keys() - table.groups(column)[cell]
+        return leave_out(listed, others, table.plan, Why.NOT_COVERED, [f"{table.title(column)} is not {shown(cell)}"])
+
+    # A preseason that nothing marks ends at a break, after which the games and goals are those of the statistics.
+    order, days = list(listed), [game.date or datetime.date.min for game in listed.values()]
+    length = len(goals) * games // 2
+    latest = min(len(order) - length, length // 4)
+    starts = [0, *(start for start in range(1, latest + 1) if days[start] - days[start - 1] >= _DAYS_OFF)]
+    misfits = {start: misfit(order[start : start + length])[::2] for start in starts}
+    best = min(starts, key=misfits.__getitem__)
+    explains = not misfits[best][0] and (misfits[0][0] or misfits[best][1] < misfits[0][1] / 3)
+    return leave_out(listed, order[:best] if explains else (), table.plan, Why.PRESEASON)
 
 
 def _with_known_teams(table: Table, teams: list[Team]) -> Table:
@@ -143,21 +152,3 @@ def _without_outsiders(listed: Games, teams: list[Team], plan: Plan) -> Games:
         return listed
     names = sorted(games_by_team(list(outside.values())).keys() - codes.keys())
     return leave_out(listed, outside, plan, Why.OUTSIDERS, names)
-
-
-def _opening_game(fixtures: Sequence[Fixture], games: int, goals: Mapping[str, float]) -> int:
-    """Where a preseason that nothing marks ends: from there on, the games and goals are those of the statistics."""
-    length = len(goals) * games // 2
-
-    def stray_goals(start: int) -> float:
-        records = team_records(fixtures[start : start + length], {})
-        level = all(records[team]["games"] == games for team in goals)
-        return (
-            sum(abs(records[team]["goals_for"] - scored) for team, scored in goals.items()) if level else float("inf")
-        )
-
-    days = [game.date or datetime.date.min for game in fixtures]
-    latest = min(len(fixtures) - length, length // 4)
-    starts = [start for start in range(1, latest + 1) if days[start] - days[start - 1] >= _DAYS_OFF]
-    best = min(starts, key=stray_goals, default=0)
-    return best if stray_goals(best) < stray_goals(0) / 3 else 0

@@ -88,11 +88,8 @@ def _read_tables(files: Mapping[str, Path], choices: Choices, notes: Notes) -> d
 def _season(tables: dict[str, Table], wanted: str | None, points: Mapping[str, int], notes: Notes) -> RealSeason:
     picker = SeasonPicker(wanted, [tables["skaters"], tables["goalies"]], tables.get("schedule"), notes)
     skating, keeping, given = _players(tables, picker, notes)
-    game_table, season, skaters = (
-        picker.games() if "schedule" in tables else None,
-        picker.season,
-        tables["skaters"].path,
-    )
+    game_table = picker.games() if "schedule" in tables else None
+    season, skaters = picker.season, tables["skaters"].path
     year = first_year(season)
 
     league = given or teams_named([line.team for line in skating], skaters, year)
@@ -128,7 +125,7 @@ def _season(tables: dict[str, Table], wanted: str | None, points: Mapping[str, i
     checks.warn_of_unlikely_figures(skating + keeping, notes)
     checks.warn_of_doubled_teams(skating, keeping, notes)
     checks.warn_of_part_games(skating, keeping, games, records, notes)
-    checks.say_if_on_last_teams(skating, records, sum(lineup) * games if full else None, notes)
+    checks.check_each_teams_goals(skating, records, sum(lineup) * games if full else None, notes)
     about = {
         "name": f"{'NHL' if in_nhl else 'League'} {season}".strip(),
         "short_benches": not full and _has_short_benches(skating, keeping, sum(lineup), games * len(league), notes),

@@ -166,9 +166,8 @@ def test_an_assignment_needs_a_value():
     ],
 )
 def test_kept_results(own, overrides, kept):
-    setup = setup_for(
-        small_league(schedule=PART_PLAYED, settings={"season": own, "rules": {"shootout": "none"}}), overrides
-    )
+    league = small_league(schedule=PART_PLAYED, settings={"season": own, "rules": {"shootout": "none"}})
+    setup = setup_for(league, overrides)
     assert setup.kept == PART_PLAYED[:kept]
     assert setup.to_play == tuple(Fixture(visitor=g.visitor, home=g.home, date=g.date) for g in PART_PLAYED[kept:])
 
