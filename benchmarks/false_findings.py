@@ -1,4 +1,4 @@
-"""How often a comparison finds something when its variants differ only by dice. It takes about a minute.
+"""How often a comparison finds something when its variants differ only by dice. It takes a few minutes.
 
 Seasons are played once, and each trial deals some of them at random to each variant.
 """
@@ -6,37 +6,34 @@ Seasons are played once, and each trial deals some of them at random to each var
 import numpy as np
 import pandas as pd
 
-from sim.analysis.counts import COLUMNS, count_seasons, ratios_of
-from sim.analysis.metrics import metrics_for
+from sim.analysis.counts import COLUMNS
 from sim.files.config import read_setup
 from sim.kernel.simulator import Simulator
 from sim.model.setup import Setup
-from sim.studies.comparison.changes import changes_in
-from sim.studies.intervals import PairedRatios, fewest_for
+from sim.studies.comparison.changes import Played, changes_in, compared_metrics, paired, seasons_in
+from sim.studies.intervals import fewest_for, odds_among
 
 
-def seasons_of(setup: Setup, count: int) -> np.ndarray:
-    simulator, metrics = Simulator(setup), metrics_for([setup]).values()
-    parts = (count_seasons(setup, simulator.play(first, 20, COLUMNS)) for first in range(1, count, 20))
-    return np.concatenate([ratios_of(metrics, counts) for counts in parts])
+def seasons_of(setup: Setup, count: int) -> list[Played]:
+    simulator, teams = Simulator(setup), [team.team for team in setup.league.teams]
+    parts = (simulator.fill(first, 20, COLUMNS, {}) for first in range(1, count, 20))
+    return list(seasons_in(parts, setup, compared_metrics({"": setup}).values(), teams))
 
 
-def false_share(setup: Setup, played: np.ndarray, seasons: int, variants: int, trials: int) -> float:
+def false_share(setup: Setup, played: list[Played], seasons: int, variants: int, trials: int) -> float:
     """The share of comparisons that call any figure of any variant changed."""
-    metrics, dice, false = metrics_for([setup]), np.random.default_rng(1), 0
-    fewest = fewest_for(metrics.values())
+    metrics, dice, false = compared_metrics({"": setup}), np.random.default_rng(1), 0
+    fewest, odds = fewest_for(metrics.values()), odds_among(metrics.values())
     for _ in range(trials):
-        baseline, *others = played[dice.choice(len(played), (variants, seasons), replace=False)]
-        frames = []
-        for name, own in enumerate(others):
-            pair = PairedRatios(len(metrics))
-            pair.add(own, baseline)
-            frames.append(pd.DataFrame({"variant": name, "metric": list(metrics), **pair.estimates(fewest)._asdict()}))
-        table = pd.concat(frames, ignore_index=True)
-        changes = (
-            change for name in range(len(others)) for change in changes_in(table, name, metrics, seasons).values()
+        dealt = dice.choice(len(played), (variants, seasons), replace=False)
+        _, *pairs = paired({str(n): map(played.__getitem__, own) for n, own in enumerate(dealt)}, [*metrics]).items()
+        table = pd.concat(
+            pd.DataFrame({"variant": name, "metric": [*metrics], **pair.estimates(fewest, odds)._asdict()})
+            for name, pair in pairs
         )
-        false += any(change.verdict == "changed" for change in changes)
+        changes = (change for name, _ in pairs for change in changes_in(table, name, metrics, seasons).values())
+        # Other dice really do give other champions.
+        false += any(change.verdict == "changed" and change.metric.group != "outcomes" for change in changes)
     return false / trials
 
 

@@ -1,19 +1,22 @@
 """The counts that metrics are made of, for each season of some rows."""
 
+from collections import defaultdict
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
 
-from sim.analysis.metrics import Metric
-from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS
+from sim.analysis.metrics import ONE_A_SEASON, Metric
+from sim.analysis.odds import IN_DOUBT, SAVE_RATINGS, SHOT_RATINGS, first_rolls
 from sim.analysis.players import games_missed
 from sim.model import codes
 from sim.model.house import event_names
 from sim.model.league import Goalie, League, Skater, once_for_the_same_tuples
+from sim.model.settings import Rules
 from sim.model.setup import Setup
 from sim.model.tables import Columns, where
+from sim.model.values import STAR_SPELLINGS
 from sim.runs.folder import table_names
 from sim.runs.results import Scan, goals_in_play, were_played
 
@@ -22,12 +25,16 @@ Counts = dict[str, np.ndarray]  # by name, a number for each season
 
 BOTH_TEAMS = ("shots", "pp_chances", "pp_goals", "sh_goals", "pim")
 TEAM_LINES = " ".join(f"home_{name} visitor_{name}" for name in ("goals", *BOTH_TEAMS))
+SPREAD_UNITS = 1000  # to a point. Counts are whole, so that their sums are the same however the seasons are cut
+FIVE_MINUTES_LEFT = 3 * codes.PERIOD_SECONDS - 5 * 60
 # All that is read of each table.
 COLUMNS = {
     "games": f"season game playoff_round ending home visitor {TEAM_LINES}",
     "standings": "team points league_rank playoff_round champion",
     "attempts": "season game kind number shooter_id goalie_id approach goal",
     "injuries": "season game team player_id games_out",
+    "goals": "season game period time_s team",
+    "skater_seasons": "games",
     "goalie_games": "season game player_id started fatigued began_fatigued",
     "house_events": "season event count playoff_count",
 }
@@ -77,16 +84,16 @@ class _Seasons:
     """The seasons that are being counted. All have the same regular-season schedule."""
 
     def __init__(self, setup: Setup, games: Columns) -> None:
-        self.setup, self._games = setup, games
+        self.setup, self.games = setup, games
         self.last_game = len(setup.kept) + len(setup.to_play)
         self.numbers = games["season"][np.diff(games["season"], prepend=0) != 0]
 
     def first_season(self) -> Columns:
-        games = where(self._games, slice(self.last_game))
+        games = where(self.games, slice(self.last_game))
         return where(games, were_played(games))
 
     def playoff_games(self) -> Columns:
-        return where(self._games, np.flatnonzero(self._games["playoff_round"]))
+        return where(self.games, np.flatnonzero(self.games["playoff_round"]))
 
     def regular(self, rows: Columns) -> Columns:
         return where(rows, rows["game"] <= self.last_game)
@@ -119,6 +126,36 @@ def _games(seasons: _Seasons, games: Columns) -> Counts:
     return seasons.totals(games, {name: values * played for name, values in in_a_game.items()})
 
 
+def _goals(seasons: _Seasons, goals: Columns) -> Counts:
+    """How the lead went. It is the home team's."""
+    games = seasons.games
+    firsts = np.searchsorted(games["season"], seasons.numbers)
+    goals_a_season = np.diff(np.searchsorted(goals["season"], seasons.numbers), append=len(goals["season"]))
+    at = np.repeat(firsts - 1, goals_a_season) + goals["game"]
+    step, opens = np.where(goals["team"] == games["home"][at], 1, -1), np.diff(at, prepend=-1) != 0
+    # The lead changes hands when the team that has just drawn level scores again.
+    takes_over = (_running(step, opens) == step) & (step == np.roll(step, 1)) & ~opens
+    clock = (goals["period"] - 1) * codes.PERIOD_SECONDS + goals["time_s"]
+    lead_changes, after_two, late = (
+        np.bincount(at, values, len(games["season"])).astype(int)
+        for values in (takes_over, step * (goals["period"] <= 2), step * (clock < FIVE_MINUTES_LEFT))
+    )
+    in_a_game = {
+        "lead_changes": lead_changes,
+        "led_after_two": after_two != 0,
+        "comebacks": after_two * (games["home_goals"] - games["visitor_goals"]) < 0,
+        "close_finishes": abs(late) <= 1,
+    }
+    played = were_played(games)
+    return seasons.totals(games, {name: values * played for name, values in in_a_game.items()})
+
+
+def _running(steps: np.ndarray, opens: np.ndarray) -> np.ndarray:
+    """The sum so far, begun afresh at each row that `opens` a game."""
+    total, firsts = steps.cumsum(), np.flatnonzero(opens)
+    return total - np.repeat((total - steps)[firsts], np.diff(firsts, append=len(steps)))
+
+
 def _standings(seasons: _Seasons, standings: Columns) -> Counts:
     teams = seasons.setup.league.teams
     points, ranks, rounds, champion = (
@@ -127,7 +164,9 @@ def _standings(seasons: _Seasons, standings: Columns) -> Counts:
     counts: Counts = {
         "teams": np.full(len(points), len(teams)),
         "points": points.sum(axis=1),
-        "playoffs_held": champion.sum(axis=1),
+        "spread": np.rint(SPREAD_UNITS * points.std(axis=1)),
+        "spread_units": np.full(len(points), SPREAD_UNITS),
+        ONE_A_SEASON: champion.sum(axis=1),
         "best_team_titles": (champion * (ranks == 1)).sum(axis=1),
         **_playoffs(seasons, ranks),
     }
@@ -164,17 +203,56 @@ def by_team(standings: Columns, column: str, teams: int) -> np.ndarray:
 
 
 def _attempts(seasons: _Seasons, attempts: Columns) -> Counts:
-    regular, rounds = attempts["game"] <= seasons.last_game, seasons.setup.settings.rules.shootout_rounds
-    counts = {}
+    regular, counts = attempts["game"] <= seasons.last_game, {}
     if "number" in attempts:
-        number = attempts["number"].clip(min=0) * regular
-        counts = seasons.totals(attempts, {"shootout_rounds": number & 1, "long_shootouts": number == 2 * rounds + 1})
+        counts = _shootouts(seasons, where(attempts, np.flatnonzero(regular & (attempts["kind"] == codes.IN_SHOOTOUT))))
     for code, kind in enumerate(codes.ATTEMPTS):
         own = where(attempts, np.flatnonzero(regular & (attempts["kind"] == code)))
         in_a_try = {"tries": own["kind"] == code, "goals": own["goal"] == 1}
         in_a_try |= _breakdowns(seasons.setup.league, own) if "shooter_id" in own else {}
         counts |= {f"{kind}_{name}": values for name, values in seasons.totals(own, in_a_try).items()}
     return counts
+
+
+def _shootouts(seasons: _Seasons, attempts: Columns) -> Counts:
+    number, rounds = attempts["number"], seasons.setup.settings.rules.shootout_rounds
+    opens, goes_first = number == 1, number % 2 == 1
+    lead, shootout = _running(np.where(goes_first, 1, -1) * attempts["goal"], opens), opens.cumsum() - 1
+    winner_behind = ~goes_first & (lead * lead[np.roll(opens, -1)][shootout] < 0)
+    in_a_try = {
+        "shootout_rounds": goes_first,
+        "full_shootouts": number == 2 * rounds,
+        "long_shootouts": number == 2 * rounds + 1,
+        "shootout_comebacks": opens & (np.bincount(shootout, winner_behind)[shootout] > 0),
+    }
+    return seasons.totals(attempts, in_a_try | _first_rolls(seasons.setup, attempts))
+
+
+def _first_rolls(setup: Setup, attempts: Columns) -> Columns:
+    """The base rules' rolls are not stored, so all 36 that the shooter could have had are counted."""
+    if any("one_on_one" in text for file in setup.house for text in file.sources.values()):
+        return {}  # its own dice may decide
+    rules, skaters = setup.settings.rules, setup.league.skaters
+    if rules.shootout == "chart":
+        rolls = 36 * np.eye(3, dtype=int)[_after_the_approach(setup, attempts)]
+    else:
+        shooters, which = np.unique(attempts["shooter_id"], return_inverse=True)
+        rolls = np.array([first_rolls(skaters[shooter], rules) for shooter in shooters], int).reshape(-1, 3)[which]
+    return dict(
+        zip(("easy_saves", "easy_goals", "in_doubt", "first_rolls"), (*rolls.T, rolls.sum(axis=1)), strict=True)
+    )
+
+
+def _after_the_approach(setup: Setup, attempts: Columns) -> np.ndarray:
+    """A deke or a shot is in doubt, unless the outcome chart has a sure goal or a sure save for the pair."""
+    stars, _ = _ratings(setup.league.skaters, setup.league.goalies)
+    chart = np.array([setup.charts["outcome"][STAR_SPELLINGS[save]] for save in SAVE_RATINGS])
+    rows, columns = (
+        np.searchsorted(ratings, stars[attempts[who]])
+        for ratings, who in ((SAVE_RATINGS, "goalie_id"), (SHOT_RATINGS, "shooter_id"))
+    )
+    by_cell = np.select([chart == 0, chart == 6], [codes.EASY_SAVE, codes.EASY_GOAL], IN_DOUBT)
+    return np.where(attempts["approach"] >= codes.DEKE, by_cell[rows, columns], attempts["approach"])
 
 
 def _breakdowns(league: League, attempts: Columns) -> Columns:
@@ -203,6 +281,35 @@ def _injuries(seasons: _Seasons, every_injury: Columns) -> Counts:
     each = {"injuries": injuries["game"] > 0, "games_lost": games_missed(seasons.first_season(), injuries)}
     teams_playing = np.full(len(seasons.numbers), len(setup.league.teams) * bool(setup.to_play))
     return seasons.totals(injuries, each) | {"teams_playing": teams_playing}
+
+
+def _skaters(seasons: _Seasons, skaters: Columns) -> Counts:
+    games = skaters["games"].reshape(len(seasons.numbers), -1)[:, regulars(seasons.setup.league)]
+    count = games.shape[1] * bool(seasons.setup.to_play)
+    return {"regulars_games": games.sum(axis=1), "regulars": np.full(len(games), count)}
+
+
+def regulars(league: League) -> list[int]:
+    """By player_id: each team's best by Depth, as many as dress, less those who have only part of the season."""
+    groups: dict[tuple[str, bool], list[tuple[int, Skater]]] = defaultdict(list)
+    for player_id, card in sorted(enumerate(league.skaters), key=lambda each: each[1].depth):
+        group = groups[card.team, card.is_defenseman]
+        if not card.sits_out and len(group) < (league.defensemen if card.is_defenseman else league.forwards):
+            group.append((player_id, card))
+    best = (each for group in groups.values() for each in group)
+    return sorted(player_id for player_id, card in best if card.first_game is None and card.last_game is None)
+
+
+def why_made_up(rules: Rules) -> str:
+    """What becomes of the games that injured skaters miss."""
+    if not rules.skater_usage:
+        return "With rules.skater_usage off, the best always dress, so no game is made up."
+    if getattr(rules, "injured_games_stay_lost", False):
+        return "With rules.injured_games_stay_lost, a skater does not make up the games that he misses."
+    return (
+        "Rule 2.1 has a skater make up missed games where he can, as his card's Games already count his real injuries; "
+        "rules.injured_games_stay_lost turns that off."
+    )
 
 
 def _goalies(seasons: _Seasons, goalies: Columns) -> Counts:
@@ -237,6 +344,8 @@ def _house_events(seasons: _Seasons, events: Columns) -> Counts:
 
 _COUNTERS = {
     "games": _games,
+    "goals": _goals,
+    "skater_seasons": _skaters,
     "standings": _standings,
     "attempts": _attempts,
     "injuries": _injuries,

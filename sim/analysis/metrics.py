@@ -29,7 +29,10 @@ RANGES = {
     "shootout_conversion": (0.29498, 0.33731),
 }
 
-Group = Literal["games", "playoffs", "house", "shootouts", "penalty shots", "odds", "outcomes", "teams"]
+Group = Literal[
+    "games", "skill", "excitement", "playoffs", "shootouts", "penalty shots", "odds", "house", "outcomes", "teams"
+]
+ONE_A_SEASON = "playoffs_held"  # what odds are divided by
 NOT_MEASURED = "n/a"
 
 APPROACHES = {"GOAL": "automatic goal", "SAVE": "automatic save", "DEKE": "deke", "SHOT": "shot"}
@@ -40,7 +43,19 @@ MEANINGS = {
     "shots_per_game": "These are shots on goal.",
     "power_play_conversion": "Power-play goals divided by power plays.",
     "injuries_per_game": "It counts those after which the player plays on.",
-    "games_lost_per_team": "The games that a team's injured players miss in a regular season.",
+    "games_lost_per_team": "The games that a team's injured players miss in a regular season, made up later or not.",
+    "games_per_regular": "Regulars are a team's best by Depth, as many as dress, less any there for part of a season.",
+    "points_spread": "The standard deviation of the teams' points, in an average season.",
+    "favourite_win_share": "Only in a comparison. The stronger team has more points in the baseline's earlier seasons, "
+    "so the first season is left out. A tie is half a win.",
+    "shootout_favourite_win_share": "Only in a comparison, with the same stronger team.",
+    "lead_changes_per_game": "A team takes the lead, and the other was the last to have it. Shootouts are left out.",
+    "comeback_share": "Of the games that a team trailed after two periods, the share that it won in any way.",
+    "close_finish_share": "The teams are level or a goal apart, with five minutes of regulation left.",
+    "shootout_in_doubt_share": "On the chart, a deke or a shot whose cell is no sure goal or save. By the base rules, "
+    "a split or the goalie's card, as often as each shooter's card has them. A rule file's `one_on_one` makes it null.",
+    "shootout_last_shot_share": "Nobody had won before the last shot of `rules.shootout_rounds`. Extra rounds count.",
+    "shootout_comeback_share": "The winner was behind at the end of some round.",
     "fatigued_goalie_share": "The share of appearances in which the goalie was fatigued at any time.",
     "overtime_share": "It differs from `past_regulation_share` only in a league without overtime, where it is 0.",
     "one_goal_share": "It counts those won in overtime or a shootout.",
@@ -77,6 +92,15 @@ class Metric:
     def in_a_sentence(self) -> str:
         return self.label if self.group == "teams" else self.label[0].lower() + self.label[1:]
 
+    @property
+    def family(self) -> str:
+        return self.name.partition(":")[0]
+
+    @property
+    def is_odds(self) -> bool:
+        """Whether it is a share of seasons, each of which counts 0 or 1."""
+        return self.below == ONE_A_SEASON
+
     def show(self, value: float) -> str:
         """Such as "6.12" or "31.4%"."""
         if math.isnan(value):
@@ -101,7 +125,11 @@ class Metric:
 
     def show_margin(self, margin: float) -> str:
         """Such as " ± 0.03", to follow a figure, or nothing if there is no margin."""
-        return f" ± {margin * (100 if self.share else 1):,.{self._places_for(margin)}f}" if margin > 0 else ""
+        return f" ± {self.show_size(margin)}" if margin > 0 else ""
+
+    def show_size(self, size: float) -> str:
+        """Of a change or a margin that is more than 0."""
+        return f"{size * (100 if self.share else 1):,.{self._places_for(size)}f}"
 
     def _places_for(self, smallest: float) -> int:
         needed = -math.floor(math.log10(smallest * (100 if self.share else 1)))
@@ -123,6 +151,7 @@ def _of_games() -> list[Metric]:
         Metric("penalty_minutes_per_game", "Penalty minutes a game", "games", "pim", "games"),
         Metric("injuries_per_game", "Injuries a game", "games", "injuries", "games", places=3),
         Metric("games_lost_per_team", "Man-games lost a team", "games", "games_lost", "teams_playing"),
+        Metric("games_per_regular", "Games a regular plays", "games", "regulars_games", "regulars", places=2),
         _share("fatigued_start_share", "Starts by a fatigued goalie", "games", "fatigued_starts", "starts", places=2),
         _share("fatigued_goalie_share", "Goalies fatigued by the end", "games", "fatigued_goalies", "goalies"),
         _share("home_win_share", "Home wins", "games", "home_wins", "games"),
@@ -134,6 +163,10 @@ def _of_games() -> list[Metric]:
         _share("shutout_share", "Games with a shutout", "games", "shutouts", "games"),
         _share("backup_start_share", "Starts by a backup", "games", "backup_starts", "starts"),
         Metric("points_per_team", "Points a team", "games", "points", "teams"),
+        Metric("points_spread", "Spread of teams' points", "skill", "spread", "spread_units", places=2),
+        Metric("lead_changes_per_game", "Lead changes a game", "excitement", "lead_changes", "games", places=3),
+        _share("comeback_share", "Comebacks after two periods", "excitement", "comebacks", "led_after_two"),
+        _share("close_finish_share", "Within a goal with 5:00 left", "excitement", "close_finishes", "games"),
     ]
 
 
@@ -155,7 +188,7 @@ def _of_playoffs() -> list[Metric]:
             "Titles won by the first-placed team",
             "playoffs",
             "best_team_titles",
-            "playoffs_held",
+            ONE_A_SEASON,
         ),
     ]
 
@@ -167,6 +200,11 @@ def _of_attempts() -> list[Metric]:
         _share(
             "shootout_extra_rounds_share", "Shootouts with extra rounds", "shootouts", "long_shootouts", "shootouts"
         ),
+        _share("shootout_in_doubt_share", "In doubt after the first roll", "shootouts", "in_doubt", "first_rolls"),
+        _detail("shootout_easy_goal_share", "Easy goal on the first roll", "shootouts", "easy_goals", "first_rolls"),
+        _detail("shootout_easy_save_share", "Easy save on the first roll", "shootouts", "easy_saves", "first_rolls"),
+        _share("shootout_last_shot_share", "Shootouts to the last shot", "shootouts", "full_shootouts", "shootouts"),
+        _share("shootout_comeback_share", "Shootouts won from behind", "shootouts", "shootout_comebacks", "shootouts"),
         *_breakdowns("shootout", "Shootout", "shootouts"),
         Metric(
             "penalty_shots_per_game", "Penalty shots a game", "penalty shots", "penalty_shot_tries", "games", places=3
@@ -218,8 +256,8 @@ def _of_a_team(team: str) -> list[Metric]:
     return [
         Metric(f"points:{team}", f"{team} points", "teams", f"points:{team}", f"seasons:{team}", headline=False),
         Metric(f"rank:{team}", f"{team} rank", "teams", f"rank:{team}", f"seasons:{team}", headline=False),
-        _detail(f"playoff_odds:{team}", f"{team} playoff odds", "teams", f"playoffs:{team}", "playoffs_held"),
-        _detail(f"title_odds:{team}", f"{team} title odds", "teams", f"titles:{team}", "playoffs_held"),
+        _detail(f"playoff_odds:{team}", f"{team} playoff odds", "teams", f"playoffs:{team}", ONE_A_SEASON),
+        _detail(f"title_odds:{team}", f"{team} title odds", "teams", f"titles:{team}", ONE_A_SEASON),
     ]
 
 

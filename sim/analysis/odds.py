@@ -10,7 +10,16 @@ from fractions import Fraction
 
 import numpy as np
 
-from sim.model.codes import GOAL, GOALIE_RATING, HELD_IF_FRESH, MOST_SHOOTOUT_ROUNDS, NEVER, REBOUND
+from sim.model.codes import (
+    EASY_GOAL,
+    EASY_SAVE,
+    GOAL,
+    GOALIE_RATING,
+    HELD_IF_FRESH,
+    MOST_SHOOTOUT_ROUNDS,
+    NEVER,
+    REBOUND,
+)
 from sim.model.errors import InputError
 from sim.model.league import Charts, Column, Goalie, League, Skater
 from sim.model.rosters import find_cards
@@ -23,6 +32,7 @@ from sim.model.words import option, shown
 SHOT_RATINGS = tuple(STAR_SPELLINGS)
 SAVE_RATINGS = tuple(rating for rating in STAR_SPELLINGS if rating >= 0)
 WAYS_TO_ROLL = (1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1)  # 2 to 12
+IN_DOUBT = 2  # after EASY_SAVE and EASY_GOAL
 
 
 def chart_odds(charts: Charts, shot: float, save: float) -> Fraction:
@@ -76,9 +86,26 @@ def odds_on_the_average_goalie(league: League, charts: Charts, rules: Rules) -> 
 
 def shooting_odds(shooter: Skater, rules: Rules) -> tuple[Fraction, Fraction]:
     """The chances that his own card scores, and that it sends the shot on to the goalie's."""
-    plus = not (shooter.is_defenseman and rules.one_on_one_defense_handicap)
-    scoring = (GOAL, REBOUND) if rules.one_on_one_rebound_goal else (GOAL,)
+    scoring, plus = _one_on_one(shooter, rules)
     return _chance(shooter.rebound, scoring, rules, plus), _chance(shooter.rebound, (GOALIE_RATING,), rules, plus)
+
+
+def first_rolls(shooter: Skater, rules: Rules) -> list[int]:
+    """Rule 12.1: of the 36 first rolls, the easy saves, the easy goals, and those that need a split or the goalie."""
+    (scoring, plus), rolls = _one_on_one(shooter, rules), [0, 0, 0]
+    for ways, result in zip(WAYS_TO_ROLL, shooter.rebound, strict=True):
+        shot = shot_as_played(result, rules.goal_split_bonus)
+        if (shot.plus and not plus) or not shot.split or shot.outcome not in (*scoring, GOALIE_RATING):
+            rolls[EASY_SAVE] += ways
+        else:
+            rolls[EASY_GOAL if shot.outcome in scoring and shot.split == 20 else IN_DOUBT] += ways
+    return rolls
+
+
+def _one_on_one(shooter: Skater, rules: Rules) -> tuple[tuple[int, ...], bool]:
+    """The outcomes that score, and whether his plus results count."""
+    scoring = (GOAL, REBOUND) if rules.one_on_one_rebound_goal else (GOAL,)
+    return scoring, not (shooter.is_defenseman and rules.one_on_one_defense_handicap)
 
 
 def beaten_odds(goalie: Goalie, rules: Rules, fatigued: bool = False) -> Fraction:

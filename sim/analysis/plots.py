@@ -16,7 +16,7 @@ from sim.display import plots
 from sim.display.plots import BLUE, GREY, INK, MARKS, PALE_BLUE, TEXT_SIZE, VERMILION, plot_of
 from sim.model.errors import InputError
 from sim.model.words import did_you_mean, listed, percent, shown
-from sim.runs.standings import STAT_NAMES
+from sim.runs.standings import STAT_NAMES, show_odds
 
 KINDS = {
     "EV": "Even",
@@ -220,8 +220,16 @@ def plot_playoff_odds(table: pd.DataFrame, ax: Axes) -> None:
     rows = plots.name_rows(ax, table.name)
     bars = ax.barh(rows, table.playoffs, 0.72, color=PALE_BLUE, label="Makes the playoffs")
     ax.barh(rows, table.title, 0.72, color=BLUE, label="Wins the title")
-    plots.label_bars(ax, bars, [percent(share, 0) for share in table.playoffs])
-    ax.set_xlim(0, 1.16)
+    if "playoffs_low" in table:
+        for name, shift in (("playoffs", -0.15), ("title", 0.15)):
+            label = "95% interval" if name == "title" else ""
+            ax.hlines(np.add(rows, shift), table[f"{name}_low"], table[f"{name}_high"], color=INK, lw=0.7, label=label)
+        for row, (_, team) in zip(rows, table.iterrows(), strict=True):
+            end = max(team.playoffs_high, team.title_high)
+            ax.text(end + 0.015, row, show_odds(team, "playoffs")[0], va="center", size=TEXT_SIZE, color=INK)
+    else:
+        plots.label_bars(ax, bars, [percent(share, 0) for share in table.playoffs])
+    ax.set_xlim(0, 1.25)
     ax.set_xticks([0, 0.25, 0.5, 0.75, 1], ["0%", "25%", "50%", "75%", "100%"])
     plots.describe(ax, "Playoff and title odds", "Share of seasons", grid="x")
     plots.legend(ax)

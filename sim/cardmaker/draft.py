@@ -51,6 +51,7 @@ def drafted_league(rosters: Rosters, first: League, name: str, tell: Callable[[s
         skaters=tuple(card for card in cards if isinstance(card, Skater)),
         goalies=tuple(card for card in cards if isinstance(card, Goalie)),
         schedule=(),
+        fitted_under=first.fitted_under if all(m.league.fitted_under == first.fitted_under for m in everyone) else None,
         settings={**first.settings, "season": {**season, "playoffs": "league"}},
         notice="\n\n".join(filter(None, dict.fromkeys(man.league.notice for man in everyone))),
     )

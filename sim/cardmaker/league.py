@@ -16,7 +16,7 @@ from sim.display.blocks import Block, Paragraph
 from sim.display.results import Shown
 from sim.files.checksums import MADE, is_ours, sha256
 from sim.files.config import Config, merged, setup_for
-from sim.files.league import league_files, league_settings
+from sim.files.league import MAKER, league_files, league_settings
 from sim.files.rule_files import copies_of
 from sim.files.writer import write_files
 from sim.importers.databank import read_databank
@@ -64,7 +64,7 @@ def check_room(folder: Path, overwrite: bool, sources: list[Path], house: House 
         name for name, copy in copies.items() if (folder / name).is_file() and (folder / name).read_bytes() != copy
     ]
     there = [*(path.name for path in replaced if path.name != MADE), *others]
-    if edited := [name for name in there if not is_ours(folder, name, "hockeysim make-league")]:
+    if edited := [name for name in there if not is_ours(folder, name, MAKER)]:
         raise InputError(
             f"{option('out', folder)} holds a league whose {a_few(edited)} changed after it was made; "
             f"name another folder, or add {OVERWRITE} to lose those changes"
@@ -182,7 +182,7 @@ def make_league(
     for warning in real.warnings:
         warnings.warn(Advice(warning), stacklevel=2)
     with progress_bar("Fitting cards", maker.seasons, quiet=quiet) as advance:
-        made = maker.fit(advance, pool)
+        made = maker.fit(advance, pool).as_fitted()
     check_room(folder, overwrite, sources, house)  # again, as a card may have been edited meanwhile
     save_league(made, folder)
     leave = f": play it with {option('trust_rules', True)}"

@@ -5,8 +5,6 @@ from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, S
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
-from sim.model.words import percent
-
 UNKNOWN = "–"
 
 
@@ -58,11 +56,6 @@ def figures(heading: str, values: Iterable[float], form: str | Callable[[float],
     write = form if callable(form) else lambda value: format(value, form).replace("-", "−")
     known = [None if math.isnan(value) else value for value in values]
     return Column(heading, [UNKNOWN if value is None else write(value) for value in known], known, meaning)
-
-
-def shares(heading: str, values: Iterable[float]) -> Column:
-    values = list(values)
-    return Column(heading, list(map(percent, values)), values, bars=True)
 
 
 def columns_of(headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> list[Column]:

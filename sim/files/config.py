@@ -28,7 +28,8 @@ DEFAULT_VARIANTS = {
     "chart": {"rules": {"shootout": "chart", "penalty_shot": "base"}},
     "chart-and-penalty-shots": {"rules": {"shootout": "chart", "penalty_shot": "chart"}},
 }
-_PATH_KEYS = ("league", "out", "charts")
+_PATH_KEYS = ("league", "out", "charts", "config")
+_LENT = ("rules", "season", "house")  # what a variant takes from the config that it names, with its chart entries
 # A variant's name is a folder's, on any system, beside the comparison's own files.
 _VARIANT_NAME = re.compile(r"\w([\w +=,.()'&%-]{0,62}[\w+)%'-])?")
 _RESERVED = re.compile(r"(con|prn|aux|nul|com\d|lpt\d)(\..*)?|.*\.(parquet|html|json|lock|tmp)", re.IGNORECASE)
@@ -42,6 +43,7 @@ class Layer:
     variants: dict[str, "Layer"] = field(default_factory=dict)
     entries: Entries = field(default_factory=dict)  # of charts; they go over its chart file
     in_a_file: bool = False  # it may have come from someone else
+    under: tuple["Layer", ...] = ()  # what a variant takes from the config that it names
 
     @property
     def charts(self) -> Path | None:
@@ -104,6 +106,7 @@ class Config:
         if settings.house.keys() - number_ranges(house):
             # A config may give a number that only some of its variants use.
             every = [each for layer in layers for each in (layer, *layer.variants.values())]
+            every += [lent for layer in every for lent in layer.under]
             others = [read_rule_file(Path(path), trusted=False) for layer in every for path in layer.house or ()]
             numbers = house_numbers(house, settings.house, (*league.house, *others))
             settings = settings.model_copy(update={"house": numbers})
@@ -177,7 +180,8 @@ def _variant_layers(layers: list[Layer]) -> dict[str, list[Layer]]:
     for name in names:
         if (first := folders.setdefault(name.casefold(), name)) != name:
             raise InputError(f"variants {shown(first)} and {shown(name)} would share a folder; rename one")
-    return {name: [source[name] for source in sources if name in source] for name in names}
+    own = {name: [source[name] for source in sources if name in source] for name in names}
+    return {name: [*(lent for layer in layers for lent in layer.under), *layers] for name, layers in own.items()}
 
 
 def merged(tables: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
@@ -248,10 +252,25 @@ def _variant(name: str, settings: Any, where: str, folder: Path) -> Layer:
     where = f"{where}, variant {shown(name)}"
     if not _VARIANT_NAME.fullmatch(name) or _RESERVED.fullmatch(name):
         raise InputError(f"{where}: that cannot be its folder's name; use up to 64 letters, digits, dashes and spaces")
-    layer = _layer(settings, where, folder)
+    named = [key for key in settings if key_name(key) == "config"] if isinstance(settings, Mapping) else []
+    own = {key: value for key, value in settings.items() if key not in named} if named else settings
+    layer = replace(_layer(own, where, folder), under=tuple(_lent(settings[key], where, folder) for key in named))
     if shared := [key for key in ("seasons", "seed", "out") if key in layer.given]:
         raise InputError(f"{where}: all variants share {' and '.join(shared)}; set that above the first [table]")
     return layer
+
+
+def _lent(name: Any, where: str, folder: Path) -> Layer:
+    """A config's rules, season, charts and house numbers. Its league, its variants and the like stay behind."""
+    if not isinstance(name, str | PathLike) or not str(name).strip():
+        raise InputError(f'{where}: config = {shown(name)} is not the path of a TOML file, such as "modern.toml"')
+    file = _from(folder, Path(name))
+    try:
+        table = {key: value for key, value in read_toml(file).items() if key_name(key) != "variants"}
+        whole = _layer(table, str(file), file.parent)
+    except InputError as error:
+        raise error.within(where) from None
+    return replace(whole, given={key: value for key, value in whole.given.items() if key in _LENT}, in_a_file=True)
 
 
 def _layer(table: Any, where: str, folder: Path) -> Layer:

@@ -10,6 +10,7 @@ from pydantic import Field
 
 from sim.files import cards
 from sim.files.charts import DATA, full_charts, read_charts, with_entries
+from sim.files.checksums import is_ours
 from sim.files.headers import Kind, Need
 from sim.files.rule_files import FOLDER, copies_of, read_copy
 from sim.files.schedule import read_schedule, schedule_csv
@@ -26,6 +27,7 @@ from sim.model.words import shown
 
 BUILTIN = {"builtin": DATA / "league", "builtin-modern": DATA / "league-modern"}
 NEEDED_FILES = ("league.toml", "teams.csv", "skaters.csv", "goalies.csv")
+MAKER = "hockeysim make-league"
 MAX_CODE = 40
 _TEAM_HEADERS = {
     "team": "team, code",
@@ -47,6 +49,7 @@ class LeagueFile(Section):
     season: Season = Field(default_factory=Season)
     rules: Rules = Field(default_factory=Rules)
     house: HouseNumbers = Field(default_factory=dict)
+    fitted_under: Rules | None = None
 
 
 def read_league(folder: Path | str) -> League:
@@ -83,9 +86,14 @@ def read_league(folder: Path | str) -> League:
         settings=league_settings(about.model_dump(exclude_unset=True)),
         charts=charts,
         house=house,
+        fitted_under=about.model_dump(mode="json", exclude_unset=True).get("fitted_under"),
         notice=read_text(files["notice.txt"]) if "notice.txt" in files else "",
     )
     check_rosters(league, str(folder))
+    # make-league has not always recorded the rules, but an unedited league.toml still has them. A draft's cards,
+    # which have no real figures, were fitted in other leagues.
+    if league.fitted_under is None and skaters[0].real and is_ours(folder, files["league.toml"].name, MAKER):
+        return league.as_fitted()
     return league
 
 
@@ -100,6 +108,8 @@ def league_files(league: League) -> Files:
         settings["rules"] = settings.get("rules", {}) | {"charts": "charts.toml"}
     if league.house:
         settings["rules"] = settings.get("rules", {}) | {"house": [f"{FOLDER}/{it.file_name}" for it in league.house]}
+    if league.fitted_under is not None:
+        settings["fitted_under"] = league.fitted_under
     about = {key: getattr(league, key) for key in ("name", "season_games", "forwards", "defensemen")}
     return {
         **copies_of(league.house),

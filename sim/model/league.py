@@ -2,7 +2,7 @@
 
 import datetime
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, TypeVar
 
@@ -116,12 +116,19 @@ class League:
     settings: Mapping[str, Any] = field(default_factory=dict)  # its own [season] and [rules], without rules.charts
     charts: Charts = field(default_factory=dict)  # only the chart keys that it changes
     house: House = ()  # its own rule files
+    # The [rules] that its cards were fitted under, with rule files by name. None if that is not known.
+    fitted_under: Mapping[str, Any] | None = None
     notice: str = ""  # what the source of its statistics asks to have shown; NOTICE.txt
 
     @property
     def players(self) -> tuple[Skater | Goalie, ...]:
         """Every card, indexed by player_id."""
         return self.skaters + self.goalies
+
+    def as_fitted(self) -> "League":
+        """With the rules that it has now on record as those that its cards were fitted under."""
+        files = {"house": [file.file_name for file in self.house]} if self.house else {}
+        return replace(self, fitted_under={**self.settings.get("rules", {}), **files})
 
 
 def once_for_the_same_tuples(function: Callable[..., Result]) -> Callable[..., Result]:

@@ -1,5 +1,6 @@
 """The turns of phrase that messages and results share."""
 
+import math
 import re
 from collections.abc import Iterable, Mapping
 from os import PathLike
@@ -64,6 +65,11 @@ def percent(share: float, places: int = 1) -> str:
     if 1 - smallest / 2 <= share < 1:
         return f">{1 - smallest:.{places}%}"
     return f"{share:.{places}%}"
+
+
+def simulated_odds(share: float, certain: bool = False) -> str:
+    """What came every time, or never, may yet go the other way."""
+    return "n/a" if math.isnan(share) else percent(share if certain else min(max(share, 1e-9), 1 - 1e-9))
 
 
 def listed(names: Iterable[str], most: int | None = None) -> str:

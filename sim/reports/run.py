@@ -6,10 +6,12 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import bdtr, ndtri, stdtrit
 
 from sim import analysis
 from sim.analysis import metrics
 from sim.analysis.accuracy import NOT_A_FORECAST, Replayed, against_limits, has_real_statistics
+from sim.analysis.counts import regulars, why_made_up
 from sim.analysis.goals import rates_table
 from sim.analysis.players import goalie_columns, goalie_rate_columns, goalie_rates, ice_time, ranked, skater_columns
 from sim.display.blocks import (
@@ -31,12 +33,23 @@ from sim.kernel.game.lineups import set_lineup
 from sim.kernel.runtime.interpreter import interpreted
 from sim.kernel.simulator import Simulator
 from sim.model.codes import LD, NOBODY, POSITIONS
+from sim.model.schedule import games_by_team
 from sim.model.settings import Rules
 from sim.model.setup import Setup
-from sim.model.words import counted, percent
+from sim.model.words import counted, listed, percent
 from sim.runs.report import report_file, settings_section
 from sim.runs.results import Results, Scan
-from sim.runs.standings import divisions, grouping, means, playoff_series, record_of, standings_columns
+from sim.runs.standings import (
+    MARGINS,
+    RANGE,
+    divisions,
+    grouping,
+    means,
+    playoff_series,
+    record_of,
+    show_odds,
+    standings_columns,
+)
 
 _SKATER_LINE, _GOALIE_LINE = ("games", "goals", "assists", "plus_minus"), ("games", "wins", "shutouts")
 _LEDE = "Each team's lines on a night when those who play the most are all dressed. 1LW is the first line's left wing."
@@ -108,6 +121,9 @@ PLOTTED = (
 )
 SEASONS_FOR_LIMITS = 1000
 
+NOBODY_STANDS_OUT = "Too close to call"
+LUCK = 0.025  # that one of two equals leads by so much; either may, so a wrong name is given once in twenty at most
+
 LEADERS = 20
 PLOTTED_LEADERS = 12
 RATE_LEADERS = 10
@@ -125,7 +141,7 @@ def _page(scan: Scan, season: int | None) -> Iterator[Block]:
     results, one_season, teams = scan.results, scan.seasons == 1, scan.standings()
     skaters = ranked(scan, "points", also=("plus_minus", "shots", "pim", "toi_s"))
     rates = analysis.league_rates(results, seasons=season)
-    yield Headlines(_headlines(teams, skaters, rates, one_season))
+    yield Headlines(_headlines(teams, skaters, rates, scan.seasons))
     yield from (Paragraph(note, "note") for note in results.notes)
     yield Section("Standings", _standings(teams, one_season))
     if one_season and "title" in teams:
@@ -144,7 +160,8 @@ def _page(scan: Scan, season: int | None) -> Iterator[Block]:
 
 def _standings(teams: pd.DataFrame, one_season: bool) -> Iterator[Block]:
     if not one_season:
-        yield Paragraph("Means over the seasons. A range holds nine seasons in ten.", "lede")
+        odds = f" {MARGINS}" * ("title" in teams)
+        yield Paragraph(f"Means over the seasons. A range holds nine seasons in ten.{odds}", "lede")
         yield pairs(_standings_plots(teams))
     record = record_of(teams)
     names = "name", "points", "range", "playoffs", "title", "games", *record, "goals_for", "goals_against", "group"
@@ -193,35 +210,56 @@ def _beside_the_real_season(results: Results, season: int | None) -> Iterator[Bl
         yield Table(against_limits(shape, judged), "The shape of a game", "shape", "labelled")
 
 
-def _headlines(teams: pd.DataFrame, skaters: pd.DataFrame, rates: pd.DataFrame, one_season: bool) -> list[Headline]:
-    found = [_title(teams, one_season)] if "title" in teams else []
-    found.append(Headline("Best record", teams["name"].iloc[0], _points(teams.iloc[0], one_season)))
+def _headlines(teams: pd.DataFrame, skaters: pd.DataFrame, rates: pd.DataFrame, seasons: int) -> list[Headline]:
+    found = [_title(teams, seasons)] if "title" in teams else []
+    found.append(_most_points("Best record", teams, seasons))
     if len(skaters):
-        found.append(Headline("Top scorer", skaters["name"].iloc[0], _points(skaters.iloc[0], one_season)))
+        found.append(_most_points("Top scorer", skaters, seasons))
     for goals in rates[rates.rate == "goals_per_game"].dropna().itertuples():
         league = f"By both teams. Recent NHL seasons had {goals.nhl_low:.2f} to {goals.nhl_high:.2f}."
         found.append(Headline("Goals a game", f"{goals.value:.2f}", league))
     return found
 
 
-def _title(teams: pd.DataFrame, one_season: bool) -> Headline:
-    best = teams.loc[teams.title.idxmax()]
-    if one_season:
-        return Headline(
-            "Champion", best["name"], f"Ranked {best.league_rank:.0f} of {len(teams)} in the regular season."
-        )
-    level = (teams.title == best.title).sum() - 1
-    shared = f", level with {counted(level, 'other')}" if level else ""
-    winners = f"{(teams.title > 0).sum()} of the {len(teams)} teams won it at least once"
-    return Headline(
-        "Title favourite", best["name"], f"Champion in {percent(best.title)} of seasons{shared}; {winners}."
-    )
+def _title(teams: pd.DataFrame, seasons: int) -> Headline:
+    teams = teams.sort_values("title", ascending=False, kind="stable")
+    best = teams.iloc[0]
+    if seasons == 1:
+        rank = f"Ranked {best.league_rank:.0f} of {len(teams)} in the regular season."
+        return Headline("Champion", best["name"], rank)
+    # The sign test, of each team's titles against the leader's.
+    titles = np.rint(teams.title.to_numpy() * seasons).astype(int)
+    close = teams[(bdtr(titles, titles + titles[0], 0.5) > LUCK) & (teams.title_high > 0)]
+    odds = _odds(best, "title")
+    if len(close) == 1:
+        winners = f"{(teams.title > 0).sum()} of the {len(teams)} teams won it at least once"
+        return Headline("Title favourite", best["name"], f"Its odds are {odds}; {winners}.")
+    return Headline("Title favourite", NOBODY_STANDS_OUT, f"{_any_of(close)} The highest odds are {odds}.")
 
 
-def _points(row: pd.Series, one_season: bool) -> str:
-    if one_season:
-        return f"{counted(round(row.points), 'point')} in {counted(round(row.games), 'game')}."
-    return f"{row.points:.1f} points on average, and {row.low} to {row.high} in nine seasons of ten."
+def _most_points(label: str, rows: pd.DataFrame, seasons: int) -> Headline:
+    """`rows` are teams or skaters, the best first."""
+    best = rows.iloc[0]
+    if seasons == 1:
+        total = f"{counted(round(best.points), 'point')} in {counted(round(best.games), 'game')}."
+        return Headline(label, best["name"], total)
+    # How many standard deviations a range spans, in so many seasons (Blom).
+    deviations = np.ptp(ndtri((np.ceil(np.multiply(RANGE, seasons)) - 0.375) / (seasons + 0.25)))
+    error = (rows.high - rows.low) / deviations / np.sqrt(seasons)
+    is_close = best.points - rows.points <= stdtrit(seasons - 1, 1 - LUCK) * np.hypot(error, error.iloc[0])
+    if is_close.sum() > 1:
+        most = f"The best mean is {best.points:.1f} points."
+        return Headline(label, NOBODY_STANDS_OUT, f"{_any_of(rows[is_close])} {most}")
+    detail = f"{best.points:.1f} points on average, and {best.low} to {best.high} in nine seasons of ten."
+    return Headline(label, best["name"], detail)
+
+
+def _any_of(rows: pd.DataFrame) -> str:
+    return f"These seasons cannot separate {listed(rows['name'], most=4)}."
+
+
+def _odds(team: pd.Series, name: str) -> str:
+    return " ± ".join(filter(None, show_odds(team, name)))
 
 
 def _luck(teams: pd.DataFrame) -> str:
@@ -233,7 +271,7 @@ def _race(teams: pd.DataFrame) -> str:
     bubble = teams.loc[(teams.playoffs - 0.5).abs().idxmin()]
     if bubble.playoffs in (0, 1):
         return "The same teams made the playoffs in every season."
-    return f"Nearest to even playoff odds: {bubble['name']}, at {percent(bubble.playoffs)}."
+    return f"Nearest to even playoff odds: {bubble['name']}, at {_odds(bubble, 'playoffs')}."
 
 
 def _commonest_score(scores: pd.DataFrame) -> str:
@@ -296,6 +334,22 @@ def _by_team_plots(results: Results, season: int | None) -> list[Plot]:
     plots = [plot_block(analysis.plot_goal_rates, goals, "Without shootout goals.")]
     if results.has_box_scores and results.setup.settings.rules.injuries:
         lost = analysis.games_lost(results, seasons=season)
-        caption = f"The average team's skaters miss {lost.games_lost.mean():.1f} games in all."
-        plots.append(plot_block(analysis.plot_games_lost, lost, caption))
+        plots.append(plot_block(analysis.plot_games_lost, lost, _net_loss(Scan(results, season), lost)))
     return plots
+
+
+def _net_loss(scan: Scan, lost: pd.DataFrame) -> str:
+    setup, said = scan.results.setup, f"The average team's skaters miss {lost.games_lost.mean():.1f} games in all."
+    league, rules = setup.league, setup.settings.rules
+    if men := regulars(league):
+        scheduled = games_by_team(setup.to_play)
+        cards = (league.skaters[man] for man in men)
+        due = sum(
+            scheduled[c.team] * (min(c.games / league.season_games, 1) if rules.skater_usage else 1) for c in cards
+        )
+        played = _card_means(scan, "skater_seasons", ["games"]).games[men].sum()
+        said += (
+            f" The net loss to its regulars is {max(due - played, 0) / len(league.teams):.1f}: each plays "
+            f"{played / len(men):.1f} games, of the {due / len(men):.1f} that he is due."
+        )
+    return f"{said} {why_made_up(rules)}"

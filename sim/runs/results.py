@@ -23,7 +23,7 @@ from sim.model.words import RESUME, counted, did_you_mean, shown
 from sim.runs.folder import LEAGUE_TABLES, RunFolder, table_names
 from sim.runs.jobs import Part
 from sim.runs.parquet import checked_columns, read_parquet, to_arrow
-from sim.runs.standings import mean_standings, record_of, standings_columns
+from sim.runs.standings import MARGINS, mean_standings, record_of, standings_columns, with_margins
 
 # A larger run's files are checked only as they are read, so that opening it takes no more than a few seconds.
 MOST_BYTES_TO_CHECK = 2_000_000_000
@@ -86,6 +86,8 @@ class Results(Shown):
                 "Standings" if one_season else "Mean standings, with the range of points in nine seasons of ten"
             )
             yield Table(standings_columns(teams, one_season, *names), fitted=True)
+            if "title_low" in teams:
+                yield Paragraph(MARGINS)
         yield from more or [Paragraph("Tables:", names=[*LEAGUE_TABLES, *table_names(self.detail)])]
         yield from map(Paragraph, filter(None, [*self.notes, *league.notice.split("\n\n")]))
 
@@ -238,7 +240,9 @@ class Scan:
             yield {name: _numbers(part[name], labels[name]) for name in names}
 
     def standings(self) -> pd.DataFrame:
-        return mean_standings(self.teams, self.parts("standings", " ".join(TABLES["standings"].names)), self.seasons)
+        """Those of several seasons come with the margins of their odds."""
+        teams = mean_standings(self.teams, self.parts("standings", " ".join(TABLES["standings"].names)), self.seasons)
+        return teams if self.seasons == 1 else with_margins(teams, self.seasons, self.results.setup)
 
     def with_games(self, table: str, columns: str, of_games: str = "") -> Iterator[tuple[Columns, Columns]]:
         """The regular season's played games, and a table's rows from those games. A row's `at` is its game's index."""

@@ -1,16 +1,21 @@
 """The one builder of standings and of playoff series, and the exact means and ranges that they are made from."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 import pandas as pd
 
-from sim.display.blocks import UNKNOWN, Column, Table, columns_of, figures, shares, words
+from sim.display.blocks import UNKNOWN, Column, Table, columns_of, figures, words
+from sim.model.schedule import games_by_team, groupings
+from sim.model.setup import Setup
 from sim.model.tables import Columns
+from sim.model.words import simulated_odds
 
 RECORD = ("wins", "losses", "ot_losses", "ties")
 RANGE = (0.05, 0.95)  # `low` and `high` enclose nine seasons in ten
+
+MARGINS = "± is the 95% margin of the odds to its left, in percentage points. Only what is certain has none."
 
 SHORT_NAMES = {"games": "GP", "wins": "W", "losses": "L", "ot_losses": "OTL", "ties": "T", "shutouts": "SO"}
 SHORT_NAMES |= {"points": "Pts", "goals_for": "GF", "goals_against": "GA"}
@@ -86,7 +91,7 @@ class Histogram:
 
 def playoff_finish(team: pd.Series, over: bool = True) -> str:
     """How far a team went, from one season's row of `mean_standings`. Until it is `over`, no round is the last."""
-    rounds = team["playoffs":].drop("title")
+    rounds = team["playoffs":"title"].drop("title")
     reached = int(rounds.sum())
     if team["title"]:
         return "Champion"
@@ -116,6 +121,89 @@ def mean_standings(teams: pd.DataFrame, parts: Iterable[Columns], seasons: int) 
     return table.sort_values(order, ascending=[name != "points" for name in order], ignore_index=True)
 
 
+def odds_interval(wins: np.ndarray, times: np.ndarray | int) -> tuple[np.ndarray, np.ndarray]:
+    """Wilson's 95% interval, with half a win either way for counts being whole. It keeps a width at 0 and at 1."""
+
+    def end(count: np.ndarray, z: float) -> np.ndarray:
+        return (count + z**2 / 2 + z * np.sqrt(count * (1 - count / times) + z**2 / 4)) / (times + z**2)
+
+    low, high = end(np.maximum(wins - 0.5, 0), -1.96), end(np.minimum(wins + 0.5, times), 1.96)
+    return np.where(wins > 0, low, 0), np.where(wins < times, high, 1)
+
+
+def with_margins(teams: pd.DataFrame, seasons: int, setup: Setup, so_far: pd.DataFrame | None = None) -> pd.DataFrame:
+    """`mean_standings`, with a `_low` and a `_high` for each of its odds. They are equal only for what is certain.
+
+    `so_far` has the games that stand in every season. By default they are the setup's kept ones.
+    """
+    if "title" not in teams:
+        return teams
+    games = _kept_games(setup) if so_far is None else so_far
+    clinched, out = _playoff_race(teams, setup, games[games.playoff_round == 0])
+    reached = np.where(clinched, 1, 0)
+    for (number, _), wins in _series(games).items():
+        length = np.take(setup.settings.season.best_of, number - 1, mode="clip")
+        is_over = max(wins.values()) > length // 2
+        for team, won in wins.items():
+            reached[teams.team == team] = number + (won > length // 2)
+            out[teams.team == team] = is_over and won <= length // 2
+    bounds: dict[str, np.ndarray] = {}
+    for number, (name, odds) in enumerate(teams.loc[:, "playoffs":"title"].items(), 1):
+        low, high = odds_interval(np.rint(odds.to_numpy() * seasons), seasons)
+        certain = out | (reached >= number)
+        bounds |= {f"{name}_low": np.where(certain, odds, low), f"{name}_high": np.where(certain, odds, high)}
+    return teams.assign(**bounds)
+
+
+def _kept_games(setup: Setup) -> pd.DataFrame:
+    columns = ["home", "visitor", "home_goals", "visitor_goals", "ending"]
+    return pd.DataFrame(map(vars, setup.kept), columns=columns).assign(playoff_round=0)
+
+
+def _playoff_race(teams: pd.DataFrame, setup: Setup, games: pd.DataFrame) -> tuple[np.ndarray, np.ndarray]:
+    """Who has clinched a place, and who is out, by the most and the fewest points that each can finish with."""
+    if len(games) == len(setup.kept) + len(setup.to_play):
+        return np.array(teams.playoffs == 1), np.array(teams.playoffs == 0)
+    season, (least, most) = setup.settings.season, _points_a_game(setup, games, list(teams.team))
+    order = [[team.team for team in setup.league.teams].index(team) for team in teams.team]
+    division, conference, league = np.array(groupings(setup.league))[:, order]
+    bracket = league if season.playoffs == "league" else division if season.playoffs == "division" else conference
+    own_places = {"wildcard": 3, "division_winners": 1}.get(season.playoffs, 0)  # that each division is sure of
+    in_division = division[:, None] == np.unique(division)
+    rivals = (bracket[:, None] == bracket) & ~np.eye(len(teams), dtype=bool)
+    divisions_in_bracket = ((bracket[:, None] == bracket) @ in_division).sum(axis=1)
+    open_places = (season.playoff_teams or 0) // len(set(bracket)) - own_places * divisions_in_bracket
+
+    def qualifies(ahead: np.ndarray) -> np.ndarray:
+        """Rules 14.4 and 15.8. `ahead` has a row for each team, of those that finish above it."""
+        by_division = (ahead & rivals).astype(int) @ in_division
+        wanting_open_places = (by_division - own_places).clip(min=0).sum(axis=1)
+        return (by_division[in_division] < own_places) | (wanting_open_places < open_places)
+
+    return qualifies(most >= least[:, None]), ~qualifies(least > most[:, None])
+
+
+def _points_a_game(setup: Setup, games: pd.DataFrame, teams: list[str]) -> tuple[np.ndarray, np.ndarray]:
+    """The least and the most that each team can finish with, after these games. Rule 14.3 ranks by them."""
+    worth, points, played = setup.settings.season.points, Counter[str](), Counter[str]()
+    awards = {"OT": (worth.overtime_win, worth.overtime_loss), "SO": (worth.shootout_win, worth.shootout_loss)}
+    for game in games.itertuples():
+        (win, loss), home_lead = awards.get(game.ending, (worth.win, 0)), game.home_goals - game.visitor_goals
+        for team, lead in ((game.home, home_lead), (game.visitor, -home_lead)):
+            points[team] += win if lead > 0 else loss if lead < 0 else worth.tie
+            played[team] += 1
+    scheduled = games_by_team((*setup.kept, *setup.to_play))
+    now, done, whole = (np.array([each[team] for team in teams]) for each in (points, played, scheduled))
+    at_best = now + (whole - done) * max(dict(worth).values())
+    return now / whole.clip(min=1), at_best / whole.clip(min=1)
+
+
+def show_odds(team: pd.Series, name: str) -> tuple[str, str]:
+    """From a row of `with_margins`: such as "19.0%", and how far its interval reaches, which is "" if it is certain."""
+    margin = max(team[f"{name}_high"] - team[name], team[name] - team[f"{name}_low"])
+    return simulated_odds(team[name], certain=not margin), f"{100 * margin:#.2g}".rstrip(".") if margin else ""
+
+
 def means(table: pd.DataFrame, one_season: bool, *stats: str) -> list[Column]:
     form = "z.0f" if one_season else "z.1f"
     return [figures(SHORT_NAMES[stat], table[stat], form, STAT_NAMES[stat]) for stat in stats]
@@ -127,15 +215,20 @@ def ranges(table: pd.DataFrame, one_season: bool) -> list[Column]:
 
 
 def standings_columns(teams: pd.DataFrame, one_season: bool, *names: str) -> list[Column]:
-    """From `mean_standings`: those of the named columns that the league has."""
+    """From `with_margins`, or one season's `mean_standings`: those of the named columns that the league has."""
     columns = {name: means(teams, one_season, name) for name in ("points", *RECORD, "goals_for", "goals_against")}
     columns |= {"name": [words("Team", teams.name)], "games": means(teams, True, "games")}
     columns["range"] = ranges(teams, one_season)
     if "title" in teams and one_season:
         finishes = [playoff_finish(team) or UNKNOWN for _, team in teams.iterrows()]
-        columns["playoffs"] = [Column("Playoffs", finishes, list(teams.loc[:, "playoffs":].sum(axis=1)))]
+        columns["playoffs"] = [Column("Playoffs", finishes, list(teams.loc[:, "playoffs":"title"].sum(axis=1)))]
     elif "title" in teams:
-        columns |= {name: [shares(name.capitalize(), teams[name])] for name in ("playoffs", "title")}
+        for name in ("playoffs", "title"):
+            odds, margins = zip(*(show_odds(team, name) for _, team in teams.iterrows()), strict=True)
+            columns[name] = [
+                Column(name.capitalize(), odds, list(teams[name]), bars=True),
+                Column("±", margins, [float(margin or 0) for margin in margins], "The 95% margin"),
+            ]
     if group := grouping(teams):
         columns["group"] = [words(group.capitalize(), teams[group])]
     return [column for name in names for column in columns.get(name, ())]
@@ -159,15 +252,20 @@ def divisions(teams: pd.DataFrame) -> dict[str, pd.DataFrame]:
     return {str(name) or "Others": members for (_, name), members in teams.groupby([teams.conference, names])}
 
 
-def playoff_series(games: pd.DataFrame, names: Mapping[str, str], over: bool) -> Table:
-    """From one season's games, the latest round first. Until it is `over`, a series may have no winner yet."""
+def _series(games: pd.DataFrame) -> dict[tuple[int, frozenset[str]], dict[str, int]]:
+    """By round and pair of teams, in the order of play: the wins of each."""
     wins: dict[tuple[int, frozenset[str]], dict[str, int]] = {}
     for game in games[games.playoff_round > 0].itertuples():
         teams = game.home, game.visitor
         series = wins.setdefault((game.playoff_round, frozenset(teams)), dict.fromkeys(teams, 0))
         series[game.home if game.home_goals > game.visitor_goals else game.visitor] += 1
+    return wins
+
+
+def playoff_series(games: pd.DataFrame, names: Mapping[str, str], over: bool) -> Table:
+    """From one season's games, the latest round first. Until it is `over`, a series may have no winner yet."""
     rows: list[tuple[str, ...]] = []
-    for (number, _), series in sorted(wins.items(), key=lambda item: -item[0][0]):
+    for (number, _), series in sorted(_series(games).items(), key=lambda item: -item[0][0]):
         ahead, behind = sorted(series, key=series.__getitem__, reverse=True)
         title = "Final" if over and not rows else f"Round {number}"
         rows.append((title, names[ahead], f"{series[ahead]}–{series[behind]}", names[behind]))

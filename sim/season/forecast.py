@@ -23,13 +23,13 @@ from sim.runs.jobs import jobs_for
 from sim.runs.parquet import league_tables
 from sim.runs.pool import Pool, progress_bar, telling_of_compiles
 from sim.runs.results import Results
-from sim.runs.standings import mean_standings, standings_columns
+from sim.runs.standings import MARGINS, mean_standings, standings_columns, with_margins
 from sim.season.books import Books, Journal, played, read_books
 from sim.season.today import Today
 
 ODDS = "odds.json"
 TIMES, MOST_TIMES = 1000, 100_000
-HOW_TO_READ = "Final is the mean of a team's final points, and Range holds nine finishes in ten."
+HOW_TO_READ = f"{MARGINS} Final is the mean of a team's final points, and Range holds nine finishes in ten."
 FIRST_OTHER_SEASON = 2  # the season itself has the dice of season 1
 
 
@@ -58,7 +58,8 @@ class Odds(Shown):
     """`table` has a row for each team, with its games and points so far and how it finishes."""
 
     def __init__(self, today: Today, times: int, table: pd.DataFrame) -> None:
-        self.table, self.times, self._scope = table, times, today.scope()
+        self.table = with_margins(table, times, today.results.setup, today.games)
+        self.times, self._scope = times, today.scope()
 
     def view(self) -> list[Block]:
         return [
@@ -106,7 +107,7 @@ def odds_table(teams: pd.DataFrame) -> Table:
         figures("Final", teams.points, ".1f", "Mean points at the end"),
         *standings_columns(teams, False, "range"),
     ]
-    return Table(columns, "Odds", "odds", "sortable tight six-wide")
+    return Table(columns, "Odds", "odds", "sortable tight seven-first")
 
 
 def _store(books: Books, times: int, table: pd.DataFrame) -> None:

@@ -1,4 +1,7 @@
-"""Ratios of totals and their differences, with 95% intervals from the seasons (t, by the delta method)."""
+"""Ratios of totals and their differences, with 95% intervals from the seasons (t, by the delta method).
+
+Odds are counts of seasons, often of very few, and have intervals made for counts.
+"""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -13,6 +16,7 @@ from sim.analysis.counts import COLUMNS, Rows, count_seasons, ratios_of
 from sim.analysis.metrics import Metric, exact_metrics, metrics_for
 from sim.model.setup import Setup
 from sim.runs.jobs import Job, jobs_for
+from sim.runs.standings import odds_interval
 
 FEWEST_ATTEMPTS = 30  # below this, a few attempts that all score would pass for a certainty
 
@@ -46,8 +50,11 @@ class PairedRatios:
         terms = np.concatenate([variant - baseline, baseline], axis=2).transpose(1, 0, 2)
         self._products += terms.transpose(0, 2, 1) @ terms
 
-    def estimates(self, fewest: np.ndarray | int = 0) -> Estimates:
-        """A metric whose denominator totals under `fewest` on either side gets no interval, unless nothing differs."""
+    def estimates(self, fewest: np.ndarray | int = 0, odds: np.ndarray | bool = False) -> Estimates:
+        """A metric whose denominator totals under `fewest` on either side gets no interval, unless nothing differs.
+
+        `odds` marks those for which a season counts 0 or 1.
+        """
         below = np.where(self._totals[..., 1] > 0, self._totals[..., 1], np.nan)
         mean, baseline = self._totals[..., 0] / below
         own, base = 1 / below
@@ -58,7 +65,21 @@ class PairedRatios:
         seasons = np.where(identical, self._seasons, self._seasons_with_any.min(axis=0))
         enough = (seasons > 1) & (identical | (below.min(axis=0) >= fewest))
         difference, margin = mean - baseline, _margin(squares, seasons, enough)
-        return Estimates(mean, baseline, difference, difference - margin, difference + margin)
+        counted = np.where(odds & enough, seasons, np.nan)
+        by_count = paired_odds_interval(difference * counted, self._products[:, 0, 0], counted)
+        low, high = np.where(odds, by_count, (difference - margin, difference + margin))
+        return Estimates(mean, baseline, difference, low, high)
+
+
+def paired_odds_interval(gained: np.ndarray, differing: np.ndarray, seasons: np.ndarray) -> np.ndarray:
+    """Of a change in odds, from the seasons that went differently, and how many more of them were gains than losses.
+
+    One gain and one loss are added (Bonett and Price), and half a season either way for counts being whole.
+    """
+    size = seasons + 2
+    centre = gained / size
+    margin = stdtrit(seasons - 1, 0.975) * np.sqrt(((differing + 2) / size - centre**2) / size) + 0.5 / size
+    return np.clip([centre - margin, centre + margin], -1, 1)
 
 
 @dataclass
@@ -96,6 +117,10 @@ def fewest_for(metrics: Iterable[Metric]) -> np.ndarray:
     return FEWEST_ATTEMPTS * np.array([m.share and m.group in ("shootouts", "penalty shots") for m in metrics])
 
 
+def odds_among(metrics: Iterable[Metric]) -> np.ndarray:
+    return np.array([metric.is_odds for metric in metrics])
+
+
 @cache
 def widening(seasons: int, risk: float) -> float:
     """How much wider a 95% interval must be to miss only with this chance."""
@@ -121,6 +146,8 @@ def figures(setup: Setup, ratios: Ratios) -> pd.DataFrame:
     mean, margin = ratios.estimates(fewest_for(metrics.values()))
     most = np.array([1 if metric.share else np.inf for metric in metrics.values()])
     columns = {"mean": mean, "low": np.maximum(mean - margin, 0), "high": np.minimum(mean + margin, most)}
+    counted = odds_among(metrics.values()) & ~np.isnan(margin)
+    columns["low"][counted], columns["high"][counted] = odds_interval(*ratios.sums[:2, counted])
     for name, odds in exact_metrics(setup).items():
         for column in columns.values():
             column[list(metrics).index(name)] = odds

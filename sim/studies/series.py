@@ -26,7 +26,7 @@ from sim.model.schedule import games_by_team
 from sim.model.settings import MAX_BEST_OF, key_name
 from sim.model.setup import Setup
 from sim.model.tables import where
-from sim.model.words import counted, option, percent, shown
+from sim.model.words import counted, option, percent, shown, simulated_odds
 from sim.options import PlayOptions, takes_options
 from sim.runs.jobs import jobs_for
 from sim.runs.pool import Pool, progress_bar
@@ -61,7 +61,7 @@ class Series(Shown):
         chances = [
             [
                 team["team"],
-                f"{percent(team['chance'])} ± {100 * team['margin']:.1f}",
+                f"{simulated_odds(team['chance'])} ± {100 * team['margin']:.1f}",
                 *map(percent, team["in_games"].values()),
                 f"{team['goals_per_game']:.2f}",
             ]

@@ -45,13 +45,17 @@ FALSE_FINDINGS, MOST_NAMED = 0.05, 4
 MOST_ROWS, MOST_COLUMNS, MOST_PLOTS = 24, 3, 8
 
 
+Verdict = Literal["changed", "unclear", "equal"]
+
+
 class Effect(NamedTuple):
     """The widest gap that one setting opens in a metric, with the other settings held still."""
 
     metric: Metric
-    verdict: Literal["changed", "unclear", "same"]
+    verdict: Verdict
     ends: tuple[tuple[Any, float], ...] = ()  # two of the setting's values, each with the metric there
     held: tuple[str, ...] = ()  # the other settings that are not at their first values
+    at_most: float = math.nan  # that could have been missed
 
     @property
     def size(self) -> float:
@@ -94,16 +98,17 @@ def _effect(
     axis = list(vary).index(name)
     mean, margin = np.moveaxis(mean, axis, -1), np.moveaxis(margin, axis, -1)
     others = {other: values for other, values in vary.items() if other != name}
-    gaps, clear = [], []
+    gaps, reaches, clear = [], [], []
     for line in np.ndindex(mean.shape[:-1]):
         if np.isfinite(mean[line]).sum() > 1:
             ends = sorted([int(np.nanargmin(mean[line])), int(np.nanargmax(mean[line]))])
             gaps.append(gap := np.ptp(mean[line][ends]))
-            luck = np.hypot(*margin[line][ends])
+            reaches.append(gap + (luck := np.hypot(*margin[line][ends])))
             if gap > luck and (luck > 0 or not few_seasons):  # a few seasons can agree to the point by luck
                 clear.append((gap * (1 if any(line) else 2), line, ends))  # the first line is the simplest to tell
     if not clear:
-        return Effect(metric, "unclear" if any(gaps) else "same") if gaps else None
+        verdict: Verdict = "unclear" if any(gaps) else "equal"
+        return Effect(metric, verdict, at_most=float(np.max(reaches))) if gaps else None
     _, line, ends = max(clear)
     held = [f"{other} = {written(values[at])}" for (other, values), at in zip(others.items(), line, strict=True) if at]
     return Effect(metric, "changed", tuple((vary[name][end], mean[line][end]) for end in ends), tuple(held))
@@ -111,10 +116,10 @@ def _effect(
 
 def sentences(effects: list[Effect]) -> Iterator[str]:
     changed, unclear, same = (
-        [e for e in effects if e.verdict == verdict] for verdict in ("changed", "unclear", "same")
+        [e for e in effects if e.verdict == verdict] for verdict in ("changed", "unclear", "equal")
     )
     if not changed and not unclear:
-        yield "It makes no difference at all to any of the main figures."
+        yield "In these seasons it makes no difference at all to any of the main figures."
         return
     changed.sort(key=lambda effect: effect.metric.name != "goals_per_game")  # what is asked first
     yield from (f"It moves {effect}." for effect in changed[:MOST_NAMED])
@@ -124,8 +129,12 @@ def sentences(effects: list[Effect]) -> Iterator[str]:
         yield "It makes no clear difference to any of the main figures."
     elif unclear:
         yield f"It makes no clear difference to {_some(unclear)}."
+    for effect in unclear[:1]:
+        if effect.at_most > 0:
+            size = effect.metric.show_size(effect.at_most) + " percentage points" * effect.metric.share
+            yield f"A change of up to {size} in {effect.metric.in_a_sentence} could have been missed."
     if same:
-        yield f"It makes no difference at all to {_some(same)}."
+        yield f"In these seasons it makes no difference at all to {_some(same)}."
 
 
 def _some(effects: list[Effect]) -> str:

@@ -85,6 +85,11 @@ def opened(name, folder):
         return sim.load(out)
 
 
+def as_odds(share):
+    """As a page gives odds that are not certain."""
+    return {0: "<0.1%", 1: ">99.9%"}.get(share, f"{share:.1%}")
+
+
 def compared(folder, variants, **settings):
     return sim.compare(
         out=folder, workers=1, quiet=True, settings={"league": SAMPLE, "seasons": 8, "variants": variants} | settings

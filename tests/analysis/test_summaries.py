@@ -67,7 +67,9 @@ def test_one_season_is_in_the_order_of_its_standings(example):
 def test_playoff_odds_count_a_bye_as_reaching_the_next_round(example):
     run = example("modern")
     odds = analysis.playoff_odds(run).set_index("team")
-    assert dict(odds.loc[:, "playoffs":].sum()) == approx({"playoffs": 6, "round_2": 4, "round_3": 2, "title": 1})
+    assert dict(odds.loc[:, "playoffs":"title"].sum()) == approx(
+        {"playoffs": 6, "round_2": 4, "round_3": 2, "title": 1}
+    )
     for team, rows in run.standings.groupby("team", observed=True):
         assert odds.playoffs[team] == approx((rows.playoff_round > 0).mean())
         assert odds.title[team] == approx(rows.champion.mean())

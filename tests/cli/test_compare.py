@@ -14,7 +14,14 @@ def test_with_no_arguments_it_answers_gambrill_and_then_gives_a_table(tmp_path):
     done = hockeysim("compare", "--seasons", 10, cwd=tmp_path)
     assert done.returncode == 0, done.stderr
     text = " ".join(done.stdout.split())
-    expected = ["More goals? Yes.", "29.5% to 33.7%", "poor shooters?", "average shooter?", "stay exactly the same"]
+    expected = [
+        "scissors players? Yes.",
+        "More goals? Yes.",
+        "29.5% to 33.7%",
+        "drama?",
+        "stay exactly the same",
+        "skill",
+    ]
     expected += ["rules.shootout: base → chart", "Shootout conversion", "rules.penalty_shot: base → chart"]
     assert sorted(expected, key=text.index) == expected
     lines = done.stdout.splitlines()

@@ -6,13 +6,14 @@ import pytest
 from rich.cells import cell_len
 
 from sim.cli.commands import run
-from tests.analysis.examples import NOTICE, ODD_NAMES, RUNS, TRADED
+from tests.analysis.examples import NOTICE, ODD_NAMES, RUNS, TRADED, as_odds
 
 
 @pytest.fixture
 def summary(example, capsys, monkeypatch):
     def printed(name):
-        monkeypatch.setattr("sim.run", lambda *_, **__: example(name))
+        results = example(name)  # first, as it may have to be played
+        monkeypatch.setattr("sim.run", lambda *_, **__: results)
         run(settings=None, resume=False, quiet=False)
         return capsys.readouterr().out
 
@@ -35,9 +36,9 @@ def test_it_fits_80_columns_and_says_where_the_files_are(example, summary, name)
 def test_its_figures_are_the_runs(example, summary):
     run, text = example("plain"), summary("plain")
     team = run.standings.query("team == 'ASH'")
-    *means, _, playoffs, title = cells(text, "Ashford Anvils")
+    *means, _, playoffs, _, title, _ = cells(text, "Ashford Anvils")
     assert means == [f"{team[name].mean():.1f}" for name in ("wins", "losses", "ot_losses", "points")]
-    assert (playoffs, title) == (f"{(team.playoff_round > 0).mean():.1%}", f"{team.champion.mean():.1%}")
+    assert (playoffs, title) == (as_odds((team.playoff_round > 0).mean()), as_odds(team.champion.mean()))
     cards = run.skater_seasons[run.skater_seasons.player_id.isin(run.players.query("person == 'moved'").player_id)]
     line = [f"{cards[name].sum() / 20:.1f}" for name in ("games", "goals", "assists", "points")]
     assert cells(text, TRADED)[:5] == ["ASH/BAY", *line]
@@ -45,7 +46,7 @@ def test_its_figures_are_the_runs(example, summary):
 
 
 def test_its_columns_follow_the_rules(summary):
-    assert cells(summary("plain"), "Team") == ["W", "L", "OTL", "Pts", "Range", "Playoffs", "Title"]
+    assert cells(summary("plain"), "Team") == ["W", "L", "OTL", "Pts", "Range", "Playoffs", "±", "Title", "±"]
     assert cells(summary("ties"), "Team") == ["W", "L", "T", "Pts", "Range"]
     assert cells(summary("one season"), "Team") == ["W", "L", "OTL", "Pts", "Playoffs"]
     assert summary("one season").count("Champion") == 1

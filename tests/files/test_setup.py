@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from sim.files.config import Config, parse_assignment, read_setup, setup_for
-from sim.files.league import league_settings, write_league
+from sim.files.league import league_settings, read_league, write_league
 from sim.files.writer import write_files
 from sim.model.errors import InputError
 from sim.model.league import Fixture
@@ -212,3 +212,48 @@ def test_house_rules_are_only_what_was_given(write):
     expected = {"season": {"points": {"win": 3}}, "rules": {"injuries": True}}
     given = Config(config, {"settings": {"rules.injuries": "yes"}})
     assert (league_settings(given.given), given.charts({})) == (expected, {"odds": {"empty_net": 3}})
+
+
+def test_a_variant_takes_the_rules_of_a_config_but_not_its_league(tmp_path):
+    (tmp_path / "lent").mkdir()
+    (tmp_path / "lent" / "mine.py").write_text("from sim.house import number\nbonus = number(1, 0, 9)\n")
+    (tmp_path / "lent" / "hard.toml").write_text("[odds]\nempty_net = 3\n")
+    (tmp_path / "lent" / "theirs.toml").write_text(
+        'league = "nowhere"\nseasons = 7\nseason.best_of = 3\nhouse.bonus = 4\ncharts.odds.penalty_shot = 2\n'
+        '[rules]\npull_goalie = true\ndump_in = 5\ncharts = "hard.toml"\nhouse = ["mine.py"]\n'
+        '[variants.again]\nconfig = "theirs.toml"\n'
+    )
+    config = tmp_path / "mine.toml"
+    config.write_text('[variants.base]\n[variants.theirs]\nconfig = "lent/theirs.toml"\nrules.dump_in = 6\n')
+    given = {"variants": {"base": {}, "theirs": {"config": tmp_path / "lent/theirs.toml", "rules": {"dump_in": 6}}}}
+    for variants in (read_variants(config), read_variants(None, given)):
+        assert {key: new for key, _, new in differences(*variants.values())} == {
+            "season.best_of": 3,
+            "house.bonus": 4,
+            "rules.pull_goalie": True,
+            "rules.dump_in": 6,
+            "rules.house": "mine.py",
+            "charts.odds.empty_net": 3,
+            "charts.odds.penalty_shot": 2,
+        }
+        assert not variants["theirs"].house[0].trusted
+
+
+@pytest.mark.parametrize(("name", "message"), [("lost.toml", "variant 'mine'.*lost.toml"), (3, "not the path")])
+def test_a_variants_config_must_be_a_file(name, message):
+    with pytest.raises(InputError, match=message):
+        read_variants(None, {"variants": {"base": {}, "mine": {"config": name}}})
+
+
+def test_a_league_knows_the_rules_that_its_cards_were_fitted_under(tmp_path):
+    def turn_fatigue_off(folder):
+        file = folder / "league.toml"
+        file.write_text(file.read_text().replace("[rules]\n", "[rules]\nfatigue = false\n"))
+        return read_league(folder)
+
+    modern = tomllib.loads((PROJECT / "configs" / "modern.toml").read_text())["rules"]
+    assert (read_league("builtin").fitted_under, read_league("builtin-modern").fitted_under) == ({}, modern)
+    write_league(small_league(settings={"rules": {"dump_in": 3}}).as_fitted(), tmp_path / "made")
+    assert turn_fatigue_off(tmp_path / "made").fitted_under == {"dump_in": 3}
+    write_league(small_league(), tmp_path / "typed")
+    assert read_league(tmp_path / "typed").fitted_under is None

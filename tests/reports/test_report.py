@@ -8,7 +8,7 @@ import shutil
 import pytest
 
 import sim
-from tests.analysis.examples import NOTICE, ODD_NAMES, TRADED, compared
+from tests.analysis.examples import NOTICE, ODD_NAMES, TRADED, as_odds, compared
 from tests.places import SAMPLE, column
 
 PHONE = {"width": 360, "height": 740}
@@ -61,8 +61,8 @@ def test_the_figures_are_the_runs(page, report, example):
     means = run.standings.merge(run.teams).groupby("name")[["points", "champion"]].mean()
     means = means.loc[column(page, "standings", "Team")]
     assert column(page, "standings", "Pts") == [f"{points:.1f}" for points in sorted(means.points, reverse=True)]
-    assert column(page, "standings", "Title") == [f"{share:.1%}" for share in means.champion]
-    assert means.champion[page.locator(".headlines strong").first.inner_text()] == means.champion.max()
+    assert column(page, "standings", "Title") == list(map(as_odds, means.champion))
+    assert as_odds(means.champion.max()) + " ± " in page.locator(".headlines li").first.inner_text()
     assert (column(page, "skaters", "Skater")[0], column(page, "skaters", "Team")[0]) == (TRADED, "ASH/BAY")
     best = run.goalie_seasons.groupby("player_id").sum(numeric_only=True).nlargest(1, "wins").iloc[0]
     assert column(page, "goalies", "GAA")[0] == f"{best.goals_against * 3600 / best.toi_s:.2f}"

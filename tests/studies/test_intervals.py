@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sim.studies.intervals import PairedRatios, widening
+from sim.runs.standings import odds_interval
+from sim.studies.intervals import PairedRatios, paired_odds_interval, widening
 
 
 def estimates(variant, baseline, fewest=0, at_once=1000):
@@ -41,6 +42,38 @@ def test_intervals_cover_a_known_difference_95_times_in_100(seasons):
     )
     found = pair.estimates()
     assert np.mean((found.low <= 0.2) & (found.high >= 0.2)) == pytest.approx(0.95, abs=0.015)
+
+
+def test_an_interval_of_odds_holds_the_truth_at_least_93_times_in_100():
+    """Exactly. Coverage is at its lowest just outside some interval's end, so those are the odds that are tried."""
+    for seasons in (*range(20, 121), 300, 1000):
+        wins = np.arange(seasons + 1)
+        low, high = odds_interval(wins, seasons)
+        odds = np.concatenate([low - 1e-9, high + 1e-9]).clip(0.01, 0.99)
+        fewest, most = np.searchsorted(high, odds), np.searchsorted(low, odds, "right") - 1
+        assert (stats.binom.cdf(most, seasons, odds) - stats.binom.cdf(fewest - 1, seasons, odds)).min() >= 0.93
+    expected = stats.binomtest(81, 263).proportion_ci(method="wilsoncc")
+    assert odds_interval(np.array(81), 263) == pytest.approx(tuple(expected), abs=1e-5)
+
+
+@pytest.mark.parametrize("seasons", [20, 21, 25, 30, 50, 100])
+def test_an_interval_of_a_change_in_odds_holds_the_truth_at_least_93_times_in_100(seasons):
+    """Exactly, for any chance that a season is gained and any that it is lost, so however the dice are shared."""
+    gains, losses = np.array([(a, b) for a in range(seasons + 1) for b in range(seasons + 1 - a)]).T
+    low, high = paired_odds_interval(gains - losses, gains + losses, np.array(seasons))
+    for gain in np.linspace(0, 0.99, 100):
+        loss = (1 - gain) * np.array([0, 0.01, 0.03, 0.1, 0.3, 0.6, 0.99, 1])[:, None]
+        given_gains = stats.binom.pmf(losses, seasons - gains, loss / (1 - gain))
+        covers = (low <= gain - loss) & (gain - loss <= high)
+        assert ((given_gains * covers) @ stats.binom.pmf(gains, seasons, gain)).min() >= 0.93
+
+
+def test_odds_are_paired_by_season():
+    variant, baseline = ([[[n < wins, 1]] for n in range(100)] for wins in (60, 50))
+    pair = PairedRatios(1)
+    pair.add(np.array(variant, float), np.array(baseline, float))
+    found = pair.estimates(odds=True)
+    assert 0.02 < found.low[0] < 0.1 < found.high[0] < 0.18  # apart, the two would give 0.1 ± 0.14
 
 
 def test_the_same_seasons_differ_by_exactly_nothing():

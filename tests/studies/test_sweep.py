@@ -63,6 +63,8 @@ def test_a_points_figures_are_those_of_a_run_with_its_settings(swept, tmp_path):
     assert point["mean"]["games_lost_per_team"] == pytest.approx(sim.analysis.games_lost(run).games_lost.mean())
     interval = stats.ttest_1samp(run.standings.query("team == 'ASH'").points, 0).confidence_interval()
     assert tuple(point.loc["points:ASH", ["low", "high"]]) == pytest.approx(tuple(interval))
+    odds = table[table.metric.str.match("(playoff|title)_odds")]
+    assert odds["mean"].isin([0, 1]).any() and (odds.high - odds.low > 0.3).all()
     assert not list(swept.folder.rglob("seasons-*")) and sim.load(swept.folder).table.equals(table)
 
 

@@ -2,30 +2,42 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
 
-from sim.analysis.counts import by_team, count_seasons, ratios_of, stored_rows
-from sim.analysis.metrics import Metric, exact_metrics, metrics_for
+from sim.analysis.counts import Rows, by_team, count_seasons, ratios_of, stored_rows
+from sim.analysis.metrics import ONE_A_SEASON, Group, Metric, exact_metrics, metrics_for
 from sim.model import codes
-from sim.model.setup import Setup
+from sim.model.setup import Setup, differences
+from sim.model.words import simulated_odds
 from sim.runs.results import Results, Scan, were_played
-from sim.studies.intervals import PairedRatios, fewest_for, widening
+from sim.studies.choices import never_read
+from sim.studies.intervals import PairedRatios, fewest_for, odds_among, widening
 
 SEASONS_AT_ONCE = 50
 # These set a season beside the baseline's, so only a comparison has them.
-OUTCOMES = {
-    "shootout_winner_changed": "Shootouts with another winner",
-    "playoff_place_changed": "Seasons with another playoff team",
-    "champion_changed": "Seasons with another champion",
-}
+AGAINST_THE_BASELINE = (
+    Metric("favourite_win_share", "Stronger team wins", "skill", share=True),
+    Metric("shootout_favourite_win_share", "Stronger team wins a shootout", "skill", share=True),
+    Metric("shootout_winner_changed", "Shootouts with another winner", "outcomes", share=True),
+    Metric("playoff_place_changed", "Seasons with another playoff team", "outcomes", below=ONE_A_SEASON, share=True),
+    Metric("champion_changed", "Seasons with another champion", "outcomes", below=ONE_A_SEASON, share=True),
+)
+
+# The groups and families of metrics that a setting can move, where it leaves the regular season's play alone.
+_SERIES = {"playoffs", "playoff_events_per_game", "title_odds", "champion_changed"}
+_PLACES = _SERIES | {"playoff_odds", "playoff_place_changed"}
+_POINTS = _PLACES | {"rank", "points", "points_spread"}
+_SHOOTOUTS = _POINTS | {"skill", "shootouts", "home_win_share", "comeback_share", "shootout_winner_changed"}
+_TIES = _SHOOTOUTS | {"shootout_share", "tie_share", "one_goal_share", "points_per_team"}
 
 Verdict = Literal["changed", "same", "unclear", "no interval", "not measured"]
-ASKED_FIRST = ("goals_per_game", "shootout_conversion")  # always reported, so not picked out from among many
+# These are always reported, so they are not picked out from among many.
+ASKED_FIRST = ("goals_per_game", "shootout_conversion", "favourite_win_share", "shootout_favourite_win_share")
 # How often luck alone may give a finding of each family, in a whole comparison. Together they stay under one in
 # twenty, with room for Student's t being only nearly right.
 FALSE_FINDINGS = {"asked": 0.02, "headlines": 0.015, "details": 0.01}
@@ -36,17 +48,67 @@ class Played(NamedTuple):
     """What is kept of one season, or of several along a first axis."""
 
     ratios: np.ndarray  # as from `ratios_of`
-    shootouts: np.ndarray  # for each game, a number for the two teams if it reached a shootout, or else 0
-    home_won: np.ndarray  # for each game
-    in_playoffs: np.ndarray  # for each team of the comparison
+    home: np.ndarray  # for each game, by its place among the comparison's teams
+    visitor: np.ndarray
+    result: np.ndarray  # for each game: 1 if the home team won, -1 if it lost and 0 for a tie
+    played: np.ndarray  # for each game: False if its score was kept
+    shootout: np.ndarray
+    points: np.ndarray  # for each team of the comparison, and NaN for one that is not in this league
+    in_playoffs: np.ndarray
     champion: np.ndarray
 
 
 def compared_metrics(setups: Mapping[str, Setup]) -> dict[str, Metric]:
-    outcomes = {name: Metric(name, label, "outcomes", share=True) for name, label in OUTCOMES.items()}
-    metrics = metrics_for(setups.values())
-    teams = {name: metric for name, metric in metrics.items() if metric.group == "teams"}
-    return {name: metric for name, metric in metrics.items() if name not in teams} | outcomes | teams
+    metrics = [*AGAINST_THE_BASELINE, *metrics_for(setups.values()).values()]
+    return {metric.name: metric for metric in sorted(metrics, key=lambda metric: get_args(Group).index(metric.group))}
+
+
+def reach_of(key: str, setup: Setup, baseline: Setup) -> set[str] | None:
+    """The groups and families of metrics that one of `differences` can move. None is for all of them."""
+    both = [each.settings.rules for each in (setup, baseline)]
+    if key == "detail" or never_read([key], [setup, baseline]):
+        return set()
+    if key.startswith(("season.best_of", "season.reseed", "season.first_round", "rules.playoff_")):
+        return _SERIES
+    if key.startswith("season.playoff"):
+        return _PLACES
+    if setup.house or baseline.house:  # a rule file may go by who has won
+        return None
+    if key.startswith(("season.points", "season.tiebreak")):
+        return _POINTS | {"points_per_team"}
+    of_the_chart = key.startswith(("charts.net_approach", "charts.outcome"))
+    if key.startswith("rules.shootout") or (of_the_chart and all(rules.penalty_shot == "base" for rules in both)):
+        return _TIES if any(rules.shootout == "none" for rules in both) else _SHOOTOUTS
+    return None
+
+
+def cannot_differ(setup: Setup, baseline: Setup, metrics: Mapping[str, Metric]) -> set[str]:
+    """The metrics that must come out the same on any dice, as far as the settings tell."""
+    moved: set[str] = set()
+    for difference in differences(baseline, setup):
+        reach = reach_of(difference.key, setup, baseline)
+        moved.update(get_args(Group) if reach is None else reach)
+    fixed = {name for name, metric in metrics.items() if not {metric.group, metric.family} & moved}
+    return fixed | (_fixed_by_rule(setup, metrics) & _fixed_by_rule(baseline, metrics))
+
+
+def _fixed_by_rule(setup: Setup, metrics: Mapping[str, Metric]) -> set[str]:
+    """Those in which the dice have no say."""
+    rules, season, own = setup.settings.rules, setup.settings.season, metrics_for([setup])
+    worth, ties_stand = season.points, rules.shootout == "none"
+    handed_out = {worth.win, 2 * worth.tie if ties_stand else worth.shootout_win + worth.shootout_loss}
+    handed_out |= {worth.overtime_win + worth.overtime_loss} if rules.overtime_cards else set()
+    families = {
+        "tie_share": not ties_stand,
+        "shootout_share": ties_stand,
+        "overtime_share": not rules.overtime_cards,
+        "points_per_team": len(handed_out) == 1,
+        "playoff_odds": season.playoff_teams == len(setup.league.teams),
+        **dict.fromkeys(("injuries_per_game", "games_lost_per_team"), not rules.injuries),
+        **dict.fromkeys(("fatigued_start_share", "fatigued_goalie_share"), not rules.fatigue),
+    }
+    not_played = {name for name, metric in metrics.items() if metric.group == "house" and name not in own}
+    return not_played | {name for name, metric in metrics.items() if families.get(metric.family)}
 
 
 def compare_runs(
@@ -56,16 +118,19 @@ def compare_runs(
     teams = list(dict.fromkeys(team.team for setup in setups.values() for team in setup.league.teams))
     metrics = compared_metrics(setups)
     names, baseline = list(metrics), variants[0]
-    pairs = {variant: PairedRatios(len(names)) for variant in variants}
-    if seasons and baseline in runs:
-        streams = [_seasons(run, setups[variant], seasons, metrics.values(), teams) for variant, run in runs.items()]
-        for blocks in zip(*map(_blocks, streams), strict=True):
-            for variant, block in zip(runs, blocks, strict=True):
-                pairs[variant].add(*_with_outcomes(block, blocks[0], names, setups[variant], setups[baseline]))
+    streams = {
+        variant: _stored_seasons(run, setups[variant], seasons, metrics.values(), teams)
+        for variant, run in runs.items()
+        if seasons and baseline in runs
+    }
+    pairs = {variant: PairedRatios(len(names)) for variant in variants} | paired(streams, names)
     odds = {variant: exact_metrics(setup) for variant, setup in setups.items()}
     frames = {}
     for variant, pair in pairs.items():
-        estimates = pair.estimates(fewest_for(metrics.values()))
+        known = variant in setups and baseline in setups
+        fixed = cannot_differ(setups[variant], setups[baseline], metrics) if known else set()
+        counted = odds_among(metrics.values()) & [name not in fixed for name in names]
+        estimates = pair.estimates(fewest_for(metrics.values()), counted)
         for name in (name for name, metric in metrics.items() if metric.group == "odds"):
             own, base = (odds.get(side, {}).get(name, math.nan) for side in (variant, baseline))
             bound = own - base if len(seasons) > 1 else math.nan
@@ -75,22 +140,44 @@ def compare_runs(
     return pd.concat(frames.values(), ignore_index=True)
 
 
-def _seasons(
+def paired(streams: Mapping[str, Iterator[Played]], names: list[str]) -> dict[str, PairedRatios]:
+    """Each variant's seasons beside those of the first. `names` are the metrics'."""
+    pairs, points_so_far = {variant: PairedRatios(len(names)) for variant in streams}, np.zeros(1)
+    for blocks in zip(*map(_blocks, streams.values()), strict=True):
+        base = blocks[0]
+        # A season is judged by those before it, so that no game has a say in who its own favourite is.
+        strength = points_so_far + base.points.cumsum(axis=0) - base.points
+        points_so_far = points_so_far + base.points.sum(axis=0)
+        for block, pair in zip(blocks, pairs.values(), strict=True):
+            _count_favourites(block, strength, names)
+            pair.add(*_with_outcomes(block, base, names))
+    return pairs
+
+
+def _stored_seasons(
     run: Results, setup: Setup, seasons: list[int], metrics: Collection[Metric], teams: list[str]
 ) -> Iterator[Played]:
+    return seasons_in(stored_rows(Scan(run, None if seasons == run.seasons else seasons)), setup, metrics, teams)
+
+
+def seasons_in(parts: Iterable[Rows], setup: Setup, metrics: Collection[Metric], teams: list[str]) -> Iterator[Played]:
     places = np.array([teams.index(team.team) for team in setup.league.teams])
-    for rows in stored_rows(Scan(run, None if seasons == run.seasons else seasons)):
+    for rows in parts:
         ratios, games = ratios_of(metrics, count_seasons(setup, rows)), rows["games"]
-        shootout = (games["ending"] == codes.SHOOTOUT) & were_played(games)
-        who_met = places[games["home"]] * len(teams) + places[games["visitor"]]
-        shootouts, home_won = (
-            values[games["playoff_round"] == 0].reshape(len(ratios), -1)
-            for values in (who_met * shootout, games["home_goals"] > games["visitor_goals"])
+        in_a_game = (
+            places[games["home"]],
+            places[games["visitor"]],
+            np.sign(games["home_goals"] - games["visitor_goals"]),
+            were_played(games),
+            games["ending"] == codes.SHOOTOUT,
         )
-        in_playoffs = np.zeros((len(ratios), len(teams)), bool)
+        regular = games["playoff_round"] == 0
+        by_season = (values[regular].reshape(len(ratios), -1) for values in in_a_game)
+        points, in_playoffs = np.full((len(ratios), len(teams)), np.nan), np.zeros((len(ratios), len(teams)), bool)
+        points[:, places] = by_team(rows["standings"], "points", len(places))
         in_playoffs[:, places] = by_team(rows["standings"], "playoff_round", len(places))
         champion = places[by_team(rows["standings"], "champion", len(places)).argmax(axis=1)]
-        yield from map(Played, ratios, shootouts, home_won, in_playoffs, champion)
+        yield from map(Played, ratios, *by_season, points, in_playoffs, champion)
 
 
 def _blocks(seasons: Iterator[Played]) -> Iterator[Played]:
@@ -99,16 +186,22 @@ def _blocks(seasons: Iterator[Played]) -> Iterator[Played]:
         yield Played._make(map(np.stack, zip(*block, strict=True)))
 
 
-def _with_outcomes(
-    own: Played, base: Played, names: list[str], setup: Setup, base_setup: Setup
-) -> tuple[np.ndarray, np.ndarray]:
+def _count_favourites(own: Played, strength: np.ndarray, names: list[str]) -> None:
+    """Fills in its ratios. `strength` is by season and team. A game between equals has no favourite."""
+    edge = np.take_along_axis(strength, own.home, axis=1) - np.take_along_axis(strength, own.visitor, axis=1)
+    judged, won = own.played & (abs(edge) > 0), (1 + np.sign(edge) * own.result) / 2
+    for name, games in (("favourite_win_share", judged), ("shootout_favourite_win_share", judged & own.shootout)):
+        own.ratios[:, names.index(name)] = np.column_stack([won.sum(axis=1, where=games), games.sum(axis=1)])
+
+
+def _with_outcomes(own: Played, base: Played, names: list[str]) -> tuple[np.ndarray, np.ndarray]:
     """Both runs' ratios, with how often things end otherwise than in the baseline. For the baseline that is never."""
     outcomes = {}
-    if own.shootouts.shape == base.shootouts.shape:
-        in_both = (own.shootouts > 0) & (own.shootouts == base.shootouts)
-        changed = in_both & (own.home_won != base.home_won)
-        outcomes["shootout_winner_changed"] = changed.sum(axis=1), in_both.sum(axis=1)
-    same_teams = {team.team for team in setup.league.teams} == {team.team for team in base_setup.league.teams}
+    if own.home.shape == base.home.shape:
+        same_game = (own.home == base.home) & (own.visitor == base.visitor) & own.played & base.played
+        in_both = same_game & own.shootout & base.shootout
+        outcomes["shootout_winner_changed"] = (in_both & (own.result != base.result)).sum(axis=1), in_both.sum(axis=1)
+    same_teams = np.array_equal(np.isnan(own.points), np.isnan(base.points))
     if same_teams and own.in_playoffs.any() and base.in_playoffs.any():
         outcomes["playoff_place_changed"] = (own.in_playoffs != base.in_playoffs).any(axis=1), 1
         outcomes["champion_changed"] = own.champion != base.champion, 1
@@ -130,22 +223,40 @@ class Change(NamedTuple):
 
     @property
     def margin(self) -> float:
-        return self.high - self.difference
+        """To the further end, as the interval of a change in odds is lopsided."""
+        return max(self.high - self.difference, self.difference - self.low)
+
+    @property
+    def at_most(self) -> float:
+        """The largest change, either way, that the interval allows."""
+        return max(abs(self.low), abs(self.high))
 
     def cells(self) -> list[str]:
         """The label, the baseline's figure, the variant's, and the change."""
-        return [self.metric.label, *self.metric.show_both(self.baseline, self.mean), self.show_change()]
+        return [self.metric.label, *self.show_both(), self.show_change()]
+
+    def show_both(self) -> tuple[str, str]:
+        """The baseline's figure and the variant's. Odds that could be otherwise are never none or all."""
+        if self.metric.is_odds and self.metric.group != "outcomes" and self.verdict != "same":
+            return simulated_odds(self.baseline), simulated_odds(self.mean)
+        return self.metric.show_both(self.baseline, self.mean)
 
     def show_change(self) -> str:
-        return self.metric.show_change(self.difference, self.high)
+        return self.metric.show_change(self.difference, self.difference + self.margin)
 
 
 def changes_in(
-    table: pd.DataFrame, variant: str, metrics: Mapping[str, Metric], seasons: int, asked: Collection[str] = ASKED_FIRST
+    table: pd.DataFrame,
+    variant: str,
+    metrics: Mapping[str, Metric],
+    seasons: int,
+    asked: Collection[str] = ASKED_FIRST,
+    fixed: Collection[str] = (),
 ) -> dict[str, Change]:
     """One 95% interval in twenty misses 0 by luck, so "changed" allows for every figure of every variant.
 
     The chance of any false finding is shared out between the families, and evenly within each (Bonferroni).
+    Only those that are `fixed` can be "same".
     """
     family_of = {name: "asked" if name in asked else _family(metric) for name, metric in metrics.items()}
     looks = Counter(family_of.get(name) for name in table["metric"][table["high"] > table["low"]])
@@ -153,18 +264,27 @@ def changes_in(
     rows = table[table["variant"] == variant].set_index("metric").reindex(metrics).reset_index()
     changes = {}
     for row in rows.itertuples():
-        metric, family, margin = metrics[row.metric], family_of[row.metric], row.high - row.difference
-        risk = FALSE_FINDINGS[family] / max(looks[family], 1)
-        # A few seasons can agree to the point by luck, and then their spread says nothing. This is the sign test.
-        could_agree = 2.0 ** (1 - seasons) > risk
-        if metric.group == "odds":
-            verdict = _verdict(row.difference, 0)
-        elif could_agree and (metric.group == "teams" or margin < abs(row.difference) * 1e-6):
-            verdict = _verdict(row.difference, margin + abs(row.difference))
-        else:
-            verdict = _verdict(row.difference, margin * widening(seasons, risk))
-        changes[row.metric] = Change(metric, row.mean, row.baseline, row.difference, row.low, row.high, verdict)
+        change = Change(metrics[row.metric], row.mean, row.baseline, row.difference, row.low, row.high, "unclear")
+        family = family_of[row.metric]
+        verdict = _verdict(change, seasons, FALSE_FINDINGS[family] / max(looks[family], 1), row.metric in fixed)
+        changes[row.metric] = change._replace(verdict=verdict)
     return changes
+
+
+def _verdict(change: Change, seasons: int, risk: float, fixed: bool) -> Verdict:
+    size, margin = abs(change.difference), change.margin
+    if math.isnan(size):
+        return "not measured"
+    if change.metric.group == "odds":
+        return "changed" if size else "same"
+    if math.isnan(margin):
+        return "no interval"
+    if not size:
+        return "same" if fixed and not margin else "unclear"
+    # A few seasons can agree to the point by luck, and then their spread says nothing. This is the sign test.
+    if 2.0 ** (1 - seasons) > risk and (change.metric.group == "teams" or margin < size * 1e-6):
+        return "unclear"
+    return "changed" if size > margin * widening(seasons, risk) else "unclear"
 
 
 def _family(metric: Metric) -> str:
@@ -181,16 +301,6 @@ def points_are_rescaled(changes: Mapping[str, Change]) -> bool:
 
 def team_measures(changes: Mapping[str, Change]) -> tuple[str, ...]:
     return "rank" if points_are_rescaled(changes) else "points", "playoff_odds", "title_odds"
-
-
-def _verdict(difference: float, margin: float) -> Verdict:
-    if math.isnan(difference):
-        return "not measured"
-    if math.isnan(margin):
-        return "no interval"
-    if abs(difference) > margin:
-        return "changed"
-    return "unclear" if margin else "same"
 
 
 def teams_dealing(setup: Setup, baseline: Setup) -> list[str]:
@@ -234,6 +344,6 @@ def standing_out(changes: Mapping[str, Change], dealing: list[str]) -> list[Chan
     clear = [
         change
         for name, change in changes.items()
-        if name.partition(":")[0] in measures and change.verdict == "changed" and name.partition(":")[2] not in dealing
+        if change.metric.family in measures and change.verdict == "changed" and name.partition(":")[2] not in dealing
     ]
     return sorted(clear, key=lambda change: (change.metric.share, -abs(change.difference)))

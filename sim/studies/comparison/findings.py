@@ -4,22 +4,33 @@ import json
 import math
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sim.analysis import metrics
-from sim.analysis.odds import chart_odds
+from sim.analysis.counts import regulars, why_made_up
 from sim.files.charts import full_charts
+from sim.files.league import BUILTIN
 from sim.model.charts import cells_in, find_place, name_of, split_name
+from sim.model.house import Number, declared
+from sim.model.settings import Rules
 from sim.model.setup import Difference, Setup, differences
 from sim.model.words import listed
 from sim.studies.choices import never_read, why_unread
-from sim.studies.comparison.changes import Change, points_are_rescaled, standing_out, team_changes, teams_dealing
+from sim.studies.comparison.changes import (
+    Change,
+    points_are_rescaled,
+    reach_of,
+    standing_out,
+    team_changes,
+    team_measures,
+    teams_dealing,
+)
 
 ABOUT_HALF = 0.05  # how far from 50% still counts as Gambrill's "approximately"
+NOTICED = 0.025  # the least change in a share of attempts or shootouts that is taken to add drama, or take it away
 MOST_NAMED = 3
 WORTH_A_MENTION = 0.01  # of the figure itself; a smaller change is left to the table
-MIDDLE_SHOT, MIDDLE_SAVE = 1, 1.5  # ★ on ☆☆
 
 
 def shootout_rules(setup: Setup) -> Any:
@@ -43,18 +54,20 @@ class Findings:
         if all(change.metric.group == "odds" for change in measured):
             return ["It has no seasons to compare yet."]
         news = [*self._trade(), *self._shootouts(), *self._penalty_shots()]
-        if not news and all(change.difference == 0 and not change.margin > 0 for change in measured):
+        if not news and all(change.verdict == "same" for change in measured):
             return [f"Every figure that both have is exactly as in {self.baseline_name}."]
-        return [*news, *self._games(), *self._playoffs(), *self._standings()]
+        if not news and not any(change.difference for change in measured):
+            return [f"Every figure came out as in {self.baseline_name}. If it changes anything, it does so rarely."]
+        return [*news, *self._games(), *self._skill(), *self._excitement(), *self._playoffs(), *self._standings()]
 
-    def _against(self, name: str) -> str:
+    def _against(self, name: str, of: str = "of the time", margin: bool = True) -> str:
         """Such as "63.0% of the time, against 41.2% in base (+21.8 ± 0.5)"."""
         change = self.changes[name]
-        said = f"{change.metric.show(change.mean)} of the time"
+        before, now = change.show_both()
         if math.isnan(change.baseline):
-            return said
-        said += f", against {change.metric.show(change.baseline)} in {self.baseline_name}"
-        return said if change.metric.group == "odds" else f"{said} ({change.show_change()})"
+            return f"{now} {of}"
+        said = f"{now} {of}, against {before} in {self.baseline_name}"
+        return said if change.metric.group == "odds" or not margin else f"{said} ({change.show_change()})"
 
     def _trade(self) -> Iterator[str]:
         names = {team.team: team.name for team in self.setup.league.teams}
@@ -65,7 +78,7 @@ class Findings:
                 if change.mean or change.baseline:
                     said += f"; {what} {_from_to(change)}"
                 elif what == "playoff odds":
-                    said += "; it never makes the playoffs in either"
+                    said += "; it missed the playoffs in every season of both"
             unsure = " The change in points could be luck." * (points.verdict == "unclear")
             yield f"{said}.{unsure}"
 
@@ -81,12 +94,21 @@ class Findings:
         gambrills = ("chart", full_charts()["net_approach"], full_charts()["outcome"])
         aims = shootout_rules(self.setup) == gambrills and self.baseline.settings.rules.shootout == "base"
         answers = {
-            "More goals?": self._conversion(),
-            "A chance for poor shooters?": self._poor_shooters(),
-            "Half the time for an average shooter?": self._average_shooter(),
+            "A chance for scissors players?": self._poor_shooters(),
+            "More goals?": self._more_goals(),
+            "More drama?": self._drama(),
         }
         for question, (answer, why) in answers.items():
             yield f"{question} {answer} {why}" if aims else why
+
+    def _more_goals(self) -> tuple[str, str]:
+        """With about half for an average shooter on an average goalie."""
+        (answer, why), odds = self._conversion(), self.changes["shootout_odds"].mean
+        if math.isnan(odds):
+            return answer, why
+        half = "about" if abs(odds - 0.5) <= ABOUT_HALF else "more than" if odds > 0.5 else "less than"
+        average = self._against("shootout_odds", "in this league")
+        return answer, f"{why} An average shooter beats an average goalie {half} half the time: {average}."
 
     def _conversion(self) -> tuple[str, str]:
         change = self.changes["shootout_conversion"]
@@ -106,16 +128,33 @@ class Findings:
         answer = "No." if not change.mean else "Yes." if change.difference > 0 else "Yes, but no better than before."
         return answer, f"A ✂ or ✂✂ skater would beat an average goalie {self._against('shootout_odds_scissors')}."
 
-    def _average_shooter(self) -> tuple[str, str]:
-        odds = self.changes["shootout_odds"].mean
-        if math.isnan(odds):
-            return "Not known.", "No skater has any Games, so there is no average one."
-        answer = "Yes, about." if abs(odds - 0.5) <= ABOUT_HALF else f"No, {'more' if odds > 0.5 else 'less'} here."
-        said = f"This league's average skater would beat its average goalie {self._against('shootout_odds')}."
-        if self.setup.settings.rules.shootout == "chart":
-            middle = chart_odds(self.setup.charts, MIDDLE_SHOT, MIDDLE_SAVE)
-            said += f" The middle of the chart, ★ on ☆☆, is {float(middle):.1%}."
-        return answer, said
+    def _drama(self) -> tuple[str, str]:
+        phrases = {
+            "shootout_in_doubt_share": ("An attempt is still in doubt after the first roll", "of the time"),
+            "shootout_last_shot_share": ("A shootout goes to its last shot, or to extra rounds,", "of the time"),
+            "shootout_comeback_share": ("The winner comes from behind in", "of shootouts"),
+        }
+        measured = [self.changes[name] for name in phrases if not math.isnan(self.changes[name].mean)]
+        if not measured:
+            return "Not known.", "The drama of shootouts was not measured."
+        said = [
+            f"{start} {self._against(name, of)}."
+            for name, (start, of) in phrases.items()
+            if self.changes[name] in measured
+        ]
+        goal, save = (self.changes[f"shootout_easy_{kind}_share"] for kind in ("goal", "save"))
+        if not math.isnan(goal.difference):
+            said.insert(
+                1, f"Easy goals go {_from_to(goal, margin=False)}, and easy saves {_from_to(save, margin=False)}."
+            )
+        rises = {c.difference > 0 for c in measured if c.verdict == "changed" and abs(c.difference) >= NOTICED}
+        if rises:
+            answer = "In part." if len(rises) == 2 else "Yes." if True in rises else "No."
+        elif all(math.isnan(change.low) for change in measured):
+            answer = "Too few seasons to say."
+        else:
+            answer = "No, about as much." if all(c.at_most < 2 * NOTICED for c in measured) else "Too close to call."
+        return answer, " ".join(said)
 
     def _penalty_shots(self) -> Iterator[str]:
         change = self.changes["penalty_shot_conversion"]
@@ -128,21 +167,23 @@ class Findings:
 
     def _games(self) -> Iterator[str]:
         goals = self.changes["goals_per_game"]
-        games = [
-            change
-            for change in self.changes.values()
-            if change.metric.group in ("games", "house") and change.metric.headline
-        ]
         if goals.verdict == "not measured":
             yield "Goals a game cannot be compared, as one of the two has no regular-season games left to play."
             return
-        if goals.difference == 0 and not goals.margin > 0:
-            yield f"Goals a game, shootouts aside, stay exactly the same at {goals.metric.show(goals.mean)}."
+        level = goals.metric.show(goals.baseline)
+        if goals.verdict == "same":
+            yield f"Goals a game, shootouts aside, stay exactly the same at {level}."
+        elif goals.difference == 0 and not goals.margin > 0:
+            yield f"Goals a game, shootouts aside, came out the same in these seasons, at {level}."
         elif goals.verdict == "unclear":
-            yield f"Goals a game show no clear change from {goals.metric.show(goals.baseline)} ({goals.show_change()})."
+            yield f"Goals a game show no clear change from {level} ({goals.show_change()}). {_could_miss(goals)}"
         else:
             yield f"Goals a game go {_from_to(goals)}."
-        others = [change for change in games if change.verdict == "changed" and change is not goals]
+            yield from self._as_fitted() if goals.verdict == "changed" else ()
+        yield from self._injuries()
+        told = ("goals_per_game", *(("games_lost_per_team", "games_per_regular") if self._injuries_differ else ()))
+        others = [c for c in self._clear("games") + self._clear("house") if c.metric.headline]
+        others = [change for change in others if change.metric.name not in told]
         others = sorted((change for change in others if _size(change) >= WORTH_A_MENTION), key=_size, reverse=True)
         if others:
             named = [
@@ -150,10 +191,84 @@ class Findings:
             ]
             yield f"{'The largest other changes' if len(others) > MOST_NAMED else 'Also changed'}: {'; '.join(named)}."
 
-    def _playoffs(self) -> Iterator[str]:
-        clear = [c for c in self.changes.values() if c.metric.group == "playoffs" and c.verdict == "changed"]
+    def _as_fitted(self) -> Iterator[str]:
+        ours, theirs = _unfitted(self.setup), _unfitted(self.baseline)
+        sides = {
+            "this variant": [d for d in ours if d not in theirs],
+            self.baseline_name: [d for d in theirs if d not in ours],
+        }
+        if who := [name for name, unfitted in sides.items() if unfitted]:
+            keys = listed((difference.key for unfitted in sides.values() for difference in unfitted), MOST_NAMED)
+            yield (
+                f"That depends on the cards, which were fitted under other rules than those of {listed(who)} "
+                f"(in {keys}). Cards fitted afresh would aim at their real scoring again."
+            )
+
+    @property
+    def _injuries_differ(self) -> bool:
+        ours, theirs = (setup.settings.rules for setup in (self.setup, self.baseline))
+        by_rule = (ours.injuries, getattr(ours, "injured_games_stay_lost", False)) != (
+            theirs.injuries,
+            getattr(theirs, "injured_games_stay_lost", False),
+        )
+        by_figure = self.changes["games_lost_per_team"].verdict == "changed"
+        same_men = self.setup.league.players == self.baseline.league.players
+        return same_men and (ours.injuries or theirs.injuries) and (by_rule or by_figure)
+
+    def _injuries(self) -> Iterator[str]:
+        """Man-games lost are not the loss, as rule 2.1 makes them up."""
+        lost, played = self.changes["games_lost_per_team"], self.changes["games_per_regular"]
+        if not self._injuries_differ or math.isnan(played.difference):
+            return
+        before, now = lost.show_both()
+        missed = f"A team's injured miss {now} man-games, against {before} in {self.baseline_name}. "
+        a_team = len(regulars(self.setup.league)) / len(self.setup.league.teams)
+        net = lost.metric.show_change(a_team * played.difference, a_team * (played.difference + played.margin))
+        ours, theirs = (setup.settings.rules for setup in (self.setup, self.baseline))
+        yield (
+            f"{missed * (not math.isnan(lost.difference))}The net change for its regulars is {net} games in all: each "
+            f"plays {self._against('games_per_regular', 'games', margin=False)}. "
+            f"{why_made_up(ours if ours.injuries else theirs)}"
+        )
+
+    def _skill(self) -> Iterator[str]:
+        games, shootouts, spread = (
+            self.changes[name] for name in ("favourite_win_share", "shootout_favourite_win_share", "points_spread")
+        )
+        if games.verdict in ("not measured", "no interval"):
+            yield "Whether it rewards skill or luck was not measured."
+            return
+        if games.verdict == "same":
+            yield "Skill and luck count as before in the regular season's games, which all have the same winners."
+            return
+        wins = self._against("favourite_win_share", "of all games")
+        if self.setup.league.players != self.baseline.league.players:
+            yield f"With other players, skill and luck cannot be compared. The baseline's stronger team wins {wins}."
+            return
+        new_shootouts = shootout_rules(self.setup) != shootout_rules(self.baseline)
+        if shootouts.verdict == "changed" or (new_shootouts and shootouts.verdict == "unclear"):
+            wins = f"{self._against('shootout_favourite_win_share', 'of shootouts')}, and {wins}"
+        clear = next((change for change in (games, shootouts) if change.verdict == "changed"), None)
         if clear:
-            yield f"The playoffs change: {'; '.join(f'{c.metric.in_a_sentence} {_from_to(c)}' for c in clear)}."
+            where = " in shootouts" * (clear is shootouts)
+            said = f"It rewards {'skill' if clear.difference > 0 else 'luck'}{where}: the stronger team wins {wins}."
+        else:
+            said = f"It shows no clear lean to skill or luck: the stronger team wins {wins}. "
+            said += _could_miss(games, " in its share of all games")
+        if spread.verdict == "changed" and not points_are_rescaled(self.changes):
+            said += f" The spread of teams' points goes {_from_to(spread)}."
+        yield said.strip()
+
+    def _excitement(self) -> Iterator[str]:
+        if clear := [change for change in self._clear("excitement") if _size(change) >= WORTH_A_MENTION]:
+            yield f"For excitement: {_each(clear)}."
+
+    def _playoffs(self) -> Iterator[str]:
+        if clear := self._clear("playoffs"):
+            yield f"The playoffs change: {_each(clear)}."
+
+    def _clear(self, group: str) -> list[Change]:
+        return [each for each in self.changes.values() if each.metric.group == group and each.verdict == "changed"]
 
     def _standings(self) -> Iterator[str]:
         dealing = teams_dealing(self.setup, self.baseline)
@@ -163,11 +278,16 @@ class Findings:
             "champion_changed": "the champion changes in {} of seasons",
         }
         shares = {phrase: self.changes[name] for name, phrase in phrases.items()}
-        said = [phrase.format(c.metric.show(c.mean)) for phrase, c in shares.items() if not math.isnan(c.mean)]
+        said = [
+            phrase.format(change.metric.show(change.mean) + change.metric.show_margin(change.margin))
+            for phrase, change in shares.items()
+            if not math.isnan(change.mean)
+        ]
         # A trade stirs the standings too, but its question is what two teams gain and lose.
         if not dealing and any(change.mean > 0 for change in shares.values()):
             yield f"On the same dice, {listed(said)}."
-        teams = [change for change in self.changes.values() if change.metric.group == "teams"]
+        unclear = [c for c in self.changes.values() if c.metric.group == "teams" and c.verdict == "unclear"]
+        unclear = [change for change in unclear if change.metric.name.partition(":")[2] not in dealing]
         other = "other " * bool(dealing)
         if points_are_rescaled(self.changes):
             yield "The league hands out a different number of points, so teams are judged by rank and playoff odds."
@@ -176,8 +296,39 @@ class Findings:
             more = f", with {len(clear) - MOST_NAMED} more" * (len(clear) > MOST_NAMED)
             lower = " A lower rank is better." * clear[0].metric.name.startswith("rank:")
             yield f"Some {other}teams gain or lose by more than luck: {listed(named)}{more}.{lower}"
-        elif any(change.verdict == "unclear" for change in teams):
-            yield f"Over these seasons, no {other}team gains or loses by more than luck could explain."
+        elif unclear:
+            # Points, or else the first thing that could differ at all.
+            family = next((f for f in team_measures(self.changes) if any(c.metric.family == f for c in unclear)), "")
+            widest = max(unclear, key=lambda change: (change.metric.family == family, change.at_most))
+            missed = _could_miss(widest, f" in a team's {widest.metric.family.replace('_', ' ')}")
+            yield f"No {other or 'one '}team's gain or loss stands out from luck in these seasons. {missed}".strip()
+
+
+def _unfitted(setup: Setup) -> list[Difference]:
+    """Where its games are not played as they were when its cards were fitted. There are none if that is not known."""
+    league = setup.source
+    if league.fitted_under is None and setup.settings.league in BUILTIN:  # an old run's copy does not say
+        league = league.as_fitted()
+    if league.fitted_under is None:
+        return []
+    rules = Rules(**league.fitted_under)
+    house = tuple(file for file in league.house if file.file_name in rules.house)
+    given = league.settings.get("house", {})
+    numbers = {name: given.get(name, number.default) for _, name, number in declared(house, Number)}
+    settings = setup.settings.model_copy(update={"rules": rules, "house": numbers})
+    fitted = replace(setup, settings=settings, charts=full_charts(league.charts), house=house)
+    return [change for change in differences(fitted, setup) if reach_of(change.key, setup, fitted) is None]
+
+
+def _could_miss(change: Change, of: str = "") -> str:
+    if not change.at_most:
+        return ""
+    size = change.metric.show_size(change.at_most) + " percentage points" * change.metric.share
+    return f"A change of up to {size}{of} could have been missed."
+
+
+def _each(changes: list[Change]) -> str:
+    return "; ".join(f"{change.metric.in_a_sentence} {_from_to(change)}" for change in changes)
 
 
 def _size(change: Change) -> float:
@@ -185,7 +336,7 @@ def _size(change: Change) -> float:
 
 
 def _from_to(change: Change, margin: bool = True) -> str:
-    said = "from {} to {}".format(*change.metric.show_both(change.baseline, change.mean))
+    said = "from {} to {}".format(*change.show_both())
     return f"{said} ({change.show_change()})" if margin else said
 
 
@@ -249,7 +400,7 @@ def notes_on(setups: Mapping[str, Setup], seasons: int) -> list[str]:
 
 def _limits(setup: Setup, baseline: Setup) -> Iterator[str]:
     if setup.settings.detail != "box":
-        yield 'Injuries, fatigue and starts by backups are not measured with detail = "seasons".'
+        yield 'Injuries, fatigue, excitement and starts by backups are not measured with detail = "seasons".'
     if setup.settings.season.playoffs == "none":
         yield "There are no playoffs, so playoff and title odds are not measured."
     if setup.kept:

@@ -22,6 +22,7 @@ from sim.runs.results import Results
 from sim.studies.comparison.changes import (
     ASKED_FIRST,
     Change,
+    cannot_differ,
     changes_in,
     compare_runs,
     compared_metrics,
@@ -103,10 +104,15 @@ class Comparison(Shown):
         """For each variant but the baseline, what it does, in a few sentences."""
         findings: dict[str, list[str]] = {}
         for name, setup in self._others.items():
-            alike = (earlier for earlier in findings if _same_shootouts(self.setups[earlier], setup))
-            baseline = self.setups[self.baseline]
-            findings[name] = Findings(self.changes(name), setup, baseline, self.baseline, next(alike, None)).sentences()
+            baseline, alike = self.setups[self.baseline], self._shootouts_as_in(name)
+            findings[name] = Findings(self.changes(name), setup, baseline, self.baseline, alike).sentences()
         return findings
+
+    def _shootouts_as_in(self, variant: str) -> str | None:
+        """An earlier variant with the same odds in its shootouts, of which all has been said."""
+        first = next(name for name, setup in self._others.items() if _same_shootouts(setup, self.setups[variant]))
+        is_news = shootout_rules(self.setups[variant]) != shootout_rules(self.setups[self.baseline])
+        return first if is_news and first != variant else None
 
     @cached_property
     def notes(self) -> list[str]:
@@ -119,10 +125,16 @@ class Comparison(Shown):
             raise InputError(f"there is no variant {shown(variant)}; {did_you_mean(variant, self._variants)}")
         dealing = {name: teams_dealing(setup, self.setups[self.baseline]) for name, setup in self._others.items()}
         asked = {*ASKED_FIRST, *(f"points:{team}" for teams in dealing.values() for team in teams)}
-        changes = changes_in(self.table, variant, self.metrics, len(self.seasons), asked)
+        changes = changes_in(self.table, variant, self.metrics, len(self.seasons), asked, self._fixed.get(variant, ()))
         if not brief:
             return changes
         return {change.metric.name: change for change in worth_showing(changes, dealing.get(variant, []))}
+
+    @cached_property
+    def _fixed(self) -> dict[str, set[str]]:
+        others = self._others.items()
+        fixed = {name: cannot_differ(setup, self.setups[self.baseline], self.metrics) for name, setup in others}
+        return fixed | {self.baseline: set(self.metrics)}
 
     def view(self) -> Iterator[Block]:
         if not self.seasons or not self.findings:
@@ -136,7 +148,12 @@ class Comparison(Shown):
                 name, [differs, Bullets(findings)], "findings", f"against {self.baseline}", link=f"variant-{number}"
             )
         for name, changed in self.differences.items():
-            news = news_table(self.changes(name), self.changes(name, brief=True), self.baseline, name)
+            told = ("shootouts", "odds") if self._shootouts_as_in(name) else ()
+            changes, brief = (
+                {metric: change for metric, change in each.items() if change.metric.group not in told}
+                for each in (self.changes(name), self.changes(name, brief=True))
+            )
+            news = news_table(changes, brief, self.baseline, name)
             yield Section(f"What changes with {name}", [Bullets(changed, "labels"), *news], only="summary")
         yield in_summary(Paragraph(""))
         yield from (Paragraph(note, "note") for note in self.notes)

@@ -20,12 +20,11 @@ from sim.model.values import STAR_SPELLINGS
 from sim.model.words import counted
 from sim.studies.comparison.changes import Change, team_measures
 
-WIDEST_HEADING, MOST_THE_SAME = 12, 3
+WIDEST_HEADING, MOST_THE_SAME, MOST_UNCLEAR = 12, 3, 5
 HOW_TO_READ = (
     "± and the line through a dot give the 95% interval of a change; shares change by percentage points. "
     "A solid dot is a change beyond luck, allowing for how many were looked at."
 )
-LEFT_OUT = {"not measured": "Not measured", "unclear": "No clear change", "same": "Exactly the same"}
 
 VERDICTS = {
     "changed": "changed",
@@ -44,6 +43,8 @@ BREAKDOWNS = {
 TEAM_HEADINGS = {"points": "Points", "rank": "Rank", "playoff_odds": "Playoffs", "title_odds": "Title"}
 GROUPS = {
     "games": "Games",
+    "skill": "Skill or luck",
+    "excitement": "Excitement",
     "playoffs": "Playoffs",
     "house": "House rules",
     "shootouts": "Shootouts",
@@ -59,12 +60,24 @@ def news_table(changes: Mapping[str, Change], news: Mapping[str, Change], *names
         yield Table.of(["Figure", *columns, "Change"], [change.cells() for change in news.values()])
     rest = [change for name, change in changes.items() if name not in news]
     rest = [change for change in rest if change.metric.headline and change.metric.group not in ("odds", "outcomes")]
-    for verdict, title in LEFT_OUT.items():
-        labels = [change.metric.in_a_sentence for change in rest if change.verdict == verdict]
-        if verdict == "same" and len(labels) > MOST_THE_SAME + 1:
-            labels[MOST_THE_SAME:] = [f"and the other {len(labels) - MOST_THE_SAME}"]
-        if labels:
-            yield Paragraph(f"{title}: {', '.join(labels)}.")
+    unmeasured, unclear, same = (
+        [change for change in rest if change.verdict == verdict] for verdict in ("not measured", "unclear", "same")
+    )
+    # Skill and excitement come first, as every comparison is asked about them.
+    blurred = sorted((c for c in unclear if c.at_most), key=lambda c: c.metric.group not in ("skill", "excitement"))
+    lists = {
+        "Not measured": [change.metric.in_a_sentence for change in unmeasured],
+        "No clear change, with the most that could have been missed": _the_first(
+            MOST_UNCLEAR, [f"{c.metric.in_a_sentence} ({c.metric.show_size(c.at_most)})" for c in blurred]
+        ),
+        "Equal in these seasons": _the_first(MOST_THE_SAME, [c.metric.in_a_sentence for c in unclear if not c.at_most]),
+        "Exactly the same": _the_first(MOST_THE_SAME, [change.metric.in_a_sentence for change in same]),
+    }
+    yield from (Paragraph(f"{title}: {', '.join(labels)}.") for title, labels in lists.items() if labels)
+
+
+def _the_first(most: int, labels: list[str]) -> list[str]:
+    return labels if len(labels) <= most + 1 else [*labels[:most], f"and the other {len(labels) - most}"]
 
 
 def every_table(changes: Mapping[str, Change], baseline: str, teams: Mapping[str, str], number: int) -> Iterator[Block]:
@@ -90,7 +103,7 @@ def every_table(changes: Mapping[str, Change], baseline: str, teams: Mapping[str
 
 
 def _by_a_rating(change: Change) -> bool:
-    return change.metric.name.partition(":")[0] in BREAKDOWNS
+    return change.metric.family in BREAKDOWNS
 
 
 def _any_news(changes: Sequence[Change]) -> bool:
@@ -130,8 +143,9 @@ def _teams(changes: Mapping[str, Change], names: Mapping[str, str]) -> list[Colu
         rows = [changes[f"{family}:{team}"] for team in teams]
         if all(math.isnan(row.mean) for row in rows):
             continue
-        columns.append(figures(TEAM_HEADINGS[family], [row.mean for row in rows], rows[0].metric.show))
-        keys = figures("", [row.difference for row in rows], "g").values
+        means, keys = (figures("", [getattr(row, name) for row in rows], "g").values for name in ("mean", "difference"))
+        shown = [row.show_both()[1] if row.metric.is_odds else row.metric.show(row.mean) for row in rows]
+        columns.append(Column(TEAM_HEADINGS[family], shown, means))
         columns.append(Column("Change", [row.show_change() for row in rows], keys))
         if family == first:
             intervals, reach = _intervals([(row, 1) for row in rows], least=1)

@@ -12,7 +12,7 @@ from sim.analysis.metrics import Metric
 from sim.files.config import setup_for
 from sim.files.league import read_league
 from sim.model.setup import Difference
-from sim.studies.comparison.changes import changes_in, compared_metrics, worth_showing
+from sim.studies.comparison.changes import cannot_differ, changes_in, compared_metrics, worth_showing
 from sim.studies.comparison.findings import Findings, describe, warnings_about
 from sim.studies.intervals import PairedRatios
 from tests.files.leagues import small_league
@@ -22,18 +22,19 @@ LEAGUE = small_league()
 METRICS = compared_metrics({"base": setup_for(LEAGUE)})
 
 
-def changes_of(figures, seasons=100, metrics=METRICS):
+def changes_of(figures, seasons=100, metrics=METRICS, fixed=METRICS):
     """`figures` gives some metrics' baseline, mean and margin. The rest do not move from 0.25."""
     rows = []
     for name in metrics:
         baseline, mean, margin = figures.get(name, (0.25, 0.25, 0))
         rows.append(("mine", name, mean, baseline, mean - baseline, mean - baseline - margin, mean - baseline + margin))
     table = pd.DataFrame(rows, columns=["variant", "metric", "mean", "baseline", "difference", "low", "high"])
-    return changes_in(table, "mine", metrics, seasons)
+    return changes_in(table, "mine", metrics, seasons, fixed=fixed)
 
 
-def said(figures, settings):
-    return Findings(changes_of(figures), setup_for(LEAGUE, settings), setup_for(LEAGUE), "base", None).sentences()
+def said(figures, settings, league=LEAGUE):
+    setup, baseline = (setup_for(league, {"league": "mine", **given}) for given in (settings, {}))
+    return Findings(changes_of(figures), setup, baseline, "base", None).sentences()
 
 
 def test_gambrills_three_aims_are_answered_first():
@@ -41,12 +42,14 @@ def test_gambrills_three_aims_are_answered_first():
         "shootout_conversion": (0.33, 0.63, 0.005),
         "shootout_odds_scissors": (0.1, 0.3, 0),
         "shootout_odds": (0.28, 0.52, 0),
+        "shootout_in_doubt_share": (0.4, 0.6, 0.005),
     }
-    more, poor, average, *_ = said(figures, {"rules.shootout": "chart"})
+    poor, more, drama, *_ = said(figures, {"rules.shootout": "chart"})
     assert more.startswith("More goals? Yes.")
     assert "63.0% of the time, against 33.0% in base (+30.0 ± 0.5)" in more and "29.5% to 33.7%" in more
-    assert poor.startswith("A chance for poor shooters? Yes. ") and "30.0% of the time, against 10.0%" in poor
-    assert "? Yes, about." in average and "52.0%" in average and "★ on ☆☆, is 50.0%" in average
+    assert poor.startswith("A chance for scissors players? Yes. ") and "30.0% of the time, against 10.0%" in poor
+    assert "about half the time: 52.0%" in more
+    assert drama.startswith("More drama? Yes. An attempt is still in doubt after the first roll 60.0% of the time")
 
 
 @pytest.mark.parametrize(
@@ -55,11 +58,20 @@ def test_gambrills_three_aims_are_answered_first():
         ("shootout_conversion", (0.6, 0.5, 0.01), "More goals? No."),
         ("shootout_conversion", (0.5, 0.52, 0.05), "More goals? Too close to call."),
         ("shootout_conversion", (math.nan,) * 3, "More goals? Not known. No game reached a shootout"),
-        ("shootout_odds_scissors", (0.1, 0, 0), "poor shooters? No."),
-        ("shootout_odds_scissors", (0.4, 0.3, 0), "poor shooters? Yes, but no better"),
+        ("shootout_odds_scissors", (0.1, 0, 0), "scissors players? No."),
+        ("shootout_odds_scissors", (0.4, 0.3, 0), "scissors players? Yes, but no better"),
         ("shootout_odds_scissors", (math.nan,) * 3, "no skaters rated ✂"),
-        ("shootout_odds", (0.3, 0.4, 0), "average shooter? No, less here."),
-        ("shootout_odds", (0.3, 0.6, 0), "average shooter? No, more here."),
+        ("shootout_odds", (0.3, 0.4, 0), "less than half the time"),
+        ("shootout_odds", (0.3, 0.6, 0), "more than half the time"),
+        ("shootout_in_doubt_share", (0.7, 0.6, 0.01), "More drama? No. "),
+        ("shootout_comeback_share", (0.1, 0.11, 0.001), "More drama? No, about as much."),
+        ("shootout_last_shot_share", (0.6, 0.63, 0.05), "More drama? Too close to call."),
+        ("favourite_win_share", (0.6, 0.61, 0.001), "It rewards skill: the stronger team wins 61.0% of all games"),
+        ("favourite_win_share", (0.6, 0.59, 0.001), "It rewards luck: "),
+        ("favourite_win_share", (0.6, 0.599, 0.004), "up to 0.5 percentage points in its share of all games could"),
+        ("goals_per_game", (6, 6.01, 0.03), "A change of up to 0.04 could have been missed."),
+        ("points:T2", (90, 89.5, 1), "A change of up to 1.5 in a team's points could have been missed."),
+        ("comeback_share", (0.1, 0.2, 0.01), "For excitement: comebacks after two periods from 10.0% to 20.0%"),
     ],
 )
 def test_the_answers_follow_the_figures(metric, figures, answer):
@@ -67,11 +79,53 @@ def test_the_answers_follow_the_figures(metric, figures, answer):
 
 
 def test_another_rule_is_not_asked_gambrills_questions():
-    sentences = said({"goals_per_game": (6, 5.9, 0.02), "injuries_per_game": (0.4, 0, 0.01)}, {"rules.injuries": False})
+    sentences = said({"goals_per_game": (6, 5.9, 0.02), "shots_per_game": (60, 50, 1)}, {"rules.fatigue": False})
     assert sentences[:2] == [
         "Goals a game go from 6.00 to 5.90 (-0.10 ± 0.02).",
-        "Also changed: injuries a game from 0.400 to 0.000.",
+        "Also changed: shots a game from 60.0 to 50.0.",
     ]
+
+
+def test_injuries_are_told_with_their_net_loss_and_why():
+    """Each team has 15 regulars."""
+    figures = {"games_lost_per_team": (26, 0, 0.5), "games_per_regular": (70.4, 70.5, 0.02)}
+    told = said(figures, {"rules.injuries": False})[1]
+    assert "0.0 man-games, against 26.0 in base" in told and "regulars is +1.5 ± 0.3 games" in told
+    assert "already count his real injuries" in told
+
+
+@pytest.mark.parametrize(
+    ("fitted", "settings", "told"),
+    [
+        ({}, {"rules.pull_goalie": True}, "those of this variant (in rules.pull_goalie)"),
+        ({"pull_goalie": True}, {"rules.pull_goalie": True}, "those of base (in rules.pull_goalie)"),
+        ({"dump_in": 1}, {"rules.dump_in": 2, "rules.play_for_the_point": True}, "those of this variant ("),
+        ({"score_effect": 1}, {"rules.score_effect": 2}, "those of this variant and base ("),
+        ({}, {"charts.odds.penalty_shot": 20}, "(in charts.odds.penalty_shot)"),
+        ({"pull_goalie": True}, {"moves": [{"player": "Rémi T0 F1", "to": "T1"}]}, None),
+        ({}, {"rules.shootout": "chart"}, None),
+        (None, {"rules.pull_goalie": True}, None),
+    ],
+)
+def test_a_change_in_scoring_is_told_with_the_rules_that_the_cards_were_fitted_under(fitted, settings, told):
+    sentences = " ".join(said({"goals_per_game": (6, 6.4, 0.02)}, settings, replace(LEAGUE, fitted_under=fitted)))
+    assert told in sentences if told else "fitted" not in sentences
+
+
+@pytest.mark.parametrize(
+    ("settings", "fixed", "free"),
+    [
+        ({"rules.shootout": "chart"}, "goals_per_game shootout_share", "title_odds:T0 comeback_share points:T0"),
+        ({"rules.shootout": "none"}, "goals_per_game overtime_share", "tie_share points_per_team"),
+        ({"season.best_of": 1}, "playoff_odds:T0 favourite_win_share", "title_odds:T0 series_length"),
+        ({"season.points.win": 3}, "home_win_share", "points_spread playoff_odds:T0"),
+        ({"rules.fatigue_game_goals": 99}, "tie_share", "goals_per_game title_odds:T0"),
+    ],
+)
+def test_only_what_cannot_differ_is_the_same(settings, fixed, free):
+    changes = changes_of({}, fixed=cannot_differ(setup_for(LEAGUE, settings), setup_for(LEAGUE), METRICS))
+    assert {changes[name].verdict for name in fixed.split()} == {"same"}
+    assert {changes[name].verdict for name in free.split()} == {"unclear"}
 
 
 def test_a_trade_is_told_for_both_teams_whether_or_not_it_is_clear():

@@ -1,6 +1,7 @@
 """comparison.parquet against plain pandas on the runs, and against what the rules make certain."""
 
 import math
+from collections import Counter
 from dataclasses import replace
 
 import numpy as np
@@ -10,10 +11,12 @@ import pytest
 import sim
 from sim.analysis.counts import count_seasons, ratios_of, stored_rows
 from sim.analysis.metrics import metrics_for
+from sim.analysis.odds import chart_odds, first_rolls
 from sim.files.config import read_setup
 from sim.files.league import read_league, write_league
 from sim.kernel.simulator import Simulator
 from sim.model.league import Fixture
+from sim.model.settings import Rules
 from sim.model.tables import TABLES
 from sim.runs.results import Scan
 from sim.studies.intervals import PairedRatios
@@ -160,6 +163,90 @@ def test_the_playoff_figures_are_those_of_the_run(comparison):
     assert rows(comparison, "ties")["mean"][list(expected)].isna().all()
 
 
+def test_the_excitement_figures_are_those_of_the_run(comparison):
+    run = comparison.runs["both"]
+    games, lead_changes = regular(run, "games"), 0
+    goals = regular(run, "goals").merge(games[["season", "game", "home"]])
+    goals["step"] = np.where(goals.team.astype(str) == goals.home.astype(str), 1, -1)
+    last_leader, leads = {}, Counter()
+    for *game, step in zip(goals.season, goals.game, goals.step, strict=True):
+        leads[game := tuple(game)] += step
+        if leader := np.sign(leads[game]):
+            lead_changes += last_leader.get(game) == -leader
+            last_leader[game] = leader
+    games = games.set_index(["season", "game"])
+    after_two, late = (
+        goals.query(until).groupby(["season", "game"]).step.sum().reindex(games.index, fill_value=0)
+        for until in ("period < 3", "period < 3 or (period == 3 and time_s < 15 * 60)")
+    )
+    expected = {
+        "lead_changes_per_game": lead_changes / len(games),
+        "comeback_share": ((games.home_goals > games.visitor_goals) == (after_two < 0))[after_two != 0].mean(),
+        "close_finish_share": (late.abs() < 2).mean(),
+    }
+    assert rows(comparison, "both")["mean"][list(expected)].to_dict() == pytest.approx(expected)
+
+
+def test_the_drama_figures_are_those_of_the_run(comparison):
+    run = comparison.runs["both"]
+    attempts, cards = regular(run, "attempts").query("kind == 'shootout'"), run.setup.league.players
+    endings = []
+    for _, scored in attempts.groupby(["season", "game"]).goal:
+        first, second = np.cumsum(scored.to_numpy()[::2]), np.cumsum(scored.to_numpy()[1::2])
+        leads = first[: len(second)] - second
+        endings.append((len(scored) >= 6, (leads < 0).any() if first[-1] > second[-1] else (leads > 0).any()))
+    pairs = [
+        (cards[a].shot_stars, cards[b].save_stars) for a, b in zip(attempts.shooter_id, attempts.goalie_id, strict=True)
+    ]
+    # A sure save on the outcome chart leaves the 7 alone to score, and a sure goal all but the 2 and the 6.
+    sure = {pair: chart_odds(run.setup.charts, *pair) * 6 in (1, 5) for pair in set(pairs)}
+    expected = dict(zip(("shootout_last_shot_share", "shootout_comeback_share"), np.mean(endings, axis=0), strict=True))
+    expected["shootout_in_doubt_share"] = (
+        attempts.approach.isin(["DEKE", "SHOT"]) & ~np.array([sure[p] for p in pairs])
+    ).mean()
+    assert rows(comparison, "both")["mean"][list(expected)].to_dict() == pytest.approx(expected)
+
+
+def test_the_first_roll_on_a_card_is_an_easy_save_an_easy_goal_or_in_doubt():
+    """From 2 to 12: X-RD, GOALIE RATING, LOSE, X, GOAL, X-ANY D, GOALIE RATING+, X-REB, GOAL+, GOAL 1-7, GOAL+ 1-13."""
+    forward, *_, defenseman = small_league().skaters
+    assert first_rolls(forward, Rules()) == [1 + 3 + 4 + 6, 5 + 4 + 3, 2 + 5 + 2 + 1]
+    assert first_rolls(defenseman, Rules()) == [1 + 3 + 4 + 6 + 5 + 3 + 1, 5 + 4, 2 + 2]
+
+
+def test_the_favourite_has_more_points_in_the_baselines_earlier_seasons(comparison):
+    points = comparison.runs["base"].standings.pivot(index="season", columns="team", values="points")
+    before = (points.cumsum() - points).stack().to_dict()
+    for variant in ("both", "ties"):
+        games = regular(comparison.runs[variant], "games")
+        edge = np.sign(
+            [before[game.season, game.home] - before[game.season, game.visitor] for game in games.itertuples()]
+        )
+        won = (1 + edge * np.sign(games.home_goals - games.visitor_goals))[edge != 0] / 2
+        found = rows(comparison, variant)["mean"][["favourite_win_share", "shootout_favourite_win_share"]]
+        assert list(found) == pytest.approx([won.mean(), won[games.ending == "SO"].mean()], nan_ok=True)
+    assert rows(comparison, "base")["mean"]["points_spread"] == pytest.approx(
+        points.std(axis=1, ddof=0).mean(), abs=1e-3
+    )
+
+
+def test_the_net_loss_to_injuries_is_that_of_the_regulars(comparison):
+    run = comparison.runs["base"]
+    league = run.setup.league
+    cards = pd.DataFrame({"team": c.team, "back": c.is_defenseman, "depth": c.depth} for c in league.skaters)
+    dresses = cards.groupby(["team", "back"]).depth.rank() <= np.where(cards.back, league.defensemen, league.forwards)
+    played = run.skater_seasons.groupby("player_id").games.mean()[dresses].mean()
+    assert rows(comparison, "base")["mean"]["games_per_regular"] == pytest.approx(played)
+    assert any("net change for its regulars" in said and "Rule 2.1" in said for said in comparison.findings["healthy"])
+
+
+def test_odds_that_could_differ_have_a_width_and_are_never_the_same(comparison):
+    odds = [change for change in comparison.changes("chart").values() if change.metric.is_odds]
+    assert any(change.mean == change.baseline == 0 for change in odds)
+    assert all(change.low < change.high and change.verdict != "same" for change in odds)
+    assert {change.verdict for change in comparison.changes("twin").values()} <= {"same", "not measured"}
+
+
 def test_how_often_things_end_otherwise(comparison):
     base, both = (comparison.runs[name] for name in ("base", "both"))
     ours, theirs = (regular(run, "games") for run in (both, base))
@@ -198,6 +285,7 @@ def test_the_baseline_over_again_differs_by_exactly_nothing(comparison, variant)
 def test_another_shootout_leaves_every_game_alone_until_then(comparison):
     chart = rows(comparison, "chart")
     same = [name for name, metric in comparison.metrics.items() if metric.group == "games" and name != "home_win_share"]
+    assert {comparison.changes("chart")[name].verdict for name in same} == {"same"}
     assert (chart.loc[[*same, "penalty_shot_conversion"], ["difference", "low", "high"]] == 0).all(axis=None)
     assert chart.low["shootout_conversion"] > 0
 
@@ -211,7 +299,7 @@ def test_what_cannot_be_measured_is_null_and_what_is_none_is_zero(comparison):
     assert (ties["mean"][["shootout_share", "overtime_share"]] == 0).all()
     assert ties["mean"]["tie_share"] == (regular(comparison.runs["ties"], "games").ending == "TIE").mean() > 0
     assert (healthy["mean"][["injuries_per_game", "games_lost_per_team", "fatigued_start_share"]] == 0).all()
-    assert 'ties: Injuries, fatigue and starts by backups are not measured with detail = "seasons".' in comparison.notes
+    assert any(note.startswith("ties: Injuries, fatigue, excitement and starts") for note in comparison.notes)
 
 
 def test_intervals_from_the_kernel_cover_a_known_difference(tmp_path):
@@ -234,6 +322,8 @@ def test_intervals_from_the_kernel_cover_a_known_difference(tmp_path):
         0.95, abs=0.035
     )  # three standard errors
     assert rows(played, "hard").difference["shootout_odds"] == pytest.approx(-1 / 6)
+    # The teams are copies of one another. Going by the same season's standings would give about 70%.
+    assert rows(played, "base")["mean"]["favourite_win_share"] == pytest.approx(0.5, abs=0.006)
 
 
 def test_kept_scores_count_in_the_standings_only(tmp_path):
@@ -270,5 +360,5 @@ def test_one_season_has_no_intervals_and_says_so(tmp_path):
     played = sim.compare(league=SAMPLE, seasons=1, out=tmp_path, quiet=True)
     assert played.table[["low", "high"]].isna().all(axis=None)
     assert rows(played, "chart").difference["goals_per_game"] == 0
-    assert played.findings["chart"][0].startswith("More goals? Too few seasons to say.")
+    assert played.findings["chart"][1].startswith("More goals? Too few seasons to say.")
     assert any("One season gives no intervals" in note for note in played.notes)
