@@ -40,7 +40,7 @@ Verdict = Literal["changed", "same", "unclear", "no interval", "not measured"]
 ASKED_FIRST = ("goals_per_game", "shootout_conversion", "favourite_win_share", "shootout_favourite_win_share")
 # How often luck alone may give a finding of each family, in a whole comparison. Together they stay under one in
 # twenty, with room for Student's t being only nearly right.
-FALSE_FINDINGS = {"asked": 0.02, "headlines": 0.015, "details": 0.01}
+FALSE_FINDINGS = {"asked": 0.015, "headlines": 0.01, "details": 0.01}
 RESCALED = 0.02  # of all the points; a smaller change in them counts only if it is clear
 
 

@@ -161,7 +161,7 @@ def test_every_kind_of_figure_allows_for_how_many_were_looked_at(metric, errors,
 
 
 def test_the_allowance_covers_every_variant_and_goals_too():
-    """2.2 standard errors would pass alone, and 2.9 would pass among two figures but not among twenty."""
+    """2.2 standard errors would pass alone, and 2.9 would pass among four figures but not among forty."""
     for variants, errors, verdict in ((1, 2.2, "unclear"), (1, 2.9, "changed"), (10, 2.9, "unclear")):
         rows = [(n, name, 1, 1, 0, -1.96, 1.96) for n in range(variants) for name in METRICS]
         table = pd.DataFrame(rows, columns=["variant", "metric", "mean", "baseline", "difference", "low", "high"])
