@@ -28,7 +28,7 @@ from sim.studies.comparison.changes import (
 )
 
 ABOUT_HALF = 0.05  # how far from 50% still counts as Gambrill's "approximately"
-NOTICED = 0.025  # the least change in a share of attempts or shootouts that is taken to add drama, or take it away
+NOTICED = 0.02  # the least change in a share of attempts or shootouts that is taken to add drama, or take it away
 MOST_NAMED = 3
 WORTH_A_MENTION = 0.01  # of the figure itself; a smaller change is left to the table
 
