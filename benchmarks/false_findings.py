@@ -1,4 +1,4 @@
-"""How often a comparison finds something when its variants differ only by dice. It takes a few minutes.
+"""How often a comparison finds something when its variants differ only by dice. It takes about two minutes.
 
 Seasons are played once, and each trial deals some of them at random to each variant.
 """
@@ -39,7 +39,7 @@ def false_share(setup: Setup, played: list[Played], seasons: int, variants: int,
 
 if __name__ == "__main__":
     builtin = read_setup()
-    pool = seasons_of(builtin, 2000)
+    pool = seasons_of(builtin, 1000)
     print("| Seasons | Variants | Comparisons with a false finding |\n|---|---|---|")
-    for size in ((5, 2), (20, 2), (60, 2), (60, 4), (300, 2)):
+    for size in ((5, 2), (20, 2), (100, 3)):
         print("| {} | {} | {:.1%} |".format(*size, false_share(builtin, pool, *size, trials=1000)), flush=True)

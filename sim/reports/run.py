@@ -349,7 +349,7 @@ def _net_loss(scan: Scan, lost: pd.DataFrame) -> str:
         )
         played = _card_means(scan, "skater_seasons", ["games"]).games[men].sum()
         said += (
-            f" The net loss to its regulars is {max(due - played, 0) / len(league.teams):.1f}: each plays "
-            f"{played / len(men):.1f} games, of the {due / len(men):.1f} that he is due."
+            f" The net loss to its regulars is {max(due - played, 0) / len(league.teams):.1f} games: each plays "
+            f"{played / len(men):.1f} of the {due / len(men):.1f} that he is due."
         )
     return f"{said} {why_made_up(rules)}"

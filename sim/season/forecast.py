@@ -107,7 +107,7 @@ def odds_table(teams: pd.DataFrame) -> Table:
         figures("Final", teams.points, ".1f", "Mean points at the end"),
         *standings_columns(teams, False, "range"),
     ]
-    return Table(columns, "Odds", "odds", "sortable tight seven-first")
+    return Table(columns, "Odds", "odds", "sortable tight")
 
 
 def _store(books: Books, times: int, table: pd.DataFrame) -> None:

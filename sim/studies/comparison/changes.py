@@ -15,6 +15,7 @@ from sim.model import codes
 from sim.model.setup import Setup, differences
 from sim.model.words import simulated_odds
 from sim.runs.results import Results, Scan, were_played
+from sim.runs.standings import odds_interval
 from sim.studies.choices import never_read
 from sim.studies.intervals import PairedRatios, fewest_for, odds_among, widening
 
@@ -131,6 +132,10 @@ def compare_runs(
         fixed = cannot_differ(setups[variant], setups[baseline], metrics) if known else set()
         counted = odds_among(metrics.values()) & [name not in fixed for name in names]
         estimates = pair.estimates(fewest_for(metrics.values()), counted)
+        # The baseline never differs from itself, so these are plain counts of seasons.
+        alone = counted & [metric.group == "outcomes" for metric in metrics.values()] & ~np.isnan(estimates.low)
+        differing = np.rint(estimates.mean[alone] * len(seasons))
+        estimates.low[alone], estimates.high[alone] = odds_interval(differing, len(seasons))
         for name in (name for name, metric in metrics.items() if metric.group == "odds"):
             own, base = (odds.get(side, {}).get(name, math.nan) for side in (variant, baseline))
             bound = own - base if len(seasons) > 1 else math.nan

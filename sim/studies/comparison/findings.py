@@ -218,18 +218,18 @@ class Findings:
     def _injuries(self) -> Iterator[str]:
         """Man-games lost are not the loss, as rule 2.1 makes them up."""
         lost, played = self.changes["games_lost_per_team"], self.changes["games_per_regular"]
-        if not self._injuries_differ or math.isnan(played.difference):
+        if not self._injuries_differ:
             return
-        before, now = lost.show_both()
-        missed = f"A team's injured miss {now} man-games, against {before} in {self.baseline_name}. "
-        a_team = len(regulars(self.setup.league)) / len(self.setup.league.teams)
-        net = lost.metric.show_change(a_team * played.difference, a_team * (played.difference + played.margin))
-        ours, theirs = (setup.settings.rules for setup in (self.setup, self.baseline))
-        yield (
-            f"{missed * (not math.isnan(lost.difference))}The net change for its regulars is {net} games in all: each "
-            f"plays {self._against('games_per_regular', 'games', margin=False)}. "
-            f"{why_made_up(ours if ours.injuries else theirs)}"
-        )
+        said = []
+        if not math.isnan(lost.difference):
+            said.append(f"A team's injured miss {self._against('games_lost_per_team', 'man-games', margin=False)}.")
+        if not math.isnan(played.difference):
+            a_team = len(regulars(self.setup.league)) / len(self.setup.league.teams)
+            net = lost.metric.show_change(a_team * played.difference, a_team * (played.difference + played.margin))
+            each = self._against("games_per_regular", "games", margin=False)
+            said.append(f"The net change for its regulars is {net} games in all: each plays {each}.")
+        hurt = self.setup if self.setup.settings.rules.injuries else self.baseline
+        yield " ".join([*said, why_made_up(hurt.settings.rules)])
 
     def _skill(self) -> Iterator[str]:
         games, shootouts, spread = (
@@ -240,10 +240,11 @@ class Findings:
             return
         if games.verdict == "same":
             yield "Skill and luck count as before in the regular season's games, which all have the same winners."
+            yield from self._skill_in_the_playoffs()
             return
         wins = self._against("favourite_win_share", "of all games")
         if self.setup.league.players != self.baseline.league.players:
-            yield f"With other players, skill and luck cannot be compared. The baseline's stronger team wins {wins}."
+            yield f"With other cards, skill and luck cannot be compared. The baseline's stronger team wins {wins}."
             return
         new_shootouts = shootout_rules(self.setup) != shootout_rules(self.baseline)
         if shootouts.verdict == "changed" or (new_shootouts and shootouts.verdict == "unclear"):
@@ -258,6 +259,16 @@ class Findings:
         if spread.verdict == "changed" and not points_are_rescaled(self.changes):
             said += f" The spread of teams' points goes {_from_to(spread)}."
         yield said.strip()
+
+    def _skill_in_the_playoffs(self) -> Iterator[str]:
+        """Upsets can be compared only if the same teams get there."""
+        upsets = self.changes["upset_share"]
+        if self.changes["playoff_place_changed"].verdict == "same" and upsets.verdict in ("changed", "unclear"):
+            wins = f"the lower-placed team wins {self._against('upset_share', 'of series')}."
+            if upsets.verdict == "changed":
+                yield f"It rewards {'luck' if upsets.difference > 0 else 'skill'} in the playoffs: {wins}"
+            else:
+                yield f"The playoffs show no clear lean either: {wins} {_could_miss(upsets)}".strip()
 
     def _excitement(self) -> Iterator[str]:
         if clear := [change for change in self._clear("excitement") if _size(change) >= WORTH_A_MENTION]:
@@ -279,9 +290,10 @@ class Findings:
         }
         shares = {phrase: self.changes[name] for name, phrase in phrases.items()}
         said = [
-            phrase.format(change.metric.show(change.mean) + change.metric.show_margin(change.margin))
+            phrase.format(change.metric.show(change.mean))
+            + f" ({change.low:.0%} to {change.high:.0%})" * (change.metric.is_odds and change.margin > 0)
             for phrase, change in shares.items()
-            if not math.isnan(change.mean)
+            if change.verdict not in ("not measured", "same")
         ]
         # A trade stirs the standings too, but its question is what two teams gain and lose.
         if not dealing and any(change.mean > 0 for change in shares.values()):
@@ -301,7 +313,7 @@ class Findings:
             family = next((f for f in team_measures(self.changes) if any(c.metric.family == f for c in unclear)), "")
             widest = max(unclear, key=lambda change: (change.metric.family == family, change.at_most))
             missed = _could_miss(widest, f" in a team's {widest.metric.family.replace('_', ' ')}")
-            yield f"No {other or 'one '}team's gain or loss stands out from luck in these seasons. {missed}".strip()
+            yield f"No {other or 'single '}team's gain or loss stands out from luck in these seasons. {missed}".strip()
 
 
 def _unfitted(setup: Setup) -> list[Difference]:

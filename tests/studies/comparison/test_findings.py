@@ -187,6 +187,11 @@ def test_a_change_in_the_playoffs_is_told():
     assert "The playoffs change: games a series from 5.80 to 4.10 (-1.70 ± 0.05)." in sentences
 
 
+def test_shorter_series_are_judged_by_their_upsets():
+    sentences = " ".join(said({"upset_share": (0.4, 0.46, 0.01)}, {"season.best_of": 1}))
+    assert "It rewards luck in the playoffs: the lower-placed team wins 46.0% of series, against 40.0%" in sentences
+
+
 def test_ones_own_chart_is_not_graded_on_gambrills_aims():
     own = {"rules.shootout": "chart", "charts.net_approach.rolls.7": "SAVE"}
     sentences = " ".join(said({"shootout_conversion": (0.33, 0.46, 0.005)}, own))
