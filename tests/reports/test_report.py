@@ -155,7 +155,7 @@ def test_a_comparison_shows_its_findings_and_draws_its_intervals(page, tmp_path)
         *comparison.findings["chart"],
     ]
     assert column(page, "figures-1-1", "Change")[0] == "0"  # goals a game
-    assert column(page, "figures-1-3", "Verdict")[0] == "changed"  # shootout conversion
+    assert column(page, "figures-1-5", "Verdict")[0] == "changed"  # shootout conversion
 
     points = comparison.table.query("variant == 'chart' and metric.str.startswith('points:')")
     codes = comparison.runs["base"].teams.set_index("name").team
