@@ -24,7 +24,8 @@ setup = read_setup(config, {"league": sys.argv[1]} | settings)
 simulator = Simulator(setup)
 play = simulator.play  # all that the first release has
 if hasattr(simulator, "fill"):
-    play = partial(simulator.fill, tables=COLUMNS if as_a_sweep else TABLES, buffers={})
+    BOX = TABLES.keys() - {"shots", "shifts"}
+    play = partial(simulator.fill, tables=COLUMNS if as_a_sweep else BOX, buffers={})
 for line in sys.stdin:
     first, seasons = map(int, line.split())
     start = time.process_time()

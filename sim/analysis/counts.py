@@ -15,9 +15,8 @@ from sim.model.house import event_names
 from sim.model.league import Goalie, League, Skater, once_for_the_same_tuples
 from sim.model.settings import Rules
 from sim.model.setup import Setup
-from sim.model.tables import Columns, where
+from sim.model.tables import Columns, table_names, where
 from sim.model.values import STAR_SPELLINGS
-from sim.runs.folder import table_names
 from sim.runs.results import Scan, goals_in_play, were_played
 
 Rows = Mapping[str, Any]  # whole seasons, in order: by table and then by column, as the kernel gives them

@@ -12,10 +12,10 @@ from sim.kernel.simulator import Rows, Simulator, Tables
 from sim.model.codes import NULL, SIDES
 from sim.model.house import Counter, Event, declared
 from sim.model.setup import Setup
-from sim.model.tables import TABLES
+from sim.model.tables import TABLES, table_names
 
-GAME_TABLES = [name for name, table in TABLES.items() if "game" in table.names]
-SEASON_TABLES = [name for name in TABLES if name not in GAME_TABLES]
+GAME_TABLES = [name for name in table_names("box") if "game" in TABLES[name].names]
+SEASON_TABLES = [name for name in table_names("box") if name not in GAME_TABLES]
 
 
 @dataclass(frozen=True)
@@ -147,7 +147,7 @@ class Ongoing(Simulator):
         rows |= {name: self._moves.lines(name, rows[name]) for name in self._moves.closed}
         rows |= {name: np.concatenate(parts) for name, parts in self._played.items()}
         rows["goals"] = rows["goals"][rows["goals"]["scorer_id"] != NULL]  # a scoresheet need not list them
-        return {name: rows[name] for name in TABLES}
+        return {name: rows[name] for name in table_names("box")}
 
     def move(self, setup: Setup, cards: Collection[int]) -> None:
         self.setup = setup
@@ -177,7 +177,6 @@ class Ongoing(Simulator):
             self.g["season_bytes"],
             *(self.g[part]["season_bytes"][:count] for part, count in counts.items()),
             house["events"][: house["event_count"]],
-            house["games_lost"][: counts["skaters"]],
             house["counters"][: house["counter_count"], : counts["skaters"] + counts["goalies"]],
         ]
 

@@ -11,13 +11,15 @@ from sim.kernel.season.calendar import Buffers, play_seasons
 from sim.model.codes import NULL
 from sim.model.house import event_names
 from sim.model.setup import Setup
-from sim.model.tables import TABLES, Columns, as_rows
+from sim.model.tables import TABLES, Columns, as_rows, table_names
 
 Rows = dict[str, np.ndarray]  # by table, an array of records
 Tables = dict[str, Columns]
+BOX = table_names("box")
 
 # Room to start with. A buffer that overflows is made larger, and the seasons are played again.
 ROWS_A_GAME = {"skater_games": 36, "goalie_games": 3, "goals": 9, "penalties": 11, "injuries": 1, "attempts": 2}
+ROWS_A_GAME |= {"shots": 100, "shifts": 70}
 
 
 def _buffer(table: str, rows: int) -> np.ndarray:
@@ -47,7 +49,7 @@ class Simulator:
             "house_events": len(league.teams) * len(event_names(setup.house)),
         }
 
-    def play(self, first: int, count: int, tables: Collection[str] = TABLES) -> Rows:
+    def play(self, first: int, count: int, tables: Collection[str] = BOX) -> Rows:
         """As `fill`, but with each table copied into rows."""
         return {name: as_rows(name, columns) for name, columns in self.fill(first, count, tables, {}).items()}
 
@@ -67,7 +69,8 @@ class Simulator:
             out = Buffers(*(buffers[name] if name in tables else _buffer(name, 0) for name in TABLES))
             watching = bool(g["recorder"]["game"])
             interpret = self._interpret or (watching and not self.watches_compiled)
-            play = kernel(play_seasons, self._house, Build(watching, interpret, debugging=self._interpret))
+            recording = watching or not set(tables) <= set(BOX)
+            play = kernel(play_seasons, self._house, Build(recording, interpret, debugging=self._interpret))
             play(self.table, self.schedule, int(first), int(count), out)
             written = {name: int(g["rows"][name]) for name in tables}
             if all(rows <= buffers[name].shape[1] for name, rows in written.items()):

@@ -25,6 +25,8 @@ CHANCE, PASS, DEFENSE, LOSE, LOOSE, TAKE, ALLOW, PENALTY = range(8)
 # Shooting columns and goalies' cards. LW to RD are saves cleared to that defender. Up to MISSED, the puck is lost.
 CLEARED_TO_ANY, MISSED, HELD, HELD_IF_FRESH, REBOUND, GOALIE_RATING, GOALIE_PENALTY, GOAL = range(5, 13)
 
+RESULTS = ("GOAL", "SAVE", "REBOUND", "MISS")  # those outcomes, as the table of shots has them
+
 WIDEST_EDGE = 2  # on the face-off chart
 
 STRENGTHS = ("EV", "PP", "SH", "PS")
@@ -47,7 +49,9 @@ IN_SHOOTOUT, IN_PLAY = range(2)
 APPROACHES = ("SAVE", "GOAL", "DEKE", "SHOT")
 EASY_SAVE, EASY_GOAL, DEKE, QUICK_SHOT = range(4)
 
-SURE_THING = (36 * 20) ** 2  # one-on-one odds are counted out of this: a row and a split on each of two cards
+CARD_ODDS = 36 * 20  # one card's odds are counted out of this: a row and a split
+SURE_THING = CARD_ODDS**2  # and a shot's out of this, as it may take two cards
+NO_ODDS = -(1 << 31)  # their NULL. They can be below 0, where a house rule takes a goal away (14.7)
 
 AS_USUAL, PRESSING, CAUTIOUS = range(3)
 

@@ -203,6 +203,9 @@ class Rules(Section):
         about("How many action cards a regular-season overtime lasts. With 0 there is no overtime (rule 11.1)."),
     ] = 8
     injuries: Annotated[bool, about("Players get hurt (rule 10).")] = True
+    injured_games_stay_lost: Annotated[
+        bool, about("A skater does not make up later the games that he misses through injury (rule 16.3).")
+    ] = False
     fatigue: Annotated[
         bool,
         about("Goalies tire (rule 9). Even without it, a bad playoff game costs a goalie the next start (rule 2.6)."),
@@ -363,9 +366,10 @@ class Settings(Section):
         ),
     ] = Path("results/run")
     detail: Annotated[
-        Literal["box", "seasons"],
+        Literal["box", "seasons", "plays"],
         about(
-            "With box, every table is kept. With seasons, the box scores, goals, penalties and injuries are left out."
+            "With box, the box scores, goals, penalties and injuries are kept, and with seasons they are left out. "
+            "With plays, every shot and shift is kept too."
         ),
     ] = "box"
     moves: Annotated[list[Move], about("Players to trade or to sit out (rule 15.5).")] = []

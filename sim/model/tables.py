@@ -6,9 +6,24 @@ from typing import Literal
 
 import numpy as np
 
-from sim.model.codes import APPROACHES, ATTEMPTS, DECISIONS, ENDINGS, INJURIES, PENALTIES, SHOTS, STRENGTHS
+from sim.model.codes import (
+    APPROACHES,
+    ATTEMPTS,
+    DECISIONS,
+    ENDINGS,
+    INJURIES,
+    NO_ODDS,
+    NULL,
+    PENALTIES,
+    POSITIONS,
+    RESULTS,
+    SHOTS,
+    STRENGTHS,
+    SURE_THING,
+)
 
 Columns = dict[str, np.ndarray]  # some rows of a table, by column
+DETAILS = ("seasons", "box", "plays")  # each keeps the tables of those before it
 
 
 @dataclass(frozen=True)
@@ -16,16 +31,20 @@ class Column:
     """The kernel writes every column as a 32-bit number; `kind` says what the number stands for."""
 
     name: str
-    kind: Literal["count", "flag", "team", "date", "label", "event"] = "count"
+    kind: Literal["count", "odds", "flag", "team", "date", "label", "event"] = "count"
     labels: tuple[str, ...] = ()
     nullable: bool = False
     meaning: str = field(default="", compare=False)
+
+    @property
+    def null(self) -> int:
+        return NO_ODDS if self.kind == "odds" else NULL
 
 
 @dataclass(frozen=True)
 class Table:
     columns: tuple[Column, ...]
-    box: bool = False  # left out with detail = "seasons"
+    detail: str = "seasons"  # the least that keeps it
     meaning: str = ""
 
     @cached_property
@@ -43,6 +62,11 @@ def counts(names: str, meaning: str, nullable: bool = False) -> tuple[Column, ..
 
 def count(name: str, meaning: str, nullable: bool = False) -> Column:
     return Column(name, nullable=nullable, meaning=meaning)
+
+
+def odds(name: str, meaning: str, nullable: bool = True) -> Column:
+    """The kernel counts it out of SURE_THING, so that its sums are exact. It is stored in goals."""
+    return Column(name, "odds", nullable=nullable, meaning=meaning)
 
 
 def flag(name: str, meaning: str) -> Column:
@@ -68,6 +92,11 @@ def _team_line(side: str) -> tuple[Column, ...]:
     )
 
 
+def _on_the_ice(prefix: str, whose: str) -> tuple[Column, ...]:
+    meaning = f"{whose} skaters on the ice. Those who kill a penalty have no centre."
+    return tuple(count(f"{prefix}{position.lower()}_id", meaning, nullable=position == "C") for position in POSITIONS)
+
+
 SEASON = count("season", "The season, from 1.")
 TEAM = Column("team", "team", meaning="The team's code.")
 PLAYER = count("player_id", "The card, as in the players table.")
@@ -82,9 +111,14 @@ SKATER_LINE = (
     ICE_TIME,
 )
 AGAINST = counts("shots_against goals_against", "Without shootouts and empty-net goals.")
+EXPECTED = "The sum of the exact odds of {} (rule 14.7). Null if {} was played by hand."
+STRENGTH = label("strength", STRENGTHS, "Even strength, a power play, short-handed or a penalty shot.")
+KIND_OF_SHOT = label("shot", SHOTS, "Outside, inside, a rebound or a breakaway.")
 
 # What a scoresheet need not say (17.2). These columns have nulls only in a season with games played by hand.
 MAY_BE_LEFT_OUT = {
+    "skater_games": ("expected_goals",),
+    "goalie_games": ("expected_goals_against",),
     "goals": ("period", "time_s", "shot"),
     **dict.fromkeys(("penalties", "injuries"), ("period", "time_s")),
 }
@@ -101,10 +135,15 @@ TABLES = {
             *_team_line("home"),
             *_team_line("visitor"),
             flag("by_hand", "Whether it was played at the table, in a season in progress."),
+            *(odds(f"{side}_expected_goals", EXPECTED.format("its shots", "the game")) for side in ("home", "visitor")),
         ),
         meaning="A row for each game. Where a real score was kept, each side has only its goals and the rest is null.",
     ),
-    "skater_games": Table((*PLAYER_GAME, *SKATER_LINE), box=True, meaning="A row for each dressed skater and game."),
+    "skater_games": Table(
+        (*PLAYER_GAME, *SKATER_LINE, odds("expected_goals", EXPECTED.format("his shots", "the game"), nullable=False)),
+        detail="box",
+        meaning="A row for each dressed skater and game.",
+    ),
     "goalie_games": Table(
         (
             *PLAYER_GAME,
@@ -119,8 +158,9 @@ TABLES = {
             flag("began_fatigued", "He was fatigued when he came in."),
             *counts("fatigued_shots fatigued_goals", "Those that he faced while already fatigued."),
             flag("hot", "He began past his limit of consecutive games, but hot."),
+            odds("expected_goals_against", EXPECTED.format("the shots at him", "the game"), nullable=False),
         ),
-        box=True,
+        detail="box",
         meaning="A row for each goalie who played in a game.",
     ),
     "goals": Table(
@@ -129,12 +169,12 @@ TABLES = {
             count("scorer_id", "The scorer's player_id."),
             *counts("assist1_id assist2_id", "Null where there is no such assist.", nullable=True),
             count("goalie_id", "Null for an empty net.", nullable=True),
-            label("strength", STRENGTHS, "Even strength, a power play, short-handed or a penalty shot."),
-            label("shot", SHOTS, "Outside, inside, a rebound or a breakaway."),
+            STRENGTH,
+            KIND_OF_SHOT,
             flag("winning", "It put the winner one past the loser's final total."),
             flag("goalie_fatigued", "The goalie was fatigued before the shot."),
         ),
-        box=True,
+        detail="box",
         meaning="A row for each goal, shootouts aside. The team is the scorer's.",
     ),
     "penalties": Table(
@@ -144,7 +184,7 @@ TABLES = {
             count("minutes", "A misconduct is one row of 12."),
             label("kind", PENALTIES, "With both, a player from each side goes off. Retaliation is against a goalie."),
         ),
-        box=True,
+        detail="box",
         meaning="A row for each penalised player.",
     ),
     "injuries": Table(
@@ -156,7 +196,7 @@ TABLES = {
             ),
             count("games_out", "How many of his team's next games he is to miss, even past the season's end."),
         ),
-        box=True,
+        detail="box",
         meaning="A row for each injury.",
     ),
     "attempts": Table(
@@ -188,7 +228,13 @@ TABLES = {
         meaning="A row for each team and season.",
     ),
     "skater_seasons": Table(
-        (*PLAYER_SEASON, count("points", "Goals plus assists."), count("winning_goals", "Game winners."), *SKATER_LINE),
+        (
+            *PLAYER_SEASON,
+            count("points", "Goals plus assists."),
+            count("winning_goals", "Game winners."),
+            *SKATER_LINE,
+            odds("expected_goals", EXPECTED.format("his shots", "any of his games")),
+        ),
         meaning="A row for each card and regular season, with zeros for one that never played.",
     ),
     "goalie_seasons": Table(
@@ -199,6 +245,7 @@ TABLES = {
             count("shutouts", "Games in which he alone played, and his team allowed no goal before the shootout."),
             *AGAINST,
             ICE_TIME,
+            odds("expected_goals_against", EXPECTED.format("the shots at him", "any of his games")),
         ),
         meaning="A row for each card and regular season, with zeros for one that never played.",
     ),
@@ -210,6 +257,51 @@ TABLES = {
             *counts("count playoff_count", "How often it came in the regular season, and in the playoffs."),
         ),
         meaning="A row for each season, team and event that a rule file counts. It is empty in other runs.",
+    ),
+    "shots": Table(
+        (
+            *MOMENT,
+            count("shooter_id", "The shooter's player_id."),
+            count("goalie_id", "Null for an empty net.", nullable=True),
+            STRENGTH,
+            KIND_OF_SHOT,
+            *counts("team_goals opponent_goals", "The score before the shot."),
+            *_on_the_ice("", "The shooting team's"),
+            *_on_the_ice("opponent_", "The other team's"),
+            odds(
+                "odds",
+                "Its exact chance of scoring by the cards, plus overruled (rule 14.7).",
+                nullable=False,
+            ),
+            odds(
+                "average_odds",
+                "The cards' odds against the league's average goalie when fresh. Goalies count by their Start %.",
+                nullable=False,
+            ),
+            label("result", RESULTS, "A REBOUND is a save too, and a MISS is no shot on goal."),
+            count("overruled", "1 where a rule file gave the goal, -1 where one took it away, and otherwise 0."),
+        ),
+        detail="plays",
+        meaning="A row for each attempt, with misses and penalty shots but not shootouts. The team is the shooter's. "
+        "A goal has its own time, and any other shot is timed as a penalty is (rule 3.3). "
+        "In each game the visitors' rows come first, here and in shifts.",
+    ),
+    "shifts": Table(
+        (
+            *MOMENT,
+            count(
+                "duration_s",
+                "How long it lasted by the clock, on which a power play has all three of its cards and an overtime "
+                "ends at its goal.",
+            ),
+            count("toi_s", "The ice time that it gave each player, by rule 3.4."),
+            label("strength", STRENGTHS[:3], "The team's: even strength, a power play or short-handed."),
+            *_on_the_ice("", "The team's"),
+            count("goalie_id", "Null for an empty net.", nullable=True),
+        ),
+        detail="plays",
+        meaning="A row for each stretch of a period in which a team's players and strength stayed the same. "
+        "It is timed at its start.",
     ),
 }
 
@@ -230,11 +322,20 @@ LEAGUE_COLUMNS = {
 }
 
 
+def table_names(detail: str) -> list[str]:
+    """The tables that a run of this detail keeps."""
+    return [name for name, table in TABLES.items() if DETAILS.index(table.detail) <= DETAILS.index(detail)]
+
+
+def in_goals(odds: np.ndarray) -> np.ndarray:
+    """A column of odds as the kernel has it, in goals. NaN is for what is not known."""
+    return np.where(odds == NO_ODDS, np.nan, odds / SURE_THING)
+
+
 def summed(games: str, seasons: str) -> tuple[str, ...]:
-    """The figures of a player's game that add up to his season's: those that both tables have."""
-    return tuple(
-        column.name for column in TABLES[games].columns if column in set(TABLES[seasons].columns) - set(PLAYER_GAME)
-    )
+    """The figures of a player's game that add up to his season's: the counts that both tables have."""
+    shared = set(TABLES[seasons].columns) - set(PLAYER_GAME)
+    return tuple(column.name for column in TABLES[games].columns if column in shared and column.kind == "count")
 
 
 def as_rows(table: str, columns: Columns) -> np.ndarray:

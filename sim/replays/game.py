@@ -102,4 +102,4 @@ def _score(game: Row) -> str:
 
 def _readable(rows: dict[str, np.ndarray], setup: Setup) -> dict[str, list[Row]]:
     codes = [team.team for team in setup.league.teams]
-    return {name: to_arrow(name, table, codes).to_pylist() for name, table in rows.items()}
+    return {name: to_arrow(name, rows[name], codes).to_pylist() for name in GAME_TABLES}

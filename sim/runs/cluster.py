@@ -17,7 +17,7 @@ from typing import Any
 from sim.kernel.simulator import Tables
 from sim.model.errors import InputError, RunError
 from sim.model.setup import Setup
-from sim.model.tables import TABLES
+from sim.model.tables import table_names
 from sim.model.words import option
 from sim.runs.identity import ENGINE
 from sim.runs.jobs import Job, Part, Reducer, Result, play_job
@@ -126,14 +126,14 @@ def _engine() -> str:
 
 
 def _first_season(setup: Setup) -> str:
-    """A digest of every table of season 1, which each worker must match before it plays a setup."""
+    """A digest of the tables of season 1, which each worker must match before it plays a setup."""
 
     def digest(_: Setup, tables: Tables) -> str:
         return hashlib.sha256(
             b"".join(column.tobytes() for table in tables.values() for column in table.values())
         ).hexdigest()
 
-    return play_job(Job(setup, Part(1, 1), TABLES), digest)
+    return play_job(Job(setup, Part(1, 1), table_names(setup.settings.detail)), digest)
 
 
 class _ForAnySystem(pickle.Pickler):

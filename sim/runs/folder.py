@@ -18,7 +18,7 @@ from sim.files.writer import DRAFTS, UNFINISHED, Files, drop_from_cache, finish_
 from sim.model.errors import InputError
 from sim.model.settings import Settings, checked
 from sim.model.setup import Setup, resolved
-from sim.model.tables import TABLES
+from sim.model.tables import DETAILS, TABLES, table_names
 from sim.model.words import OVERWRITE, RESUME, listed, shown
 from sim.runs.claims import LEAGUE_TABLES, LOCK, STARTING, STORED_LEAGUE, Damaged, OutputFolder, locked
 from sim.runs.identity import ENGINE, SAME_RULES, as_stored, edition_of, inputs
@@ -37,12 +37,7 @@ RUN_KEYS = {"engine": str} | {
 }
 PUT_IT_BACK = f"put the file back as it was, or delete it and use {RESUME} with the command that made the run"
 # A long run's largest tables would fill the machine's memory with files that nobody is reading.
-SEASONS_TO_CACHE, LARGEST_TABLES = 100, {"skater_games", "goals", "penalties"}
-
-
-def table_names(detail: str) -> list[str]:
-    """The tables that are written part by part."""
-    return [name for name, table in TABLES.items() if detail == "box" or not table.box]
+SEASONS_TO_CACHE = {"skater_games": 100, "goals": 100, "penalties": 100, "shots": 10, "shifts": 10}
 
 
 class RunFolder(OutputFolder):
@@ -78,7 +73,7 @@ class RunFolder(OutputFolder):
         tables, digests = manifest.get("tables", ["games"]), manifest.get("inputs", {})
         if not isinstance(tables, list) or "games" not in tables or not isinstance(digests, dict):
             raise Damaged(self.manifest_file, "its tables or inputs are not as a run lists them")
-        if manifest["settings"]["detail"] not in ("box", "seasons"):
+        if manifest["settings"]["detail"] not in DETAILS:
             raise Damaged(self.manifest_file, f"its settings.detail cannot be {shown(manifest['settings']['detail'])}")
         return manifest
 
@@ -196,8 +191,8 @@ class RunFolder(OutputFolder):
 
     def add_part(self, part: Part, files: Mapping[str, bytes]) -> None:
         write_files(self.path, {f"{table}/{part.file_name}": content for table, content in files.items()})
-        if part.first > SEASONS_TO_CACHE:
-            for table in LARGEST_TABLES & files.keys():
+        for table in SEASONS_TO_CACHE.keys() & files.keys():
+            if part.first > SEASONS_TO_CACHE[table]:
                 drop_from_cache(self.file(table, part))
 
     def _remove_drafts(self) -> None:

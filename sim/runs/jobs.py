@@ -11,7 +11,11 @@ from sim.model.setup import Setup
 
 # Enough that a file's overhead is small, and few enough that a part takes a fraction of a second.
 GAMES_A_PART = 20_000
-LARGEST = {"box": 1.75, "seasons": 5}  # by `detail`, in usual parts. Larger ones would take too much memory
+LARGEST = {
+    "plays": 0.25,
+    "box": 1.75,
+    "seasons": 5,
+}  # in usual parts. Larger ones would take too much memory
 FEWEST_TO_FOLLOW = 8
 
 Result = TypeVar("Result")
@@ -52,7 +56,7 @@ def missing_parts(setup: Setup, done: Iterable[Part]) -> Iterator[Part]:
     size, so that the workers finish together.
     """
     seasons, usual, first = setup.settings.seasons, seasons_a_part(setup), 1
-    largest = int(usual * LARGEST[setup.settings.detail])
+    largest = max(1, int(usual * LARGEST[setup.settings.detail]))
     for stored in [*sorted(done), Part(seasons + 1, seasons + 1)]:
         while left := stored.first - first:
             size = min(max(left // FEWEST_TO_FOLLOW, usual), largest, left)

@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from sim.files.checksums import BLANK, fill_in_checksum, has_checksum, is_changed
-from sim.model.codes import NULL
+from sim.model.codes import SIDES, SURE_THING
 from sim.model.errors import InputError
 from sim.model.house import event_names
 from sim.model.league import League, Skater
@@ -22,16 +22,31 @@ from sim.model.words import RESUME
 
 CHECKSUM_KEY = "hockeysim checksum"  # in the footer. Parquet's own checksums leave the footer unguarded
 PAGE_BYTES = 1 << 18  # it fits in a core's own cache
-# Every reader knows plain values with Snappy, and dictionaries. The first is the quicker to write for a column with
-# runs or many zeros. These have neither, so a dictionary takes half the room in about the same time.
-BY_DICTIONARY = {"shots", "toi_s", "time_s", "scorer_id", "assist1_id", "assist2_id", "shots_against", "goals_against"}
+# Every reader knows plain values with Snappy, and dictionaries. The first is usually the quicker to write. For these
+# columns, and for words, a dictionary takes half the room or less in about the same time.
+TEAM_FIGURES = ("goals", "shots", "pp_chances", "pp_goals", "pim", "faceoff_wins")
+BY_DICTIONARY = {
+    "games": [f"{side}_{figure}" for side in SIDES for figure in TEAM_FIGURES],
+    "skater_games": ["plus_minus", "shots", "toi_s"],
+    "goalie_games": ["player_id", "shots_against", "goals_against"],
+    "goals": ["period", "time_s", "scorer_id", "assist1_id", "assist2_id", "goalie_id"],
+    "penalties": ["period", "time_s", "player_id"],
+    "shots": ["shooter_id", "odds", "average_odds"],
+}
+# And these are left as they are, since Snappy would cost far more time than the room is worth.
+UNCOMPRESSED = {
+    "games": [f"{side}_expected_goals" for side in SIDES],
+    "skater_games": ["expected_goals"],
+    "goalie_games": ["expected_goals_against"],
+}
+IN_SINGLE_PRECISION = "skater_games"  # in double, its odds would take half of all the room
 MILLISECONDS_A_DAY = 86_400_000
 UNIX_EPOCH = datetime.date(1970, 1, 1).toordinal()  # the kernel counts days from year 1
 
 
 def part_files(setup: Setup, tables: Mapping[str, Columns]) -> dict[str, pa.Buffer]:
     teams, events = [team.team for team in setup.league.teams], event_names(setup.house)
-    return {name: _file_of(to_arrow(name, columns, teams, events)) for name, columns in tables.items()}
+    return {name: _file_of(to_arrow(name, columns, teams, events), name) for name, columns in tables.items()}
 
 
 def to_arrow(
@@ -40,23 +55,26 @@ def to_arrow(
     """It may share the memory of `rows`. With `by_hand`, some rows may be from scoresheets that left things out."""
     columns = TABLES[name].columns
     if by_hand:
-        blanks = [key for key in MAY_BE_LEFT_OUT.get(name, ()) if NULL in rows[key]]
-        columns = tuple(replace(column, nullable=True) if column.name in blanks else column for column in columns)
+        blanks = [it for it in columns if it.name in MAY_BE_LEFT_OUT.get(name, ()) and it.null in rows[it.name]]
+        columns = tuple(replace(column, nullable=True) if column in blanks else column for column in columns)
     words = {"team": teams, "event": events}
     arrays = [
-        _array(column, np.ascontiguousarray(rows[column.name]), words.get(column.kind, column.labels))
+        _array(name, column, np.ascontiguousarray(rows[column.name]), words.get(column.kind, column.labels))
         for column in columns
     ]
     fields = [pa.field(column.name, array.type, column.nullable) for column, array in zip(columns, arrays, strict=True)]
     return pa.Table.from_arrays(arrays, schema=pa.schema(fields))
 
 
-def _array(column: Column, values: np.ndarray, words: Sequence[str]) -> pa.Array:
+def _array(table: str, column: Column, values: np.ndarray, words: Sequence[str]) -> pa.Array:
     """`pa.array` would look at the values one at a time."""
-    known = _bits(values != NULL) if column.nullable else None
+    known = _bits(values != column.null) if column.nullable else None
     kind, content = pa.int32(), pa.py_buffer(values)
     if column.kind == "flag":
         kind, content = pa.bool_(), _bits(values != 0)
+    elif column.kind == "odds":
+        goals = np.divide(values, SURE_THING, dtype=np.float32 if table == IN_SINGLE_PRECISION else np.float64)
+        kind, content = pa.from_numpy_dtype(goals.dtype), pa.py_buffer(goals)
     elif column.kind == "date":
         kind, content = pa.timestamp("ms"), pa.py_buffer((values.astype(np.int64) - UNIX_EPOCH) * MILLISECONDS_A_DAY)
     array = pa.Array.from_buffers(kind, len(values), [known, content])
@@ -87,15 +105,16 @@ def _memory() -> pa.MemoryPool:
     return pa.jemalloc_memory_pool() if "jemalloc" in pa.supported_memory_backends() else pa.default_memory_pool()
 
 
-def _file_of(table: pa.Table) -> pa.Buffer:
+def _file_of(table: pa.Table, name: str = "") -> pa.Buffer:
     sink = pa.BufferOutputStream(_memory())
-    listed = [field.name for field in table.schema if field.name in BY_DICTIONARY or pa.types.is_dictionary(field.type)]
+    listed = [field.name for field in table.schema if pa.types.is_dictionary(field.type)] + BY_DICTIONARY.get(name, [])
+    as_they_are = listed + UNCOMPRESSED.get(name, [])
     flags = [field.name for field in table.schema if field.type == pa.bool_()]
     with pq.ParquetWriter(
         sink,
         table.schema,
         use_dictionary=listed,
-        compression={name: "none" if name in listed else "snappy" for name in table.column_names},
+        compression={column: "none" if column in as_they_are else "snappy" for column in table.column_names},
         data_page_size=PAGE_BYTES,
         write_statistics=flags,  # without them fastparquet misreads a flag. For the rest they would only cost time
         memory_pool=_memory(),

@@ -14,13 +14,13 @@ import pyarrow.compute as pc
 
 from sim.display.blocks import Block, Heading, Paragraph, Table
 from sim.display.results import Shown
-from sim.model.codes import NULL, SHOOTOUT
+from sim.model.codes import NO_ODDS, NULL, SHOOTOUT, SURE_THING
 from sim.model.errors import Advice, InputError, a_path
 from sim.model.house import event_names
 from sim.model.setup import Setup
-from sim.model.tables import TABLES, Columns, where
+from sim.model.tables import TABLES, Columns, table_names, where
 from sim.model.words import RESUME, counted, did_you_mean, shown
-from sim.runs.folder import LEAGUE_TABLES, RunFolder, table_names
+from sim.runs.folder import LEAGUE_TABLES, RunFolder
 from sim.runs.jobs import Part
 from sim.runs.parquet import checked_columns, read_parquet, to_arrow
 from sim.runs.standings import MARGINS, mean_standings, record_of, standings_columns, with_margins
@@ -110,7 +110,7 @@ class Results(Shown):
 
     @property
     def has_box_scores(self) -> bool:
-        return self.detail == "box"
+        return self.detail != "seasons"
 
     def table(self, name: str, *, seasons: Seasons = None, columns: Names = None, names: bool = False) -> pd.DataFrame:
         """A table, or only some of its seasons and columns. With `names`, each player's name follows his id."""
@@ -173,9 +173,10 @@ class Results(Shown):
         if name not in TABLES:
             raise InputError(f"a run has no table {shown(name)}; {did_you_mean(name, [*LEAGUE_TABLES, *TABLES])}")
         if name not in table_names(self.detail):
+            needed = TABLES[name].detail
             raise InputError(
-                f'{self.folder} has no {name}, as it was played with detail = "seasons"; '
-                'play it again with detail = "box" for the box scores'
+                f'{self.folder} has no {name}, as it was played with detail = "{self.detail}"; play it again with '
+                f'detail = "{needed}" for the {"box scores" if needed == "box" else "shots and shifts"}'
             )
 
     def chosen(self, seasons: Seasons) -> set[int] | None:
@@ -213,7 +214,7 @@ def _known(table: str, columns: Names, known: list[str]) -> list[str]:
 
 
 class Scan:
-    """Columns come as the kernel wrote them: teams and labels as their numbers, and nulls as NULL."""
+    """Columns come as the kernel wrote them: teams, labels and odds as whole numbers, and nulls as NULL or NO_ODDS."""
 
     def __init__(self, results: Results, seasons: Seasons = None) -> None:
         if not isinstance(results, Results):
@@ -262,7 +263,8 @@ class Scan:
 
 def were_played(games: Columns) -> np.ndarray:
     """Which games are of the regular season and have all their figures, as kept results and some scoresheets do not."""
-    known = [values != NULL for name, values in games.items() if name.startswith(("home_", "visitor_"))]
+    counts = [name for name in games if name.startswith(("home_", "visitor_")) and not name.endswith("expected_goals")]
+    known = [games[name] != NULL for name in counts]
     return np.logical_and.reduce([games["playoff_round"] == 0, *known])
 
 
@@ -287,6 +289,9 @@ def _numbers(column: pa.ChunkedArray, labels: Sequence[str]) -> np.ndarray:
         stored = values.dictionary.to_pylist()
         codes = np.array([*map(list(labels).index, stored), NULL], np.int32)
         return codes[_filled(values.indices)]
+    if pa.types.is_floating(values.type):
+        odds = np.rint(values.to_numpy(zero_copy_only=False) * np.float64(SURE_THING))
+        return np.nan_to_num(odds, nan=NO_ODDS).astype(np.int32)
     return _filled(values)
 
 

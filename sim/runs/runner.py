@@ -19,10 +19,11 @@ from sim.model.errors import InputError, Problems
 from sim.model.house import event_names
 from sim.model.settings import Settings, checked
 from sim.model.setup import Setup, differences
+from sim.model.tables import table_names
 from sim.model.words import OVERWRITE, option, shown
 from sim.options import RunOptions, takes_options
 from sim.runs.claims import Stored
-from sim.runs.folder import RunFolder, is_lost, table_names
+from sim.runs.folder import RunFolder, is_lost
 from sim.runs.identity import as_stored, inputs
 from sim.runs.jobs import Job, Part, missing_parts
 from sim.runs.parquet import part_files, read_parquet, to_arrow
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
     from sim.runs.results import Results
 
 # Below what any league has been seen to need, so that only a run that clearly cannot fit is refused.
-BYTES_A_GAME = {"box": 150, "seasons": 10}
+BYTES_A_GAME = {"plays": 1500, "box": 150, "seasons": 10}
 BYTES_A_CARD = 3
 
 

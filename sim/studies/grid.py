@@ -109,7 +109,7 @@ class Grid:
                 "vary fewer settings, or take longer steps, as in 0..30:5"
             )
         self._config, self.folder = config, SweepFolder(config.out)
-        self.keeps_runs = config.given.get("detail") == "box"
+        self.keeps_runs = config.given.get("detail") in ("box", "plays")
         self.resumed: Mapping[str, Any] | None = None  # the manifest of the sweep that it carries on
         self.first = next(self.setups())[1]
         self.seasons, self.games = self.first.settings.seasons, 0
@@ -189,7 +189,7 @@ def swept(grid: Grid, pool: Pool, resume: bool, overwrite: bool, quiet: bool) ->
 def _about(grid: Grid) -> dict[str, Any]:
     league = grid.first.league
     settings = grid.first.settings.model_dump(mode="json")
-    settings |= {"out": str(grid.folder.path), "detail": "box" if grid.keeps_runs else "seasons"}
+    settings |= {"out": str(grid.folder.path), "detail": grid.first.settings.detail if grid.keeps_runs else "seasons"}
     digests, notices = [], []
     notes: list[str] = []
     for setup in grid.with_each_file():

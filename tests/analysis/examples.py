@@ -56,7 +56,7 @@ def _sized(league, size):
 # Each one's league, from the sample, and its settings.
 RUNS = {
     "plain": (_traded, {"seasons": 20}),
-    "modern": (_traded, {"seasons": 3, "rules.pull_goalie": True, "season.playoff_teams": 6}),
+    "modern": (_traded, {"seasons": 3, "rules.pull_goalie": True, "season.playoff_teams": 6, "detail": "plays"}),
     "no box scores": (_traded, {"seasons": 20, "detail": "seasons"}),
     "ties": (_traded, {"rules.shootout": "none", "rules.overtime_cards": 0, "season.playoffs": "none"}),
     "no fatigue or injuries": (_traded, {"rules.fatigue": False, "rules.injuries": False}),

@@ -65,9 +65,9 @@ def test_a_run_shows_its_best_team_and_its_tables_in_a_notebook(example, name):
 def test_the_manual_lists_each_tables_columns_in_order(example, table):
     heading, section = re.search(rf"^## `{table}`(.*?)\n(.*?)(?:^##|\Z)", REFERENCE, re.M | re.S).groups()
     cells = re.findall(r"^\| (`.*?) \|", section, re.M)
-    assert re.findall(r"`(\w+)`", " ".join(cells)) == list(getattr(example("one season"), table))
+    assert re.findall(r"`(\w+)`", " ".join(cells)) == list(getattr(example("modern"), table))
     if table in TABLES:
-        assert ("box score" in heading) == TABLES[table].box
+        assert ("box score" in heading) == (TABLES[table].detail == "box")
         assert all(f"`{label}`" in section for column in TABLES[table].columns for label in column.labels)
 
 

@@ -13,7 +13,7 @@ import sim
 from sim.files.config import setup_for
 from sim.files.league import read_league
 from sim.kernel.simulator import Simulator
-from sim.model.codes import FIGHT, IN_SHOOTOUT
+from sim.model.codes import FIGHT, IN_SHOOTOUT, SURE_THING
 from sim.model.house import event_names
 from tests.house.shipped import ALL_OFF, FILES, only
 from tests.kernel.random_leagues import random_league
@@ -49,6 +49,14 @@ def test_rules_that_roll_but_change_nothing_move_none_of_the_games_dice(base):
     plain = play({})
     for table in ("goals", "penalties", "injuries", "skater_games"):
         assert np.array_equal(base[table], plain[table]), table
+
+
+def test_expected_goals_equal_goals_under_a_rule_that_changes_shots():
+    """The rule makes one in eight of most shots a goal, whatever the cards said."""
+    plain, wild = play(ALL_OFF, seasons=20), play(only(wild=1), seasons=20)
+    goals, expected = len(wild["goals"]), (wild["skater_games"]["expected_goals"] / SURE_THING).sum()
+    by_chance = math.sqrt(max(goals, len(plain["goals"])))  # the cards' goals vary less than a Poisson count does
+    assert abs(goals - expected) < 3 * by_chance < abs(goals - len(plain["goals"])) / 3
 
 
 def test_referees(base):

@@ -13,6 +13,7 @@ from sim.kernel.house.hooks import HOOKS
 from sim.kernel.house.view_types import facts
 from sim.kernel.house.views import Game, Goalie, Skater, Team, _date_digits
 from sim.kernel.runtime.events import Roll
+from sim.model.codes import SURE_THING
 from tests.house.shipped import RULES
 from tests.kernel.tabletop import GOAL, INJURY, PENALTY, play, result, seasons
 from tests.places import PROJECT, SAMPLE, read_variants
@@ -38,6 +39,14 @@ def answering(write, point, answer):
 
 @pytest.mark.usefixtures("interpreted")
 class TestEachPoint:
+    def test_a_goal_that_a_rule_gives_or_takes_away_counts_in_full_in_the_odds(self, write):
+        """On these cards an inside shot always scores, and no other does."""
+        files = [write(f"{SHOT}return Shot.SAVE if result == Shot.GOAL else Shot.GOAL\n{ALWAYS}")]
+        game = play({1: GOAL, 9: "OUT-SELF", 19: "BKW-SELF"}, HAULED_DOWN=1, rule_files=files)
+        shots = game.select("shots", "shot overruled result odds")
+        assert shots[0] == ("IN", -1, "SAVE", 0) and shots[-1] == ("BKW", 1, "GOAL", SURE_THING)
+        assert game.row.home_expected_goals == game.row.home_goals * SURE_THING > SURE_THING
+
     def test_dress(self, write):
         files = answering(write, "dress", "not (team.is_home and player.depth == 1)")
         game = play(roster=(10, 4, 2), rule_files=files)
@@ -208,6 +217,7 @@ def test_a_changed_file_or_helper_is_another_kernel_and_a_changed_number_is_not(
 
 
 SHOT = "@on.shot\ndef mine(game, team, player, result):\n    "
+ALWAYS = "@on.one_on_one\ndef scores(): return True"
 
 
 def short(value):

@@ -11,8 +11,9 @@ from sim.files.config import setup_for
 from sim.files.league import read_league, write_league
 from sim.kernel.simulator import Simulator
 from sim.model.league import MAX_PLAYERS_A_TEAM, MAX_TEAMS
+from sim.model.tables import TABLES
 from tests.kernel.random_leagues import random_league
-from tests.kernel.referee import check_season
+from tests.kernel.referee import check_plays, check_season
 from tests.kernel.tabletop import Tables, column, seasons
 from tests.places import SHARED, needs_shared
 
@@ -20,14 +21,16 @@ SMALLEST = (9, 4, 1)
 SHOOTING = ("outside", "inside", "rebound")
 
 
-def refereed(league, settings):
+def refereed(league, settings, plays=True):
     """The second season, which must not depend on the first."""
     setup = setup_for(league, settings)
-    both, alone = Simulator(setup).play(1, 2), Simulator(setup).play(2, 1)
+    both, alone = Simulator(setup).play(1, 2, TABLES), Simulator(setup).play(2, 1, TABLES)
     for name, rows in both.items():
         assert np.array_equal(rows[rows["season"] == 2], alone[name]), name
     played = Tables(alone, setup)
     check_season(played)
+    if plays:
+        check_plays(played)
     return played
 
 
@@ -38,7 +41,7 @@ def test_an_index_out_of_range_is_caught():
 
 @pytest.mark.parametrize("seed", range(120))
 def test_random_league(seed):
-    refereed(*random_league(seed))
+    refereed(*random_league(seed), plays=seed < 30)
 
 
 @pytest.mark.parametrize("seed", range(10))

@@ -9,7 +9,8 @@ from types import SimpleNamespace
 from sim.model import schedule
 
 LOGS = ("skater_games", "goalie_games", "goals", "penalties", "injuries", "attempts")
-SKATER_SUMS = ("goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals", "toi_s")
+SKATER_SUMS = ("goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals", "toi_s", "expected_goals")
+GOALIE_SUMS = ("shots_against", "goals_against", "toi_s", "expected_goals_against")
 
 
 def check_season(played):
@@ -40,10 +41,10 @@ def check_books(played):
     return sides
 
 
-def _sides(played):
+def _sides(played, tables=LOGS):
     """Each team's half of each game, with its rows of the other tables."""
-    logs = defaultdict(lambda: SimpleNamespace(**{name: [] for name in LOGS}))
-    for name in LOGS:
+    logs = defaultdict(lambda: SimpleNamespace(**{name: [] for name in tables}))
+    for name in tables:
         for row in getattr(played, name):
             getattr(logs[row.game, row.team], name).append(row)
     sides = []
@@ -57,6 +58,34 @@ def _sides(played):
             side.other, side.won, side.lost = other, side.goals > other.goals, side.goals < other.goals
     assert not logs
     return sides
+
+
+def check_plays(played):
+    """Rule 14.7, and that shots and shifts tell the same games as the box scores."""
+    for side in _sides(played, (*LOGS, "shots", "shifts")):
+        if not side.kept:
+            _check_plays(side)
+
+
+def _check_plays(side):
+    log, places = side.log, ("lw", "c", "rw", "ld", "rd")
+    assert _total(log.shots, "odds") == _total(log.skater_games, "expected_goals") == side.expected_goals
+    at_a_goalie = [shot for shot in log.shots if shot.goalie]
+    assert _total(at_a_goalie, "odds") == _total(side.other.log.goalie_games, "expected_goals_against")
+    assert sum(shot.result != "MISS" for shot in log.shots) == side.shots
+    scoring = [shot for shot in log.shots if shot.result == "GOAL"]
+    assert [(shot.period, shot.time_s, shot.shooter, shot.goalie, shot.shot, shot.strength) for shot in scoring] == [
+        (goal.period, goal.time_s, goal.scorer, goal.goalie, goal.shot, goal.strength) for goal in log.goals
+    ]
+    assert [shot.team_goals for shot in scoring] == list(range(len(scoring)))
+    assert all(shot.shooter in [getattr(shot, place) for place in places] for shot in log.shots)
+    ice_time, clock = Counter(), 0
+    for shift in log.shifts:
+        assert (shift.period - 1) * 1200 + shift.time_s == clock and 0 <= shift.duration_s <= 1200 - shift.time_s
+        clock += shift.duration_s
+        ice_time.update({getattr(shift, place): shift.toi_s for place in (*places, "goalie")})
+    assert clock == _total(side.other.log.shifts, "duration_s") >= 3600
+    assert all(ice_time[line.player] == line.toi_s for line in log.skater_games + log.goalie_games)
 
 
 def _total(rows, column):
@@ -170,28 +199,33 @@ def _paces(group, places, length):
 
 
 def _check_who_dresses(club, setup):
-    """Rules 2.1, 10.2, 14.6 and 15.3."""
+    """Rules 2.1, 10.2, 14.6, 15.3 and 16.3."""
     league, back_for, dressed = setup.league, Counter(), Counter()
     for side in club.sides:
-        due, by_pace = [], setup.settings.rules.skater_usage and not side.game.playoff_round
+        due, if_nobody_were_hurt = [], []
+        by_pace = setup.settings.rules.skater_usage and not side.game.playoff_round
         for defensemen, places, fewest in ((False, league.forwards, 9), (True, league.defensemen, 4)):
             group = [card for card in club.skaters if card.is_defenseman == defensemen]
             paces, healthy, hurt, elsewhere = _paces(group, places, league.season_games), {}, {}, []
+            ahead = {}  # of his pace
             for card in group:
                 if not _in_span(card, club, side.number):
                     elsewhere.append(card.name)
-                elif back_for[card.name] > side.number:
+                    continue
+                games = side.number - max(club.kept, (card.first_game or 1) - 1)
+                ahead[card.name] = by_pace * (dressed[card.name] * league.season_games - paces[card.name] * games)
+                if back_for[card.name] > side.number:
                     hurt[card.name] = back_for[card.name]
                 else:
-                    games = side.number - max(club.kept, (card.first_game or 1) - 1)
-                    healthy[card.name] = by_pace * (dressed[card.name] * league.season_games - paces[card.name] * games)
+                    healthy[card.name] = ahead[card.name]
+            if_nobody_were_hurt += (sorted(ahead, key=ahead.get) + elsewhere)[: min(max(len(ahead), fewest), places)]
             in_order = sorted(healthy, key=healthy.get) + sorted(hurt, key=hurt.get) + elsewhere
             if by_pace and setup.settings.rules.long_absences:  # 13.11: dice decide which of the healthy sit
                 played = {row.player for row in side.log.skater_games}
                 in_order[: len(healthy)] = sorted(healthy, key=lambda name: name not in played)
             due += in_order[: min(max(len(healthy), fewest), places)]
         assert sorted(row.player for row in side.log.skater_games) == sorted(due), f"game {side.game.game}"
-        dressed.update(due)
+        dressed.update(if_nobody_were_hurt if setup.settings.rules.injured_games_stay_lost else due)
         for injury in side.log.injuries:
             assert injury.player in due or (injury.length, injury.games_out) == ("GAME", 0)
             back_for[injury.player] = max(back_for[injury.player], side.number + injury.games_out + 1)
@@ -346,7 +380,7 @@ def _check_season_lines(played, sides):
         for goal in side.log.goals:
             sums[goal.scorer].update(winning_goals=int(goal.winning))
         for row in side.log.goalie_games:
-            sums[row.player].update({name: getattr(row, name) for name in ("shots_against", "goals_against", "toi_s")})
+            sums[row.player].update({name: getattr(row, name) for name in GOALIE_SUMS})
             sums[row.player].update(games=1, starts=int(row.started), shutouts=int(row.shutout))
             if row.decision:
                 sums[row.player][{"W": "wins", "L": "losses", "OTL": "ot_losses", "T": "ties"}[row.decision]] += 1

@@ -149,7 +149,7 @@ class Tables:
         words = self.names if spec.name.endswith("_id") else words.get(spec.kind)
         values = self._rows[table][spec.name].tolist()
         assert not words or min(values, default=0) >= -spec.nullable, f"{table}.{spec.name} has a negative code"
-        return [None if spec.nullable and value == NULL else words[value] if words else value for value in values]
+        return [None if spec.nullable and value == spec.null else words[value] if words else value for value in values]
 
     def select(self, table, columns, **where):
         """Tuples of these columns, or the values of one, from the rows that fit."""

@@ -3,12 +3,17 @@
 from collections import Counter
 from itertools import combinations
 
+import numpy as np
 import pytest
 
+from sim.files.config import read_setup
+from sim.kernel.simulator import Simulator
+from sim.model.codes import NULL, RESULTS, SURE_THING
 from sim.model.errors import InputError
 from sim.model.league import Team
 from tests.kernel.brackets import playoffs, series, table
-from tests.kernel.tabletop import GOAL, INJURY, V_GOAL, play, result, seasons
+from tests.kernel.tabletop import CHARTS, GOAL, INJURY, PENALTY, V_GOAL, column, play, result, seasons
+from tests.places import PROJECT, SAMPLE
 
 V_GOALIE_HURT = {"INJURED_TEAM": 1, "INJURED_POSITION": 20}
 H_WINS_SHOOTOUT = {"shootout": "base", "cards": {"H *": {"rebound": "GOAL"}}}
@@ -223,3 +228,67 @@ def test_14_6_usage_applies_to_the_remaining_games_as_if_they_were_the_whole_sea
     assert played.select("goalie_seasons", "starts", team="H") == [3, 1] * 10
     assert played.select("skater_games", "game", player="H F10") == [6, 8] * 10
     assert played.select("goalie_games", "consecutive_games", player="V G1") == [1, 2, 3, 4] * 10
+
+
+# Of 36 rolls, the 7 is six and the 2 and the 3 are three.
+SHOOTER = {"outside": column("LOSE", on_7="GOAL 1-10", on_2="GOAL+", on_3="GOALIE RATING")}
+GOALIE = {"rolls": column("X-C", on_7="GOAL 1-5", on_12="FACEOFF*")}
+DIRECT, BEATEN = 6 / 36 * 10 / 20, 6 / 36 * 5 / 20
+
+
+def odds(game, table="shots", of="odds", **where):
+    return pytest.approx([value / SURE_THING for value in game.select(table, of, **where)])
+
+
+def test_14_7_a_shots_odds_are_the_shooters_and_then_the_goalies():
+    game = play({5: "OUT-SELF"}, cards={"H 1C": SHOOTER, "V G1": GOALIE}, SHOT=[8])
+    first = game.shots[0]
+    assert (first.shooter, first.goalie, first.shot, first.result, first.time_s) == ("H 1C", "V G1", "OUT", "MISS", 160)
+    assert first.odds == round(SURE_THING * (DIRECT + 2 / 36 * BEATEN))
+    assert first.average_odds == round(SURE_THING * (DIRECT + 2 / 36 * BEATEN / 2))  # H's goalie is never beaten
+    total = sum(game.select("shots", "odds", team="H"))
+    assert total == game.row.home_expected_goals == game.player("H 1C").expected_goals
+    assert total == game.player("V G1").expected_goals_against
+
+
+def test_14_7_plus_results_and_fatigue_count_when_they_would_be_read():
+    tired = GOALIE | {"fatigue": 0}
+    game = play({91: "OUT-SELF"}, cards={"H 1C": {"inside": SHOOTER["outside"]}, "V G1": tired}, SHOT=[8],
+                open_ice_overtime=True, hot_goalies=False)  # fmt: skip
+    assert odds(game) == [DIRECT + 1 / 36 + 2 / 36 * (BEATEN + 1 / 36)]
+
+
+def test_14_7_an_empty_net_is_the_shooters_and_not_the_goalies():
+    game = play({1: GOAL, 89: "OUT-SELF"}, pull_goalie=True, EMPTY_NET=20)
+    chance = CHARTS["odds"]["empty_net"] / 20
+    assert game.select("shots", "goalie result team_goals") == [("V G1", "GOAL", 0), (None, "MISS", 1)]
+    assert odds(game, "games", "home_expected_goals") == [1 + chance]
+    assert odds(game, "goalie_games", "expected_goals_against", team="V") == [1]
+
+
+def test_14_7_a_penalty_shot_counts_and_a_shootout_does_not():
+    cards = {"H 1C": {"rebound": column("LOSE", on_7="X-REB", on_3="GOALIE RATING")}, "V G1": GOALIE}
+    game = play({5: "BKW-SELF"}, cards=cards, HAULED_DOWN=1, ONE_ON_ONE_SHOT=[8], shootout="base")
+    assert game.row.ending == "SO" and game.select("shots", "strength result") == [("PS", "SAVE")]
+    assert odds(game, "games", "home_expected_goals") == [6 / 36 + 2 / 36 * BEATEN]
+
+
+def test_14_7_a_power_play_has_three_cards_by_the_clock_and_two_of_ice_time():
+    game = play({29: PENALTY, 92: GOAL})
+    lines = "period time_s duration_s toi_s strength"
+    assert game.select("shifts", lines, team="H")[3:7] == [
+        (1, 800, 320, 360, "EV"), (1, 1120, 80, 40, "PP"), (2, 0, 40, 40, "PP"), (2, 40, 360, 360, "EV"),
+    ]  # fmt: skip
+    assert game.select("shifts", "c duration_s", strength="SH") == [(None, 80), (None, 40)]
+    assert game.select("shifts", lines, team="V")[-1] == (4, 0, 60, 80, "EV")  # the goal is 20 seconds into its card
+
+
+@pytest.mark.parametrize("config", [None, PROJECT / "configs/modern.toml"], ids=["default", "modern"])
+def test_14_7_over_a_long_run_each_kind_of_shot_scores_as_often_as_its_odds_say(config):
+    setup = read_setup(config, {"league": SAMPLE, "rules.penalty_shot": "chart" if config else "base"})
+    shots = Simulator(setup).play(1, 60, ["shots"])["shots"]
+    chance, scored = shots["odds"] / SURE_THING, shots["result"] == RESULTS.index("GOAL")
+    kinds = (shots["strength"] * 4 + shots["shot"]) * 2 + (shots["goalie_id"] == NULL)
+    luck, variance = np.bincount(kinds, scored - chance), np.bincount(kinds, chance * (1 - chance))
+    assert (variance > 20).sum() >= (11 if config else 8)
+    assert (abs(luck) <= 3.5 * np.sqrt(variance)).all() and abs(luck.sum()) <= 3 * np.sqrt(variance.sum())

@@ -3,7 +3,7 @@
 import pytest
 
 from sim.kernel.runtime.events import Note, Roll
-from tests.kernel.tabletop import GOAL, INJURY, INJURY_ROLL, PENALTY, V_GOAL, play, unit
+from tests.kernel.tabletop import CHARTS, GOAL, INJURY, INJURY_ROLL, PENALTY, V_GOAL, play, unit
 
 
 def both_ways(switch, figure, *plan, **options):
@@ -117,3 +117,18 @@ def test_13_3_teams_are_cautious_for_as_many_cards_as_are_set(cards):
     game = play(plan, play_for_the_point=True, play_for_the_point_cards=cards)
     assert [chance.split()[0] for card in (first - 1, first) for chance in game.chances(card)] == ["IN", "OUT"]
     assert game.seen(Note.TACTIC)
+
+
+@pytest.mark.parametrize("long_absences", [False, True])
+@pytest.mark.parametrize(("stay_lost", "games"), [(False, [20, 10]), (True, [18, 12])])
+def test_16_3_games_lost_to_injury_are_not_made_up(stay_lost, games, long_absences):
+    """He is due two games in three, and shares a place with the tenth forward. He is hurt for three in the first."""
+    cards = {"H 1C": {"games": 20, "injury": "D"}, "H F10": {"games": 10}}
+    out = {"injury_rating": CHARTS["injury_rating"] | {"D": CHARTS["injury_rating"]["D"] | {"games": "3"}}}
+    charts = out | {"injury_length": {"rolls": ["OK"] * 10 + ["RATING"]}, "absence": {"games": [1] * 6}}
+    options = {"injured_games_stay_lost": stay_lost, "long_absences": long_absences, "games": 30, "dress": (9, 4)}
+    game = play({1: INJURY}, cards=cards, roster=(10, 4, 2), charts=charts, INJURED_POSITION=5, INJURY_LENGTH=12,
+                **options)  # fmt: skip
+    season = game.season
+    assert season.select("injuries", "game player", games_out=3) == [(1, "H 1C")]
+    assert [season.select("skater_seasons", "games", player=name)[0] for name in cards] == games

@@ -15,6 +15,7 @@ from sim.kernel.runtime.declarations import new_game, new_season
 from sim.kernel.runtime.interpreter import interpreted
 from sim.kernel.simulator import Simulator
 from sim.model.settings import Section, whole
+from sim.model.tables import TABLES
 from tests.kernel.random_leagues import random_league
 from tests.kernel.tabletop import plain_setup
 from tests.places import PROJECT
@@ -41,7 +42,7 @@ def test_a_season_owes_nothing_to_what_was_left_on_the_table(seed):
     littered = Simulator(setup)
     for _, field in fields(littered.table, "season", "game", "scratch"):
         field[...] = 1
-    assert same(littered.play(2, 1), Simulator(setup).play(2, 1))
+    assert same(littered.play(2, 1, TABLES), Simulator(setup).play(2, 1, TABLES))
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -102,9 +103,9 @@ def test_interpreted_it_gives_the_same_tables_and_the_same_rolls(seed):
     league, settings = random_league(seed, teams=2 + seed % 2)
     setup = setup_for(league, settings | {"season.games": 2, "season.best_of": 3, "season.keep_results": False})
     compiled, plain = Simulator(setup), Simulator(setup, interpret=True)
-    rows = compiled.play(1, 1)
+    rows = compiled.play(1, 1, TABLES)
     assert rows["games"]["playoff_round"].max() > 0
-    assert same(rows, plain.play(1, 1))
+    assert same(rows, plain.play(1, 1, TABLES))
     assert compiled.watch(1, 2)[1].tolist() == plain.watch(1, 2)[1].tolist() != []
 
 

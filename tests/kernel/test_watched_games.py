@@ -10,6 +10,7 @@ import pytest
 from sim.files.config import setup_for
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.simulator import Simulator
+from sim.model.tables import TABLES
 from tests.kernel.random_leagues import random_league
 from tests.kernel.tabletop import SIDES, Game
 
@@ -117,7 +118,7 @@ def test_a_watched_game_is_the_game_that_was_played_and_its_shifts_follow_the_ru
     league, settings = random_league(seed, teams=3)
     setup = setup_for(league, settings)
     simulator = Simulator(setup)
-    season = {name: rows.copy() for name, rows in simulator.play(3, 1).items()}
+    season = {name: rows.copy() for name, rows in simulator.play(3, 1, TABLES).items()}
     played = np.unique(season["skater_games"]["game"]).tolist()
     for number in played[:3] + played[-1:]:
         for name, rows in simulator.watch(3, number)[0].items():

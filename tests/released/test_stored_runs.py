@@ -11,7 +11,7 @@ import pytest
 
 import sim
 from sim.model import setup
-from sim.model.tables import TABLES, Column, Table
+from sim.model.tables import TABLES, Column, Table, table_names
 from tests.places import SAMPLE
 from tests.runs.runs import assert_same_tables
 
@@ -37,9 +37,10 @@ def edit_manifest(run, change):
 
 def test_every_table_and_column_of_today_can_be_asked_for():
     run = sim.load(FORMAT_1 / "stored/mine")
-    for name, table in TABLES.items():
-        columns = [column.name for column in table.columns]
+    for name in table_names("box"):
+        columns = list(TABLES[name].names)
         assert list(run.table(name, seasons=1)) == columns == list(next(run.parts(name)))
+    assert run.games.home_expected_goals.isna().all() and run.skater_seasons.expected_goals.isna().all()
 
 
 def test_it_reports_and_replays(stored):
@@ -87,7 +88,9 @@ def test_extending_gives_old_seasons_the_new_columns_and_tables(stored, five_sea
         (file,) = (run / table).iterdir()
         pq.write_table(pq.read_table(file).drop_columns(column), file)
     shutil.rmtree(run / "injuries")
-    edit_manifest(run, lambda manifest: manifest.update(tables=[name for name in TABLES if name != "injuries"]))
+    edit_manifest(
+        run, lambda manifest: manifest.update(tables=[name for name in table_names("box") if name != "injuries"])
+    )
     (standings,) = (run / "standings").iterdir()
     before = standings.read_bytes()
     sim.run(league=FORMAT_1 / "league", out=run, seasons=5, resume=True, quiet=True, **BASE)

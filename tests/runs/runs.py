@@ -6,7 +6,7 @@ import time
 
 import pyarrow.dataset
 
-from sim.model.tables import TABLES
+from sim.model.tables import table_names
 from tests.places import COMMAND, SAMPLE
 
 
@@ -36,7 +36,8 @@ def is_complete(out):
 
 
 def assert_same_tables(one, other):
-    for name in ("teams", "players", *TABLES):
+    detail = json.loads((one / "run.json").read_text())["settings"]["detail"]
+    for name in ("teams", "players", *table_names(detail)):
         ours, theirs = (pyarrow.dataset.dataset(folder / name).to_table() for folder in (one, other))
         assert ours.num_rows > 0 or name == "house_events"  # only house rules have events
         assert ours.to_pandas().equals(theirs.to_pandas()), name

@@ -9,7 +9,7 @@ import pytest
 
 import sim
 from sim.files.checksums import BLANK
-from sim.model.tables import TABLES
+from sim.model.tables import table_names
 from sim.runs.claims import LOCK
 from sim.runs.parquet import CHECKSUM_KEY, read_parquet
 from tests.places import PROJECT
@@ -224,7 +224,7 @@ def test_a_copy_of_the_league_that_was_only_saved_again_is_accepted(run):
 
 def test_files_with_no_checksum_still_open(run):
     games = sim.load(run).games
-    for name in TABLES:
+    for name in table_names("box"):
         for file in (run / name).glob("*.parquet"):
             pq.write_table(pq.read_table(file).replace_schema_metadata(None), file)
     assert sim.load(run).games.equals(games)

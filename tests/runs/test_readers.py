@@ -37,7 +37,7 @@ def extended(tmp_path_factory):
 def two_parts(tmp_path_factory):
     """Its kept game has nulls."""
     options = {"league": FORMAT_1 / "league", "out": tmp_path_factory.mktemp("new"), "quiet": True}
-    options["settings"] = {"season.keep_results": True}
+    options["settings"] = {"season.keep_results": True, "detail": "plays"}
     sim.run(seasons=3, **options)
     return sim.run(seasons=20, resume=True, **options)
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import sim
-from sim.model.tables import TABLES
+from sim.model.tables import table_names
 from tests.places import SAMPLE, hockeysim
 from tests.runs.runs import arguments, assert_same_tables, is_complete, parts_in, start, wait_until
 
@@ -32,7 +32,7 @@ def assert_partial_and_readable(out, unbroken):
     with pytest.warns(UserWarning, match="partial run"):
         partial = sim.load(out)
     assert len(partial.seasons) < SEASONS
-    for name in TABLES:
+    for name in table_names("box"):
         assert len(pd.read_parquet(out / name)) >= len(partial.table(name))
         if partial.seasons:
             assert partial.table(name).equals(unbroken.table(name, seasons=partial.seasons)), name

@@ -10,12 +10,13 @@ import pytest
 import sim
 from sim.files.config import read_setup
 from sim.files.league import read_league, write_league
-from sim.model.tables import TABLES
+from sim.model.tables import TABLES, table_names
 from sim.runs.jobs import FEWEST_TO_FOLLOW, Part, missing_parts
 from tests.places import SAMPLE
 from tests.runs.runs import assert_same_tables, parts_in
 
 BOX = {"skater_games", "goalie_games", "goals", "penalties", "injuries"}
+PLAYS = {"shots", "shifts"}
 
 
 def run(out, **options):
@@ -34,7 +35,7 @@ def test_one_worker_and_two_give_identical_tables(whole, tmp_path):
 
 def test_a_shorter_run_is_the_start_of_a_longer_one(whole, tmp_path):
     short = run(tmp_path, seasons=60)
-    for name in TABLES:
+    for name in table_names("box"):
         assert short.table(name).equals(whole.table(name, seasons=range(1, 61))), name
 
 
@@ -45,8 +46,8 @@ def test_seeds_and_seasons_have_dice_of_their_own(whole, tmp_path):
 
 
 def test_plain_pandas_reads_every_table_with_counts_that_cannot_wrap(whole):
-    for name, table in TABLES.items():
-        frame = pd.read_parquet(whole.folder / name)
+    for name in table_names("box"):
+        table, frame = TABLES[name], pd.read_parquet(whole.folder / name)
         assert list(frame) == [column.name for column in table.columns]
         assert frame.season.is_monotonic_increasing
         assert all(frame[c.name].dtype == "int32" for c in table.columns if c.kind == "count" and not c.nullable)
@@ -62,11 +63,25 @@ def test_run_json_has_every_setting(whole):
 
 def test_detail_seasons_leaves_out_the_box_scores_and_changes_nothing_else(whole, tmp_path):
     light = run(tmp_path, settings={"detail": "seasons"})
-    assert {name for name in TABLES if not (tmp_path / name).exists()} == BOX
-    for name in set(TABLES) - BOX:
+    assert {name for name in TABLES if not (tmp_path / name).exists()} == BOX | PLAYS
+    for name in set(TABLES) - BOX - PLAYS:
         assert light.table(name).equals(whole.table(name)), name
     with pytest.raises(sim.InputError, match="detail"):
         light.table("goals")
+
+
+def test_detail_plays_adds_two_tables_changes_nothing_else_and_resumes(whole, tmp_path):
+    run(tmp_path, seasons=2, settings={"detail": "plays"})
+    plays = run(tmp_path, seasons=3, settings={"detail": "plays"}, resume=True)
+    for name in set(TABLES) - PLAYS:
+        assert plays.table(name).equals(whole.table(name, seasons=[1, 2, 3])), name
+    games = plays.games.set_index(["season", "game"])
+    odds = plays.shots.groupby(["season", "game"]).odds.sum()
+    assert odds.tolist() == pytest.approx((games.home_expected_goals + games.visitor_expected_goals).tolist(), abs=1e-9)
+    assert plays.shifts.groupby(["season", "game"]).ngroups == len(games) > (games.playoff_round == 0).sum()
+    assert not any((whole.folder / name).exists() for name in PLAYS)
+    with pytest.raises(sim.InputError, match='detail = "box"; play it again with detail = "plays"'):
+        whole.table("shots")
 
 
 def test_kept_games_have_their_scores_dates_and_nulls(tmp_path):
@@ -80,6 +95,7 @@ def test_kept_games_have_their_scores_dates_and_nulls(tmp_path):
     assert kept[["visitor_goals", "home_goals", "ending"]].to_numpy().tolist() == [[3, 2, "SO"]] * 2
     assert (kept.date == "1969-12-31").all()
     assert kept.home_shots.isna().all() and others.home_shots.notna().all() and others.date.isna().all()
+    assert kept.home_expected_goals.isna().all() and others.home_expected_goals.notna().all()
     assert 1 not in set(results.skater_games.game)
     assert (results.standings.games == 84).all()
 
@@ -90,7 +106,7 @@ def test_missing_parts_fill_the_gaps_and_no_more(monkeypatch):
     assert list(gaps) == [(3, 6), (7, 8), (13, 16), (17, 20)]
 
 
-@pytest.mark.parametrize(("detail", "largest"), [("box", 7), ("seasons", 20)])
+@pytest.mark.parametrize(("detail", "largest"), [("plays", 1), ("box", 7), ("seasons", 20)])
 def test_a_long_run_begins_with_larger_parts_and_ends_with_small_ones(monkeypatch, detail, largest):
     monkeypatch.setattr("sim.runs.jobs.seasons_a_part", lambda setup: 4)
     setup = read_setup(None, {"league": SAMPLE, "seasons": 1001, "detail": detail})

@@ -1,5 +1,6 @@
 """Rule 17.1: however a season is cut into steps, it is the season that `run` plays."""
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -7,7 +8,8 @@ import sim
 from sim.files.config import read_setup
 from sim.kernel.ongoing import Ongoing
 from sim.kernel.simulator import Simulator
-from sim.model.tables import TABLES
+from sim.model.codes import NO_ODDS
+from sim.model.tables import table_names
 from sim.replays.game import next_replay
 from sim.replays.scoresheet import scoresheet
 from sim.season.entry import read_scoresheet
@@ -28,12 +30,22 @@ CASES = {
 }
 
 
+def is_expected(column):
+    return "expected_goals" in column
+
+
 def assert_same_tables(folder, run, by_hand=()):
+    """But that a game by hand has no expected goals, and nor has the season of anyone who played in it."""
     season = sim.load(folder)
-    for name in ("teams", "players", *TABLES):
+    lines, regular = pd.concat([run.skater_games, run.goalie_games]), run.games.query("playoff_round == 0").game
+    played = lines.player_id[lines.game.isin(by_hand) & lines.game.isin(regular)]
+    for name in ("teams", "players", *table_names("box")):
         expected = run.table(name)
         if name == "games":
             expected["by_hand"] = expected.game.isin(by_hand)
+        for column in filter(is_expected, expected):
+            unknown = expected.game.isin(by_hand) if "game" in expected else expected.player_id.isin(played)
+            expected[column] = expected[column].mask(unknown)
         pd.testing.assert_frame_equal(season.table(name), expected, obj=name)
 
 
@@ -68,6 +80,8 @@ def test_every_game_may_be_entered_from_its_replay(league, case, monkeypatch):
     entered, played = by_hand.tables(), Simulator(setup).stop_after(last).play(1, 1)
     played["games"]["by_hand"] = True
     for name, rows in played.items():
+        for column in filter(is_expected, rows.dtype.names):
+            rows[column] = np.where(rows["games"] > 0, NO_ODDS, 0) if "games" in rows.dtype.names else NO_ODDS
         assert entered[name].tolist() == rows.tolist(), name
     assert played["goalie_games"]["fatigued"].any() and played["injuries"]["games_out"].any()
     assert played["house_events"]["count"].any() == (case == "house rules")

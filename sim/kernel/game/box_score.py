@@ -4,8 +4,9 @@ from typing import Any
 
 from sim.kernel.game.goalies import bar_if_beaten
 from sim.kernel.runtime.declarations import adding, fetch, inline_rule, new_game, put_row, rule
+from sim.kernel.runtime.recorder import keeps_plays
 from sim.kernel.runtime.state import Game, Goalie, Side, Skater
-from sim.model.codes import HOME, LOSS, NOBODY, NULL, OVERTIME_LOSS, REGULATION, TIE, TIED, VISITOR, WIN
+from sim.model.codes import HOME, LOSS, NO_ODDS, NOBODY, NULL, OVERTIME_LOSS, REGULATION, TIE, TIED, VISITOR, WIN
 from sim.model.tables import summed
 
 add_skater_figures = adding(summed("skater_games", "skater_seasons"))
@@ -81,6 +82,7 @@ def add_skater_game(skater: Skater) -> None:
     season.games += 1
     season.points += today.goals + today.assists
     add_skater_figures(season, today)
+    skater.expected_goals += today.expected_goals
 
 
 @inline_rule
@@ -94,11 +96,12 @@ def add_goalie_game(goalie: Goalie) -> None:
     season.ties += today.decision == TIED
     season.shutouts += today.shutout
     add_goalie_figures(season, today)
+    goalie.expected_goals += today.expected_goals_against
 
 
 @rule
 def close_skaters(g: Game, side: Side, table: Any) -> None:
-    rows, shots, pp_goals, sh_goals = g.rows.skater_games, 0, 0, 0
+    rows, shots, pp_goals, sh_goals, expected = g.rows.skater_games, 0, 0, 0, 0
     for which in range(2):
         group = g.teams[side.team].groups[which]
         for rank in range(group.dressed_count):
@@ -106,10 +109,12 @@ def close_skaters(g: Game, side: Side, table: Any) -> None:
             shots += skater.today.shots
             pp_goals += skater.today.pp_goals
             sh_goals += skater.today.sh_goals
+            expected += skater.today.expected_goals
             if g.playoff_round == 0:
                 add_skater_game(skater)
             rows = append(table, rows, skater.today)
     g.rows.skater_games, side.shots, side.pp_goals, side.sh_goals = rows, shots, pp_goals, sh_goals
+    side.expected_goals = NO_ODDS if g.entry.waiting else expected
 
 
 @rule
@@ -139,7 +144,18 @@ def write_game(g: Game, table: Any) -> None:
     row.home_sh_goals, row.visitor_sh_goals = home.sh_goals, visitor.sh_goals
     row.home_pim, row.visitor_pim = home.pim, visitor.pim
     row.home_faceoff_wins, row.visitor_faceoff_wins = home.faceoff_wins, visitor.faceoff_wins
+    row.home_expected_goals, row.visitor_expected_goals = home.expected_goals, visitor.expected_goals
     g.rows.games = append(table, g.rows.games, row)
+
+
+@rule
+def close_plays(g: Game, shots: Any, shifts: Any) -> None:
+    for which in range(2):
+        log = g.plays[which]
+        for number in range(log.shot_count):
+            g.rows.shots = append(shots, g.rows.shots, log.shots[number])
+        for number in range(log.shift_count):
+            g.rows.shifts = append(shifts, g.rows.shifts, log.shifts[number])
 
 
 @inline_rule
@@ -156,3 +172,5 @@ def close_box_score(g: Game, out: Any) -> None:
         rows.penalties = append(out.penalties, rows.penalties, logs.penalties[number])
     for number in range(logs.injury_count):
         rows.injuries = append(out.injuries, rows.injuries, logs.injuries[number])
+    if keeps_plays(g):
+        close_plays(g, out.shots, out.shifts)

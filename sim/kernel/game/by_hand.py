@@ -4,7 +4,9 @@ from sim.kernel.game.box_score import give_decisions
 from sim.kernel.game.goalies import allow_goal, change_goalies
 from sim.kernel.runtime.declarations import rule
 from sim.kernel.runtime.state import Game, Side
-from sim.model.codes import HOME, NOBODY, NULL, VISITOR
+from sim.model.codes import HOME, NO_ODDS, NOBODY, NULL, VISITOR
+
+NOT_KNOWN = -(1 << 60)  # a season's expected goals, whatever is added to them later
 
 
 @rule
@@ -41,12 +43,18 @@ def take_players_lines(g: Game, side: Side) -> None:
     entered = g.entry.sides[side.side]
     side.goals = entered.goals
     for number in range(entered.skater_count):
-        g.skaters[g.by_player_id[entered.skaters[number].player_id]].today = entered.skaters[number]
+        skater = g.skaters[g.by_player_id[entered.skaters[number].player_id]]
+        skater.today = entered.skaters[number]
+        skater.today.expected_goals = NO_ODDS
+        skater.expected_goals = skater.expected_goals if g.playoff_round else NOT_KNOWN
     if entered.goalie_count > 1 and g.goalies[side.backup].last_played != g.teams[side.team].game:
         change_goalies(g, side)  # he came in, and let in nothing
     for number in range(entered.goalie_count):
         line = entered.goalies[number]
-        today = g.goalies[g.by_player_id[line.player_id]].today
+        goalie = g.goalies[g.by_player_id[line.player_id]]
+        today = goalie.today
+        today.expected_goals_against = NO_ODDS
+        goalie.expected_goals = goalie.expected_goals if g.playoff_round else NOT_KNOWN
         today.shots_against, today.pim, today.toi_s = line.shots_against, line.pim, line.toi_s
         today.fatigued_shots = line.fatigued_shots
         if line.fatigued_shots == NULL:

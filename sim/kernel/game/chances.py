@@ -1,23 +1,27 @@
 """Rules 5.2 to 5.4, 6.5 and 13.2: from a chance to a shot."""
 
 from sim.kernel.game.goals import count_shot, score
-from sim.kernel.game.one_on_one import skate_in
+from sim.kernel.game.one_on_one import one_on_one_odds, settle_attempt, skate_in
+from sim.kernel.game.plays import as_overruled, expect_goal, log_shot
 from sim.kernel.game.puck import lose_puck, turn_over
-from sim.kernel.game.rink import attackers, defenders, id_at, opponent, skater_at, spot_at
+from sim.kernel.game.rink import attackers, defenders, goalie_facing_puck, id_at, opponent, skater_at, spot_at
 from sim.kernel.game.shots import shoot
 from sim.kernel.game.tactics import chance_as_played, is_dumped_in, with_the_push
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within, rolls_within_if
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house
-from sim.kernel.runtime.recorder import note
+from sim.kernel.runtime.recorder import keeps_plays, note
 from sim.kernel.runtime.state import Game
 from sim.model.codes import (
     BKW,
     DRIVE,
     EVEN_STRENGTH,
+    GOAL,
+    HELD,
     IN,
     LD,
+    MISSED,
     MOST_CHANCES,
     NO_CHANCE,
     NOBODY,
@@ -25,6 +29,7 @@ from sim.model.codes import (
     OUT,
     PENALTY_SHOT,
     RD,
+    SURE_THING,
 )
 
 
@@ -52,7 +57,15 @@ def gets_inside(g: Game) -> bool:
 def take_penalty_shot(g: Game) -> int:
     """Rule 5.4."""
     count_shot(g, True)
-    if skate_in(g, attackers(g), g.ice[g.puck], NULL):
+    shooter, method = skater_at(g, g.puck), g.rules.penalty_shot
+    by_the_cards = skate_in(g, attackers(g), g.ice[g.puck], NULL)
+    scored = settle_attempt(g, attackers(g), g.ice[g.puck])
+    odds = as_overruled(one_on_one_odds(g, method, shooter, goalie_facing_puck(g)), by_the_cards, scored)
+    expect_goal(g, odds)
+    if keeps_plays(g):
+        average_odds = one_on_one_odds(g, method, shooter, g.goalies[NOBODY])
+        log_shot(g, BKW, PENALTY_SHOT, odds, average_odds, by_the_cards, GOAL if scored else HELD)
+    if scored:
         score(g, BKW, PENALTY_SHOT)
     g.faceoff_due = True
     return NO_CHANCE
@@ -61,11 +74,16 @@ def take_penalty_shot(g: Game) -> int:
 @rule
 def shoot_at_empty_net(g: Game, kind: int) -> int:
     """Rule 13.2."""
-    if not rolls_within(g, Roll.EMPTY_NET, id_at(g, g.puck), 20, g.charts.empty_net):
+    shot, odds = OUT if kind == DRIVE else kind, g.charts.empty_net * (SURE_THING // 20)
+    outcome = GOAL if rolls_within(g, Roll.EMPTY_NET, id_at(g, g.puck), 20, g.charts.empty_net) else MISSED
+    skater_at(g, g.puck).today.expected_goals += odds
+    if keeps_plays(g):
+        log_shot(g, shot, EVEN_STRENGTH, odds, odds, outcome == GOAL, outcome)
+    if outcome == MISSED:
         return lose_puck(g)
     skater_at(g, g.puck).today.shots += 1
     note(g, Note.ON_GOAL, id_at(g, g.puck), 0, 0)
-    score(g, OUT if kind == DRIVE else kind, EVEN_STRENGTH)
+    score(g, shot, EVEN_STRENGTH)
     return NO_CHANCE
 
 

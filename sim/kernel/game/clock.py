@@ -53,7 +53,12 @@ def card_of_power_play_goal(g: Game) -> int:
 
 
 @inline_rule
+def set_time(row: Any, clock: int) -> None:
+    row.period, row.time_s = elapsed(clock) // PERIOD_SECONDS + 1, elapsed(clock) % PERIOD_SECONDS
+
+
+@inline_rule
 def stamp(g: Game, row: Any, side: Side) -> None:
     """Fills in when a goal, penalty or injury came, and for which team."""
     row.season, row.game, row.team = g.season, g.game, side.team
-    row.period, row.time_s = elapsed(g.clock) // PERIOD_SECONDS + 1, elapsed(g.clock) % PERIOD_SECONDS
+    set_time(row, g.clock)

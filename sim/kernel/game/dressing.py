@@ -1,4 +1,4 @@
-"""Rules 2.1 and 13.11: who dresses."""
+"""Rules 2.1, 13.11 and 16.3: who dresses."""
 
 from typing import Any
 
@@ -54,15 +54,26 @@ def is_with_team(player: Any, game: int) -> bool:
 
 
 @inline_rule
-def games_picked_for(g: Game, skater: Skater) -> int:
-    """Those for which rule 2.1 has picked him, whatever a house rule then did."""
-    return skater.season.games + (g.house.games_lost[skater.player_id] if games_can_be_lost() else 0)
+def games_stay_lost(g: Game) -> bool:
+    return games_can_be_lost() or g.rules.injured_games_stay_lost
 
 
 @inline_rule
-def claim_to_dress(g: Game, skater: Skater, game: int, by_pace: bool) -> int:
-    behind = skater.pace * (game - skater.first_game + 1) - games_picked_for(g, skater) * g.season_games
-    games_to_miss = skater.fit_for - game
+def games_picked_for(skater: Skater) -> int:
+    """Those for which rule 2.1 has picked him, whether or not he then lost them."""
+    return skater.season.games + skater.games_lost
+
+
+@inline_rule
+def fitness_asked(g: Game, team: Team) -> int:
+    """The game by which a skater must be fit, to be picked for this one. Under rule 16.3 any will do."""
+    return NEVER if g.rules.injured_games_stay_lost else team.game
+
+
+@inline_rule
+def claim_to_dress(g: Game, skater: Skater, game: int, fit_by: int, by_pace: bool) -> int:
+    behind = skater.pace * (game - skater.first_game + 1) - games_picked_for(skater) * g.season_games
+    games_to_miss = skater.fit_for - fit_by
     claim = either(games_to_miss > 0, INJURED - games_to_miss, (behind + AWAY * (skater.away_until > game)) * by_pace)
     return either(is_with_team(skater, game), claim, ELSEWHERE)
 
@@ -75,12 +86,12 @@ def may_dress(g: Game, index: int, healthy: bool) -> bool:
 
 
 @rule
-def dress(g: Game, group: Group, game: int, places: int, fewest: int, asks_house: bool) -> None:
+def dress(g: Game, group: Group, game: int, fit_by: int, places: int, fewest: int, asks_house: bool) -> None:
     """Rule 2.1."""
     by_pace = g.rules.skater_usage and g.playoff_round == 0
     healthy = 0
     for rank in range(group.size):
-        claim = claim_to_dress(g, g.skaters[group.first + rank], game, by_pace)
+        claim = claim_to_dress(g, g.skaters[group.first + rank], game, fit_by, by_pace)
         claim = either(not asks_house or may_dress(g, group.first + rank, claim > INJURED), claim, INJURED)
         healthy += claim > INJURED
         g.keys[rank] = claim * 128 + (127 - rank)  # the low bits break ties by Depth
@@ -104,7 +115,7 @@ def games_to_spare(g: Game, team: Team, skater: Skater) -> int:
     """How many of his team's games from today on he can miss, and still play his Games."""
     last = min(skater.last_game, team.scheduled)
     due = (2 * skater.pace * (last - skater.first_game + 1) + g.season_games) // (2 * g.season_games)
-    return last - team.game + 1 - (due - games_picked_for(g, skater))
+    return last - team.game + 1 - (due - games_picked_for(skater))
 
 
 @rule
@@ -122,7 +133,7 @@ def start_absences(g: Game, team: Team, group: Group) -> None:
         skater, games = g.skaters[g.picks[number]], 0
         if not is_with_team(skater, team.game):
             continue
-        if skater.fit_for <= team.game:
+        if skater.fit_for <= fitness_asked(g, team):
             restart_optional(g, Roll.ABSENCE, skater.player_id)
             rolled = g.charts.absence[roll(g, Roll.ABSENCE, skater.player_id, 6) - 1]
             games = max(min(rolled, games_to_spare(g, team, skater)), 1)
@@ -131,16 +142,16 @@ def start_absences(g: Game, team: Team, group: Group) -> None:
 
 
 @rule
-def dress_under_house_rules(g: Game, team: Team, group: Group, places: int, fewest: int) -> None:
+def dress_and_lose_games(g: Game, team: Team, group: Group, places: int, fewest: int) -> None:
     """Pace and absences go by those who would have dressed, so that nobody makes up a game or pays one back."""
-    dress(g, group, team.game, places, fewest, False)
+    dress(g, group, team.game, fitness_asked(g, team), places, fewest, False)
     if g.rules.long_absences:
         start_absences(g, team, group)
-    picked, count = g.house.picked, group.dressed_count
+    count = group.dressed_count
     for rank in range(count):
-        picked[rank] = g.skaters[group.dressed[rank]].player_id
-    dress(g, group, team.game, places, fewest, True)
+        g.picks[rank] = group.dressed[rank]
+    dress(g, group, team.game, team.game, places, fewest, True)
     for rank in range(count):
-        g.house.games_lost[picked[rank]] += 1
+        g.skaters[g.picks[rank]].games_lost += 1
     for rank in range(group.dressed_count):
-        g.house.games_lost[g.skaters[group.dressed[rank]].player_id] -= 1
+        g.skaters[group.dressed[rank]].games_lost -= 1

@@ -3,17 +3,19 @@
 from sim.kernel.game.clock import card_of_power_play_goal, stamp, time_the_goal
 from sim.kernel.game.columns import read_goalie, read_shooter
 from sim.kernel.game.goalies import allow_goal
+from sim.kernel.game.plays import as_overruled, expect_goal, log_shot, shot_odds, time_the_scoring_shot
 from sim.kernel.game.rink import attackers, defenders, goalie_facing_puck, id_at, skater_at, spot_at
 from sim.kernel.game.tactics import size_up_the_game, tactics_matter
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house, shot_detail
-from sim.kernel.runtime.recorder import note, record_if
+from sim.kernel.runtime.recorder import keeps_plays, note, record_if
 from sim.kernel.runtime.state import Game
 from sim.model.codes import (
     BEST_ASSIST,
     EVEN_STRENGTH,
+    GOAL,
     HOME,
     MISSED,
     NOBODY,
@@ -41,10 +43,16 @@ def count_shot(g: Game, on_goal: bool) -> None:
 @inline_rule
 def read_shot(g: Game, kind: int, strength: int, plus_counts: bool) -> int:
     """Rules 6.1 and 6.4: the outcome of a shot by the skater with the puck."""
-    outcome = read_shooter(g, skater_at(g, g.puck), kind, plus_counts, False)
+    shooter, goalie = skater_at(g, g.puck), goalie_facing_puck(g)
+    outcome = read_shooter(g, shooter, kind, plus_counts, False)
     may_be_penalised = (strength == EVEN_STRENGTH) & g.rules.goalie_penalties
-    outcome = read_goalie(g, goalie_facing_puck(g), outcome, may_be_penalised, False)
-    outcome = ask_house(g, Point.SHOT, g.attacking, g.ice[g.puck], shot_detail(kind, strength), outcome)
+    by_the_cards = read_goalie(g, goalie, outcome, may_be_penalised, False)
+    outcome = ask_house(g, Point.SHOT, g.attacking, g.ice[g.puck], shot_detail(kind, strength), by_the_cards)
+    odds = as_overruled(shot_odds(shooter, goalie, kind, plus_counts), by_the_cards == GOAL, outcome == GOAL)
+    expect_goal(g, odds)
+    if keeps_plays(g):
+        average_odds = shot_odds(shooter, g.goalies[NOBODY], kind, plus_counts)
+        log_shot(g, kind, strength, odds, average_odds, by_the_cards == GOAL, outcome)
     count_shot(g, outcome != MISSED)
     return outcome
 
@@ -87,6 +95,8 @@ def score(g: Game, kind: int, strength: int) -> int:
     side, beaten, scorer, logs = attackers(g), defenders(g), skater_at(g, g.puck).today, g.logs
     card = card_of_power_play_goal(g) if strength in (POWER_PLAY, SHORT_HANDED) else g.card
     time_the_goal(g, card)
+    if keeps_plays(g):
+        time_the_scoring_shot(g)
     side.goals += 1
     scorer.goals += 1
     scorer.pp_goals += strength == POWER_PLAY

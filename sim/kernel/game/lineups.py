@@ -2,12 +2,11 @@
 
 import numpy as np
 
-from sim.kernel.game.dressing import dress, dress_under_house_rules, start_absences
+from sim.kernel.game.dressing import dress, dress_and_lose_games, games_stay_lost, start_absences
 from sim.kernel.game.lines import follow_the_coach, form_line, set_by_depth
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import restart_optional, roll, roll_if
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.points import games_can_be_lost
 from sim.kernel.runtime.recorder import is_watched, note
 from sim.kernel.runtime.state import Game, Group, Side
 from sim.model.codes import (
@@ -139,17 +138,17 @@ def pick_group(g: Game, side: Side, which: int, start: int, end: int) -> None:
     """Rules 2.1 and 2.2, for the forwards or the defensemen."""
     team = g.teams[side.team]
     group = team.groups[which]
-    if games_can_be_lost():
-        dress_under_house_rules(g, team, group, g.places[which], end - start)
+    if games_stay_lost(g):
+        dress_and_lose_games(g, team, group, g.places[which], end - start)
     else:
-        dress(g, group, team.game, g.places[which], end - start, True)
+        dress(g, group, team.game, team.game, g.places[which], end - start, True)
     if group.coached:
         follow_the_coach(g, side, group, start, end)
     else:
         set_by_depth(g, side, group, start, end)
     if is_watched(g):
         note_lineup(g, side, group, start, end)
-    if g.rules.long_absences and not games_can_be_lost():
+    if g.rules.long_absences and not games_stay_lost(g):
         start_absences(g, team, group)
 
 

@@ -1,6 +1,7 @@
 """Rules 11.2, 12.1 and 12.2: a shooter alone on a goalie, and the shootout."""
 
 from sim.kernel.game.columns import read_goalie, read_shooter
+from sim.kernel.game.plays import shot_odds
 from sim.kernel.game.shifts import is_available
 from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.dice import restart, roll_row, roll_side, rolls_within
@@ -10,12 +11,12 @@ from sim.kernel.runtime.recorder import note
 from sim.kernel.runtime.state import Game, Goalie, Side, Skater
 from sim.model.codes import (
     BKW,
+    CARD_ODDS,
     CHART,
     EASY_GOAL,
     EASY_SAVE,
     FORWARDS,
     GOAL,
-    GOALIE_RATING,
     HOME,
     IN_PLAY,
     IN_SHOOTOUT,
@@ -54,7 +55,7 @@ def scores_by_chart(g: Game, shooter: Skater, goalie: Goalie, approach: int) -> 
 
 @rule
 def skate_in(g: Game, side: Side, index: int, number: int) -> bool:
-    """One attempt: the `number`th of a shootout, or a penalty shot if that is NULL."""
+    """One attempt: the `number`th of a shootout, or a penalty shot if that is NULL. It has yet to be settled."""
     shooter, goalie = g.skaters[index], g.goalies[g.sides[side.side ^ 1].goalie]
     who = shooter.player_id
     row = g.logs.attempts[g.logs.attempt_count]
@@ -68,10 +69,17 @@ def skate_in(g: Game, side: Side, index: int, number: int) -> bool:
     else:
         row.approach = NULL
         row.goal = scores_by_base_rules(g, shooter, goalie)
+    return row.goal == 1
+
+
+@rule
+def settle_attempt(g: Game, side: Side, index: int) -> bool:
+    """Whether it scores, once the house rules have had their say."""
+    row = g.logs.attempts[g.logs.attempt_count]
     scores = ask_house(g, Point.ONE_ON_ONE, side.side, index, 0, row.goal)
     if scores != row.goal:
         row.goal, row.approach = scores, NULL  # the chart did not decide it
-    note(g, Note.ATTEMPT, who, g.logs.attempt_count, 0)
+    note(g, Note.ATTEMPT, row.shooter_id, g.logs.attempt_count, 0)
     g.logs.attempt_count += 1
     return row.goal == 1
 
@@ -82,46 +90,35 @@ def ways_to_roll(row: int) -> int:
 
 
 @rule
-def goalie_odds(goalie: Goalie) -> int:
-    """How many times in 720 his card gives a goal."""
-    odds = 0
-    for row in range(11):
-        result = goalie.column[row]
-        odds += ways_to_roll(row) * result.splits[0] * (result.outcomes[int(goalie.fatigued)] == GOAL)
-    return odds
-
-
-@rule
-def shootout_odds(g: Game, shooter: Skater, goalie: Goalie, on_his_card: int) -> int:
-    """The shooter's exact chance (11.2), out of SURE_THING, given `goalie_odds`."""
-    odds = 0
-    for row in range(11):
-        if g.rules.shootout == CHART:
+def one_on_one_odds(g: Game, method: int, shooter: Skater, goalie: Goalie) -> int:
+    """The shooter's exact chance (11.2), out of SURE_THING."""
+    odds, plus_counts = 0, plus_counts_alone(g, shooter)
+    if method == CHART:
+        for row in range(11):
             approach = g.charts.net_approach[row]
             third_die = g.charts.outcome[goalie.save_stars, shooter.shot_stars]
             faces = 6 if approach == EASY_GOAL else 0 if approach == EASY_SAVE else third_die
-            chance = faces * (SURE_THING // 36 // 6)
-        else:
-            result = shooter.shooting[REB, row]
-            scores = (result.outcome == GOAL) | ((result.outcome == REBOUND) & g.rules.one_on_one_rebound_goal)
-            faces = max(result.splits[int(plus_counts_alone(g, shooter))], 0)
-            chance = faces * (720 * scores + on_his_card * (result.outcome == GOALIE_RATING))
-        odds += ways_to_roll(row) * chance
-    return odds
+            odds += ways_to_roll(row) * faces * (SURE_THING // 36 // 6)
+        return odds
+    for row in range(11):
+        result = shooter.shooting[REB, row]
+        scores = (result.outcome == REBOUND) & g.rules.one_on_one_rebound_goal
+        odds += ways_to_roll(row) * max(result.splits[int(plus_counts)], 0) * scores * CARD_ODDS
+    return odds + shot_odds(shooter, goalie, BKW, plus_counts)
 
 
 @rule
 def order_shooters(g: Game, side: Side) -> None:
     """The coach's own order (15.2), then the best chance of scoring, then Depth. `g.card` is one past the last."""
     goalie = g.goalies[g.sides[side.side ^ 1].goalie]
-    on_his_card, count = goalie_odds(goalie), 0
+    count = 0
     for which in range(2):
         group = g.teams[side.team].groups[which]
         for rank in range(group.dressed_count):
             index = group.dressed[rank]
             skater = g.skaters[index]
             if is_available(g, index):
-                odds = shootout_odds(g, skater, goalie, on_his_card)
+                odds = one_on_one_odds(g, g.rules.shootout, skater, goalie)
                 odds = ask_house(g, Point.SHOOTOUT_ORDER, side.side, index, 0, odds)
                 g.keys[count], g.picks[count] = (((skater.shootout_order << 32) - odds) << 8) + skater.depth, index
                 count += 1
@@ -145,7 +142,8 @@ def play_shootout(g: Game) -> int:
     for taken in range(1, 2 * MOST_SHOOTOUT_ROUNDS + 1):
         side, this_round = first if taken % 2 else second, (taken + 1) // 2
         shooter = side.shooting_order[(this_round - 1) % side.shooters]
-        side.shootout_goals += skate_in(g, side, shooter, taken)
+        skate_in(g, side, shooter, taken)
+        side.shootout_goals += settle_attempt(g, side, shooter)
         rounds, lead = max(g.rules.shootout_rounds, this_round), first.shootout_goals - second.shootout_goals
         if lead > rounds - taken // 2:
             return first.side

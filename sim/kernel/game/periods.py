@@ -9,6 +9,7 @@ from sim.kernel.game.injuries import check_for_injury
 from sim.kernel.game.lineups import roll_shifts, set_lineup
 from sim.kernel.game.one_on_one import play_shootout
 from sim.kernel.game.penalties import call_penalty
+from sim.kernel.game.plays import end_shift_at_the_goal
 from sim.kernel.game.puck import face_off, loose_puck, move_puck
 from sim.kernel.game.rink import id_at, opponent, skater_at
 from sim.kernel.game.shifts import call_the_shift, count_ice_time, is_by_shift_chart, plan_shifts, send_out
@@ -17,7 +18,7 @@ from sim.kernel.runtime.declarations import either, inline_rule, new_game, rule
 from sim.kernel.runtime.dice import below, misses_split, pick_up_dice, restart, roll_row_if, roll_side
 from sim.kernel.runtime.events import DECK, LINEUPS, PLAY, Note, Roll
 from sim.kernel.runtime.points import Point, ask_house, tell_house
-from sim.kernel.runtime.recorder import note, record_if
+from sim.kernel.runtime.recorder import keeps_plays, note, record_if
 from sim.kernel.runtime.state import Game, Play
 from sim.model.codes import (
     DEFENSE,
@@ -104,6 +105,8 @@ def start_game(g: Game, visitor: int, home: int, dice_key: int) -> None:
     for which in range(2):
         side = g.sides[which]
         new_game(side)
+        if keeps_plays(g):
+            new_game(g.plays[which])
         side.team = home if which == HOME else visitor
         team = g.teams[side.team]
         team.game += 1
@@ -181,8 +184,10 @@ def play_periods(g: Game) -> None:
             change_substitutes(g)
         play_card(g)
         g.card += 1
-    count_ice_time(g, g.sides[VISITOR], g.card)
-    count_ice_time(g, g.sides[HOME], g.card)
+    for which in range(2):
+        count_ice_time(g, g.sides[which], g.card)
+        if keeps_plays(g) and g.over:
+            end_shift_at_the_goal(g, g.sides[which])
 
 
 @rule

@@ -3,6 +3,7 @@
 from sim.kernel.game.clock import final_card
 from sim.kernel.game.goals import read_shot, score
 from sim.kernel.game.lines import form_line
+from sim.kernel.game.plays import begin_special_teams
 from sim.kernel.game.rink import at_random, id_at, rate_the_unit, skater_at, spot_at
 from sim.kernel.game.shifts import count_ice_time, is_available, note_unit
 from sim.kernel.game.special_teams import (
@@ -14,7 +15,7 @@ from sim.kernel.game.special_teams import (
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.recorder import is_watched, note
+from sim.kernel.runtime.recorder import is_watched, keeps_plays, note
 from sim.kernel.runtime.state import Game, Group, PowerPlayRow, Side, Skater
 from sim.model.codes import (
     BKW,
@@ -129,6 +130,9 @@ def play_power_play(g: Game, side: Side, killers: Side) -> None:
     note(g, Note.POWER_PLAY, NULL, side.side, 0)
     count_ice_time(g, side, g.card + 1)
     count_ice_time(g, killers, g.card + 1)
+    if keeps_plays(g):
+        begin_special_teams(g, side, POWER_PLAY)
+        begin_special_teams(g, killers, SHORT_HANDED)
     side.net_empty = killers.net_empty = False
     side.pp_chances += 1
     send_killers(g, killers)

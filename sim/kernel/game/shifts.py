@@ -3,10 +3,11 @@
 import numpy as np
 
 from sim.kernel.game.clock import elapsed
+from sim.kernel.game.plays import log_shift
 from sim.kernel.game.rink import id_at, position_of, rate_the_unit, side_of, skater_at, spot_at
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.events import Note
-from sim.kernel.runtime.recorder import is_watched, note
+from sim.kernel.runtime.recorder import is_watched, keeps_plays, note
 from sim.kernel.runtime.state import Game, Group, Side
 from sim.model.codes import (
     CARD_SECONDS,
@@ -37,6 +38,8 @@ def is_available(g: Game, index: int) -> bool:
 @inline_rule
 def count_ice_time(g: Game, side: Side, cards: int) -> None:
     """Rule 3.4: gives those now on the ice the cards up to `cards`. Called before anyone changes."""
+    if keeps_plays(g):
+        log_shift(g, side, cards)
     seconds = (cards - side.counted) * CARD_SECONDS
     side.counted = cards
     for position in range(5):

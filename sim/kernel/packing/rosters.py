@@ -17,6 +17,7 @@ from sim.model.setup import Setup
 from sim.model.vocabulary import ACTIONS, DEFENDING_RESULTS, shot_as_played
 
 UNRANKED = 1 << 20
+WAYS_TO_ROLL = np.array([1, 2, 3, 4, 5, 6, 5, 4, 3, 2, 1])
 PLAYS = ACTIONS | DEFENDING_RESULTS
 Card = tuple[int, Any]  # a player_id and its card
 
@@ -100,6 +101,7 @@ def pack_rosters(g: Any, setup: Setup) -> None:
     _pack_skaters(g["skaters"][1 : len(skaters) + 1], skaters, setup)
     bonus = setup.settings.rules.goal_split_bonus
     _pack_goalies(g["goalies"][1 : len(goalies) + 1], [card for _, card in goalies], calendars, bonus)
+    _pack_average_goalie(g["goalies"][: len(goalies) + 1], [card for _, card in goalies])
 
     groups: dict[tuple[str, bool], dict[int, Card]] = {}
     for index, card in enumerate(skaters, 1):
@@ -137,6 +139,11 @@ def _plays(column: Column) -> bytes:
     return np.array([PLAYS[result] for result in column], state.PLAY).tobytes()
 
 
+def _odds_of(outcome: int, outcomes: np.ndarray, splits: np.ndarray) -> np.ndarray:
+    """Rule 14.7: how often columns give it, out of CARD_ODDS. Their rows are the last axis but one."""
+    return WAYS_TO_ROLL @ (splits.clip(0) * (outcomes == outcome))
+
+
 def _pack_skaters(packed: np.ndarray, cards: Sequence[Card], setup: Setup) -> None:
     skaters, season_games = [card for _, card in cards], setup.league.season_games
     depths: Counter[str] = Counter()
@@ -172,6 +179,9 @@ def _pack_skaters(packed: np.ndarray, cards: Sequence[Card], setup: Setup) -> No
     bonus = setup.settings.rules.goal_split_bonus
     shooting = b"".join(_shots(column, bonus) for s in skaters for column in (s.outside, s.inside, s.rebound))
     packed["shooting"] = np.frombuffer(shooting, state.SHOT).reshape(-1, 3, 11)
+    for field, outcome in (("direct", codes.GOAL), ("tested", codes.GOALIE_RATING)):
+        results = packed["shooting"]
+        packed["odds"][field] = _odds_of(outcome, results["outcome"][..., None], results["splits"])
     for column in ("passing", "defending"):
         plays = b"".join(_plays(getattr(skater, column)) for skater in skaters)
         packed[column] = np.frombuffer(plays, state.PLAY).reshape(-1, 11)
@@ -180,9 +190,17 @@ def _pack_skaters(packed: np.ndarray, cards: Sequence[Card], setup: Setup) -> No
 def _pack_goalies(packed: np.ndarray, goalies: Sequence[Goalie], calendars: dict[str, Calendar], bonus: int) -> None:
     columns = b"".join(_saves(goalie.rolls, bonus) for goalie in goalies)
     packed["column"] = np.frombuffer(columns, state.SAVE).reshape(-1, 11)
+    packed["beaten"] = _odds_of(codes.GOAL, packed["column"]["outcomes"], packed["column"]["splits"][..., :1])
     packed["save_stars"] = [round(2 * goalie.save_stars) for goalie in goalies]
     packed["fatigue"] = [goalie.fatigue for goalie in goalies]
     packed["allowance"] = [calendars[goalie.team].allowance(goalie) for goalie in goalies]
+
+
+def _pack_average_goalie(packed: np.ndarray, goalies: Sequence[Goalie]) -> None:
+    """He has NOBODY's place, before the others."""
+    starts = np.array([goalie.start_pct * (not goalie.sits_out) for goalie in goalies])
+    for field, ratings in (("beaten", packed["beaten"][1:, 0]), ("save_stars", packed["save_stars"][1:])):
+        packed[field][codes.NOBODY] = round(np.average(ratings, weights=starts if starts.any() else None))
 
 
 def _pack_group(group: Any, cards: dict[int, Card]) -> None:

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sim.kernel.packing.rosters import pack_rosters
-from sim.model.codes import ENDINGS, NOBODY, NULL, SIDES
+from sim.model.codes import ENDINGS, NO_ODDS, NOBODY, NULL, SIDES
 from sim.model.errors import InputError
 from sim.model.setup import Setup
 from sim.model.tables import TABLES
@@ -102,8 +102,7 @@ class Moves:
             record, games = record_of(self.g, card), games_played(self.g, card)
             self._arrivals[card] = {"first_game": games + 1}
             if card < len(setup.league.skaters):
-                record["fit_for"], record["away_until"] = games + absence + 1, 0
-                self.g["house"]["games_lost"][card] = 0
+                record["fit_for"], record["away_until"], record["games_lost"] = games + absence + 1, 0, 0
                 self._open_line(record, "skater_seasons")
                 continue
             for name in ("last_played", "barred_from"):  # these count his team's games
@@ -134,7 +133,7 @@ class Moves:
         self.closed[table].append(line)
         fresh = np.zeros_like(line)
         fresh["season"], fresh["team"], fresh["player_id"] = line["season"], record["team"], record["player_id"]
-        record["season"] = fresh[0]
+        record["season"], record["expected_goals"] = fresh[0], 0
 
     def lines(self, table: str, current: np.ndarray) -> np.ndarray:
         """A line for each man and team. A team for which he never played is left out, unless it is his last."""
@@ -145,7 +144,8 @@ class Moves:
         figures = lines.view(np.int32).reshape(len(lines), -1)
         for (player, team, games), line in zip(lines[["player_id", "team", "games"]].tolist(), figures, strict=True):
             if (player, team) in merged:
-                merged[player, team] = merged[player, team] + line * summed
+                unknown = (merged[player, team] == NO_ODDS) | (line == NO_ODDS)
+                merged[player, team] = np.where(unknown, NO_ODDS, merged[player, team] + line * summed)
             elif games or team == last_team[player]:
                 merged[player, team] = line
         in_order = [merged[key] for key in sorted(merged, key=lambda key: key[0])]

@@ -1,4 +1,4 @@
-"""The recorder. The rules are compiled with it for replays and tests, and without it for runs."""
+"""The recorder. The rules are compiled with it for replays, tests and runs that keep plays, and else without it."""
 
 from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.events import Roll
@@ -11,12 +11,17 @@ def is_watched(g: Game) -> bool:
     return g.watched
 
 
-def is_never_watched(g: Game) -> bool:
+@inline_rule
+def keeps_plays(g: Game) -> bool:
+    return g.keeps_plays
+
+
+def never(g: Game) -> bool:
     """For a run, where asking at every roll would cost a seventh of the speed."""
     return False
 
 
-WITHOUT_RECORDER = {is_watched: is_never_watched}
+WITHOUT_RECORDER = {is_watched: never, keeps_plays: never}
 
 
 @rule

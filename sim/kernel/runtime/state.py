@@ -40,6 +40,8 @@ MOST_EVENTS = 300_000
 PLAY = record(play=CODE, kind=CODE, target=CODE, split=CODE)
 # A split is NULL where its result does not count, and no d20 is within that.
 SHOT = record(outcome=CODE, splits=(SMALL, 2))  # where a plus sign does not count, and where it does
+# Out of CARD_ODDS: how often a shooting column scores by itself, and how often it leaves the shot to the goalie's card.
+ODDS = record(direct=INDEX, tested=INDEX)
 SAVE = record(outcomes=(CODE, 2), splits=(SMALL, 2))  # fresh and fatigued; where he may not be penalised, and may
 NAMED = record(side=CODE, target=CODE)  # side: VISITOR or HOME on the face-off chart; 0 for O and 1 for D on a card
 ACTION_CARD = record(plays=(PLAY, 2), injury=FLAG)
@@ -87,6 +89,8 @@ SKATER = state(
     season=dict(
         season=TABLES["skater_seasons"].row,
         pace=COUNT,
+        expected_goals=WORD,  # a season's can outgrow a row's 32 bits. It is far below 0 if it is not known
+        games_lost=COUNT,  # those that he is not to make up, less those for which he filled in
         fit_for=COUNT,  # the first game for which he is healthy
         away_until=COUNT,  # the first game after his absence (13.11); 0 if he dressed for the last game
     ),
@@ -115,6 +119,7 @@ SKATER = state(
         lists_centre=FLAG,
         right_winger=FLAG,  # his first listed position
         line=CODE,
+        odds=(ODDS, (3, 2)),  # for each column, where plus signs do not count and where they do
         shooting=(SHOT, (3, 11)),
         passing=(PLAY, 11),
         defending=(PLAY, 11),
@@ -130,6 +135,7 @@ SKATER = state(
 GOALIE = state(
     season=dict(
         season=TABLES["goalie_seasons"].row,
+        expected_goals=WORD,  # against him; as a skater's
         hot=FLAG,
         last_played=COUNT,
         run=COUNT,  # consecutive games, up to the last that he played
@@ -144,7 +150,8 @@ GOALIE = state(
         period_goals=COUNT,
         regulation_goals=COUNT,
     ),
-    packed=dict(PLAYER, column=(SAVE, 11), save_stars=CODE, fatigue=COUNT, allowance=COUNT),
+    # `beaten` is how often his card gives a goal, out of CARD_ODDS, fresh and fatigued. NOBODY's is the average.
+    packed=dict(PLAYER, beaten=(INDEX, 2), column=(SAVE, 11), save_stars=CODE, fatigue=COUNT, allowance=COUNT),
 )
 
 # A team's forwards, or its defensemen. They stand together in `skaters`, by Depth, so the lower index is the better.
@@ -235,6 +242,7 @@ SIDE = state(
         all_back_at=COUNT,  # from this card on, every dressed skater is available
         counted=COUNT,  # cards whose ice time has been given out
         goals=COUNT,
+        expected_goals=COUNT,
         pp_chances=COUNT,
         shots=COUNT,
         pp_goals=COUNT,
@@ -266,6 +274,14 @@ RECORDER = record(
 )
 
 MOST_GOALS = REGULATION_CARDS + 2
+# What detail = "plays" keeps of a side's game. A side's rows stay together, which makes them a fifth quicker to store.
+PLAYS = state(
+    game=dict(shot_count=COUNT, shift_count=COUNT, strength=COUNT, cards=COUNT),  # `cards`: how far its shifts reach
+    scratch=dict(
+        shifts=(TABLES["shifts"].row, 2 * MOST_CARDS),  # each card can begin one, and so can each power play
+        shots=(TABLES["shots"].row, MOST_CARDS * MOST_CHANCES),
+    ),
+)
 LOGS = state(
     game=dict(goal_count=COUNT, penalty_count=COUNT, injury_count=COUNT, attempt_count=COUNT),
     scratch=dict(
@@ -306,7 +322,6 @@ ENTRY = record(
 HOUSE = state(
     season=dict(
         events=(COUNT, (MOST[Event], MAX_TEAMS, 2)),  # in the regular season, and in the playoffs
-        games_lost=(COUNT, MOST_PLAYERS),  # by player_id: those that rules took from him, less those that he filled in
     ),
     game=dict(
         rolled=(COUNT, MOST_RULE_FILES),  # how many dice, on which card
@@ -324,7 +339,6 @@ HOUSE = state(
     ),
     scratch=dict(
         row=TABLES["house_events"].row,
-        picked=(COUNT, MOST_DRESSED),  # those whom rule 2.1 would dress
         counters=(COUNT, (MOST[Counter], MOST_PLAYERS + 1)),  # each is wiped as its own declaration says
     ),
 )
@@ -378,6 +392,7 @@ GAME = state(
         by_player_id=(INDEX, MOST_PLAYERS),  # where each card is in `skaters` or `goalies`
     ),
     scratch=dict(
+        keeps_plays=FLAG,  # there is room for shots or shifts
         tactics_from=COUNT,  # the first card on which a team may play in any but the usual way
         next_tactics=(COUNT, REGULATION_CARDS + 1),  # for each card, the next on which a tactic could change
         deck=(CODE, PERIOD_CARDS),
@@ -394,6 +409,7 @@ GAME = state(
         step=STEP,
         entry=ENTRY,
         logs=LOGS,
+        plays=(PLAYS, 2),
         teams=(TEAM, MAX_TEAMS),
         house=HOUSE,
         recorder=RECORDER,

@@ -14,7 +14,7 @@ from sim.kernel.runtime.points import Point, tell_house
 from sim.kernel.runtime.state import Fixture, Game
 from sim.kernel.season.playoffs import call_playoff_game, count_in_series, qualify
 from sim.kernel.season.standings import enter_result, rank_teams
-from sim.model.codes import HOME, NULL, VISITOR
+from sim.model.codes import HOME, NO_ODDS, NULL, VISITOR
 from sim.model.tables import TABLES
 
 # For each table, an array with a line for each column. One with no room leaves its table out.
@@ -85,6 +85,7 @@ def keep_result(g: Game, fixture: Fixture) -> None:
     for which in range(2):
         side = g.sides[which]
         side.shots = side.pp_chances = side.pp_goals = side.sh_goals = side.pim = side.faceoff_wins = NULL
+        side.expected_goals = NO_ODDS
 
 
 @rule
@@ -122,6 +123,12 @@ def play_on(g: Game, out: Any, schedule: Any) -> None:
 
 
 @inline_rule
+def expected_in_season(player: Any) -> int:
+    """For his row, which can hold some 4,000 goals."""
+    return player.expected_goals if abs(player.expected_goals) < -NO_ODDS else NO_ODDS
+
+
+@inline_rule
 def write_season(g: Game, out: Any) -> None:
     rows = g.rows
     for index in range(g.team_count):
@@ -129,11 +136,13 @@ def write_season(g: Game, out: Any) -> None:
         team.record.champion = team.alive and g.finished
         rows.standings = append(out.standings, rows.standings, team.record)
     for card in range(g.skater_count - 1):
-        row = g.skaters[g.by_player_id[card]].season
-        rows.skater_seasons = append(out.skater_seasons, rows.skater_seasons, row)
+        skater = g.skaters[g.by_player_id[card]]
+        skater.season.expected_goals = expected_in_season(skater)
+        rows.skater_seasons = append(out.skater_seasons, rows.skater_seasons, skater.season)
     for card in range(g.goalie_count - 1):
-        line = g.goalies[g.by_player_id[g.skater_count - 1 + card]].season
-        rows.goalie_seasons = append(out.goalie_seasons, rows.goalie_seasons, line)
+        goalie = g.goalies[g.by_player_id[g.skater_count - 1 + card]]
+        goalie.season.expected_goals_against = expected_in_season(goalie)
+        rows.goalie_seasons = append(out.goalie_seasons, rows.goalie_seasons, goalie.season)
     write_house_events(g, out.house_events)
 
 
@@ -150,6 +159,7 @@ def write_house_events(g: Game, table: Any) -> None:
 def play_seasons(table: Any, schedule: Any, first: int, count: int, out: Any) -> None:
     """Plays seasons `first` onwards into `out`, adding to the counts in `table[0].rows`."""
     g = table[0]
+    g.keeps_plays = len(out.shots[0]) + len(out.shifts[0]) > 0
     plan_tactics(g)
     for season in range(first, first + count):
         if not g.step.resumes:

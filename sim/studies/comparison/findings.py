@@ -411,7 +411,7 @@ def notes_on(setups: Mapping[str, Setup], seasons: int) -> list[str]:
 
 
 def _limits(setup: Setup, baseline: Setup) -> Iterator[str]:
-    if setup.settings.detail != "box":
+    if setup.settings.detail == "seasons":
         yield 'Injuries, fatigue, excitement and starts by backups are not measured with detail = "seasons".'
     if setup.settings.season.playoffs == "none":
         yield "There are no playoffs, so playoff and title odds are not measured."
