@@ -100,8 +100,8 @@ def main(scratch: Path) -> None:
     rewrite("sweep-and-tune.md", "questions", "\n".join(rows))
     rewrite("sweep-and-tune.md", "not met", f"```text\n{printed[2]}\n```")
     said, _ = hockeysim("compare", scratch / "compare")
-    findings, table = (said.split("\n\n")[part] for part in (1, 4))
-    rewrite("comparing-rules.md", "shootout", f"```text\n{findings}\n\n{table}\n```")
+    findings = said.split("\n\n")[1]
+    rewrite("comparing-rules.md", "shootout", f"```text\n{findings}\n```")
     run_again(PROJECT / "notebooks" / "2-shootout-chart.ipynb")
 
 

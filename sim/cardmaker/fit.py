@@ -116,7 +116,7 @@ class CardMaker:
         if self._fits_point_cards:
             fitted = {"rules": {"play_for_the_point_cards": round(levers.point_cards)}}
             league = replace(league, settings=merged([league.settings, fitted]))
-        return league
+        return league.as_fitted()
 
 
 def play_trial(league: League, first: int, seasons: int, pool: Pool, played: Callable[[int], None]) -> Trial:

@@ -182,7 +182,7 @@ def make_league(
     for warning in real.warnings:
         warnings.warn(Advice(warning), stacklevel=2)
     with progress_bar("Fitting cards", maker.seasons, quiet=quiet) as advance:
-        made = maker.fit(advance, pool).as_fitted()
+        made = maker.fit(advance, pool)
     check_room(folder, overwrite, sources, house)  # again, as a card may have been edited meanwhile
     save_league(made, folder)
     leave = f": play it with {option('trust_rules', True)}"
