@@ -107,3 +107,10 @@ def test_the_split_deck_gives_each_assist_rating_its_share():
     for position in results.POSITIONS:
         shares = [sum(entries[f"{position}{n}"] for n in range(rating + 1)) / len(cards) for rating in range(10)]
         assert shares == pytest.approx(decks.DEFENSE_ASSISTS if "D" in position else decks.FORWARD_ASSISTS)
+
+
+@pytest.mark.parametrize("rows", [2, 4, 7])
+def test_seven_tenths_of_a_shooters_goals_are_left_to_the_goalies_card(rows):
+    inside_odds = rows / 36 * 0.3 / 0.7
+    _, inside, _ = columns.shooting_columns(0.8, inside_odds, 0, 0.3, True)
+    assert odds(inside, "GOALIE RATING") == pytest.approx(rows / 36)

@@ -183,3 +183,9 @@ def test_files_of_different_seasons_are_refused(tmp_path):
 def test_rows_marked_as_playoffs_are_left_out(tmp_path):
     text = "\n".join([f"Game Type,{HEADER}", *(f"Regular,{row}" for row in ROWS), "Playoffs,Ann Ash,OAK,C,4,1,1"])
     assert [skater.goals for skater in named(read(tmp_path, text), "Ann Ash")] == [12]
+
+
+def test_a_long_code_of_the_teams_table_is_kept(tmp_path):
+    files = (text.replace("OAK", "ALDER-1").replace("ELM", "DUNES-1") for text in (SKATERS, GOALIES))
+    season = read(tmp_path, *files, teams="Team,Name\nALDER-1,Alder Owls\nDUNES-1,Dunmore Elk\n")
+    assert [team.team for team in season.teams] == ["ALDER-1", "DUNES-1"]

@@ -204,6 +204,12 @@ def test_a_plan_takes_the_fewest_steps_to_a_target_or_else_goes_nearest(wanted, 
     assert best == (None if value is None else (value,))
 
 
+def test_a_plan_never_offers_what_has_been_tried():
+    dial = Dial("bonus", range(4), 0, "bonus")
+    plan = Plan([dial], [], [Option(0, value, np.array([float(value)])) for value in dial.values], [(2,)])
+    assert plan.best(read_targets({"goals_per_game": "7.4..9.5"}, METRICS), np.array([6.0]), np.zeros(1)) == (3,)
+
+
 def test_the_pages_figures_are_those_of_the_table(third, page):
     page.goto((third.folder / "report.html").as_uri())
     (row,) = third.table.itertuples()
