@@ -303,8 +303,8 @@ def why_made_up(rules: Rules) -> str:
     """What becomes of the games that injured skaters miss."""
     if not rules.skater_usage:
         return "With rules.skater_usage off, the best always dress, so no game is made up."
-    if getattr(rules, "injured_games_stay_lost", False):
-        return "With rules.injured_games_stay_lost, a skater does not make up the games that he misses."
+    if rules.injured_games_stay_lost:
+        return "With rules.injured_games_stay_lost no game is made up, but other regulars often fill in on nights off."
     return (
         "Rule 2.1 has a skater make up missed games where he can, as his card's Games already count his real injuries; "
         "rules.injured_games_stay_lost turns that off."

@@ -207,10 +207,7 @@ class Findings:
     @property
     def _injuries_differ(self) -> bool:
         ours, theirs = (setup.settings.rules for setup in (self.setup, self.baseline))
-        by_rule = (ours.injuries, getattr(ours, "injured_games_stay_lost", False)) != (
-            theirs.injuries,
-            getattr(theirs, "injured_games_stay_lost", False),
-        )
+        by_rule = ours.injuries != theirs.injuries or ours.injured_games_stay_lost != theirs.injured_games_stay_lost
         by_figure = self.changes["games_lost_per_team"].verdict == "changed"
         same_men = self.setup.league.players == self.baseline.league.players
         return same_men and (ours.injuries or theirs.injuries) and (by_rule or by_figure)
