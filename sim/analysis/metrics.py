@@ -200,7 +200,7 @@ def _of_attempts() -> list[Metric]:
         _share(
             "shootout_extra_rounds_share", "Shootouts with extra rounds", "shootouts", "long_shootouts", "shootouts"
         ),
-        _share("shootout_in_doubt_share", "In doubt after the first roll", "shootouts", "in_doubt", "first_rolls"),
+        _share("shootout_in_doubt_share", "Attempts in doubt after one roll", "shootouts", "in_doubt", "first_rolls"),
         _detail("shootout_easy_goal_share", "Easy goal on the first roll", "shootouts", "easy_goals", "first_rolls"),
         _detail("shootout_easy_save_share", "Easy save on the first roll", "shootouts", "easy_saves", "first_rolls"),
         _share("shootout_last_shot_share", "Shootouts to the last shot", "shootouts", "full_shootouts", "shootouts"),
