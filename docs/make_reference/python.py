@@ -26,7 +26,8 @@ MEMBERS = {
     },
     "sim.compare": {
         "table": "A row for each `variant` and `metric`, with its `mean`, the `baseline`'s, their `difference`, and "
-        "`low` and `high` for the 95% interval of that.",
+        "`low` and `high` for the 95% interval of that. `estimate`, `estimate_low` and `estimate_high` are the "
+        "same three with the luck taken out.",
         "runs": "Each variant's run, by name.",
         "findings": "For each variant but the baseline, the sentences on what changes.",
         "differences": "For each variant but the baseline, the sentences on how it is set up differently.",
@@ -53,7 +54,8 @@ MEMBERS = {
         "met": "Whether every target is met. Missing one raises no error.",
         "changes": "The new values by dotted name, ready for `settings=`.",
         "table": "A row for each `target`: `wanted_low` and `wanted_high`, its figure `before`, its `mean` now with "
-        "`low` and `high`, and `met`.",
+        "`low` and `high`, and `met`. `estimate`, `estimate_low` and `estimate_high` have the luck taken out, and "
+        "decide `met`.",
         "obstacles": "For each target that is missed, the sentences on what stands in the way.",
         "plot": "Every try, by its steps and its figure for that target.",
         "config": "The path of `tuned.toml`.",

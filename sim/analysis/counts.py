@@ -25,10 +25,11 @@ Counts = dict[str, np.ndarray]  # by name, a number for each season
 BOTH_TEAMS = ("shots", "pp_chances", "pp_goals", "sh_goals", "pim")
 TEAM_LINES = " ".join(f"home_{name} visitor_{name}" for name in ("goals", *BOTH_TEAMS))
 SPREAD_UNITS = 1000  # to a point. Counts are whole, so that their sums are the same however the seasons are cut
+LUCK_UNITS = 100  # to a goal, likewise
 FIVE_MINUTES_LEFT = 3 * codes.PERIOD_SECONDS - 5 * 60
 # All that is read of each table.
 COLUMNS = {
-    "games": f"season game playoff_round ending home visitor {TEAM_LINES}",
+    "games": f"season game playoff_round ending home visitor {TEAM_LINES} home_expected_goals visitor_expected_goals",
     "standings": "team points league_rank playoff_round champion",
     "attempts": "season game kind number shooter_id goalie_id approach goal",
     "injuries": "season game team player_id games_out",
@@ -70,13 +71,26 @@ def count_seasons(setup: Setup, rows: Rows, columns: Mapping[str, str] = COLUMNS
 
 
 def ratios_of(metrics: Collection[Metric], counts: Counts) -> np.ndarray:
-    """By season and metric, what is divided and what it is divided by. 0 over 0 is what cannot be measured."""
-    ratios = np.zeros((len(counts["games"]), len(metrics), 2))
+    """By season and metric: what is divided, what it is divided by, and the luck that went into the first.
+
+    0 over 0 is what cannot be measured.
+    """
+    ratios = np.zeros((len(counts["games"]), len(metrics), 3))
     for place, metric in enumerate(metrics):
         # Where a house rule is not played, its events do not happen.
         if metric.below in counts and (metric.above in counts or metric.group == "house"):
             ratios[:, place, 0], ratios[:, place, 1] = counts.get(metric.above, 0), counts[metric.below]
+            ratios[:, place, 2] = counts.get(f"luck:{metric.above}", 0)
     return ratios
+
+
+def luck_in(games: Columns, side: str) -> np.ndarray:
+    """A side's goals less its expected goals in each game, out of SURE_THING.
+
+    Its mean is 0 under any rule (14.7). So it may also be taken as 0 where it is not known, as in an older run.
+    """
+    expected = games[f"{side}_expected_goals"]
+    return np.where(expected == codes.NO_ODDS, 0, goals_in_play(games, side) * codes.SURE_THING - expected)
 
 
 class _Seasons:
@@ -122,7 +136,25 @@ def _games(seasons: _Seasons, games: Columns) -> Counts:
         "one_goal_games": abs(games["home_goals"] - games["visitor_goals"]) == 1,
         "shutouts": (home == 0) | (visitor == 0),
     }
-    return seasons.totals(games, {name: values * played for name, values in in_a_game.items()})
+    counts = seasons.totals(games, {name: values * played for name, values in in_a_game.items()})
+    return counts | _luck(seasons, games, played) if "home_expected_goals" in games else counts
+
+
+def _luck(seasons: _Seasons, games: Columns, played: np.ndarray) -> Counts:
+    """For each count that goals have a say in, the luck that bears on it most."""
+    home, visitor = luck_in(games, "home") * played, luck_in(games, "visitor") * played
+    edge, teams = home - visitor, seasons.setup.league.teams
+    luck = seasons.totals(games, {"goals": home + visitor, "home_wins": edge})
+    luck["pp_goals"] = luck["shutouts"] = luck["goals"]
+    row, size = np.searchsorted(seasons.numbers, games["season"]) * len(teams), len(seasons.numbers) * len(teams)
+    net = np.bincount(row + games["home"], edge, size) - np.bincount(row + games["visitor"], edge, size)
+    for team, own in zip(teams, net.reshape(-1, len(teams)).T, strict=True):
+        luck[f"points:{team.team}"] = luck[f"rank:{team.team}"] = own
+    return {f"luck:{name}": in_luck_units(own) for name, own in luck.items()}
+
+
+def in_luck_units(luck: np.ndarray) -> np.ndarray:
+    return np.rint(luck * (LUCK_UNITS / codes.SURE_THING))
 
 
 def _goals(seasons: _Seasons, goals: Columns) -> Counts:

@@ -241,7 +241,7 @@ def league_rates(results: Results, *, seasons: Seasons = None) -> pd.DataFrame:
     metrics = [METRICS[name] for name in nhl.RANGES]
     totals = np.zeros((len(metrics), 2))
     for rows in stored_rows(Scan(results, seasons), FEWER_COLUMNS):
-        totals += ratios_of(metrics, count_seasons(results.setup, rows, FEWER_COLUMNS)).sum(axis=0)
+        totals += ratios_of(metrics, count_seasons(results.setup, rows, FEWER_COLUMNS)).sum(axis=0)[:, :2]
     rates = [
         (metric.name, metric.label, value, *nhl.RANGES[metric.name])
         for metric, value in zip(metrics, ratio(*totals.T), strict=True)

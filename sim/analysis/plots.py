@@ -297,11 +297,11 @@ def plot_by_variant(table: pd.DataFrame, ax: Axes, *, change: bool = False) -> N
         shift = (number - (len(groups) - 1) / 2) * 0.7 / len(groups)
         places = [number] if alone else own.label.map(labels.index) + shift
         colour, marker = marks[variant]
-        values = own.difference if change else own["mean"]
+        values = own.estimate if change else own["mean"] + (own.estimate - own.difference).fillna(0)
         # The space keeps in the legend a name that starts with an underscore.
         ax.plot(values, places, marker, color=colour, markersize=5, label=f" {variant}")
         if change:
-            ax.hlines(places, own.low, own.high, color=colour, linewidth=1)
+            ax.hlines(places, own.estimate_low, own.estimate_high, color=colour, linewidth=1)
     for row in rows[1::2]:
         ax.axhspan(row - 0.5, row + 0.5, color=plots.WASH, zorder=0)
     ax.axvline(0, color=GREY, linewidth=0.8, zorder=1)

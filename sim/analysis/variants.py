@@ -7,7 +7,7 @@ import pandas as pd
 from sim.model.errors import InputError
 from sim.model.words import did_you_mean, shown
 
-FIGURES = ("mean", "baseline", "difference", "low", "high", "verdict")
+FIGURES = ("mean", "baseline", "difference", "low", "high", "verdict", "estimate", "estimate_low", "estimate_high")
 
 
 def by_variant(comparison: Any, *metrics: str) -> pd.DataFrame:

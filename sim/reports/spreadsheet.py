@@ -87,8 +87,9 @@ def comparison_sheets(comparison: Comparison, season: int | None = None) -> Shee
 
 
 def _changes(comparison: Comparison) -> pd.DataFrame:
+    figures = "baseline", "level", "estimate", "estimate_low", "estimate_high", "verdict"
     rows = [
-        (name, key, row.metric.label, row.baseline, row.mean, row.difference, row.low, row.high, row.verdict)
+        (name, key, row.metric.label, *(getattr(row, figure) for figure in figures))
         for name in comparison.runs
         if name != comparison.baseline
         for key, row in comparison.changes(name).items()

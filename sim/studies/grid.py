@@ -37,6 +37,7 @@ from sim.studies.choices import as_column, check_apart, never_read, read_values,
 from sim.studies.intervals import Ratios, counting_jobs, figures, no_seasons, season_ratios
 
 TABLE, POINTS = "sweep.parquet", "points"
+TOTALS_FORMAT = 2
 
 MOST_POINTS, MOST_GAMES = 2000, 10**11
 
@@ -228,16 +229,15 @@ def _check_it_is_the_same(grid: Grid, stored: dict[str, Any], about: dict[str, A
 
 
 def _totals(grid: Grid, number: int, setup: Setup) -> Ratios:
-    """Those of a point so far. A release with other metrics has to begin it again."""
-    stored = grid.folder.totals(number)
-    if stored is None or list(stored.pop("metrics", ())) != list(metrics_for([setup])):
+    """Those of a point so far. A release with other metrics, or other sums, has to begin it again."""
+    stored = grid.folder.totals(number) or {}
+    if stored.get("format") != TOTALS_FORMAT or list(stored["metrics"]) != list(metrics_for([setup])):
         return no_seasons(setup)
     return Ratios(stored["sums"], int(stored["seasons"]))
 
 
 def _save(grid: Grid, number: int, setup: Setup, ratios: Ratios) -> None:
-    arrays = {"format": 1, "metrics": list(metrics_for([setup])), "sums": ratios.sums, "seasons": ratios.seasons}
-    grid.folder.write_totals(number, arrays)
+    grid.folder.write_totals(number, {"format": TOTALS_FORMAT, "metrics": list(metrics_for([setup])), **vars(ratios)})
 
 
 def _play_totals(grid: Grid, pool: Pool, advance: Callable[[int], None]) -> None:

@@ -1,5 +1,6 @@
 """Ratios of totals and their differences, with 95% intervals from the seasons (t, by the delta method).
 
+Each also has an estimate with the luck of the shots taken out: that luck has a mean of 0, so it is a control variate.
 Odds are counts of seasons, often of very few, and have intervals made for counts.
 """
 
@@ -19,6 +20,8 @@ from sim.runs.jobs import Job, jobs_for
 from sim.runs.standings import odds_interval
 
 FEWEST_ATTEMPTS = 30  # below this, a few attempts that all score would pass for a certainty
+FEWEST_TO_FIT = 10  # seasons with any luck
+PLAIN, ESTIMATES = ["mean", "low", "high"], ["estimate", "estimate_low", "estimate_high"]
 
 
 class Estimates(NamedTuple):
@@ -29,6 +32,34 @@ class Estimates(NamedTuple):
     difference: np.ndarray
     low: np.ndarray
     high: np.ndarray
+    estimate: np.ndarray
+    estimate_low: np.ndarray
+    estimate_high: np.ndarray
+
+
+class Sums(NamedTuple):
+    """For each metric. A season's pull is how far it moves the figure, and the pulls add up to 0."""
+
+    figure: np.ndarray
+    seasons: np.ndarray  # NaN where they are too few for an interval
+    squares: np.ndarray  # of the pulls
+    luck: np.ndarray
+    luck_squares: np.ndarray
+    products: np.ndarray  # of each season's pull and its luck
+    lucky_seasons: np.ndarray
+
+    def margin(self) -> np.ndarray:
+        return stdtrit(self.seasons - 1, 0.975) * np.sqrt(self.squares * self.seasons / (self.seasons - 1))
+
+    def without_luck(self) -> tuple[np.ndarray, np.ndarray]:
+        """The figure and its margin, where a straight line through the seasons has no luck."""
+        spread = self.luck_squares - self.luck**2 / self.seasons
+        fits = (self.lucky_seasons >= FEWEST_TO_FIT) & (self.seasons >= FEWEST_TO_FIT) & (spread > 0)
+        spread, freedom = (np.where(fits, values, np.nan) for values in (spread, self.seasons - 2))
+        slope = self.products / spread
+        unexplained = (self.squares - slope * self.products).clip(min=0) / freedom
+        margin = stdtrit(freedom, 0.975) * np.sqrt(unexplained * (self.seasons + self.luck**2 / spread))
+        return np.where(fits, self.figure - slope * self.luck, self.figure), np.where(fits, margin, self.margin())
 
 
 class PairedRatios:
@@ -36,16 +67,18 @@ class PairedRatios:
 
     def __init__(self, metrics: int) -> None:
         self._seasons = 0
-        self._totals = np.zeros((2, metrics, 2))
+        self._totals = np.zeros((2, metrics, 3))
         self._seasons_with_any = np.zeros((2, metrics))
-        self._products = np.zeros((metrics, 4, 4))
+        self._lucky_seasons = np.zeros(metrics)
+        self._products = np.zeros((metrics, 6, 6))
 
     def add(self, variant: np.ndarray, baseline: np.ndarray) -> None:
-        """Each is by season and metric, with a numerator and a denominator."""
+        """Each is by season and metric, with a numerator, a denominator and its luck."""
         both = np.stack([variant, baseline])
         self._seasons += len(variant)
         self._totals += both.sum(axis=1)
         self._seasons_with_any += (both[..., 1] > 0).sum(axis=1)
+        self._lucky_seasons += (variant[..., 2] != baseline[..., 2]).sum(axis=0)
         # The variant goes in as its gap from the baseline, so that the same seasons give a spread of exactly 0.
         terms = np.concatenate([variant - baseline, baseline], axis=2).transpose(1, 0, 2)
         self._products += terms.transpose(0, 2, 1) @ terms
@@ -57,18 +90,25 @@ class PairedRatios:
         """
         below = np.where(self._totals[..., 1] > 0, self._totals[..., 1], np.nan)
         mean, baseline = self._totals[..., 0] / below
-        own, base = 1 / below
-        # A season's pull on the difference is these weights times its four terms. The pulls add up to 0.
-        weights = np.stack([own, -mean * own, own - base, baseline * base - mean * own], axis=1)
-        squares = np.einsum("mi,mij,mj->m", weights, self._products, weights).clip(min=0)
+        (own, base), none = 1 / below, np.zeros_like(mean)
+        # A season's pull on the difference, and its luck, are these weights times its six terms.
+        pull = [own, -mean * own, none, own - base, baseline * base - mean * own, none]
+        weights = np.array([pull, [none, none, own, none, none, own - base]])
+        (squares, products), (_, luck_squares) = np.einsum("aim,mij,bjm->abm", weights, self._products, weights)
         identical = (self._products[:, 0, 0] == 0) & (self._products[:, 1, 1] == 0)
         seasons = np.where(identical, self._seasons, self._seasons_with_any.min(axis=0))
-        enough = (seasons > 1) & (identical | (below.min(axis=0) >= fewest))
-        difference, margin = mean - baseline, _margin(squares, seasons, enough)
-        counted = np.where(odds & enough, seasons, np.nan)
-        by_count = paired_odds_interval(difference * counted, self._products[:, 0, 0], counted)
-        low, high = np.where(odds, by_count, (difference - margin, difference + margin))
-        return Estimates(mean, baseline, difference, low, high)
+        seasons = np.where((seasons > 1) & (identical | (below.min(axis=0) >= fewest)), seasons, np.nan)
+        difference, luck = mean - baseline, np.subtract(*self._totals[..., 2] / below)
+        sums = Sums(difference, seasons, squares.clip(min=0), luck, luck_squares, products, self._lucky_seasons)
+        by_count = paired_odds_interval(difference * seasons, self._products[:, 0, 0], np.where(odds, seasons, np.nan))
+        estimate, margin = sums.without_luck()
+        low, high = np.where(odds, by_count, _ends(difference, sums.margin()))
+        adjusted = np.where(odds, by_count, _ends(estimate, margin))
+        return Estimates(mean, baseline, difference, low, high, estimate, *adjusted)
+
+
+def _ends(figure: np.ndarray, margin: np.ndarray) -> np.ndarray:
+    return np.array([figure - margin, figure + margin])
 
 
 def paired_odds_interval(gained: np.ndarray, differing: np.ndarray, seasons: np.ndarray) -> np.ndarray:
@@ -86,30 +126,24 @@ def paired_odds_interval(gained: np.ndarray, differing: np.ndarray, seasons: np.
 class Ratios:
     """One setup's running totals, of the same kind."""
 
-    sums: np.ndarray  # by metric: of a (above), b (below), a², ab and b², and the seasons with any b
+    sums: np.ndarray  # by metric, with a above, b below and c the luck. `add` has their order
     seasons: int = 0
 
     @classmethod
     def empty(cls, metrics: int) -> "Ratios":
-        return cls(np.zeros((6, metrics)))
+        return cls(np.zeros((11, metrics)))
 
     def add(self, ratios: np.ndarray) -> None:
-        above, below = ratios[..., 0], ratios[..., 1]
-        self.sums += np.sum([above, below, above**2, above * below, below**2, below > 0], axis=1)
+        a, b, c = np.moveaxis(ratios, 2, 0)
+        self.sums += np.sum([a, b, a * a, a * b, b * b, b > 0, c, c * c, a * c, b * c, c != 0], axis=1)
         self.seasons += len(ratios)
 
-    def estimates(self, fewest: np.ndarray | int = 0) -> tuple[np.ndarray, np.ndarray]:
-        """Each metric's mean, and how far its 95% interval reaches."""
-        above, below, above_squared, product, below_squared, seasons = self.sums
-        below = np.where(below > 0, below, np.nan)
-        mean = above / below
-        squares = (above_squared - 2 * mean * product + mean**2 * below_squared).clip(min=0) / below**2
-        return mean, _margin(squares, seasons, (seasons > 1) & (below >= fewest))
-
-
-def _margin(squares: np.ndarray, seasons: np.ndarray, enough: np.ndarray) -> np.ndarray:
-    freedom = np.where(enough, seasons - 1, np.nan)
-    return stdtrit(freedom, 0.975) * np.sqrt(squares * seasons / freedom)
+    def of_means(self, fewest: np.ndarray | int = 0) -> Sums:
+        a, b, aa, ab, bb, seasons, c, cc, ac, bc, lucky_seasons = self.sums
+        b = np.where(b > 0, b, np.nan)
+        mean, seasons = a / b, np.where((seasons > 1) & (b >= fewest), seasons, np.nan)
+        squares = (aa - 2 * mean * ab + mean**2 * bb).clip(min=0) / b**2
+        return Sums(mean, seasons, squares, c, cc, (ac - mean * bc) / b, lucky_seasons)
 
 
 def fewest_for(metrics: Iterable[Metric]) -> np.ndarray:
@@ -141,14 +175,20 @@ def no_seasons(setup: Setup) -> Ratios:
 
 
 def figures(setup: Setup, ratios: Ratios) -> pd.DataFrame:
-    """A row for each metric, by name: its `mean`, and `low` and `high` for its 95% interval."""
+    """A row for each metric, by name: its `mean`, `low` and `high` for its 95% interval, and then the `ESTIMATES`."""
     metrics = metrics_for([setup])
-    mean, margin = ratios.estimates(fewest_for(metrics.values()))
-    most = np.array([1 if metric.share else np.inf for metric in metrics.values()])
-    columns = {"mean": mean, "low": np.maximum(mean - margin, 0), "high": np.minimum(mean + margin, most)}
+    sums = ratios.of_means(fewest_for(metrics.values()))
+    estimate, margin = sums.without_luck()
+    columns = np.array([sums.figure, *_ends(sums.figure, sums.margin()), estimate, *_ends(estimate, margin)])
+    columns = columns.clip(0, [1 if metric.share else np.inf for metric in metrics.values()])
     counted = odds_among(metrics.values()) & ~np.isnan(margin)
-    columns["low"][counted], columns["high"][counted] = odds_interval(*ratios.sums[:2, counted])
+    columns[1:3, counted] = columns[4:, counted] = odds_interval(*ratios.sums[:2, counted])
     for name, odds in exact_metrics(setup).items():
-        for column in columns.values():
-            column[list(metrics).index(name)] = odds
-    return pd.DataFrame(columns, pd.Index(metrics, name="metric"))
+        columns[:, list(metrics).index(name)] = odds
+    return pd.DataFrame(columns.T, pd.Index(metrics, name="metric"), PLAIN + ESTIMATES)
+
+
+def with_estimates(table: pd.DataFrame, figure: str) -> pd.DataFrame:
+    """For old files: a table that was stored without estimates has its plain figures for them."""
+    plain = dict(zip(ESTIMATES, (table[name] for name in (figure, "low", "high")), strict=True))
+    return table if "estimate" in table else table.assign(**plain)

@@ -17,7 +17,7 @@ MOST_ACROSS, MOST_DOWN = 9, 10  # cells of a heat map that have room for their f
 def plot_points(rows: pd.DataFrame, metric: Metric, by: Sequence[str], ax: Axes | None) -> Axes:
     """`rows` are one metric's, with a column for each setting in `by`."""
     ax = plots.dressed(ax, (plots.WIDTH, plots.HEIGHT))
-    if rows["mean"].isna().all():
+    if rows.estimate.isna().all():
         plots.say_empty(ax)
     elif len(by) == 1:
         _curve(rows, metric, by[0], ax)
@@ -29,13 +29,13 @@ def plot_points(rows: pd.DataFrame, metric: Metric, by: Sequence[str], ax: Axes 
 def _curve(rows: pd.DataFrame, metric: Metric, name: str, ax: Axes) -> None:
     if rows[name].dtype.kind in "if":
         rows = rows.sort_values(name)
-        ax.fill_between(rows[name], rows.low, rows.high, color=PALE_BLUE, linewidth=0)
-        ax.plot(rows[name], rows["mean"], "o-", color=BLUE, markersize=4, linewidth=1.2)
+        ax.fill_between(rows[name], rows.estimate_low, rows.estimate_high, color=PALE_BLUE, linewidth=0)
+        ax.plot(rows[name], rows.estimate, "o-", color=BLUE, markersize=4, linewidth=1.2)
         plots.in_whole_numbers(ax.xaxis)
     else:
         places = np.arange(len(rows))
-        ax.vlines(places, rows.low, rows.high, color=PALE_BLUE, linewidth=7)
-        ax.plot(places, rows["mean"], "o", color=BLUE, markersize=5)
+        ax.vlines(places, rows.estimate_low, rows.estimate_high, color=PALE_BLUE, linewidth=7)
+        ax.plot(places, rows.estimate, "o", color=BLUE, markersize=5)
         ax.set_xticks(places, _labels(rows[name]), parse_math=False)
         ax.set_xlim(-0.5, len(rows) - 0.5)
     if metric.share:
@@ -45,10 +45,10 @@ def _curve(rows: pd.DataFrame, metric: Metric, name: str, ax: Axes) -> None:
 
 def _heat_map(rows: pd.DataFrame, metric: Metric, by: Sequence[str], ax: Axes) -> None:
     across, down = by
-    grid = rows.pivot(index=down, columns=across, values="mean").loc[rows[down].unique(), rows[across].unique()]
+    grid = rows.pivot(index=down, columns=across, values="estimate").loc[rows[down].unique(), rows[across].unique()]
     # The shades span at least what luck could, so that a figure which does not move looks flat.
-    least, most = rows["mean"].min(), rows["mean"].max()
-    most = max(most, least + 4 * np.nan_to_num((rows.high - rows.low).max())) or 1
+    least, most = rows.estimate.min(), rows.estimate.max()
+    most = max(most, least + 4 * np.nan_to_num((rows.estimate_high - rows.estimate_low).max())) or 1
     mesh = ax.pcolormesh(grid.to_numpy(), cmap=plots.SHADES, vmin=least, vmax=most, edgecolor="white", linewidth=0.5)
     if grid.shape[1] <= MOST_ACROSS and grid.shape[0] <= MOST_DOWN:
         for (row, column), mean in np.ndenumerate(grid):

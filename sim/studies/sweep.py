@@ -35,7 +35,7 @@ from sim.runs.pool import Pool
 from sim.runs.report import report_file, settings_section, write_report
 from sim.studies.choices import as_column, labels, written
 from sim.studies.grid import TABLE, Grid, SweepFolder, swept
-from sim.studies.intervals import widening
+from sim.studies.intervals import widening, with_estimates
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -83,8 +83,9 @@ def effects_in(
     for metric in main:
         rows = table[table.metric == metric.name].set_index(point[table.metric == metric.name])
         rows = rows.reindex(range(1, math.prod(shape) + 1))
-        mean = rows["mean"].to_numpy().reshape(shape)
-        margin = np.maximum(rows.high - rows["mean"], rows["mean"] - rows.low).to_numpy().reshape(shape)
+        mean = rows.estimate.to_numpy().reshape(shape)
+        reach = np.maximum(rows.estimate_high - rows.estimate, rows.estimate - rows.estimate_low)
+        margin = reach.to_numpy().reshape(shape)
         for name, found in effects.items():
             if effect := _effect(metric, name, vary, mean, margin * widening(seasons, risk), 2.0**-seasons > risk):
                 found.append(effect)
@@ -156,7 +157,7 @@ class Sweep(Shown):
         self.labels = {name: labels(name, values) for name, values in self.vary.items()}
         self.seasons: int = self.manifest["settings"]["seasons"]
         self.metrics = {metric["name"]: Metric(**metric) for metric in self.manifest["metrics"]}
-        self.table: pd.DataFrame = read_parquet(self.folder / TABLE).to_pandas()
+        self.table: pd.DataFrame = with_estimates(read_parquet(self.folder / TABLE).to_pandas(), "mean")
 
     @cached_property
     def effects(self) -> dict[str, list[Effect]]:
@@ -268,6 +269,6 @@ def _columns(sweep: Sweep, most: int) -> list[Column]:
     columns = [words(name, own) for name, own in zip(sweep.vary, named, strict=True)]
     for metric in sweep.main_metrics(most):
         rows = sweep.table[sweep.table.metric == metric.name]
-        means = dict(zip(rows[list(sweep.vary)].itertuples(index=False, name=None), rows["mean"], strict=True))
+        means = dict(zip(rows[list(sweep.vary)].itertuples(index=False, name=None), rows.estimate, strict=True))
         columns.append(figures(metric.label, [means.get(point, math.nan) for point in points], metric.show))
     return columns

@@ -16,6 +16,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 from scipy import sparse, stats
 
+from sim.analysis.counts import in_luck_units, luck_in
 from sim.display.blocks import Block, Heading, Paragraph, Plot, Table
 from sim.display.plots import as_png
 from sim.display.results import Shown
@@ -49,7 +50,7 @@ _SEASONS_A_JOB = 10
 MEANING = (
     "Goals are those that a card adds to an average team's goal difference, over a replacement, in the games that he "
     "plays in a season. Points are standings points. A replacement is the average spare at his position. "
-    "Intervals are 95%, and cover only the luck of the trial."
+    "The luck of the shots is taken out. Intervals are 95%, and cover only the trial's dice."
 )
 _HEADINGS = {
     "name": "Player",
@@ -85,8 +86,8 @@ class WorthStudy:
     def play(self, pool: Pool, played: Callable[[int], None] = lambda seasons: None) -> pd.DataFrame:
         """A row for each card, the best first. `played` hears of each few seasons."""
         rosters = self._deal()
-        results = np.zeros((self.leagues, TEAMS, 2))
-        for job, totals in pool.play(self._jobs(rosters), _goal_difference_and_points):
+        results = np.zeros((self.leagues, TEAMS, 3))
+        for job, totals in pool.play(self._jobs(rosters), _goal_difference_points_and_luck):
             results[job.key] += totals
             played(len(job.part.seasons))
         # A team's own strength is no part of its opponents', which stretches every result by this much.
@@ -130,7 +131,7 @@ class WorthStudy:
             trial = replace(setup, settings=settings, source=league, league=league, kept=(), to_play=_SCHEDULE)
             first = 1 + number * self.seasons_each  # so that every league has dice of its own
             seasons = range(first, first + self.seasons_each)
-            yield from jobs_for(trial, seasons, ["standings"], key=number, size=_SEASONS_A_JOB)
+            yield from jobs_for(trial, seasons, ["standings", "games"], key=number, size=_SEASONS_A_JOB)
 
     def _replacements(self) -> np.ndarray:
         """For each card, a row of weights that average the replacements in his group: each team's spare skaters, or
@@ -174,14 +175,19 @@ def _free_agent(card: Skater | Goalie, depth: int, pp_depth: int) -> Skater | Go
     return replace(card, depth=depth, pp_depth=pp_depth, line="", pk_depth=None, shootout_order=None)
 
 
-def _goal_difference_and_points(setup: Setup, tables: Tables) -> np.ndarray:
-    standings = tables["standings"]
+def _goal_difference_points_and_luck(setup: Setup, tables: Tables) -> np.ndarray:
+    standings, games = tables["standings"], tables["games"]
     figures = standings["goals_for"] - standings["goals_against"], standings["points"]
-    return np.column_stack([np.bincount(standings["team"], figure, TEAMS) for figure in figures])
+    edge = luck_in(games, "home") - luck_in(games, "visitor")
+    luck = in_luck_units(np.bincount(games["home"], edge, TEAMS) - np.bincount(games["visitor"], edge, TEAMS))
+    return np.column_stack([*(np.bincount(standings["team"], figure, TEAMS) for figure in figures), luck])
 
 
 def _over_replacement(rosters: np.ndarray, results: np.ndarray, replacements: np.ndarray) -> tuple[np.ndarray, ...]:
-    """Each card's part in the results, less that of his replacements, and half the width of its 95% interval."""
+    """Each card's part in the results, less that of his replacements, and half the width of its 95% interval.
+
+    The last of the results is each team's luck, which is fitted along with the cards.
+    """
     leagues, teams, places = rosters.shape
     cards, dealt = len(replacements), np.ones(rosters.size)
     on_team = sparse.csr_array((dealt, (np.arange(rosters.size) // places, rosters.ravel())), (leagues * teams, cards))
@@ -192,11 +198,14 @@ def _over_replacement(rosters: np.ndarray, results: np.ndarray, replacements: np
     inverse = np.linalg.pinv((on_team.T @ on_team).toarray() - in_league.T @ in_league / teams, 1e-9, hermitian=True)
     explained = on_team.T @ beyond_mean
     parts = inverse @ explained
-    freedom = leagues * (teams - 1) - cards
-    variance = np.maximum((beyond_mean**2).sum(axis=0) - (parts * explained).sum(axis=0), 0) / freedom
+    left = beyond_mean.T @ beyond_mean - parts.T @ explained  # sums of products of what the cards do not explain
+    by_luck = 1 / left[-1, -1] if left[-1, -1] > 0 else 0  # where no shot can score, there is none
+    slopes, freedom = left[-1, :-1] * by_luck, leagues * (teams - 1) - cards - 1
+    variance = np.maximum(left.diagonal()[:-1] - slopes * left[-1, :-1], 0) / freedom
     contrast = np.eye(cards) - replacements
-    spread = np.maximum((contrast @ inverse * contrast).sum(axis=1), 0)
-    return contrast @ parts, stats.t.ppf(0.975, freedom) * np.sqrt(np.outer(spread, variance))
+    worth, luck = np.hsplit(contrast @ parts, [-1])
+    spread = np.maximum((contrast @ inverse * contrast).sum(axis=1), 0) + luck[:, 0] ** 2 * by_luck
+    return worth - luck * slopes, stats.t.ppf(0.975, freedom) * np.sqrt(np.outer(spread, variance))
 
 
 class Worth(Shown):

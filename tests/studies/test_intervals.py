@@ -3,16 +3,21 @@ import pytest
 from scipy import stats
 
 from sim.runs.standings import odds_interval
-from sim.studies.intervals import PairedRatios, paired_odds_interval, widening
+from sim.studies.intervals import PairedRatios, Ratios, paired_odds_interval, widening
+
+
+def with_luck(ratios, luck=0):
+    ratios = np.array(ratios, float)
+    return np.concatenate([ratios, np.broadcast_to(luck, ratios.shape[:-1])[..., None]], axis=-1)
 
 
 def estimates(variant, baseline, fewest=0, at_once=1000):
     """Of one metric, from each season's (numerator, denominator)."""
-    variant, baseline = (np.array(side, float)[:, None] for side in (variant, baseline))
+    variant, baseline = (with_luck(side)[:, None] for side in (variant, baseline))
     pair = PairedRatios(1)
     for first in range(0, len(variant), at_once):
         pair.add(variant[first : first + at_once], baseline[first : first + at_once])
-    return [column[0] for column in pair.estimates(fewest)]
+    return [column[0] for column in pair.estimates(fewest)[:5]]
 
 
 def test_a_rate_is_a_ratio_of_totals():
@@ -37,8 +42,8 @@ def test_intervals_cover_a_known_difference_95_times_in_100(seasons):
     ease = dice.normal(0, 0.04, tries.shape)
     pair = PairedRatios(trials)
     pair.add(
-        np.stack([dice.binomial(more_tries, 0.5 + ease), more_tries], axis=2),
-        np.stack([dice.binomial(tries, 0.3 + ease), tries], axis=2),
+        with_luck(np.stack([dice.binomial(more_tries, 0.5 + ease), more_tries], axis=2)),
+        with_luck(np.stack([dice.binomial(tries, 0.3 + ease), tries], axis=2)),
     )
     found = pair.estimates()
     assert np.mean((found.low <= 0.2) & (found.high >= 0.2)) == pytest.approx(0.95, abs=0.015)
@@ -69,7 +74,7 @@ def test_an_interval_of_a_change_in_odds_holds_the_truth_at_least_93_times_in_10
 
 
 def test_odds_are_paired_by_season():
-    variant, baseline = ([[[n < wins, 1]] for n in range(100)] for wins in (60, 50))
+    variant, baseline = ([[[n < wins, 1, 0]] for n in range(100)] for wins in (60, 50))
     pair = PairedRatios(1)
     pair.add(np.array(variant, float), np.array(baseline, float))
     found = pair.estimates(odds=True)
@@ -96,6 +101,35 @@ def test_nothing_over_nothing_is_null():
 def test_a_few_attempts_that_all_score_are_not_a_certainty():
     assert np.isnan(estimates([(2, 2), (1, 1)], [(0, 1), (0, 2)], fewest=30)[3:]).all()
     assert np.isnan(estimates([(40, 50), (0, 0), (0, 0)], [(9, 30), (8, 30), (7, 30)])[3:]).all()
+
+
+def lucky_seasons(seasons):
+    """Points and games for each of two variants, and their luck."""
+    dice = np.random.default_rng(seasons)
+    luck = dice.integers(-20, 21, (2, seasons, 1))
+    points = luck + dice.integers(85, 95, luck.shape)
+    return with_luck(np.stack([points, np.ones_like(points)], axis=3), luck)
+
+
+def test_an_estimate_is_where_the_line_of_least_squares_has_no_luck():
+    variant, baseline = lucky_seasons(25)
+    pair, alone = PairedRatios(1), Ratios.empty(1)
+    pair.add(variant, baseline)
+    alone.add(variant)
+    found = pair.estimates()
+    paired = found.estimate, found.estimate_high - found.estimate
+    for seasons, figures in ((variant - baseline, paired), (variant, alone.of_means().without_luck())):
+        line = stats.linregress(seasons[:, 0, 2], seasons[:, 0, 0])
+        assert np.ravel(figures) == pytest.approx([line.intercept, stats.t.ppf(0.975, 23) * line.intercept_stderr])
+
+
+@pytest.mark.parametrize(("seasons", "with_any"), [(1, 1), (9, 9), (50, 9), (50, 0)])
+def test_with_too_few_seasons_of_luck_the_estimate_is_the_plain_figure(seasons, with_any):
+    both, pair = lucky_seasons(seasons), PairedRatios(1)
+    both[:, with_any:, :, 2] = 0
+    pair.add(*both)
+    found = pair.estimates()
+    assert np.array_equal(found[2:5], found[5:], equal_nan=True)
 
 
 def test_more_looks_need_wider_intervals():

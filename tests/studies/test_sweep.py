@@ -54,7 +54,7 @@ def test_values_are_read_as_they_are_typed(written, values):
 
 def test_a_points_figures_are_those_of_a_run_with_its_settings(swept, tmp_path):
     table = pd.read_parquet(swept.folder / "sweep.parquet")
-    assert list(table) == [*VARY, "metric", "mean", "low", "high"]
+    assert list(table) == [*VARY, "metric", "mean", "low", "high", "estimate", "estimate_low", "estimate_high"]
     settings = {"rules.overtime_cards": 6, "rules.shootout": "chart"}
     run = sim.run(league=SAMPLE, seasons=8, out=tmp_path, settings=settings, workers=1, quiet=True)
     point = table[(table[list(settings)] == list(settings.values())).all(axis=1)].set_index("metric")

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 import pandas as pd
 
-from sim.analysis.counts import Rows, by_team, count_seasons, ratios_of, stored_rows
+from sim.analysis.counts import Rows, by_team, count_seasons, in_luck_units, luck_in, ratios_of, stored_rows
 from sim.analysis.metrics import ONE_A_SEASON, Group, Metric, exact_metrics, metrics_for
 from sim.model import codes
 from sim.model.setup import Setup, differences
@@ -17,7 +17,7 @@ from sim.model.words import simulated_odds
 from sim.runs.results import Results, Scan, were_played
 from sim.runs.standings import odds_interval
 from sim.studies.choices import never_read
-from sim.studies.intervals import PairedRatios, fewest_for, odds_among, widening
+from sim.studies.intervals import Estimates, PairedRatios, fewest_for, odds_among, widening
 
 SEASONS_AT_ONCE = 50
 # These set a season beside the baseline's, so only a comparison has them.
@@ -54,6 +54,7 @@ class Played(NamedTuple):
     result: np.ndarray  # for each game: 1 if the home team won, -1 if it lost and 0 for a tie
     played: np.ndarray  # for each game: False if its score was kept
     shootout: np.ndarray
+    luck: np.ndarray  # for each game: the home team's, less the visitors'
     points: np.ndarray  # for each team of the comparison, and NaN for one that is not in this league
     in_playoffs: np.ndarray
     champion: np.ndarray
@@ -135,11 +136,12 @@ def compare_runs(
         # The baseline never differs from itself, so these are plain counts of seasons.
         alone = counted & [metric.group == "outcomes" for metric in metrics.values()] & ~np.isnan(estimates.low)
         differing = np.rint(estimates.mean[alone] * len(seasons))
-        estimates.low[alone], estimates.high[alone] = odds_interval(differing, len(seasons))
+        estimates.low[alone], estimates.high[alone] = ends = odds_interval(differing, len(seasons))
+        estimates.estimate_low[alone], estimates.estimate_high[alone] = ends
         for name in (name for name, metric in metrics.items() if metric.group == "odds"):
             own, base = (odds.get(side, {}).get(name, math.nan) for side in (variant, baseline))
             bound = own - base if len(seasons) > 1 else math.nan
-            for column, value in zip(estimates, (own, base, own - base, bound, bound), strict=True):
+            for column, value in zip(estimates, (own, base, *(own - base, bound, bound) * 2), strict=True):
                 column[names.index(name)] = value
         frames[variant] = pd.DataFrame({"variant": variant, "metric": names, **estimates._asdict()})
     return pd.concat(frames.values(), ignore_index=True)
@@ -175,6 +177,7 @@ def seasons_in(parts: Iterable[Rows], setup: Setup, metrics: Collection[Metric],
             np.sign(games["home_goals"] - games["visitor_goals"]),
             were_played(games),
             games["ending"] == codes.SHOOTOUT,
+            luck_in(games, "home") - luck_in(games, "visitor"),
         )
         regular = games["playoff_round"] == 0
         by_season = (values[regular].reshape(len(ratios), -1) for values in in_a_game)
@@ -196,7 +199,9 @@ def _count_favourites(own: Played, strength: np.ndarray, names: list[str]) -> No
     edge = np.take_along_axis(strength, own.home, axis=1) - np.take_along_axis(strength, own.visitor, axis=1)
     judged, won = own.played & (abs(edge) > 0), (1 + np.sign(edge) * own.result) / 2
     for name, games in (("favourite_win_share", judged), ("shootout_favourite_win_share", judged & own.shootout)):
-        own.ratios[:, names.index(name)] = np.column_stack([won.sum(axis=1, where=games), games.sum(axis=1)])
+        own.ratios[:, names.index(name), :2] = np.column_stack([won.sum(axis=1, where=games), games.sum(axis=1)])
+    luck = (np.sign(edge) * own.luck).sum(axis=1, where=judged)
+    own.ratios[:, names.index("favourite_win_share"), 2] = in_luck_units(luck)
 
 
 def _with_outcomes(own: Played, base: Played, names: list[str]) -> tuple[np.ndarray, np.ndarray]:
@@ -224,17 +229,25 @@ class Change(NamedTuple):
     difference: float
     low: float
     high: float
+    estimate: float  # the difference, with the luck taken out
+    estimate_low: float
+    estimate_high: float
     verdict: Verdict
+
+    @property
+    def level(self) -> float:
+        """The variant's figure as it is shown: the baseline's, and the estimate of the change."""
+        return max(self.baseline + self.estimate, 0) if self.mean > 0 and self.baseline > 0 else self.mean
 
     @property
     def margin(self) -> float:
         """To the further end, as the interval of a change in odds is lopsided."""
-        return max(self.high - self.difference, self.difference - self.low)
+        return max(self.estimate_high - self.estimate, self.estimate - self.estimate_low)
 
     @property
     def at_most(self) -> float:
         """The largest change, either way, that the interval allows."""
-        return max(abs(self.low), abs(self.high))
+        return max(abs(self.estimate_low), abs(self.estimate_high))
 
     def cells(self) -> list[str]:
         """The label, the baseline's figure, the variant's, and the change."""
@@ -244,10 +257,10 @@ class Change(NamedTuple):
         """The baseline's figure and the variant's. Odds that could be otherwise are never none or all."""
         if self.metric.is_odds and self.metric.group != "outcomes" and self.verdict != "same":
             return simulated_odds(self.baseline), simulated_odds(self.mean)
-        return self.metric.show_both(self.baseline, self.mean)
+        return self.metric.show_both(self.baseline, self.level)
 
     def show_change(self) -> str:
-        return self.metric.show_change(self.difference, self.difference + self.margin)
+        return self.metric.show_change(self.estimate, self.estimate + self.margin)
 
 
 def changes_in(
@@ -269,7 +282,9 @@ def changes_in(
     rows = table[table["variant"] == variant].set_index("metric").reindex(metrics).reset_index()
     changes = {}
     for row in rows.itertuples():
-        change = Change(metrics[row.metric], row.mean, row.baseline, row.difference, row.low, row.high, "unclear")
+        change = Change(
+            metrics[row.metric], **{name: getattr(row, name) for name in Estimates._fields}, verdict="unclear"
+        )
         family = family_of[row.metric]
         verdict = _verdict(change, seasons, FALSE_FINDINGS[family] / max(looks[family], 1), row.metric in fixed)
         changes[row.metric] = change._replace(verdict=verdict)
@@ -277,7 +292,7 @@ def changes_in(
 
 
 def _verdict(change: Change, seasons: int, risk: float, fixed: bool) -> Verdict:
-    size, margin = abs(change.difference), change.margin
+    size, margin = abs(change.estimate), change.margin
     if math.isnan(size):
         return "not measured"
     if change.metric.group == "odds":
@@ -299,7 +314,7 @@ def _family(metric: Metric) -> str:
 def points_are_rescaled(changes: Mapping[str, Change]) -> bool:
     """Whether the league hands out more points or fewer, so that a team's points say nothing of how it fares."""
     points = [change for name, change in changes.items() if name.startswith("points:") and change.baseline > 0]
-    shift = math.fsum(change.difference for change in points if not math.isnan(change.difference))
+    shift = math.fsum(change.estimate for change in points if not math.isnan(change.estimate))
     large = abs(shift) > RESCALED * math.fsum(change.baseline for change in points)
     return large or ("points_per_team" in changes and changes["points_per_team"].verdict == "changed")
 
@@ -334,8 +349,8 @@ def worth_showing(changes: Mapping[str, Change], dealing: list[str], most_teams:
 def _has_news(change: Change) -> bool:
     one_sided = math.isnan(change.mean) != math.isnan(change.baseline)
     if change.metric.group == "odds":  # sitting one man out moves a league's average by a hair
-        return one_sided or abs(change.difference) >= 0.001
-    return one_sided or change.verdict == "changed" or (change.verdict == "no interval" and change.difference != 0)
+        return one_sided or abs(change.estimate) >= 0.001
+    return one_sided or change.verdict == "changed" or (change.verdict == "no interval" and change.estimate != 0)
 
 
 def team_changes(changes: Mapping[str, Change], team: str) -> list[Change]:
@@ -351,4 +366,4 @@ def standing_out(changes: Mapping[str, Change], dealing: list[str]) -> list[Chan
         for name, change in changes.items()
         if change.metric.family in measures and change.verdict == "changed" and name.partition(":")[2] not in dealing
     ]
-    return sorted(clear, key=lambda change: (change.metric.share, -abs(change.difference)))
+    return sorted(clear, key=lambda change: (change.metric.share, -abs(change.estimate)))

@@ -56,7 +56,7 @@ class Findings:
         news = [*self._trade(), *self._shootouts(), *self._penalty_shots()]
         if not news and all(change.verdict == "same" for change in measured):
             return [f"Every figure that both have is exactly as in {self.baseline_name}."]
-        if not news and not any(change.difference for change in measured):
+        if not news and not any(change.estimate for change in measured):
             return [f"Every figure came out as in {self.baseline_name}. If it changes anything, it does so rarely."]
         return [*news, *self._games(), *self._skill(), *self._excitement(), *self._playoffs(), *self._standings()]
 
@@ -114,7 +114,7 @@ class Findings:
         change = self.changes["shootout_conversion"]
         if math.isnan(change.mean):
             return "Not known.", "No game reached a shootout, so conversion cannot be measured."
-        answer = ("Yes." if change.difference > 0 else "No.") if change.verdict == "changed" else "Too close to call."
+        answer = ("Yes." if change.estimate > 0 else "No.") if change.verdict == "changed" else "Too close to call."
         low, high = metrics.RANGES["shootout_conversion"]
         return answer if not math.isnan(change.low) else "Too few seasons to say.", (
             f"In shootouts, where coaches send their best, shooters score {self._against('shootout_conversion')}. "
@@ -125,7 +125,7 @@ class Findings:
         change = self.changes["shootout_odds_scissors"]
         if math.isnan(change.mean):
             return "Not known.", "This league has no skaters rated ✂ or ✂✂."
-        answer = "No." if not change.mean else "Yes." if change.difference > 0 else "Yes, but no better than before."
+        answer = "No." if not change.mean else "Yes." if change.estimate > 0 else "Yes, but no better than before."
         return answer, f"A ✂ or ✂✂ skater would beat an average goalie {self._against('shootout_odds_scissors')}."
 
     def _drama(self) -> tuple[str, str]:
@@ -143,11 +143,11 @@ class Findings:
             if self.changes[name] in measured
         ]
         goal, save = (self.changes[f"shootout_easy_{kind}_share"] for kind in ("goal", "save"))
-        if not math.isnan(goal.difference):
+        if not math.isnan(goal.estimate):
             said.insert(
                 1, f"Easy goals go {_from_to(goal, margin=False)}, and easy saves {_from_to(save, margin=False)}."
             )
-        rises = {c.difference > 0 for c in measured if c.verdict == "changed" and abs(c.difference) >= NOTICED}
+        rises = {c.estimate > 0 for c in measured if c.verdict == "changed" and abs(c.estimate) >= NOTICED}
         if rises:
             answer = "In part." if len(rises) == 2 else "Yes." if True in rises else "No."
         elif all(math.isnan(change.low) for change in measured):
@@ -173,7 +173,7 @@ class Findings:
         level = goals.metric.show(goals.baseline)
         if goals.verdict == "same":
             yield f"Goals a game, shootouts aside, stay exactly the same at {level}."
-        elif goals.difference == 0 and not goals.margin > 0:
+        elif goals.estimate == 0 and not goals.margin > 0:
             yield f"Goals a game, shootouts aside, came out the same in these seasons, at {level}."
         elif goals.verdict == "unclear":
             yield f"Goals a game show no clear change from {level} ({goals.show_change()}). {_could_miss(goals)}"
@@ -218,11 +218,11 @@ class Findings:
         if not self._injuries_differ:
             return
         said = []
-        if not math.isnan(lost.difference):
+        if not math.isnan(lost.estimate):
             said.append(f"A team's injured miss {self._against('games_lost_per_team', 'man-games', margin=False)}.")
-        if not math.isnan(played.difference):
+        if not math.isnan(played.estimate):
             a_team = len(regulars(self.setup.league)) / len(self.setup.league.teams)
-            net = lost.metric.show_change(a_team * played.difference, a_team * (played.difference + played.margin))
+            net = lost.metric.show_change(a_team * played.estimate, a_team * (played.estimate + played.margin))
             each = self._against("games_per_regular", "games", margin=False)
             said.append(f"The net change for its regulars is {net} games in all: each plays {each}.")
         hurt = self.setup if self.setup.settings.rules.injuries else self.baseline
@@ -249,7 +249,7 @@ class Findings:
         clear = next((change for change in (games, shootouts) if change.verdict == "changed"), None)
         if clear:
             where = " in shootouts" * (clear is shootouts)
-            said = f"It rewards {'skill' if clear.difference > 0 else 'luck'}{where}: the stronger team wins {wins}."
+            said = f"It rewards {'skill' if clear.estimate > 0 else 'luck'}{where}: the stronger team wins {wins}."
         else:
             said = f"It shows no clear lean to skill or luck: the stronger team wins {wins}. "
             said += _could_miss(games, " in its share of all games")
@@ -263,7 +263,7 @@ class Findings:
         if self.changes["playoff_place_changed"].verdict == "same" and upsets.verdict in ("changed", "unclear"):
             wins = f"the lower-placed team wins {self._against('upset_share', 'of series')}."
             if upsets.verdict == "changed":
-                yield f"It rewards {'luck' if upsets.difference > 0 else 'skill'} in the playoffs: {wins}"
+                yield f"It rewards {'luck' if upsets.estimate > 0 else 'skill'} in the playoffs: {wins}"
             else:
                 yield f"The playoffs show no clear lean either: {wins} {_could_miss(upsets)}".strip()
 
@@ -341,7 +341,7 @@ def _each(changes: list[Change]) -> str:
 
 
 def _size(change: Change) -> float:
-    return abs(change.difference) / max(change.mean, change.baseline)
+    return abs(change.estimate) / max(change.level, change.baseline)
 
 
 def _from_to(change: Change, margin: bool = True) -> str:

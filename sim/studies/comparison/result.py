@@ -32,9 +32,10 @@ from sim.studies.comparison.changes import (
 from sim.studies.comparison.findings import Findings, describe, notes_on, shootout_rules, warnings_about
 from sim.studies.comparison.folder import TABLE, ComparisonFolder
 from sim.studies.comparison.tables import every_table, news_table
+from sim.studies.intervals import with_estimates
 
 HOW_TO_READ = (
-    "± gives the 95% interval of a change, paired by season. Shares change by percentage points. "
+    "± gives the 95% interval of a change, with the luck of the shots taken out. Shares change by percentage points. "
     "A change is called clear only if it stands out among all the figures that were looked at."
 )
 
@@ -82,7 +83,7 @@ class Comparison(Shown):
     def table(self) -> pd.DataFrame:
         """A row for each variant and metric. For a partial comparison it is worked out from the seasons there are."""
         if self.complete:
-            return read_parquet(self._path / TABLE).to_pandas()
+            return with_estimates(read_parquet(self._path / TABLE).to_pandas(), "difference")
         runs = {name: run for name, run in self.runs.items() if run.seasons}
         return compare_runs(self._variants, runs, self.setups, self.seasons)
 

@@ -109,7 +109,7 @@ def _by_a_rating(change: Change) -> bool:
 def _any_news(changes: Sequence[Change]) -> bool:
     """With one season nothing has an interval, and then any difference is shown."""
     unjudged = all(change.verdict in ("no interval", "not measured") for change in changes)
-    return any(abs(change.difference) > 0 if unjudged else change.verdict == "changed" for change in changes)
+    return any(abs(change.estimate) > 0 if unjudged else change.verdict == "changed" for change in changes)
 
 
 def _levels(changes: Sequence[Change]) -> list[Column]:
@@ -127,24 +127,24 @@ def _figures(title: str, changes: Sequence[Change]) -> list[Column]:
 
 
 def _by_rating(changes: Sequence[Change]) -> list[Column]:
-    marks = [None if math.isnan(c.difference) else Mark(c.baseline, c.mean, c.mean, hollow=c.baseline) for c in changes]
+    marks = [None if math.isnan(c.estimate) else Mark(c.baseline, c.mean, c.mean, hollow=c.baseline) for c in changes]
     ratings = [STAR_SPELLINGS[float(change.metric.name.partition(":")[2])] for change in changes]
     baseline, variant, _ = _levels(changes)
     return [words("Rating", ratings), baseline, variant, Column("0 to 100%", [], marks=marks)]
 
 
 def _teams(changes: Mapping[str, Change], names: Mapping[str, str]) -> list[Column] | None:
-    teams = [team for team in names if not math.isnan(changes[f"points:{team}"].difference)]
+    teams = [team for team in names if not math.isnan(changes[f"points:{team}"].estimate)]
     measures = team_measures(changes)
     first, better = measures[0], -1 if measures[0] == "rank" else 1
-    teams.sort(key=lambda team: (-better * changes[f"{first}:{team}"].difference, -changes[f"points:{team}"].mean))
+    teams.sort(key=lambda team: (-better * changes[f"{first}:{team}"].estimate, -changes[f"points:{team}"].level))
     columns = [words("Team", [names[team] for team in teams])]
     for family in measures:
         rows = [changes[f"{family}:{team}"] for team in teams]
         if all(math.isnan(row.mean) for row in rows):
             continue
-        means, keys = (figures("", [getattr(row, name) for row in rows], "g").values for name in ("mean", "difference"))
-        shown = [row.show_both()[1] if row.metric.is_odds else row.metric.show(row.mean) for row in rows]
+        means, keys = (figures("", [getattr(row, name) for row in rows], "g").values for name in ("level", "estimate"))
+        shown = [row.show_both()[1] if row.metric.is_odds else row.metric.show(row.level) for row in rows]
         columns.append(Column(TEAM_HEADINGS[family], shown, means))
         columns.append(Column("Change", [row.show_change() for row in rows], keys))
         if family == first:
@@ -168,7 +168,7 @@ def _intervals(changes: Sequence[tuple[Change, float]], least: float = 0.01) -> 
 
 
 def _span(change: Change, unit: float) -> list[float]:
-    if math.isnan(change.difference) or not unit:
+    if math.isnan(change.estimate) or not unit:
         return []
-    ends = (change.low, change.difference, change.high)
-    return [(change.difference if math.isnan(end) else end) / unit for end in ends]
+    ends = (change.estimate_low, change.estimate, change.estimate_high)
+    return [(change.estimate if math.isnan(end) else end) / unit for end in ends]

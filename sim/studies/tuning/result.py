@@ -28,7 +28,7 @@ from sim.model.words import counted, listed, option
 from sim.runs.pool import Pool, progress_bar
 from sim.runs.report import settings_section
 from sim.studies.choices import labels, never_read, why_unread, written
-from sim.studies.intervals import counting_jobs, figures, no_seasons, season_ratios
+from sim.studies.intervals import ESTIMATES, PLAIN, counting_jobs, figures, no_seasons, season_ratios
 from sim.studies.tuning.dials import limits_on, read_dials
 from sim.studies.tuning.search import Search, obstacles
 from sim.studies.tuning.trials import HUGE, SHOOTOUT_CHARTS, Target, Trials, changes_at, read_targets
@@ -168,15 +168,19 @@ class Tuned(Shown):
 
     @property
     def table(self) -> pd.DataFrame:
-        """A row for each target: what is wanted, the figure `before`, its `mean` now with an interval, and `met`."""
+        """A row for each target: what is wanted, the figure `before`, its `mean` now with an interval, and `met`.
+
+        `estimate` is the mean with the luck of the shots taken out. It has an interval too, and decides `met`.
+        """
         rows = []
         for target in self._answer.targets:
-            before, _ = target.figure_in(self._answer.figures_before)
-            mean, margin = target.figure_in(self._answer.figures_after)
-            figures = before, mean, mean - margin, mean + margin, not target.miss(mean)
-            rows.append((target.metric.name, target.low, target.high, *figures))
-        columns = ["target", "wanted_low", "wanted_high", "before", "mean", "low", "high", "met"]
-        return pd.DataFrame(rows, columns=columns)
+            before, _ = target.figure_in(self._answer.figures_before, PLAIN)
+            mean, margin = target.figure_in(self._answer.figures_after, PLAIN)
+            estimate, reach = target.figure_in(self._answer.figures_after)
+            figures = before, mean, mean - margin, mean + margin, not target.miss(estimate)
+            estimates = estimate, estimate - reach, estimate + reach
+            rows.append((target.metric.name, target.low, target.high, *figures, *estimates))
+        return pd.DataFrame(rows, columns=["target", "wanted_low", "wanted_high", "before", *PLAIN, "met", *ESTIMATES])
 
     def json(self) -> dict[str, Any]:
         """What tuning.json holds."""
@@ -234,7 +238,7 @@ def _obstacles(answer: Answer) -> dict[str, list[str]]:
 def _how_checked(answer: Answer) -> str:
     return (
         f"These figures are from {counted(answer.seasons, 'season')} with seed {answer.after.settings.seed}, "
-        "on dice that the search never saw. ± gives a 95% interval."
+        "on dice that the search never saw, with the luck of the shots taken out. ± gives a 95% interval."
     )
 
 
@@ -254,10 +258,10 @@ def _side_effects(answer: Answer) -> list[Column]:
     for name, metric in metrics_for([answer.after]).items():
         if metric.headline and name not in aimed and name in answer.figures_before.index:
             before, after = answer.figures_before.loc[name], answer.figures_after.loc[name]
-            apart = after.low > before.high or after.high < before.low
-            if apart and not math.isclose(before["mean"], after["mean"], rel_tol=WORTH_A_MENTION):
-                cells = metric.label, *metric.show_both(before["mean"], after["mean"])
-                rows[cells] = min(before["mean"], after["mean"]) / max(before["mean"], after["mean"])
+            apart = after.estimate_low > before.estimate_high or after.estimate_high < before.estimate_low
+            if apart and not math.isclose(before.estimate, after.estimate, rel_tol=WORTH_A_MENTION):
+                cells = metric.label, *metric.show_both(before.estimate, after.estimate)
+                rows[cells] = min(before.estimate, after.estimate) / max(before.estimate, after.estimate)
     return columns_of(("Figure", "Before", "Now"), sorted(rows, key=rows.__getitem__)[:MOST_OTHERS]) if rows else []
 
 

@@ -19,7 +19,7 @@ from sim.model.values import as_number
 from sim.model.words import did_you_mean, option, shown
 from sim.runs.jobs import Job
 from sim.runs.pool import Pool
-from sim.studies.intervals import Ratios, counting_jobs, figures, no_seasons, season_ratios
+from sim.studies.intervals import ESTIMATES, Ratios, counting_jobs, figures, no_seasons, season_ratios
 from sim.studies.tuning.dials import Dial, Point
 
 # How near a lone value counts as meeting it.
@@ -59,12 +59,13 @@ class Target:
     def miss(self, figure: float) -> float:
         return math.inf if math.isnan(figure) else max(self.low - figure, figure - self.high, 0) / self.scale
 
-    def figure_in(self, figures: pd.DataFrame) -> tuple[float, float]:
-        """Its mean, and how far its interval reaches. For a ratio that is the most that the two intervals allow."""
+    def figure_in(self, figures: pd.DataFrame, columns: Sequence[str] = ESTIMATES) -> tuple[float, float]:
+        """Its figure, and how far its interval reaches. For a ratio that is the most that the two intervals allow."""
         if not all(part in figures.index for part in self.parts):
             return math.nan, math.nan
-        mean, *below = (figures.at[part, "mean"] for part in self.parts)
-        margin, *its_margin = ((figures.at[part, "high"] - figures.at[part, "low"]) / 2 for part in self.parts)
+        middle, low, high = columns
+        mean, *below = (figures.at[part, middle] for part in self.parts)
+        margin, *its_margin = ((figures.at[part, high] - figures.at[part, low]) / 2 for part in self.parts)
         if not below:
             return mean, margin
         if not below[0]:
@@ -209,4 +210,4 @@ def _worked_out(setup: Setup, names: set[str]) -> pd.DataFrame:
     odds |= {name.replace("odds", "conversion"): chance for name, chance in odds.items() if ":" in name}
     if "shootout_conversion" in names and setup.settings.rules.shootout != "none":
         odds["shootout_conversion"] = expected_conversion(setup)
-    return pd.DataFrame([[chance] * 3 for chance in odds.values()], list(odds), ["mean", "low", "high"], float)
+    return pd.DataFrame([[chance] * 3 for chance in odds.values()], list(odds), ESTIMATES, float)

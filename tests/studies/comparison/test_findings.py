@@ -14,7 +14,7 @@ from sim.files.league import read_league
 from sim.model.setup import Difference
 from sim.studies.comparison.changes import cannot_differ, changes_in, compared_metrics, worth_showing
 from sim.studies.comparison.findings import Findings, describe, warnings_about
-from sim.studies.intervals import PairedRatios
+from sim.studies.intervals import PairedRatios, with_estimates
 from tests.files.leagues import small_league
 from tests.places import SAMPLE
 
@@ -29,7 +29,7 @@ def changes_of(figures, seasons=100, metrics=METRICS, fixed=METRICS):
         baseline, mean, margin = figures.get(name, (0.25, 0.25, 0))
         rows.append(("mine", name, mean, baseline, mean - baseline, mean - baseline - margin, mean - baseline + margin))
     table = pd.DataFrame(rows, columns=["variant", "metric", "mean", "baseline", "difference", "low", "high"])
-    return changes_in(table, "mine", metrics, seasons, fixed=fixed)
+    return changes_in(with_estimates(table, "difference"), "mine", metrics, seasons, fixed=fixed)
 
 
 def said(figures, settings, league=LEAGUE):
@@ -143,7 +143,7 @@ def test_luck_alone_seldom_names_one_of_32_teams(seasons):
     for _ in range(trials):
         points = 90 + dice.integers(-3, 4, (2, seasons, 32))
         pair = PairedRatios(32)
-        pair.add(*np.stack([points, np.ones_like(points)], axis=3))
+        pair.add(*np.stack([points, np.ones_like(points), np.zeros_like(points)], axis=3))
         table = pd.DataFrame({"variant": "mine", "metric": list(metrics), **pair.estimates()._asdict()})
         named += bool(worth_showing(changes_in(table, "mine", metrics, seasons), []))
         outside += ((table.low > 0) | (table.high < 0)).any()
@@ -167,12 +167,12 @@ def test_the_allowance_covers_every_variant_and_goals_too():
         table = pd.DataFrame(rows, columns=["variant", "metric", "mean", "baseline", "difference", "low", "high"])
         table = table.astype({"difference": float})
         table.loc[0, ["difference", "low", "high"]] = errors, errors - 1.96, errors + 1.96
-        assert changes_in(table, 0, METRICS, 10_000)["goals_per_game"].verdict == verdict
+        assert changes_in(with_estimates(table, "difference"), 0, METRICS, 10_000)["goals_per_game"].verdict == verdict
 
 
 def test_dice_alone_give_a_finding_in_at_most_one_comparison_in_twenty():
     setup = setup_for(read_league(SAMPLE))
-    assert false_share(setup, seasons_of(setup, 400), seasons=30, variants=2, trials=200) <= 0.05
+    assert false_share(setup, seasons_of(setup, 400), seasons=30, variants=2, trials=600) <= 0.05
 
 
 def test_with_three_point_wins_teams_are_judged_by_rank():

@@ -7,6 +7,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 
 import sim
 from sim.analysis.counts import count_seasons, ratios_of, stored_rows
@@ -19,7 +20,7 @@ from sim.model.league import Fixture
 from sim.model.settings import Rules
 from sim.model.tables import TABLES
 from sim.runs.results import Scan
-from sim.studies.intervals import PairedRatios
+from sim.studies.intervals import ESTIMATES, PairedRatios
 from tests.files.leagues import small_league, teams_of
 from tests.places import PROJECT, SAMPLE
 
@@ -78,7 +79,7 @@ def test_a_notebook_is_shown_the_findings_and_a_table(comparison):
 
 def test_the_file_has_a_row_for_each_variant_and_metric(comparison):
     table = pd.read_parquet(comparison.folder / "comparison.parquet")
-    assert list(table) == ["variant", "metric", "mean", "baseline", "difference", "low", "high"]
+    assert list(table) == ["variant", "metric", "mean", "baseline", "difference", "low", "high", *ESTIMATES]
     assert list(table.variant.unique()) == list(comparison.runs) == list(VARIANTS)
     assert len(table) == len(VARIANTS) * len(comparison.metrics) == len(table.drop_duplicates(["variant", "metric"]))
     pd.testing.assert_frame_equal(sim.load(comparison.folder).table, table)
@@ -290,6 +291,29 @@ def test_another_shootout_leaves_every_game_alone_until_then(comparison):
     assert chart.low["shootout_conversion"] > 0
 
 
+def test_an_estimate_has_the_runs_luck_taken_out_and_is_what_is_told(comparison):
+    def by_season(variant):
+        games = regular(comparison.runs[variant], "games")
+        goals = games.home_goals + games.visitor_goals - (games.ending == "SO")
+        luck = goals - games.home_expected_goals - games.visitor_expected_goals
+        return pd.DataFrame({"goals": goals, "luck": luck}).groupby(games.season).mean()
+
+    for variant in ("healthy", "short", "ties"):  # the last has no box scores
+        gaps = by_season(variant) - by_season("base")
+        line, change = stats.linregress(gaps.luck, gaps.goals), comparison.changes(variant)["goals_per_game"]
+        assert (change.estimate, change.margin) == pytest.approx(
+            (line.intercept, 2.002 * line.intercept_stderr), abs=2e-5
+        )
+        assert any(
+            change.metric.show_change(line.intercept, change.estimate_high) in said
+            for said in comparison.findings[variant]
+        )
+    healthy = rows(comparison, "healthy")
+    kept = (healthy.estimate_high - healthy.estimate_low) / (healthy.high - healthy.low)
+    assert kept["goals_per_game"] < 0.5 and kept.max() < 1.05
+    assert (kept[["home_win_share", "favourite_win_share", "points:ASH", "points:FJO"]] < 0.9).all()
+
+
 def test_what_cannot_be_measured_is_null_and_what_is_none_is_zero(comparison):
     ties, healthy, base = (rows(comparison, name) for name in ("ties", "healthy", "base"))
     unknown = ["shootout_conversion", "shootout_rounds", "shootout_odds", "shootout_winner_changed", "champion_changed"]
@@ -316,7 +340,7 @@ def test_intervals_from_the_kernel_cover_a_known_difference(tmp_path):
     metric = played.metrics["shootout_conversion"]
     sides = [stored_ratios(played.runs[name], [metric]) for name in ("hard", "base")]
     pair = PairedRatios(trials)
-    pair.add(*(side.reshape(each, trials, 2) for side in sides))
+    pair.add(*(side.reshape(each, trials, 3) for side in sides))
     found = pair.estimates()
     assert np.mean((found.low <= -1 / 6) & (found.high >= -1 / 6)) == pytest.approx(
         0.95, abs=0.035
@@ -351,9 +375,9 @@ def test_a_house_rules_own_events_are_compared():
     metrics = metrics_for([plain, refereed])
     own = [metrics[f"events_per_game:{name}"] for name in ("fouls_let_go", "soft_calls")]
     assert ratios_of(own, count_seasons(refereed, rows | {"house_events": events})).tolist() == [
-        [[672, 336], [84, 336]]
+        [[672, 336, 0], [84, 336, 0]]
     ]
-    assert ratios_of(own, count_seasons(plain, rows)).tolist() == [[[0, 336], [0, 336]]]
+    assert ratios_of(own, count_seasons(plain, rows)).tolist() == [[[0, 336, 0], [0, 336, 0]]]
 
 
 def test_one_season_has_no_intervals_and_says_so(tmp_path):
