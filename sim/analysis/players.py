@@ -1,16 +1,19 @@
 """How the players do, and the games that they lose to injury. A traded player's cards are added together."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from numbers import Integral
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from sim.display.blocks import Column, figures, words
-from sim.model.codes import NEVER, SHAKEN_UP
+from sim.model.codes import CARD_SECONDS, NEVER, SHAKEN_UP
 from sim.model.errors import InputError, check_choice
-from sim.model.tables import Columns
-from sim.runs.results import Results, Scan, Seasons
+from sim.model.tables import Columns, where
+from sim.runs.claims import holds_a_season
+from sim.runs.results import Results, Scan, Seasons, ratio
 from sim.runs.standings import Histogram, means, ranges
 
 SKATER_STATS = ("points", "goals", "assists", "plus_minus", "shots", "pim", "pp_goals", "sh_goals", "winning_goals")
@@ -19,17 +22,90 @@ SKATER_LINE = ("games", "goals", "assists")
 GOALIE_LINE = ("games", "shots_against", "goals_against")
 
 SPLITS = ("team", "player")
+QUALIFYING = 0.3  # of the games that the busiest player has, to be among the leaders in a rate
+
+
+class Rate(NamedTuple):
+    above: dict[str, float]  # the figures that are added up, each times this
+    below: str  # what they are divided by; nothing for a season's total
+    step: float  # its range is known to this much
+    in_goal: bool = False
+
+
+RATES = {
+    "toi_s": Rate({"toi_s": 1}, "", CARD_SECONDS),
+    "minutes_per_game": Rate({"toi_s": 1 / 60}, "games", 0.1),
+    "points_per_60": Rate({"goals": 3600, "assists": 3600}, "toi_s", 0.01),
+    **{f"{stat}_per_60": Rate({stat: 3600}, "toi_s", 0.01) for stat in ("goals", "assists", "shots", "pim")},
+    "save_pct": Rate({"shots_against": 1, "goals_against": -1}, "shots_against", 0.001, in_goal=True),
+    "goals_against_per_60": Rate({"goals_against": 3600}, "toi_s", 0.01, in_goal=True),
+}
+
+
+class Spread:
+    """The range across seasons of a figure with a fraction, for each of `size` teams or players."""
+
+    def __init__(self, size: int, step: float) -> None:
+        self._histogram, self._step, self._size = Histogram(size), step, size
+
+    def by_season(self, season: np.ndarray, who: np.ndarray, values: np.ndarray) -> np.ndarray:
+        """Totals, with a line for each season of these rows."""
+        seasons, nth = np.unique(season, return_inverse=True)
+        return np.bincount(nth * self._size + who, values, len(seasons) * self._size).reshape(-1, self._size)
+
+    def add(self, by_season: np.ndarray) -> None:
+        """NaN is for a season that does not count."""
+        known = ~np.isnan(by_season)
+        self._histogram.add(known.nonzero()[1], np.rint(by_season[known] / self._step).astype(np.int64))
+
+    def columns(self) -> dict[str, np.ndarray]:
+        return {name: np.round(steps * self._step, 6) for name, steps in self._histogram.spread().items()}
 
 
 def leaders(results: Results, stat: str = "points", *, top: int | None = 10, seasons: Seasons = None) -> pd.DataFrame:
-    """The `top` players (None for all) by their mean season in `stat`, with its range across seasons."""
-    check_choice(stat, SKATER_STATS + GOALIE_STATS, "there are no leaders in")
-    return ranked(Scan(results, seasons), stat).iloc[: _how_many(top)]
+    """The `top` players (None for all) by their mean season in `stat`, with its range across seasons.
+
+    A skater's `stat` is "points", "goals", "assists", "shots" or "pim", each also as in "points_per_60"; "plus_minus",
+    "pp_goals", "sh_goals" or "winning_goals"; or his ice time, as "toi_s" or "minutes_per_game". A goalie's is "wins",
+    "shutouts", "save_pct" or "goals_against_per_60". A rate is that of all his seasons together, and ranks only those
+    with three tenths of the games that the busiest player has.
+    """
+    check_choice(stat, (*SKATER_STATS, *GOALIE_STATS, *RATES), "there are no leaders in")
+    return (_ranked_by_rate if stat in RATES else ranked)(Scan(results, seasons), stat).iloc[: how_many(top)]
+
+
+def _ranked_by_rate(scan: Scan, stat: str) -> pd.DataFrame:
+    rate = RATES[stat]
+    players = ranked(scan, "wins" if rate.in_goal else "points", ("toi_s",)).loc[:, :"toi_s"]
+    if rate.below:
+        players = players[players.games >= QUALIFYING * players.games.max()]
+    players = players.drop(columns=stat, errors="ignore")
+    if players.empty:
+        return players.assign(**{stat: np.nan}, **Spread(0, 1).columns())
+    row_of = pd.Index(players.person).get_indexer(scan.players.person)
+    spread, totals = Spread(len(players), rate.step), np.zeros((2, len(players)))
+    for lines in season_lines(scan, "goalie" if rate.in_goal else "skater", " ".join({*rate.above, "toi_s"})):
+        lines = where(lines, (row_of[lines["player_id"]] >= 0) & (lines["toi_s"] > 0))  # a scoresheet may give no time
+        season, who = lines["season"], row_of[lines["player_id"]]
+        above = spread.by_season(season, who, np.sum([lines[name] * float(by) for name, by in rate.above.items()], 0))
+        below = spread.by_season(season, who, lines[rate.below]) if rate.below else np.ones_like(above)
+        spread.add(ratio(above, below))
+        totals += above.sum(axis=0), below.sum(axis=0)
+    players = players.assign(**{stat: ratio(*totals)}, **spread.columns()).dropna(subset=stat)
+    return players.sort_values(stat, ascending=stat == "goals_against_per_60", kind="stable", ignore_index=True)
+
+
+def season_lines(scan: Scan, kind: str, columns: str) -> Iterator[Columns]:
+    """Rows that add up to each "skater" or "goalie" in each season. Games whose shots nobody counted are left out."""
+    if not holds_a_season(scan.results.folder):
+        return scan.parts(f"{kind}_seasons", f"season player_id games {columns}")
+    parts = scan.with_games(f"{kind}_games", f"player_id {columns}", "visitor_shots")
+    return (lines | {"games": np.ones_like(lines["at"])} for _, lines in parts)
 
 
 def plus_minus(results: Results, *, top: int | None = 10, seasons: Seasons = None) -> pd.DataFrame:
     """The `top` best and the `top` worst skaters (None for all) by mean plus/minus, with its range across seasons."""
-    table, count = ranked(Scan(results, seasons), "plus_minus"), _how_many(top)
+    table, count = ranked(Scan(results, seasons), "plus_minus"), how_many(top)
     return table if count is None else table.drop(table.index[count:-count]).reset_index(drop=True)
 
 
@@ -64,7 +140,7 @@ def people_on(cards: pd.DataFrame) -> tuple[pd.DataFrame, np.ndarray]:
     return people.assign(team=["/".join(codes) for codes in teams.values()]), person_of
 
 
-def _how_many(top: int | None) -> int | None:
+def how_many(top: int | None) -> int | None:
     if top is not None and not (isinstance(top, Integral) and top > 0):
         raise InputError(f"top = {top!r} is not a number of players from 1 up, or None for all")
     return top

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
 
-from sim.analysis import accuracy, goals, players, teams, variants
+from sim.analysis import accuracy, goals, players, plays, teams, variants
 from sim.analysis import goals as fatigue
 from sim.analysis import goals as rates
 from sim.analysis import goals as scores
@@ -27,11 +28,13 @@ KINDS = {
     "IN": "Inside",
     "REB": "Rebound",
     "BKW": "Breakaway",
+    "EN": "Empty net",
     "home": "Home",
     "away": "Away",
 }
 LEADS = {-3: "Down 3+", -2: "Down 2", -1: "Down 1", 0: "Tied", 1: "Up 1", 2: "Up 2", 3: "Up 3+"}
-SPLIT_NAMES = {"shot": "type of shot", "score_state": "score"}
+NETS = {False: "Goalie in net", True: "Empty net"}
+SPLIT_NAMES = {"shot": "type of shot", "score_state": "score", "empty_net": "net"}
 AXIS_NAMES = {"period": "Period", "minute": "Minute", "score_state": "The scoring team, before the goal"}
 MEASURES = {"team_goals": "A team's goals", "total_goals": "Both teams' goals", "margin": "The margin"}
 RAREST_SHOWN = 0.0005
@@ -51,6 +54,8 @@ def plot_goal_rates(table: pd.DataFrame, ax: Axes) -> None:
         _by_team(table, ax)
     elif by == "minute":
         _by_minute(table, ax)
+    elif by == "score_state" and _has_empty_nets(table):
+        _by_score(table, ax)
     elif by:
         rate, unit = _rate_for(keys)
         _bars(ax, _names(table, by), table[rate])
@@ -62,19 +67,21 @@ def plot_goal_rates(table: pd.DataFrame, ax: Axes) -> None:
 
 def _rate_for(keys: list[str]) -> tuple[str, str]:
     """Where the cells differ in how long they last, a rate per game would show only that."""
-    whose = "A team's goals" if goals.ONE_TEAM.intersection(keys) else "Goals"
-    timed = {"period", "minute", "score_state"}.intersection(keys)
+    whose = "A team's goals" if {"strength", *goals.ONE_TEAM}.intersection(keys) else "Goals"
+    timed = {"strength", *goals.BY_THE_CLOCK}.intersection(keys)
     return ("per_60", f"{whose} per 60 minutes") if timed else ("per_game", f"{whose} a game")
 
 
 def _names(table: pd.DataFrame, key: str) -> list[str]:
-    words: dict[Any, str] = LEADS if key == "score_state" else {} if key == "team" else KINDS
+    words: Any = {"score_state": LEADS, "empty_net": NETS, "team": {}}.get(key, KINDS)
     return [words.get(value, str(value)) for value in table[key]]
 
 
 def _by_several(table: pd.DataFrame, ax: Axes, keys: list[str]) -> None:
     """The key with the most values goes across, and there is a line for each mix of the others."""
-    across, (rate, unit) = max(keys, key=lambda key: table[key].nunique()), _rate_for(keys)
+    across, (rate, unit) = max(keys, key=lambda key: (table[key].nunique(), key in AXIS_NAMES)), _rate_for(keys)
+    if _has_empty_nets(table):
+        table, unit = table.assign(per_60=table.per_60 - table.empty_net_per_60), "Per 60, without empty nets"
     names = list(dict.fromkeys(_names(table, across)))
     lines = table.groupby([key for key in keys if key != across], sort=False, observed=True)
     if len(lines) > len(plots.MARKS):
@@ -98,6 +105,23 @@ def _bars(ax: Axes, names: list[str], heights: pd.Series) -> None:
     plots.label_bars(ax, bars, ["unknown" if np.isnan(height) else f"{height:.2f}" for height in heights])
 
 
+def _has_empty_nets(table: pd.DataFrame) -> bool:
+    return "empty_net_goals" in table and table.empty_net_goals.any()
+
+
+def _by_score(table: pd.DataFrame, ax: Axes) -> None:
+    names, empty = _names(table, "score_state"), table.empty_net_per_60.fillna(0)
+    in_net = table.per_60.fillna(0) - empty
+    bars = ax.bar(names, in_net, 0.6, color=BLUE, label=NETS[False])
+    ax.bar_label(bars, fmt="%.2f", label_type="center", fontsize=TEXT_SIZE - 1, color="white")
+    bars = ax.bar(names, empty, 0.6, in_net, color=PALE_BLUE, label=NETS[True])
+    plots.label_bars(ax, bars, [f"+{rate:.2f}" if rate >= 0.005 else "" for rate in empty])
+    ax.set_ylim(0, 1.14 * table.per_60.max())
+    ax.tick_params("x", labelsize=TEXT_SIZE - 1)
+    plots.describe(ax, "Goals by score", AXIS_NAMES["score_state"], "A team's goals per 60 minutes")
+    plots.legend(ax)
+
+
 def _by_minute(table: pd.DataFrame, ax: Axes) -> None:
     for label, colour, chosen in (("Regulation", BLUE, table.minute <= 60), ("Overtime", VERMILION, table.minute > 60)):
         if chosen.any():
@@ -109,11 +133,66 @@ def _by_minute(table: pd.DataFrame, ax: Axes) -> None:
 
 
 def _by_team(table: pd.DataFrame, ax: Axes) -> None:
-    rows = plots.name_rows(ax, table.name)
-    ax.hlines(rows, table.per_game, table.against_per_game, color=plots.RULE, linewidth=2.5)
-    ax.plot(table.per_game, rows, "o", color=BLUE, markersize=5.5, label="Scored")
-    ax.plot(table.against_per_game, rows, "x", color=VERMILION, markersize=5.5, markeredgewidth=1.6, label="Allowed")
+    _for_and_against(ax, table.name, table.per_game, table.against_per_game, ("Scored", "Allowed"))
     plots.describe(ax, "Goals by team", "Goals a game", grid="x")
+    plots.legend(ax)
+
+
+def _for_and_against(
+    ax: Axes, names: pd.Series, ours: pd.Series, theirs: pd.Series, labels: tuple[str, str], longest: int = 26
+) -> None:
+    rows = plots.name_rows(ax, names, longest=longest)
+    ax.hlines(rows, ours, theirs, color=plots.RULE, linewidth=2.5)
+    ax.plot(ours, rows, "o", color=BLUE, markersize=5.5, label=labels[0])
+    ax.plot(theirs, rows, "x", color=VERMILION, markersize=5.5, markeredgewidth=1.6, label=labels[1])
+
+
+@plot_of(plays.shot_conversion, "shot", "conversion", "odds")
+def plot_shot_conversion(table: pd.DataFrame, ax: Axes) -> None:
+    """How often each kind of attempt scores, and its mean odds."""
+    rows = plots.name_rows(ax, _names(table, "shot"))
+    bars = ax.barh(rows, table.conversion, 0.6, color=PALE_BLUE, label="Scored")
+    ax.plot(table.odds, rows, "|", color=INK, markersize=13, markeredgewidth=1.5, label="Expected")
+    plots.label_bars(ax, bars, [f" {share:.1%}" for share in table.conversion])
+    ax.margins(x=0.18)
+    plots.in_percent(ax.xaxis)
+    plots.describe(ax, "Attempts that score", "Share of attempts, misses included", grid="x")
+    plots.legend(ax)
+
+
+@plot_of(plays.goals_above_expected, "luck", *RANGED)
+def plot_goals_above_expected(table: pd.DataFrame, ax: Axes) -> None:
+    """Each shooter's or team's goals less its expected goals, and the range of that luck across seasons."""
+    ax.axvline(0, color=GREY, linewidth=0.8, zorder=1)
+    _ranges(table, ax, "luck", "Goals above expected", "Goals less expected goals in a season")
+
+
+@plot_of(plays.goals_saved, "goals_saved", *RANGED)
+def plot_goals_saved(table: pd.DataFrame, ax: Axes) -> None:
+    """Each goalie's mean goals saved above an average goalie, and their range across seasons."""
+    ax.axvline(0, color=GREY, linewidth=0.8, zorder=1)
+    _ranges(table, ax, "goals_saved", "Goals saved above average", "Goals saved in a season")
+
+
+@plot_of(plays.on_ice_rates, "name", "expected_for", "expected_against")
+def plot_on_ice_rates(table: pd.DataFrame, ax: Axes) -> None:
+    """Expected goals for and against while each skater is on the ice."""
+    _on_ice(table, ax, "With him on the ice")
+
+
+def _size_for_lines(table: pd.DataFrame) -> tuple[float, float]:
+    return plots.WIDTH + 1, 1.2 + plots.ROW * max(len(table), 4)
+
+
+@plot_of(plays.line_combinations, "name", "expected_for", "expected_against", size=_size_for_lines)
+def plot_line_combinations(table: pd.DataFrame, ax: Axes) -> None:
+    """Expected goals for and against while each line or pair is on the ice."""
+    _on_ice(table, ax, "With them on the ice")
+
+
+def _on_ice(table: pd.DataFrame, ax: Axes, title: str) -> None:
+    _for_and_against(ax, table.name, table.expected_for, table.expected_against, ("For", "Against"), longest=46)
+    plots.describe(ax, title, "Expected goals per 60 minutes", grid="x")
     plots.legend(ax)
 
 
@@ -199,6 +278,8 @@ def plot_leaders(table: pd.DataFrame, ax: Axes) -> None:
     """Each leader's mean season and its range."""
     stat = table.loc[:, :"least"].columns[-2]
     _ranges(table, ax, stat, f"Leaders in {STAT_NAMES.get(stat, stat).lower()}")
+    if stat in players.RATES:
+        ax.xaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
 
 
 @plot_of(players.plus_minus, "plus_minus", *RANGED)
@@ -235,11 +316,11 @@ def plot_playoff_odds(table: pd.DataFrame, ax: Axes) -> None:
     plots.legend(ax)
 
 
-def _ranges(table: pd.DataFrame, ax: Axes, stat: str, title: str) -> None:
+def _ranges(table: pd.DataFrame, ax: Axes, stat: str, title: str, across: str = "") -> None:
     rows = plots.name_rows(ax, table.name)
     ax.plot(table[stat], rows, "o", color=INK, markersize=4.5, label="Mean", zorder=3)
     plots.in_whole_numbers(ax.xaxis)
-    plots.describe(ax, title, f"{STAT_NAMES.get(stat, stat)} in a season", grid="x")
+    plots.describe(ax, title, across or f"{STAT_NAMES.get(stat, stat)} in a season", grid="x")
     if (table.least < table.most).any():
         ax.hlines(rows, table.low, table.high, color=PALE_BLUE, linewidth=7, label="9 seasons in 10", zorder=2.5)
         ax.hlines(rows, table.least, table.most, color=BLUE, linewidth=0.8, label="All seasons", zorder=2)

@@ -13,7 +13,15 @@ from sim.analysis import metrics
 from sim.analysis.accuracy import NOT_A_FORECAST, Replayed, against_limits, has_real_statistics
 from sim.analysis.counts import regulars, why_made_up
 from sim.analysis.goals import rates_table
-from sim.analysis.players import goalie_columns, goalie_rate_columns, goalie_rates, ice_time, ranked, skater_columns
+from sim.analysis.players import (
+    QUALIFYING,
+    goalie_columns,
+    goalie_rate_columns,
+    goalie_rates,
+    ice_time,
+    ranked,
+    skater_columns,
+)
 from sim.display.blocks import (
     Block,
     Column,
@@ -127,7 +135,14 @@ LUCK = 0.025  # that one of two equals leads by so much; either may, so a wrong 
 LEADERS = 20
 PLOTTED_LEADERS = 12
 RATE_LEADERS = 10
-QUALIFYING = 0.3  # of the games that the busiest player has, to be among the leaders in a rate
+GOAL_RATES = {  # the splits that are plotted, with their captions
+    "period": "",
+    "minute": "",
+    "strength": "Each is divided by the time at that strength, and penalty shots by the time at even strength.",
+    "shot": "",
+    "score_state": "The teams that lead are more often the better ones, so this is not the score's effect alone.",
+    "position": "By the first position on the scorer's card.",
+}
 
 
 def run_report(results: Results, season: int | None = None) -> bytes:
@@ -317,8 +332,9 @@ def _goal_plots(results: Results, season: int | None) -> list[Plot]:
         ),
     ]
     if results.has_box_scores:
-        for by in ("period", "minute", "strength", "shot"):
-            plots.append(plot_block(analysis.plot_goal_rates, analysis.goal_rates(results, by, seasons=season)))
+        for by, caption in GOAL_RATES.items():
+            rates = analysis.goal_rates(results, by, seasons=season)
+            plots.append(plot_block(analysis.plot_goal_rates, rates, caption))
         fatigue = analysis.fatigue_rates(results, seasons=season)
         if fatigue.shots.all():
             plots.append(plot_block(analysis.plot_fatigue_rates, fatigue, _fatigue(fatigue)))

@@ -20,6 +20,7 @@ from sim.model.house import event_names
 from sim.model.setup import Setup
 from sim.model.tables import TABLES, Columns, table_names, where
 from sim.model.words import RESUME, counted, did_you_mean, shown
+from sim.runs.claims import holds_a_season
 from sim.runs.folder import LEAGUE_TABLES, RunFolder
 from sim.runs.jobs import Part
 from sim.runs.parquet import checked_columns, read_parquet, to_arrow
@@ -173,6 +174,8 @@ class Results(Shown):
         if name not in TABLES:
             raise InputError(f"a run has no table {shown(name)}; {did_you_mean(name, [*LEAGUE_TABLES, *TABLES])}")
         if name not in table_names(self.detail):
+            if holds_a_season(self.folder):
+                raise InputError(f"{self.folder} has no {name}, as a league's season keeps only its box scores")
             needed = TABLES[name].detail
             raise InputError(
                 f'{self.folder} has no {name}, as it was played with detail = "{self.detail}"; play it again with '

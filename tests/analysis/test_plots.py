@@ -42,8 +42,32 @@ def test_a_range_plot_puts_each_mean_and_range_on_its_own_row(example, name, arg
 def test_bars_are_as_high_as_their_rates(example, by):
     table = analysis.goal_rates(example("plain"), by)
     ax = drawn(analysis.plot_goal_rates, table)
-    column = "per_60" if by in ("period", "minute", "score_state") else "per_game"
+    column = "per_60" if by in ("period", "minute", "score_state", "strength") else "per_game"
     assert [bar.get_height() for bar in ax.patches] == list(table[column])
+
+
+def test_empty_nets_are_stacked_apart_from_the_scores_effect(example):
+    table = analysis.goal_rates(example("modern"), "score_state")
+    heights = [bar.get_height() for bar in drawn(analysis.plot_goal_rates, table).patches]
+    assert heights == approx([*(table.per_60 - table.empty_net_per_60), *table.empty_net_per_60])
+    table = analysis.goal_rates(example("modern"), ["venue", "score_state"])
+    home = drawn(analysis.plot_goal_rates, table).lines[0].get_ydata()
+    assert list(home) == approx(list((table.per_60 - table.empty_net_per_60)[:7]))
+
+
+@pytest.mark.parametrize(
+    ("name", "column"),
+    [
+        ("shot_conversion", "odds"),
+        ("goals_above_expected", "luck"),
+        ("goals_saved", "goals_saved"),
+        ("on_ice_rates", "expected_against"),
+        ("line_combinations", "expected_against"),
+    ],
+)
+def test_the_plots_of_plays_show_their_frames(example, name, column):
+    table = getattr(analysis, name)(example("modern"))
+    assert list(drawn(getattr(analysis, f"plot_{name}"), table).lines[-1].get_xdata()) == list(table[column])
 
 
 def test_several_keys_are_drawn_as_lines(example):

@@ -17,9 +17,10 @@ from sim import analysis
 from sim.analysis import metrics
 from sim.runs.standings import Histogram
 from tests.analysis.examples import TRADED, compared
-from tests.places import SAMPLE, SHARED, needs_shared
+from tests.places import PROJECT, SAMPLE, SHARED, needs_shared
 
 SUMMARIES = [name for name in analysis.__all__ if not name.startswith("plot_")]
+OF_PLAYS = ("shot_conversion", "goals_saved", "on_ice_rates", "line_combinations")
 
 
 def played(run):
@@ -88,6 +89,33 @@ def test_leaders_add_a_traded_players_cards_within_each_season(example, stat, ta
     assert list(analysis.leaders(run, stat, top=3)[stat]) == approx(list(by_season.mean(axis=1).nlargest(3)))
 
 
+@pytest.mark.parametrize(
+    ("stat", "table", "formula", "step"),
+    [
+        ("save_pct", "goalie_seasons", "1 - goals_against / shots_against", 0.001),
+        ("goals_against_per_60", "goalie_seasons", "3600 * goals_against / toi_s", 0.01),
+        ("points_per_60", "skater_seasons", "3600 * points / toi_s", 0.01),
+        ("minutes_per_game", "skater_seasons", "toi_s / 60 / games", 0.1),
+    ],
+)
+def test_leaders_in_a_rate_are_regulars_ranked_by_their_totals(example, stat, table, formula, step):
+    run = example("plain")
+    lines = getattr(run, table).merge(run.players[["player_id", "person"]]).drop(columns="team")
+    totals, by_season = lines.groupby("person").sum(), lines.groupby(["person", "season"]).sum().eval(formula)
+    regulars = totals[totals.games >= 0.3 * totals.games.max()].eval(formula)
+    leaders = analysis.leaders(run, stat, top=None).set_index("person")
+    assert dict(leaders[stat]) == approx(dict(regulars)) and (len(regulars) < len(totals) or "goalie" in table)
+    assert leaders.index[0] == (regulars.idxmin() if stat == "goals_against_per_60" else regulars.idxmax())
+    assert list(leaders.most) == approx(list(by_season.groupby("person").max()[leaders.index]), abs=0.51 * step)
+
+
+def test_leaders_in_ice_time_have_a_seasons_seconds(example):
+    run = example("no box scores")
+    lines = run.skater_seasons.merge(run.players[["player_id", "person"]])
+    leaders = analysis.leaders(run, "toi_s")
+    assert_ranges(leaders, lines.pivot_table("toi_s", "person", "season", aggfunc="sum").loc[leaders.person], "toi_s")
+
+
 def test_a_traded_player_has_one_row_with_both_teams(example):
     first = analysis.leaders(example("plain")).iloc[0]
     assert (first["name"], first.team) == (TRADED, "ASH/BAY")
@@ -107,10 +135,11 @@ def seconds_played(run):
 
 
 @pytest.mark.parametrize("name", ["plain", "kept"])
-@pytest.mark.parametrize("by", [None, "strength", "shot"])
+@pytest.mark.parametrize("by", [None, "shot", "position", "empty_net"])
 def test_goal_rates_leave_out_shootouts_playoffs_and_kept_scores(example, name, by):
     run = example(name)
     goals, table = regular(run, "goals"), analysis.goal_rates(run, by)
+    goals = goals.assign(position=goals.scorer_id.map(run.players.position), empty_net=goals.goalie_id.isna())
     counts = np.array([len(goals)] if by is None else [(goals[by] == kind).sum() for kind in table[by]])
     assert list(table.goals) == list(counts)
     assert list(table.per_game) == approx(counts / len(played(run)))
@@ -179,11 +208,57 @@ def test_goal_rates_by_score_are_per_60_minutes_with_that_score(example):
     assert list(analysis.goal_rates(run, "score_state").score_state) == [-3, -2, -1, 0, 1, 2, 3]
 
 
+@pytest.mark.parametrize("keys", [[], ["team"], ["period"], ["venue", "period", "team"]])
+def test_each_strength_is_divided_by_its_own_time(example, keys):
+    """The rates come from the penalties, and are held to the kernel's own log of shifts."""
+    run, keys = example("modern"), [*keys, "strength"]
+
+    def rows(table):
+        found = regular(run, table).merge(run.games[["season", "game", "home"]])
+        period, venue = found.period.astype(str).replace("4", "OT"), np.where(found.team == found.home, "home", "away")
+        return found.assign(period=period, venue=venue).astype({"team": str, "strength": str})
+
+    table = analysis.goal_rates(run, keys).query("strength != 'PS'").set_index(keys)
+    goals = rows("goals").groupby(keys).size().reindex(table.index, fill_value=0)
+    seconds = rows("shifts").groupby(keys).duration_s.sum().reindex(table.index)
+    assert list(table.per_60) == approx(list(3600 * goals / seconds), nan_ok=True)
+    if keys == ["team", "strength"]:
+        killing = table.xs("PP", level="strength")
+        assert list(killing.against_per_60) == approx(list(3600 * killing.against / seconds.xs("SH", level=1)))
+
+
+def test_time_at_a_strength_is_split_by_the_score_too(example):
+    run = example("modern")
+    both = analysis.goal_rates(run, ["score_state", "strength"]).query("strength != 'PS'")
+    by_score, by_strength = analysis.goal_rates(run, "score_state"), analysis.goal_rates(run, "strength")[:3]
+    hours = both.goals / both.per_60
+    assert list(hours.groupby(both.score_state).sum()) == approx(list(by_score.goals / by_score.per_60))
+    assert list(hours.groupby(both.strength).sum()) == approx(list(by_strength.goals / by_strength.per_60))
+
+
+def test_an_older_runs_power_plays_last_two_minutes_too():
+    run = sim.load(PROJECT / "tests/released/6b2dfbf/run")
+    games = played(run)
+    goals, chances = (
+        games[f"home_{name}"].sum() + games[f"visitor_{name}"].sum() for name in ("pp_goals", "pp_chances")
+    )
+    # The few that the end of a game cuts short are a little less.
+    assert 1 <= analysis.goal_rates(run, "strength").per_60[1] / (30 * goals / chances) < 1.03
+
+
+def test_goals_by_score_have_their_empty_nets_apart(example):
+    run = example("modern")
+    table, split = analysis.goal_rates(run, "score_state"), analysis.goal_rates(run, ["score_state", "empty_net"])
+    assert list(table.empty_net_per_60) == approx(list(split.per_60[split.empty_net]))
+    assert table.empty_net_goals.sum() == regular(run, "goals").goalie_id.isna().sum()
+    assert list(table.score_state[table.empty_net_goals > 0]) == [1, 2]  # rule 13.2
+
+
 def test_goal_rates_by_several_keys_add_up_to_those_by_one(example):
     run = example("plain")
     both = analysis.goal_rates(run, ["strength", "period"])
     assert list(both.strength[:5]) == ["EV"] * 4 + ["PP"] and list(both.period[:5]) == ["1", "2", "3", "OT", "1"]
-    assert list(both.groupby("period").per_60.sum()) == approx(list(analysis.goal_rates(run, "period").per_60))
+    assert list(both.groupby("period").per_game.sum()) == approx(list(analysis.goal_rates(run, "period").per_game))
     games = played(run).assign(won=lambda games: games.home_goals > games.visitor_goals)
     at_home = (games.home_goals - (games.won & (games.ending == "SO"))).mean()
     for name in ("plain", "no box scores"):
@@ -297,7 +372,7 @@ def test_a_man_hurt_again_while_playing_hurt_loses_no_game_twice(example, tmp_pa
     assert analysis.games_lost(run).set_index("team").games_lost["ASH"] == 13 + 2
 
 
-@pytest.mark.parametrize("name", sorted(set(SUMMARIES) - {"by_variant", "real_against_simulated"}))
+@pytest.mark.parametrize("name", sorted(set(SUMMARIES) - {"by_variant", "real_against_simulated", *OF_PLAYS}))
 def test_chosen_seasons_are_summarised_like_a_run_of_them(example, name):
     summary = getattr(analysis, name)
     pd.testing.assert_frame_equal(summary(example("plain"), seasons=1), summary(example("one season")))
@@ -329,6 +404,8 @@ def test_memory_does_not_grow_with_the_seasons(example):
     [
         ("no box scores", lambda run: analysis.goal_rates(run, "period"), 'no goals.*detail = "seasons"'),
         ("no box scores", analysis.fatigue_rates, 'no goalie_games.*detail = "box"'),
+        ("plain", analysis.goals_saved, 'no shots.*detail = "plays"'),
+        ("modern", lambda run: analysis.on_ice_rates(run, "PS"), "use EV, PP or SH"),
         ("no box scores", analysis.games_lost, "no injuries"),
         ("ties", analysis.playoff_odds, 'playoffs = "none"'),
         ("plain", lambda run: analysis.goal_rates(run, "periods"), "did you mean period"),
@@ -363,6 +440,7 @@ def test_the_public_names_stay_and_load_nothing_until_they_are_used():
     assert {
         *("league_rates", "goal_rates", "fatigue_rates", "score_distribution", "final_scores", "points_ranges"),
         *("playoff_odds", "leaders", "plus_minus", "games_lost", "real_against_simulated", "by_variant"),
+        *("goals_above_expected", *OF_PLAYS),
     } == set(SUMMARIES)
     assert all(callable(getattr(analysis, prefix + name)) for name in SUMMARIES for prefix in ("", "plot_"))
     code = "import sys, sim.analysis; sys.exit(any(name in sys.modules for name in ('pandas', 'matplotlib')))"

@@ -34,7 +34,12 @@ def assert_sound(page):
 @pytest.mark.parametrize(
     ("name", "sections", "has", "lacks"),
     [
-        ("plain", PLAYED, ["Goals by minute", "Games lost to injury", "Fresh and fatigued", "20 seasons"], []),
+        (
+            "plain",
+            PLAYED,
+            ["Goals by minute", "Goals by score", "Games lost to injury", "Fresh and fatigued", "20 seasons"],
+            [],
+        ),
         ("no box scores", PLAYED, ["Final scores"], ["Goals by minute", "Games lost to injury", "Fresh and fatigued"]),
         ("ties", PLAYED, ["Best record"], ["Title", "Shootout tries", "OTL"]),
         ("partial", PLAYED, ["3 seasons of 6 (a partial run)"], []),

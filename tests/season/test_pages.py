@@ -119,13 +119,30 @@ def test_rates_leave_out_the_games_that_lack_their_figures(season):
 
 def test_every_summary_works_before_the_first_game_and_after_some(season, league, tmp_path):
     sim.season.start(tmp_path / "new", league=league)
-    others = ("plot_", "by_variant", "real_against")
+    others = ("plot_", "by_variant", "real_against", "shot_conversion", "goals_saved", "on_ice", "line_comb")
     for folder in (season, tmp_path / "new"):
         with warnings.catch_warnings(record=True) as said:
             warnings.simplefilter("always")
             for name in (name for name in analysis.__all__ if not name.startswith(others)):
                 getattr(analysis, name)(sim.load(folder))
         assert ["is not over" in str(warning.message) for warning in said] == [True]
+    with pytest.raises(sim.InputError, match="keeps only its box scores"):
+        analysis.goals_saved(sim.load(season))
+
+
+def test_games_by_hand_count_in_a_rate_only_as_far_as_their_sheets_allow(season, tmp_path):
+    run, folder = sim.load(season), tmp_path / "season"
+    assert analysis.goals_above_expected(run, "team", top=None).goals.sum() == len(run.goals)
+    assert analysis.leaders(run, "save_pct", top=None).save_pct.min() > 0.7
+
+    sim.season.start(folder, league=season / "league")
+    sheet = sim.replay(season, 1, 1).to_dict()
+    sim.season.enter(folder, sheet | {"penalties": [row | {"time_s": None} for row in sheet["penalties"]]})
+    rates, chances = analysis.goal_rates(sim.load(folder), "strength"), sheet["home"]["pp_chances"]
+    at_even_strength = analysis.goal_rates(sim.load(folder)).eval("goals / per_60")[0] * 60
+    at_even_strength -= 2 * (chances + sheet["visitor"]["pp_chances"])
+    assert rates.per_60[0] == pytest.approx(60 * rates.goals[0] / (2 * at_even_strength)) and rates.goals[0] > 0
+    assert analysis.goal_rates(sim.load(folder), ["strength", "period"]).goals.sum() == 0
 
 
 def test_under_the_shift_chart_the_sheet_has_the_shifts_that_the_game_would(league, tmp_path):
