@@ -218,7 +218,11 @@ def _check_who_dresses(club, setup):
                     hurt[card.name] = back_for[card.name]
                 else:
                     healthy[card.name] = ahead[card.name]
-            if_nobody_were_hurt += (sorted(ahead, key=ahead.get) + elsewhere)[: min(max(len(ahead), fewest), places)]
+            picked = (sorted(ahead, key=ahead.get) + elsewhere)[: min(max(len(ahead), fewest), places)]
+            if setup.settings.rules.injured_games_stay_lost:
+                spares = [card.name for card in group[places:]]
+                healthy = {name: (name not in picked, name not in picked + spares, ahead[name]) for name in healthy}
+            if_nobody_were_hurt += picked
             in_order = sorted(healthy, key=healthy.get) + sorted(hurt, key=hurt.get) + elsewhere
             if by_pace and setup.settings.rules.long_absences:  # 13.11: dice decide which of the healthy sit
                 played = {row.player for row in side.log.skater_games}

@@ -132,3 +132,13 @@ def test_16_3_games_lost_to_injury_are_not_made_up(stay_lost, games, long_absenc
     season = game.season
     assert season.select("injuries", "game player", games_out=3) == [(1, "H 1C")]
     assert [season.select("skater_seasons", "games", player=name)[0] for name in cards] == games
+
+
+def test_16_3_a_spare_fills_in_before_a_regular_who_is_due_to_sit():
+    """The tenth forward is due to play the third game, and the ninth is further behind his pace than the last."""
+    cards = {"H 1C": {"injury": "D"}, "H 3RW": {"games": 4}, "H F10": {"games": 6}, "H F11": {"games": 0}}
+    options = {"cards": cards, "roster": (11, 4, 2), "dress": (9, 4), "games": 10, "INJURED_POSITION": 5}
+    out = {"injury_rating": CHARTS["injury_rating"] | {"D": CHARTS["injury_rating"]["D"] | {"games": "2"}}}
+    out["injury_length"] = {"rolls": ["OK"] * 10 + ["RATING"]}
+    season = play({1: INJURY}, charts=out, INJURY_LENGTH=12, injured_games_stay_lost=True, **options).season
+    assert set(cards) & set(season.select("skater_games", "player", game=3)) == {"H F10", "H F11"}

@@ -13,6 +13,7 @@ from sim.model.codes import HOME, NEVER, NOBODY
 # Claims to a place: any healthy skater's beats any injured one's, which beats that of one who is with another team.
 INJURED, ELSEWHERE, SITTING = -(1 << 40), -(1 << 41), 1 << 60
 AWAY = -(1 << 30)  # added to the claim of one who is in the middle of an absence
+PICKED, SPARE = 1 << 34, 1 << 33  # added to a healthy skater's, when the injured are replaced (16.3)
 
 
 @rule
@@ -86,14 +87,16 @@ def may_dress(g: Game, index: int, healthy: bool) -> bool:
 
 
 @rule
-def dress(g: Game, group: Group, game: int, fit_by: int, places: int, fewest: int, asks_house: bool) -> None:
-    """Rule 2.1."""
+def dress(g: Game, group: Group, game: int, fit_by: int, places: int, fewest: int, in_earnest: bool) -> None:
+    """Rule 2.1. Where games stay lost, it is first done only to see who would have dressed."""
     by_pace = g.rules.skater_usage and g.playoff_round == 0
-    healthy = 0
+    fills_in, healthy = in_earnest and g.rules.injured_games_stay_lost, 0
     for rank in range(group.size):
         claim = claim_to_dress(g, g.skaters[group.first + rank], game, fit_by, by_pace)
-        claim = either(not asks_house or may_dress(g, group.first + rank, claim > INJURED), claim, INJURED)
+        claim = either(not in_earnest or may_dress(g, group.first + rank, claim > INJURED), claim, INJURED)
         healthy += claim > INJURED
+        if fills_in and claim > INJURED:  # a regular who was due to sit would win back the games that he has lost
+            claim += PICKED if g.skaters[group.first + rank].back_at == 0 else SPARE * (rank >= places)
         g.keys[rank] = claim * 128 + (127 - rank)  # the low bits break ties by Depth
     best_to_sit = -SITTING
     for _ in range(group.size - min(max(healthy, fewest), places)):
