@@ -153,6 +153,7 @@ def _schedule(dice, codes, games):
     for number, (visitor, home) in enumerate(pairs):
         game = Fixture(visitor=visitor, home=home, date=datetime.date(2026, 1, 1) + datetime.timedelta(number))
         goals = dice.randint(0, 2), dice.randint(0, 2)
+        goals = goals if any(goals) else (1, 1)  # a 0-0 may be a game to come
         ending = dice.choice(["", "OT", "SO"]) if abs(goals[0] - goals[1]) == 1 else ""
         yield replace(game, visitor_goals=goals[0], home_goals=goals[1], ending=ending) if number < scored else game
 
