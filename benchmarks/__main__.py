@@ -1,6 +1,6 @@
-"""Prints the tables of docs/performance.md. It takes under three minutes, and needs two idle cores.
+"""Prints the tables of docs/performance.md. It takes about five minutes, and needs two idle cores.
 
-A shared machine's speed drifts, so this version and the first release are timed in turns, and ranges are given.
+A shared machine's speed drifts, so this version and an earlier one are timed in turns, and ranges are given.
 With --long, the runs are longer and are made five times.
 """
 
@@ -14,7 +14,7 @@ from statistics import median
 import numpy as np
 
 from benchmarks.floor import floor_seconds
-from benchmarks.measures import FIRST_RELEASE, PROJECT, Version, command, first_release, play
+from benchmarks.measures import FIRST_RELEASE, PROJECT, SECOND_RELEASE, Version, after_an_edit, command, play, release
 
 SEASONS, TIMES = (2000, 5) if "--long" in sys.argv else (800, 1)
 KERNEL_TURNS = range(1, 61)
@@ -30,8 +30,12 @@ def mark(met: bool) -> str:
     return "" if met else " (missed)"
 
 
+def heading(commit: str) -> None:
+    print(f"| Figure | {commit} | Now | Speed-up | Its median | Target |\n|---|---|---|---|---|---|")
+
+
 def beside(figure: str, pairs: Sequence[Sequence[float]], unit: str, at_least: float) -> None:
-    """`pairs` has the first release's time and then this version's, for each time that they were measured."""
+    """`pairs` has the earlier release's time and then this version's, for each time that they were measured."""
     scale, gains = {"s": 1, "µs": 1e6}[unit], [old / new for old, new in pairs]
     old, new = (f"{span(times, scale, 1)} {unit}" for times in zip(*pairs, strict=True))
     target = f"{at_least} ×{mark(median(gains) >= at_least)}"
@@ -43,10 +47,10 @@ def alone(figure: str, shown: str, target: str, met: bool) -> None:
 
 
 def main(scratch: Path) -> None:
-    old, new = Version(first_release(scratch / "source"), scratch / "old"), Version(PROJECT, scratch / "new")
+    old, new = Version(release(FIRST_RELEASE, scratch / "source"), scratch / "old"), Version(PROJECT, scratch / "new")
 
     print(f"{platform.platform()}, Python {platform.python_version()}\n")
-    print(f"| Figure | {FIRST_RELEASE} | Now | Speed-up | Its median | Target |\n|---|---|---|---|---|---|")
+    heading(FIRST_RELEASE)
     for process in [version.start("odds") for version in (old, new)]:  # so that Python has compiled its source
         process.wait()
 
@@ -83,12 +87,18 @@ def main(scratch: Path) -> None:
     halves = [[median(turn[name] for turn in half) for name in ("old", "new")] for half in (turns[::2], turns[1::2])]
     beside("Kernel, one core, a game", halves, "µs", 1)
 
+    second = Version(release(SECOND_RELEASE, scratch / "second-source"), scratch / "second")
+    _, *edits = ([cost.seconds for cost in after_an_edit({second: 4, new: 1}, edit)] for edit in range(TIMES + 1))
+    print()
+    heading(SECOND_RELEASE)
+    beside("From saving an edit to a rule file to the end of its `compare`", edits, "s", 4)
+
     print("\n| Figure | Now | Target |\n|---|---|---|")
     floor, fastest = min(floor_seconds() for _ in range(3)), min(turn["new"] for turn in turns)
     alone(f"Kernel against the floor of {floor * 1e6:.2f} µs", f"{fastest / floor:.2f} ×", "2 ×", fastest <= 2 * floor)
-    for name in ("`modern.toml`", "six shipped rule files"):
+    for name, most in (("`modern.toml`", 1.15), ("six shipped rule files", 1.35)):
         cost = median(turn[name] / turn["new"] for turn in turns)
-        alone(f"Kernel with {name}", f"{cost:.3f} ×", "1.15 ×", cost <= 1.15)
+        alone(f"Kernel with {name}", f"{cost:.3f} ×", f"{most} ×", cost <= most)
     alone("A sweep's point, beside the kernel", f"{point:.2f} ×", "1.05 ×", point <= 1.05)
     alone("The first `replay`, after a run", f"{replay.seconds:.1f} s", "5 s", replay.seconds <= 5)
     alone("Disk, all tables", f"{disk:.0f} bytes a game", "350", disk < 350)

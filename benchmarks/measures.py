@@ -17,7 +17,7 @@ import pyarrow.dataset
 from benchmarks.turns import Cost, in_turns, paused
 
 PROJECT = Path(__file__).parent.parent
-FIRST_RELEASE = "13b358a"
+FIRST_RELEASE, SECOND_RELEASE = "13b358a", "6b2dfbf"
 LEAGUE = PROJECT / "tests/released/games/thirty-two"  # the built-in league of that release
 
 
@@ -50,7 +50,9 @@ class Version:
     def start(self, *arguments: object) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-P", "-m", "sim", *map(str, arguments)]
         with self.errors.open("wb") as errors:
-            return subprocess.Popen(command, stdout=DEVNULL, stderr=errors, env=self.environment, cwd=self.scratch)
+            return subprocess.Popen(
+                command, stdout=DEVNULL, stderr=errors, env=self.environment, cwd=self.scratch, process_group=0
+            )
 
     def kernel(self, config: str | None = None, settings: Any = None, as_a_sweep: bool = False) -> "Kernel":
         case = json.dumps([config, settings or {}, as_a_sweep])
@@ -80,11 +82,21 @@ def play(shares: Mapping[Version, float], name: str, seasons: int, *more: object
     return command(shares, name, "--league", LEAGUE, "--seasons", seasons, "--workers", 2, "--out", "out", *more)
 
 
-def first_release(folder: Path) -> Path:
+def after_an_edit(shares: Mapping[Version, float], edit: int) -> list[Cost]:
+    """From saving a rule file to the end of its `compare`. Edit 0 is the file's first use, which compiles kernels."""
+    rule = (PROJECT / "configs/rules/referees.py").read_text("utf-8").replace("roll(100)", f"roll({100 + edit})")
+    for version in shares:
+        shutil.rmtree(version.out, ignore_errors=True)
+        (version.scratch / "mine.py").write_text(rule, "utf-8")
+        (version.scratch / "mine.toml").write_text('[variants.base]\n[variants.mine]\nrules.house = ["mine.py"]\n')
+    return command(shares, "compare", "mine.toml", "--league", LEAGUE, "--workers", 2, "--out", "out")
+
+
+def release(commit: str, folder: Path) -> Path:
     """Its source, out of the checkout's history."""
-    done = subprocess.run(["git", "archive", FIRST_RELEASE, "sim"], cwd=PROJECT, capture_output=True)
+    done = subprocess.run(["git", "archive", commit, "sim"], cwd=PROJECT, capture_output=True)
     if done.returncode:
-        sys.exit(f"The benchmark needs a git checkout that has commit {FIRST_RELEASE}.")
+        sys.exit(f"The benchmark needs a git checkout that has commit {commit}.")
     with tarfile.open(fileobj=io.BytesIO(done.stdout)) as archive:
         archive.extractall(folder, filter="data")
     return folder

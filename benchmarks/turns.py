@@ -1,7 +1,7 @@
 """Times commands side by side on a machine whose speed drifts.
 
 Each has the whole machine for a quarter of a second, and is then paused while the next has its turn. So a slow moment
-slows them all alike.
+slows them all alike. Each leads a process group, so that its compiler is paused with it.
 """
 
 import os
@@ -10,6 +10,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 
 TURN_SECONDS, LOOKS_A_TURN = 0.25, 50
@@ -30,19 +31,20 @@ def in_turns(processes: Sequence[subprocess.Popen[bytes]], shares: Sequence[floa
                 if process.returncode is None:
                     _take_turn(process, TURN_SECONDS * share, cost)
     finally:
-        for process in processes:
-            process.kill()  # after Ctrl-C, a paused one would stay for ever
+        for process in (process for process in processes if process.returncode is None):
+            with suppress(OSError):
+                os.killpg(process.pid, signal.SIGKILL)  # after Ctrl-C, a paused one would stay for ever
     return costs
 
 
 def paused(process: subprocess.Popen[bytes]) -> subprocess.Popen[bytes]:
-    os.kill(process.pid, signal.SIGSTOP)
+    os.killpg(process.pid, signal.SIGSTOP)
     return process
 
 
 def _take_turn(process: subprocess.Popen[bytes], seconds: float, cost: Cost) -> None:
     start = time.perf_counter()
-    os.kill(process.pid, signal.SIGCONT)
+    os.killpg(process.pid, signal.SIGCONT)
     while process.returncode is None and time.perf_counter() < start + seconds:
         time.sleep(seconds / LOOKS_A_TURN)
         ended, status, usage = os.wait4(process.pid, os.WNOHANG)

@@ -81,7 +81,7 @@ def _resumable(function: Command) -> Command:
         except KeyboardInterrupt:
             complain(f"Stopped. The finished seasons are kept. To go on:\n  {again}")
             sys.stdout.flush()
-            os._exit(INTERRUPTED)  # an ordinary exit would wait for a thread that may be compiling
+            os._exit(INTERRUPTED)  # an ordinary exit would wait for the workers' jobs
 
     return stoppable
 
@@ -131,7 +131,7 @@ def _show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
 
 
 def main() -> None:
-    gc.set_threshold(500_000)  # importing numba and pandas makes many objects and no garbage
+    gc.set_threshold(500_000)  # importing pandas makes many objects and no garbage
     os.environ.setdefault("PYDANTIC_DISABLE_PLUGINS", "1")  # it would search every installed package for some
     os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "4")  # its idle threads would spin on the workers' cores
     for stream in (sys.stdout, sys.stderr):

@@ -1,14 +1,14 @@
-"""The kernel for a setup: compiled or interpreted, with or without the recorder, and with its house rules in."""
+"""The kernel for a setup: compiled or interpreted, with or without the recorder, and with its house rules."""
 
 import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from sim.kernel import engine
-from sim.kernel.runtime.cache import is_cached, once
+from sim.kernel.runtime.cache import is_cached
 from sim.kernel.runtime.declarations import Replacements
 from sim.kernel.runtime.interpreter import interpreted
 from sim.kernel.runtime.loader import Compiled
+from sim.kernel.runtime.points import WITH_HOUSE_RULES
 from sim.kernel.runtime.recorder import WITHOUT_RECORDER
 from sim.model.errors import InputError
 from sim.model.house import House, require_trust
@@ -29,33 +29,35 @@ def kernel(function: Callable[..., Any], house: House, build: Build) -> Callable
 
 
 def is_compiled(function: Callable[..., Any], house: House) -> bool:
-    """Whether a run would begin without waiting for a compile."""
-    return is_cached(function.__name__, _source(house))
+    """Whether a run would begin without waiting for a kernel to be compiled."""
+    return is_cached(_compiled(function, bool(house), watching=False).name)
 
 
 def check_house_rules(house: House) -> None:
     """Raises any mistake that shows before a game is played, so that a run can be refused before it begins."""
     if house:
-        once(f"checked-{_source(house)}", _bound(house, debugging=False).check_types)
+        _bound(house, debugging=False).check_types()
 
 
 def _build(
     function: Callable[..., Any], house: House, watching: bool, interpret: bool, debugging: bool
 ) -> Callable[..., Any]:
-    recorder: Replacements = {} if watching else WITHOUT_RECORDER
-    name = f"{function.__name__}{'_watched' * watching}"
     if not house:
-        return interpreted(function, recorder) if interpret else Compiled(function, name, engine(), lambda: recorder)
+        return interpreted(function, _ways(False, watching)) if interpret else _compiled(function, False, watching)
     check_house_rules(house)  # so that the interpreter takes no rule that the compiler would refuse
     bound = _bound(house, debugging)
     if interpret:
-        return bound.explaining(interpreted(function, {**recorder, **bound.replacements()}))
-    return Compiled(function, name, _source(house), lambda: {**recorder, **bound.replacements()})
+        return bound.interpreted(function, _ways(True, watching))
+    return bound.compiled(_compiled(function, True, watching), watching)
 
 
-def _source(house: House) -> str:
-    """Names all the code that is compiled."""
-    return f"{engine()}_{_bound(house, debugging=False).source}" if house else engine()
+def _compiled(function: Callable[..., Any], asking: bool, watching: bool) -> Compiled:
+    """Every set of rule files shares the one that is `asking`."""
+    return _kept((function, asking, watching), lambda: Compiled(function, _ways(asking, watching)))
+
+
+def _ways(asking: bool, watching: bool) -> Replacements:
+    return {**(WITH_HOUSE_RULES if asking else {}), **({} if watching else WITHOUT_RECORDER)}
 
 
 def _bound(house: House, debugging: bool) -> Any:

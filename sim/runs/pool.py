@@ -11,6 +11,7 @@ from itertools import islice
 from numbers import Integral
 from typing import Any
 
+from sim.kernel.runtime.child import child
 from sim.kernel.runtime.loader import before_compiling
 from sim.model.errors import InputError
 from sim.model.words import shown
@@ -47,8 +48,10 @@ class Pool:
     def __enter__(self) -> "Pool":
         return self
 
-    def __exit__(self, *_: object) -> None:
+    def __exit__(self, raised: type | None, *_: object) -> None:
         self._threads.shutdown(wait=False, cancel_futures=True)
+        if raised is KeyboardInterrupt:
+            child.interrupt()
         if self._cluster:
             self._cluster.close()
 
@@ -79,6 +82,10 @@ class Pool:
                             cluster.threads()  # it raises if the cluster is gone
                     yield job, future.result()
                     hand_out()
+            except KeyboardInterrupt:
+                threads.shutdown(wait=False, cancel_futures=True)
+                child.interrupt()  # a notebook lives on, and so would a worker's compile
+                raise
             finally:
                 for _, future in () if cluster else playing:
                     future.cancel()

@@ -1,4 +1,4 @@
-"""One set of rule files for every compiled test, since each set costs a compile. A number of 0 turns a rule off."""
+"""The shipped rule files, and one that tries everything. A number of 0 turns a rule off."""
 
 from pathlib import Path
 

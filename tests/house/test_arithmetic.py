@@ -7,20 +7,21 @@ import math
 import random
 import re
 from dataclasses import replace
+from functools import partial
 from itertools import product
 
 import numpy as np
 import pytest
-from numba import types
 
+import sim.kernel.house.binding  # noqa: F401  (it offers machine code the C functions that it calls)
 from sim.files.rule_files import read_rule_file
-from sim.kernel.house.figures import held, parts
+from sim.kernel.house.guards import held
 from sim.kernel.house.rewriter import Rewriter
 from sim.kernel.house.source import load
-from sim.kernel.house.view_types import teach
+from sim.kernel.runtime.child import child
 from sim.kernel.runtime.interpreter import interpreted
-from sim.kernel.runtime.loader import Compiled
-from sim.kernel.runtime.state import GAME
+from sim.kernel.runtime.loader import Library
+from sim.kernel.runtime.state import CALL, GAME
 from sim.model.errors import InputError
 from sim.model.house import EDITION, FIRST_EDITION
 
@@ -54,12 +55,31 @@ def in_parts(number):
     return number if isinstance(number, int) else 0, float(number), isinstance(number, int)
 
 
-def _emit_parts(context, builder, signature, args):
-    figure = parts(context, builder, *signature.args, *args)
-    return context.make_tuple(builder, signature.return_type, [figure.whole, figure.value, figure.is_whole])
+def entry_to(sums):
+    def entry(table, own, which, wholes, floats):
+        table[0].house.turns = 0
+        a, b, x, y, p, q = wholes[0], wholes[1], held(floats[0]), held(floats[1]), wholes[2] > 0, wholes[3] > 0
+        wholes[0], floats[0], wholes[1] = in_parts(sums(table[0], own[0], which, a, b, x, y, p, q))
+
+    return entry
 
 
-teach(in_parts, lambda kind: types.Tuple([types.int64, types.float64, types.boolean])(kind), _emit_parts)
+def machine_code(program, name):
+    """This runs in the process that compiles."""
+    import numba
+
+    from sim.kernel.house import compiler, figures, view_types
+    from sim.kernel.runtime.compiler import object_file
+
+    def emit(context, builder, signature, args):
+        figure = figures.parts(context, builder, *signature.args, *args)
+        return context.make_tuple(builder, signature.return_type, [figure.whole, figure.value, figure.is_whole])
+
+    if not hasattr(in_parts, "is_taught"):
+        in_parts.is_taught = True
+        view_types.teach(in_parts, numba.typeof((0, 0.0, True)), emit)
+    examples = np.zeros(0, GAME), np.zeros(0, CALL), 0, np.zeros(0, np.int64), np.zeros(0)
+    return object_file({"sums": entry_to(compiler.taught(program)[name])}, tuple(map(numba.typeof, examples)), {})
 
 
 class Sums:
@@ -70,16 +90,11 @@ class Sums:
         (folder / "sums.py").write_text("\n".join([*lines, "    return e"]))
         file = replace(read_rule_file(folder / "sums.py", trusted=True), edition=edition)
         module = load(file)
-        rewriter = Rewriter((file,), 0, module, debugging=False)
-        sums = rewriter.space[rewriter.rewrite(module.sums).name]
-
-        def entry(table, which, wholes, floats):
-            table[0].house.turns = 0
-            a, b, x, y, p, q = wholes[0], wholes[1], held(floats[0]), held(floats[1]), wholes[2] > 0, wholes[3] > 0
-            wholes[0], floats[0], wholes[1] = in_parts(sums(table[0], which, a, b, x, y, p, q))
-
-        self.table = np.zeros(1, GAME)
-        self.ways = Compiled(entry, "sums", folder.name, dict), interpreted(entry, {})
+        rewriter = Rewriter(file, module, debugging=False)
+        name, program = rewriter.rewrite(module.sums).name, rewriter.program
+        library = Library(child.ask(f"{__name__}:machine_code", program, name, since=child.interruptions))
+        self.records = np.zeros(1, GAME), np.zeros(1, CALL)
+        self.ways = partial(library.call, "sums"), interpreted(entry_to(program.space()[name]), {})
 
     def __call__(self, text, a=0, b=0, x=0.0, y=0.0, p=True, q=True):
         """The value, or the message. Its spelling tells 1 from 1.0, and 0.0 from -0.0."""
@@ -87,19 +102,12 @@ class Sums:
         for way in self.ways:
             wholes, floats = np.array([a, b, p, q], np.int64), np.array([x, y])
             try:
-                way(self.table, self.expressions.index(text), wholes, floats)
+                way(*self.records, self.expressions.index(text), wholes, floats)
                 answers.append(wholes[0].item() if wholes[1] else floats[0].item())
             except InputError as error:
                 answers.append(str(error))
         assert repr(answers[0]) == repr(answers[1]), (text, a, b, x, y, p, q)
         return answers[0]
-
-
-@pytest.fixture(scope="module", autouse=True)
-def own_cache(tmp_path_factory):
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setenv("NUMBA_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
-        yield
 
 
 @pytest.fixture(scope="module")

@@ -12,10 +12,11 @@ import pytest
 import sim
 from sim.files.config import setup_for
 from sim.files.league import read_league
+from sim.kernel.runtime.child import child
 from sim.kernel.simulator import Simulator
 from sim.model.codes import FIGHT, IN_SHOOTOUT, SURE_THING
 from sim.model.house import event_names
-from tests.house.shipped import ALL_OFF, FILES, only
+from tests.house.shipped import ALL_OFF, FILES, RULES, only
 from tests.kernel.random_leagues import random_league
 from tests.kernel.referee import check_books
 from tests.kernel.tabletop import Tables
@@ -184,3 +185,35 @@ def test_a_division_by_zero_stops_the_run_with_its_file_and_line(tmp_path):
     settings = {"rules.house": FILES, "house.divisor": 0}
     with pytest.raises(sim.InputError, match=r"wild\.py, line \d+: this divides by zero\n.*wild // divisor"):
         sim.run(league=SAMPLE, seasons=1, out=tmp_path / "run", settings=settings, quiet=True)
+
+
+def test_a_file_plays_the_same_beside_any_others_and_only_an_edited_one_is_compiled(base, tmp_path, monkeypatch):
+    asked, ask = [], child.ask
+
+    def spy(task, program, *given, **options):
+        asked.append((task.partition(":")[2], program.file.name))
+        return ask(task, program, *given, **options)
+
+    monkeypatch.setattr(child, "ask", spy)
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    among_all = play(only("grudge_odds", "momentum_cards"), 2)
+    fights, momentum = (shutil.copy(RULES / name, tmp_path) for name in ("fights.py", "momentum.py"))
+    for files in ([fights, momentum], [momentum, fights]):
+        played = play({"rules.house": files}, 2)
+        assert played["grudge_fights"] == among_all["grudge_fights"] > 0
+        assert all(np.array_equal(played[table], among_all[table]) for table in ("goals", "penalties"))
+    assert not asked
+
+    (tmp_path / "fights.py").write_text((RULES / "fights.py").read_text().replace("roll(20) <=", "roll(20) + 20 <="))
+    assert play({"rules.house": files}, 2)["grudge_fights"] == 0
+    assert asked == [("check_types", "fights"), ("compile_rules", "fights")]
+
+
+def test_after_a_rule_has_failed_the_same_simulator_plays_on():
+    simulator = Simulator(setup_for(LEAGUE, ALL_OFF))
+    usual, numbers = simulator.play(1, 1), simulator.table[0]["house"]["numbers"]
+    kept, numbers[:] = numbers.copy(), 0
+    with pytest.raises(sim.InputError, match="this divides by zero"):
+        simulator.play(1, 1)
+    numbers[:] = kept
+    assert np.array_equal(simulator.play(1, 1)["games"], usual["games"])

@@ -30,9 +30,9 @@ def read(tmp_path, monkeypatch):
 
 
 def assert_read_as_if_it_were_run(path):
-    """`source` is a digest of the text and of every constant that the functions use."""
+    """A source is a digest of the functions and of every constant that they use."""
     file = read_rule_file(path, trusted=False)
-    assert Bound((file,), False).source == Bound((replace(file, trusted=True),), False).source
+    assert Bound((file,), False).sources == Bound((replace(file, trusted=True),), False).sources
 
 
 def test_every_shipped_rule_keeps_to_it():

@@ -10,8 +10,7 @@ from sim.files.config import read_setup
 from sim.kernel.builds import check_house_rules
 from sim.kernel.house.binding import Bound
 from sim.kernel.house.hooks import HOOKS
-from sim.kernel.house.view_types import facts
-from sim.kernel.house.views import Game, Goalie, Skater, Team, _date_digits
+from sim.kernel.house.views import Game, Goalie, Skater, Team, _date_digits, facts
 from sim.kernel.runtime.events import Roll
 from sim.model.codes import SURE_THING
 from tests.house.shipped import RULES
@@ -204,9 +203,9 @@ def test_dates_are_the_calendars():
         assert _date_digits(ordinal) == int(datetime.date.fromordinal(ordinal).strftime("%Y%m%d"))
 
 
-def test_a_changed_file_or_helper_is_another_kernel_and_a_changed_number_is_not(write):
+def test_a_changed_file_or_helper_is_other_code_and_a_changed_number_is_not(write):
     def source(**settings):
-        return Bound(read_setup(None, {"league": SAMPLE, "rules.house": [file]} | settings).house, False).source
+        return Bound(read_setup(None, {"league": SAMPLE, "rules.house": [file]} | settings).house, False).sources
 
     write("def bonus(): return 1", "helper.py")
     file = write("import helper\nsize = number(1, 0, 5)\n@on.face_off\ndef mine(): return size + helper.bonus()")

@@ -118,8 +118,8 @@ def test_interpreted_it_checks_indexes_and_names_the_rule():
 
 def test_the_variable_has_nothing_compiled(tmp_path):
     code = (
-        "import numba.core.compiler as c; c.compile_extra = None\n"
-        "from tests.kernel.tabletop import play, GOAL; assert play({5: GOAL}).score == (0, 1, 'REG')"
+        "from tests.kernel.tabletop import play, GOAL; assert play({5: GOAL}).score == (0, 1, 'REG')\n"
+        "from sim.kernel.runtime.child import child; assert child._process is None"
     )
     env = os.environ | {"HOCKEYSIM_INTERPRET": "1", "NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     subprocess.run([sys.executable, "-c", code], cwd=PROJECT, env=env, check=True)

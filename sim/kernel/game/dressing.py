@@ -56,7 +56,7 @@ def is_with_team(player: Any, game: int) -> bool:
 
 @inline_rule
 def games_stay_lost(g: Game) -> bool:
-    return games_can_be_lost() or g.rules.injured_games_stay_lost
+    return games_can_be_lost(g) or g.rules.injured_games_stay_lost
 
 
 @inline_rule

@@ -7,6 +7,7 @@ from sim.kernel.game.lines import follow_the_coach, form_line, set_by_depth
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import restart_optional, roll, roll_if
 from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.points import Point, is_asked
 from sim.kernel.runtime.recorder import is_watched, note
 from sim.kernel.runtime.state import Game, Group, Side
 from sim.model.codes import (
@@ -141,7 +142,7 @@ def pick_group(g: Game, side: Side, which: int, start: int, end: int) -> None:
     if games_stay_lost(g):
         dress_and_lose_games(g, team, group, g.places[which], end - start)
     else:
-        dress(g, group, team.game, team.game, g.places[which], end - start, True)
+        dress(g, group, team.game, team.game, g.places[which], end - start, is_asked(g, Point.DRESS))
     if group.coached:
         follow_the_coach(g, side, group, start, end)
     else:

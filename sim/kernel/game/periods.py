@@ -17,7 +17,7 @@ from sim.kernel.game.tactics import choose_tactic, size_up_the_game, tactics_mat
 from sim.kernel.runtime.declarations import either, inline_rule, new_game, rule
 from sim.kernel.runtime.dice import below, misses_split, pick_up_dice, restart, roll_row_if, roll_side
 from sim.kernel.runtime.events import DECK, LINEUPS, PLAY, Note, Roll
-from sim.kernel.runtime.points import Point, ask_house, tell_house
+from sim.kernel.runtime.points import Point, ask_house, is_asked, tell_house
 from sim.kernel.runtime.recorder import keeps_plays, note, record_if
 from sim.kernel.runtime.state import Game, Play
 from sim.model.codes import (
@@ -65,7 +65,7 @@ def read_column(g: Game, action: Play) -> Play:
 def is_a_foul(g: Game, action: Play, result: Play) -> bool:
     """Rule 4.3."""
     foul, defender = result.play == PENALTY and not misses_split(g, True, Roll.SPLIT, result.split), opponent(g.puck)
-    if action.play != DEFENSE:
+    if not is_asked(g, Point.CHECK) or action.play != DEFENSE:
         return foul
     return ask_house(g, Point.CHECK, g.attacking ^ 1, g.ice[defender], g.ice[g.puck], foul) != 0
 

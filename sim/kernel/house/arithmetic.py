@@ -1,21 +1,21 @@
 """A rule's arithmetic is Python's, with whole numbers held to 64 bits. Compiled rules ask here whenever in doubt."""
 
 import ast
+import ctypes
 import math
 import operator
 from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import numba
-from numba.core.errors import NumbaError
-
+from sim.kernel.runtime.declarations import OURS
 from sim.model.house import FIRST_EDITION
 
 Operation = Callable[..., Any]
 
 WHOLE_NUMBERS = range(-(1 << 63), 1 << 63)
 MOST_OPERANDS = 6
+ASK_PYTHON = f"{OURS}ask_python"  # what machine code calls `answer_machine_code`
 SIGNS: dict[type, Operation] = {
     ast.Add: operator.add,
     ast.Sub: operator.sub,
@@ -44,7 +44,12 @@ HALVES = {
     math.modf: (lambda value: math.modf(value)[0], lambda value: math.modf(value)[1]),
 }
 # Compiled code knows an operation, and a fault, by its place in these lists.
-OPERATIONS = (*SIGNS.values(), *COMPARISONS, *FUNCTIONS, *(half for pair in HALVES.values() for half in pair))
+OPERATIONS: tuple[Any, ...] = (
+    *SIGNS.values(),
+    *COMPARISONS,
+    *FUNCTIONS,
+    *(half for pair in HALVES.values() for half in pair),
+)
 FAULTS = (
     BY_ZERO := "this divides by zero",
     TOO_LONG := f"this gives too large a whole number; the limit is {WHOLE_NUMBERS[-1]:,} either way",
@@ -120,14 +125,36 @@ def _calculate_as_at_first(operation: Operation, *numbers: float) -> Any:
             raise
         result = fault
     if isinstance(result, Unanswered) or (differs_in(FIRST_EDITION, operation) and len(numbers) == 2):
+        import numba
+
         try:
             return _by_numba(operation, len(numbers))(*numbers)
-        except (NumbaError, TypeError):  # then no game was ever played with it
+        except (numba.NumbaError, TypeError):  # then no game was ever played with it
             return calculate(operation, *numbers)
     return result
 
 
 @cache
 def _by_numba(operation: Operation, count: int) -> Operation:
+    import numba
+
     plain = (lambda one: operation(one)) if count == 1 else (lambda one, other: operation(one, other))
     return numba.njit(error_model="numpy")(plain)
+
+
+class _Figure(ctypes.Structure):
+    """As `figures` lays one out."""
+
+    _fields_ = (("whole", ctypes.c_int64), ("value", ctypes.c_double), ("is_whole", ctypes.c_bool))
+
+
+@ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_int32, ctypes.c_int32, ctypes.c_int32, ctypes.POINTER(_Figure))
+def answer_machine_code(operation: int, edition: int, count: int, memory: Any) -> int:
+    """Puts the result before the operands. Returns 0, or the fault's place from 1."""
+    numbers = [figure.whole if figure.is_whole else figure.value for figure in memory[1 : count + 1]]
+    try:
+        result = calculator(edition)(OPERATIONS[operation], *numbers)
+    except Unanswered as fault:
+        return FAULTS.index(*fault.args) + 1
+    memory[0] = (result, result, True) if isinstance(result, int) else (0, result, False)
+    return 0

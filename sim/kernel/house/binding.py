@@ -1,27 +1,47 @@
-"""Joins a game's house rules into the one function that the kernel asks at every point."""
+"""Gives the kernel a game's house rules: each file's code by itself, and a table of whom to call at each point."""
 
-import hashlib
-import re
+import threading
 from collections.abc import Callable
+from functools import cache, cached_property, partial
 from types import FunctionType
 from typing import Any
 
-from numba.core import types
-from numba.core.compiler_lock import global_compiler_lock
-from numba.core.errors import NumbaError
+import numpy as np
 
-from sim.kernel.house import counters, guards, views
-from sim.kernel.house.hooks import Hook
-from sim.kernel.house.rewriter import POINT_ARGUMENTS, Rewriter
+from sim.kernel.house import guards
+from sim.kernel.house.arithmetic import ASK_PYTHON, answer_machine_code
+from sim.kernel.house.rewriter import Program, Rewriter
+from sim.kernel.house.shortcuts import c_functions
 from sim.kernel.house.source import last_line_in, load, mistake, path_of
 from sim.kernel.house.top_level import read_top_level
-from sim.kernel.house.view_types import CLOSES, GAME_TYPE, OPENS, facts, result_type
-from sim.kernel.runtime.compiler import get_ready
+from sim.kernel.runtime.cache import COMPILER, cached, fingerprint
+from sim.kernel.runtime.child import child
 from sim.kernel.runtime.declarations import Replacements
-from sim.kernel.runtime.points import Point, ask_house, games_can_be_lost
+from sim.kernel.runtime.interpreter import interpreted
+from sim.kernel.runtime.loader import Library, offer, patiently, raise_any
+from sim.kernel.runtime.points import Point, ask_file
+from sim.kernel.runtime.recorder import WITHOUT_RECORDER
+from sim.kernel.runtime.state import CALLS
 from sim.model.errors import InputError
-from sim.model.house import FIRST_EDITION, House, RuleFile
-from sim.model.words import did_you_mean
+from sim.model.house import FIRST_EDITION, Column, Counter, Event, House, Number, RuleFile, declared
+
+COMPILER_OF_RULES = (
+    *COMPILER,
+    *(f"house/{name}.py" for name in ("compiler", "view_types", "figures", "guards", "shortcuts", "arithmetic")),
+)
+
+_checked: set[str] = set()
+_loaded: dict[tuple[str, bool], Library] = {}
+_loading = threading.Lock()
+
+offer(c_functions() | {ASK_PYTHON: answer_machine_code})
+
+
+def source_of(program: Program) -> str:
+    """Names a file's machine code. Its folder, the other files and the values of its numbers are no part of that."""
+    space = program.space()
+    entries = {point: space[name] for point, name in program.entries.items()}
+    return fingerprint((entries, WITHOUT_RECORDER, CALLS), COMPILER_OF_RULES)
 
 
 class Bound:
@@ -29,54 +49,70 @@ class Bound:
 
     def __init__(self, house: House, debugging: bool) -> None:
         self.house = house
-        self._rewriters: list[Rewriter] = []
-        self._hooked: list[tuple[Hook, Rewriter, str, FunctionType]] = []
+        self.programs: list[Program] = []
         held_to_the_language = {file.name: read_top_level(file) for file in house if not file.trusted}
-        for number, file in enumerate(house):
+        for file in house:
             module = load(file) if file.trusted else held_to_the_language[file.name]
-            rewriter = Rewriter(house, number, module, debugging)
-            self._rewriters.append(rewriter)
-            for function in _hooked_functions(file, module, rewriter):
-                self._hooked += [
-                    (hook, rewriter, rewriter.rewrite(function, hook).name, function) for hook in function.hooks
-                ]
-        made_of = [(it.file.sources, it.file.edition, it.constants) for it in self._rewriters]
-        self.source = hashlib.sha256(repr(made_of).encode()).hexdigest()[:16]
+            rewriter = Rewriter(file, module, debugging)
+            rewriter.add_points(_hooked_functions(file, module, rewriter))
+            self.programs.append(rewriter.program)
+
+    @cached_property
+    def sources(self) -> list[str]:
+        return [*map(source_of, self.programs)]
 
     def check_types(self) -> None:
-        """Finds the other mistakes that show before a game is played. It takes a second or two."""
-        with global_compiler_lock:
-            get_ready()
-            for _, rewriter, name, function in self._hooked:
-                try:
-                    result_type(rewriter.space[name], (GAME_TYPE, *[types.int64] * 4))
-                except NumbaError as error:
-                    raise _wrong_type(rewriter.file, function, str(error)) from None
+        """Finds the other mistakes that show before a game is played."""
+        for program, source in zip(self.programs, self.sources, strict=True):
+            if source not in _checked:
+                patiently(_from_the_compiler, "check_types", program, source, child.interruptions)
+                _checked.add(source)
 
-    def replacements(self) -> Replacements:
-        """What the kernel is built with, in place of rules of its own."""
-        benching = [it for hook, it, *_ in self._hooked if hook.point == Point.DRESS]
-        takes_games = any(rewriter.file.edition != FIRST_EDITION for rewriter in benching)
-        return {ask_house: self._answering(), games_can_be_lost: lambda: takes_games}
+    def compiled(self, kernel: Callable[..., Any], watching: bool) -> Callable[..., Any]:
+        """`kernel` has `points.WITH_HOUSE_RULES`. The files are compiled when it is first called."""
 
-    def _answering(self) -> Callable[..., int]:
-        """The function to stand in for `points.ask_house`. Rules have their say in the order of their files."""
-        space: dict[str, Any] = {
-            name: getattr(counters, name) for name in ("wipe_for_season", "wipe_for_game", "settle")
-        }
-        lines = [
-            "def ask_house(_g, _point, _side, _skater, _detail, _value):",
-            f"    if _point == {Point.NEW_SEASON:d}: wipe_for_season(_g)",
-            f"    if _point == {Point.NEW_GAME:d}: wipe_for_game(_g)",
-        ]
-        for number, (hook, rewriter, name, _) in enumerate(self._hooked):
-            space[f"rule_{number}"] = rewriter.space[name]
-            answer = f"settle(_g, {rewriter.number}, _point, _skater, _value, rule_{number}({POINT_ARGUMENTS}))"
-            lines.append(f"    if _point == {hook.point:d} and {hook.still_open}: _value = {answer}")
-        exec(compile("\n".join([*lines, "    return _value"]), "<house rules>", "exec"), space)
-        return space["ask_house"]
+        @cache
+        def calls() -> np.ndarray:
+            since, files = child.interruptions, zip(self.programs, self.sources, strict=True)
+            libraries = [patiently(_library, program, source, watching, since) for program, source in files]
+            return self._calls(lambda number, point: libraries[number].address(point))
 
-    def explaining(self, play: Callable[..., Any]) -> Callable[..., Any]:
+        return lambda table, *args: self._play(kernel, calls(), table, *args)
+
+    def interpreted(self, function: Callable[..., Any], replacements: Replacements) -> Callable[..., Any]:
+        """Here an address is a place in a list."""
+        spaces = [program.space() for program in self.programs]
+        entries: list[Any] = [None]
+
+        def address(number: int, point: str) -> int:
+            entries.append(spaces[number][self.programs[number].entries[point]])
+            return len(entries) - 1
+
+        def ask(g: Any, call: Any, value: int) -> int:
+            return entries[call.address](g, call, value)
+
+        for space in spaces:
+            space["_ask_file"] = ask
+        kernel = interpreted(function, {**replacements, ask_file: ask})
+        return self._explaining(partial(self._play, kernel, self._calls(address)))
+
+    def _calls(self, address: Callable[[int, str], int]) -> np.ndarray:
+        calls = np.zeros(CALLS[1], CALLS[0])
+        for number, program in enumerate(self.programs):
+            firsts = [len(declared(self.house[:number], kind)) for kind in (Number, Counter, Event, Column)]
+            for point in program.entries:
+                turn = np.count_nonzero(calls[Point[point]]["address"])
+                calls[Point[point], turn] = address(number, point), turn + 1, number, *firsts
+        return calls
+
+    def _play(self, kernel: Callable[..., Any], calls: np.ndarray, table: np.ndarray, *args: Any) -> None:
+        house, benching = table[0]["house"], [it.file for it in self.programs if Point.DRESS.name in it.entries]
+        house["takes_games"] = any(file.edition != FIRST_EDITION for file in benching)
+        house["calls"], house["fault"] = calls, (0, 0)
+        kernel(table, *args)
+        raise_any(house["fault"])
+
+    def _explaining(self, play: Callable[..., Any]) -> Callable[..., Any]:
         """An interpreted kernel whose errors are told by their place in a rule's file, if they have one."""
 
         def call(*args: Any) -> Any:
@@ -87,11 +123,24 @@ class Bound:
                 if isinstance(error, InputError) or not places:
                     raise
                 owner, is_missing = type(getattr(error, "obj", None)), isinstance(error, AttributeError)
-                message = _no_such_fact(owner, str(getattr(error, "name", ""))) if is_missing else str(error)
+                message = guards.no_such_fact(owner, str(getattr(error, "name", ""))) if is_missing else str(error)
                 file, file_name, line = places[0]
                 raise mistake(file, file_name, line, message) from error
 
         return call
+
+
+def _library(program: Program, source: str, watching: bool, since: int) -> Library:
+    with _loading:
+        if (source, watching) not in _loaded:
+            code = _from_the_compiler("compile_rules", program, source, since, watching)
+            _loaded[source, watching] = Library(code)
+        return _loaded[source, watching]
+
+
+def _from_the_compiler(task: str, program: Program, source: str, since: int, *options: bool) -> Any:
+    ask = partial(child.ask, f"sim.kernel.house.compiler:{task}", program, source, *options, since=since)
+    return cached(f"{task}-{source}", "rule", options, ask)
 
 
 def _hooked_functions(file: RuleFile, module: Any, rewriter: Rewriter) -> list[Any]:
@@ -109,30 +158,3 @@ def _hooked_functions(file: RuleFile, module: Any, rewriter: Rewriter) -> list[A
     if not found:
         raise InputError(f"{file.path} does nothing: no function in it has a line such as @on.after_goal above it")
     return found
-
-
-def _no_such_fact(kind: type, name: str) -> str:
-    known = [fact for fact in facts(kind) if fact[0] != "_"] if issubclass(kind, views.View) else []
-    return f"{guards.in_words(kind)} has no {name}{f'; {did_you_mean(name, known)}' if known else ''}"
-
-
-def _wrong_type(file: RuleFile, function: FunctionType, report: str) -> InputError:
-    """numba reports the innermost place first."""
-    report = re.sub(r"\x1b\[[\d;]*m", "", report)
-    places = [(name, int(line)) for name, line in re.findall(r'File "(?:.*?[\\/])?([^"\\/]+)", line (\d+)', report)]
-    place = next(
-        (place for place in places if place[0] in file.sources), (file.file_name, function.__code__.co_firstlineno)
-    )
-    if ours := re.search(f"{OPENS}(.*?){CLOSES}", report):
-        message = ours[1]
-    elif unknown := re.search(r"Unknown attribute '(\w+)' of type (\w+)", report):
-        message = _no_such_fact(getattr(views, unknown[2], float if "float" in unknown[2] else int), unknown[1])
-    elif re.search("Can't unify return|Cannot unify|Optional", report):
-        message = "a name or a helper gives one kind of value here and another elsewhere; keep each to one kind"
-    else:
-        message = (
-            "these kinds of value do not go together. Compare a word with a word of its own kind, as in "
-            "result == Shot.GOAL or result in (Shot.GOAL, Shot.MISS); use <, > and sums only "
-            "on numbers; and give every row of a chart the same length and kind"
-        )
-    return mistake(file, place[0], place[1], message)

@@ -2,16 +2,14 @@
 
 import numpy as np
 
-from sim.kernel.runtime.declarations import either, inline_rule, new_game, new_season, rule
+from sim.kernel.runtime.declarations import either, inline_rule
 from sim.kernel.runtime.dice import GOLDEN_RATIO, HALF, mix
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point
 from sim.kernel.runtime.recorder import is_watched, write_down
 from sim.kernel.runtime.state import Game
 from sim.model.codes import NULL
-from sim.model.house import LARGEST_COUNT, OWNERS
-
-FOR_GAME, FOR_TEAM, FOR_PLAYER = range(len(OWNERS))
+from sim.model.house import LARGEST_COUNT
 
 
 @inline_rule
@@ -77,38 +75,3 @@ def settle(g: Game, file: int, point: int, skater: int, old: int, new: int) -> i
         else:
             write_down(g, Note.HOUSE_CHANGE, NULL, new, old)
     return new
-
-
-@rule
-def wipe_for_season(g: Game) -> None:
-    house = g.house
-    new_season(house)
-    for counter in range(house.counter_count):
-        for owner in range(g.skater_count + g.goalie_count):
-            house.counters[counter, owner] = 0
-
-
-@rule
-def wipe_for_game(g: Game) -> None:
-    house = g.house
-    new_game(house)
-    for counter in range(house.counter_count):
-        if not house.lasts_a_game[counter]:
-            continue
-        counts = house.counters[counter]
-        for which in range(2):
-            if house.counter_of[counter] == FOR_PLAYER:
-                wipe_players(g, counter, g.sides[which].team)
-            else:
-                counts[g.sides[which].team * (house.counter_of[counter] == FOR_TEAM)] = 0
-
-
-@rule
-def wipe_players(g: Game, counter: int, index: int) -> None:
-    team, counts = g.teams[index], g.house.counters[counter]
-    for which in range(2):
-        group = team.groups[which]
-        for skater in range(group.first, group.first + group.size):
-            counts[g.skaters[skater].player_id] = 0
-    for goalie in range(team.first_goalie, team.first_goalie + team.goalie_count):
-        counts[g.goalies[goalie].player_id] = 0

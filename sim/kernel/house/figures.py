@@ -6,7 +6,6 @@ code only where that plainly gives Python's answer. For all else the machine cod
 does.
 """
 
-import ctypes
 import operator
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -14,7 +13,6 @@ from functools import cache, partial
 from itertools import product
 from typing import Any, cast
 
-from llvmlite import binding
 from llvmlite import ir as llvm
 from numba.core import cgutils, types
 from numba.core.errors import TypingError
@@ -24,22 +22,16 @@ from numba.core.typeconv import Conversion
 from numba.extending import lower_builtin, models, register_model
 
 from sim.kernel.house import arithmetic
-from sim.kernel.house.arithmetic import FAULTS, OPERATIONS, Operation, Unanswered, calculate, calculator
-from sim.kernel.house.shortcuts import EXACT, shortcuts
+from sim.kernel.house.arithmetic import ASK_PYTHON, FAULTS, OPERATIONS, Operation, Unanswered, calculate
+from sim.kernel.house.guards import MOST_IN_A_CHART, MOST_IN_A_ROW, TOO_BIG_A_CHART, Calculation, Tell, as_float, held
+from sim.kernel.house.shortcuts import EXACT, STAND_INS, shortcuts
 from sim.kernel.house.view_types import CLOSES, OPENS, result_type, teach
 from sim.kernel.runtime.compiler import PLAIN_TYPES, call_inside
+from sim.kernel.runtime.declarations import OURS
 from sim.model.errors import InputError
 from sim.model.house import EDITION
 
-Tell = Callable[[str], str]  # puts a rule's file and line to a complaint
-
-MOST_IN_A_ROW, MOST_IN_A_CHART, DEEPEST_CHART = 1000, 10_000, 10
-TOO_BIG_A_CHART = (
-    f"a chart has at most {MOST_IN_A_ROW:,} entries in a row and {MOST_IN_A_CHART:,} in all, "
-    f"and goes at most {DEEPEST_CHART} rows deep"
-)
 NATIVE = (types.Boolean, types.Integer, types.Float)
-ASK_PYTHON = "hockeysim_ask_python"
 
 
 class Figure(types.Type):
@@ -62,14 +54,10 @@ KINDS = {bool: types.boolean, int: types.int64, float: FRACTION}
 
 @register_model(Figure)
 class _Model(models.StructModel):
-    """`value` is always set, as nearly as a float can be. `_InMemory` is the same."""
+    """`value` is always set, as nearly as a float can be. `arithmetic` reads the same layout."""
 
     def __init__(self, manager: Any, kind: Figure) -> None:
         super().__init__(manager, kind, [("whole", types.int64), ("value", types.float64), ("is_whole", types.boolean)])
-
-
-class _InMemory(ctypes.Structure):
-    _fields_ = (("whole", ctypes.c_int64), ("value", ctypes.c_double), ("is_whole", ctypes.c_bool))
 
 
 def parts(context: Any, builder: Any, kind: Any, number: Any) -> Any:
@@ -97,11 +85,6 @@ def _cast(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return context.cast(builder, args[0], signature.args[0], signature.return_type)
 
 
-def held(value: Any) -> Any:
-    """Every float and tuple that a rule is given, or writes out, passes through here and becomes figures."""
-    return value
-
-
 def _entries(kind: Any) -> Iterator[Any]:
     yield kind
     for entry in cast(Any, kind).types if isinstance(kind, types.BaseTuple) else ():
@@ -121,25 +104,8 @@ def _held_kind(kind: Any) -> Any:
     return types.BaseTuple.from_types(row)
 
 
-def as_float(number: float) -> float:
-    """For the kernel, which knows nothing of figures."""
-    return float(number)
-
-
-def operation_in_play(operation: Operation, edition: int, tell: Tell) -> Callable[..., Any]:
-    """One use of an operation in a rule, for the interpreter and the compiler alike."""
-    answer = calculator(edition)
-
-    def calculated(*numbers: Any) -> Any:
-        if any(type(number) is tuple for number in numbers) and operation is operator.mul:
-            raise TypeError("a tuple cannot be multiplied inside a function")  # only print() gets so far
-        try:
-            return answer(operation, *numbers)
-        except Unanswered as fault:
-            raise InputError(tell(*fault.args)) from None
-
-    teach(calculated, partial(_signature, operation), partial(_emit, operation, edition, tell))
-    return calculated
+def teach_calculation(it: Calculation) -> None:
+    teach(it, partial(_signature, it.operation), partial(_emit, it.operation, it.edition, it.tell))
 
 
 def _signature(operation: Operation, *kinds: Any) -> Any:
@@ -220,7 +186,8 @@ def _call_shortcut(context: Any, builder: Any, function: Any, takes: Any, number
 
 def _ask_python(operation: Operation, edition: int, context: Any, builder: Any, figures: list[Any], result: Any) -> Any:
     """Stores the result, and gives what `_answer` returns."""
-    memory = cgutils.alloca_once(builder, context.get_data_type(EITHER), size=len(figures) + 1)
+    with builder.goto_entry_block():  # `alloca_once` would clear it at every call of the rule
+        memory = builder.alloca(context.get_data_type(EITHER), len(figures) + 1)
     for place, figure in enumerate(figures, 1):
         context.pack_value(builder, EITHER, figure._getvalue(), cgutils.gep(builder, memory, place))  # noqa: SLF001
     given = [cgutils.int32_t(number) for number in (OPERATIONS.index(operation), edition, len(figures))]
@@ -232,16 +199,12 @@ def _ask_python(operation: Operation, edition: int, context: Any, builder: Any, 
     return fault
 
 
-@ctypes.CFUNCTYPE(ctypes.c_int32, ctypes.c_int32, ctypes.c_int32, ctypes.c_int32, ctypes.POINTER(_InMemory))
-def _answer(operation: int, edition: int, count: int, memory: Any) -> int:
-    """Puts the result before the operands. Returns 0, or the fault's place from 1."""
-    numbers = [figure.whole if figure.is_whole else figure.value for figure in memory[1 : count + 1]]
-    try:
-        result = calculator(edition)(OPERATIONS[operation], *numbers)
-    except Unanswered as fault:
-        return FAULTS.index(*fault.args) + 1
-    memory[0] = (result, result, True) if isinstance(result, int) else (0, result, False)
-    return 0
+def _teach_c_function(name: str) -> None:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        kind = llvm.FunctionType(llvm.DoubleType(), [llvm.DoubleType()] * len(args))
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"{OURS}{name}"), args)
+
+    teach(STAND_INS[name], lambda *kinds: types.float64(*[types.float64] * len(kinds)), emit)
 
 
 def _teach_comparison(comparison: Operation) -> None:
@@ -264,7 +227,6 @@ def _teach_truth(test: Callable[[Any], bool]) -> None:
     teach(test, lambda *kinds: types.boolean(*kinds) if kinds in ((FRACTION,), (EITHER,)) else None, emit, Figure)
 
 
-binding.add_symbol(ASK_PYTHON, ctypes.cast(_answer, ctypes.c_void_p).value)
 teach(held, lambda kind: _held_kind(kind)(kind), _cast)
 teach(
     as_float,
@@ -277,3 +239,5 @@ for _comparison in arithmetic.COMPARISONS:
     _teach_comparison(_comparison)
 for _test in (bool, operator.not_):
     _teach_truth(_test)
+for _name in STAND_INS:
+    _teach_c_function(_name)

@@ -1,21 +1,24 @@
 """The checks that are put into a rule's functions. Each says the same thing whether it is compiled or interpreted."""
 
+import operator
 from collections.abc import Callable
+from dataclasses import dataclass
 from enum import Enum
-from typing import Any
+from typing import Any, cast
 
-from numba import int64, typeof
-from numba.core import types
-from numba.core.errors import TypingError
-
-from sim.kernel.house.figures import EITHER, Tell, operation_in_play, parts
-from sim.kernel.house.view_types import CLOSES, OPENS, inferred, python_class, result_type, teach
-from sim.kernel.house.views import Skaters
-from sim.kernel.runtime.compiler import call_inside
+from sim.kernel.house.arithmetic import OPERATIONS, Operation, Unanswered, calculator
+from sim.kernel.house.views import Skaters, View, facts
 from sim.model.errors import InputError
 from sim.model.house import EDITION
-from sim.model.words import one_of
+from sim.model.words import did_you_mean, one_of
 
+Tell = Callable[[str], str]  # puts a rule's file and line to a complaint
+
+MOST_IN_A_ROW, MOST_IN_A_CHART, DEEPEST_CHART = 1000, 10_000, 10
+TOO_BIG_A_CHART = (
+    f"a chart has at most {MOST_IN_A_ROW:,} entries in a row and {MOST_IN_A_CHART:,} in all, "
+    f"and goes at most {DEEPEST_CHART} rows deep"
+)
 FARTHEST = 1 << 61  # of a range's figures, so that working out its length cannot wrap round
 
 _PLAIN_NAMES = {
@@ -33,45 +36,74 @@ def in_words(kind: type) -> str:
     return "some skaters" if issubclass(kind, Skaters) else _PLAIN_NAMES.get(kind, f"a {kind.__name__.lower()}")
 
 
-def of_kind(tell: Tell, what: str, *kinds: type) -> Callable[[Any], Any]:
-    """A function that passes on a value of one of these kinds. `what` begins the complaint about any other."""
-    wanted, is_whole = "a number" if float in kinds else one_of(map(in_words, kinds)), kinds == (int,)
-
-    def fault(given: type) -> str:
-        advice = "; use // to divide, or round()" * (given is float and int in kinds)
-        return "" if issubclass(given, kinds) else f"{what} {wanted}, and this is {in_words(given)}{advice}"
-
-    def check(value: Any) -> Any:
-        if complaint := fault(type(value)):
-            raise InputError(tell(complaint))
-        return int(value) if is_whole else value
-
-    def signature_for(kind: Any) -> Any:
-        if complaint := fault(python_class(kind)):
-            raise TypingError(f"{OPENS}{complaint}{CLOSES}")
-        return (int64 if is_whole else kind)(kind)
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        if not is_whole:
-            return args[0]
-        figure = parts(context, builder, *signature.args, *args)
-        if signature.args == (EITHER,):
-            with builder.if_then(builder.not_(figure.is_whole), likely=False):
-                context.call_conv.return_user_exc(builder, InputError, (tell(fault(float)),))
-        return figure.whole
-
-    teach(check, signature_for, emit)
-    return check
+def no_such_fact(kind: type, name: str) -> str:
+    known = [fact for fact in facts(cast(Any, kind)) if fact[0] != "_"] if issubclass(kind, View) else []
+    return f"{in_words(kind)} has no {name}{f'; {did_you_mean(name, known)}' if known else ''}"
 
 
-def word_of(kind: type[Enum]) -> Callable[[int], Any]:
-    """A function from the kernel's code to its word. Compiled, they are the same, so it takes no branch."""
+def held(value: Any) -> Any:
+    """Every float and tuple that a rule is given, or writes out, passes through here and becomes figures."""
+    return value
 
-    def word(code: int) -> Any:
-        return kind(code)
 
-    teach(word, lambda _: typeof(next(iter(kind)))(int64), lambda context, builder, signature, args: args[0])
-    return word
+def as_float(number: float) -> float:
+    """For the kernel, which knows nothing of figures."""
+    return float(number)
+
+
+# These three are called as functions. They are data too, so that they can be sent to the compiler.
+
+
+@dataclass(eq=False)
+class Calculation:
+    """One use of an operation in a rule."""
+
+    place: int  # in `OPERATIONS`
+    edition: int
+    tell: Tell
+
+    @property
+    def operation(self) -> Operation:
+        return OPERATIONS[self.place]
+
+    def __call__(self, *numbers: Any) -> Any:
+        if any(type(number) is tuple for number in numbers) and self.operation is operator.mul:
+            raise TypeError("a tuple cannot be multiplied inside a function")  # only print() gets so far
+        try:
+            return calculator(self.edition)(self.operation, *numbers)
+        except Unanswered as fault:
+            raise InputError(self.tell(*fault.args)) from None
+
+
+@dataclass(eq=False)
+class OfKind:
+    """Passes on a value of one of these kinds. `what` begins the complaint about any other."""
+
+    tell: Tell
+    what: str
+    kinds: tuple[type, ...]
+
+    def fault(self, given: type) -> str:
+        if issubclass(given, self.kinds):
+            return ""
+        wanted = "a number" if float in self.kinds else one_of(map(in_words, self.kinds))
+        advice = "; use // to divide, or round()" * (given is float and int in self.kinds)
+        return f"{self.what} {wanted}, and this is {in_words(given)}{advice}"
+
+    def __call__(self, value: Any) -> Any:
+        if complaint := self.fault(type(value)):
+            raise InputError(self.tell(complaint))
+        return int(value) if self.kinds == (int,) else value
+
+
+@dataclass(eq=False)
+class WordOf:
+    """From the kernel's code to its word. Compiled, they are the same, so it takes no branch."""
+
+    kind: type[Enum]
+
+    def __call__(self, code: int) -> Any:
+        return self.kind(code)
 
 
 def known(message: str) -> Any:
@@ -119,47 +151,33 @@ def in_range(message: str) -> Any:
     return entry
 
 
-@inferred
 def within(value: float, low: int, high: int) -> int:
     """The nearest whole number from `low` to `high`."""
     return round(value) if low < value < high else high if value >= high else low
 
 
-@inferred
 def lesser(one: Any, other: Any) -> Any:
     return other if other < one else one
 
 
-@inferred
 def greater(one: Any, other: Any) -> Any:
     return other if other > one else one
 
 
 def is_among(value: Any, row: Any) -> bool:
-    return (_is_in_range if type(row) is range else _is_in_row)(value, row)
+    return (is_in_range if type(row) is range else is_in_row)(value, row)
 
 
-def _is_in_row(value: Any, row: Any) -> bool:
+def is_in_row(value: Any, row: Any) -> bool:
     found = False
     for place in range(len(row)):
         found |= row[place] == value
     return found
 
 
-_whole_part = operation_in_play(int, EDITION, str)
+whole_part = Calculation(OPERATIONS.index(int), EDITION, str)
 
 
-def _is_in_range(value: Any, row: Any) -> bool:
+def is_in_range(value: Any, row: Any) -> bool:
     """Python would look for a float by going through the whole range."""
-    return -FARTHEST <= value <= FARTHEST and value == _whole_part(value) and _whole_part(value) in row
-
-
-def _looking_in(kind: Any) -> Any:
-    return _is_in_range if isinstance(kind, types.RangeType) else _is_in_row
-
-
-teach(
-    is_among,
-    lambda value, row: result_type(_looking_in(row), (value, row))(value, row),
-    lambda context, builder, it, args: call_inside(context, builder, _looking_in(it.args[1]), it, args, inline=True),
-)
+    return -FARTHEST <= value <= FARTHEST and value == whole_part(value) and whole_part(value) in row

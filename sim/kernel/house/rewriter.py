@@ -1,26 +1,30 @@
 """Turns a rule's functions into ones that the kernel can call.
 
 Each function is handed the kernel's record as `_g`, its numbers, counters and dice become calls on that record, and
-whatever could go wrong gets a guard. The new code keeps the old one's file and lines, for debuggers and messages.
+whatever could go wrong gets a guard. It is also handed `_own`, which says where in the record its file's own things
+lie, so the code is the same beside any other files. It keeps the old code's file and lines, for debuggers and messages.
 """
 
 import ast
 import builtins
+import marshal
 import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, EnumType
 from functools import partial, reduce
 from types import FunctionType, ModuleType
 from typing import Any, NoReturn
 
-from sim.kernel.house import arithmetic, counters, figures, guards, views, words
-from sim.kernel.house.figures import DEEPEST_CHART, MOST_IN_A_CHART, MOST_IN_A_ROW, TOO_BIG_A_CHART
+from sim.kernel.house import arithmetic, counters, guards, views, words
+from sim.kernel.house.guards import DEEPEST_CHART, MOST_IN_A_CHART, MOST_IN_A_ROW, TOO_BIG_A_CHART
 from sim.kernel.house.hooks import Hook
-from sim.kernel.house.source import mistake, path_of, slips_in
-from sim.kernel.house.view_types import facts, inferred
+from sim.kernel.house.source import Place, mistake, path_of, place_in, slips_in
+from sim.kernel.house.views import facts
+from sim.kernel.runtime.points import Point, ask_file
 from sim.model.codes import SURE_THING
 from sim.model.errors import InputError
-from sim.model.house import FIRST_EDITION, Column, Counter, Declared, Event, House, Number, declared
+from sim.model.house import FIRST_EDITION, Column, Counter, Declared, Event, Number, RuleFile, declared
 from sim.model.words import did_you_mean, nearest, one_of
 
 MOST_TURNS = 1_000_000  # of all the rules' loops and helpers, in one game
@@ -66,14 +70,16 @@ INSTEAD = {
 }
 HIDDEN = {
     **{name: getattr(views, name) for name in ("Game", "Team", "Skater", "Goalie")},
-    **{name: guards.word_of(getattr(words, name)) for name in ("Chance", "Shot", "Penalty", "Strength")},
+    **{name: guards.WordOf(getattr(words, name)) for name in ("Chance", "Shot", "Penalty", "Strength")},
     "SHOTS": words.SHOTS,
     **{name: getattr(counters, name) for name in ("roll_die", "read_number", "read_column", "read_counter")},
-    **{name: getattr(counters, name) for name in ("set_counter", "count_event", "take_turn")},
-    **{name: getattr(guards, name) for name in ("within", "is_among", "lesser", "greater")},
-    **{name: getattr(figures, name) for name in ("held", "as_float")},
+    **{name: getattr(counters, name) for name in ("set_counter", "count_event", "take_turn", "settle")},
+    **{name: getattr(guards, name) for name in ("within", "is_among", "lesser", "greater", "held", "as_float")},
+    "ask_file": ask_file,
 } | {"InputError": InputError, "SURE_THING": SURE_THING, "int": int, "len": len, "range": range}
-POINT_ARGUMENTS = "_g, _side, _skater, _detail, _value"
+OUR_NAMES = rf"_(({'|'.join(HIDDEN)}|g|own)$|\d|row_|place_|pair)"
+ASKED = "_side, _skater, _detail = _g.house.asked_side, _g.house.asked_skater, _g.house.asked_detail"
+POINT_ARGUMENTS = "_g, _own, _side, _skater, _detail, _value"
 
 
 def roll(faces: int) -> int:
@@ -83,25 +89,44 @@ def roll(faces: int) -> int:
 
 @dataclass(frozen=True)
 class Rewritten:
-    name: str  # in the rewriter's `space`
+    name: str  # in its `Program`
     terms: int  # with those of its helpers
     depth: int  # of its longest chain of helpers
 
 
-class Rewriter:
-    """The new functions of one rule file. They and all that they use are in `space`."""
+@dataclass
+class Program:
+    """A rule file's new functions and all that they use, as data. Sent this, the compiler need not run the file."""
 
-    def __init__(self, house: House, number: int, module: ModuleType, debugging: bool) -> None:
-        self.file, self.number, self.debugging = house[number], number, debugging
-        self.space: dict[str, Any] = {f"_{name}": value for name, value in HIDDEN.items()}
-        self.constants: list[str] = []  # they are compiled in, and need not follow from the file's text
+    file: RuleFile
+    kept: dict[str, Any]  # a function is its code as bytes, or a `partial` that makes it
+    entries: dict[str, str]  # for the name of each point that the file uses, its function's name in `kept`
+    functions: dict[str, int]  # the first line of each of the user's own that is on a point
+
+    def space(self) -> dict[str, Any]:
+        """Everything by its name, ready to be called."""
+        space = {f"_{name}": value for name, value in HIDDEN.items()}
+        for name, value in self.kept.items():
+            if isinstance(value, bytes | partial):
+                value = FunctionType(marshal.loads(value), space) if isinstance(value, bytes) else value()
+                value.__name__ += name  # the linker must tell it from all others
+            space[name] = value
+        return space
+
+
+class Rewriter:
+    """Makes one rule file's `program`."""
+
+    def __init__(self, file: RuleFile, module: ModuleType, debugging: bool) -> None:
+        self.file, self.debugging = file, debugging
+        self.program = Program(file, {}, {}, {})
         self.helpers: dict[FunctionType, Rewritten | None] = {}  # None while one is being rewritten
         self.terms = 0  # of its functions that are on points
         self.slots = {
-            id(vars(module).get(name)): (name, slot)
+            id(vars(module).get(name)): (name, f"_own.{kind.__name__.lower()} + {slot}")
             for kind in (Number, Counter, Event, Column)
-            for slot, (file, name, it) in enumerate(declared(house, kind))
-            if file is self.file and vars(module).get(name) == it  # a name may have been given to something else since
+            for slot, (_, name, it) in enumerate(declared([file], kind))
+            if vars(module).get(name) == it  # a name may have been given to something else since
         }
         self.definitions = {
             (path_of(self.file, name), min([node.lineno, *(part.lineno for part in node.decorator_list)])): (
@@ -116,12 +141,28 @@ class Rewriter:
 
     def keep(self, value: Any) -> str:
         """Puts a value where the new code finds it, and returns its name there."""
-        self.space[name := f"_{len(self.space)}"] = value
+        self.program.kept[name := f"_{len(self.program.kept)}"] = value
         return name
 
-    def keep_function(self, function: Any) -> str:
-        function.__name__ += f"_{self.number}_{len(self.space)}"  # the linker must tell it from all others
-        return self.keep(inferred(function))
+    def keep_function(self, node: Any, path: str) -> str:
+        made: dict[str, Any] = {}
+        exec(compile(ast.fix_missing_locations(ast.Module([node], [])), path, "exec"), {}, made)
+        return self.keep(marshal.dumps(made[node.name].__code__))
+
+    def add_points(self, functions: Iterable[Any]) -> None:
+        """Gives each point one function, in which those that are on it have their say, and then the next file."""
+        bodies: dict[Point, list[str]] = {}
+        for function in functions:
+            for hook in function.hooks:
+                name = self.rewrite(function, hook).name
+                self.program.functions[name] = function.__code__.co_firstlineno
+                answer = f"_settle(_g, _own.file, {hook.point:d}, _skater, _value, {name}({POINT_ARGUMENTS}))"
+                bodies.setdefault(hook.point, []).append(f"if {hook.still_open}: _value = {answer}")
+        for point, body in bodies.items():
+            body.append(f"_own = _g.house.calls[{point:d}, _own.next]")
+            body.append("return _ask_file(_g, _own, _value) if _own.address else _value")
+            text = "\n    ".join([f"def {point.name}(_g, _own, _value):", ASKED, *body])
+            self.program.entries[point.name] = self.keep_function(ast.parse(text).body[0], "<house rules>")
 
     def rewrite(self, function: FunctionType, hook: Hook | None = None) -> Rewritten:
         file_name, text, old = self.definitions[function.__code__.co_filename, function.__code__.co_firstlineno]
@@ -150,7 +191,7 @@ class _Function(ast.NodeTransformer):
                 self.refuse(name, f"{name.id} is declared above; a counter is changed as in {name.id}[team] = 1")
             if name.id.startswith("_") and name.id != "_":
                 self.refuse(name, "a name inside a rule cannot begin with _")
-        if any(name in self.rewriter.space or re.match(r"_(g$|\d|row_|place_|pair)", name) for name in given):
+        if any(re.match(OUR_NAMES, name) for name in given):
             self.refuse(node, "an argument's name cannot begin with _")
         arguments = node.args
         if arguments.vararg or arguments.kwarg or arguments.kwonlyargs or arguments.posonlyargs or arguments.defaults:
@@ -168,12 +209,10 @@ class _Function(ast.NodeTransformer):
             self.rewriter.terms += self.terms
         elif not ours:
             body = [self.turn(node), *body]
-        new = self.code(node, f"def {node.name}({POINT_ARGUMENTS if hook else ', '.join(['_g', *given])}): pass")
+        new = self.code(node, f"def {node.name}({POINT_ARGUMENTS if hook else ', '.join(['_g, _own', *given])}): pass")
         new.body = body
-        made: dict[str, Any] = {}
         path = path_of(self.rewriter.file, self.file_name)
-        exec(compile(ast.fix_missing_locations(ast.Module([new], [])), path, "exec"), self.rewriter.space, made)
-        return Rewritten(self.rewriter.keep_function(made[node.name]), self.terms, self.depth)
+        return Rewritten(self.rewriter.keep_function(new, path), self.terms, self.depth)
 
     def add_terms(self, at: Any, count: int) -> None:
         self.terms += count
@@ -194,11 +233,11 @@ class _Function(ast.NodeTransformer):
     def turn(self, at: Any) -> Any:
         """Goes at the start of each loop's body, and of each helper."""
         most = MOST_TURNS_AT_FIRST if self.rewriter.file.edition == FIRST_EDITION else MOST_TURNS
-        said = self.tell(at, f"the rules' loops and helpers have taken more than {most:,} turns in one game, the limit")
-        return self.code(at, f"if _take_turn(_g) > {most}: raise _InputError({said!r})")
+        said = f"the rules' loops and helpers have taken more than {most:,} turns in one game, the limit"
+        return self.code(at, f"if _take_turn(_g) > {most}: raise _InputError({self.place(at)(said)!r})")
 
-    def tell(self, at: Any, complaint: str) -> str:
-        return str(mistake(self.rewriter.file, self.file_name, at.lineno, complaint))
+    def place(self, at: Any) -> Place:
+        return place_in(self.rewriter.file, self.file_name, at.lineno)
 
     def call(self, at: Any, function: str, *given: Any) -> Any:
         call = self.code(at, f"{function}()")
@@ -206,7 +245,7 @@ class _Function(ast.NodeTransformer):
         return call
 
     def operation(self, at: Any, operation: Any, *numbers: Any) -> Any:
-        in_play = figures.operation_in_play(operation, self.rewriter.file.edition, partial(self.tell, at))
+        in_play = guards.Calculation(arithmetic.OPERATIONS.index(operation), self.rewriter.file.edition, self.place(at))
         return self.call(at, self.rewriter.keep(in_play), *numbers)
 
     def refuse(self, node: Any, message: str) -> NoReturn:
@@ -228,10 +267,10 @@ class _Function(ast.NodeTransformer):
 
     def guard(self, at: Any, make: Any, *given: Any) -> str:
         """A check made while the game is played. The last that is `given` is its complaint."""
-        return self.rewriter.keep_function(make(*given[:-1], self.tell(at, given[-1])))
+        return self.rewriter.keep(partial(make, *given[:-1], self.place(at)(given[-1])))
 
     def of_kind(self, node: Any, what: str, *kinds: type) -> Any:
-        check = guards.of_kind(partial(self.tell, node), what, *kinds)
+        check = guards.OfKind(self.place(node), what, kinds)
         return self.call(node, self.rewriter.keep(check), self.visit(node))
 
     def outside(self, node: Any) -> Any:
@@ -254,7 +293,8 @@ class _Function(ast.NodeTransformer):
     def is_a_word(self, node: Any) -> bool:
         return isinstance(node, ast.Attribute) and isinstance(self.outside(node), Enum)
 
-    def slot(self, node: Any, it: Declared) -> tuple[str, int]:
+    def slot(self, node: Any, it: Declared) -> tuple[str, str]:
+        """Its name, and the code for its place in the record."""
         if id(it) not in self.rewriter.slots:
             self.refuse(
                 node, f"{ast.unparse(node)} must be declared on a line of its own in {self.rewriter.file.file_name}"
@@ -277,7 +317,7 @@ class _Function(ast.NodeTransformer):
             self.refuse(node, f"{ast.unparse(node)} is or holds {kind}, which a rule cannot use; {advice}")
         return value
 
-    def owner(self, node: ast.Subscript, it: Counter | Column) -> tuple[int, Any]:
+    def owner(self, node: ast.Subscript, it: Counter | Column) -> tuple[str, Any]:
         name, slot = self.slot(node.value, it)
         if isinstance(it, Counter):
             whose = self.of_kind(node.slice, f"{name} is counted for", OWNERS[it.of])
@@ -315,7 +355,7 @@ class _Function(ast.NodeTransformer):
             example = f"{name}.count(team)" if isinstance(value, Event) else f"{name}[{getattr(value, 'of', 'player')}]"
             self.refuse(node, f"say whose {name} is meant, as in {example}")
         self.entries = 0
-        self.rewriter.constants.append(repr(value := self.frozen(node, value)))
+        value = self.frozen(node, value)
         self.add_terms(node, self.entries // ENTRIES_A_TERM)
         return self.code(node, f"_held({self.rewriter.keep(value)})")
 
@@ -438,13 +478,13 @@ class _Function(ast.NodeTransformer):
             case [faces] if called is roll:
                 guard = self.guard(node, guards.at_least, 1, f"a die needs at least one face, and at most {1 << 31:,}")
                 faces = self.of_kind(faces, "a die's faces are", int)
-                return self.code(node, f"_roll_die(_g, {self.rewriter.number}, {guard}(IT))", IT=faces)
+                return self.code(node, f"_roll_die(_g, _own.file, {guard}(IT))", IT=faces)
         if called in DEBUGGING:
             return self.debugging(node, called)
         if called in (*(getattr(builtins, name) for name in BUILTINS), *arithmetic.FUNCTIONS, *arithmetic.PAIRS):
             return self.built_in(node, called)
         given = [*map(self.visit, node.args)]
-        return self.call(node, self.helper(node, called), self.code(node, "_g"), *given)
+        return self.call(node, self.helper(node, called), self.code(node, "_g"), self.code(node, "_own"), *given)
 
     def built_in(self, node: ast.Call, called: Any) -> Any:
         if node.keywords:
@@ -502,7 +542,7 @@ class _Function(ast.NodeTransformer):
         helper = self.code(each, f"def total({', '.join(used)}): _total, _begun = {start}, False; return _total")
         helper.body.insert(1, body)
         helper = _Function(self.rewriter, self.file_name, self.names, None).rewritten(helper, ours=True)
-        return self.code(each, f"{self.call_of(each, helper)}({', '.join(['_g', *used])})")
+        return self.code(each, f"{self.call_of(each, helper)}({', '.join(['_g, _own', *used])})")
 
     def debugging(self, node: ast.Call, called: Any) -> Any:
         if not self.rewriter.debugging:

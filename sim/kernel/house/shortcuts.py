@@ -4,17 +4,15 @@ Each is given only whole numbers that a float holds exactly, or else floats. It 
 result that is not finite counts as a doubt too.
 """
 
+import ctypes
 import math
 import operator
+import sys
 from collections.abc import Callable
-from functools import cache
 from typing import Any
 
-from llvmlite import ir as llvm
-from numba.core import cgutils, types
-
 from sim.kernel.house.arithmetic import COMPARISONS, Operation
-from sim.kernel.house.view_types import teach
+from sim.kernel.runtime.declarations import OURS
 
 EXACT = 1 << 53
 # Python's own math hands these to the C library. Those of one operand come first.
@@ -24,24 +22,24 @@ IN_C = (
 )
 
 
-@cache
-def _in_c(name: str, count: int) -> Callable[..., float]:
-    """LLVM is not told what it is, or it would turn pow(x, 0.5) into a square root whose last digit may differ."""
+def c_functions() -> dict[str, Any]:
+    """Those that Python itself calls, under names of our own.
 
+    So LLVM does not know them, or it would turn pow(x, 0.5) into a square root whose last digit may differ.
+    """
+    library = ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None)
+    return {f"{OURS}{name}": library[name] for names in IN_C for name in names.split()}
+
+
+def _stand_in(name: str) -> Callable[..., float]:
     def in_c(*numbers: float) -> float:
-        raise NotImplementedError
+        raise NotImplementedError(name)
 
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind = llvm.FunctionType(llvm.DoubleType(), [llvm.DoubleType()] * count)
-        function = cgutils.get_or_insert_function(builder.module, kind, name)
-        function.attributes.add("nobuiltin")
-        return builder.call(function, args)
-
-    teach(in_c, lambda *_: types.float64(*[types.float64] * count), emit)
     return in_c
 
 
-_power = _in_c("pow", 2)
+STAND_INS = {name: _stand_in(name) for names in IN_C for name in names.split()}  # `figures` gives them their meaning
+_power = STAND_INS["pow"]
 
 
 def _always(operation: Operation, count: int) -> Operation:
@@ -74,7 +72,7 @@ _FLOATS: dict[Any, Operation] = _ANY_NUMBERS | {
     **{(it, 1): _to_whole(it) for it in (int, round, math.floor, math.ceil, math.trunc)},
     **{(it, 1): _always(it, 1) for it in (float, math.isnan, math.isinf, math.isfinite)},
     **{
-        (getattr(math, name), count): _always(_in_c(name, count), count)
+        (getattr(math, name), count): _always(STAND_INS[name], count)
         for count, names in enumerate(IN_C, 1)
         for name in names.split()
     },

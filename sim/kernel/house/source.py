@@ -5,6 +5,7 @@ import builtins
 import re
 import traceback
 from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
 from pathlib import PurePath
 from types import ModuleType
 from typing import Any
@@ -17,12 +18,28 @@ LONGEST_QUOTE = 200
 LEAVES = (ast.Return, ast.Break, ast.Continue)
 
 
-def mistake(file: RuleFile, file_name: str, line: int, message: str) -> InputError:
+@dataclass(frozen=True)
+class Place:
+    """A line of a rule's file. Called, it puts itself to a complaint."""
+
+    file_name: str
+    line: int
+    quoted: str
+
+    def __call__(self, complaint: str) -> str:
+        return f"{self.file_name}, line {self.line}: {complaint}{self.quoted}"
+
+
+def place_in(file: RuleFile, file_name: str, line: int) -> Place:
     """`file_name` is the rule's own, or a helper's."""
     lines = file.sources[file_name].split("\n")
     text = lines[line - 1].strip()[:LONGEST_QUOTE] if 0 < line <= len(lines) else ""
     quoted = "\n    " + "".join(letter if letter.isprintable() else " " for letter in text) if text else ""
-    return InputError(f"{file_name}, line {line}: {message}{quoted}")
+    return Place(file_name, line, quoted)
+
+
+def mistake(file: RuleFile, file_name: str, line: int, message: str) -> InputError:
+    return InputError(place_in(file, file_name, line)(message))
 
 
 def path_of(file: RuleFile, file_name: str) -> str:

@@ -4,7 +4,7 @@ import operator
 from collections.abc import Callable
 from enum import Enum
 from functools import cache
-from typing import Any, get_args, get_type_hints
+from typing import Any, get_args
 
 import numba
 from numba.core import cgutils, compiler, types
@@ -15,12 +15,13 @@ from numba.core.typed_passes import NopythonTypeInference
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_getattr, infer_global
 from numba.extending import lower_builtin, make_attribute_wrapper, models, register_model, type_callable
 
+from sim.kernel.house import views
+from sim.kernel.house.views import View, facts
 from sim.kernel.runtime.compiler import PLAIN_TYPES, call_inside, compiler_flags
 from sim.kernel.runtime.state import GAME
 
 GAME_TYPE = numba.from_dtype(GAME)
 OPENS, CLOSES = "«", "»"  # round our own words, to find them again among numba's
-_FACTS: dict[type, dict[str, Any]] = {}
 
 
 @register_pass(mutates_CFG=False, analysis_only=True)
@@ -75,45 +76,8 @@ def inferred(function: Any) -> Any:
     return function
 
 
-class View:
-    """A subclass's properties are compiled as they stand, so they may use only what a rule of the kernel may."""
-
-    __slots__ = ("_g", "_index")
-
-    def __init__(self, g: Any, index: int) -> None:
-        self._g, self._index = g, index
-
-    def __init_subclass__(cls) -> None:
-        @type_callable(cls)
-        def typing(context: Any) -> Any:
-            return lambda g, index: ViewType(cls)
-
-        @lower_builtin(cls, GAME_TYPE, types.Any)
-        def construct(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-            view = cgutils.create_struct_proxy(signature.return_type)(context, builder)
-            view.g = builder.bitcast(args[0], cgutils.voidptr_t)  # as a record, a tuple of views would copy it
-            view.index = context.cast(builder, args[1], signature.args[1], types.int64)
-            return view._getvalue()  # noqa: SLF001
-
-    def __eq__(self, other: Any) -> bool:
-        return self._identity == other._identity
-
-    def __ne__(self, other: Any) -> bool:
-        return self._identity != other._identity
-
-    @property
-    def _identity(self) -> int:
-        return self._index
-
-    def __repr__(self) -> str:
-        plain = [name for name, kind in facts(type(self)).items() if kind in (int, bool, float)]
-        return (
-            f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)}' for name in plain if name[0] != '_')})"
-        )
-
-
 class ViewType(types.Type):
-    def __init__(self, view: type[View]) -> None:
+    def __init__(self, view: Any) -> None:
         self.view = view
         super().__init__(view.__name__)
 
@@ -125,14 +89,6 @@ class _Model(models.StructModel):
 
 
 make_attribute_wrapper(ViewType, "index", "_index")
-
-
-def facts(view: Any) -> dict[str, Any]:
-    """The type of each of a view's properties."""
-    if view not in _FACTS:
-        members = {name: getattr(view, name) for name in dir(view)}
-        _FACTS[view] = {name: get_type_hints(it.fget)["return"] for name, it in members.items() if type(it) is property}
-    return _FACTS[view]
 
 
 def python_class(kind: Any) -> type:
@@ -172,6 +128,19 @@ def _read_fact(context: Any, builder: Any, kind: ViewType, view: Any, name: str)
     return call_inside(context, builder, getattr(kind.view, name).fget, signature, [view], inline=True)
 
 
+def _teach_making(view: type[View]) -> None:
+    @type_callable(view)
+    def typing(context: Any) -> Any:
+        return lambda g, index: ViewType(view)
+
+    @lower_builtin(view, GAME_TYPE, types.Any)
+    def construct(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        made = cgutils.create_struct_proxy(signature.return_type)(context, builder)
+        made.g = builder.bitcast(args[0], cgutils.voidptr_t)  # as a record, a tuple of views would copy it
+        made.index = context.cast(builder, args[1], signature.args[1], types.int64)
+        return made._getvalue()  # noqa: SLF001
+
+
 def _by_method(operation: Any, method: str, *others: Any) -> None:
     def signature_for(kind: Any, *given: Any) -> Any:
         function = getattr(kind.view, method, None) if isinstance(kind, ViewType) else None
@@ -185,6 +154,9 @@ def _by_method(operation: Any, method: str, *others: Any) -> None:
     teach(operation, signature_for, emit, ViewType, *others)
 
 
+for _view in vars(views).values():
+    if isinstance(_view, type) and issubclass(_view, View):
+        _teach_making(_view)
 _by_method(len, "__len__")
 _by_method(operator.getitem, "__getitem__", types.Integer)
 _by_method(operator.eq, "__eq__", ViewType)

@@ -3,13 +3,46 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from functools import cache
+from typing import Any, cast, get_type_hints
 
 from sim.kernel.game.dressing import is_with_team
 from sim.kernel.game.goalies import top_ranked
-from sim.kernel.house.view_types import View
 from sim.kernel.house.words import PENALTY_RATINGS, PenaltyRating
 from sim.kernel.runtime.declarations import inline_rule
 from sim.model.codes import DEFENSEMEN, FORWARDS, HOME, NOBODY, SHOOTOUT, VISITOR, C
+
+
+class View:
+    """A subclass's properties are compiled as they stand, so they may use only what a rule of the kernel may."""
+
+    __slots__ = ("_g", "_index")
+
+    def __init__(self, g: Any, index: int) -> None:
+        self._g, self._index = g, index
+
+    def __eq__(self, other: Any) -> bool:
+        return self._identity == other._identity
+
+    def __ne__(self, other: Any) -> bool:
+        return self._identity != other._identity
+
+    @property
+    def _identity(self) -> int:
+        return self._index
+
+    def __repr__(self) -> str:
+        plain = [name for name, kind in facts(cast(Any, type(self))).items() if kind in (int, bool, float)]
+        return (
+            f"{type(self).__name__}({', '.join(f'{name}={getattr(self, name)}' for name in plain if name[0] != '_')})"
+        )
+
+
+@cache
+def facts(view: Any) -> dict[str, Any]:
+    """The type of each of a view's properties."""
+    members = {name: getattr(view, name) for name in dir(view)}
+    return {name: get_type_hints(it.fget)["return"] for name, it in members.items() if type(it) is property}
 
 
 class Game(View):

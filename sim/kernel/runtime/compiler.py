@@ -1,4 +1,4 @@
-"""How numba turns the rules into machine code.
+"""How numba turns the rules into machine code. Only the child process imports this, as it changes numba for good.
 
 All the state is one record. Left to itself, LLVM must suppose that any write, such as a skater's shot, may have changed
 any of it, and so it reads the puck, the card and the dice again and again. Here each read and write is labelled with
@@ -11,20 +11,17 @@ and width of integer that it is called with: minutes in all. Here a rule has the
 give, and its code is written straight into the kernel that calls it, which LLVM then optimises once.
 """
 
-import gc
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from contextvars import ContextVar
+from collections.abc import Callable, Iterator, Mapping
 from functools import cache
 from types import FunctionType
-from typing import Any, get_args
+from typing import Any, cast, get_args
 from weakref import WeakKeyDictionary
 
 import numba
 import numpy as np
 from llvmlite import binding
 from llvmlite import ir as llvm
-from numba.core import cgutils, compiler, ir, lowering, types
+from numba.core import callconv, cgutils, compiler, ir, lowering, types
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.compiler_machinery import FunctionPass, register_pass
 from numba.core.errors import TypingError
@@ -34,8 +31,20 @@ from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.core.untyped_passes import InlineClosureLikes
 from numba.extending import lower_builtin, type_callable
 
-from sim.kernel.runtime.cache import MachineCode
-from sim.kernel.runtime.declarations import INLINE, LINE_BYTES, RULES, Replacements, either, fetch, put_row, wrong_call
+from sim.kernel.runtime.cache import fingerprint, require_same
+from sim.kernel.runtime.declarations import (
+    INLINE,
+    LINE_BYTES,
+    OURS,
+    RULES,
+    Replacements,
+    call_entry,
+    either,
+    fetch,
+    put_row,
+    rarely,
+    wrong_call,
+)
 
 # These are for closures and whole-array sums, which no rule has. They took a twentieth of a compile.
 _NOT_NEEDED = (InlineClosureLikes, NopythonRewrites)
@@ -45,10 +54,16 @@ ROWS_A_LINE = LINE_BYTES // 4  # of one column
 PLAIN_TYPES = {int: types.int64, bool: types.boolean, float: types.float64, None: types.void, np.uint64: types.uint64}
 
 _written: WeakKeyDictionary[Any, dict[Any, Any]] = WeakKeyDictionary()  # the functions in each of numba's libraries
-_replacements: ContextVar[Replacements] = ContextVar("replacements")  # of the kernel that is being compiled
+_replacements: dict[Any, Any] = {}  # of the code that is being compiled
 
 # numba spells out a record for error messages that it then throws away, which took a quarter of a compile.
 types.Record.__repr__ = cache(types.Record.__repr__)  # type: ignore[method-assign]
+# The rules' loops take a few turns each. Code that is made to take many at once is larger, and slower for them.
+vars(numba.config)["LOOP_VECTORIZE"] = 0
+binding.set_option("hockeysim", "-unroll-runtime=false")
+binding.set_option("hockeysim", "-unroll-allow-partial=false")
+
+WORD = llvm.IntType(64)
 
 
 def label_of_array(array: Any) -> str:
@@ -144,6 +159,18 @@ def _select(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return chosen
 
 
+@type_callable(rarely)
+def _type_of_rarely(context: Any) -> Any:
+    return lambda condition: types.boolean(types.boolean)
+
+
+@lower_builtin(rarely, types.boolean)
+def _expect_false(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    kind = llvm.FunctionType(cgutils.bool_t, [cgutils.bool_t] * 2)
+    expect = cgutils.get_or_insert_function(builder.module, kind, "llvm.expect.i1")
+    return builder.call(expect, [*args, cgutils.false_bit])
+
+
 @type_callable(put_row)
 def _type_of_put_row(context: Any) -> Any:
     return lambda table, place, row: types.void(table, types.int64, row)
@@ -186,63 +213,94 @@ def _prefetch(builder: Any, address: Any) -> None:
     builder.call(function, [builder.bitcast(address, cgutils.voidptr_t), *hints])
 
 
-def machine_code(function: Any, name: str, args: tuple[Any, ...], replacements: Replacements) -> MachineCode:
-    """Of a function that calls rules, for arguments of the same types as these."""
-    with global_compiler_lock, _young_garbage_only(), _plain_loops():
-        get_ready()
-        library = cpu_target.target_context.codegen().create_library(name)
-        library.enable_object_caching()
-        token = _replacements.set(replacements)
-        try:
-            entry = _compile_into(library, function, tuple(map(numba.typeof, args)), None, inline=False)
-        finally:
-            _replacements.reset(token)
-        for written in _written.get(library, {}).values():
+@type_callable(call_entry)
+def _type_of_call_entry(context: Any) -> Any:
+    return lambda address, g, call, value, fault: types.int64
+
+
+@lower_builtin(call_entry, types.int64, types.VarArg(types.Any))
+def _call_entry(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    address, *words = args
+    kind = llvm.FunctionType(WORD, [word.type for word in words])
+    return builder.call(builder.inttoptr(address, kind.as_pointer()), words)
+
+
+def compile_kernel(function: Any, replacements: Replacements, examples: tuple[Any, ...], source: str) -> bytes:
+    """For arguments of the same types as the examples."""
+    require_same(fingerprint((function, replacements)), source)
+    return object_file({function.__name__: function}, tuple(map(numba.typeof, examples)), replacements)
+
+
+def object_file(entries: Mapping[str, Any], kinds: tuple[Any, ...], replacements: Replacements) -> bytes:
+    """With a C entry point of each name, for a function that calls rules and takes arguments of these types."""
+    get_ready()
+    _replacements.clear()
+    _replacements.update(replacements)
+    library = cpu_target.target_context.codegen().create_library("hockeysim")
+    library.enable_object_caching()
+    with global_compiler_lock:
+        functions = {name: _compile_into(library, function, kinds, None, True) for name, function in entries.items()}
+        for name, function in functions.items():
+            _add_entry_point(library, name, function)
+        for written in (*functions.values(), *_written.get(library, {}).values()):
             # Knowing that nothing else calls them, LLVM may change how they are called, or drop them.
             library.get_function(written.mangled_name).linkage = "internal"
         library.finalize()
-        _, _, (code, _) = library.serialize_using_object_code()
-        module = library.get_function(entry.mangled_name).module
-        calls_out = any(it.is_declaration and not it.name.startswith("llvm.") for it in module.functions)
-        return MachineCode(code, entry.mangled_name, calls_out)
+    needed = [it.name for it in library.get_function(next(iter(entries))).module.functions if it.is_declaration]
+    if lacking := [name for name in needed if not name.startswith(("llvm.", OURS))]:
+        raise NotImplementedError(f"the code calls {lacking}, and is to run in a process that has no numba")
+    _, _, (code, _) = library.serialize_using_object_code()
+    return code
 
 
-@contextmanager
-def _young_garbage_only() -> Iterator[None]:
-    """A compile keeps millions of objects, and searching them again and again for garbage only slows it."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000, 1000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
+def _add_entry_point(library: Any, name: str, function: Any) -> None:
+    """loader.py says what it takes."""
+    context, module = cpu_target.target_context, library.create_ir_module(name)
+    takes = [word for kind in function.argtypes for word in _words_of(context, kind)]
+    entry = llvm.Function(module, llvm.FunctionType(WORD, [*takes, WORD.as_pointer()]), name)
+    builder, words = llvm.IRBuilder(entry.append_basic_block()), iter(entry.args)
+    args = [_from_words(context, builder, kind, words) for kind in function.argtypes]
+    inner = context.declare_function(module, function)
+    status, result = context.call_conv.call_function(builder, inner, function.restype, function.argtypes, args)
+    with cgutils.if_unlikely(builder, status.is_error):
+        fault, raised = next(words), builder.load(status.excinfoptr)
+        builder.store(builder.ptrtoint(builder.extract_value(raised, callconv.PICKLE_BUF_IDX), WORD), fault)
+        size = builder.zext(builder.extract_value(raised, callconv.PICKLE_BUFSZ_IDX), WORD)
+        builder.store(size, builder.gep(fault, [WORD(1)]))
+        builder.ret(WORD(0))
+    is_number = _is_a_number(function.restype)
+    builder.ret(context.cast(builder, result, function.restype, types.int64) if is_number else WORD(0))
+    library.add_ir_module(module)
 
 
-@contextmanager
-def _plain_loops() -> Iterator[None]:
-    """The rules' loops take a few turns each. Code that is made to take many at once is larger, and slower for them."""
-    _unroll_only_whole_loops()
-    settings = vars(numba.config)
-    usual, settings["LOOP_VECTORIZE"] = settings["LOOP_VECTORIZE"], 0
-    try:
-        yield
-    finally:
-        settings["LOOP_VECTORIZE"] = usual
+def _words_of(context: Any, kind: Any) -> list[Any]:
+    if isinstance(kind, types.BaseTuple):
+        return [word for part in cast(Any, kind).types for word in _words_of(context, part)]
+    if isinstance(kind, types.Array):
+        return [context.get_data_type(kind.dtype).as_pointer(), *[WORD] * kind.ndim]
+    return [context.get_value_type(kind)]
 
 
-@cache
-def _unroll_only_whole_loops() -> None:
-    """LLVM cannot take these back. They change no result, and only a process that compiles a kernel has them."""
-    for option in ("-unroll-runtime=false", "-unroll-allow-partial=false"):
-        binding.set_option("hockeysim", option)
+def _from_words(context: Any, builder: Any, kind: Any, words: Iterator[Any]) -> Any:
+    if isinstance(kind, types.BaseTuple):
+        parts = [_from_words(context, builder, part, words) for part in cast(Any, kind).types]
+        return context.make_tuple(builder, kind, parts)
+    if not isinstance(kind, types.Array):
+        return next(words)
+    data, shape = next(words), [next(words) for _ in range(kind.ndim)]
+    strides = [WORD(context.get_abi_sizeof(context.get_data_type(kind.dtype)))]
+    for length in reversed(shape[1:]):
+        strides.insert(0, builder.mul(strides[0], length))
+    array = context.make_array(kind)(context, builder)
+    context.populate_array(array, data=data, shape=shape, strides=strides, itemsize=strides[-1], meminfo=None)
+    return array._getvalue()  # noqa: SLF001
 
 
 def get_ready() -> None:
-    """Tells numba of every rule that has been declared so far, and LLVM of numba's own helpers."""
-    with global_compiler_lock:
-        for function in RULES:
-            _teach(function)
-        cpu_target.target_context.refresh()
+    """Tells numba of every rule that has been declared so far."""
+    for function in RULES:
+        _teach(function)
+    cpu_target.target_context.refresh()
 
 
 @cache
@@ -269,8 +327,7 @@ def compiler_flags(inline: bool) -> Any:
 
 
 def _compile_into(library: Any, function: Any, args: Any, result: Any, inline: bool) -> Any:
-    # Each kernel has its own copy under its own name, or the linker would take one's for another's.
-    original = _replacements.get({}).get(function, function)
+    original = _replacements.get(function, function)
     copy = FunctionType(original.__code__, original.__globals__, closure=original.__closure__)
     copy.__qualname__ = f"{library.name}.{function.__name__}"
     contexts = cpu_target.typing_context, cpu_target.target_context

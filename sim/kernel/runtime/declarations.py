@@ -12,6 +12,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 Replacements = Mapping[Callable[..., Any], Callable[..., Any]]
 
 LINE_BYTES = 64  # of the processor's cache
+OURS = "hockeysim_"  # begins the name of each C function that machine code may call
 PLAIN_HINTS = (int, bool, float, None, np.uint64)
 RULES: dict[Callable[..., Any], list[Any]] = {}  # every rule, with the annotations of its arguments and its result
 INLINE: set[Callable[..., Any]] = set()
@@ -40,6 +41,11 @@ def either(condition: Any, this: Any, otherwise: Any) -> Any:
     return this if condition else otherwise
 
 
+def rarely(condition: bool) -> bool:
+    """Has the compiler make the way on which it is false as fast as it can, at the cost of the other."""
+    return condition
+
+
 def fetch(part: Any) -> None:
     """Has the processor bring a record into its nearest cache. It changes nothing."""
 
@@ -48,6 +54,11 @@ def put_row(table: Any, place: int, row: Any) -> None:
     """`table` has an array for each column, which is how Arrow and numpy want it. Every field is a 32-bit number."""
     for column, name in enumerate(row.fields):
         table[column, place] = row[name]
+
+
+def call_entry(address: int, *words: Any) -> int:
+    """Calls an entry point of other machine code (see loader.py), with whole numbers and records."""
+    raise NotImplementedError
 
 
 def _annotations(function: Callable[..., Any]) -> list[Any]:
@@ -75,6 +86,9 @@ def wrong_call(function: Callable[..., Any], args: Any, keywords: Any) -> str:
 def record(**fields: Any) -> np.dtype:
     """A field is a type, or a type and a shape."""
     return np.dtype(list(fields.items()), align=True)
+
+
+FAULT = record(pickled=WORD, size=WORD)  # where the exception lies that some machine code raised; zeros for none
 
 
 def state(

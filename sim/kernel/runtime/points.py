@@ -1,10 +1,14 @@
 """The points of a game at which users' house rules have their say. `sim.kernel.house` answers for them."""
 
 from enum import IntEnum
+from typing import Any
 
-from sim.kernel.runtime.declarations import inline_rule
-from sim.kernel.runtime.state import Game
+from sim.kernel.runtime.declarations import Replacements, call_entry, inline_rule, new_game, new_season, rarely, rule
+from sim.kernel.runtime.state import MOST_POINTS, Game
 from sim.model.codes import NOBODY
+from sim.model.house import OWNERS
+
+FOR_GAME, FOR_TEAM, FOR_PLAYER = range(len(OWNERS))
 
 
 class Point(IntEnum):
@@ -30,13 +34,19 @@ class Point(IntEnum):
 
 @inline_rule
 def ask_house(g: Game, point: int, side: int, skater: int, detail: int, value: int) -> int:
-    """The value as the house rules leave it. A kernel that has some is compiled with another function in its place."""
+    """The value as the house rules leave it. The kernel for games that have some has `ask_each_file` in its place."""
     return value
 
 
 @inline_rule
-def games_can_be_lost() -> bool:
-    """Whether house rules may take games from a skater for good. A kernel that has such rules says yes in its place."""
+def is_asked(g: Game, point: int) -> bool:
+    """Whether any rule is on a point. Test this first where getting ready to ask costs anything, even a branch."""
+    return False
+
+
+@inline_rule
+def games_can_be_lost(g: Game) -> bool:
+    """Whether house rules may take games from a skater for good."""
     return False
 
 
@@ -48,3 +58,86 @@ def tell_house(g: Game, point: int) -> None:
 @inline_rule
 def shot_detail(kind: int, strength: int) -> int:
     return strength << 2 | kind
+
+
+# ---- The kernel for games with house rules. It is the same whichever they are. ----
+
+
+def ask_each_file(g: Game, point: int, side: int, skater: int, detail: int, value: int) -> int:
+    """A point that no file uses costs one test, which the processor foresees.
+
+    Only the first file is called from here. Each hands its answer on to the next, since a processor guesses badly where
+    a call will go if one place makes calls to several.
+    """
+    if point == Point.NEW_SEASON:
+        wipe_for_season(g)
+    elif point == Point.NEW_GAME:
+        wipe_for_game(g)
+    house = g.house
+    first = house.calls[point, 0]
+    if not rarely(first.address != 0):
+        return value
+    house.asked_side, house.asked_skater, house.asked_detail = side, skater, detail
+    answer = ask_file(g, first, value)
+    if house.fault.size:
+        stop_asking(g)
+        return value
+    return answer
+
+
+def has_a_file(g: Game, point: int) -> bool:
+    return g.house.calls[point, 0].address != 0
+
+
+def as_the_files_say(g: Game) -> bool:
+    return g.house.takes_games
+
+
+WITH_HOUSE_RULES: Replacements = {ask_house: ask_each_file, is_asked: has_a_file, games_can_be_lost: as_the_files_say}
+
+
+@inline_rule
+def ask_file(g: Game, call: Any, value: int) -> int:
+    return call_entry(call.address, g, call, value, g.house.fault)
+
+
+@rule
+def stop_asking(g: Game) -> None:
+    """Once a rule has raised, the kernel plays on without any, and its caller raises. So no other code need look."""
+    for point in range(MOST_POINTS):
+        g.house.calls[point, 0].address = 0
+
+
+@rule
+def wipe_for_season(g: Game) -> None:
+    house = g.house
+    new_season(house)
+    for counter in range(house.counter_count):
+        for owner in range(g.skater_count + g.goalie_count):
+            house.counters[counter, owner] = 0
+
+
+@rule
+def wipe_for_game(g: Game) -> None:
+    house = g.house
+    new_game(house)
+    for counter in range(house.counter_count):
+        if not house.lasts_a_game[counter]:
+            continue
+        counts = house.counters[counter]
+        for which in range(2):
+            if house.counter_of[counter] == FOR_PLAYER:
+                wipe_players(g, counter, g.sides[which].team)
+            else:
+                counts[g.sides[which].team * (house.counter_of[counter] == FOR_TEAM)] = 0
+
+
+@rule
+def wipe_players(g: Game, counter: int, index: int) -> None:
+    team, counts = g.teams[index], g.house.counters[counter]
+    for which in range(2):
+        group = team.groups[which]
+        for skater in range(group.first, group.first + group.size):
+            counts[g.skaters[skater].player_id] = 0
+    for goalie in range(team.first_goalie, team.first_goalie + team.goalie_count):
+        counts[g.goalies[goalie].player_id] = 0

@@ -9,7 +9,7 @@ from typing import Annotated, Any
 
 import numpy as np
 
-from sim.kernel.runtime.declarations import CODE, COUNT, FLAG, INDEX, SMALL, WORD, record, settings_record, state
+from sim.kernel.runtime.declarations import CODE, COUNT, FAULT, FLAG, INDEX, SMALL, WORD, record, settings_record, state
 from sim.kernel.runtime.events import STREAMS
 from sim.model.codes import (
     CHANCES,
@@ -33,6 +33,7 @@ MOST_CARDS = REGULATION_CARDS + MOST_PLAYOFF_OVERTIMES * PERIOD_CARDS
 MOST_PLAYERS = MAX_TEAMS * MAX_PLAYERS_A_TEAM + 1
 MOST_DRESSED = 12
 MOST_EVENTS = 300_000
+MOST_POINTS = 64  # at which house rules are asked
 
 
 # ---- Cards and charts ----
@@ -318,6 +319,11 @@ ENTRY = record(
     sides=(ENTERED_SIDE, 2),
 )
 
+# One rule file at one point: its code's address, the turn after its own, its place among the files, and where its
+# numbers and so on begin.
+CALL = record(address=WORD, next=COUNT, file=COUNT, number=COUNT, counter=COUNT, event=COUNT, column=COUNT)
+CALLS = (CALL, (MOST_POINTS, MOST_RULE_FILES + 1))  # each point's end with one that has no address
+
 # Users' house rules. An owner is 0 for the game, a team's number or a player_id. In a column, teams follow players.
 HOUSE = state(
     season=dict(
@@ -338,6 +344,12 @@ HOUSE = state(
         columns=(np.float64, (MOST[Column], MOST_PLAYERS + MAX_TEAMS)),
     ),
     scratch=dict(
+        asked_side=WORD,  # at the point that the rules are being asked about
+        asked_skater=WORD,
+        asked_detail=WORD,
+        takes_games=FLAG,  # this and the next two are set before each call of the kernel
+        fault=FAULT,
+        calls=CALLS,
         row=TABLES["house_events"].row,
         counters=(COUNT, (MOST[Counter], MOST_PLAYERS + 1)),  # each is wiped as its own declaration says
     ),
