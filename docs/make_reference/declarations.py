@@ -82,14 +82,17 @@ def tables_page() -> Iterator[str]:
     yield "# Tables"
     yield (
         "These are the tables of a run, which [Results](../results.md) shows how to read. Those marked *box score* "
-        'include playoff games, and are left out of a run played with `detail = "seasons"`. Those marked *plays* '
+        'include playoff games, and are left out of a run played with `detail = "seasons"`. Of them, '
+        '`detail = "goals"` leaves out only `skater_games` and `penalties`. Those marked *plays* '
         'include them too, and need `detail = "plays"`.'
     )
     for name, meanings in LEAGUE_COLUMNS.items():
         yield f"## `{name}`"
         yield table(("Columns", "Meaning"), grouped(meanings.items()))
     for name, declared in TABLES.items():
-        yield f"## `{name}`" + {"box": " (box score)", "plays": " (plays)"}.get(declared.detail, "")
+        yield f"## `{name}`" + {"goals": " (box score)", "box": " (box score)", "plays": " (plays)"}.get(
+            declared.detail, ""
+        )
         yield declared.meaning
         yield table(("Columns", "Meaning"), grouped(map(_column, declared.columns)))
 

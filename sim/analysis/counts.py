@@ -84,6 +84,14 @@ def ratios_of(metrics: Collection[Metric], counts: Counts) -> np.ndarray:
     return ratios
 
 
+def tables_behind(metrics: Collection[Metric], setup: Setup, rows: Rows) -> tuple[str, ...]:
+    """The tables that these metrics are counted from. `rows` is any season, with all the `COLUMNS`."""
+    wanted = {name for metric in metrics for name in (metric.above, metric.below)}
+    seasons = _Seasons(setup, rows["games"])
+    needed = (table for table, count in _COUNTERS.items() if wanted & count(seasons, rows[table]).keys())
+    return tuple(dict.fromkeys(["games", "house_events", *needed]))
+
+
 def luck_in(games: Columns, side: str) -> np.ndarray:
     """A side's goals less its expected goals in each game, out of SURE_THING.
 

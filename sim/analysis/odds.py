@@ -7,6 +7,7 @@ first, and goalies are fresh and play by their Start %.
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
@@ -38,8 +39,13 @@ IN_DOUBT = 2  # after EASY_SAVE and EASY_GOAL
 def chart_odds(charts: Charts, shot: float, save: float) -> Fraction:
     """Rule 12.2: the chance of a goal for a SHOT rating against a SHOT SAVE rating."""
     third_die = charts["outcome"][STAR_SPELLINGS[save]][SHOT_RATINGS.index(shot)]
+    return _odds_with(third_die, *charts["net_approach"]["rolls"])
+
+
+@lru_cache(maxsize=64)
+def _odds_with(third_die: int, *approaches: str) -> Fraction:
     faces = {"SAVE": 0, "GOAL": 6, "DEKE": third_die, "SHOT": third_die}
-    rolls = zip(WAYS_TO_ROLL, charts["net_approach"]["rolls"], strict=True)
+    rolls = zip(WAYS_TO_ROLL, approaches, strict=True)
     return Fraction(sum(ways * faces[approach] for ways, approach in rolls), 36 * 6)
 
 

@@ -29,10 +29,17 @@ def run(config: Config = None, **options: Unpack[RunOptions]) -> None:
         say("", f"The tables are in {results.folder}", f"For a page with plots: {report}")
 
 
-@command()
-def compare(config: Config = None, **options: Unpack[RunOptions]) -> None:
+@command(seasons="How many seasons to play (100), or with --within the most (10,000).")
+def compare(
+    config: Config = None,
+    within: Annotated[
+        list[str] | None,
+        Option(metavar="METRIC=MARGIN", help="Play until a change is this sure, as in points:EDM=0.25. Repeatable."),
+    ] = None,
+    **options: Unpack[RunOptions],
+) -> None:
     """Play house rules or trades on the same dice, and say what changes."""
-    compared = sim.compare(config, **options)
+    compared = sim.compare(config, within=by_name(within, "--within", "goals_per_game=0.005"), **options)
     if not options["quiet"]:
         show(compared.view(), WIDTH)
         say(f"Every figure, by rating and by team, is in {compared.folder / 'comparison.parquet'}")
@@ -56,7 +63,7 @@ def sweep(
         say(f"The page with plots is {swept.folder / 'report.html'}")
 
 
-@command(seasons="How many seasons check the answer (enough for 500,000 games).")
+@command(seasons="How many seasons check the answer (as many as it needs, up to 500,000 games).")
 def tune(
     config: Config = None,
     target: Annotated[

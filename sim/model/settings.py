@@ -366,9 +366,10 @@ class Settings(Section):
         ),
     ] = Path("results/run")
     detail: Annotated[
-        Literal["box", "seasons", "plays"],
+        Literal["box", "seasons", "goals", "plays"],
         about(
             "With box, the box scores, goals, penalties and injuries are kept, and with seasons they are left out. "
+            "Goals keeps all that the metrics need, which is box without skater_games and penalties. "
             "With plays, every shot and shift is kept too."
         ),
     ] = "box"

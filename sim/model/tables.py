@@ -23,7 +23,7 @@ from sim.model.codes import (
 )
 
 Columns = dict[str, np.ndarray]  # some rows of a table, by column
-DETAILS = ("seasons", "box", "plays")  # each keeps the tables of those before it
+DETAILS = ("seasons", "goals", "box", "plays")  # each keeps the tables of those before it
 
 
 @dataclass(frozen=True)
@@ -160,7 +160,7 @@ TABLES = {
             flag("hot", "He began past his limit of consecutive games, but hot."),
             odds("expected_goals_against", EXPECTED.format("the shots at him", "the game"), nullable=False),
         ),
-        detail="box",
+        detail="goals",
         meaning="A row for each goalie who played in a game.",
     ),
     "goals": Table(
@@ -174,7 +174,7 @@ TABLES = {
             flag("winning", "It put the winner one past the loser's final total."),
             flag("goalie_fatigued", "The goalie was fatigued before the shot."),
         ),
-        detail="box",
+        detail="goals",
         meaning="A row for each goal, shootouts aside. The team is the scorer's.",
     ),
     "penalties": Table(
@@ -196,7 +196,7 @@ TABLES = {
             ),
             count("games_out", "How many of his team's next games he is to miss, even past the season's end."),
         ),
-        detail="box",
+        detail="goals",
         meaning="A row for each injury.",
     ),
     "attempts": Table(

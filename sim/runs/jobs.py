@@ -14,6 +14,7 @@ GAMES_A_PART = 20_000
 LARGEST = {
     "plays": 0.25,
     "box": 1.75,
+    "goals": 3,
     "seasons": 5,
 }  # in usual parts. Larger ones would take too much memory
 FEWEST_TO_FOLLOW = 8
@@ -49,20 +50,21 @@ def seasons_a_part(setup: Setup) -> int:
     return max(1, GAMES_A_PART // (len(setup.kept) + len(setup.to_play) + playoffs + season_rows))
 
 
-def missing_parts(setup: Setup, done: Iterable[Part]) -> Iterator[Part]:
-    """Parts that fill the gaps around those that are done.
+def missing_parts(setup: Setup, done: Iterable[Part], among: Part | None = None) -> Iterator[Part]:
+    """Parts that fill the gaps around those that are done, in the whole run or `among` some of its seasons.
 
     Every file costs some time, however small it is. So a long run begins with larger parts. It ends with the usual
     size, so that the workers finish together.
     """
-    seasons, usual, first = setup.settings.seasons, seasons_a_part(setup), 1
+    seasons, usual = setup.settings.seasons, seasons_a_part(setup)
+    first, last = among or (1, seasons)
     largest = max(1, int(usual * LARGEST[setup.settings.detail]))
     for stored in [*sorted(done), Part(seasons + 1, seasons + 1)]:
-        while left := stored.first - first:
-            size = min(max(left // FEWEST_TO_FOLLOW, usual), largest, left)
+        while first <= last and (left := stored.first - first) > 0:
+            size = min(max(left // FEWEST_TO_FOLLOW, usual), largest, left, last + 1 - first)
             yield Part(first, first + size - 1)
             first += size
-        first = stored.last + 1
+        first = max(first, stored.last + 1)
 
 
 @dataclass(frozen=True)

@@ -111,7 +111,7 @@ class Results(Shown):
 
     @property
     def has_box_scores(self) -> bool:
-        return self.detail != "seasons"
+        return self.detail in ("box", "plays")
 
     def table(self, name: str, *, seasons: Seasons = None, columns: Names = None, names: bool = False) -> pd.DataFrame:
         """A table, or only some of its seasons and columns. With `names`, each player's name follows his id."""
@@ -176,10 +176,10 @@ class Results(Shown):
         if name not in table_names(self.detail):
             if holds_a_season(self.folder):
                 raise InputError(f"{self.folder} has no {name}, as a league's season keeps only its box scores")
-            needed = TABLES[name].detail
+            needed = "plays" if TABLES[name].detail == "plays" else "box"
             raise InputError(
                 f'{self.folder} has no {name}, as it was played with detail = "{self.detail}"; play it again with '
-                f'detail = "{needed}" for the {"box scores" if needed == "box" else "shots and shifts"}'
+                f'detail = "{needed}" for the {"shots and shifts" if needed == "plays" else "box scores"}'
             )
 
     def chosen(self, seasons: Seasons) -> set[int] | None:

@@ -1,15 +1,13 @@
 """`sim.run`: plays runs into their folders, and carries on a stored one only if the games would be the same."""
 
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack, suppress
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import cache, partial
-from itertools import chain
+from heapq import merge
 from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
-
-import pyarrow as pa
 
 from sim.files.config import Config
 from sim.files.league import BUILTIN, NEEDED_FILES
@@ -33,7 +31,7 @@ if TYPE_CHECKING:
     from sim.runs.results import Results
 
 # Below what any league has been seen to need, so that only a run that clearly cannot fit is refused.
-BYTES_A_GAME = {"plays": 1500, "box": 150, "seasons": 10}
+BYTES_A_GAME = {"plays": 1500, "box": 150, "goals": 40, "seasons": 10}
 BYTES_A_CARD = 3
 
 
@@ -43,27 +41,37 @@ def run(config: Path | str | None = None, **options: Unpack[RunOptions]) -> "Res
     find = (lambda name, out: own_league(name, [RunFolder(out)])) if options["resume"] else None
     setup = Config(config, options, find=find).setup()
     with Pool(options["workers"], options["scheduler"], meanwhile=["sim.runs.results"]) as pool:
-        play_runs({"Seasons": setup}, pool, options["resume"], options["overwrite"], options["quiet"])
+        play_run(setup, pool, options["resume"], options["overwrite"], options["quiet"])
     from sim.runs.results import Results
 
     return Results(setup.settings.out, played=setup)
 
 
-def play_runs(
-    setups: Mapping[str, Setup], pool: Pool, resume: bool = False, overwrite: bool = False, quiet: bool = False
-) -> None:
-    """`setups` are by the label of their progress bars. The workers go from one run to the next without a pause."""
-    setups = {label: _as_begun(setup) if resume else setup for label, setup in setups.items()}
-    for setup in setups.values():
-        check_house_rules(setup.house)
-    with telling_of_compiles(quiet), ExitStack() as claims:
-        runs = {}
-        for label, setup in setups.items():
-            claim = RunFolder(setup.settings.out).claimed(partial(_is_begun, setup, resume), resume, overwrite)
-            runs[label] = _Unfinished(setup, claims.enter_context(claim))
-        played = pool.play(chain.from_iterable(run.jobs() for run in runs.values()), part_files)
-        for label, run in runs.items():
-            run.finish(played, label, quiet)
+def play_run(setup: Setup, pool: Pool, resume: bool = False, overwrite: bool = False, quiet: bool = False) -> None:
+    seasons = setup.settings.seasons
+    with telling_of_compiles(quiet), claimed_run(setup, resume, overwrite) as run:
+        parts = run.parts(Part(1, seasons))
+        played = pool.play((Job(run.setup, part, lacking) for part, lacking in parts if lacking), part_files)
+        run.begin()
+        with progress_bar("Seasons", seasons, len(run.whole_seasons), quiet=quiet) as advance:
+            for job, files in played:
+                run.folder.add_part(job.part, files)
+                advance(len(job.part.seasons))
+        run.end(seasons)
+
+
+@contextmanager
+def claimed_run(setup: Setup, resume: bool, overwrite: bool, needs_room: bool = True) -> Iterator["Unfinished"]:
+    """Its folder is locked for the block. Nothing in it changes before `begin`."""
+    setup = _as_begun(setup) if resume else setup
+    check_house_rules(setup.house)
+    plan = partial(_is_begun, setup, resume, needs_room)
+    with RunFolder(setup.settings.out).claimed(plan, resume, overwrite) as resuming:
+        yield Unfinished(setup, resuming)
+
+
+def with_seasons(setup: Setup, seasons: int) -> Setup:
+    return replace(setup, settings=setup.settings.model_copy(update={"seasons": seasons}))
 
 
 def _as_begun(setup: Setup) -> Setup:
@@ -136,13 +144,14 @@ def _season_that_differs(folder: RunFolder, setup: Setup) -> str | None:
     return None
 
 
-def _is_begun(setup: Setup, resume: bool, stored: Stored) -> bool:
+def _is_begun(setup: Setup, resume: bool, needs_room: bool, stored: Stored) -> bool:
     """Whether there is a run to carry on."""
     folder, resuming = RunFolder(setup.settings.out), resume and stored is not None
     folder.refuse_links()
     if resuming:
         check_it_is_the_same_run(folder, setup)
-    check_room(folder.path, bytes_needed(setup, folder.parts() if resuming else ()), overwrite=not resume)
+    if needs_room:
+        check_room(folder.path, bytes_needed(setup, folder.parts() if resuming else ()), overwrite=not resume)
     return resuming
 
 
@@ -168,31 +177,26 @@ def _size(count: int) -> str:
     return f"{count / 1e9:,.1f} GB" if count >= 1e9 else f"{count / 1e6:,.1f} MB"
 
 
-class _Unfinished:
+class Unfinished:
     """What is left to play of one run."""
 
     def __init__(self, setup: Setup, resuming: bool) -> None:
-        self._setup, self._resuming, self._seasons = setup, resuming, setup.settings.seasons
-        self._folder, self._tables = RunFolder(setup.settings.out), table_names(setup.settings.detail)
-        self._stored = self._folder.tables_to_write(self._tables, self._seasons) if resuming else {}
+        self.setup, self._resuming = setup, resuming
+        self.folder, self.tables = RunFolder(setup.settings.out), table_names(setup.settings.detail)
+        self.stored = self.folder.tables_to_write(self.tables, setup.settings.seasons) if resuming else {}
+        self.whole_seasons = [season for part, lacking in self.stored.items() if not lacking for season in part.seasons]
 
-    def jobs(self) -> Iterator[Job]:
-        """The parts to mend, and then those to add."""
-        yield from (Job(self._setup, part, lacking) for part, lacking in self._stored.items() if lacking)
-        for part in missing_parts(self._setup, self._stored):
-            yield Job(self._setup, part, self._tables)
+    def parts(self, among: Part) -> Iterator[tuple[Part, list[str]]]:
+        """In order, each part that begins among these seasons, with the tables that have yet to be written."""
+        stored = (each for each in self.stored.items() if each[0].first in among.seasons)
+        return merge(stored, ((part, self.tables) for part in missing_parts(self.setup, self.stored, among)))
 
-    def finish(self, played: Iterator[tuple[Job, dict[str, pa.Buffer]]], label: str, quiet: bool) -> None:
-        """Takes the files of its own jobs, which are the next in `played`."""
-        done = sum(len(part.seasons) for part, lacking in self._stored.items() if not lacking)
+    def begin(self) -> None:
         if self._resuming:
-            self._folder.reopen(self._setup, changing=done < self._seasons)
+            self.folder.reopen(self.setup, changing=len(self.whole_seasons) < self.setup.settings.seasons)
         else:
-            self._folder.start(self._setup)
-        with progress_bar(label, self._seasons, done, quiet=quiet) as advance:
-            while done < self._seasons:
-                job, files = next(played)
-                self._folder.add_part(job.part, files)
-                done += len(job.part.seasons)
-                advance(len(job.part.seasons))
-        self._folder.write_manifest(self._setup, self._tables, complete=True)
+            self.folder.start(self.setup)
+
+    def end(self, seasons: int) -> None:
+        """It may end with fewer seasons than it was to have."""
+        self.folder.write_manifest(with_seasons(self.setup, seasons), self.tables, complete=True)

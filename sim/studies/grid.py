@@ -32,7 +32,7 @@ from sim.runs.identity import ENGINE, SAME_RULES, as_stored, edition_of, inputs,
 from sim.runs.parquet import to_parquet
 from sim.runs.pool import Pool, progress_bar, telling_of_compiles
 from sim.runs.results import Results, Scan
-from sim.runs.runner import bytes_needed, check_room, play_runs
+from sim.runs.runner import bytes_needed, check_room, play_run
 from sim.studies.choices import as_column, check_apart, never_read, read_values, spelt_as_ours, why_unread, written
 from sim.studies.intervals import Ratios, counting_jobs, figures, no_seasons, season_ratios
 
@@ -110,7 +110,7 @@ class Grid:
                 "vary fewer settings, or take longer steps, as in 0..30:5"
             )
         self._config, self.folder = config, SweepFolder(config.out)
-        self.keeps_runs = config.given.get("detail") in ("box", "plays")
+        self.keeps_runs = config.given.get("detail", "seasons") != "seasons"
         self.resumed: Mapping[str, Any] | None = None  # the manifest of the sweep that it carries on
         self.first = next(self.setups())[1]
         self.seasons, self.games = self.first.settings.seasons, 0
@@ -258,7 +258,7 @@ def _play_totals(grid: Grid, pool: Pool, advance: Callable[[int], None]) -> None
 
 def _play_runs(grid: Grid, pool: Pool, advance: Callable[[int], None]) -> None:
     for number, setup in grid.setups():
-        play_runs({"": setup}, pool, resume=True, quiet=True)
+        play_run(setup, pool, resume=True, quiet=True)
         if left := grid.seasons - _totals(grid, number, setup).seasons:
             ratios = no_seasons(setup)
             for rows in stored_rows(Scan(Results(setup.settings.out))):

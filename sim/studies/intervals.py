@@ -4,7 +4,7 @@ Each also has an estimate with the luck of the shots taken out: that luck has a 
 Odds are counts of seasons, often of very few, and have intervals made for counts.
 """
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
@@ -161,9 +161,11 @@ def widening(seasons: int, risk: float) -> float:
     return float(stdtrit(seasons - 1, 1 - risk / 2) / stdtrit(seasons - 1, 0.975))
 
 
-def counting_jobs(setup: Setup, done: int, seasons: int, key: object) -> Iterator[Job]:
+def counting_jobs(
+    setup: Setup, done: int, seasons: int, key: object, tables: Collection[str] = tuple(COLUMNS)
+) -> Iterator[Job]:
     """The seasons after the first `done`, up to `seasons`, for `season_ratios`."""
-    return jobs_for(setup, range(done + 1, seasons + 1), tuple(COLUMNS), key=key)
+    return jobs_for(setup, range(done + 1, seasons + 1), tables, key=key)
 
 
 def season_ratios(setup: Setup, rows: Rows) -> np.ndarray:

@@ -67,7 +67,7 @@ def test_the_manual_lists_each_tables_columns_in_order(example, table):
     cells = re.findall(r"^\| (`.*?) \|", section, re.M)
     assert re.findall(r"`(\w+)`", " ".join(cells)) == list(getattr(example("modern"), table))
     if table in TABLES:
-        assert ("box score" in heading) == (TABLES[table].detail == "box")
+        assert ("box score" in heading) == (TABLES[table].detail in ("goals", "box"))
         assert all(f"`{label}`" in section for column in TABLES[table].columns for label in column.labels)
 
 

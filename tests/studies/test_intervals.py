@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from benchmarks.intervals import coverage, long_run
 from sim.runs.standings import odds_interval
 from sim.studies.intervals import PairedRatios, Ratios, paired_odds_interval, widening
 
@@ -130,6 +131,12 @@ def test_with_too_few_seasons_of_luck_the_estimate_is_the_plain_figure(seasons, 
     pair.add(*both)
     found = pair.estimates()
     assert np.array_equal(found[2:5], found[5:], equal_nan=True)
+
+
+def test_estimates_hold_a_long_runs_plain_figures_93_to_97_times_in_100():
+    base, changed = long_run(3000, {}), long_run(3000, {"rules.zone_faceoff_shot": False})
+    for runs in ((base, None), (changed, base)):
+        assert coverage(*runs, seasons=20, trials=4000) == pytest.approx(0.95, abs=0.02)
 
 
 def test_more_looks_need_wider_intervals():

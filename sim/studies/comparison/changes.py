@@ -2,7 +2,8 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
+from functools import cached_property
 from itertools import islice
 from typing import Literal, NamedTuple, get_args
 
@@ -113,85 +114,99 @@ def _fixed_by_rule(setup: Setup, metrics: Mapping[str, Metric]) -> set[str]:
     return not_played | {name for name, metric in metrics.items() if families.get(metric.family)}
 
 
+class Tally:
+    """The running totals of each variant beside the first, which is the baseline."""
+
+    def __init__(self, variants: list[str], setups: Mapping[str, Setup]) -> None:
+        """A variant that is not among the `setups`, or is given no seasons, gets nulls."""
+        self.metrics, self.seasons, self._setups = compared_metrics(setups), 0, setups
+        self.teams = list(dict.fromkeys(team.team for setup in setups.values() for team in setup.league.teams))
+        self._pairs = {variant: PairedRatios(len(self.metrics)) for variant in variants}
+        self._baseline, self._points_so_far = variants[0], np.zeros(1)
+
+    def add(self, streams: Mapping[str, Iterator[Played]], seasons: int) -> None:
+        """Takes this many more seasons of each variant, one variant after another."""
+        names, base = list(self.metrics), _stacked(streams[self._baseline], seasons)
+        # A season is judged by those before it, so that no game has a say in who its own favourite is.
+        strength = self._points_so_far + base.points.cumsum(axis=0) - base.points
+        self._points_so_far = self._points_so_far + base.points.sum(axis=0)
+        for variant, stream in streams.items():
+            block = base if variant == self._baseline else _stacked(stream, seasons)
+            _count_favourites(block, strength, names)
+            self._pairs[variant].add(*_with_outcomes(block, base, names))
+        self.seasons += seasons
+
+    def estimates(self, variant: str) -> Estimates:
+        names, metrics = list(self.metrics), self.metrics.values()
+        counted = odds_among(metrics) & [name not in self._fixed.get(variant, ()) for name in names]
+        found = self._pairs[variant].estimates(fewest_for(metrics), counted)
+        # The baseline never differs from itself, so these are plain counts of seasons.
+        alone = counted & [metric.group == "outcomes" for metric in metrics] & ~np.isnan(found.low)
+        ends = odds_interval(np.rint(found.mean[alone] * self.seasons), self.seasons)
+        found.low[alone], found.high[alone] = found.estimate_low[alone], found.estimate_high[alone] = ends
+        for name in (metric.name for metric in metrics if metric.group == "odds"):
+            own, base = (self._odds.get(side, {}).get(name, math.nan) for side in (variant, self._baseline))
+            bound = own - base if self.seasons > 1 else math.nan
+            for column, value in zip(found, (own, base, *(own - base, bound, bound) * 2), strict=True):
+                column[names.index(name)] = value
+        return found
+
+    def table(self) -> pd.DataFrame:
+        frames = [
+            pd.DataFrame({"variant": variant, "metric": list(self.metrics), **self.estimates(variant)._asdict()})
+            for variant in self._pairs
+        ]
+        return pd.concat(frames, ignore_index=True)
+
+    @cached_property
+    def _fixed(self) -> dict[str, set[str]]:
+        base = self._setups.get(self._baseline)
+        return {name: cannot_differ(setup, base, self.metrics) for name, setup in self._setups.items() if base}
+
+    @cached_property
+    def _odds(self) -> dict[str, dict[str, float]]:
+        return {variant: exact_metrics(setup) for variant, setup in self._setups.items() if variant in self._pairs}
+
+
 def compare_runs(
     variants: list[str], runs: Mapping[str, Results], setups: Mapping[str, Setup], seasons: list[int]
 ) -> pd.DataFrame:
-    """The first variant is the baseline. `runs` are those that have these seasons, and the rest get nulls."""
-    teams = list(dict.fromkeys(team.team for setup in setups.values() for team in setup.league.teams))
-    metrics = compared_metrics(setups)
-    names, baseline = list(metrics), variants[0]
-    streams = {
-        variant: _stored_seasons(run, setups[variant], seasons, metrics.values(), teams)
-        for variant, run in runs.items()
-        if seasons and baseline in runs
-    }
-    pairs = {variant: PairedRatios(len(names)) for variant in variants} | paired(streams, names)
-    odds = {variant: exact_metrics(setup) for variant, setup in setups.items()}
-    frames = {}
-    for variant, pair in pairs.items():
-        known = variant in setups and baseline in setups
-        fixed = cannot_differ(setups[variant], setups[baseline], metrics) if known else set()
-        counted = odds_among(metrics.values()) & [name not in fixed for name in names]
-        estimates = pair.estimates(fewest_for(metrics.values()), counted)
-        # The baseline never differs from itself, so these are plain counts of seasons.
-        alone = counted & [metric.group == "outcomes" for metric in metrics.values()] & ~np.isnan(estimates.low)
-        differing = np.rint(estimates.mean[alone] * len(seasons))
-        estimates.low[alone], estimates.high[alone] = ends = odds_interval(differing, len(seasons))
-        estimates.estimate_low[alone], estimates.estimate_high[alone] = ends
-        for name in (name for name, metric in metrics.items() if metric.group == "odds"):
-            own, base = (odds.get(side, {}).get(name, math.nan) for side in (variant, baseline))
-            bound = own - base if len(seasons) > 1 else math.nan
-            for column, value in zip(estimates, (own, base, *(own - base, bound, bound) * 2), strict=True):
-                column[names.index(name)] = value
-        frames[variant] = pd.DataFrame({"variant": variant, "metric": names, **estimates._asdict()})
-    return pd.concat(frames.values(), ignore_index=True)
+    """From what is stored. `runs` are those that have these seasons."""
+    tally = Tally(variants, setups)
+    if seasons and variants[0] in runs:
+        streams = {variant: stored_seasons(run, seasons, tally) for variant, run in runs.items()}
+        while left := len(seasons) - tally.seasons:
+            tally.add(streams, min(left, SEASONS_AT_ONCE))
+    return tally.table()
 
 
-def paired(streams: Mapping[str, Iterator[Played]], names: list[str]) -> dict[str, PairedRatios]:
-    """Each variant's seasons beside those of the first. `names` are the metrics'."""
-    pairs, points_so_far = {variant: PairedRatios(len(names)) for variant in streams}, np.zeros(1)
-    for blocks in zip(*map(_blocks, streams.values()), strict=True):
-        base = blocks[0]
-        # A season is judged by those before it, so that no game has a say in who its own favourite is.
-        strength = points_so_far + base.points.cumsum(axis=0) - base.points
-        points_so_far = points_so_far + base.points.sum(axis=0)
-        for block, pair in zip(blocks, pairs.values(), strict=True):
-            _count_favourites(block, strength, names)
-            pair.add(*_with_outcomes(block, base, names))
-    return pairs
+def stored_seasons(run: Results, seasons: list[int], tally: Tally) -> Iterator[Played]:
+    for rows in stored_rows(Scan(run, None if seasons == run.seasons else seasons)):
+        yield from seasons_in(run.setup, rows, tally.metrics.values(), tally.teams)
 
 
-def _stored_seasons(
-    run: Results, setup: Setup, seasons: list[int], metrics: Collection[Metric], teams: list[str]
-) -> Iterator[Played]:
-    return seasons_in(stored_rows(Scan(run, None if seasons == run.seasons else seasons)), setup, metrics, teams)
+def seasons_in(setup: Setup, rows: Rows, metrics: Collection[Metric], teams: list[str]) -> list[Played]:
+    places = np.array([teams.index(team.team) for team in setup.league.teams], np.int16)
+    ratios, games = ratios_of(metrics, count_seasons(setup, rows)), rows["games"]
+    in_a_game = (
+        places[games["home"]],
+        places[games["visitor"]],
+        np.sign(games["home_goals"] - games["visitor_goals"]),
+        were_played(games),
+        games["ending"] == codes.SHOOTOUT,
+        luck_in(games, "home") - luck_in(games, "visitor"),
+    )
+    regular = games["playoff_round"] == 0
+    by_season = (values[regular].reshape(len(ratios), -1) for values in in_a_game)
+    points, in_playoffs = np.full((len(ratios), len(teams)), np.nan), np.zeros((len(ratios), len(teams)), bool)
+    points[:, places] = by_team(rows["standings"], "points", len(places))
+    in_playoffs[:, places] = by_team(rows["standings"], "playoff_round", len(places))
+    champion = places[by_team(rows["standings"], "champion", len(places)).argmax(axis=1)]
+    return list(map(Played, ratios, *by_season, points, in_playoffs, champion))
 
 
-def seasons_in(parts: Iterable[Rows], setup: Setup, metrics: Collection[Metric], teams: list[str]) -> Iterator[Played]:
-    places = np.array([teams.index(team.team) for team in setup.league.teams])
-    for rows in parts:
-        ratios, games = ratios_of(metrics, count_seasons(setup, rows)), rows["games"]
-        in_a_game = (
-            places[games["home"]],
-            places[games["visitor"]],
-            np.sign(games["home_goals"] - games["visitor_goals"]),
-            were_played(games),
-            games["ending"] == codes.SHOOTOUT,
-            luck_in(games, "home") - luck_in(games, "visitor"),
-        )
-        regular = games["playoff_round"] == 0
-        by_season = (values[regular].reshape(len(ratios), -1) for values in in_a_game)
-        points, in_playoffs = np.full((len(ratios), len(teams)), np.nan), np.zeros((len(ratios), len(teams)), bool)
-        points[:, places] = by_team(rows["standings"], "points", len(places))
-        in_playoffs[:, places] = by_team(rows["standings"], "playoff_round", len(places))
-        champion = places[by_team(rows["standings"], "champion", len(places)).argmax(axis=1)]
-        yield from map(Played, ratios, *by_season, points, in_playoffs, champion)
-
-
-def _blocks(seasons: Iterator[Played]) -> Iterator[Played]:
-    """Runs of different leagues are cut into parts at different seasons, so they are cut afresh."""
-    while block := list(islice(seasons, SEASONS_AT_ONCE)):
-        yield Played._make(map(np.stack, zip(*block, strict=True)))
+def _stacked(stream: Iterator[Played], seasons: int) -> Played:
+    return Played._make(map(np.stack, zip(*islice(stream, seasons), strict=True)))
 
 
 def _count_favourites(own: Played, strength: np.ndarray, names: list[str]) -> None:

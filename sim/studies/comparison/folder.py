@@ -1,7 +1,7 @@
 """A comparison's folder: a run folder for each variant, and a manifest that says which are ours."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
@@ -13,8 +13,7 @@ from sim.model.setup import Setup
 from sim.model.words import OUT, OVERWRITE, RESUME, shown
 from sim.runs.claims import Damaged, OutputFolder, Stored, refuse_foreign, refuse_if_in_use
 from sim.runs.folder import RunFolder
-from sim.runs.pool import Pool, telling_of_compiles
-from sim.runs.runner import bytes_needed, check_it_is_the_same_run, check_room, play_runs
+from sim.runs.runner import Unfinished, bytes_needed, check_it_is_the_same_run, check_room, claimed_run
 
 TABLE = "comparison.parquet"
 
@@ -41,11 +40,20 @@ class ComparisonFolder(OutputFolder):
             raise Damaged(
                 self.manifest_file, "variants should be the names of two or more folders beside it", self.advice
             )
+        within = manifest.setdefault("within", {})
+        if not isinstance(within, dict) or not all(type(size) is float and size > 0 for size in within.values()):
+            raise Damaged(self.manifest_file, "within should give some metrics' margins", self.advice)
         return manifest
 
-    def write_manifest(self, variants: Mapping[str, Setup], stale: list[str], complete: bool = False) -> None:
+    def write_manifest(
+        self,
+        variants: Mapping[str, Setup],
+        within: Mapping[str, float],
+        stale: Sequence[str] = (),
+        complete: bool = False,
+    ) -> None:
         seasons = next(iter(variants.values())).settings.seasons
-        self.mark(complete, seasons=seasons, variants=list(variants), stale=stale)
+        self.mark(complete, seasons=seasons, variants=list(variants), stale=list(stale), within=within)
 
     def runs(self) -> list[RunFolder]:
         """The folder of each variant that is not waiting to be replaced."""
@@ -57,27 +65,29 @@ class ComparisonFolder(OutputFolder):
 
 
 @contextmanager
-def played(variants: Mapping[str, Setup], pool: Pool, resume: bool, overwrite: bool, quiet: bool) -> Iterator[None]:
-    """Plays every variant, and keeps the folder locked while the caller writes what it finds."""
+def claimed_runs(
+    variants: Mapping[str, Setup], within: Mapping[str, float], resume: bool, overwrite: bool
+) -> Iterator[dict[str, Unfinished]]:
+    """Each variant's run. The folder stays locked while the caller plays them, and writes what it finds."""
     folder = ComparisonFolder(next(iter(variants.values())).settings.out.parent)
     for setup in variants.values():
         check_house_rules(setup.house)
-    plan = partial(_runs_to_replace, folder, variants, overwrite)
-    with telling_of_compiles(quiet), folder.claimed(plan, resume, overwrite) as stale:
-        folder.write_manifest(variants, stale)
+    # With margins to reach, nobody knows how many seasons there will be.
+    plan = partial(_runs_to_replace, folder, variants, overwrite, not within)
+    with folder.claimed(plan, resume, overwrite) as stale, ExitStack() as claims:
+        folder.write_manifest(variants, within, stale)
         folder.remove_report()
         write_files(folder.path, {TABLE: None})
         for name in stale:
             successors = (setup for setup in variants.values() if _same(folder.path / name, setup.settings.out))
             RunFolder(folder.path / name).remove(next(successors, None))
-        folder.write_manifest(variants, [])
-        width = max(map(len, variants))
-        play_runs({name.ljust(width): setup for name, setup in variants.items()}, pool, resume=True, quiet=quiet)
-        yield
+        folder.write_manifest(variants, within)
+        claim = partial(claimed_run, resume=True, overwrite=False, needs_room=False)
+        yield {name: claims.enter_context(claim(setup)) for name, setup in variants.items()}
 
 
 def _runs_to_replace(
-    folder: ComparisonFolder, variants: Mapping[str, Setup], overwrite: bool, stored: Stored
+    folder: ComparisonFolder, variants: Mapping[str, Setup], overwrite: bool, needs_room: bool, stored: Stored
 ) -> list[str]:
     """The variants on disk that must go first. It refuses what cannot be done, and changes nothing."""
     found = [name for name in variants if stored == {} and RunFolder(folder.path / name).has_results()]
@@ -108,7 +118,8 @@ def _runs_to_replace(
                 elif not any(_same(run.path, folder.path / old) for old in ours):
                     refuse_foreign(run.path, "comparison", f"rename the variant, or choose another {OUT}")
                 needed += bytes_needed(setup, run.parts() if resuming else ())
-    check_room(folder.path, needed, overwrite=bool(stale))
+    if needs_room:
+        check_room(folder.path, needed, overwrite=bool(stale))
     return stale
 
 

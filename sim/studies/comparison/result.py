@@ -14,7 +14,7 @@ from sim.display.results import Shown
 from sim.files.writer import write_whole
 from sim.model.errors import Advice, InputError
 from sim.model.setup import Setup, differences
-from sim.model.words import RESUME, counted, did_you_mean, shown
+from sim.model.words import RESUME, counted, did_you_mean, listed, shown
 from sim.runs.folder import RunFolder
 from sim.runs.parquet import checked_columns, read_parquet, to_parquet
 from sim.runs.report import report_file, settings_section, write_report
@@ -31,6 +31,7 @@ from sim.studies.comparison.changes import (
 )
 from sim.studies.comparison.findings import Findings, describe, notes_on, shootout_rules, warnings_about
 from sim.studies.comparison.folder import TABLE, ComparisonFolder
+from sim.studies.comparison.playing import margins_in, shortfall
 from sim.studies.comparison.tables import every_table, news_table
 from sim.studies.intervals import with_estimates
 
@@ -49,6 +50,7 @@ class Comparison(Shown):
         self._path = self.folder.absolute()
         manifest = ComparisonFolder(folder).manifest()
         self._variants: list[str] = manifest["variants"]
+        self._within: dict[str, float] = manifest["within"]
         self.baseline = self._variants[0]
         begun = [name for name in self._variants if RunFolder(self.folder / name).holds_a_run()]
         self.runs = {
@@ -118,7 +120,23 @@ class Comparison(Shown):
     @cached_property
     def notes(self) -> list[str]:
         """How moved players fit in, what was not measured, and which variants change nothing."""
-        return warnings_about(self.setups) + notes_on(self.setups, len(self.seasons)) if self._others else []
+        if not self._others:
+            return []
+        return warnings_about(self.setups) + notes_on(self.setups, len(self.seasons)) + self._notes_on_margins()
+
+    @cached_property
+    def shortfall(self) -> str:
+        return shortfall(margins_in(self.table, self._within, self.metrics), len(self.seasons))
+
+    def _notes_on_margins(self) -> list[str]:
+        if not self.complete or not self._within:
+            return []
+        margins = margins_in(self.table, self._within, self.metrics)
+        unmeasured = self.table.metric[self.table.metric.isin(self._within) & self.table.estimate.isna()].unique()
+        notes = [self.shortfall or f"Every margin was reached: {listed(map(str, margins), 3)}."] * bool(margins)
+        if len(unmeasured):
+            notes.append(f"It did not wait for {listed(unmeasured, 3)} where that was not measured.")
+        return notes
 
     def changes(self, variant: str, *, brief: bool = False) -> dict[str, Change]:
         """A variant's rows by metric, each with a `verdict` and printable `cells()`. `brief` keeps only the news."""
@@ -129,7 +147,8 @@ class Comparison(Shown):
         changes = changes_in(self.table, variant, self.metrics, len(self.seasons), asked, self._fixed.get(variant, ()))
         if not brief:
             return changes
-        return {change.metric.name: change for change in worth_showing(changes, dealing.get(variant, []))}
+        named = [changes[name] for name in self._within if name in changes]
+        return {change.metric.name: change for change in named + worth_showing(changes, dealing.get(variant, []))}
 
     @cached_property
     def _fixed(self) -> dict[str, set[str]]:
@@ -199,12 +218,12 @@ def _same_shootouts(one: Setup, other: Setup) -> bool:
     return ours == theirs
 
 
-def concluded(folder: Path, setups: Mapping[str, Setup]) -> Comparison:
+def concluded(
+    folder: Path, setups: Mapping[str, Setup], within: Mapping[str, float], table: pd.DataFrame
+) -> Comparison:
     """Writes the table and the report of variants that have all been played, and marks the comparison complete."""
-    runs = {name: Results(setup.settings.out, played=setup) for name, setup in setups.items()}
-    table = compare_runs(list(setups), runs, setups, next(iter(runs.values())).seasons)
     write_whole(folder / TABLE, to_parquet(pa.Table.from_pandas(table, preserve_index=False)))
-    ComparisonFolder(folder).write_manifest(setups, [], complete=True)
+    ComparisonFolder(folder).write_manifest(setups, within, complete=True)
     comparison = Comparison(folder, played=setups)
     write_report(folder, comparison.report())
     return comparison

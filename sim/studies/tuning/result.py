@@ -28,12 +28,13 @@ from sim.model.words import counted, listed, option
 from sim.runs.pool import Pool, progress_bar
 from sim.runs.report import settings_section
 from sim.studies.choices import labels, never_read, why_unread, written
-from sim.studies.intervals import ESTIMATES, PLAIN, counting_jobs, figures, no_seasons, season_ratios
+from sim.studies.intervals import ESTIMATES, PLAIN, Ratios, counting_jobs, figures, no_seasons, season_ratios
 from sim.studies.tuning.dials import limits_on, read_dials
-from sim.studies.tuning.search import Search, obstacles
+from sim.studies.tuning.search import Search, Tried, obstacles
 from sim.studies.tuning.trials import HUGE, SHOOTOUT_CHARTS, Target, Trials, changes_at, read_targets
 
-USUAL_GAMES, MOST_USUAL_SEASONS = 500_000, 5000  # of the check, if no number of seasons is given
+USUAL_GAMES, MOST_USUAL_SEASONS = 500_000, 5000  # the most for one rule, if no number of seasons is given
+LEAST_CHECK = 0.25  # of those
 OTHER_DICE = 1 << 62  # turns the user's seed into that of the search
 
 
@@ -79,8 +80,13 @@ class Tuning:
                 search.options(best.point)  # for the obstacles, while the bar is up
         changes = changes_at(self.dials, best.point)
         tuned = self.config.changed(layer_of(changes))
-        before, after = self._checked([self.start, tuned] if changes else [tuned], pool, quiet)
-        missed = [n for n, target in enumerate(self.targets) if target.miss(target.figure_in(after)[0])]
+        setups = [self.start, tuned] if changes else [tuned]
+        totals = list(map(no_seasons, setups))
+        for seasons in self._checks(best):
+            before, after = _checked(setups, totals, seasons, pool, quiet)
+            missed = [n for n, target in enumerate(self.targets) if target.miss(target.figure_in(after)[0])]
+            if missed == [n for n, target in enumerate(self.targets) if target.miss(best.mean[n])]:
+                break
         blocked = {self.targets[n].metric.name: list(obstacles(search, best, n)) for n in missed}
         tries = [
             (sum(dial.steps(value) for dial, value in zip(self.dials, point, strict=True)), *reading.mean)
@@ -89,7 +95,7 @@ class Tuning:
         starts = {dial.name: dial.start for dial in self.dials}
         return Answer(
             self.targets,
-            self.seasons,
+            seasons,
             self.start,
             tuned,
             {name: (starts[name], value) for name, value in changes.items()},
@@ -100,20 +106,17 @@ class Tuning:
             pd.DataFrame(tries, columns=["steps", *(target.metric.name for target in self.targets)]),
         )
 
-    def _checked(self, setups: list[Setup], pool: Pool, quiet: bool) -> tuple[pd.DataFrame, pd.DataFrame]:
-        totals = list(map(no_seasons, setups))
-        jobs = (job for n, setup in enumerate(setups) for job in counting_jobs(setup, 0, self.seasons, n))
-        with progress_bar("Checking on new dice", len(setups) * self.seasons, quiet=quiet) as advance:
-            for job, ratios in pool.play(jobs, season_ratios):
-                totals[job.key].add(ratios)
-                advance(len(ratios))
-        return figures(setups[0], totals[0]), figures(setups[-1], totals[-1])
+    def _checks(self, best: Tried) -> list[int]:
+        """The seasons that settled it in the search should do so again. All are played if the new dice disagree."""
+        if "seasons" in self.config.given:
+            return [self.seasons]
+        return sorted({max(best.seasons, math.ceil(LEAST_CHECK * self.seasons)), self.seasons})
 
     def as_config(self, answer: Answer) -> bytes:
         """All that was given, with the changes. Its charts are in it, and its paths lead from its own folder."""
         changes = layer_of({name: new for name, (_, new) in answer.changes.items()})
         given = merged([self.config.given, changes.given])
-        given |= {"seasons": self.seasons, "seed": self.start.settings.seed}
+        given |= {"seasons": answer.seasons, "seed": self.start.settings.seed}
         del given["out"]
         rules = given.get("rules", {})
         rules.pop("charts", None)
@@ -128,6 +131,19 @@ class Tuning:
                     whole = dict.fromkeys(was, False) | value if isinstance(value, dict) else value
                     given.setdefault("charts", {}).setdefault(table, {})[key] = whole
         return as_toml(_without_nulls(given))
+
+
+def _checked(
+    setups: list[Setup], totals: list[Ratios], seasons: int, pool: Pool, quiet: bool
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Plays on until their totals have this many seasons, and gives the figures of the first and the last."""
+    done = totals[0].seasons
+    jobs = (job for n, setup in enumerate(setups) for job in counting_jobs(setup, done, seasons, n))
+    with progress_bar("Checking on new dice", len(setups) * (seasons - done), quiet=quiet) as advance:
+        for job, ratios in pool.play(jobs, season_ratios):
+            totals[job.key].add(ratios)
+            advance(len(ratios))
+    return figures(setups[0], totals[0]), figures(setups[-1], totals[-1])
 
 
 def _seen_from(folder: Path, path: str) -> str:

@@ -26,7 +26,8 @@ MOST_TRIES, PATIENCE = 25, 4  # the search ends after this many tries in all, or
 MOST_PROBES = 400  # points to play in seeing what the dials do from one place
 SURE = 1.5  # times a 95% interval, since a point is looked at again and again, and must then pass on new dice
 FEW_DIALS, MANY_VALUES = 4, 100
-DOUBLINGS, FEWEST_SEASONS = 4, 5  # from the seasons of a first look to those of the longest
+DOUBLINGS, FEWEST_SEASONS = 5, 5  # from the seasons of a first look to those of the longest
+NEAR = 0.1  # of a number's range. From so near, the dials are taken to do what they did before
 
 
 class Option(NamedTuple):
@@ -96,6 +97,7 @@ class Tried(NamedTuple):
     miss: float  # over the targets that its figures miss: 1 each, and how far by
     doubt: float  # how far their intervals reach outside the targets, so 0 if it surely meets them all
     mean: np.ndarray
+    seasons: int
 
     @property
     def rank(self) -> tuple[int, float]:
@@ -125,7 +127,8 @@ class Search:
             self.tried.append(self._try(point))
             best = min(self.tried, key=lambda tried: tried.rank)
             fruitless = 0 if best is self.tried[-1] else fruitless + 1
-            here = point if best.doubt and math.isfinite(self.tried[-1].miss) else best.point
+            moves_on = best.doubt and math.isfinite(self.tried[-1].miss) and not self._is_near(point, best.point)
+            here = point if moves_on else best.point
         if not self.tried:
             raise InputError(
                 "no values of what is free make a chart in which a better rating never does worse and each d20 adds "
@@ -135,6 +138,12 @@ class Search:
         if nearest[0].miss:  # a first look cannot tell which of them is the nearest
             nearest = [self._try(tried.point, least=self.looks[len(self.looks) // 2]) for tried in nearest]
         return min(nearest, key=lambda tried: tried.rank)
+
+    def _is_near(self, one: Point, other: Point) -> bool:
+        return all(
+            ours == theirs or (dial.is_number and abs(ours - theirs) <= NEAR * (dial.values[-1] - dial.values[0]))
+            for dial, ours, theirs in zip(self.dials, one, other, strict=True)
+        )
 
     def _next(self, here: Point) -> Point | None:
         met = min((tried.steps for tried in self.tried if not tried.doubt), default=None)
@@ -152,7 +161,15 @@ class Search:
         if met is not None:
             benefit_of_the_doubt = 0 if self.trials.can_work_out else luck
             return plan.best(aims, now, inside_aim - benefit_of_the_doubt, most_steps=met - 1)
-        return plan.best(aims, now, inside_aim) or plan.best(self.targets, now, inside, may_miss=True)
+        if point := plan.best(aims, now, inside_aim):
+            return point
+        if (
+            len(self.looks) > DOUBLINGS
+        ):  # which change comes nearest is a finer question than the shortest look can answer
+            del self.looks[0]
+            self.tried = [self._try(tried.point) for tried in self.tried]
+            return self._next(here)
+        return plan.best(self.targets, now, inside, may_miss=True)
 
     def _try(self, point: Point, least: int = 0) -> Tried:
         """Plays twice as many seasons again and again, until it is plain that the point meets the targets or not."""
@@ -165,7 +182,7 @@ class Search:
                 break
         steps = sum(dial.steps(value) for dial, value in zip(self.dials, point, strict=True))
         misses = filter(None, map(Target.miss, self.targets, reading.mean))
-        return Tried(point, steps, sum(1 + miss for miss in misses), doubt, reading.mean)
+        return Tried(point, steps, sum(1 + miss for miss in misses), doubt, reading.mean, seasons)
 
     def options(self, here: Point) -> list[Option]:
         """What each value of each dial would do, with the other dials as they are here."""
@@ -216,6 +233,8 @@ class Search:
         places = {at - stride, at + stride, bisect_left(dial.values, dial.start) if type(dial.start) is int else at}
         if len(self.dials) <= FEW_DIALS or self.trials.can_work_out:
             places |= {0, at - 1, at + 1, last}
+        if self.trials.can_work_out and dial.place:  # a chart's cell moves the odds in a straight line, or very nearly
+            places -= {at - stride, at + stride} - {0, last}
         return [dial.values[place] for place in sorted({min(max(place, 0), last) for place in places} - {at})]
 
 

@@ -4,14 +4,17 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from sim.analysis.metrics import Metric, exact_metrics
+from sim.analysis.counts import COLUMNS, tables_behind
+from sim.analysis.metrics import Metric, exact_metrics, metrics_for
 from sim.analysis.odds import expected_conversion
 from sim.files.config import Config, Layer, layer_of
+from sim.kernel.simulator import Simulator
 from sim.model.charts import merge_charts, put
 from sim.model.errors import InputError, Problems
 from sim.model.setup import Setup
@@ -193,7 +196,14 @@ class Trials:
         for point in points:
             if setup := self.setup(point):
                 totals = self._totals.setdefault(repr(point), no_seasons(setup))
-                yield from counting_jobs(setup, totals.seasons, seasons, repr(point))
+                yield from counting_jobs(setup, totals.seasons, seasons, repr(point), self._tables)
+
+    @cached_property
+    def _tables(self) -> tuple[str, ...]:
+        """The search looks only at its targets, and counting all else would take a fifth of its time."""
+        metrics = metrics_for([self._start])
+        season = Simulator(self._start).fill(1, 1, COLUMNS, {})
+        return tables_behind([metrics[name] for name in self._names], self._start, season)
 
     def _reading(self, table: pd.DataFrame | None) -> Reading:
         found = [(np.nan, np.nan) if table is None else target.figure_in(table) for target in self._targets]

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from benchmarks.false_findings import false_share, seasons_of
+from benchmarks.intervals import false_share, seasons_of
 from sim.analysis.metrics import Metric
 from sim.files.config import setup_for
 from sim.files.league import read_league
