@@ -17,7 +17,6 @@ OPTIONS = {"league": "league", "seed": 41, "seasons": 3, "settings": SETTINGS, "
 
 @pytest.fixture(autouse=True)
 def in_a_copy(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")
     monkeypatch.chdir(shutil.copytree(FOLDER, tmp_path / "moved"))
     shutil.copytree(STORED / "league", "league")
 

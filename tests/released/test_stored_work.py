@@ -1,7 +1,4 @@
-"""All that commit 6b2dfbf stored opens whole, replays and goes on. Its README says how each folder was made.
-
-Games with rule files are interpreted here, which takes less time than compiling them.
-"""
+"""All that commit 6b2dfbf stored opens whole, replays and goes on. Its README says how each folder was made."""
 
 import json
 import shutil
@@ -23,11 +20,6 @@ BLANK, FILLED_IN = "sheet/game-0005.xlsx", "sheet/game-0005-filled-in.xlsx"
 @pytest.fixture(autouse=True)
 def in_a_copy(tmp_path, monkeypatch):
     monkeypatch.chdir(shutil.copytree(STORED, tmp_path / "moved"))
-
-
-@pytest.fixture
-def interpreted(monkeypatch):
-    monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")
 
 
 def assert_replays(folder, games):
@@ -66,7 +58,7 @@ def test_the_run_is_reported_without_running_its_rules():
     assert "grit.py" in Path("run/report.html").read_text(encoding="utf-8")
 
 
-def test_the_run_replays_with_its_own_copy_of_the_rules_once_they_are_trusted(interpreted):
+def test_the_run_replays_with_its_own_copy_of_the_rules_once_they_are_trusted():
     shutil.rmtree("rules")
     shutil.rmtree("league")
     with pytest.raises(sim.InputError, match=r"trust.rules"):
@@ -74,7 +66,7 @@ def test_the_run_replays_with_its_own_copy_of_the_rules_once_they_are_trusted(in
     assert_replays("run", sim.load("run").games.iloc[[2, -1]])
 
 
-def test_the_run_extends_to_what_a_fresh_one_gives(interpreted):
+def test_the_run_extends_to_what_a_fresh_one_gives():
     longer = sim.run("run.toml", seasons=3, resume=True, workers=1, quiet=True)
     fresh = sim.run("run.toml", seasons=3, out="fresh", workers=1, quiet=True)
     assert longer.complete and digests(longer) == digests(fresh)
@@ -141,7 +133,6 @@ def test_the_tuning_is_known_as_one_and_replaced_only_when_asked():
     assert tuned.met and json.loads(Path("tuning/tuning.json").read_text()).keys() >= {"met", "changes", "targets"}
 
 
-@pytest.mark.usefixtures("interpreted")
 class TestTheSeason:
     def test_it_replays(self):
         games = sim.load("season").games

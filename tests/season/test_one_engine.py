@@ -69,7 +69,7 @@ def test_every_game_may_be_entered_from_its_replay(league, case, monkeypatch):
     config, settings = CASES[case]
     last = 16 if case == "house rules" else 1000
     if case == "house rules":
-        monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")  # which takes less time than compiling them
+        monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")  # which takes less time than compiling a fourth kernel
     setup = read_setup(config, settings | {"league": league})
     by_dice, by_hand = Ongoing(setup), Ongoing(setup)
     by_dice.watches_compiled = True  # it watches hundreds of games
