@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sim.kernel.runtime.cache import is_cached
 from sim.kernel.runtime.declarations import Replacements
-from sim.kernel.runtime.interpreter import interpreted
+from sim.kernel.runtime.interpreter import interpreted, is_asked_for
 from sim.kernel.runtime.loader import Compiled
 from sim.kernel.runtime.points import WITH_HOUSE_RULES
 from sim.kernel.runtime.recorder import WITHOUT_RECORDER
@@ -37,6 +37,12 @@ def check_house_rules(house: House) -> None:
     """Raises any mistake that shows before a game is played, so that a run can be refused before it begins."""
     if house:
         _bound(house, debugging=False).check_types()
+
+
+def compile_ahead(house: House, watching: bool) -> None:
+    """Has rule files that have been checked compiled now, while other games are played."""
+    if house and not is_asked_for():
+        _bound(house, debugging=False).compile_ahead(watching)
 
 
 def _build(

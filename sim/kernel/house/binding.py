@@ -2,6 +2,7 @@
 
 import threading
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, cached_property, partial
 from types import FunctionType
 from typing import Any
@@ -67,6 +68,17 @@ class Bound:
             if source not in _checked:
                 patiently(_from_the_compiler, "check_types", program, source, child.interruptions)
                 _checked.add(source)
+
+    def compile_ahead(self, watching: bool) -> None:
+        """Returns at once. Whatever goes wrong is met again, and raised, when a game needs the code."""
+        since = child.interruptions
+
+        def compile_each() -> None:
+            with suppress(Exception):
+                for program, source in zip(self.programs, self.sources, strict=True):
+                    _library(program, source, watching, since)
+
+        threading.Thread(target=compile_each, daemon=True).start()
 
     def compiled(self, kernel: Callable[..., Any], watching: bool) -> Callable[..., Any]:
         """`kernel` has `points.WITH_HOUSE_RULES`. The files are compiled when it is first called."""

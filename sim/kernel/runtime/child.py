@@ -127,6 +127,7 @@ def serve() -> None:
             os._exit(0)
 
     threading.Thread(target=listen, daemon=True).start()
+    sys.modules["scipy.linalg"] = None  # type: ignore[assignment]  # numba would take a third of a second to load it
     gc.set_threshold(500_000, 1000)  # a compile keeps millions of objects, and searching them for garbage slows it
     with suppress(OSError):  # the parent has gone
         while True:
