@@ -26,7 +26,7 @@ def scores(run):
 
 
 def replayed(folder, season, game):
-    sheet = sim.replay(folder, season=season, game=game).to_dict()
+    sheet = sim.replay(folder, season=season, game=game, trust_rules=True).to_dict()
     return f"{sheet['visitor']['goals']}-{sheet['home']['goals']}"
 
 
@@ -48,5 +48,5 @@ def test_a_sweep_is_extended():
 
 
 def test_a_season_plays_on():
-    sim.season.play("season", to_end=True)
+    sim.season.play("season", to_end=True, trust_rules=True)
     assert scores(sim.load("season")) == LATER["season"]
