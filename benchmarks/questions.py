@@ -14,9 +14,6 @@ import tempfile
 import tomllib
 from pathlib import Path
 
-import nbformat
-from nbclient import NotebookClient
-
 PROJECT = Path(__file__).parent.parent
 CHART = PROJECT / "configs" / "charts" / "nhl-shootout.toml"
 # Each question, the exit status that it should have, and its options.
@@ -77,6 +74,9 @@ def ship_chart(config: Path) -> None:
 
 
 def run_again(path: Path) -> None:
+    import nbformat  # `make bench` asks the questions too, and has no notebook packages
+    from nbclient import NotebookClient
+
     notebook = nbformat.read(path, as_version=4)
     NotebookClient(notebook, timeout=600, record_timing=False).execute(cwd=path.parent)
     nbformat.write(notebook, path)
@@ -90,7 +90,9 @@ def main(scratch: Path) -> None:
         said, seconds = hockeysim(f"tune {options}", scratch / str(number), status)
         found = json.loads((scratch / str(number) / "tuning.json").read_text("utf-8"))
         changes = ", ".join(f"`{name}={value}`" for name, value in found["changes"].items())
-        gives = " and ".join(f"{t['mean']:.1%}" if t["mean"] < 1 else f"{t['mean']:.2f}" for t in found["targets"])
+        gives = " and ".join(
+            f"{t['estimate']:.1%}" if t["estimate"] < 1 else f"{t['estimate']:.2f}" for t in found["targets"]
+        )
         rows.append(
             f"| {question} | {'It cannot be had. The nearest is ' * bool(status)}{changes} | {gives} | {seconds:.0f} |"
         )
