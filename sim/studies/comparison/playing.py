@@ -122,18 +122,16 @@ def play(runs: Mapping[str, Unfinished], within: Mapping[str, float], pool: Pool
     played = pool.play(jobs, partial(_files_and_seasons, list(tally.metrics.values()), tally.teams))
     for run in runs.values():
         run.begin()
-    total, done = len(runs) * baseline.settings.seasons, sum(len(run.whole_seasons) for run in runs.values())
-    told = 0
-    with progress_bar("Seasons", total, done, quiet=quiet or bool(within)) as advance:
+    most, done, told = baseline.settings.seasons, sum(len(run.whole_seasons) for run in runs.values()), 0
+    with progress_bar("Seasons", len(runs) * most, done, quiet=quiet or bool(within)) as advance:
         streams = {name: _seasons_of(run, blocks(), played, tally, advance) for name, run in runs.items()}
         for block in blocks():
             tally.add(streams, len(block.seasons))
             if within and block.last >= stored:
                 margins = margins_in(tally.table(), within, tally.metrics)
                 is_enough = all(margin.reached <= margin.wanted for margin in margins)
-                if not quiet and (
-                    is_enough or block.last >= min(told * (1 + BETWEEN_LINES), baseline.settings.seasons)
-                ):
+                is_due = block.last >= min(told * (1 + BETWEEN_LINES), most)
+                if not quiet and (is_enough or is_due):
                     told = block.last
                     print(f"{counted(told, 'season'):>14}: {listed(map(str, margins), 3)}", file=sys.stderr)
                 if is_enough:
