@@ -12,7 +12,7 @@ from sim.kernel.runtime.dice import roll, rolls_within, rolls_within_if
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house
 from sim.kernel.runtime.recorder import keeps_plays, note
-from sim.kernel.runtime.state import Game
+from sim.kernel.runtime.state import AVERAGE_GOALIE, Game
 from sim.model.codes import (
     BKW,
     DRIVE,
@@ -63,7 +63,7 @@ def take_penalty_shot(g: Game) -> int:
     odds = as_overruled(one_on_one_odds(g, method, shooter, goalie_facing_puck(g)), by_the_cards, scored)
     expect_goal(g, odds)
     if keeps_plays(g):
-        average_odds = one_on_one_odds(g, method, shooter, g.goalies[NOBODY])
+        average_odds = one_on_one_odds(g, method, shooter, g.goalies[AVERAGE_GOALIE])
         log_shot(g, BKW, PENALTY_SHOT, odds, average_odds, by_the_cards, GOAL if scored else HELD)
     if scored:
         score(g, BKW, PENALTY_SHOT)

@@ -11,7 +11,7 @@ from sim.kernel.runtime.dice import draw_split_card
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house, shot_detail
 from sim.kernel.runtime.recorder import keeps_plays, note, record_if
-from sim.kernel.runtime.state import Game
+from sim.kernel.runtime.state import AVERAGE_GOALIE, Game
 from sim.model.codes import (
     BEST_ASSIST,
     EVEN_STRENGTH,
@@ -51,7 +51,7 @@ def read_shot(g: Game, kind: int, strength: int, plus_counts: bool) -> int:
     odds = as_overruled(shot_odds(shooter, goalie, kind, plus_counts), by_the_cards == GOAL, outcome == GOAL)
     expect_goal(g, odds)
     if keeps_plays(g):
-        average_odds = shot_odds(shooter, g.goalies[NOBODY], kind, plus_counts)
+        average_odds = shot_odds(shooter, g.goalies[AVERAGE_GOALIE], kind, plus_counts)
         log_shot(g, kind, strength, odds, average_odds, by_the_cards == GOAL, outcome)
     count_shot(g, outcome != MISSED)
     return outcome

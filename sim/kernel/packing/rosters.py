@@ -101,7 +101,7 @@ def pack_rosters(g: Any, setup: Setup) -> None:
     _pack_skaters(g["skaters"][1 : len(skaters) + 1], skaters, setup)
     bonus = setup.settings.rules.goal_split_bonus
     _pack_goalies(g["goalies"][1 : len(goalies) + 1], [card for _, card in goalies], calendars, bonus)
-    _pack_average_goalie(g["goalies"][: len(goalies) + 1], [card for _, card in goalies])
+    _pack_average_goalie(g["goalies"], [card for _, card in goalies])
 
     groups: dict[tuple[str, bool], dict[int, Card]] = {}
     for index, card in enumerate(skaters, 1):
@@ -197,10 +197,10 @@ def _pack_goalies(packed: np.ndarray, goalies: Sequence[Goalie], calendars: dict
 
 
 def _pack_average_goalie(packed: np.ndarray, goalies: Sequence[Goalie]) -> None:
-    """He has NOBODY's place, before the others."""
     starts = np.array([goalie.start_pct * (not goalie.sits_out) for goalie in goalies])
-    for field, ratings in (("beaten", packed["beaten"][1:, 0]), ("save_stars", packed["save_stars"][1:])):
-        packed[field][codes.NOBODY] = round(np.average(ratings, weights=starts if starts.any() else None))
+    cards = packed[1 : len(goalies) + 1]
+    for field, ratings in (("beaten", cards["beaten"][:, 0]), ("save_stars", cards["save_stars"])):
+        packed[field][state.AVERAGE_GOALIE] = round(np.average(ratings, weights=starts if starts.any() else None))
 
 
 def _pack_group(group: Any, cards: dict[int, Card]) -> None:

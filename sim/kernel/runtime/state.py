@@ -31,6 +31,7 @@ from sim.model.tables import TABLES
 
 MOST_CARDS = REGULATION_CARDS + MOST_PLAYOFF_OVERTIMES * PERIOD_CARDS
 MOST_PLAYERS = MAX_TEAMS * MAX_PLAYERS_A_TEAM + 1
+AVERAGE_GOALIE = MOST_PLAYERS - 1  # his place in `goalies`, which no league can fill
 MOST_DRESSED = 12
 MOST_EVENTS = 300_000
 MOST_POINTS = 64  # at which house rules are asked
@@ -151,7 +152,7 @@ GOALIE = state(
         period_goals=COUNT,
         regulation_goals=COUNT,
     ),
-    # `beaten` is how often his card gives a goal, out of CARD_ODDS, fresh and fatigued. NOBODY's is the average.
+    # `beaten` is how often his card gives a goal, out of CARD_ODDS, fresh and fatigued.
     packed=dict(PLAYER, beaten=(INDEX, 2), column=(SAVE, 11), save_stars=CODE, fatigue=COUNT, allowance=COUNT),
 )
 
