@@ -344,7 +344,7 @@ def why_made_up(rules: Rules) -> str:
     if not rules.skater_usage:
         return "With rules.skater_usage off, the best always dress, so no game is made up."
     if rules.injured_games_stay_lost:
-        return "With rules.injured_games_stay_lost no game is made up, but other regulars often fill in on nights off."
+        return "With rules.injured_games_stay_lost no game is made up, and spares fill in where they can."
     return (
         "Rule 2.1 has a skater make up missed games where he can, as his card's Games already count his real injuries; "
         "rules.injured_games_stay_lost turns that off."

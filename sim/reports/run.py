@@ -140,7 +140,7 @@ GOAL_RATES = {  # the splits that are plotted, with their captions
     "minute": "",
     "strength": "Each is divided by the time at that strength, and penalty shots by the time at even strength.",
     "shot": "",
-    "score_state": "The teams that lead are more often the better ones, so this is not the score's effect alone.",
+    "score_state": "The teams that lead are more often the better ones, and that alone raises their rate.",
     "position": "By the first position on the scorer's card.",
 }
 
@@ -216,7 +216,7 @@ def _beside_the_real_season(results: Results, season: int | None) -> Iterator[Bl
     judged = season is None and len(results.seasons) >= SEASONS_FOR_LIMITS
     plotted = [(getattr(replayed, who), stat) for who, stat in PLOTTED]
     known = [(cards, stat) for cards, stat in plotted if cards[f"real_{stat}"].notna().any()]
-    said = "A dot on the line is a card or a team that did just as it really did. RMSE is the typical miss of a regular"
+    said = "A dot on the line is a card or a team that matched its statistics. RMSE is the typical miss of a regular"
     yield Paragraph(f"{said} or a team, and r the correlation. {NOT_A_FORECAST}", "lede")
     yield pairs(plot_block(analysis.plot_real_against_simulated, cards, stat=stat) for cards, stat in known[:4])
     yield Table(against_limits(replayed.table(), judged), "Real against simulated", "real", "labelled")
@@ -279,7 +279,7 @@ def _odds(team: pd.Series, name: str) -> str:
 
 def _luck(teams: pd.DataFrame) -> str:
     swing = (teams.high - teams.low).mean()
-    return f"The dice alone spread the average team's range over {counted(round(swing), 'point')}."
+    return f"By luck alone, the average team's range is about {counted(round(swing), 'point')} wide."
 
 
 def _race(teams: pd.DataFrame) -> str:

@@ -43,7 +43,7 @@ ASKED_FIRST = ("goals_per_game", "shootout_conversion", "favourite_win_share", "
 # How often luck alone may give a finding of each family, in a whole comparison. Together they stay under one in
 # twenty, with room for Student's t being only nearly right.
 FALSE_FINDINGS = {"asked": 0.015, "headlines": 0.01, "details": 0.01}
-RESCALED = 0.02  # of all the points; a smaller change in them counts only if it is clear
+RESCALED, CLEARLY_RESCALED = 0.02, 0.002  # of all the points; the smaller change counts only if it is beyond luck
 
 
 class Played(NamedTuple):
@@ -330,8 +330,9 @@ def points_are_rescaled(changes: Mapping[str, Change]) -> bool:
     """Whether the league hands out more points or fewer, so that a team's points say nothing of how it fares."""
     points = [change for name, change in changes.items() if name.startswith("points:") and change.baseline > 0]
     shift = math.fsum(change.estimate for change in points if not math.isnan(change.estimate))
-    large = abs(shift) > RESCALED * math.fsum(change.baseline for change in points)
-    return large or ("points_per_team" in changes and changes["points_per_team"].verdict == "changed")
+    share = abs(shift) / (math.fsum(change.baseline for change in points) or 1)
+    clear = "points_per_team" in changes and changes["points_per_team"].verdict == "changed"
+    return share > (CLEARLY_RESCALED if clear else RESCALED)
 
 
 def team_measures(changes: Mapping[str, Change]) -> tuple[str, ...]:

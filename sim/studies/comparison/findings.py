@@ -200,8 +200,8 @@ class Findings:
         if who := [name for name, unfitted in sides.items() if unfitted]:
             keys = listed((difference.key for unfitted in sides.values() for difference in unfitted), MOST_NAMED)
             yield (
-                f"That depends on the cards, which were fitted under other rules than those of {listed(who)} "
-                f"(in {keys}). Cards fitted afresh would aim at their real scoring again."
+                f"That change in goals depends on the cards, which were fitted under other rules than those of "
+                f"{listed(who)} (in {keys}). Cards fitted afresh would aim at their real scoring again."
             )
 
     @property
@@ -219,12 +219,13 @@ class Findings:
             return
         said = []
         if not math.isnan(lost.estimate):
-            said.append(f"A team's injured miss {self._against('games_lost_per_team', 'man-games', margin=False)}.")
+            said.append(f"Injuries cost a team {self._against('games_lost_per_team', 'man-games', margin=False)}.")
         if not math.isnan(played.estimate):
             a_team = len(regulars(self.setup.league)) / len(self.setup.league.teams)
             net = lost.metric.show_change(a_team * played.estimate, a_team * (played.estimate + played.margin))
             each = self._against("games_per_regular", "games", margin=False)
-            said.append(f"The net change for its regulars is {net} games in all: each plays {each}.")
+            size = f"next to none ({net} games in all)" if a_team * played.at_most < 1 else f"{net} games in all"
+            said.append(f"The net change for its regulars is {size}: each plays {each}.")
         hurt = self.setup if self.setup.settings.rules.injuries else self.baseline
         yield " ".join([*said, why_made_up(hurt.settings.rules)])
 
@@ -254,7 +255,7 @@ class Findings:
             said = f"It shows no clear lean to skill or luck: the stronger team wins {wins}. "
             said += _could_miss(games, " in its share of all games")
         if spread.verdict == "changed" and not points_are_rescaled(self.changes):
-            said += f" The spread of teams' points goes {_from_to(spread)}."
+            said += f" The spread of teams' points (their standard deviation) goes {_from_to(spread)}."
         yield said.strip()
 
     def _skill_in_the_playoffs(self) -> Iterator[str]:
@@ -294,7 +295,7 @@ class Findings:
         ]
         # A trade stirs the standings too, but its question is what two teams gain and lose.
         if not dealing and any(change.mean > 0 for change in shares.values()):
-            yield f"On the same dice, {listed(said)}."
+            yield f"On the same dice, {listed(said)}. That is mostly luck, as one new result can upset a season."
         unclear = [c for c in self.changes.values() if c.metric.group == "teams" and c.verdict == "unclear"]
         unclear = [change for change in unclear if change.metric.name.partition(":")[2] not in dealing]
         other = "other " * bool(dealing)

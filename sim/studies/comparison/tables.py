@@ -23,7 +23,7 @@ from sim.studies.comparison.changes import Change, team_measures
 WIDEST_HEADING, MOST_THE_SAME, MOST_UNCLEAR = 12, 3, 5
 HOW_TO_READ = (
     "± and the line through a dot give the 95% interval of a change; shares change by percentage points. "
-    "A solid dot is a change beyond luck, allowing for how many were looked at."
+    "A figure is called changed, and its dot is solid, only if that is beyond luck among all that were looked at."
 )
 
 VERDICTS = {
@@ -91,6 +91,7 @@ def every_table(changes: Mapping[str, Change], baseline: str, teams: Mapping[str
     panels: list[Section] = []
     for family, title in BREAKDOWNS.items():
         if _any_news(rows := [change for change in measured if change.metric.name.startswith(f"{family}:")]):
+            rows = [row for row in rows if row.verdict != "no interval"] or rows  # a handful of attempts says nothing
             table = Table(_by_rating(rows), title, f"ratings-{number}-{len(panels) + 1}", "ratings")
             panels.append(Section(title, [Paragraph("○ baseline \xa0 ● variant", "key"), table], "panel"))
     if panels:
