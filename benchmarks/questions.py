@@ -1,7 +1,7 @@
 """Answers the manual's questions about the built-in league again, and rewrites what depends on the answers.
 
-That is the shipped shootout chart, the marked parts of docs/sweep-and-tune.md and docs/comparing-rules.md, and the
-outputs of the shootout notebook. It takes about three minutes.
+That is the marked parts of docs/sweep-and-tune.md and docs/comparing-rules.md, the outputs of the shootout notebook,
+and the shipped shootout chart if it has been deleted. It takes about three minutes.
 """
 
 import json
@@ -98,7 +98,8 @@ def main(scratch: Path) -> None:
         )
         printed.append(said.partition("\n\nWhat else changes")[0])
         print(rows[-1], flush=True)
-    ship_chart(scratch / "0" / "tuned.toml")
+    if not CHART.exists():  # answers often tie, and another would change the games of those who play this one
+        ship_chart(scratch / "0" / "tuned.toml")
     rewrite("sweep-and-tune.md", "questions", "\n".join(rows))
     rewrite("sweep-and-tune.md", "not met", f"```text\n{printed[2]}\n```")
     said, _ = hockeysim("compare", scratch / "compare")

@@ -178,7 +178,7 @@ def test_a_wrong_question_is_explained(tmp_path, targets, free, message):
 
 
 def test_the_shipped_chart_converts_as_the_nhl_does_and_stars_still_count():
-    """If the built-in league has been made anew, `python -m benchmarks.questions` finds the chart again."""
+    """If the built-in league has been made anew, delete the chart, and `python -m benchmarks.questions` finds it."""
     setup = read_setup(None, CHART | {"rules.charts": PROJECT / "configs" / "charts" / "nhl-shootout.toml"})
     odds = exact_metrics(setup)
     assert 0.31 <= expected_conversion(setup) <= 0.33
