@@ -1,6 +1,6 @@
 """How often the estimates' intervals hold the truth, and how often a comparison finds what is not there.
 
-Seasons are played once, and each trial deals some of them at random. It takes about five minutes.
+Seasons are played once, and each trial deals some of them at random. It takes about ten minutes.
 """
 
 import tempfile
@@ -35,10 +35,11 @@ def bounces(team, result):
 """
 
 
-def long_run(seasons: int, settings: dict[str, object]) -> np.ndarray:
-    """The ratios of each season of eight teams, cut short to 14 games each."""
+def long_run(seasons: int, settings: dict[str, object], games: int | None = None) -> np.ndarray:
+    """The ratios of each season of eight teams, or of only its first few `games`."""
     setup = read_setup(None, SMALL | settings)
-    setup = replace(setup, to_play=setup.to_play[:56])
+    league = replace(setup.league, schedule=setup.league.schedule[:games])
+    setup = replace(setup, league=league, to_play=setup.to_play[:games])
     simulator, metrics = Simulator(setup), [metrics_for([setup])[name] for name in FIGURES]
     parts = (simulator.fill(first, 500, ["games", "standings"], {}) for first in range(1, seasons, 500))
     return np.concatenate([ratios_of(metrics, count_seasons(setup, rows)) for rows in parts])

@@ -134,7 +134,7 @@ def test_with_too_few_seasons_of_luck_the_estimate_is_the_plain_figure(seasons, 
 
 
 def test_estimates_hold_a_long_runs_plain_figures_93_to_97_times_in_100():
-    base, changed = long_run(3000, {}), long_run(3000, {"rules.zone_faceoff_shot": False})
+    base, changed = (long_run(4000, {"rules.zone_faceoff_shot": played}, games=56) for played in (True, False))
     for runs in ((base, None), (changed, base)):
         assert coverage(*runs, seasons=20, trials=4000) == pytest.approx(0.95, abs=0.02)
 
