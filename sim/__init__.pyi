@@ -1,13 +1,12 @@
 from . import analysis, house, season
 from .cardmaker.league import make_league
 from .model.errors import InputError
+from .playing import compare, run
 from .replays.loaded_dice import try_rules
 from .replays.scoresheet import replay
 from .reports import export, load, report
 from .reports.cards import print_cards
-from .runs.runner import run
 from .starter import init
-from .studies.comparison import compare
 from .studies.odds import odds
 from .studies.series import series
 from .studies.sweep import sweep

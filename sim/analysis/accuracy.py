@@ -129,7 +129,13 @@ FIGURES = {
     "team_goals_against": Figure("Team goals against", "rmse", 4.0, 10.0),
     "team_points": Figure("Team points", "r", 0.92, 0.94),
     "shootout_conversion": Figure("Shootout conversion (base)", "level", (0.3, 0.35), None),
+    "empty_net_goals": Figure("Empty-net goals", "ratio", None, 0.2),
+    "top_ten_plus_minus": Figure("Top ten's plus/minus", "ratio", None, 0.25),
+    "left_out": Figure("Regulars who play under half their games", "level", None, (0, 0)),
 }
+# Counts for a season, which are held to two standard errors of the real one.
+_COUNTS = {"ties": "Ties", "overtimes": "Overtimes, shootouts included", "goalie_shutouts": "Goalies' shutouts"}
+_WHOLE = (*_COUNTS, "empty_net_goals", "top_ten_assists", "top_ten_plus_minus")
 _PIM_IN_OLDER_LEAGUES = Figure(FIGURES["skater_pim"].name, "r", None, 0.95)
 # Cards that are made for the shift chart give up some plus/minus, so that each is worth what his player was.
 _PLUS_MINUS_BESIDE_WORTH = Figure(FIGURES["skater_plus_minus"].name, "r", 0.8, 0.8)
@@ -248,7 +254,35 @@ class Replayed:
             pairs["power_plays"] = np.nan, self.teams.pp_chances.sum() / self._games.sum()
             figures["power_plays"] = _POWER_PLAYS_UNKNOWN
         pairs["shootout_conversion"] = np.nan, self._conversion() if self._rules.shootout == "base" else np.nan
+        pairs["top_ten_plus_minus"] = _totals(self.skaters.nlargest(10, "real_plus_minus"), "plus_minus", 1)
+        regulars = self.skaters[self.skaters.regular]
+        pairs["left_out"] = np.nan, (regulars.games < regulars.real_games / 2).sum()
+        pairs |= self._counts()
+        for key, name in _COUNTS.items():
+            if real := pairs[key][0]:
+                chances = self._games.sum() / (1 if key == "goalie_shutouts" else 2)
+                limit = 2 * np.sqrt(max(1 / real - 1 / chances, 0))
+                figures[key] = Figure(name, "ratio", limit, limit)
         return ((key, figure, *pairs[key]) for key, figure in figures.items())
+
+    def _counts(self) -> dict[str, tuple[float, float]]:
+        """Real and simulated, for a season. The real one is 0 where the standings do not give it."""
+        endings = np.zeros(len(codes.ENDINGS))
+        for games in self._scan.played_games("ending"):
+            endings += np.bincount(games["ending"], minlength=len(endings))
+        shutouts = sum(int(part["shutouts"].sum()) for part in self._scan.parts("goalie_seasons", "shutouts"))
+        a_season, teams = self._games.sum() / 2 / endings.sum(), self._scan.results.setup.league.teams
+
+        def real(figure: str) -> float:
+            return sum(team.real.get(figure, 0) for team in teams)
+
+        past_regulation = endings.sum() - endings[codes.REGULATION]
+        return {
+            "ties": (real("ties") / 2, endings[codes.TIE] * a_season),
+            "overtimes": (real("overtime_losses") * self._modern, past_regulation * a_season),
+            "goalie_shutouts": (real("shutouts"), shutouts * a_season),
+            "empty_net_goals": (real("empty_net_against"), self.skaters.goals.sum() - self.goalies.goals_against.sum()),
+        }
 
     def _teams(self, teams: Sequence[Team]) -> tuple[pd.DataFrame, np.ndarray]:
         """The teams, and how many games each has played in all."""
@@ -327,10 +361,12 @@ def in_words(row: Any) -> tuple[str, str, str, str]:
     """A row of the table, as text: the real mean, the simulated mean, the gap and its limit."""
     if row.key == "shootout_conversion":
         return "", f"{row.simulated:.1%}", "", f"{row.low:.0%} to {row.high:.0%}"
+    if row.key == "left_out":
+        return "", f"{row.simulated:.0f}", "", "none"
     if row.measure == "gap":
         form = ".2f" if row.key.endswith("spread") else ".1%"
         return f"{row.real:{form}}", f"{row.simulated:{form}}", f"{row.value:+z{form}}", f"within {row.high:{form}}"
-    places = 4 if row.key == "goalie_save_pct" else 0 if row.key == "top_ten_assists" else 2
+    places = 4 if row.key == "goalie_save_pct" else 0 if row.key in _WHOLE else 2
     real, simulated = ("" if np.isnan(mean) else f"{mean:.{places}f}" for mean in (row.real, row.simulated))
     gap, limit = {
         "ratio": (f"{row.value:+.1%}", f"within {row.high:.0%}"),

@@ -1,8 +1,7 @@
 """Moves each lever by the gap between a trial and the real season."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
 import pandas as pd
@@ -10,15 +9,14 @@ import pandas as pd
 from sim.analysis.accuracy import FULL_SEASON, REGULAR_GAMES
 from sim.cardmaker.columns import D20, DANGER, GOALIE_ODDS, MOST_DANGER, ROLLS, WAYS
 from sim.cardmaker.decks import DEFENSE_ASSISTS, FORWARD_ASSISTS
-from sim.cardmaker.levers import AVERAGE_DANGER, Levers, fair_passing
+from sim.cardmaker.levers import Levers, fair_passing
 from sim.cardmaker.rates import Rates, team_goals
-from sim.cardmaker.ratings import SHOOTOUT_CONVERSION
 from sim.model.codes import BEST_ASSIST
 from sim.model.league import Column, League, Skater
 from sim.model.settings import Rules
 
 # He deserves this many goals for a point, and for a plus once this share of his team's is taken off.
-_A_POINT_OR_PLUS, _TEAMS_SHARE = 1 / 3, 0.3
+_A_POINT, _A_PLUS, _TEAMS_SHARE = 1 / 4, 1 / 3, 0.3
 _FOR_A_DEFENSEMAN = 0.7  # of that: his long minutes already give him more than his share of the team's plus/minus
 
 # The rest was measured by sitting cards out. Of each goal that he scores, the next man would have had some, and fewer
@@ -43,7 +41,7 @@ def deserved_worth(rates: Rates) -> pd.Series:
     skaters = rates.skaters
     plus_minus = skaters.plus_minus.fillna(0)
     plus_minus = skaters.trust * (plus_minus - _TEAMS_SHARE * mean_by(plus_minus, skaters.games, skaters.team_row))
-    earned = _A_POINT_OR_PLUS * (skaters.goals + skaters.assists + plus_minus)
+    earned = _A_POINT * (skaters.goals + skaters.assists) + _A_PLUS * plus_minus
     return earned * skaters.trust**2 * np.where(skaters.defenseman, _FOR_A_DEFENSEMAN, 1)
 
 
@@ -69,27 +67,28 @@ def mean_by(figure: pd.Series | np.ndarray, weight: pd.Series | np.ndarray, grou
 
 
 def _shooting(card: Skater) -> float:
-    odds = sum(share * _value(getattr(card, column), _SCORES) for column, share in _SHOT_MIX.items())
+    odds = sum(share * _value(getattr(card, column), "scores") for column, share in _SHOT_MIX.items())
     return odds * (_CHANCES_DEFENSEMAN if card.is_defenseman else _CHANCES_FORWARD)
 
 
 def _all_round(card: Skater) -> float:
     killing = max((card.pk_defense or card.defense) - 2, 0)
     ratings = _A_FACEOFF_POINT * card.faceoff + _A_PK_POINT * killing + _A_DEFENSE_POINT * card.defense
-    passes = _value(card.passing, _PASSES) * (_A_DEFENSEMANS_PASS if card.is_defenseman else 1)
-    return ratings + _AN_OFFENSE_POINT * card.offense + _value(card.defending, _CHECKS) + passes
-
-
-def _value(column: Column, values: Mapping[str, float]) -> float:
-    """`values` go by a result's whole name, or by its first word, as REB does for REB-C."""
-    return sum(odds * values.get(name, values.get(name.partition("-")[0], 0)) for name, odds in _odds(column))
+    passes = _value(card.passing, "passes") * (_A_DEFENSEMANS_PASS if card.is_defenseman else 1)
+    return ratings + _AN_OFFENSE_POINT * card.offense + _value(card.defending, "checks") + passes
 
 
 @lru_cache(maxsize=20_000)
-def _odds(column: Column) -> list[tuple[str, float]]:
-    """Each row's result without its split, and the odds of rolling it and making the split."""
-    parts = (result.partition(" 1-") for result in column)
-    return [(name, ways / ROLLS * int(split or D20) / D20) for ways, (name, _, split) in zip(WAYS, parts, strict=True)]
+def _value(column: Column, kind: str) -> float:
+    return sum(ways / ROLLS * _value_of_result(result, kind) for ways, result in zip(WAYS, column, strict=True))
+
+
+@cache
+def _value_of_result(result: str, kind: str) -> float:
+    """Values go by a result's whole name, or by its first word, as REB does for REB-C."""
+    name, _, split = result.partition(" 1-")
+    values = {"scores": _SCORES, "passes": _PASSES, "checks": _CHECKS}[kind]
+    return int(split or D20) / D20 * values.get(name, values.get(name.partition("-")[0], 0))
 
 
 _TINY = 1e-9  # added to a total that may be 0, before dividing by it
@@ -100,17 +99,23 @@ _RANGES = {
     "on_net": (0.12, 1.25),
     "inside_odds": (0.002, 0.6),
     "restraint": (0.02, 1),
-    "for_plus_minus": (0.05, 1),
-    "passing": (0, MOST_DANGER),
+    "for_plus_minus": (0.05, 0.4),  # with more, a lucky star would be worth far too much
+    "looseness": (-2, 2),  # linemates share most shifts, and it takes this much to tell their plus/minus apart
     "fouls": (0, 7),
     "goalie_odds": (0.08, 0.7),
-    "team_allows": (-0.35, 1.35),
+    "team_allows": (-0.7, 1.7),
     "severity": (-2, 2),
     "penalty_killing": (-3, 2),
     "power_play": (0.2, 4),
     "one_on_one": (0.15, 0.35),
     "empty_net": (1, 20),
     "point_cards": (0, 30),
+    "overtime_push": (-20, 20),
+    "home_push": (-20, 20),
+    "early_pull": (0, 4),
+    "stretch": (1, 1.6),
+    "team_killing": (-1.5, 1),
+    "form": (-0.25, 1),
 }
 # How far a lever moves for a gap of 1: about the inverse of its effect on its figure.
 _STEPS = {
@@ -119,10 +124,16 @@ _STEPS = {
     "looseness": 3,
     "fouls": 0.75,
     "goalie_odds": 1.3,
-    "team_allows": 1.3,
+    "team_allows": 1.8,
     "severity": 2,
     "penalty_killing": 0.7,
     "point_cards": 250,
+    "overtime_push": 70,
+    "home_push": 50,
+    "early_pull": 50,
+    "stretch": 1.5,
+    "team_killing": 5,
+    "form": 0.5,
     "restraint": 25,
     "for_plus_minus": 4,
 }
@@ -147,8 +158,9 @@ _REACH_A_GAME, _REACH_AN_ASSIST, _LEAST_REACH = 0.05, 0.1, 0.25
 # Plus/minus is mostly luck and linemates, so looseness is restrained as far as this correlation with it allows.
 # Under the shift chart it gives way to worth.
 _PLUS_MINUS_AIM, _AIM_BY_SHIFT_CHART = 0.87, 0.82
+_LEADERS_AIM, _FOR_THE_LEADERS = 0.88, 0.3  # under rule 13.14 the ten best are to have this share of theirs, too
 _PLUS_MINUS_NOISE = 1.7  # the variance that a game adds to a skater's plus/minus
-_LOOSEST = 2  # under rule 2.4 linemates share all their shifts, and it takes this much to tell their plus/minus apart
+_DEFENSE_FOR_LOOSENESS = 1.5
 _FOR_LOOSENESS = -0.8  # what a looseness of 1 is worth, where passes with a danger of 1 more are worth 1
 _DEPTH_FORWARD, _DEPTH_DEFENSEMAN = 11, 5  # from these places among his team's scorers, he is a depth player
 _MOST_UNEARNED_PIM = 0.2  # the share of the league's minutes that may be left for those who never foul
@@ -163,9 +175,13 @@ def _move(levers: Levers, name: str, to: np.ndarray | float) -> None:
     setattr(levers, name, np.clip(to, *_RANGES[name]))
 
 
+def _close(levers: Levers, name: str, gap: np.ndarray | float) -> None:
+    _move(levers, name, getattr(levers, name) + _STEPS[name] * gap)
+
+
 @dataclass(frozen=True)
 class Trial:
-    """Means for a season."""
+    """Means for a season. Goals are fitted by expected goals (14.7), which have a ninth of the luck."""
 
     seasons: int
     skaters: dict[str, np.ndarray]
@@ -216,8 +232,8 @@ def adjust(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> None:
 
 
 def _goals(levers: Levers, gaps: Gaps, gain: float) -> None:
-    got, shootouts = gaps.got, gaps.trial.shootouts
-    goals = _ratio(np.maximum(gaps.wanted("goals"), _FEWEST_GOALS * got["games"]), got["goals"], _GOAL_CUSHION)
+    got, scored, shootouts = gaps.got, gaps.got["expected_goals"], gaps.trial.shootouts
+    goals = _ratio(np.maximum(gaps.wanted("goals"), _FEWEST_GOALS * got["games"]), scored, _GOAL_CUSHION)
     pp_goals = gaps.wanted("pp_goals")
     _move(levers, "power_play", levers.power_play * _ratio(pp_goals.sum(), got["pp_goals"].sum()) ** gain)
     # Half of a gap in all his goals is left to inside_odds, which moves his power-play goals too.
@@ -226,13 +242,15 @@ def _goals(levers: Levers, gaps: Gaps, gain: float) -> None:
     if gaps.rules.two_units:
         most = _BONUS_FOR_NONE + _TWO_UNIT_BONUS_A_GOAL * pp_goals * FULL_SEASON / np.maximum(gaps.games, REGULAR_GAMES)
     bonus = np.clip((1 + levers.pp_bonus) * on_power_play**gain - 1, 0, most)
-    from_bonus = 1 + got["pp_goals"] / (got["goals"] + _TINY) * ((1 + bonus) / (1 + levers.pp_bonus) - 1)
+    from_bonus = 1 + got["pp_goals"] / (scored + _TINY) * ((1 + bonus) / (1 + levers.pp_bonus) - 1)
     # The league's total has little noise, so all of its gap is closed.
-    league = _ratio(gaps.wanted("goals").sum(), got["goals"].sum()) ** (1 - gain)
+    league = _ratio(gaps.wanted("goals").sum(), scored.sum()) ** (1 - gain)
     _move(levers, "inside_odds", levers.inside_odds * goals**gain * league / from_bonus)
     levers.pp_bonus = bonus
     if shootouts["attempts"]:
-        converted = _ratio(SHOOTOUT_CONVERSION * shootouts["attempts"], shootouts["goals"], _SHOOTOUT_CUSHION)
+        converted = _ratio(
+            gaps.rates.shootout_conversion * shootouts["attempts"], shootouts["goals"], _SHOOTOUT_CUSHION
+        )
         _move(levers, "one_on_one", levers.one_on_one * converted**gain)
 
 
@@ -252,8 +270,7 @@ def _assists(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> None
     got = got * _ratio(gaps.by_team(gaps.wanted("goals")), gaps.by_team(gaps.got["goals"]))[gaps.team]
     if ratings_too:
         _move_assist_ratings(levers, gaps, _ratio(wanted, got), gain)
-        if not gaps.rules.shift_chart:
-            levers.passing = fair_passing(gaps.rates, gaps.trial.minutes)
+        levers.passing = fair_passing(gaps.rates, gaps.trial.minutes)
     # Passes also decide his worth, so they move far only where the ratings run out, or are far apart.
     rating = levers.assist_rating()
     free = (levers.assist <= 0) | (levers.assist >= BEST_ASSIST) | (rating >= _TOP_RATINGS) * (not ratings_too)
@@ -277,30 +294,47 @@ def _checking(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> Non
     """A team's goals against set how much all its checkers allow, and plus/minus sets who allows it."""
     teams, games = gaps.trial.teams, gaps.got["games"]
     allowed = gaps.rates.teams.goals_against.to_numpy() * teams["games"]
-    allowed *= teams["goals_against"].sum() / (allowed.sum() + _TINY)
-    too_tight = np.log(_ratio(allowed, teams["goals_against"]))
-    _move(levers, "team_allows", levers.team_allows + _STEPS["team_allows"] * gain * too_tight)
+    allowed *= teams["expected_goals_against"].sum() / (allowed.sum() + _TINY)
+    _close(levers, "team_allows", gain * np.log(_ratio(allowed, teams["expected_goals_against"])))
 
-    over = gaps.got["plus_minus"] - gaps.rates.skaters.plus_minus.to_numpy() * gaps.games
+    over = gaps.got["plus_minus"] - levers.stretch * gaps.rates.skaters.plus_minus.to_numpy() * gaps.games
     weight = np.isfinite(over) * gaps.trust**2
     over = np.nan_to_num(over) / (games + 1)
-    over -= (gaps.by_team(over * weight * games) / (gaps.by_team(weight * games) + _TINY))[gaps.team]
+    teams_over = gaps.by_team(over * weight * games) / (gaps.by_team(weight * games) + _TINY)
+    over -= teams_over[gaps.team]
     if gaps.rules.shift_chart:
         _balance_worth(levers, gaps, weight * over, gain, ratings_too)
-        to_spare = _plus_minus_correlation(gaps) - _AIM_BY_SHIFT_CHART
-        _move(levers, "for_plus_minus", levers.for_plus_minus - _STEPS["for_plus_minus"] * gain * to_spare)
+        _close(levers, "for_plus_minus", gain * (_AIM_BY_SHIFT_CHART - _plus_minus_correlation(gaps)))
     elif ratings_too:
         step = _STEPS["looseness"] * weight * over - (levers.restraint + 1 - gaps.trust) * levers.looseness
-        levers.looseness = np.clip(levers.looseness + gain * step, -_LOOSEST, _LOOSEST)
+        _move(levers, "looseness", levers.looseness + gain * step)
         to_spare = _plus_minus_correlation(gaps) - _PLUS_MINUS_AIM
+        if gaps.rules.matchups:
+            to_spare = min(to_spare, _FOR_THE_LEADERS * (_leaders_share(gaps) - _LEADERS_AIM))
         _move(levers, "restraint", levers.restraint * np.exp(_STEPS["restraint"] * gain * to_spare))
+    if ratings_too and gaps.rules.matchups:
+        _matchups(levers, gaps, teams_over, gain)
+
+
+def _matchups(levers: Levers, gaps: Gaps, teams_over: np.ndarray, gain: float) -> None:
+    """Rule 13.14 makes Defense ratings count, so the cards can reach for the greatest plus/minus."""
+    team_allows = levers.team_allows[gaps.team]
+    levers.defense = -_DEFENSE_FOR_LOOSENESS * (levers.looseness + team_allows - team_allows.mean())
+    _close(levers, "team_killing", gain * (teams_over - teams_over.mean()))
+    _close(levers, "stretch", gain * (_LEADERS_AIM - _leaders_share(gaps)))
+
+
+def _leaders_share(gaps: Gaps) -> float:
+    """How much of their real plus/minus the ten best have."""
+    best = (gaps.rates.skaters.plus_minus * gaps.rates.skaters.games).nlargest(10).dropna()
+    real = (gaps.rates.skaters.plus_minus * gaps.games)[best.index].sum()
+    return gaps.got["plus_minus"][best.index].sum() / real if real > 0 else 1
 
 
 def _balance_worth(levers: Levers, gaps: Gaps, too_many_pluses: np.ndarray, gain: float, ratings_too: bool) -> None:
-    """His checking and his passes bring his card's worth into line with his statistics.
+    """His looseness brings his card's worth into line with his statistics.
 
-    This needs lines that mix: where three men share every shift, their passes only trade goals among them. Passes move
-    assists as well, so they are left alone once the ratings are.
+    This needs lines that mix: where three men share every shift, they only trade goals among them.
     """
     rates, minutes = gaps.rates, gaps.trial.minutes
     skaters, time = rates.skaters, gaps.got["games"] * minutes
@@ -314,14 +348,12 @@ def _balance_worth(levers: Levers, gaps: Gaps, too_many_pluses: np.ndarray, gain
     gives = (place / np.where(skaters.defenseman, _DEPTH_DEFENSEMAN, _DEPTH_FORWARD)).clip(upper=1) ** 2
     lacking -= gives * mean_by(lacking, time, skaters.team_row) / mean_by(gives, time, skaters.team_row).clip(lower=0.1)
 
-    def moved(lever: np.ndarray, for_one: float, usual: float) -> np.ndarray:
-        """Each lever takes half of the gap. A team's mean is held, or one that has run out of range would drift."""
-        drift = mean_by(lever, time, skaters.team_row) - usual
-        return lever + gain * (lacking / 2 / for_one - drift).to_numpy()
-
-    levers.looseness = np.clip(moved(levers.looseness, _FOR_LOOSENESS, 0), -1, 1)
-    if ratings_too:
-        _move(levers, "passing", moved(levers.passing, 1, AVERAGE_DANGER))
+    # A team's mean is held, or one that has run out of range would drift.
+    drift = mean_by(levers.looseness, time, skaters.team_row)
+    moved = levers.looseness + gain * (lacking / _FOR_LOOSENESS - drift).to_numpy()
+    if not ratings_too:  # beyond 1 it moves his passes, and with them his assists, which by now have settled
+        moved = np.where(abs(levers.looseness) > 1, levers.looseness, np.clip(moved, -1, 1))
+    _move(levers, "looseness", moved)
 
 
 def _plus_minus_correlation(gaps: Gaps) -> float:
@@ -337,7 +369,7 @@ def _plus_minus_correlation(gaps: Gaps) -> float:
 
 def _goalies(levers: Levers, gaps: Gaps, gain: float) -> None:
     """The shooters set the league's goals, so a goalie is fitted against the other goalies."""
-    shots, goals = gaps.trial.goalies["shots_against"], gaps.trial.goalies["goals_against"]
+    shots, goals = gaps.trial.goalies["shots_against"], gaps.trial.goalies["expected_goals_against"]
     wanted = gaps.rates.goalies.goals_a_shot.to_numpy() * shots
     wanted *= goals.sum() / (wanted.sum() + _TINY)
     odds = levers.goalie_odds * _ratio(wanted, goals) ** (_STEPS["goalie_odds"] * gain)
@@ -350,21 +382,37 @@ def _penalties(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> No
     # Those who never foul still get minutes as the carrier, which the others must leave room for.
     unearned = np.maximum(got["pim"] - wanted, 0)[levers.fouls == 0].sum()
     wanted *= 1 - min(unearned / (wanted.sum() + _TINY), _MOST_UNEARNED_PIM)
-    _move(levers, "fouls", levers.fouls + gain * _STEPS["fouls"] * (wanted - got["pim"]) / (got["games"] + 0.5))
+    _close(levers, "fouls", gain * (wanted - got["pim"]) / (got["games"] + 0.5))
     if ratings_too:
         too_many = _ratio(teams["power_plays"].sum(), gaps.rates.power_plays * teams["games"].sum())
         too_many *= _ratio(gaps.wanted("pim").sum(), got["pim"].sum())
-        _move(levers, "severity", levers.severity + _STEPS["severity"] * gain * np.log(too_many))
+        _close(levers, "severity", gain * np.log(too_many))
         too_few = np.log(_ratio(gaps.wanted("sh_goals").sum(), got["sh_goals"].sum()))
-        _move(levers, "penalty_killing", levers.penalty_killing + _STEPS["penalty_killing"] * gain * too_few)
+        _close(levers, "penalty_killing", gain * too_few)
 
 
 def _endings(levers: Levers, gaps: Gaps, gain: float) -> None:
     teams, real = gaps.trial.teams, gaps.rates
     if real.empty_net:
-        goals = gaps.got["goals"].sum()
-        empty_net = goals - gaps.trial.goalies["goals_against"].sum()
+        goals = gaps.got["expected_goals"].sum()
+        empty_net = goals - gaps.trial.goalies["expected_goals_against"].sum()
         _move(levers, "empty_net", levers.empty_net * _ratio(real.empty_net * goals, empty_net) ** gain)
+
+    def share(figure: str) -> float:
+        return teams[figure].sum() / teams["games"].sum()
+
     if real.past_regulation:
-        short = real.past_regulation - teams["past_regulation"].sum() / teams["games"].sum()
-        _move(levers, "point_cards", levers.point_cards + _STEPS["point_cards"] * gain * short)
+        past, undecided = max(share("past_regulation"), _TINY), max(share("undecided"), _TINY)
+        if real.undecided == real.past_regulation:  # only the ties are known
+            _close(levers, "point_cards", gain * (real.undecided / undecided - 1) * past)
+        else:
+            _close(levers, "point_cards", gain * (real.past_regulation - past))
+        if real.undecided:
+            _close(levers, "overtime_push", gain * (undecided / past - real.undecided / real.past_regulation))
+    if real.home_edge is not None:
+        _close(levers, "home_push", gain * (real.home_edge - share("home_edge")))
+    if real.won_by_three:
+        _close(levers, "early_pull", gain * (share("won_by_three") - real.won_by_three))
+    if real.shutouts:
+        shutouts = _ratio(real.shutouts * teams["games"].sum(), gaps.trial.goalies["shutouts"].sum())
+        _close(levers, "form", gain * np.log(shutouts))

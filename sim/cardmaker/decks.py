@@ -28,6 +28,16 @@ def made_charts(two_units: bool = False) -> Charts:
     return {"odds": _ODDS | ({"first_power_play_line": _FIRST_OF_TWO_UNITS} if two_units else {}), **made_decks()}
 
 
+def pull_chart(sooner: int) -> dict[str, list[int]]:
+    """Rule 13.8, for a season in which goalies left sooner.
+
+    Under the usual chart a team that falls three behind puts its goalie back. So where empty-net goals are many, better
+    odds alone would leave too many games at that margin. A longer pull spreads the same goals over more scores.
+    """
+    one, two, three = full_charts()["pull_goalie"]["first"]
+    return {"first": [one + sooner // 2, two + sooner, three + sooner], "last": [1, 1, three + sooner - (sooner > 1)]}
+
+
 def made_decks() -> Charts:
     """All but the odds, which depend on the rules and the season."""
     return {

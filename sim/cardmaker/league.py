@@ -15,12 +15,14 @@ from sim.cardmaker.invented import invented_season
 from sim.display.blocks import Block, Paragraph
 from sim.display.results import Shown
 from sim.files.checksums import MADE, is_ours, sha256
-from sim.files.config import Config, merged, setup_for
+from sim.files.config import Config, layer_of, merged, setup_for
 from sim.files.league import MAKER, league_files, league_settings
 from sim.files.rule_files import copies_of
 from sim.files.writer import write_files
 from sim.importers.databank import read_databank
+from sim.importers.eras import THREE_ON_THREE
 from sim.importers.real import RealSeason
+from sim.importers.seasons import season_name
 from sim.importers.tables import read_season
 from sim.model.errors import Advice, InputError, a_path
 from sim.model.house import House
@@ -178,6 +180,7 @@ def make_league(
         made = replace(made, settings=merged([made.settings, rules]), charts=charts, house=house or made.house)
         return _saved_draft(made, folder, overwrite, sources)
     real = _read(source, given, rules.get("season", {}).get("points", {}))
+    rules, on_the_rules = _for_its_era(real, rules, layer_of(settings or {}).given.get("rules", {}))
     maker = CardMaker(real, rules, charts, house)
     for warning in real.warnings:
         warnings.warn(Advice(warning), stacklevel=2)
@@ -187,8 +190,27 @@ def make_league(
     save_league(made, folder)
     leave = f": play it with {option('trust_rules', True)}"
     kept = [f"It was fitted under the house rule {it.path}, and keeps a copy{leave}." for it in house]
-    summary = (*real.summary, *maker.rates.estimates, _wrote(made, folder), *kept)
+    on_the_rules += [] if source == "invented" else _config_that_suits(real, made)
+    summary = (*real.summary, *maker.rates.estimates, *on_the_rules, _wrote(made, folder), *kept)
     return MadeLeague(folder, made.name, summary, made.notice)
+
+
+def _for_its_era(real: RealSeason, settings: dict[str, Any], by_name: Mapping[str, Any]) -> tuple[dict, list[str]]:
+    """A config serves many seasons, so its three on three is left out of those that had none, unless asked for."""
+    too_early = (real.nhl_year or THREE_ON_THREE) < THREE_ON_THREE
+    if not too_early or not settings.get("rules", {}).get("open_ice_overtime") or "open_ice_overtime" in by_name:
+        return settings, []
+    asking = option("settings", {"rules.open_ice_overtime": True}, flag="set")
+    said = f"Overtime is not three on three, which came in {season_name(THREE_ON_THREE)}; {asking} makes it so."
+    return merged([settings, {"rules": {"open_ice_overtime": False}}]), [said]
+
+
+def _config_that_suits(real: RealSeason, made: League) -> list[str]:
+    had_ties = real.settings.get("rules", {}).get("shootout") == "none"
+    name, its_rule = ("vintage", "goalie_form") if had_ties else ("modern", "shift_chart")
+    if made.settings.get("rules", {}).get(its_rule):
+        return []
+    return [f"For games that go as this season's did, make it with {option('config', f'configs/{name}.toml')}."]
 
 
 def _wrote(made: League, folder: Path) -> str:

@@ -62,9 +62,10 @@ _BREAKAWAY_A_GOAL, _BREAKAWAY_FOR_CHECKING = 75, 0.3
 
 _SHOOTOUT_A_STAR = 0.16  # each star of SHOT adds this share to his shootout odds
 _ALLOWS_FOR_LOOSENESS = 0.7  # the loosest checker allows a chance this much more often than his team
-_PASSING_FOR_LOOSENESS = 0.6  # beyond a looseness of 1 his checking can do no more, and his passes make up for it
+_PASSING_FOR_LOOSENESS = 1.2  # beyond a looseness of 1 his checking can do no more, and his passes make up for it
 _RUSHES_FROM, _RUSHES_FOR_ON_NET = 0.35, 1.2  # a heavy shooter also turns his takeaways into chances
 _FEWEST_REBOUNDS = 0.1
+_SCORE_EFFECT_FOR_FORM = 24
 # A goalie's PENALTY split, for a minute a game; the minutes and games that steady his rate; and the usual rate.
 _SPLIT_A_MINUTE, _STEADY_PIM, _STEADY_GAMES, _USUAL_GOALIE_PIM = 50, 1, 20, 0.04
 
@@ -93,21 +94,41 @@ class Levers:
     passing: np.ndarray  # the danger of his average pass, where an inside chance is 1
     passing_trim: np.ndarray  # added to that, where no Assist rating gives him the right assists
     looseness: np.ndarray  # how much he gives up beside his teammates: by his checking, and by poorer passes
+    defense: np.ndarray  # added to his Defense rating, where rule 13.14 makes that count
     hidden_worth: np.ndarray  # goals a game that sitting him out showed, beyond what his card seemed to be worth
     fouls: np.ndarray  # penalty minutes for each reading of his Defense column
     # For each goalie, the odds of a goal on his card; for each team, the share of chances that its checkers allow.
     goalie_odds: np.ndarray
     team_allows: np.ndarray
+    team_killing: np.ndarray  # added to its PK defense ratings. Goals against a short-handed team are nobody's minus
     # For the league.
     severity: float = 0.0  # more makes Penalty ratings worse, so the same minutes give fewer power plays
     penalty_killing: float = 0.0  # more raises PK defense and SH breakaway ratings
     power_play: float = 1.0  # scales every skater's power-play goals, to make up for those who cannot reach theirs
     empty_net: float = 11  # odds.empty_net, before rounding
     point_cards: float = 10  # rules.play_for_the_point_cards, before rounding
+    overtime_push: float = 0.0
+    home_push: float = 0.0
+    early_pull: float = 0.0  # how many cards sooner a team that is two or three behind pulls its goalie
+    form: float = 0.0  # more gives more shutouts, by odds.big_save; below 0 it gives fewer, by rules.score_effect
+    stretch: float = 1.0  # every plus/minus is aimed this much wider than it was, as the best fall short of their aim
     restraint: float = 0.3  # how hard looseness is pulled back toward 0
     for_plus_minus: float = 0.05  # under the shift chart, what a gap in plus/minus counts for beside one in worth
     grace: float = 0.0  # the share of a step in Assist that is never rounded up
+    loosest: float = 2.0  # beyond 1 a checker allows breakaways, which bring too many penalty shots for today
     one_on_one: float = 0.26  # the shootout odds of a skater with SHOT ★
+
+    def numbers(self) -> dict[str, int]:
+        """The numbers of the rules and the odds that may be fitted, by their keys."""
+        numbers = {
+            "empty_net": self.empty_net,
+            "big_save": D20 * max(self.form, 0) ** 0.5,  # shutouts rise about as its square
+            "score_effect": _SCORE_EFFECT_FOR_FORM * max(-self.form, 0),
+            "play_for_the_point_cards": self.point_cards,
+            "overtime_push": self.overtime_push,
+            "home_push": self.home_push,
+        }
+        return {key: round(number) for key, number in numbers.items()}
 
     def assist_rating(self) -> np.ndarray:
         """A half stands for the next rating up, with a `*`. One whose passes can hardly get better is rounded up."""
@@ -136,11 +157,14 @@ def first_guess(rates: Rates, for_worth: bool) -> Levers:
         passing=fair_passing(rates, np.where(defenseman, _MINUTES_DEFENSEMAN, _MINUTES_FORWARD)),
         passing_trim=np.zeros(len(skaters)),
         looseness=np.zeros(len(skaters)),
+        defense=np.zeros(len(skaters)),
         hidden_worth=np.zeros(len(skaters)),
         fouls=(skaters.pim * np.where(defenseman, _FOULS_DEFENSEMAN, _FOULS_FORWARD)).to_numpy(),
         goalie_odds=np.full(len(rates.goalies), columns.GOALIE_ODDS),
+        loosest=1 if for_worth else 2,
         grace=_GRACE_FOR_WORTH * for_worth,
         team_allows=np.full(len(rates.teams), _TEAM_ALLOWS),
+        team_killing=np.zeros(len(rates.teams)),
     )
 
 
@@ -153,6 +177,7 @@ class CardWriter:
         self._roughness = np.log(skaters.pim.to_numpy() + _FEWEST_MINUTES)
         self._minutes = np.array([_average_minutes(rating, charts) for rating in PENALTY_RATINGS])
         self._stars = np.array([skater.shot_stars for skater in blank.skaters])
+        self._defense = np.array([skater.defense for skater in blank.skaters])
         checks = checking(skaters)
         killer = checks + _FOR_SH_GOALS * skaters.sh_goals
         rank = killer.groupby([skaters.team_row, skaters.defenseman]).rank(method="first", ascending=False)
@@ -175,7 +200,8 @@ class CardWriter:
         """The house rules' chart gives breakaways to good killers, so there the lever moves this rating too."""
         if self._two_units is not None:
             return self._two_units.to_numpy()
-        rating = _rating(self._pk_defense + _PK_FOR_LEVER * min(levers.penalty_killing, _PK_MOST_LEVER), 1, 4)
+        more = _PK_FOR_LEVER * min(levers.penalty_killing, _PK_MOST_LEVER) + levers.team_killing[self._team]
+        rating = _rating(self._pk_defense + more, 1, 4)
         return rating + (rating == 4) * self._shutdown
 
     def _fitted(self, levers: Levers) -> pd.DataFrame:
@@ -187,20 +213,23 @@ class CardWriter:
         pk_defense = self._pk_defenses(levers)
         breakaways = self._breakaways * np.exp(min(levers.penalty_killing, 0))
         breakaways += max(levers.penalty_killing, 0) * self._more_breakaways * (pk_defense >= _KILLS_FROM)
-        beyond_checking = levers.looseness - np.clip(levers.looseness, -1, 1)
+        own, team_allows = np.clip(levers.looseness, -1, 1), levers.team_allows[self._team]
         passing = np.clip(levers.passing, 0, columns.MOST_DANGER) + levers.passing_trim
-        passing -= _PASSING_FOR_LOOSENESS * beyond_checking
-        unchanged = ("on_net", "inside_odds", "pp_bonus", "looseness")
+        passing -= _PASSING_FOR_LOOSENESS * (levers.looseness - own)
+        unchanged = ("on_net", "inside_odds", "pp_bonus")
         return pd.DataFrame(
             {
                 "offense": _rating(levers.offense, 1, 4),
+                "defense": _rating(self._defense + levers.defense, 1, 5),
                 "half_assists": _rating(2 * levers.assist_rating(), 0, 2 * BEST_ASSIST),
                 "penalty": np.take(PENALTY_RATINGS, penalty).astype(object),
                 "pk_defense": pk_defense,
                 "sh_breakaway": _rating(breakaways, 0, 6),
                 "one_on_one": levers.one_on_one * (1 + _SHOOTOUT_A_STAR * (self._stars - 1)),
                 "fouls": np.minimum(levers.fouls / self._minutes[penalty], _FULL),
-                "allowed": np.clip(levers.team_allows[self._team] + _ALLOWS_FOR_LOOSENESS * levers.looseness, 0, 1),
+                "allowed": np.clip(team_allows + _ALLOWS_FOR_LOOSENESS * own, 0, 1),
+                # A team that can allow no more chances, or no fewer, allows better or poorer ones.
+                "looseness": np.minimum(levers.looseness, levers.loosest) + team_allows - np.clip(team_allows, 0, 1),
                 "passing": passing,
                 "rushes": np.clip(_RUSHES_FOR_ON_NET * (levers.on_net - _RUSHES_FROM), 0, 1),
                 **{name: getattr(levers, name) for name in unchanged},
@@ -215,10 +244,11 @@ def _written(card: Skater, fit: Any) -> Skater:
     return replace(
         card,
         offense=fit.offense,
+        defense=fit.defense,
         assist=(fit.half_assists + 1) // 2,
         assist_star=fit.half_assists % 2 == 1,
         penalty=fit.penalty,
-        pk_defense=None if fit.pk_defense == card.defense else fit.pk_defense,
+        pk_defense=None if fit.pk_defense == fit.defense else fit.pk_defense,
         sh_breakaway=fit.sh_breakaway,
         outside=outside,
         inside=inside,

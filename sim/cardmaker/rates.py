@@ -1,6 +1,7 @@
 """What each card should do in a game: real rates, with gaps estimated and small samples shrunk, and their ranks."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,8 @@ _NEARLY_OVER = 0.85  # in a finished season, a team that seems to have played th
 _WHOLE_LINEUPS, _WHOLE_GOALS = 0.96, 0.97  # its skaters account for this share of either
 
 _FEWEST_RESULTS = 50  # games, before the share that went past regulation means anything
+_STEADY_RESULTS, _USUAL_HOME_EDGE = 100, 0.08  # so many usual games steady a short season's home advantage
+SHOOTOUT_CONVERSION = 0.325  # the NHL's, over the years
 _MOST_EMPTY_NET = 0.09  # of the goals; a larger gap shows that goalies are missing
 
 # Round figures of the NHL, for files that lack them.
@@ -55,9 +58,15 @@ class Rates:
     goalies: pd.DataFrame  # share of the starts, and goals allowed a shot
     teams: pd.DataFrame  # games, and figures a game; SKATER_FIGURES are NaN where much of the roster is missing
     power_plays: float  # a team and game
-    past_regulation: float | None  # the share of games, where the schedule has results
-    empty_net: float | None  # the share of goals, where the skaters' and the goalies' both seem whole
     estimates: tuple[str, ...]  # a sentence for each figure that was estimated
+    empty_net: float | None = None  # the share of goals
+    shutouts: float | None = None  # for a team and game
+    # Shares of the games, where the schedule or the standings tell them.
+    past_regulation: float | None = None  # that of `undecided`, where overtimes are not marked
+    undecided: float | None = None  # ties and shootouts
+    home_edge: float | None = None  # the home team's wins, less its losses
+    won_by_three: float | None = None
+    shootout_conversion: float = SHOOTOUT_CONVERSION
 
 
 def real_rates(real: RealSeason) -> Rates:
@@ -98,22 +107,50 @@ def real_rates(real: RealSeason) -> Rates:
         on_the_curve = _USUAL_POWER_PLAYS * (pim / _USUAL_TEAM_PIM) ** _POWER_PLAY_CURVE
         power_plays = min(on_the_curve, pim / _FEWEST_MINUTES_A_POWER_PLAY)
         estimates.append(f"Power plays are estimated from penalty minutes, at {power_plays:.1f} a team and game.")
-    return Rates(
-        skaters, goalies, teams, float(power_plays), _past_regulation(real), _empty_net(real), tuple(estimates)
-    )
+    results = _from_the_standings(real) | _from_the_schedule(real)
+    results["shootout_conversion"] = real.shootout_conversion or SHOOTOUT_CONVERSION
+    return Rates(skaters, goalies, teams, float(power_plays), tuple(estimates), _empty_net(real), **results)
 
 
-def _past_regulation(real: RealSeason) -> float | None:
-    """A schedule with no such game at all just does not mark them."""
-    played = [game for game in real.schedule if game.home_goals is not None]
-    past = sum(bool(game.ending) or game.home_goals == game.visitor_goals for game in played)
-    return past / len(played) if past and len(played) >= _FEWEST_RESULTS else None
+def _league_total(real: RealSeason, figure: str) -> float:
+    """0 where it is not known."""
+    return sum(team.real.get(figure, 0) for team in real.teams)
+
+
+def _from_the_standings(real: RealSeason) -> dict[str, Any]:
+    ties, games = _league_total(real, "ties") / 2, _league_total(real, "games") / 2
+    counts = {
+        "shutouts": _league_total(real, "shutouts") / 2,
+        "past_regulation": ties + _league_total(real, "overtime_losses"),
+        "undecided": ties + _league_total(real, "shootout_losses"),
+    }
+    return {name: count / games for name, count in counts.items() if count and games >= _FEWEST_RESULTS}
+
+
+def _from_the_schedule(real: RealSeason) -> dict[str, Any]:
+    """One with no game past regulation just does not mark them."""
+    margins, endings = [], []
+    for game in real.schedule:
+        if game.home_goals is not None and game.visitor_goals is not None:
+            margins.append(game.home_goals - game.visitor_goals)
+            endings.append(game.ending)
+    if len(margins) < _FEWEST_RESULTS:
+        return {}
+    margin, ending = np.array(margins), np.array(endings)
+    shares = {
+        "past_regulation": ((ending != "") | (margin == 0)).mean(),
+        "undecided": ((ending == "SO") | (margin == 0)).mean(),
+        "won_by_three": (abs(margin) == 3).mean(),
+    }
+    edge = (np.sign(margin).sum() + _STEADY_RESULTS * _USUAL_HOME_EDGE) / (len(margin) + _STEADY_RESULTS)
+    return {name: share for name, share in shares.items() if share} | {"home_edge": edge}
 
 
 def _empty_net(real: RealSeason) -> float | None:
-    """These are the goals that no goalie is charged with."""
+    """Where they are not counted, these are the goals that no goalie is charged with."""
     scored = sum(skater.goals for skater in real.skaters)
-    share = 1 - sum(goalie.goals_against for goalie in real.goalies) / max(scored, 1)
+    uncharged = scored - sum(goalie.goals_against for goalie in real.goalies)
+    share = (_league_total(real, "empty_net_against") or uncharged) / max(scored, 1)
     return share if 0 < share < _MOST_EMPTY_NET else None
 
 
@@ -175,6 +212,8 @@ def _estimate_skaters(skaters: pd.DataFrame, goalies: pd.DataFrame, dressed: int
 
 def _regular_games(regular: int, real: RealSeason) -> float:
     """A regular's games: fewer in a short season, but never just a handful."""
+    if real.measured:
+        return 1
     return regular * min(max(real.season_games / FULL_SEASON, _SHORTEST_SEASON), 1)
 
 

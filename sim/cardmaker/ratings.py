@@ -18,7 +18,6 @@ from sim.model.settings import Rules
 
 _NOT_FIGURES = ("team", "name", "person", "positions", "first_game", "last_game", "replacement")
 
-SHOOTOUT_CONVERSION = 0.325  # the NHL's, over the years
 # The z-scores at which each rating above the lowest begins.
 _CUTS = {"defense": [-1.3, -0.45, 0.55, 1.4], "penetration": [-0.6, 0.3, 1.1], "tendency": [-0.6, 0.1, 0.9]}
 

@@ -58,6 +58,7 @@ class Config:
     """A config file and the options over it, read once. Each source is checked by itself, so that a fault is named.
 
     `usual_out` serves where there is no file. `find` says where to read a league, given its name and `out`.
+    `may_refit` says that the caller will see to `refit = true`, which is otherwise refused.
     """
 
     def __init__(
@@ -66,6 +67,7 @@ class Config:
         options: Mapping[str, Any] = {},
         usual_out: str = "results/run",
         find: Callable[[str, Path], Path | str] | None = None,
+        may_refit: bool = False,
     ) -> None:
         settings = options.get("settings")
         if not isinstance(file, str | PathLike | None):
@@ -85,6 +87,7 @@ class Config:
         self.given = merged(layer.given for layer in self._layers)
         self.out: Path = self.given["out"]
         self._trusts_rules = options.get("trust_rules") is True
+        self._may_refit = may_refit
         self._league = functools.cache(lambda name: read_league(find(name, self.out) if find else name))
 
     def setup(self, *changes: Layer) -> Setup:
@@ -102,6 +105,11 @@ class Config:
         layers, given = [*self._layers, *changes], merged([self.given, *(layer.given for layer in changes)])
         league = league or self._league(given.get("league", "builtin"))
         settings = checked(Settings, merged([league.settings, given]), "the league's settings")
+        if settings.refit and not self._may_refit:
+            raise InputError(
+                "refit = true is only for run, compare and print-cards. Play such a run first, and then give the "
+                "folder named league inside it as the league"
+            )
         house = self.house(league.house, changes)
         if settings.house.keys() - number_ranges(house):
             # A config may give a number that only some of its variants use.

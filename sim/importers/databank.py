@@ -56,7 +56,8 @@ def _kind(name: str, required: str, optional: str = "") -> Kind:
     return named_columns(f"Databank's {name}", required.split(), optional.split(), ours=False)
 
 
-_TEAMS = _kind("Teams.csv", "year lgID tmID name G", "confID divID playoff Pts GF GA SoW SoL PPC PKC")
+_TEAMS = _kind("Teams.csv", "year lgID tmID name G", "confID divID playoff Pts T OTL GF GA SoW SoL PPC PKC")
+_IN_GOAL = _kind("Goalies.csv", "year lgID tmID", "SHO ENG")
 _MASTER = _kind("Master.csv", "playerID firstName lastName", "pos")
 
 
@@ -80,6 +81,7 @@ def read_databank(
     year, standings = _find_season(read_table(_file(folder, "Teams.csv"), _TEAMS), season, league)
     teams = _teams(standings, notes)
     skaters, goalies = _players(folder, year, league, {team.team for team in teams}, notes)
+    teams = _with_goalies_totals(teams, read_table(_file(folder, "Goalies.csv"), _IN_GOAL), year, league)
     games = typical_games([team.real["games"] for team in teams])
     if folded := [f"{team.name} ({team.real['games']:.0f})" for team in teams if team.real["games"] < games - 1]:
         notes.say(f"These teams folded after fewer games, and are replayed for a whole season: {a_few(folded)}.")
@@ -98,7 +100,7 @@ def read_databank(
         settings["season"] |= eras.playoff_settings(league, year, places)
     settle_positions(skaters, notes)
     lineup = lineup_size(skaters, sum(team.real["games"] for team in teams))
-    about = {"name": f"{league} {season_name(year)}", "settings": settings, "notice": NOTICE}
+    about = {"name": f"{league} {season_name(year)}", "settings": settings, "notice": NOTICE, "nhl_year": year}
     return make_season(teams, skaters, goalies, lineup, games, notes, fixtures, **about)
 
 
@@ -129,7 +131,7 @@ def _find_season(table: Table, season: str, league: str) -> tuple[int, Table]:
 
 
 def _teams(table: Table, notes: Notes) -> list[Team]:
-    figures = {key: table.numbers(key) for key in ("G", "Pts", "GF", "GA", "SoW", "SoL", "PPC", "PKC")}
+    figures = {key: table.numbers(key) for key in ("G", "Pts", "T", "OTL", "GF", "GA", "SoW", "SoL", "PPC", "PKC")}
     table.check()
     teams, touring = {}, []
     rows = zip(*map(table.texts, ("tmID", "name", "confID", "divID")), strict=True)
@@ -145,6 +147,9 @@ def _teams(table: Table, notes: Notes) -> list[Team]:
             "goals_against": row["GA"] and row["GA"] - (row["SoL"] or 0),
             "pp_chances": row["PPC"],
             "times_short_handed": row["PKC"],
+            "ties": row["T"],
+            "overtime_losses": row["OTL"],
+            "shootout_losses": row["SoL"],
         }
         teams[code] = Team(
             team=code,
@@ -158,6 +163,19 @@ def _teams(table: Table, notes: Notes) -> list[Team]:
     if len(teams) < 2:
         raise InputError(f"{table.path} has fewer than two teams with games (G) in that season")
     return sorted(teams.values(), key=lambda team: team.team)
+
+
+def _with_goalies_totals(teams: list[Team], table: Table, year: int, league: str) -> list[Team]:
+    """Shutouts and empty-net goals against, where the season has them."""
+    keys = zip(table.texts("year"), table.texts("lgID"), strict=True)
+    table = table.only(first_year(season) == year and league in held.upper() for season, held in keys)
+    totals: dict[str, dict[str, float]] = defaultdict(lambda: defaultdict(float))
+    for figure, column in (("shutouts", "SHO"), ("empty_net_against", "ENG")):
+        values = table.numbers(column)
+        for code, value in zip(table.texts("tmID"), values, strict=True) if any(values) else ():
+            totals[code][figure] += value or 0
+    table.check()
+    return [replace(team, real={**team.real, **totals[team.team]}) for team in teams]
 
 
 def _players(

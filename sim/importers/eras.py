@@ -88,6 +88,7 @@ _CHANGES: dict[str, dict[int, dict[str, Any]]] = {
         1978: {"best_of": (3, 7, 7), "reseed": False},
     },
 }
+THREE_ON_THREE = 2015  # the first NHL season with it in overtime
 FIRST_YEARS = {league: min(changes) for league, changes in _CHANGES.items()}
 
 

@@ -56,13 +56,17 @@ class RealSeason:
     forwards: int
     defensemen: int
     # Team.real holds what is known of: games, points, goals_for and goals_against (shootouts aside),
-    # pp_chances, times_short_handed.
+    # pp_chances, times_short_handed, ties, overtime_losses (shootouts too), shootout_losses, shutouts and
+    # empty_net_against.
     teams: tuple[Team, ...]
     skaters: tuple[RealSkater, ...]
     goalies: tuple[RealGoalie, ...]
     short_benches: bool = False  # the rosters are whole, and teams dressed fewer skaters than the game does
     schedule: tuple[Fixture, ...] = ()
     settings: Mapping[str, Any] = field(default_factory=dict)  # its own [season] and [rules]
+    measured: bool = False  # the figures are cards' means over many seasons, so even a spare's have no luck in them
+    shootout_conversion: float | None = None
+    nhl_year: int | None = None  # in which it began, if it is a season of the NHL or the WHA
     notice: str = ""
     plans: tuple[Plan, ...] = field(default=(), compare=False)  # how each file was read
     summary: tuple[str, ...] = ()  # what was read, left out and estimated, a sentence each

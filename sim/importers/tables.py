@@ -128,6 +128,7 @@ def _season(tables: dict[str, Table], wanted: str | None, points: Mapping[str, i
     checks.check_each_teams_goals(skating, records, sum(lineup) * games if full else None, notes)
     about = {
         "name": f"{'NHL' if in_nhl else 'League'} {season}".strip(),
+        "nhl_year": year if in_nhl else None,
         "short_benches": not full and _has_short_benches(skating, keeping, sum(lineup), games * len(league), notes),
     }
     return make_season(league, skating, keeping, lineup, games, notes, fixtures, settings=settings, **about)

@@ -173,7 +173,7 @@ CHARTS = _chart(
             lambda key: STAR_SPELLINGS[stars(0)(key)],
         ),
         "tendency": _chart({"tries": _exactly(4, _D20)}),
-        "odds": _chart(dict.fromkeys(["penalty_shot", "first_power_play_line", "empty_net"], _D20)),
+        "odds": _chart(dict.fromkeys(["penalty_shot", "first_power_play_line", "empty_net", "big_save"], _D20)),
         "penalty": _chart(dict.fromkeys(PENALTY_RATINGS, _PENALTY)),
         "penalty_length": _chart(_PENALTY_LENGTHS),
         "injured_position": _chart(dict.fromkeys([*POSITIONS, "G"], _D20)),

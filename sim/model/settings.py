@@ -325,6 +325,25 @@ class Rules(Section):
     playmakers_first: Annotated[
         bool, about("A skater with an Assist rating of 9 comes first for assists (rule 13.12).")
     ] = False
+    goalie_form: Annotated[
+        bool, about("One night in six, a starting goalie is on his game and stops some sure goals (rule 13.13).")
+    ] = False
+    matchups: Annotated[
+        int,
+        whole(0, 4),
+        about("How much harder the five with the better Defense push, for each point of their edge (rule 13.14)."),
+    ] = 0
+    regulars_play: Annotated[
+        bool, about("A team that used more skaters than the game dresses still plays all its regulars (rule 13.15).")
+    ] = False
+    home_push: Annotated[
+        int, whole(-20, 20), about("How much harder the home team pushes, or with a minus, how much less (rule 13.16).")
+    ] = 0
+    overtime_push: Annotated[
+        int,
+        whole(-20, 20),
+        about("How much better the chances are in a regular-season overtime, or how much worse (rule 13.17)."),
+    ] = 0
     charts: Annotated[
         Path | None,
         BeforeValidator(values.or_blank(_path)),
@@ -373,6 +392,9 @@ class Settings(Section):
             "With plays, every shot and shift is kept too."
         ),
     ] = "box"
+    refit: Annotated[
+        bool, about("In run, compare and print-cards, the league's cards are first fitted again under these rules.")
+    ] = False
     moves: Annotated[list[Move], about("Players to trade or to sit out (rule 15.5).")] = []
     house: Annotated[HouseNumbers, about("Values for the numbers that your own house rules declare.")] = {}
     season: Season = Field(default_factory=Season)

@@ -58,6 +58,17 @@ def in_net(n: Narrator, event: Event) -> None:
     n.write(f"{n.name(event.who)} {'starts' if event.detail else 'takes over'} in goal for {n.codes[event.value]}.")
 
 
+@PHRASES.tells(Roll.FORM)
+def form(n: Narrator, event: Event) -> None:
+    told = "is on his game tonight" if event.value == 6 else "is in his usual form"
+    n.write(f"{n.name(event.who)} {told}.", one_die(event, 6))
+
+
+@PHRASES.tells(Roll.BIG_SAVE)
+def big_save(n: Narrator, event: Event) -> None:
+    n.write(f"A big save by {n.name(event.who)} {needs(event, 'he makes it', 'the puck is in')}", one_die(event, 20))
+
+
 @PHRASES.tells(Note.FATIGUED)
 def fatigued(n: Narrator, event: Event) -> None:
     n.write(f"{n.name(event.who)} is fatigued: FACEOFF* on his card is now a goal.")

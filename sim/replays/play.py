@@ -125,7 +125,8 @@ def outcome(n: Narrator, event: Event) -> None:
         n.add("He is fatigued.")
     if n.one_on_one or event.value == codes.GOALIE_RATING:
         return  # the attempt, or the goalie's card, says what came of it
-    n.add({codes.MISSED: "Blocked or wide.", codes.GOAL: "Scores!"}.get(event.value, "Saved."))
+    goal = "It is going in." if n.replay.events[n.at + 1].what == Roll.BIG_SAVE else "Scores!"
+    n.add({codes.MISSED: "Blocked or wide.", codes.GOAL: goal}.get(event.value, "Saved."))
 
 
 @PHRASES.tells(Note.ON_GOAL)

@@ -19,8 +19,10 @@ from sim.model.settings import FILES, Rules
 from sim.model.setup import Setup
 from sim.model.values import STAR_SPELLINGS
 from sim.model.words import counted, option
+from sim.playing import with_its_cards
 from sim.replays.narrator import D6_CHARTS, d20_faces
 from sim.runs.claims import write_page
+from sim.runs.pool import Pool
 
 MAKER = "hockeysim print-cards"
 
@@ -28,6 +30,7 @@ ODDS = {
     "penalty_shot": "A breakaway becomes a penalty shot (5.4)",
     "first_power_play_line": "The first power-play line goes out (8.3)",
     "empty_net": "A chance scores on an empty net (13.2)",
+    "big_save": "A goalie on his game stops a goal (13.13)",
 }
 
 
@@ -154,7 +157,7 @@ def _optional_rules(charts: Charts, rules: Rules) -> Iterator[Chart]:
         yield Chart(
             "Shifts", "13.4", ["d6", *cards], [[roll, *row] for roll, row in charts["shifts"].items()], note, wide=True
         )
-    if rules.score_effect or rules.long_change:
+    if rules.score_effect or rules.long_change or rules.matchups or rules.home_push:
         rows = [
             [_score(behind), *(_push(rules.score_effect * behind + extra) for extra in (0, rules.long_change))]
             for behind in range(MOST_BEHIND, -MOST_BEHIND - 1, -1)
@@ -177,6 +180,21 @@ def _optional_rules(charts: Charts, rules: Rules) -> Iterator[Chart]:
         ),
         (rules.rest_goalies, "13.10", "Last night's starter does not start, if another goalie can."),
         (rules.playmakers_first, "13.12", "Skaters with Assist 9 come first on a split card's assists."),
+        (rules.goalie_form, "13.13", "Roll a d6 for each starting goalie. On a 6 he is on his game: see Other odds."),
+        (
+            rules.matchups,
+            "13.14",
+            f"Add up each five's Defense. For each point of difference, the better five's push is {rules.matchups} up "
+            "and the other's as much down.",
+        ),
+        (rules.regulars_play, "13.15", "Too many Games come off part-time spares, and then a sixth off each skater."),
+        (rules.home_push, "13.16", f"Add {rules.home_push} to the home team's push."),
+        (
+            rules.overtime_push,
+            "13.17",
+            f"In a regular-season overtime, the only push is that IN becomes "
+            f"{'REB' if rules.overtime_push > 0 else 'OUT'} on a d20 of {_up_to(abs(rules.overtime_push))}.",
+        ),
     ]
     if in_force := [[rule, text] for is_on, rule, text in lines if is_on]:
         yield Chart("Other optional rules", "", [], in_force, wide=True)
@@ -221,7 +239,8 @@ def print_cards(
     overwrite: bool = False,
 ) -> Written:
     """Lays out a league's charts, decks and cards as a page to print. `teams` are codes or names; all if none."""
-    setup, page = Config(config, {"settings": settings, "league": league}).setup(), a_path("out", out)
+    setup, page = Config(config, {"settings": settings, "league": league}, may_refit=True).setup(), a_path("out", out)
+    setup = with_its_cards(setup, None, Pool())
     chosen = find_teams(setup.league, teams, option("teams", flag="team")) or setup.league.teams
     write_page(page, _cards_page(setup, chosen), MAKER, overwrite)
     holds = f"the charts, both decks and {counted(len(chosen), 'team')}"

@@ -24,7 +24,9 @@ _EDITION = "house_edition"
 _GOALLESS = "goalless_to_play"  # whether a 0-0 that the rules cannot give is a game to come; it once was a tie
 
 # The league, the moves and the charts count by what they hold, not by how they were asked for.
-_NOT_DECIDING: Any = dict.fromkeys(("league", "moves", "seasons", "out", "detail"), True) | {"rules": set(FILES)}
+_NOT_DECIDING: Any = dict.fromkeys(("league", "refit", "moves", "seasons", "out", "detail"), True) | {
+    "rules": set(FILES)
+}
 
 
 def edition_of(setup: Setup) -> dict[str, int]:

@@ -71,7 +71,8 @@ class Results(Shown):
     def notes(self) -> list[str]:
         """What a reader must know to take the figures rightly."""
         kept = ["Players' figures and rates count only the games that were left to play."] if self.setup.kept else []
-        return [*self.setup.notes, *kept]
+        refit = ["The league's cards were fitted again under these rules."] if self.settings.get("refit") else []
+        return [*self.setup.notes, *refit, *kept]
 
     def __repr__(self) -> str:
         return f"<Results of {self.scope} in {self.folder}>"

@@ -1,4 +1,4 @@
-"""`sim.run`: plays runs into their folders, and carries on a stored one only if the games would be the same."""
+"""Plays runs into their folders, and carries on a stored one only if the games would be the same."""
 
 import shutil
 from collections.abc import Iterable, Iterator
@@ -7,9 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 from heapq import merge
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
 
-from sim.files.config import Config
 from sim.files.league import BUILTIN, NEEDED_FILES
 from sim.kernel.builds import check_house_rules
 from sim.kernel.simulator import Simulator
@@ -19,7 +17,6 @@ from sim.model.settings import Settings, checked
 from sim.model.setup import Setup, differences
 from sim.model.tables import table_names
 from sim.model.words import OVERWRITE, option, shown
-from sim.options import RunOptions, takes_options
 from sim.runs.claims import Stored
 from sim.runs.folder import RunFolder, is_lost
 from sim.runs.identity import as_stored, inputs
@@ -27,24 +24,9 @@ from sim.runs.jobs import Job, Part, missing_parts
 from sim.runs.parquet import part_files, read_parquet, to_arrow
 from sim.runs.pool import Pool, progress_bar, telling_of_compiles
 
-if TYPE_CHECKING:
-    from sim.runs.results import Results
-
 # Below what any league has been seen to need, so that only a run that clearly cannot fit is refused.
 BYTES_A_GAME = {"plays": 1500, "box": 150, "goals": 40, "seasons": 10}
 BYTES_A_CARD = 3
-
-
-@takes_options
-def run(config: Path | str | None = None, **options: Unpack[RunOptions]) -> "Results":
-    """Plays seasons into a run folder. `settings` go by dotted names, as in `{"rules.shootout": "chart"}`."""
-    find = (lambda name, out: own_league(name, [RunFolder(out)])) if options["resume"] else None
-    setup = Config(config, options, find=find).setup()
-    with Pool(options["workers"], options["scheduler"], meanwhile=["sim.runs.results"]) as pool:
-        play_run(setup, pool, options["resume"], options["overwrite"], options["quiet"])
-    from sim.runs.results import Results
-
-    return Results(setup.settings.out, played=setup)
 
 
 def play_run(setup: Setup, pool: Pool, resume: bool = False, overwrite: bool = False, quiet: bool = False) -> None:
@@ -83,15 +65,19 @@ def _as_begun(setup: Setup) -> Setup:
 def own_league(name: str, runs: Iterable[RunFolder]) -> str | Path:
     """Where to read a league for resuming: a run's own copy, unless its folder is still to be had.
 
-    A built-in league may be made anew in any release, so a run of one always keeps to its copy.
+    A built-in league may be made anew in any release, so a run of one always keeps to its copy. A refitted copy
+    is another league, and serves only where no other is left.
     """
     if name not in BUILTIN and Path(name).exists():
         return name
+    last_resort: str | Path = name
     for run in runs:
         needed = (run.path / "league" / file for file in NEEDED_FILES)
         if run.holds_a_run() and name in _names_of_its_league(run) and not any(map(is_lost, needed)):
-            return run.path / "league"
-    return name
+            if not run.manifest()["settings"].get("refit"):
+                return run.path / "league"
+            last_resort = name if name in BUILTIN else run.path / "league"
+    return last_resort
 
 
 def _names_of_its_league(run: RunFolder) -> list[str]:

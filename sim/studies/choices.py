@@ -25,6 +25,7 @@ READ_ONLY_WITH: dict[str, Mapping[str, object]] = {
     "charts.net_approach": _BY_CHART,
     "charts.outcome": _BY_CHART,
     "charts.odds.empty_net": {"pull_goalie": True},
+    "charts.odds.big_save": {"goalie_form": True},
     "charts.injury_length": {"injuries": True},
     "charts.injury_rating": {"injuries": True},
     "charts.injured_position": {"injuries": True},

@@ -143,3 +143,25 @@ def test_the_shape_of_games_is_given_where_the_schedule_has_results(league, run,
     assert shape.value[["ice_time", "skater_pp_goals"]].tolist() == pytest.approx([0, 0], abs=1e-3)
     assert shape.within[["won_by_2", "shootouts", "ice_time"]].tolist() == [False, False, True]
     assert "Won by three" in sim.report(results).path.read_text(encoding="utf-8")
+
+
+def test_an_older_season_is_held_to_its_ties_shutouts_empty_nets_and_regulars(league, tmp_path):
+    counts = {"ties": 8, "shutouts": 2, "empty_net_against": 5}
+    benched = replace(league.skaters[0], games=0)
+    older = replace(
+        league,
+        teams=tuple(replace(team, real={**team.real, **counts}) for team in league.teams),
+        skaters=(benched, *league.skaters[1:]),
+        settings={"rules": {"shootout": "none", "pull_goalie": True, "long_absences": True}},
+    )
+    run = played(older, tmp_path)
+    table, games = accuracy(run).set_index("key"), run.games[run.games.playoff_round == 0]
+    empty_nets = run.skater_seasons.goals.sum() - run.goalie_seasons.goals_against.sum()
+    rows = table.loc[["ties", "goalie_shutouts", "empty_net_goals"]]
+    assert rows.real.tolist() == [32, 16, 40]
+    assert (SEASONS * rows.simulated).tolist() == pytest.approx(
+        [(games.ending == "TIE").sum(), run.goalie_seasons.shutouts.sum(), empty_nets]
+    )
+    assert table.high["ties"] == pytest.approx(2 * (32 * (1 - 32 * SEASONS / len(games))) ** 0.5 / 32)
+    assert (table.simulated["left_out"], table.within["left_out"]) == (1, False)
+    assert "top_ten_plus_minus" in table.index and "overtimes" not in table.index

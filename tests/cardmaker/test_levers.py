@@ -26,9 +26,13 @@ def trial(table="skaters", who=0, **figures):
         "teams": (2, {"games": GAMES, "goals_against": GOALS, "power_plays": 3 * GAMES, "past_regulation": 16}),
     }
     tables = {name: {k: np.full(size, float(v)) for k, v in each.items()} for name, (size, each) in usual.items()}
+    tables["teams"] |= {name: np.full(2, 8.0) for name in ("undecided", "home_edge", "won_by_three")}
+    tables["goalies"]["shutouts"] = np.full(4, 2.0)
     tables["shootouts"] = {"attempts": np.array(1000.0), "goals": np.array(325.0)}
     for figure, value in figures.items():
         tables[table][figure][who] = value
+    for name, figure in (("skaters", "goals"), ("goalies", "goals_against"), ("teams", "goals_against")):
+        tables[name][f"expected_{figure}"] = tables[name][figure]
     return Trial(100, **tables)
 
 
@@ -93,12 +97,29 @@ def test_too_many_pluses_loosen_his_checking(shift_chart):
     assert plus > 0 > minus
 
 
-def test_one_who_is_worth_too_little_checks_tighter_and_passes_better():
+def test_one_who_is_worth_too_little_is_tightened():
     hidden = np.zeros(2 * A_TEAM)
     hidden[:2] = -0.02, 0.02
     level, after = (adjusted(trial(), start={"hidden_worth": each}, shift_chart=True) for each in (0 * hidden, hidden))
-    assert after.looseness[0] < level.looseness[0] and after.passing[0] > level.passing[0]
-    assert after.looseness[1] > level.looseness[1] and after.passing[1] < level.passing[1]
+    assert after.looseness[0] < level.looseness[0]
+    assert after.looseness[1] > level.looseness[1]
+
+
+def test_under_matchups_defense_ratings_and_penalty_killing_follow_plus_minus():
+    after = adjusted(trial(who=[0, 1], plus_minus=[30, -10]), matchups=2)
+    assert after.defense[0] < 0 < after.defense[1] and after.team_killing[0] > 0 > after.team_killing[1]
+    assert not adjusted(trial(who=[0, 1], plus_minus=[30, -10])).defense.any()
+
+
+def test_too_many_wins_by_three_have_goalies_pulled_sooner():
+    rates = replace(RATES, won_by_three=0.1)
+    assert adjusted(trial("teams", ..., won_by_three=10), rates).early_pull > adjusted(trial(), rates).early_pull == 0
+
+
+@pytest.mark.parametrize(("form", "big_save", "score_effect"), [(0.25, 10, 0), (0, 0, 0), (-0.125, 0, 3)])
+def test_more_shutouts_come_from_big_saves_and_fewer_from_the_score_effect(form, big_save, score_effect):
+    numbers = replace(STILL, form=form).numbers()
+    assert (numbers["big_save"], numbers["score_effect"]) == (big_save, score_effect)
 
 
 def test_a_team_that_allows_too_few_is_loosened():
@@ -120,10 +141,13 @@ def test_a_goalie_is_fitted_against_the_other_goalies():
         ("skaters", "pp_goals", 2, "power_play", 1),
         ("shootouts", "goals", 325, "one_on_one", 1),
         ("teams", "past_regulation", 16, "point_cards", 1),
+        ("teams", "undecided", 8, "overtime_push", -1),
+        ("teams", "home_edge", 8, "home_push", 1),
+        ("goalies", "shutouts", 2, "form", 1),
     ],
 )
 def test_a_leagues_lever_makes_up_for_its_gap(table, figure, real, lever, sign):
-    rates = replace(RATES, past_regulation=16 / GAMES)
+    rates = replace(RATES, past_regulation=16 / GAMES, undecided=0.1, home_edge=0.1, shutouts=0.05)
     short, level, over = (
         sign * getattr(adjusted(trial(table, ..., **{figure: share * real}), rates), lever) for share in (0.9, 1, 1.1)
     )
@@ -163,6 +187,8 @@ def close_in(league):
         ("passing_trim", 0, 0.5, close_in),
         ("looseness", -0.5, 0.5, allowed),
         ("looseness", 1, 2, lambda made: -close_in(made)),
+        ("defense", -1, 1, lambda made: made.skaters[0].defense),
+        ("team_killing", -1, 1, lambda made: made.skaters[0].pk_defense or made.skaters[0].defense),
         ("team_allows", 0.3, 0.7, allowed),
         ("team_allows", 0.3, 0.7, lambda made: odds(made.goalies[0].rolls, "REBOUND", "FACEOFF")),
         ("goalie_odds", 0.25, 0.35, lambda made: odds(made.goalies[0].rolls, "GOAL")),
@@ -191,11 +217,11 @@ def test_a_playmaker_passes_better_than_a_scorer():
     assert playmaker > usual > scorer
 
 
-def test_a_point_or_a_plus_is_worth_a_third_of_a_goal_and_a_defenseman_gets_seven_tenths():
+def test_a_point_is_worth_a_quarter_of_a_goal_a_plus_a_third_and_a_defenseman_gets_seven_tenths():
     """OAK's mean plus/minus is 1."""
     worth = GAMES * deserved_worth(CardMaker(level_season({0: {"plus_minus": A_TEAM}})).rates)
     assert worth[[0, 1, A_TEAM, A_TEAM + FORWARDS]].tolist() == pytest.approx(
-        [(32 + 18 - 0.3) / 3, (32 - 0.3) / 3, 32 / 3, 0.7 * 32 / 3]
+        [32 / 4 + (18 - 0.3) / 3, 32 / 4 - 0.3 / 3, 32 / 4, 0.7 * 32 / 4]
     )
 
 
@@ -214,7 +240,7 @@ def test_sitting_a_man_out_shows_the_worth_that_his_card_hides():
 
     def hidden(fall):
         def play(league, seasons):
-            return replace(trial(), teams={"goal_difference": np.array([-fall * league.skaters[1].sits_out, 0])})
+            return replace(trial(), teams={"expected_difference": np.array([-fall * league.skaters[1].sits_out, 0])})
 
         return hidden_worth(RATES, replace(written(), forwards=FORWARDS - 1), play)
 

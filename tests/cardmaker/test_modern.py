@@ -17,7 +17,7 @@ from tests.cardmaker.test_fit import unfitted
 from tests.places import PROJECT
 
 MODERN = league_settings(Config(PROJECT / "configs" / "modern.toml").given)
-SEASONS, GAMES, PAST_REGULATION, EMPTY_NET = 500, 82, 21, 0.05
+SEASONS, GAMES, PAST_REGULATION, EMPTY_NET, HOME_WINS = 500, 82, 21, 0.05, 48
 
 
 @pytest.fixture(scope="module")
@@ -35,8 +35,8 @@ def season():
             visitor=(one, other)[game % 2],
             home=(other, one)[game % 2],
             date=datetime.date(2026, 1, 1) + datetime.timedelta(2 * game),
-            visitor_goals=2,
-            home_goals=3,
+            visitor_goals=3 - (game < HOME_WINS),
+            home_goals=2 + (game < HOME_WINS),
             ending="OT" * (game < PAST_REGULATION),
         )
         for game in range(GAMES)
@@ -67,6 +67,8 @@ def mean_and_real(season, rows, figure, real_figure=None):
 
 def test_games_end_as_the_seasons_did(rows):
     assert (rows["games"]["ending"] != codes.REGULATION).mean() == pytest.approx(PAST_REGULATION / GAMES, abs=0.015)
+    home_wins = (rows["games"]["home_goals"] > rows["games"]["visitor_goals"]).mean()
+    assert home_wins == pytest.approx((HOME_WINS + 54) / (GAMES + 100), abs=0.015)  # steadied by 100 usual games
     assert (rows["goals"]["goalie_id"] == codes.NULL).mean() == pytest.approx(EMPTY_NET, abs=0.008)
     assert 25 <= (rows["attempts"]["kind"] == codes.IN_PLAY).sum() / len(rows["games"]) * 1312 <= 60
 
@@ -88,9 +90,9 @@ def test_the_best_scorer_is_worth_what_his_statistics_say(league, rows):
     star = max(league.skaters[:21], key=lambda card: card.real["goals"] + card.real["assists"])
     without = setup_for(league, {"season.playoffs": "none", "moves": [{"player": star.name, "to": "out"}]})
     fall = goal_difference(rows["standings"]) - goal_difference(Simulator(without).play(1, SEASONS)["standings"])
-    # docs/making-cards.md: a point, or a plus beyond three tenths of his team's, is to be worth a third of a goal.
+    # docs/making-cards.md: a point is to be worth a quarter of a goal, and a plus beyond 0.3 of his team's a third.
     teams_plus = np.mean([card.real["plus_minus"] for card in league.skaters[:21]])
-    deserved = (star.real["goals"] + star.real["assists"] + star.real["plus_minus"] - 0.3 * teams_plus) / 3
+    deserved = (star.real["goals"] + star.real["assists"]) / 4 + (star.real["plus_minus"] - 0.3 * teams_plus) / 3
     assert 0.8 < fall / deserved < 1.3
 
 

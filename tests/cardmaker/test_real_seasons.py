@@ -10,7 +10,9 @@ import pytest
 
 import sim
 from sim.analysis.accuracy import accuracy
+from sim.cardmaker.fit import CardMaker
 from sim.files.league import read_league
+from tests.cardmaker.test_fit import unfitted
 from tests.places import PROJECT, SHARED, hockeysim, needs_shared
 
 ALL = bool(os.environ.get("HOCKEYSIM_ALL_SEASONS"))
@@ -49,6 +51,16 @@ NO_SHOTS_AGAINST = {key: limit for key, limit in OLDER.items() if key != "goalie
 # Under modern.toml plus/minus conflicts with what a card is worth, and gives way: see docs/making-cards.md.
 WITH_WORTH = RECENT | {"skater_plus_minus": (0.8, 1)}
 MODERN = ["--config", PROJECT / "configs" / "modern.toml"]
+VINTAGE = ["--config", PROJECT / "configs" / "vintage.toml"]
+
+
+def two_errors(count):
+    return within(2 / count**0.5)
+
+
+def as_it_went(ties, shutouts):
+    counts = {"ties": two_errors(ties), "goalie_shutouts": two_errors(shutouts), "empty_net_goals": within(0.2)}
+    return OLDER | counts | {"top_ten_plus_minus": within(0.25), "left_out": (0, 0)}
 
 
 def tables(season):
@@ -71,6 +83,8 @@ def databank(season):
         pytest.param(databank("1974-75"), NO_SHOTS_AGAINST, id="1974-75", marks=on_request),
         pytest.param(databank("1985-86"), OLDER, id="1985-86"),
         pytest.param(databank("2003-04"), OLDER, id="2003-04", marks=on_request),
+        pytest.param(databank("1985-86") + VINTAGE, as_it_went(79, 50), id="1985-86 vintage"),
+        pytest.param(databank("2003-04") + VINTAGE, as_it_went(170, 191), id="2003-04 vintage", marks=on_request),
     ],
 )
 def test_a_season_comes_out_as_it_did(tmp_path, source, limits):
@@ -80,9 +94,26 @@ def test_a_season_comes_out_as_it_did(tmp_path, source, limits):
     assert median(card.shot_stars for card in league.skaters if card.real.get("games", 0) >= 40) == 1
     assert median(card.save_stars for card in league.goalies if card.real.get("games", 0) >= 20) == 1.5
     assert bool(league.notice) == ("--databank" in source) and league.notice.strip() in made.stdout
+    suits = "configs/vintage.toml" if "--databank" in source else "configs/modern.toml"
+    assert (suits in made.stdout) == ("--config" not in source)
 
     seasons, light = 1000 if ALL else 250, {"detail": "seasons"}
     run = sim.run(league=tmp_path / "league", seasons=seasons, out=tmp_path / "run", settings=light, quiet=True)
     figures = accuracy(run).set_index("key").value
     print(figures.round(4).to_dict())
     assert not {key: figures[key] for key, (least, most) in limits.items() if not least <= figures[key] <= most}
+
+
+@needs_shared
+@pytest.mark.parametrize(
+    ("season", "settings", "three_on_three"),
+    [("2014-15", {}, False), ("2014-15", {"rules.open_ice_overtime": True}, True), ("2015-16", {}, True)],
+)
+def test_three_on_three_came_in_2015_16(tmp_path, monkeypatch, season, settings, three_on_three):
+    monkeypatch.setattr(CardMaker, "fit", lambda maker, *_: unfitted(maker))
+    made = sim.make_league(
+        tmp_path, databank=SHARED / "data/databank", season=season, config=MODERN[1], settings=settings, quiet=True
+    )
+    rules = read_league(made.folder).settings["rules"]
+    assert rules["open_ice_overtime"] == three_on_three == ("not three on three" not in " ".join(made.summary))
+    assert {"play_for_the_point_cards", "overtime_push"} <= rules.keys()  # they are fitted, with no schedule

@@ -66,7 +66,7 @@ def test_league_then_config_then_command_line_then_variant(tmp_path, write):
     overrides = {"rules.hot_max_goals": 3, "rules": {"fatigue_game_goals": 3}, "rules.charts": given, "seed": None}
     a, b = read_variants(write("configs/study.toml", config), overrides).values()
     assert [getattr(b.settings.rules, name) for name in own["rules"]] == [1, 2, 3, 4]
-    assert [b.charts["tendency"]["tries"][0], *b.charts["odds"].values()] == [1, 2, 3, 4]
+    assert [b.charts["tendency"]["tries"][0], *(b.charts["odds"][name] for name in odds)] == [1, 2, 3, 4]
     assert b.settings.out == Path("results/study/b")
     assert differences(a, b) == [("rules.fatigue_game_goals", 3, 4), ("charts.odds.empty_net", 3, 4)]
 

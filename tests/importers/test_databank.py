@@ -18,12 +18,13 @@ SEASONS = [("NHL", year) for year in range(1942, 2018) if year != 2004] + [("WHA
 @pytest.fixture(scope="module", autouse=True)
 def parse_each_file_once():
     tables, read_table = {}, databank.read_table
+
+    def read_once(path, kind, **more):
+        key = path, repr(kind.needs)  # Goalies.csv is read in two ways
+        return tables.get(key) or tables.setdefault(key, read_table(path, kind, **more))
+
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(
-            databank,
-            "read_table",
-            lambda path, kind, **more: tables.get(path) or tables.setdefault(path, read_table(path, kind, **more)),
-        )
+        patch.setattr(databank, "read_table", read_once)
         yield
 
 
@@ -155,3 +156,17 @@ def test_ordinary_tables_get_the_divisions_and_playoffs_of_their_year(tmp_path, 
     places = sum(bool(row["playoff"]) for row in rows)
     assert season.settings["season"].items() >= eras.playoff_settings("NHL", year, places).items()
     assert_settings_suit(season)
+
+
+@pytest.mark.parametrize(
+    ("name", "totals"),
+    [
+        ("1960-61", {"ties": 78, "shutouts": 19}),
+        ("1985-86", {"ties": 158, "shutouts": 50, "empty_net_against": 111}),
+        ("2010-11", {"overtime_losses": 297, "shootout_losses": 149, "shutouts": 179, "empty_net_against": 228}),
+    ],
+)
+def test_how_games_ended_is_read_where_the_season_has_it(name, totals):
+    teams = read_databank(FOLDER, name).teams
+    figures = {"ties", "overtime_losses", "shootout_losses", "shutouts", "empty_net_against"} & teams[0].real.keys()
+    assert {figure: sum(team.real[figure] for team in teams) for figure in figures} == totals

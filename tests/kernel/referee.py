@@ -187,15 +187,18 @@ def _in_span(card, club, number):
     return (card.first_game or 1) <= min(number, club.scheduled) <= (card.last_game or inf)
 
 
-def _paces(group, places, length):
-    """Rules 2.1 and 15.3."""
-    excess, paces = sum(card.games for card in group) - places * length, {}
-    for card in reversed(group):
-        cut = min(max(excess, 0), card.games)
-        excess -= cut
-        span = min(card.last_game or length, length) - (card.first_game or 1) + 1
-        paces[card.name] = floor(Fraction((card.games - cut) * length, span if span > 0 else length) + Fraction(1, 2))
-    return paces
+def _paces(group, places, length, regulars_play):
+    """Rules 2.1, 13.15 and 15.3."""
+    games = {card.name: card.games for card in group}
+    spans = {card.name: min(card.last_game or length, length) - (card.first_game or 1) + 1 for card in group}
+    spans = {name: span if span > 0 else length for name, span in spans.items()}
+    cuts = [(card.name, card.games) for card in reversed(group)]
+    if regulars_play:
+        spares = [(card.name, card.games) for card in reversed(group[places:]) if card.games < spans[card.name] / 2]
+        cuts = spares + 6 * [(name, -(-most // 6)) for name, most in cuts]
+    for name, most in cuts:
+        games[name] -= min(max(sum(games.values()) - places * length, 0), games[name], most)
+    return {name: floor(Fraction(games[name] * length, spans[name]) + Fraction(1, 2)) for name in games}
 
 
 def _check_who_dresses(club, setup):
@@ -206,7 +209,8 @@ def _check_who_dresses(club, setup):
         by_pace = setup.settings.rules.skater_usage and not side.game.playoff_round
         for defensemen, places, fewest in ((False, league.forwards, 9), (True, league.defensemen, 4)):
             group = [card for card in club.skaters if card.is_defenseman == defensemen]
-            paces, healthy, hurt, elsewhere = _paces(group, places, league.season_games), {}, {}, []
+            paces = _paces(group, places, league.season_games, setup.settings.rules.regulars_play)
+            healthy, hurt, elsewhere = {}, {}, []
             ahead = {}  # of his pace
             for card in group:
                 if not _in_span(card, club, side.number):

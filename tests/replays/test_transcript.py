@@ -58,7 +58,7 @@ def ordinary():
 @pytest.fixture(scope="module")
 def modern():
     """Every optional rule, with a game on each day."""
-    switches = "shift_chart two_units pull_goalie_chart rest_goalies long_absences playmakers_first"
+    switches = "shift_chart two_units pull_goalie_chart rest_goalies long_absences playmakers_first goalie_form"
     rules = dict.fromkeys(switches.split(), True) | {"score_effect": 4, "long_change": 10, "dump_in": 12}
     league = short_league()
     days = tuple(replace(game, date=datetime.date(2026, 1, day)) for day, game in enumerate(league.schedule, 1))

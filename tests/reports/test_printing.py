@@ -132,6 +132,7 @@ def test_charts_give_the_rolls_of_the_rulebook():
 def test_the_optional_rules_are_printed_when_they_are_in_force():
     switches = "pull_goalie play_for_the_point shift_chart two_units pull_goalie_chart rest_goalies long_absences"
     dials = {"score_effect": 2, "long_change": 3, "dump_in": 12, "playmakers_first": True}
+    dials |= {"goalie_form": True, "matchups": 2, "regulars_play": True, "home_push": -1, "overtime_push": -4}
     rules = SETUP.settings.rules.model_copy(update=dict.fromkeys(switches.split(), True) | dials)
     given = SETUP.charts | {"pull_goalie": {"first": [3, 6, 0], "last": [1, 5, 0]}}
     charts = {chart.title: chart.rows for chart in printed_charts(given, rules)}
@@ -140,7 +141,8 @@ def test_the_optional_rules_are_printed_when_they_are_in_force():
     assert charts["The push"][0] == ["3+ behind", "up on 1-6", "up on 1-9"]
     assert charts["The push"][4] == ["1 ahead", "down on 1-2", "up on 1"]
     assert charts["Pulling the goalie"] == [["1", "28-30"], ["2", "25-26"], ["3", "none"]]
-    assert [rule for rule, _ in charts["Other optional rules"]] == ["13.5", "13.9", "13.10", "13.12"]
+    assert [rule for rule, _ in charts["Other optional rules"]] == [f"13.{n}" for n in (5, 9, 10, *range(12, 18))]
+    assert charts["Other optional rules"][-1][1].endswith("IN becomes OUT on a d20 of 1-4.")
     assert [games for _, games in charts["Absence"]] == given["absence"]["games"]
 
 

@@ -1,4 +1,4 @@
-"""Rules 2.1, 13.11 and 16.3: who dresses."""
+"""Rules 2.1, 13.11, 13.15 and 16.3: who dresses."""
 
 from typing import Any
 
@@ -30,17 +30,38 @@ def call_up_spares(g: Game, group: Group, places: int, lacking: int) -> None:
         g.skaters[least].pace += 1
 
 
+@inline_rule
+def cut_games(skater: Skater, excess: int, most: int) -> int:
+    """Returns the excess that is left."""
+    cut = min(max(excess, 0), skater.pace, most)
+    skater.pace -= cut
+    return excess - cut
+
+
+@rule
+def keep_the_regulars(g: Game, group: Group, places: int, too_many: int) -> int:
+    """Rule 13.15."""
+    excess, last = too_many, group.first + group.size - 1
+    for index in range(last, group.first + places - 1, -1):
+        spare = g.skaters[index]
+        excess = cut_games(spare, excess, spare.games * (2 * spare.games < spare.span))
+    while excess > 0:
+        for index in range(last, group.first - 1, -1):
+            excess = cut_games(g.skaters[index], excess, (g.skaters[index].games + 5) // 6)
+    return excess
+
+
 @rule
 def set_pace(g: Game, group: Group, places: int) -> None:
     """Rule 2.1: Games beyond the group's places come off the last by Depth. Rule 15.3: the pace is within his span."""
     excess = -places * g.season_games
     for index in range(group.first, group.first + group.size):
+        g.skaters[index].pace = g.skaters[index].games
         excess += g.skaters[index].games
+    if g.rules.regulars_play:
+        excess = keep_the_regulars(g, group, places, excess)
     for index in range(group.first + group.size - 1, group.first - 1, -1):
-        skater = g.skaters[index]
-        cut = min(max(excess, 0), skater.games)
-        excess -= cut
-        skater.pace = skater.games - cut
+        excess = cut_games(g.skaters[index], excess, g.skaters[index].games)
     if g.rules.long_absences:
         call_up_spares(g, group, places, -excess)
     for index in range(group.first, group.first + group.size):

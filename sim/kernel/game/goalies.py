@@ -1,8 +1,8 @@
-"""Rules 2.5, 2.6 and 9.1 to 9.5: who starts in goal, tired goalies, hot goalies and relief."""
+"""Rules 2.5, 2.6, 9.1 to 9.5 and 13.13: who starts in goal, his form, tired goalies, hot goalies and relief."""
 
 from sim.kernel.game.dressing import is_with_team
 from sim.kernel.runtime.declarations import inline_rule, rule
-from sim.kernel.runtime.dice import roll
+from sim.kernel.runtime.dice import restart_optional, restart_optional_for_a_chance, roll, rolls_within
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.points import Point, ask_house
 from sim.kernel.runtime.recorder import is_watched, note, record_if
@@ -60,6 +60,16 @@ def go_in_net(g: Game, side: Side, index: int, starts: bool) -> None:
     today.hot = goalie.hot & is_past_his_limit(g, goalie, goalie.run)
     judge_fatigue(g, goalie)
     today.began_fatigued = goalie.fatigued
+    if g.rules.goalie_form and starts:  # 13.13
+        restart_optional(g, Roll.FORM, side.side)
+        goalie.on_his_game = roll(g, Roll.FORM, goalie.player_id, 6) == 6
+
+
+@rule
+def makes_a_big_save(g: Game, goalie: Goalie) -> bool:
+    """Rule 13.13."""
+    restart_optional_for_a_chance(g)
+    return rolls_within(g, Roll.BIG_SAVE, goalie.player_id, 20, g.charts.big_save)
 
 
 @rule

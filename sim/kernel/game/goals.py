@@ -2,7 +2,7 @@
 
 from sim.kernel.game.clock import card_of_power_play_goal, stamp, time_the_goal
 from sim.kernel.game.columns import read_goalie, read_shooter
-from sim.kernel.game.goalies import allow_goal
+from sim.kernel.game.goalies import allow_goal, makes_a_big_save
 from sim.kernel.game.plays import as_overruled, expect_goal, log_shot, shot_odds, time_the_scoring_shot
 from sim.kernel.game.rink import attackers, defenders, goalie_facing_puck, id_at, skater_at, spot_at
 from sim.kernel.game.tactics import size_up_the_game, tactics_matter
@@ -16,6 +16,7 @@ from sim.model.codes import (
     BEST_ASSIST,
     EVEN_STRENGTH,
     GOAL,
+    HELD,
     HOME,
     MISSED,
     NOBODY,
@@ -47,8 +48,13 @@ def read_shot(g: Game, kind: int, strength: int, plus_counts: bool) -> int:
     outcome = read_shooter(g, shooter, kind, plus_counts, False)
     may_be_penalised = (strength == EVEN_STRENGTH) & g.rules.goalie_penalties
     by_the_cards = read_goalie(g, goalie, outcome, may_be_penalised, False)
+    odds = shot_odds(shooter, goalie, kind, plus_counts)
+    if goalie.on_his_game:  # 13.13
+        odds = odds * (20 - g.charts.big_save) // 20
+        if by_the_cards == GOAL and makes_a_big_save(g, goalie):
+            by_the_cards = HELD
     outcome = ask_house(g, Point.SHOT, g.attacking, g.ice[g.puck], shot_detail(kind, strength), by_the_cards)
-    odds = as_overruled(shot_odds(shooter, goalie, kind, plus_counts), by_the_cards == GOAL, outcome == GOAL)
+    odds = as_overruled(odds, by_the_cards == GOAL, outcome == GOAL)
     expect_goal(g, odds)
     if keeps_plays(g):
         average_odds = shot_odds(shooter, g.goalies[AVERAGE_GOALIE], kind, plus_counts)

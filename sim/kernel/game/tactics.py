@@ -1,8 +1,8 @@
-"""Rules 13.1 to 13.3 and 13.6 to 13.9: how the score and the clock change the way a team plays."""
+"""Rules 13.1 to 13.3, 13.6 to 13.9, 13.14, 13.16 and 13.17: tactics, and the push."""
 
 import numpy as np
 
-from sim.kernel.game.rink import id_at
+from sim.kernel.game.rink import id_at, skater_at, spot_at
 from sim.kernel.game.shifts import is_regular_season_overtime
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import restart_optional, restart_optional_for_a_chance, rolls_within, rolls_within_if
@@ -14,6 +14,7 @@ from sim.model.codes import (
     BKW,
     CAUTIOUS,
     DRIVE,
+    HOME,
     IN,
     MOST_BEHIND,
     MOST_CHANCES,
@@ -90,20 +91,34 @@ def is_dumped_in(g: Game, side: Side) -> bool:
     return rolls_within(g, Roll.DUMP_IN, id_at(g, g.puck), 20, g.rules.dump_in)
 
 
+@rule
+def work_out_push(g: Game, side: Side) -> None:
+    """Rules 13.6, 13.7, 13.14, 13.16 and 13.17."""
+    other, rules = g.sides[side.side ^ 1], g.rules
+    behind = min(max(other.goals - side.goals, -MOST_BEHIND), MOST_BEHIND)
+    push = rules.score_effect * behind + rules.long_change * (g.period == 2) + rules.home_push * (side.side == HOME)
+    if rules.matchups:
+        for position in range(5):
+            ours, theirs = skater_at(g, spot_at(side.side, position)), skater_at(g, spot_at(other.side, position))
+            push += rules.matchups * (int(ours.defense) - int(theirs.defense))
+    push *= (side.tactic == AS_USUAL) & (not other.net_empty)
+    side.push[OUT] = side.push[DRIVE] = max(push, 0)
+    side.push[IN], side.inside_becomes = max(-push, 0), OUT
+    if rules.overtime_push and is_regular_season_overtime(g):
+        side.push[OUT] = side.push[DRIVE] = 0
+        side.push[IN], side.inside_becomes = abs(rules.overtime_push), REB if rules.overtime_push > 0 else OUT
+
+
 @inline_rule
 def size_up_the_game(g: Game) -> None:
-    """Rules 13.6 and 13.7: each team's push. It is worked out again whenever the score, period or tactics change."""
-    g.has_tactics, g.has_push = tactics_matter(g), False
-    if (g.rules.score_effect | g.rules.long_change) == 0:
+    """Each team's push is worked out again whenever the score, period or tactics change."""
+    g.has_tactics, g.has_push = tactics_matter(g), g.rules.matchups > 0
+    if (g.rules.score_effect | g.rules.long_change | g.rules.home_push | g.rules.overtime_push) == 0:
         return
     for which in range(2):
-        side, other = g.sides[which], g.sides[which ^ 1]
-        behind = min(max(other.goals - side.goals, -MOST_BEHIND), MOST_BEHIND)
-        push = g.rules.score_effect * behind + g.rules.long_change * (g.period == 2)
-        push *= (side.tactic == AS_USUAL) & (not other.net_empty)
-        side.push[OUT] = side.push[DRIVE] = max(push, 0)
-        side.push[IN] = max(-push, 0)
-        g.has_push |= push != 0
+        side = g.sides[which]
+        work_out_push(g, side)
+        g.has_push |= (side.push[OUT] | side.push[IN]) != 0
 
 
 @inline_rule
@@ -114,6 +129,8 @@ def chance_as_played(side: Side, kind: int) -> int:
 @inline_rule
 def with_the_push(g: Game, side: Side, kind: int) -> int:
     """Rule 13.6: a chance, as the score and the period make it."""
+    if g.rules.matchups:  # it changes with every shift
+        work_out_push(g, side)
     restart_optional_for_a_chance(g)
     pushed = rolls_within_if(g, side.push[kind] > 0, Roll.PUSH, id_at(g, g.puck), side.push[kind])
-    return either(pushed, either(kind == IN, OUT, IN), kind)
+    return either(pushed, either(kind == IN, side.inside_becomes, IN), kind)

@@ -62,9 +62,11 @@ class Roll(IntEnum):
 
     SHIFTS = 700  # 13.4; the visitors roll first
     KILLERS = 701  # 13.5; a d6: 1-3 the first unit
-    PUSH = 702  # 13.6, 13.7; who: the carrier
+    PUSH = 702  # 13.6, 13.7, 13.14, 13.16, 13.17; who: the carrier
     DUMP_IN = 703  # 13.9
     ABSENCE = 704  # 13.11
+    FORM = 705  # 13.13; a d6: on a 6 he is on his game
+    BIG_SAVE = 706  # 13.13; who: the goalie
     HOUSE = 999  # a house rule's own die, from no stream; who: the rule's place among the files
 
 

@@ -79,6 +79,7 @@ CHARTS = record(
     penalty_shot=SMALL,
     first_power_play_line=SMALL,
     empty_net=SMALL,
+    big_save=SMALL,
 )
 
 RULES, POINTS = settings_record(Rules), settings_record(Points)
@@ -147,6 +148,7 @@ GOALIE = state(
         today=TABLES["goalie_games"].row,
         fatigued=FLAG,
         shelled=FLAG,
+        on_his_game=FLAG,  # 13.13
         injured=FLAG,
         goal_period=COUNT,
         period_goals=COUNT,
@@ -235,6 +237,7 @@ SIDE = state(
         days_off=COUNT,
         tactic=CODE,
         push=(CODE, len(CHANCES)),  # for each kind of chance, the highest d20 on which it changes (13.6)
+        inside_becomes=CODE,
         net_empty=FLAG,
         relief_due=FLAG,
         has_substitute=FLAG,

@@ -180,6 +180,7 @@ class Findings:
         else:
             yield f"Goals a game go {_from_to(goals)}."
             yield from self._as_fitted() if goals.verdict == "changed" else ()
+        yield from self._refitted()
         yield from self._injuries()
         told = ("goals_per_game", *(("games_lost_per_team", "games_per_regular") if self._injuries_differ else ()))
         others = [c for c in self._clear("games") + self._clear("house") if c.metric.headline]
@@ -201,7 +202,16 @@ class Findings:
             keys = listed((difference.key for unfitted in sides.values() for difference in unfitted), MOST_NAMED)
             yield (
                 f"That change in goals depends on the cards, which were fitted under other rules than those of "
-                f"{listed(who)} (in {keys}). Cards fitted afresh would aim at their real scoring again."
+                f"{listed(who)} (in {keys}). Cards fitted afresh would aim at their real scoring again: "
+                "add refit = true for that."
+            )
+
+    def _refitted(self) -> Iterator[str]:
+        sides = {"this variant": self.setup, self.baseline_name: self.baseline}
+        if who := [name for name, setup in sides.items() if setup.settings.refit]:
+            yield (
+                f"The cards were fitted again for {listed(who)}, so this is what the rules do with each card's "
+                "scoring held, and not what they do to cards that are already printed."
             )
 
     @property
