@@ -21,17 +21,17 @@ from sim.model.tables import MAY_BE_LEFT_OUT, TABLES, Column, Columns
 from sim.model.words import RESUME
 
 CHECKSUM_KEY = "hockeysim checksum"  # in the footer. Parquet's own checksums leave the footer unguarded
-PAGE_BYTES = 1 << 18  # it fits in a core's own cache
+PAGE_BYTES = 1 << 16  # what Snappy takes at a time
 # Every reader knows plain values with Snappy, and dictionaries. The first is usually the quicker to write. For these
 # columns, and for words, a dictionary takes half the room or less in about the same time.
-TEAM_FIGURES = ("goals", "shots", "pp_chances", "pp_goals", "pim", "faceoff_wins")
+TEAM_FIGURES = ("goals", "shots", "pp_chances", "pim", "faceoff_wins")
 BY_DICTIONARY = {
     "games": [f"{side}_{figure}" for side in SIDES for figure in TEAM_FIGURES],
     "skater_games": ["plus_minus", "shots", "toi_s"],
     "goalie_games": ["player_id", "shots_against", "goals_against"],
-    "goals": ["period", "time_s", "scorer_id", "assist1_id", "assist2_id", "goalie_id"],
-    "penalties": ["period", "time_s", "player_id"],
-    "shots": ["shooter_id", "odds", "average_odds"],
+    "goals": ["time_s", "scorer_id", "assist1_id", "assist2_id"],
+    "penalties": ["time_s", "player_id"],
+    "shots": ["odds", "average_odds"],
 }
 # And these are left as they are, since Snappy would cost far more time than the room is worth.
 UNCOMPRESSED = {
@@ -68,7 +68,7 @@ def to_arrow(
 
 def _array(table: str, column: Column, values: np.ndarray, words: Sequence[str]) -> pa.Array:
     """`pa.array` would look at the values one at a time."""
-    known = _bits(values != column.null) if column.nullable else None
+    known = _bits(values != column.null) if column.nullable and column.null in values else None
     kind, content = pa.int32(), pa.py_buffer(values)
     if column.kind == "flag":
         kind, content = pa.bool_(), _bits(values != 0)
@@ -115,6 +115,7 @@ def _file_of(table: pa.Table, name: str = "") -> pa.Buffer:
         table.schema,
         use_dictionary=listed,
         compression={column: "none" if column in as_they_are else "snappy" for column in table.column_names},
+        column_encoding=dict.fromkeys(flags, "PLAIN"),  # finding their runs takes time and saves no room
         data_page_size=PAGE_BYTES,
         write_statistics=flags,  # without them fastparquet misreads a flag. For the rest they would only cost time
         memory_pool=_memory(),
