@@ -18,8 +18,7 @@ Tables = dict[str, Columns]
 BOX = table_names("box")
 
 # Room to start with. A buffer that overflows is made larger, and the seasons are played again.
-ROWS_A_GAME = {"skater_games": 36, "goalie_games": 3, "goals": 9, "penalties": 11, "injuries": 1, "attempts": 2}
-ROWS_A_GAME |= {"shots": 100, "shifts": 70}
+ROWS_A_GAME = {"goalie_games": 3, "goals": 9, "penalties": 11, "injuries": 1, "attempts": 2, "shots": 90, "shifts": 65}
 
 
 def _buffer(table: str, rows: int) -> np.ndarray:
@@ -43,6 +42,7 @@ class Simulator:
         games = len(self.schedule) + series * int(playoffs["best_of"].max())
         self._room = {name: games * rows for name, rows in ROWS_A_GAME.items()} | {
             "games": games,
+            "skater_games": games * 2 * (league.forwards + league.defensemen),
             "standings": len(league.teams),
             "skater_seasons": len(league.skaters),
             "goalie_seasons": len(league.goalies),

@@ -13,7 +13,7 @@ from sim.model.setup import Setup
 GAMES_A_PART = 20_000
 LARGEST = {
     "plays": 0.25,
-    "box": 1.75,
+    "box": 1.25,
     "goals": 3,
     "seasons": 5,
 }  # in usual parts. Larger ones would take too much memory

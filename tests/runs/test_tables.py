@@ -106,7 +106,7 @@ def test_missing_parts_fill_the_gaps_and_no_more(monkeypatch):
     assert list(gaps) == [(3, 6), (7, 8), (13, 16), (17, 20)]
 
 
-@pytest.mark.parametrize(("detail", "largest"), [("plays", 1), ("box", 7), ("seasons", 20)])
+@pytest.mark.parametrize(("detail", "largest"), [("plays", 1), ("box", 5), ("seasons", 20)])
 def test_a_long_run_begins_with_larger_parts_and_ends_with_small_ones(monkeypatch, detail, largest):
     monkeypatch.setattr("sim.runs.jobs.seasons_a_part", lambda setup: 4)
     setup = read_setup(None, {"league": SAMPLE, "seasons": 1001, "detail": detail})
