@@ -101,19 +101,17 @@ def add_goalie_game(goalie: Goalie) -> None:
 
 @rule
 def close_skaters(g: Game, side: Side, table: Any) -> None:
-    rows, shots, pp_goals, sh_goals, expected = g.rows.skater_games, 0, 0, 0, 0
+    rows, shots, expected = g.rows.skater_games, 0, 0
     for which in range(2):
         group = g.teams[side.team].groups[which]
         for rank in range(group.dressed_count):
             skater = g.skaters[group.dressed[rank]]
             shots += skater.today.shots
-            pp_goals += skater.today.pp_goals
-            sh_goals += skater.today.sh_goals
             expected += skater.today.expected_goals
             if g.playoff_round == 0:
                 add_skater_game(skater)
             rows = append(table, rows, skater.today)
-    g.rows.skater_games, side.shots, side.pp_goals, side.sh_goals = rows, shots, pp_goals, sh_goals
+    g.rows.skater_games, side.shots = rows, shots
     side.expected_goals = NO_ODDS if g.entry.waiting else expected
 
 

@@ -99,11 +99,13 @@ def give_plus_minus(g: Game) -> None:
 def score(g: Game, kind: int, strength: int) -> int:
     """A goal by the skater with the puck. Returns the card on which it is timed."""
     side, beaten, scorer, logs = attackers(g), defenders(g), skater_at(g, g.puck).today, g.logs
-    card = card_of_power_play_goal(g) if strength in (POWER_PLAY, SHORT_HANDED) else g.card
+    card = card_of_power_play_goal(g) if (strength == POWER_PLAY) | (strength == SHORT_HANDED) else g.card
     time_the_goal(g, card)
     if keeps_plays(g):
         time_the_scoring_shot(g)
     side.goals += 1
+    side.pp_goals += strength == POWER_PLAY
+    side.sh_goals += strength == SHORT_HANDED
     scorer.goals += 1
     scorer.pp_goals += strength == POWER_PLAY
     scorer.sh_goals += strength == SHORT_HANDED
@@ -118,7 +120,7 @@ def score(g: Game, kind: int, strength: int) -> int:
     goal.goalie_fatigued = False
     if strength != PENALTY_SHOT:
         give_assists(g, (strength == POWER_PLAY) & g.rules.assist_stars)
-    if strength in (EVEN_STRENGTH, SHORT_HANDED):
+    if (strength == EVEN_STRENGTH) | (strength == SHORT_HANDED):
         give_plus_minus(g)
     logs.goal_count += 1
     note(g, Note.GOAL, scorer.player_id, number, 0)

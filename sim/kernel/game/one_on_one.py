@@ -22,7 +22,6 @@ from sim.model.codes import (
     IN_SHOOTOUT,
     MOST_SHOOTOUT_ROUNDS,
     NULL,
-    REB,
     REBOUND,
     SURE_THING,
     VISITOR,
@@ -100,11 +99,8 @@ def one_on_one_odds(g: Game, method: int, shooter: Skater, goalie: Goalie) -> in
             faces = 6 if approach == EASY_GOAL else 0 if approach == EASY_SAVE else third_die
             odds += ways_to_roll(row) * faces * (SURE_THING // 36 // 6)
         return odds
-    for row in range(11):
-        result = shooter.shooting[REB, row]
-        scores = (result.outcome == REBOUND) & g.rules.one_on_one_rebound_goal
-        odds += ways_to_roll(row) * max(result.splits[int(plus_counts)], 0) * scores * CARD_ODDS
-    return odds + shot_odds(shooter, goalie, BKW, plus_counts)
+    rebounds = shooter.rebounds_alone[int(plus_counts)] * g.rules.one_on_one_rebound_goal
+    return rebounds * CARD_ODDS + shot_odds(shooter, goalie, BKW, plus_counts)
 
 
 @rule

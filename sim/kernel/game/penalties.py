@@ -51,7 +51,7 @@ def call_penalty(g: Game) -> bool:
     kind = g.charts.penalty[offender.penalty, roll(g, Roll.PENALTY, offender.player_id, 20) - 1]
     kind = ask_house(g, Point.PENALTY, side_of(spot), g.ice[spot], g.ice[g.puck], kind)
     send_to_box(g, spot, kind)
-    if kind in (BOTH, FIGHT):
+    if (kind == BOTH) | (kind == FIGHT):
         send_to_box(g, g.puck, kind)
         fill_his_place(g, g.puck)
     elif g.card < final_card(g):  # 8.2

@@ -1,5 +1,7 @@
 """Rules 8.2 to 8.7: the power play."""
 
+import numpy as np
+
 from sim.kernel.game.clock import final_card
 from sim.kernel.game.goals import read_shot, score
 from sim.kernel.game.lines import form_line
@@ -16,7 +18,7 @@ from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.recorder import is_watched, keeps_plays, note
-from sim.kernel.runtime.state import Game, Group, PowerPlayRow, Side, Skater
+from sim.kernel.runtime.state import Game, Group, PowerPlayRow, Side
 from sim.model.codes import (
     BKW,
     COUNT_THE_FOURS,
@@ -25,11 +27,13 @@ from sim.model.codes import (
     GOAL,
     LD,
     LW,
+    NEVER,
     NOBODY,
-    NOT_AT_POINT,
     NULL,
     POINT_ALWAYS,
     POINT_EVERY_OTHER,
+    POINT_ONCE,
+    POINT_RATINGS,
     POWER_PLAY,
     RD,
     RW,
@@ -37,12 +41,9 @@ from sim.model.codes import (
     C,
 )
 
-
-@inline_rule
-def may_play_point(skater: Skater, power_play: int) -> bool:
-    """Rule 8.3, on his team's `power_play`th of the game."""
-    rested = (skater.point == POINT_EVERY_OTHER) & (skater.last_at_point < power_play - 1)
-    return (skater.point != NOT_AT_POINT) & ((skater.point == POINT_ALWAYS) | (skater.last_at_point == 0) | rested)
+# Rule 8.3, by a forward's rating: after how many of his team's power plays he may be at the point again.
+BACK_AT_POINT = np.zeros(len(POINT_RATINGS), np.int32)
+BACK_AT_POINT[[POINT_ALWAYS, POINT_EVERY_OTHER, POINT_ONCE]] = 1, 2, NEVER
 
 
 @inline_rule
@@ -53,11 +54,12 @@ def try_point_man(g: Game, side: Side, forwards: Group) -> None:
     for rank in range(forwards.point_men - 1, -1, -1):
         index = forwards.at_point[rank]
         on_the_line = (index == g.ice[left]) | (index == g.ice[centre]) | (index == g.ice[right])
-        free = is_available(g, index) & may_play_point(g.skaters[index], side.pp_chances) & (not on_the_line)
+        free = is_available(g, index) & (g.skaters[index].next_at_point <= side.pp_chances) & (not on_the_line)
         best = either(free, index, best)
     point = spot_at(side.side, RD)
     moves_up = g.skaters[best].offense > skater_at(g, point).offense
-    g.skaters[either(moves_up, best, NOBODY)].last_at_point = side.pp_chances
+    point_man = g.skaters[either(moves_up, best, NOBODY)]
+    point_man.next_at_point = side.pp_chances + BACK_AT_POINT[point_man.point]
     g.ice[point] = either(moves_up, best, g.ice[point])
 
 

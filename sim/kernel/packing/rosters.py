@@ -182,6 +182,8 @@ def _pack_skaters(packed: np.ndarray, cards: Sequence[Card], setup: Setup) -> No
     for field, outcome in (("direct", codes.GOAL), ("tested", codes.GOALIE_RATING)):
         results = packed["shooting"]
         packed["odds"][field] = _odds_of(outcome, results["outcome"][..., None], results["splits"])
+    alone = packed["shooting"][:, codes.REB]
+    packed["rebounds_alone"] = _odds_of(codes.REBOUND, alone["outcome"][..., None], alone["splits"])
     for column in ("passing", "defending"):
         plays = b"".join(_plays(getattr(skater, column)) for skater in skaters)
         packed[column] = np.frombuffer(plays, state.PLAY).reshape(-1, 11)

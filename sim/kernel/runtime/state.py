@@ -100,7 +100,7 @@ SKATER = state(
     game=dict(
         today=TABLES["skater_games"].row,
         back_at=COUNT,  # the first card for which he is available; NEVER if he is not dressed
-        last_at_point=COUNT,  # which of his team's power plays today; 0 for none
+        next_at_point=COUNT,  # the first of his team's power plays today on which he may be there
     ),
     packed=dict(
         PLAYER,
@@ -126,6 +126,7 @@ SKATER = state(
         shooting=(SHOT, (3, 11)),
         passing=(PLAY, 11),
         defending=(PLAY, 11),
+        rebounds_alone=(INDEX, 2),  # how often he has a REBOUND one on one, as `odds` has it
         pim=COUNT,
         injury=GAMES_OUT,
         depth=COUNT,  # his rank among all his team's skaters
