@@ -7,7 +7,7 @@ run: .venv/has-base
 	$(BIN)/hockeysim run configs/season.toml --overwrite
 
 test: .venv/has-dev
-	$(BIN)/pytest -n 2 --dist loadfile
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 # The rules' scripted tests, the pinned games and the other fast ones: for after an edit to the kernel.
 # They need it compiled first with the recorder and then without, so the first line has the other core begin on the second.

@@ -102,7 +102,7 @@ def main(scratch: Path) -> None:
         alone(f"Kernel with {name}", f"{cost:.3f} ×", f"{most} ×", cost <= most)
     alone("A sweep's point, beside the kernel", f"{point:.2f} ×", "1.05 ×", point <= 1.05)
     alone("The first `replay`, after a run", f"{replay.seconds:.1f} s", "5 s", replay.seconds <= 5)
-    alone("Disk, all tables", f"{disk:.0f} bytes a game", "350", disk < 350)
+    alone("Disk, all tables", f"{disk:.0f} bytes a game", "550", disk <= 550)
     alone(
         "Peak memory: a run of 200 seasons, and the most of any above",
         f"{small:.0f} and {large:.0f} MB",

@@ -6,6 +6,13 @@ import pytest
 
 from tests.analysis import examples
 
+# Few tests, but long ones. Begun last, each would leave the other core idle.
+LONGEST = ("test_bounds.py", "test_independent_checks.py", "test_real_seasons.py", "test_notebooks.py")
+
+
+def pytest_collection_modifyitems(items):
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+
 
 @pytest.fixture(scope="module")
 def browser():

@@ -42,7 +42,8 @@ SUMMARIES = (
 
 def test_a_format_1_comparison_and_its_runs_open_whole():
     comparison = sim.load(FORMAT_1 / "stored")
-    assert comparison.table.equals(pd.read_parquet(FORMAT_1 / "stored/comparison.parquet"))
+    table = pd.read_parquet(FORMAT_1 / "stored/comparison.parquet")
+    assert comparison.table[list(table)].equals(table) and comparison.table.estimate.equals(table.difference)
     assert list(comparison.runs) == ["base", "mine"]
     for run in comparison.runs.values():
         assert run.complete and run.seasons == [1, 2]

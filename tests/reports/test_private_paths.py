@@ -87,4 +87,4 @@ def test_a_seasons_sheet_and_printed_rules(home, monkeypatch):
     settings = {"rules.house": [home / "home-ice.py"], "rules.charts": home / "new.toml"}
     sim.season.start(home / "season", league=home / "old", settings=settings)
     cards = sim.print_cards(home / "old", home / "cards.html", settings=settings)
-    assert_private(*sim.season.sheet(home / "season", out=home).files, cards.path)
+    assert_private(*sim.season.sheet(home / "season", out=home, trust_rules=True).files, cards.path)

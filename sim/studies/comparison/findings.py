@@ -305,7 +305,7 @@ class Findings:
         ]
         # A trade stirs the standings too, but its question is what two teams gain and lose.
         if not dealing and any(change.mean > 0 for change in shares.values()):
-            yield f"On the same dice, {listed(said)}. That is mostly luck, as one new result can upset a season."
+            yield f"Mostly by luck, {listed(said)}."
         unclear = [c for c in self.changes.values() if c.metric.group == "teams" and c.verdict == "unclear"]
         unclear = [change for change in unclear if change.metric.name.partition(":")[2] not in dealing]
         other = "other " * bool(dealing)
