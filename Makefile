@@ -6,8 +6,9 @@ BIN := .venv/bin
 run: .venv/has-base
 	$(BIN)/hockeysim run configs/season.toml --overwrite
 
+# A third process fills the time in which the others wait for a disk, a browser or a cluster.
 test: .venv/has-dev
-	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
 
 # The rules' scripted tests, the pinned games and the other fast ones: for after an edit to the kernel.
 # They need it compiled first with the recorder and then without, so the first line has the other core begin on the second.
@@ -40,5 +41,5 @@ $(BIN)/pip:
 	@touch $@
 
 .venv/has-%: pyproject.toml | $(BIN)/pip
-	$(BIN)/pip install --quiet --editable '.[$*]'
+	$(BIN)/pip install --quiet $(PIP_OPTIONS) --editable '.[$*]'
 	@touch $@ .venv/has-base

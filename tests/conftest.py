@@ -1,10 +1,13 @@
 """Fixtures that tests in several folders use."""
 
+import gc
 import shutil
 
 import pytest
 
 from tests.analysis import examples
+
+gc.set_threshold(200_000, 20, 20)  # searching pandas', matplotlib's and pytest's objects for garbage is slow
 
 # Few tests, but long ones. Begun last, each would leave the other core idle.
 LONGEST = ("test_bounds.py", "test_independent_checks.py", "test_real_seasons.py", "test_notebooks.py")
