@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test quick lint reference bench notebooks
+.PHONY: run test test-all quick lint reference bench notebooks
 
 run: .venv/has-base
 	$(BIN)/hockeysim run configs/season.toml --overwrite
@@ -9,6 +9,9 @@ run: .venv/has-base
 # A third process fills the time in which the others wait for a disk, a browser or a cluster.
 test: .venv/has-dev
 	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
+
+test-all:
+	HOCKEYSIM_ALL_TESTS=1 $(MAKE) test
 
 # The rules' scripted tests, the pinned games and the other fast ones: for after an edit to the kernel.
 # They need it compiled first with the recorder and then without, so the first line has the other core begin on the second.
