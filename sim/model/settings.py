@@ -401,6 +401,126 @@ class Settings(Section):
     rules: Rules = Field(default_factory=Rules)
 
 
+# What a player calls each setting, by topic. One that is not here goes by its own name, without the underscores.
+TOPICS = {
+    "Overtime and shootouts": {
+        "rules.shootout": "Shootouts",
+        "rules.penalty_shot": "Penalty shots",
+        "rules.shootout_rounds": "Shootout rounds",
+        "rules.overtime_cards": "Length of overtime",
+        "rules.open_ice_overtime": "Three-on-three overtime",
+        "rules.overtime_push": "Chances in overtime",
+        "rules.one_on_one_rebound_goal": "Rebounds score one on one",
+        "rules.one_on_one_defense_handicap": "Defensemen are worse one on one",
+    },
+    "Scoring and tactics": {
+        "rules.goal_split_bonus": "Scoring bonus",
+        "rules.zone_faceoff_shot": "Shot off a face-off",
+        "rules.pull_goalie": "Pull the goalie",
+        "rules.pull_goalie_cards": "When to pull the goalie",
+        "rules.pull_goalie_chart": "Pull the goalie by a chart",
+        "rules.play_for_the_point": "Play for the point",
+        "rules.play_for_the_point_cards": "When to play for the point",
+        "rules.dump_in": "Dump the puck in",
+        "rules.score_effect": "Trailing teams push",
+        "rules.long_change": "The long change",
+        "rules.matchups": "Match-ups",
+        "rules.home_push": "Home-ice push",
+        "rules.playmakers_first": "Playmakers assist first",
+    },
+    "Goalies": {
+        "rules.fatigue": "Goalie fatigue",
+        "rules.fatigue_period_goals": "Goals in a period that tire him",
+        "rules.fatigue_game_goals": "Goals in a game that tire him",
+        "rules.hot_goalies": "Hot goalies",
+        "rules.hot_max_goals": "Most goals for a hot goalie",
+        "rules.relieve_goalies": "Relief goalies",
+        "rules.goalie_usage": "Realistic starts",
+        "rules.rest_goalies": "Rest on back-to-backs",
+        "rules.goalie_form": "Goalies on their game",
+        "rules.playoff_tireless_rating": "Tireless in the playoffs",
+        "rules.playoff_bench_goals": "Benched in the playoffs",
+    },
+    "Power plays": {
+        "rules.two_units": "Two units",
+        "rules.point_men": "Forwards on the point",
+        "rules.assist_stars": "Starred assists",
+        "rules.short_handed_breakaways": "Short-handed breakaways",
+        "rules.goalie_penalties": "Goalie penalties",
+    },
+    "Lines and injuries": {
+        "rules.injuries": "Injuries",
+        "rules.goalie_injuries": "Goalie injuries",
+        "rules.injured_games_stay_lost": "Lost games stay lost",
+        "rules.skater_usage": "Realistic games played",
+        "rules.long_absences": "Long absences",
+        "rules.regulars_play": "Regulars always play",
+        "rules.random_line_order": "Lines in random order",
+        "rules.bench_shifts": "Shifts for the bench",
+        "rules.shift_chart": "Four lines, by a chart",
+    },
+    "Season and playoffs": {
+        "season.games": "Games a team",
+        "season.playoffs": "Playoff format",
+        "season.playoff_teams": "Playoff teams",
+        "season.best_of": "Best of",
+        "season.reseed": "Reseed each round",
+        "season.first_round": "First-round pairings",
+        "season.tiebreak": "Tiebreak",
+        "season.keep_results": "Keep the real scores",
+        "season.keep_until": "Keep the real scores until",
+    },
+    "Points in the standings": {
+        "season.points.win": "Points for a win",
+        "season.points.overtime_win": "Points for an overtime win",
+        "season.points.shootout_win": "Points for a shootout win",
+        "season.points.overtime_loss": "Points for an overtime loss",
+        "season.points.shootout_loss": "Points for a shootout loss",
+        "season.points.tie": "Points for a tie",
+    },
+}
+_TITLES = {name: title for titles in TOPICS.values() for name, title in titles.items()} | {
+    "rules.house": "Rule files",
+    "rules.charts": "Chart file",
+    "moves": "Trades",
+    "charts.faceoff": "Face-off",
+    "charts.two_unit_power_play": "Power play with two units",
+    "charts.pull_goalie": "Pulling the goalie",
+    "charts.outcome": "Outcome of a deke or shot",
+    "charts.odds": "Other odds",
+}
+_WORDS = {
+    "base": "On the players' cards",
+    "chart": "On the shootout chart",
+    "league": "One bracket",
+    "conference": "By conference",
+    "division": "By division",
+    "division_winners": "Division winners first",
+    "wildcard": "Wild cards",
+    "best_v_worst": "Best against worst",
+}
+
+
+def title_of(dotted: str) -> str:
+    """A setting, a rule file's number or a chart, as a player calls it. A cell goes by its chart."""
+    keys = dotted.split(".")
+    name = ".".join(keys[:2]) if keys[0] == "charts" else dotted
+    return _TITLES.get(name) or _spaced(name.rpartition(".")[2])
+
+
+def in_words(value: Any) -> str:
+    """The value of a setting, as a player says it."""
+    if isinstance(value, bool):
+        return "On" if value else "Off"
+    if isinstance(value, list):
+        return ", ".join(map(str, value)) or "None"
+    return "Not set" if value in (None, "") else _WORDS.get(value) or _spaced(str(value))
+
+
+def _spaced(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
 S = TypeVar("S", bound=Section)
 
 
