@@ -33,7 +33,7 @@ class Setup:
 
 
 def resolved(source: League, settings: Settings, charts: Charts, house: House = (), as_written: bool = False) -> Setup:
-    """`as_written` takes every 0-0 in the schedule for a tie, as runs were once played."""
+    """`as_written` plays as runs once were: every 0-0 is a tie, and spans take the kept games to come first."""
     season, notes = settings.season, []
     schedule = source.schedule if as_written else _without_impossible_scores(source, settings)
     games = max(games_by_team(source.schedule).values(), default=season.games or source.season_games)

@@ -42,8 +42,8 @@ def stored_edition(manifest: Mapping[str, Any]) -> dict[str, int]:
 
 
 def as_stored(setup: Setup, manifest: Mapping[str, Any]) -> Setup:
-    """Its rule files and its 0-0s mean what they did when the manifest was first written, so games go on as begun."""
-    if not stored_edition(manifest)[_GOALLESS] and setup.league.schedule != setup.source.schedule:
+    """Its rule files, 0-0s and spans mean what they did when the manifest was first written, so games go on so."""
+    if not stored_edition(manifest)[_GOALLESS] and (setup.kept or setup.league.schedule != setup.source.schedule):
         setup = resolved(setup.source, setup.settings, setup.charts, setup.house, as_written=True)
     house = tuple(dataclasses.replace(file, edition=stored_edition(manifest)[_EDITION]) for file in setup.house)
     return setup if house == setup.house else dataclasses.replace(setup, house=house)

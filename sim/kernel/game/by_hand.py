@@ -53,7 +53,7 @@ def take_players_lines(g: Game, side: Side) -> None:
         line = entered.goalies[number]
         goalie = g.goalies[g.by_player_id[line.player_id]]
         today = goalie.today
-        today.expected_goals_against = NO_ODDS
+        today.team, today.expected_goals_against = side.team, NO_ODDS  # he may have been traded since
         goalie.expected_goals = goalie.expected_goals if g.playoff_round else NOT_KNOWN
         today.shots_against, today.pim, today.toi_s = line.shots_against, line.pim, line.toi_s
         today.fatigued_shots = line.fatigued_shots
@@ -85,7 +85,7 @@ def follow_the_scoresheet(g: Game) -> None:
         injury = logs.injuries[number]
         if injury.player_id < g.skater_count - 1:  # a goalie misses no later game (10.3)
             skater = g.skaters[g.by_player_id[injury.player_id]]
-            skater.fit_for = max(skater.fit_for, g.teams[injury.team].game + injury.games_out + 1)
+            skater.fit_for = max(skater.fit_for, g.teams[skater.team].game + injury.games_out + 1)
     for which in range(2):
         take_players_lines(g, g.sides[which])
     give_decisions(g)

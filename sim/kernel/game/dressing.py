@@ -13,6 +13,7 @@ from sim.model.codes import HOME, NEVER, NOBODY
 # Claims to a place: any healthy skater's beats any injured one's, which beats that of one who is with another team.
 INJURED, ELSEWHERE, SITTING = -(1 << 40), -(1 << 41), 1 << 60
 AWAY = -(1 << 30)  # added to the claim of one who is in the middle of an absence
+ORDERED = 1 << 42  # what a manager's word adds to a claim, or takes from it (17.5)
 PICKED, SPARE = 1 << 34, 1 << 33  # added to a healthy skater's, when the injured are replaced (16.3)
 
 
@@ -96,7 +97,8 @@ def fitness_asked(g: Game, team: Team) -> int:
 def claim_to_dress(g: Game, skater: Skater, game: int, fit_by: int, by_pace: bool) -> int:
     behind = skater.pace * (game - skater.first_game + 1) - games_picked_for(skater) * g.season_games
     games_to_miss = skater.fit_for - fit_by
-    claim = either(games_to_miss > 0, INJURED - games_to_miss, (behind + AWAY * (skater.away_until > game)) * by_pace)
+    if_fit = max((behind + AWAY * (skater.away_until > game)) * by_pace + ORDERED * skater.orders, INJURED)
+    claim = either(games_to_miss > 0, INJURED - games_to_miss, if_fit)
     return either(is_with_team(skater, game), claim, ELSEWHERE)
 
 

@@ -188,12 +188,25 @@ def bar_if_beaten(g: Game, goalie: Goalie) -> None:
 
 
 @rule
+def starts_as_named(g: Game, team: Team) -> bool:
+    """Rule 17.5."""
+    goalie = g.goalies[team.named_starter]
+    needs_rest = would_begin_fatigued(g, goalie, team.game) or goalie.barred_from == team.game
+    return is_with_team(goalie, team.game) and not (team.rests_him and needs_rest)
+
+
+@rule
 def name_goalies(g: Game, side: Side) -> None:
     team = g.teams[side.team]
     # Spans never leave a team without a goalie (15.3).
     first = top_ranked(g, team, NOBODY, False) or team.first_goalie
     second = top_ranked(g, team, first, False)
-    starter = playoff_starter(g, team, first, second) if g.playoff_round else regular_season_starter(g, team, first)
+    if team.named_starter != NOBODY and starts_as_named(g, team):
+        starter = team.named_starter
+    elif g.playoff_round:
+        starter = playoff_starter(g, team, first, second)
+    else:
+        starter = regular_season_starter(g, team, first)
     starter = ask_house(g, Point.STARTER, side.side, NOBODY, 0, starter)
     side.starter, side.backup = starter, second if starter == first else first
     team.last_starter = starter

@@ -165,6 +165,6 @@ def pack_schedule(setup: Setup) -> np.ndarray:
         ending = codes.TIE if game.home_goals == game.visitor_goals else codes.ENDINGS.index(game.ending or "REG")
         date = game.date.toordinal() if game.date else codes.NULL  # days from year 1 keep clear of NULL
         score = game.visitor_goals or 0, game.home_goals or 0
-        return numbers[game.visitor], numbers[game.home], date, id(game) in kept, *score, ending
+        return numbers[game.visitor], numbers[game.home], date, id(game) in kept, *score, ending, False
 
     return np.array([row(game) for game in games], state.FIXTURE)

@@ -26,22 +26,33 @@ Card = tuple[int, Any]  # a player_id and its card
 class Calendar:
     """One team's season. A card counts its span over all of it; the kernel counts only the games that are played."""
 
-    kept: int
-    to_play: int
+    played: Sequence[bool]  # for each of its games, in order: whether it is played, and not kept
+
+    @property
+    def to_play(self) -> int:
+        return sum(self.played)
 
     def span(self, player: Player) -> tuple[int, int]:
         """Rule 15.3. One who is there at the end stays for the playoffs."""
-        first, last = (player.first_game or 1) - self.kept, (player.last_game or codes.NEVER) - self.kept
-        if first > self.to_play:
+        first, last, games = player.first_game or 1, player.last_game or codes.NEVER, len(self.played)
+        if first > games:
             return codes.NEVER, 0
-        return max(first, 1), codes.NEVER if last >= self.to_play else last
+        return sum(self.played[: first - 1]) + 1, codes.NEVER if last >= games else sum(self.played[:last])
 
     def allowance(self, goalie: Goalie) -> int:
         """Rules 2.5 and 14.6: of his starts, the share that falls in the games to be played."""
-        games = self.kept + self.to_play
-        first, last = self.span(goalie)
+        games, (first, last) = len(self.played), self.span(goalie)
         left = max(min(last, self.to_play) - first + 1, 0)
         return ceil(Fraction(str(goalie.start_pct)) / 100 * games * left / games_in_span(goalie, games))
+
+
+def team_calendars(setup: Setup) -> dict[str, Calendar]:
+    played: dict[str, list[bool]] = {team.team: [] for team in setup.league.teams}
+    kept = set(map(id, setup.kept))
+    for game in setup.league.schedule if kept and not setup.as_written else (*setup.kept, *setup.to_play):
+        for team in (game.visitor, game.home):
+            played[team].append(id(game) not in kept)
+    return {team: Calendar(games) for team, games in played.items()}
 
 
 def games_in_span(player: Player, season_games: int) -> int:
@@ -77,9 +88,7 @@ def lineup_place(line: str) -> int:
 
 
 def pack_rosters(g: Any, setup: Setup) -> None:
-    league = setup.league
-    kept, to_play = (Counter(t for f in games for t in (f.home, f.visitor)) for games in (setup.kept, setup.to_play))
-    calendars = {team.team: Calendar(kept[team.team], to_play[team.team]) for team in league.teams}
+    league, calendars = setup.league, team_calendars(setup)
     numbers = {team.team: number for number, team in enumerate(league.teams)}
 
     # Those who sit out go last, in no team's group. Sorting is stable, so ties stay in file order (1.2).

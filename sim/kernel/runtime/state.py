@@ -122,6 +122,7 @@ SKATER = state(
         lists_centre=FLAG,
         right_winger=FLAG,  # his first listed position
         line=CODE,
+        orders=SMALL,  # his manager's (17.5): 1 to dress, -1 to sit
         odds=(ODDS, (3, 2)),  # for each column, where plus signs do not count and where they do
         shooting=(SHOT, (3, 11)),
         passing=(PLAY, 11),
@@ -188,6 +189,7 @@ TEAM = state(
         brackets=(COUNT, STAGES),
         seed=COUNT,
         slot=COUNT,
+        playoff_wins=(COUNT, 32),  # in each round
     ),
     packed=dict(
         first_goalie=INDEX,  # its goalies stand together in `goalies`, by rank
@@ -195,6 +197,8 @@ TEAM = state(
         conference=COUNT,
         division=COUNT,
         scheduled=COUNT,
+        named_starter=INDEX,  # by its manager (17.5), or NOBODY
+        rests_him=FLAG,  # when the rules would
         own_brackets=(COUNT, STAGES),  # a wild card may play in another
     ),
     parts=dict(groups=(GROUP, 2)),
@@ -211,7 +215,16 @@ PLAYOFFS = record(
 )
 # Rule 14.3: which of these are looked at. They always come in this order.
 TIEBREAK = record(regulation_wins=FLAG, wins_without_shootouts=FLAG, wins=FLAG, head_to_head=FLAG, goal_difference=FLAG)
-FIXTURE = record(visitor=COUNT, home=COUNT, date=COUNT, kept=FLAG, visitor_goals=COUNT, home_goals=COUNT, ending=COUNT)
+FIXTURE = record(
+    visitor=COUNT,
+    home=COUNT,
+    date=COUNT,
+    kept=FLAG,
+    visitor_goals=COUNT,
+    home_goals=COUNT,
+    ending=COUNT,
+    counted=FLAG,  # a season that resumes has it already
+)
 
 SERIES = record(
     stage=COUNT,
@@ -224,7 +237,7 @@ SERIES = record(
     losses=COUNT,
 )
 # For a season that is played in steps. All zero plays whole seasons.
-STEP = record(resumes=FLAG, pauses=FLAG, after_game=COUNT, only_lineups=FLAG)
+STEP = record(resumes=FLAG, pauses=FLAG, after_game=COUNT, one_game=FLAG, only_lineups=FLAG)
 
 # ---- A game ----
 

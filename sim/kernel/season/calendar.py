@@ -58,7 +58,11 @@ def set_every_pace(g: Game) -> None:
 def finish_game(g: Game, out: Any) -> None:
     """Whether it was played or kept."""
     write_game(g, out.games)
-    g.teams[g.sides[HOME].team].last_date = g.teams[g.sides[VISITOR].team].last_date = g.date
+    if g.playoff_round:
+        count_in_series(g)
+    else:
+        enter_result(g, g.sides[HOME], g.sides[VISITOR])
+        enter_result(g, g.sides[VISITOR], g.sides[HOME])
 
 
 @rule
@@ -106,19 +110,18 @@ def play_on(g: Game, out: Any, schedule: Any) -> None:
     """From wherever the season stands to its end, or to the end of the step."""
     while not g.finished and not (g.step.pauses and g.game >= g.step.after_game):
         g.game, g.date = g.game + 1, g.next.date
-        if g.next.kept:
-            keep_result(g, g.next)
-        else:
-            start_game(g, g.next.visitor, g.next.home, g.next_dice)
-            if g.step.only_lineups:
-                return
-            play_game(g, out)
-        finish_game(g, out)
-        if g.playoff_round:
-            count_in_series(g)
-        else:
-            enter_result(g, g.sides[HOME], g.sides[VISITOR])
-            enter_result(g, g.sides[VISITOR], g.sides[HOME])
+        if not g.next.counted:
+            if g.next.kept:
+                keep_result(g, g.next)
+            else:
+                start_game(g, g.next.visitor, g.next.home, g.next_dice)
+                if g.step.only_lineups:
+                    return
+                play_game(g, out)
+            finish_game(g, out)
+        if g.step.one_game:
+            return
+        g.teams[g.next.home].last_date = g.teams[g.next.visitor].last_date = g.date
         call_next_game(g, schedule)
 
 
@@ -168,6 +171,8 @@ def play_seasons(table: Any, schedule: Any, first: int, count: int, out: Any) ->
         g.season = season  # a season that resumes under another number goes on with other dice
         set_every_pace(g)
         play_on(g, out, schedule)
+        if g.step.one_game:
+            return
         if g.game < len(schedule) and len(out.standings[0]) > 0:
             rank_teams(g)
         write_season(g, out)

@@ -138,32 +138,46 @@ def begin_series(g: Game) -> bool:
         series.rank += 1
         lower = lower_seed_to_meet(g, g.teams[higher], series.stage, series.slots)
         if lower != NULL:
-            series.higher, series.lower, series.wins, series.losses, series.undecided = higher, lower, 0, 0, True
+            series.higher, series.lower, series.undecided = higher, lower, True
             g.teams[higher].record.playoff_round = g.teams[lower].record.playoff_round = g.playoff_round
             return True
     return False
 
 
 @rule
-def call_playoff_game(g: Game) -> bool:
-    """Puts the next playoff game in `g.next`, and returns whether there is one."""
+def series_goes_on(g: Game) -> bool:
+    """It goes by each team's wins, so a season that resumes finds every series as it stands."""
     series = g.series
-    if not series.undecided and not begin_series(g):
-        return False
-    higher, lower, number = series.higher, series.lower, series.wins + series.losses + 1
+    higher, lower = g.teams[series.higher], g.teams[series.lower]
+    series.wins, series.losses = higher.playoff_wins[g.playoff_round - 1], lower.playoff_wins[g.playoff_round - 1]
+    series.undecided = max(series.wins, series.losses) <= g.playoffs.best_of[g.playoff_round - 1] // 2
+    if not series.undecided and series.wins > series.losses:
+        knock_out(higher, lower)
+    elif not series.undecided:
+        knock_out(lower, higher)
+    return series.undecided
+
+
+@rule
+def call_game_of_series(g: Game, number: int) -> None:
+    higher, lower = g.series.higher, g.series.lower
     g.next.visitor, g.next.home = (lower, higher) if higher_seed_is_home(number) else (higher, lower)
-    g.next.date, g.next.kept = NULL, False
+    g.next.date, g.next.kept, g.next.counted = NULL, False, False
     # Keyed by who meets when, so that a longer series elsewhere does not move this one's dice.
     g.next_dice = (g.playoff_round << 40) + (higher << 30) + (lower << 20) + number
+
+
+@rule
+def call_playoff_game(g: Game) -> bool:
+    """Puts the next playoff game in `g.next`, and returns whether there is one."""
+    while not (g.series.undecided and series_goes_on(g)):
+        if not begin_series(g):
+            return False
+    call_game_of_series(g, g.series.wins + g.series.losses + 1)
     return True
 
 
 @rule
 def count_in_series(g: Game) -> None:
-    series, home = g.series, g.sides[HOME]
-    won = (home.goals > g.sides[VISITOR].goals) == (home.team == series.higher)
-    series.wins += won
-    series.losses += not won
-    if max(series.wins, series.losses) > g.playoffs.best_of[g.playoff_round - 1] // 2:
-        series.undecided = False
-        knock_out(g.teams[series.higher if won else series.lower], g.teams[series.lower if won else series.higher])
+    winner = g.sides[HOME if g.sides[HOME].goals > g.sides[VISITOR].goals else VISITOR]
+    g.teams[winner.team].playoff_wins[g.playoff_round - 1] += 1
