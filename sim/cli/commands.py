@@ -243,7 +243,7 @@ def print_cards(
     settings: Shared = None,
     overwrite: Shared = False,
 ) -> None:
-    """Lay out cards, decks and charts, ready to print."""
+    """Lay out the rules, charts, decks and cards, ready to print."""
     show_result(sim.print_cards(league, out, teams=team or (), config=config, settings=settings, overwrite=overwrite))
 
 

@@ -499,6 +499,35 @@ _WORDS = {
     "wildcard": "Wild cards",
     "best_v_worst": "Best against worst",
 }
+# For the rules that are no switches. A switch's own description is its sentence.
+_SENTENCES = {
+    "shootout": "Shootouts are read {}.",
+    "penalty_shot": "Penalty shots are read {}.",
+    "shootout_rounds": "A shootout goes to sudden death after round {}.",
+    "overtime_cards": "A regular-season overtime ends after card {}.",
+    "fatigue_period_goals": "A goalie is fatigued once his goals against in a period reach {}.",
+    "fatigue_game_goals": "A goalie is fatigued once his goals against in a game reach {}.",
+    "playoff_tireless_rating": "In the playoffs, a Fatigue rating of {} or more has no limit.",
+    "playoff_bench_goals": "A goalie who allows {} or more in regulation in a playoff game does not start the next.",
+    "hot_max_goals": "A goalie stays hot while he allows no more than {} a game.",
+    "goal_split_bonus": "The top of every goal's split is moved by {:+}.",
+    "pull_goalie_cards": "A team that pulls its goalie without a chart does so for the last {} of regulation's cards.",
+    "play_for_the_point_cards": "Teams that play for the point do so for the last {} of regulation's cards.",
+    "score_effect": "A team's push gains {0} for each goal that it is behind, and loses {0} for each that it is ahead.",
+    "long_change": "In the second period, both teams add {} to their push.",
+    "dump_in": "A team that plays for the point gives up a chance on a d20 of {} or less.",
+    "matchups": "Each point of a five's edge in Defense adds {} to its push, and takes as much off the other's.",
+    "home_push": "The home team's push is moved by {:+}.",
+    "overtime_push": "In a regular-season overtime, inside shots have a push of {:+}.",
+}
+_WITHOUT = {  # where 0 or none turns the rule off
+    "shootout": "There are no shootouts, and ties stand.",
+    "overtime_cards": "There is no overtime in the regular season.",
+    "fatigue_period_goals": "No number of goals in a period tires a goalie.",
+    "fatigue_game_goals": "No number of goals in a game tires a goalie.",
+    "playoff_tireless_rating": "Every goalie's Fatigue rating holds in the playoffs too.",
+    "playoff_bench_goals": "A bad playoff game does not cost a goalie the next start.",
+}
 
 
 def title_of(dotted: str) -> str:
@@ -515,6 +544,19 @@ def in_words(value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(map(str, value)) or "None"
     return "Not set" if value in (None, "") else _WORDS.get(value) or _spaced(str(value))
+
+
+def as_sentence(dotted: str, value: Any) -> str:
+    """A rule's setting, or a rule file's number, with its value."""
+    name = dotted.removeprefix("rules.")
+    if value is True:
+        return str(Rules.model_fields[name].description)
+    if value is False:
+        return f"The rule “{title_of(dotted)}” is not played."
+    if value in (0, "none") and name in _WITHOUT:
+        return _WITHOUT[name]
+    said = in_words(value).lower() if isinstance(value, str) else value
+    return _SENTENCES.get(name, f"The number for {title_of(dotted).lower()} is {{}}.").format(said)
 
 
 def _spaced(name: str) -> str:

@@ -22,9 +22,9 @@ from sim.kernel.ongoing import Ongoing
 from sim.kernel.packing.steps import games_played, record_of
 from sim.kernel.runtime.dice import roll, rolls_within
 from sim.kernel.runtime.interpreter import interpreted
-from sim.model.codes import CARD_SECONDS, FIRST_PAIR, LD, LINEUP, NO_BENCH_SHIFTS, NULL, PERIOD_CARDS, SHIFTS
+from sim.model.codes import FIRST_PAIR, LD, LINEUP, NO_BENCH_SHIFTS, NULL, SHIFTS
 from sim.model.league import Goalie
-from sim.model.words import clock, counted, period_name
+from sim.model.words import counted, period_name
 from sim.season import forms
 from sim.season.forms import EMPTY_NET, SHEETS
 from sim.season.lineups import Bench, Upcoming
@@ -32,7 +32,6 @@ from sim.season.lineups import Bench, Upcoming
 Unit = list[int]  # the `player_id` at each position; NULL for the killers' centre
 
 MAKER = "hockeysim season sheet"
-CARDS_A_ROW = 10
 
 BLANK_ROWS, TOP = 40, 3
 NAME_COLUMNS = ("name", "scorer", "assist1", "assist2", "goalie")
@@ -100,14 +99,12 @@ def sheet_page(season: Ongoing, game: Upcoming, when: str) -> bytes:
                     "hurt": [f"{names[card]} ({counted(games, 'game')})" for card, games in bench.hurt.items()],
                 }
             )
-    cards = [(card + 1, clock(card * CARD_SECONDS)) for card in range(PERIOD_CARDS)]
     values = {
         "league": game.setup.league,
         "game": game,
         "when": when,
         "teams": teams,
         "house": _house_rules(game),
-        "timing": [cards[start : start + CARDS_A_ROW] for start in range(0, PERIOD_CARDS, CARDS_A_ROW)],
         "first_unit": game.setup.charts["odds"]["first_power_play_line"],
         "rules": rules,
     }
