@@ -1,10 +1,13 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test test-all quick lint reference bench notebooks
+.PHONY: run app test test-all quick lint reference bench notebooks
 
 run: .venv/has-base
 	$(BIN)/hockeysim run configs/season.toml --overwrite
+
+app: .venv/has-base
+	$(BIN)/hockeysim app my-hockey
 
 # A third process fills the time in which the others wait for a disk, a browser or a cluster.
 test: .venv/has-dev

@@ -6,8 +6,6 @@ import inspect
 import io
 import json
 import os
-import shlex
-import subprocess
 import sys
 import warnings
 from collections.abc import Callable
@@ -19,7 +17,7 @@ from typer import Argument, Exit, Option, Typer
 import sim
 from sim.display.terminal import complain, show
 from sim.model.errors import Advice, InputError, RunError
-from sim.model.words import shown
+from sim.model.words import command_line, shown
 from sim.options import Help, RunOptions, spelled_out
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
@@ -84,12 +82,6 @@ def _resumable(function: Command) -> Command:
             os._exit(INTERRUPTED)  # an ordinary exit would wait for the workers' jobs
 
     return stoppable
-
-
-def command_line(*arguments: object) -> str:
-    """A command that can be pasted into this system's shell."""
-    words = ["hockeysim", *map(str, arguments)]
-    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)
 
 
 def by_name(given: list[str] | None, flag: str, example: str, split: Any = str.partition) -> dict[str, str]:

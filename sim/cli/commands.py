@@ -6,8 +6,9 @@ from typing import Annotated, Unpack
 from typer import Argument, Exit, Option
 
 import sim
-from sim.cli.app import Config, Json, Shared, by_name, command, command_line, show_result
+from sim.cli.app import Config, Json, Shared, by_name, command, show_result
 from sim.display.terminal import WIDTH, complain, say, show
+from sim.model.words import command_line
 from sim.options import OutputOptions, PlayOptions, RunOptions, StudyOptions
 
 NOT_MET = 3
@@ -253,3 +254,17 @@ def init(folder: Annotated[Path, Argument(help="Where to write them.", metavar="
     show_result(sim.init(folder))
     say("Try:", f"  {command_line('run', folder / 'season.toml')}")
     say(f"  {command_line('compare', folder / 'shootout.toml')}")
+
+
+@command()
+def app(
+    folder: Annotated[
+        Path, Argument(help="Where your rules, leagues and results are (here).", metavar="[FOLDER]")
+    ] = Path(),
+    port: Annotated[int, Option(metavar="N", min=0, max=65535, help="The port to listen on (any that is free).")] = 0,
+    no_browser: Annotated[bool, Option("--no-browser", help="Only print the address.")] = False,
+) -> None:
+    """Try rules, play seasons, make cards and run a league, in your browser."""
+    from sim.app.server import serve
+
+    serve(folder, port, open_browser=not no_browser)

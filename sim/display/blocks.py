@@ -46,6 +46,7 @@ class Column:
     bars: bool = False  # the values are shares, and a page draws them too
     marks: Sequence[Mark | None] = ()  # a page draws these in place of texts
     boxed: Collection[int] = ()  # the rows that a page points out
+    links: Sequence[str] = ()  # for the first column of a page's table, where each row leads
 
 
 def words(heading: str, texts: Iterable[str]) -> Column:

@@ -1,6 +1,6 @@
 """Blocks as HTML: a page in one file that works offline, or a notebook's output. Every value is escaped."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import cache
 from typing import Any
 
@@ -10,7 +10,8 @@ from sim.model.words import counted, in_python
 
 
 @cache
-def _environment() -> Any:
+def templates(worded: Callable[[str], str] = in_python) -> Any:
+    """Those in the package. `worded` spells the options that a sentence names."""
     from jinja2 import Environment, PackageLoader, StrictUndefined
 
     environment = Environment(
@@ -21,7 +22,7 @@ def _environment() -> Any:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters.update(counted=counted, drawn=_drawn, kind=lambda block: type(block).__name__, worded=in_python)
+    environment.filters.update(counted=counted, drawn=_drawn, kind=lambda block: type(block).__name__, worded=worded)
     return environment
 
 
@@ -32,10 +33,10 @@ def _drawn(plot: Plot) -> tuple[str, str]:
 
 
 def in_a_notebook(blocks: Iterable[Block], page: str = "") -> str:
-    return _environment().get_template("display/notebook.html").render(blocks=blocks, page=page)
+    return templates().get_template("display/notebook.html").render(blocks=blocks, page=page)
 
 
 def page_file(template: str, maker: str, **values: Any) -> bytes:
     """`template` is a file in the package. The page names its `maker`, the command, and carries a checksum."""
-    page = _environment().get_template(template).render(values, generator=maker) + f"<!-- {BLANK} -->\n"
+    page = templates().get_template(template).render(values, generator=maker) + f"<!-- {BLANK} -->\n"
     return with_checksum(page.encode(errors="replace"))

@@ -3,6 +3,7 @@
 import base64
 import functools
 import io
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
@@ -36,6 +37,7 @@ Size = Callable[[pd.DataFrame], tuple[float, float]]
 AS_TEXT = {"svg.fonttype": "none", "svg.hashsalt": "hockeysim"}
 STYLE = '<style type="text/css">'
 PAGE_FONT = 'text{font-family:-apple-system,"Segoe UI",Roboto,Helvetica,Arial,sans-serif!important}'
+_drawing = threading.Lock()  # a style holds for every thread while it lasts
 
 
 def _usual_size(table: pd.DataFrame) -> tuple[float, float]:
@@ -169,7 +171,7 @@ def as_png(plot: Plot, maker: str) -> bytes:
 
 @contextmanager
 def _figure(plot: Plot, style: Any) -> Iterator[tuple[Figure, Axes]]:
-    with matplotlib.style.context(["default", style]), warnings.catch_warnings():
+    with _drawing, matplotlib.style.context(["default", style]), warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph .* missing from|Matplotlib currently does not support")
         figure = Figure(plot.size or (WIDTH, HEIGHT), layout="constrained")
         yield figure, plot.draw(ax=figure.subplots())

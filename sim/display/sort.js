@@ -1,6 +1,8 @@
 // The headings become buttons here, so that a page whose scripts are blocked has no dead ones.
 document.documentElement.classList.add("scripted");
-for (const table of document.querySelectorAll("table.sortable")) {
+document.querySelectorAll("table.sortable").forEach(makeSortable);
+
+function makeSortable(table) {
   const headings = [...table.tHead.rows[0].cells];
   const body = table.tBodies[0];
   const rows = [...body.rows];

@@ -4,6 +4,7 @@ import functools
 import os
 import re
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain
 from os import PathLike
@@ -14,12 +15,12 @@ from sim.files.charts import full_charts, read_charts, with_entries
 from sim.files.league import BUILTIN, read_league, warn_of_unused_charts
 from sim.files.rule_files import read_rule_file
 from sim.files.text import on_disk, parse_toml, read_toml
-from sim.model.charts import Entries, apart_from_charts, merge_charts, split_name
+from sim.model.charts import Entries, apart_from_charts, changed_entries, merge_charts, split_name
 from sim.model.errors import InputError, Problems
-from sim.model.house import House, house_numbers, number_ranges
+from sim.model.house import House, house_files, house_numbers, number_ranges
 from sim.model.league import Charts, League
 from sim.model.settings import Settings, checked, key_name
-from sim.model.setup import Setup, resolved
+from sim.model.setup import Setup, flat, resolved
 from sim.model.words import shown
 
 MAX_VARIANTS = 100
@@ -54,6 +55,10 @@ class Layer:
         return self.given.get("rules", {}).get("house")
 
 
+class Secondhand(dict[str, Any]):
+    """Settings that the user did not type, so that the rule files which they name are trusted as a config's are."""
+
+
 class Config:
     """A config file and the options over it, read once. Each source is checked by itself, so that a fault is named.
 
@@ -83,7 +88,8 @@ class Config:
                         _from_a_file(_with_variants(read_toml(Path(file)), str(file), Path(file).parent))
                     )
             with problems.gathered():
-                self._layers.append(layer_of({**(settings or {}), **named}))
+                typed = layer_of({**(settings or {}), **named})
+                self._layers.append(_from_a_file(typed) if isinstance(settings, Secondhand) else typed)
         self.given = merged(layer.given for layer in self._layers)
         self.out: Path = self.given["out"]
         self._trusts_rules = options.get("trust_rules") is True
@@ -162,6 +168,29 @@ def read_setup(config: Path | str | None = None, settings: Mapping[str, Any] | N
 def setup_for(league: League, settings: Mapping[str, Any] | None = None, config: Path | str | None = None) -> Setup:
     """The setup of a league in memory, whose cards are taken on trust."""
     return Config(config, {"settings": settings}).changed(league=league)
+
+
+def as_settings(setup: Setup, league: League | None = None) -> dict[str, Any]:
+    """By dotted name, the rules, charts and moves in which a setup differs from its league's own game."""
+    league = league or setup.source
+    own = checked(Settings, league.settings, "the league's settings")
+    usual: dict[str, Any] = {f"house.{name}": number for name, number in house_numbers(setup.house, {}).items()}
+    usual |= flat(own.model_dump(mode="json"))
+    with suppress(InputError):  # what follows from the other settings is no change, unless it cannot be played
+        unset = setup.settings.season.model_copy(update=own.season.model_dump(include={"games", "playoff_teams"}))
+        season = resolved(league, Settings(season=unset), setup.charts).settings.season
+        usual |= {"season.games": season.games, "season.playoff_teams": season.playoff_teams}
+    settings = {
+        name: "" if value is None else value
+        for name, value in flat(setup.settings.model_dump(mode="json")).items()
+        if name.startswith(("rules.", "season.", "house.", "moves")) and value != usual[name]
+    }
+    settings.pop("rules.charts", None)
+    if house_files(setup.house) == house_files(league.house):
+        settings.pop("rules.house", None)
+    if "moves" in settings:
+        settings["moves"] = [move.model_dump(exclude_none=True) for move in setup.settings.moves]
+    return settings | changed_entries(full_charts(league.charts), setup.charts)
 
 
 def layer_of(settings: Mapping[str, Any], where: str = "settings given") -> Layer:

@@ -15,7 +15,7 @@ from sim.files.headers import Kind, Need
 from sim.files.rule_files import FOLDER, copies_of, read_copy
 from sim.files.schedule import read_schedule, schedule_csv
 from sim.files.table import read_table
-from sim.files.text import as_toml, on_disk, read_text, read_toml
+from sim.files.text import as_toml, check_within, on_disk, read_text, read_toml
 from sim.files.writer import Files, write_files
 from sim.model.charts import apart_from_charts
 from sim.model.errors import InputError, Problems
@@ -52,9 +52,18 @@ class LeagueFile(Section):
     fitted_under: Rules | None = None
 
 
+def folder_of(league: Path | str) -> Path:
+    return BUILTIN[league] if isinstance(league, str) and league in BUILTIN else on_disk(Path(league))
+
+
+def teams_of(league: Path | str) -> tuple[Team, ...]:
+    """Without waiting for its cards to be read."""
+    return _read_teams(_files(folder_of(league))["teams.csv"])
+
+
 def read_league(folder: Path | str) -> League:
     """The league in a folder, or a built-in one by its name."""
-    folder = BUILTIN[folder] if isinstance(folder, str) and folder in BUILTIN else on_disk(Path(folder))
+    folder = folder_of(folder)
     files = _files(folder)
     _warn_of_unread_tables(sorted(folder.iterdir()), files)
     season_games = 0
@@ -145,6 +154,7 @@ def warn_of_unused_charts(folder: Path | str, used: Iterable[Path]) -> None:
 
 def _files(folder: Path) -> dict[str, Path]:
     """A league's files by their usual names. Any letter case will do, and a workbook where there is no CSV file."""
+    check_within(folder)
     try:
         paths = sorted(folder.iterdir())
     except (OSError, ValueError) as error:

@@ -24,6 +24,14 @@ MAX_TABLES = 2000
 MAX_KEY_PARTS = 50
 
 
+only_within: list[Path] = []  # if there are any, no file outside these folders is read, whatever names it
+
+
+def check_within(path: Path | str) -> None:
+    if only_within and not any(Path(os.path.realpath(path)).is_relative_to(folder) for folder in only_within):
+        raise InputError(f"{path} is outside the app's folder, or is a link that leads out of it; put a copy inside")
+
+
 def too_big(path: Path | str, most: int = MAX_FILE_BYTES) -> InputError:
     return InputError(f"{path} is over the limit of {most // 1_000_000} MB for such a file")
 
@@ -88,6 +96,7 @@ def read_text(path: Path | str) -> str:
 
 def read_bytes(path: Path | str, most: int = MAX_FILE_BYTES) -> bytes:
     try:
+        check_within(path)
         if Path(path).is_dir():
             raise InputError(f"{path} is a folder; a file is needed here")
         with Path(path).open("rb") as file:

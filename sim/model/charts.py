@@ -334,6 +334,37 @@ def cells_in(value: Any, place: Place = ()) -> Entries:
     return {at: cell for key, part in inner for at, cell in cells_in(part, (*place, key)).items()}
 
 
+def changed_entries(old: Charts, new: Charts) -> dict[str, Any]:
+    """By dotted name, the cells that differ. A key whose lists have another length is given whole."""
+    entries: dict[str, Any] = {}
+    changed = [(table, key) for table in new for key in new[table] if new[table][key] != old[table][key]]
+    for table, key in changed:
+        before, after = old[table][key], new[table][key]
+        was, now = cells_in(before, (table, key)), cells_in(after, (table, key))
+        if was.keys() == now.keys():
+            entries |= {name_of(place): cell for place, cell in now.items() if cell != was[place]}
+        else:
+            entries[name_of((table, key))] = dict.fromkeys(before, False) | after if isinstance(after, dict) else after
+    return entries
+
+
+def grid_of(table: str, charts: Charts) -> dict[str, dict[str, tuple[Place, Any]]]:
+    """A chart by row and heading, with each cell's place and value. A deck has a row for each card."""
+    rows: dict[str, tuple[Place, Any]] = {key: ((table, key), value) for key, value in charts[table].items()}
+    if "cards" in rows:
+        rows = {str(n + 1): ((table, "cards", n), card) for n, card in enumerate(charts[table]["cards"])}
+    return {label: _row_of(*row) for label, row in rows.items()}
+
+
+def _row_of(place: Place, row: Any) -> dict[str, tuple[Place, Any]]:
+    shape = shape_at(place)
+    if isinstance(row, list):
+        return {shape.name(n): ((*place, n), cell) for n, cell in enumerate(row)}
+    if isinstance(row, dict):
+        return {key: ((*place, key), row.get(key, False)) for key in shape.cells}
+    return {"": (place, row)}
+
+
 def apart_from_charts(table: Mapping[str, Any], where: str) -> tuple[dict[str, Any], Entries]:
     """A table without its [charts], and the entries that those give."""
     rest = {key: value for key, value in table.items() if key_name(key) != "charts"}

@@ -560,7 +560,7 @@ def as_sentence(dotted: str, value: Any) -> str:
 
 
 def _spaced(name: str) -> str:
-    return name.replace("_", " ").capitalize()
+    return name[:1].upper() + name[1:].replace("_", " ")
 
 
 S = TypeVar("S", bound=Section)
@@ -582,6 +582,25 @@ def choices(section: type[Section], name: str) -> Sequence[Any]:
     if get_origin(field.annotation) is Literal:
         return get_args(field.annotation)
     return next((limits.allowed for limits in field.metadata if isinstance(limits, WholeNumber)), ())
+
+
+def place_of(dotted: str) -> tuple[type[Section], str]:
+    """The section that has a setting, and its name there."""
+    section: Any = Settings
+    *tables, name = dotted.split(".")
+    for table in tables:
+        section = section.model_fields[table].annotation
+    return section, name
+
+
+def read_setting(dotted: str, typed: str) -> Any:
+    """One setting as it is typed in a form. A list has commas in it."""
+    section, name = place_of(dotted)
+    try:
+        read = section.model_validate({name: typed.split(",") if "," in typed else typed})
+    except ValidationError as failure:
+        raise Unfit(str(failure.errors()[0].get("ctx", {}).get("error", "is not one of the choices"))) from None
+    return read.model_dump(mode="json")[name]
 
 
 def setting_names(section: type[Section], prefix: str = "") -> list[str]:

@@ -1,7 +1,10 @@
 """The turns of phrase that messages and results share."""
 
 import math
+import os
 import re
+import shlex
+import subprocess
 from collections.abc import Iterable, Mapping
 from os import PathLike
 
@@ -115,3 +118,9 @@ def clock(seconds: int) -> str:
 def period_name(period: int) -> str:
     """As on a scoreboard: 1st, 2nd, 3rd, OT, 2OT."""
     return ("1st", "2nd", "3rd", "OT")[period - 1] if period <= 4 else f"{period - 3}OT"
+
+
+def command_line(*arguments: object) -> str:
+    """A command that can be pasted into this system's shell."""
+    words = ["hockeysim", *map(str, arguments)]
+    return subprocess.list2cmdline(words) if os.name == "nt" else shlex.join(words)

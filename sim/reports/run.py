@@ -1,6 +1,6 @@
 """A run's report, of all its seasons or of one."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -149,10 +149,11 @@ def run_report(results: Results, season: int | None = None) -> bytes:
     scan, seed = Scan(results, season), results.settings["seed"]
     kind = "Season report" if scan.seasons == 1 else "Simulation report"
     scope = f"Season {season:,} of {results.settings['seasons']:,}" if season else results.scope
-    return report_file(kind, scope, _page(scan, season), [results.setup.league], seed, results.engine)
+    return report_file(kind, scope, run_view(scan, season), [results.setup.league], seed, results.engine)
 
 
-def _page(scan: Scan, season: int | None) -> Iterator[Block]:
+def run_view(scan: Scan, season: int | None) -> Iterator[Block]:
+    """A section is worked out only if it is shown."""
     results, one_season, teams = scan.results, scan.seasons == 1, scan.standings()
     skaters = ranked(scan, "points", also=("plus_minus", "shots", "pim", "toi_s"))
     rates = analysis.league_rates(results, seasons=season)
@@ -164,13 +165,55 @@ def _page(scan: Scan, season: int | None) -> Iterator[Block]:
         yield Section("Playoffs", [playoff_series(results.table("games", seasons=season), names, over=True)])
     if len(skaters):  # with every score kept, there are only standings and playoffs
         yield Section("Leaders", _leaders(scan, skaters, season))
-        said = f"The regular season, beside the NHL's {metrics.SEASONS}. Shootout goals count only in final scores."
-        plots = [plot_block(analysis.plot_league_rates, rates), *_goal_plots(results, season)]
-        yield Section("Goals", [Paragraph(said, "lede"), pairs([panel(rates_table(rates)), *plots])])
-        yield Section("Team by team", [pairs(_by_team_plots(results, season)), *team_lines(scan, teams)])
+        yield Section("Goals", _goals(results, rates, season))
+        yield Section("Team by team", _team_by_team(scan, teams, season))
         if has_real_statistics(results):
             yield Section("Real against simulated", _beside_the_real_season(results, season))
     yield settings_section("Settings", results.settings)
+
+
+def team_view(scan: Scan, code: str) -> Iterator[Block]:
+    """One team's record, its lines, and all who played for it."""
+    teams, one_season = scan.standings(), scan.seasons == 1
+    team = teams[teams.team == code]
+    names = "name", "points", "range", "playoffs", "title", *record_of(teams), "goals_for", "goals_against"
+    yield Table(standings_columns(team, one_season, *names), "Record")
+    line = (*_SKATER_LINE, "points", "shots", "pim")
+    men = _card_means(scan, "skater_seasons", (*line, "toi_s"))
+    men = men[(men.team == code) & (men.games > 0)].sort_values("points", ascending=False, kind="stable")
+    skaters = [words("Skater", men.name), words("Pos", men.position), *means(men, one_season, *line), ice_time(men)]
+    yield Section("Lines", team_lines(scan, team))
+    yield Section("Skaters", [Table(skaters, "Skaters", "skaters", "sortable")])
+
+
+def games_table(games: pd.DataFrame, names: Mapping[str, str]) -> Table:
+    """`games` are rows of that table, and `names` those of the teams by their codes."""
+    rows = [
+        (
+            game.game,
+            f"{names[game.visitor]} at {names[game.home]}",
+            f"{game.visitor_goals}–{game.home_goals}" + f" {game.ending}" * (game.ending in ("OT", "SO")),
+            f"Round {game.playoff_round}" if game.playoff_round else "" if pd.isna(game.date) else f"{game.date:%d %b}",
+        )
+        for game in games.itertuples()
+    ]
+    columns = [
+        words(heading, (str(row[at]) for row in rows)) for at, heading in enumerate(("Game", "Teams", "Score", "When"))
+    ]
+    return Table([column for column in columns if any(column.texts) or not rows], "Games", "games", "fixtures")
+
+
+def _goals(results: Results, rates: pd.DataFrame, season: int | None) -> Iterator[Block]:
+    said = f"The regular season, beside the NHL's {metrics.SEASONS}. Shootout goals count only in final scores."
+    yield Paragraph(said, "lede")
+    yield pairs(
+        [panel(rates_table(rates)), plot_block(analysis.plot_league_rates, rates), *_goal_plots(results, season)]
+    )
+
+
+def _team_by_team(scan: Scan, teams: pd.DataFrame, season: int | None) -> Iterator[Block]:
+    yield pairs(_by_team_plots(scan.results, season))
+    yield from team_lines(scan, teams)
 
 
 def _standings(teams: pd.DataFrame, one_season: bool) -> Iterator[Block]:

@@ -1,4 +1,4 @@
-"""The one worker pool, to which everything that plays many seasons hands its jobs, and its progress bar."""
+"""The one worker pool, to which everything that plays many seasons hands its jobs, and how its progress is shown."""
 
 import os
 import sys
@@ -6,11 +6,13 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
+from contextvars import ContextVar
 from importlib import import_module
 from itertools import islice
 from numbers import Integral
-from typing import Any
+from typing import Any, Protocol
 
+from sim.display.blocks import Block
 from sim.kernel.runtime.child import child
 from sim.kernel.runtime.loader import before_compiling
 from sim.model.errors import InputError
@@ -22,6 +24,26 @@ MOST_WORKERS = 1024
 JOBS_A_THREAD = 2  # one being played and one waiting, so that no thread is idle and memory stays flat
 
 COMPILING = "Compiling the kernel. This takes about half a minute, and happens once."
+
+
+class Watcher(Protocol):
+    """Hears of a thread's work in place of the progress bar. It stops the work by raising."""
+
+    def waiting(self) -> None: ...
+
+    def progress(self, label: str, done: int, total: int | None) -> None: ...
+
+    def so_far(self, view: Callable[[], Iterable[Block]]) -> None:
+        """It calls `view` at once, or not at all."""
+
+
+watcher: ContextVar[Watcher | None] = ContextVar("watcher", default=None)
+
+
+def tell_so_far(view: Callable[[], Iterable[Block]]) -> None:
+    """The figures up to now, which are worked out only if somebody is looking."""
+    if watching := watcher.get():
+        watching.so_far(view)
 
 
 def cores() -> int:
@@ -80,6 +102,8 @@ class Pool:
                     while not wait([future], timeout=0.5).done:  # on Windows, an endless wait does not notice Ctrl-C
                         if cluster:
                             cluster.threads()  # it raises if the cluster is gone
+                        if watching := watcher.get():
+                            watching.waiting()
                     yield job, future.result()
                     hand_out()
             except KeyboardInterrupt:
@@ -118,6 +142,9 @@ def progress_bar(
     label: str, total: int | None, done: int = 0, *, quiet: bool = False
 ) -> Iterator[Callable[[int], None]]:
     """Gives a function that moves the bar on. It says so if the kernel has to be compiled meanwhile."""
+    if watching := watcher.get():
+        yield _reporting(watching, label, total, done)
+        return
     from rich.console import Console  # by now the workers have begun, and need not wait for this
     from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeRemainingColumn
 
@@ -143,3 +170,13 @@ def progress_bar(
     with bar, telling_of_compiles(quiet):
         yield advance
         advance(0, left="")
+
+
+def _reporting(watching: Watcher, label: str, total: int | None, done: int) -> Callable[[int], None]:
+    def advance(step: int) -> None:
+        nonlocal done
+        done += step
+        watching.progress(label, done, total)
+
+    advance(0)
+    return advance

@@ -39,7 +39,7 @@ def write_report(folder: Path, content: bytes, out: Path | None = None, overwrit
 def settings_section(title: str, settings: Mapping[str, Any]) -> Section:
     top = {name: value for name, value in settings.items() if name not in ("season", "rules", "out")}
     groups = {"Run": _listed(top), "Season": _listed(settings["season"]), "Rules": _listed(settings["rules"])}
-    return Section(title, [Facts(groups)], "whole", only="page")
+    return Section(title, [Facts(groups)], "whole", only="page", id="settings")
 
 
 def _listed(table: Mapping[str, Any]) -> list[tuple[str, str]]:

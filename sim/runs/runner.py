@@ -8,6 +8,7 @@ from functools import cache, partial
 from heapq import merge
 from pathlib import Path
 
+from sim.display.blocks import Block, Paragraph
 from sim.files.league import BUILTIN, NEEDED_FILES
 from sim.kernel.builds import check_house_rules
 from sim.kernel.simulator import Simulator
@@ -22,7 +23,7 @@ from sim.runs.folder import RunFolder, is_lost
 from sim.runs.identity import as_stored, inputs
 from sim.runs.jobs import Job, Part, missing_parts
 from sim.runs.parquet import part_files, read_parquet, to_arrow
-from sim.runs.pool import Pool, progress_bar, telling_of_compiles
+from sim.runs.pool import Pool, progress_bar, tell_so_far, telling_of_compiles
 
 # Below what any league has been seen to need, so that only a run that clearly cannot fit is refused.
 BYTES_A_GAME = {"plays": 1500, "box": 150, "goals": 40, "seasons": 10}
@@ -39,6 +40,7 @@ def play_run(setup: Setup, pool: Pool, resume: bool = False, overwrite: bool = F
             for job, files in played:
                 run.folder.add_part(job.part, files)
                 advance(len(job.part.seasons))
+                tell_so_far(run.view)
         run.end(seasons)
 
 
@@ -182,6 +184,11 @@ class Unfinished:
             self.folder.reopen(self.setup, changing=len(self.whole_seasons) < self.setup.settings.seasons)
         else:
             self.folder.start(self.setup)
+
+    def view(self) -> Iterator[Block]:
+        from sim.runs.results import Results  # it brings pandas, which playing does without
+
+        return Results(self.folder.path, played=self.setup, warn=False).view([Paragraph("")])
 
     def end(self, seasons: int) -> None:
         """It may end with fewer seasons than it was to have."""

@@ -105,6 +105,12 @@ def written(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
+def as_typed(values: Sequence[Any]) -> str:
+    """As `read_values` takes them."""
+    is_a_run = len(values) > 2 and all(type(it) is int and it == values[0] + n for n, it in enumerate(values))
+    return f"{values[0]}..{values[-1]}" if is_a_run else ",".join(map(written, values))
+
+
 def labels(name: str, values: Sequence[Any]) -> list[str]:
     """A setting's values for a page, which is shared: a path keeps only as many of its last parts as tell it apart."""
     if key_name(name.rpartition(".")[2]) not in ("league", *FILES):

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import asdict, replace
+from functools import partial
 from itertools import product
 from pathlib import Path
 from typing import Any, ClassVar
@@ -20,17 +21,19 @@ import pyarrow as pa
 
 from sim.analysis.counts import stored_rows
 from sim.analysis.metrics import Metric, metrics_for
-from sim.files.config import Config, layer_of
+from sim.display.blocks import Block, Table
+from sim.files.config import Config, as_settings, layer_of
 from sim.files.writer import refuse_links, write_files, write_whole
 from sim.kernel.builds import check_house_rules
 from sim.model.errors import InputError, Problems
+from sim.model.settings import title_of
 from sim.model.setup import Setup, flat
 from sim.model.words import OVERWRITE, counted, option, shown
 from sim.runs.claims import OutputFolder, Stored
 from sim.runs.folder import RunFolder
 from sim.runs.identity import ENGINE, SAME_RULES, as_stored, edition_of, inputs, stored_edition
 from sim.runs.parquet import to_parquet
-from sim.runs.pool import Pool, progress_bar, telling_of_compiles
+from sim.runs.pool import Pool, progress_bar, tell_so_far, telling_of_compiles
 from sim.runs.results import Results, Scan
 from sim.runs.runner import bytes_needed, check_room, play_run
 from sim.studies.choices import as_column, check_apart, never_read, read_values, spelt_as_ours, why_unread, written
@@ -41,7 +44,7 @@ TOTALS_FORMAT = 2
 
 MOST_POINTS, MOST_GAMES = 2000, 10**11
 
-SECONDS_BETWEEN_SAVES = 10
+SECONDS_BETWEEN_SAVES, MOST_SO_FAR = 10, 12
 _NOT_DECIDING = ("league", "out", "seasons", "rules.charts", "rules.house")  # files count by what they hold
 
 
@@ -203,6 +206,7 @@ def _about(grid: Grid) -> dict[str, Any]:
         **edition_of(grid.first),
         "vary": grid.vary,
         "settings": settings,
+        "given": as_settings(grid.first),
         "inputs": digests,
         "league": {"name": league.name, "teams": [team.team for team in league.teams]},
         "notices": list(dict.fromkeys(notices)),
@@ -246,14 +250,26 @@ def _play_totals(grid: Grid, pool: Pool, advance: Callable[[int], None]) -> None
             yield from counting_jobs(setup, _totals(grid, number, setup).seasons, grid.seasons, number)
 
     current, saved = None, time.monotonic()
+    latest: dict[int, tuple[Setup, Ratios]] = {}
     for job, seasons in pool.play(jobs(), season_ratios):
         if job.key != current:
             current, ratios = job.key, _totals(grid, job.key, job.setup)
+            latest = dict([*latest.items(), (current, (job.setup, ratios))][-MOST_SO_FAR:])
         ratios.add(seasons)
         advance(len(seasons))
         if ratios.seasons == grid.seasons or time.monotonic() > saved + SECONDS_BETWEEN_SAVES:
             _save(grid, job.key, job.setup, ratios)
             saved = time.monotonic()
+        tell_so_far(partial(_so_far, grid, latest))
+
+
+def _so_far(grid: Grid, latest: Mapping[int, tuple[Setup, Ratios]]) -> Iterator[Block]:
+    points, goals, rows = list(grid.points()), grid.metrics["goals_per_game"], []
+    for number, (setup, ratios) in latest.items():
+        found = figures(setup, ratios).loc[goals.name]
+        figure = goals.show(found.estimate) + goals.show_margin(found.estimate_high - found.estimate)
+        rows.append([*map(written, points[number - 1].values()), ratios.seasons, figure])
+    yield Table.of([*map(title_of, grid.vary), "Seasons", goals.label], rows)
 
 
 def _play_runs(grid: Grid, pool: Pool, advance: Callable[[int], None]) -> None:

@@ -3,16 +3,19 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS, base_odds, chart_odds, find_pair
+from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS, WAYS_TO_ROLL, base_odds, chart_odds, find_pair
 from sim.display.blocks import Block, Heading, Paragraph, Table
 from sim.display.results import Shown
 from sim.files.charts import full_charts
 from sim.files.config import Config
+from sim.model.charts import grid_of
 from sim.model.errors import InputError
 from sim.model.league import Goalie, Skater
+from sim.model.settings import in_words
 from sim.model.setup import Setup
 from sim.model.values import STAR_SPELLINGS, Unfit, stars
 from sim.model.words import listed, one_of, option, percent, shown
@@ -142,6 +145,43 @@ def _conversions(setup: Setup) -> dict[str, float]:
         return replace(setup, settings=setup.settings.model_copy(update={"rules": rules}))
 
     return {method: expected_conversion(played_by(method)) for method in ("base", "chart")}
+
+
+def odds_of_a_chart(table: str, setup: Setup) -> list[Block]:
+    """What one chart's dice or cards give. There is nothing to say of one that only lists lengths or lines."""
+    chart = setup.charts[table]
+    if table in ("net_approach", "outcome"):
+        cells = {(shot, save): chart_odds(setup.charts, shot, save) for save in SAVE_RATINGS for shot in SHOT_RATINGS}
+        lede, _, in_percent, *in_the_league = ChartOdds(cells, _conversions(setup)).view()
+        return [*in_the_league[1:], lede, in_percent]
+    if table in ("penetration", "tendency", "odds", "penalty", "injured_position"):  # each is so many rolls of a d20
+        grid = grid_of(table, setup.charts)
+        rows = [[in_words(key), *(percent(rolls / 20, 0) for _, rolls in row.values())] for key, row in grid.items()]
+        return [Table.of(["", *(in_words(key or "chance") for key in next(iter(grid.values())))], rows)]
+    if table == "injury_length":
+        return _shares(
+            {"Chance": [it for ways, it in zip(WAYS_TO_ROLL, chart["rolls"], strict=True) for _ in range(ways)]}
+        )
+    if table == "faceoff":
+        return _shares({in_words(edge): results for edge, results in chart.items()})
+    if table == "action_deck":
+        visitors, home = ([card.get(key, card["play"]) for card in chart["cards"]] for key in ("play", "home"))
+        return _shares({"Visitors": visitors, "Home": home})
+    if table == "split_deck":
+        return _shares({in_words(key): [card[key] for card in chart["cards"]] for key in ("rebound", "loose")})
+    if table.endswith("power_play"):
+        shots = [sum(len(row[key]) for row in chart.values()) / len(chart) for key in ("strong", "weak")]
+        return [
+            Paragraph("On average a power play has {:.2f} shots if the test is met, and {:.2f} if not.".format(*shots))
+        ]
+    return []
+
+
+def _shares(columns: Mapping[str, list[str]]) -> list[Block]:
+    """Each column's results are equally likely. They are counted by the word before the dash."""
+    kinds = [[result.partition("-")[0] for result in results] for results in columns.values()]
+    rows = [[kind, *(percent(own.count(kind) / len(own)) for own in kinds)] for kind in dict.fromkeys(chain(*kinds))]
+    return [Table.of(["Result", *columns], rows)]
 
 
 def _ratings(name: str, given: float | str | None, every: tuple[float, ...]) -> tuple[float, ...]:

@@ -10,6 +10,7 @@ from matplotlib.axes import Axes
 from sim.analysis.metrics import Metric
 from sim.display import plots
 from sim.display.plots import BLUE, GREY, INK, PALE_BLUE, TEXT_SIZE, VERMILION, plot_of
+from sim.model.settings import title_of
 
 MOST_ACROSS, MOST_DOWN = 9, 10  # cells of a heat map that have room for their figures
 
@@ -40,7 +41,7 @@ def _curve(rows: pd.DataFrame, metric: Metric, name: str, ax: Axes) -> None:
         ax.set_xlim(-0.5, len(rows) - 0.5)
     if metric.share:
         plots.in_percent(ax.yaxis)
-    plots.describe(ax, metric.label, name, "With its 95% interval")
+    plots.describe(ax, metric.label, f"{title_of(name)} ({name})", "With its 95% interval")
 
 
 def _heat_map(rows: pd.DataFrame, metric: Metric, by: Sequence[str], ax: Axes) -> None:

@@ -7,6 +7,7 @@ import re
 from collections.abc import Callable, Mapping
 from copy import deepcopy
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, TypeVar, Unpack
 
 import numpy as np
@@ -29,7 +30,7 @@ from sim.model.tables import where
 from sim.model.words import counted, option, percent, shown, simulated_odds
 from sim.options import PlayOptions, takes_options
 from sim.runs.jobs import jobs_for
-from sim.runs.pool import Pool, progress_bar
+from sim.runs.pool import Pool, progress_bar, tell_so_far
 
 ERAS = (
     "Each set of cards is fitted to its own era, and nothing adjusts one era to the other: this is a contest of cards, "
@@ -159,7 +160,13 @@ def play_series(
     for _, tally in Pool(workers).play(jobs, _tally):
         totals = {name: totals.get(name, 0) + counts for name, counts in tally.items()}
         advance(int(tally["won"].sum()))
+        tell_so_far(partial(_so_far, setup, totals["won"].sum(axis=1)))
     return totals
+
+
+def _so_far(setup: Setup, wins: np.ndarray) -> list[Block]:
+    rows = [(team.name, simulated_odds(won / wins.sum())) for team, won in zip(setup.league.teams, wins, strict=True)]
+    return [Table.of(["Team", "Wins the series"], rows)]
 
 
 def _tally(setup: Setup, tables: Tables) -> dict[str, np.ndarray]:

@@ -28,6 +28,7 @@ from sim.display.blocks import (
 from sim.display.results import Shown
 from sim.files.config import Config
 from sim.model.errors import InputError, check_choice
+from sim.model.settings import title_of
 from sim.model.words import RESUME, counted, listed
 from sim.options import RunOptions, takes_options
 from sim.runs.parquet import read_parquet
@@ -203,7 +204,8 @@ class Sweep(Shown):
 
     def view(self) -> Iterator[Block]:
         yield in_summary(Paragraph(f"{_scope(self)}, seed {self.manifest['settings']['seed']}."))
-        yield from (Section(name, [Bullets(findings)], "findings") for name, findings in self.findings.items())
+        for name, findings in self.findings.items():
+            yield Section(title_of(name), [Bullets(findings)], "findings", f"({name})")
         yield in_summary(Table(_columns(self, MOST_COLUMNS)) if _points(self) <= MOST_ROWS else Paragraph(""))
         yield from (Paragraph(note, "note") for note in _notes(self))
         yield Section("Goals, and what moves most", [pairs(_plots(self))], only="page")

@@ -41,19 +41,18 @@ class Validation(Shown):
             Paragraph(f"Players' rows are for the regulars: {skaters} and {goalies}."),
             Table(against_limits(self.figures)),
             *((Heading("The shape of a game"), Table(against_limits(self.shape))) if len(self.shape) else ()),
-            Heading("Largest misses"),
-            Table.of(("Figure", "Name", "Team", "Real", "Simulated"), self._named_misses(), text_columns=3),
+            *self.largest_misses(),
             *(Paragraph(note) for note in (*self.notes, league.notice) if note),
         ]
 
-    def _named_misses(self) -> list[tuple[str, ...]]:
+    def largest_misses(self) -> list[Block]:
         rows: list[tuple[str, ...]] = []
         for key, group in self.misses.groupby("key", sort=False):
             real_places, places = (3, 3) if key == "goalie_save_pct" else (0, 1)
             for number, miss in enumerate(group.itertuples()):
                 figures = f"{miss.real:.{real_places}f}", f"{miss.simulated:.{places}f}"
                 rows.append((miss.figure if number == 0 else "", miss.name, miss.team, *figures))
-        return rows
+        return [Heading("Largest misses"), Table.of(("Figure", "Name", "Team", "Real", "Simulated"), rows, 3)]
 
 
 def _records(table: pd.DataFrame) -> list[dict[str, Any]]:

@@ -13,6 +13,7 @@ import pandas as pd
 import pyarrow as pa
 
 from sim.analysis.metrics import Metric
+from sim.display.blocks import Block, Heading
 from sim.kernel.simulator import Tables
 from sim.model.errors import InputError, Problems
 from sim.model.setup import Setup
@@ -21,10 +22,11 @@ from sim.model.words import counted, did_you_mean, listed, option, shown
 from sim.runs.folder import RunFolder
 from sim.runs.jobs import Job, Part, seasons_a_part
 from sim.runs.parquet import part_files
-from sim.runs.pool import Pool, progress_bar
+from sim.runs.pool import Pool, progress_bar, tell_so_far, watcher
 from sim.runs.results import Results
 from sim.runs.runner import Unfinished
-from sim.studies.comparison.changes import Played, Tally, seasons_in, stored_seasons
+from sim.studies.comparison.changes import Played, Tally, changes_in, seasons_in, stored_seasons
+from sim.studies.comparison.tables import at_a_glance
 
 USUAL_MOST = 10_000  # seasons, where there are margins to reach and nobody has said
 FEWEST_TO_STOP = 20  # with fewer seasons, an interval is too often narrow by chance
@@ -111,7 +113,7 @@ def play(runs: Mapping[str, Unfinished], within: Mapping[str, float], pool: Pool
     stored = max((part.last for run in runs.values() for part in run.stored), default=0)
     # It may stop where the stored runs all end. A run that was cut short must not move the looks.
     level = all(len(run.whole_seasons) == stored for run in runs.values())
-    blocks = partial(_blocks, baseline, bool(within), stored if within and level else 0)
+    blocks = partial(_blocks, baseline, bool(within or watcher.get()), stored if within and level else 0)
     jobs = (
         Job(run.setup, part, run.tables)
         for block in blocks()
@@ -127,6 +129,7 @@ def play(runs: Mapping[str, Unfinished], within: Mapping[str, float], pool: Pool
         streams = {name: _seasons_of(run, blocks(), played, tally, advance) for name, run in runs.items()}
         for block in blocks():
             tally.add(streams, len(block.seasons))
+            tell_so_far(partial(_so_far, tally, list(runs)))
             if within and block.last >= stored:
                 margins = margins_in(tally.table(), within, tally.metrics)
                 is_enough = all(margin.reached <= margin.wanted for margin in margins)
@@ -139,6 +142,14 @@ def play(runs: Mapping[str, Unfinished], within: Mapping[str, float], pool: Pool
     for run in runs.values():
         run.end(tally.seasons)
     return tally
+
+
+def _so_far(tally: Tally, variants: list[str]) -> Iterator[Block]:
+    table = tally.table()
+    for variant in variants[1:]:
+        if variants[2:]:
+            yield Heading(variant)
+        yield at_a_glance(changes_in(table, variant, tally.metrics, tally.seasons))
 
 
 def _blocks(setup: Setup, growing: bool, also_after: int) -> Iterator[Part]:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 
 from sim.display.blocks import (
     Block,
@@ -18,9 +19,11 @@ from sim.display.blocks import (
 )
 from sim.model.values import STAR_SPELLINGS
 from sim.model.words import counted
-from sim.studies.comparison.changes import Change, team_measures
+from sim.studies.comparison.changes import Change, team_measures, worth_showing
+from sim.studies.comparison.findings import WORTH_A_MENTION
 
 WIDEST_HEADING, MOST_THE_SAME, MOST_UNCLEAR = 12, 3, 5
+ALWAYS, MOST_AT_A_GLANCE = ("goals_per_game", "home_win_share", "shootout_share", "shootout_conversion"), 9
 HOW_TO_READ = (
     "± and the line through a dot give the 95% interval of a change; shares change by percentage points. "
     "A figure is called changed, and its dot is solid, only if that is beyond luck among all that were looked at."
@@ -51,6 +54,18 @@ GROUPS = {
     "penalty shots": "Penalty shots",
     "odds": "Exact odds",
 }
+
+
+def at_a_glance(changes: Mapping[str, Change]) -> Table:
+    """The figures that everybody asks for, and then those that have clearly moved the most."""
+    moved = [change for change in worth_showing(changes, [], 0) if change.metric.headline]
+    moved = [change for change in moved if abs(change.estimate) > WORTH_A_MENTION * change.baseline > 0]
+    moved.sort(key=lambda change: -abs(change.estimate) / change.baseline)
+    rows = {change.metric.name: change for change in (*(changes[name] for name in ALWAYS), *moved)}
+    shown = [change for change in rows.values() if change.verdict != "not measured"][:MOST_AT_A_GLANCE]
+    *columns, change = columns_of(("Figure", "Before", "Now", "Change"), (change.cells() for change in shown))
+    clear = [row for row, each in enumerate(shown) if each.verdict == "changed"]
+    return Table([*columns, replace(change, boxed=clear)], "At a glance", style="glance")
 
 
 def news_table(changes: Mapping[str, Change], news: Mapping[str, Change], *names: str) -> Iterator[Block]:

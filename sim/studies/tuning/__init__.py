@@ -7,7 +7,7 @@ from typing import Any, Unpack
 from sim.files.config import Config
 from sim.files.writer import write_whole
 from sim.options import StudyOptions, takes_options
-from sim.runs.claims import OutputFolder
+from sim.runs.claims import REPORT, OutputFolder, Stored
 from sim.runs.pool import Pool
 from sim.runs.report import report_file, write_report
 from sim.studies.tuning.result import CONFIG, Tuned, Tuning
@@ -18,6 +18,11 @@ class TuningFolder(OutputFolder):
 
     def has_results(self) -> bool:
         return (self.path / CONFIG).is_file()
+
+    def stored(self, resume: bool, overwrite: bool) -> Stored:
+        """One that was stopped before it had an answer has nothing to lose."""
+        was_stopped = self.holds_one() and not self.has_results() and not (self.path / REPORT).exists()
+        return super().stored(resume, overwrite or was_stopped)
 
 
 @takes_options
@@ -36,6 +41,8 @@ def tune(
     tuning = Tuning(Config(config, options, "results/tune"), targets, free)
     folder = TuningFolder(tuning.config.out)
     with Pool(options["workers"], options["scheduler"]) as pool, folder.claimed(bool, overwrite=options["overwrite"]):
+        if not folder.has_results():
+            folder.mark(False, asked=tuning.asked())
         answer = tuning.answer(pool, options["quiet"])
         tuned, after = Tuned(answer, folder.path), answer.after
         scope = "The targets are met" if tuned.met else "The targets are not met"
@@ -44,5 +51,5 @@ def tune(
         folder.remove_report()
         write_whole(tuned.config, tuning.as_config(answer))
         write_report(folder.path, page)
-        folder.mark(True, **tuned.json())
+        folder.mark(True, **tuned.json(), asked=tuning.asked())
     return tuned

@@ -14,7 +14,7 @@ from sim.model.league import Charts
 from sim.model.settings import Settings, choices, setting_names
 from sim.model.setup import Setup
 from sim.model.words import did_you_mean, option, shown
-from sim.studies.choices import check_apart, read_values, spelt_as_ours
+from sim.studies.choices import as_typed, check_apart, read_values, spelt_as_ours
 
 FREE = option("free")
 MOST_VALUES = 2000
@@ -29,6 +29,11 @@ class Dial:
     start: Any
     freed_by: str  # its own name, or that of the chart that it is in
     place: Place = ()  # in the charts
+    is_limited: bool = False  # to values that the user gave
+
+    @property
+    def as_typed(self) -> str:
+        return self.freed_by + f"={as_typed(self.values)}" * self.is_limited
 
     @property
     def is_number(self) -> bool:
@@ -75,7 +80,7 @@ def _dials(name: str, given: Any, setup: Setup) -> Iterator[Dial]:
         values = allowed if asked is None else [_one_of(own_name, value, allowed) for value in asked]
         if values:
             in_order = sorted(values) if asked and all(type(value) is int for value in values) else values
-            yield Dial(own_name, in_order, start, name, place)
+            yield Dial(own_name, in_order, start, name, place, asked is not None)
 
 
 def _one_of(name: str, value: Any, allowed: Sequence[Any]) -> Any:

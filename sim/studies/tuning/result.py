@@ -16,13 +16,14 @@ from sim.analysis.metrics import metrics_for
 from sim.display.blocks import Block, Bullets, Column, Paragraph, Plot, Section, Table, columns_of, pairs
 from sim.display.results import Shown
 from sim.files.charts import full_charts
-from sim.files.config import Config, layer_of, merged
+from sim.files.config import Config, as_settings, layer_of, merged
 from sim.files.league import BUILTIN
 from sim.files.text import as_toml
 from sim.kernel.builds import check_house_rules
-from sim.model.charts import Place, shape_at
+from sim.model.charts import grid_of
 from sim.model.errors import InputError, check_choice
 from sim.model.league import Charts
+from sim.model.settings import title_of
 from sim.model.setup import Setup
 from sim.model.words import counted, listed, option
 from sim.runs.pool import Pool, progress_bar
@@ -31,7 +32,7 @@ from sim.studies.choices import labels, never_read, why_unread, written
 from sim.studies.intervals import ESTIMATES, PLAIN, Ratios, counting_jobs, figures, no_seasons, season_ratios
 from sim.studies.tuning.dials import limits_on, read_dials
 from sim.studies.tuning.search import Search, Tried, obstacles
-from sim.studies.tuning.trials import HUGE, SHOOTOUT_CHARTS, Target, Trials, changes_at, read_targets
+from sim.studies.tuning.trials import HUGE, SHOOTOUT_CHARTS, Target, Trials, changes_at, range_as_typed, read_targets
 
 USUAL_GAMES, MOST_USUAL_SEASONS = 500_000, 5000  # the most for one rule, if no number of seasons is given
 LEAST_CHECK = 0.25  # of those
@@ -58,6 +59,7 @@ class Tuning:
     def __init__(self, config: Config, targets: Mapping[str, Any], free: Iterable[str] | Mapping[str, Any]) -> None:
         self.config, self.start = config, config.changed()
         self.targets = read_targets(targets, metrics_for([self.start]))
+        self._wanted = {name: range_as_typed(wanted) for name, wanted in targets.items()}
         self.dials = read_dials(free, self.start)
         self.seasons = self.start.settings.seasons
         if "seasons" not in config.given:
@@ -111,6 +113,19 @@ class Tuning:
         if "seasons" in self.config.given:
             return [self.seasons]
         return sorted({max(best.seasons, math.ceil(LEAST_CHECK * self.seasons)), self.seasons})
+
+    def asked(self) -> dict[str, Any]:
+        """The question, as `sim.tune` takes it. Its paths lead from its own folder."""
+        settings, league = as_settings(self.start), self.start.settings.league
+        if "rules.house" in settings:
+            settings["rules.house"] = [_seen_from(self.config.out, path) for path in settings["rules.house"]]
+        return {
+            "league": league if league in BUILTIN else _seen_from(self.config.out, league),
+            **{name: self.config.given[name] for name in ("seasons", "seed") if name in self.config.given},
+            "settings": settings,
+            "targets": self._wanted,
+            "free": list(dict.fromkeys(dial.as_typed for dial in self.dials)),
+        }
 
     def as_config(self, answer: Answer) -> bytes:
         """All that was given, with the changes. Its charts are in it, and its paths lead from its own folder."""
@@ -217,8 +232,8 @@ class Tuned(Shown):
         answer = self._answer
         yield Section("", [Paragraph(_verdict(answer))], "findings")
         if answer.changes:
-            rows = [(name, *labels(name, values)) for name, values in answer.changes.items()]
-            yield Table(columns_of(("Change", "From", "To"), rows), "Changes", "changes", "narrow")
+            rows = [(name, title_of(name), *labels(name, values)) for name, values in answer.changes.items()]
+            yield Table(columns_of(("Change", "What", "From", "To"), rows, 2), "Changes", "changes", "narrow")
         yield Table(_targets(answer), "Targets", "targets")
         for label, sentences in _obstacles(answer).items():
             yield Section(f"What stands in the way: {label}", [Bullets(sentences)], "findings")
@@ -291,9 +306,7 @@ def _charts(before: Charts, after: Charts) -> Iterator[Section]:
         shown = {"Before": (was, now), "After": (now, was)} if table in changed else {"Before and after": (now, now)}
         blocks: list[Block] = [Paragraph(f"{HOW_TO_READ.get(table, '')} {said}", "lede")]
         blocks += [Table(list(map(_boxed, *grids)), title, style="chart") for title, grids in shown.items()]
-        yield Section(
-            table.replace("_", " ").capitalize(), blocks, "whole" if number else "whole new-page", only="page"
-        )
+        yield Section(title_of(f"charts.{table}"), blocks, "whole" if number else "whole new-page", only="page")
 
 
 def _boxed(own: Sequence[str], other: Sequence[str]) -> Column:
@@ -302,20 +315,14 @@ def _boxed(own: Sequence[str], other: Sequence[str]) -> Column:
 
 def _grid(table: str, charts: Charts) -> Sequence[Sequence[str]]:
     """Its columns, each with its heading first. A wide one is turned on its side."""
-    rows: dict[str, tuple[Place, Any]] = {key: ((table, key), value) for key, value in charts[table].items()}
-    if "cards" in rows:
-        rows = {str(n + 1): ((table, "cards", n), card) for n, card in enumerate(charts[table]["cards"])}
-    cells = {key: _cells(*row) for key, row in rows.items()}
-    headings = list(dict.fromkeys(heading for row in cells.values() for heading in row))
-    grid = [["", *headings], *([key, *(row.get(heading, "") for heading in headings)] for key, row in cells.items())]
+    rows = grid_of(table, charts)
+    headings = list(next(iter(rows.values())))
+    grid = [
+        ["", *headings],
+        *([key, *(_cell(row[it][1]) if it in row else "" for it in headings)] for key, row in rows.items()),
+    ]
     return list(zip(*grid, strict=True)) if len(headings) <= MOST_COLUMNS else grid
 
 
-def _cells(place: Place, row: Any) -> dict[str, str]:
-    shape = shape_at(place)
-    if isinstance(row, list):
-        return {shape.name(n): str(cell) for n, cell in enumerate(row)}
-    if isinstance(row, dict):
-        cells = {key: row.get(key, "") for key in shape.cells}
-        return {key: ", ".join(cell) if isinstance(cell, list) else written(cell) for key, cell in cells.items()}
-    return {"": str(row)}
+def _cell(value: Any) -> str:
+    return ", ".join(value) if isinstance(value, list) else "" if value is False else written(value)

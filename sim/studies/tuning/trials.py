@@ -13,6 +13,7 @@ import pandas as pd
 from sim.analysis.counts import COLUMNS, tables_behind
 from sim.analysis.metrics import Metric, exact_metrics, metrics_for
 from sim.analysis.odds import expected_conversion
+from sim.display.blocks import Block, Table
 from sim.files.config import Config, Layer, layer_of
 from sim.kernel.simulator import Simulator
 from sim.model.charts import merge_charts, put
@@ -21,7 +22,7 @@ from sim.model.setup import Setup
 from sim.model.values import as_number
 from sim.model.words import did_you_mean, option, shown
 from sim.runs.jobs import Job
-from sim.runs.pool import Pool
+from sim.runs.pool import Pool, tell_so_far
 from sim.studies.intervals import ESTIMATES, Ratios, counting_jobs, figures, no_seasons, season_ratios
 from sim.studies.tuning.dials import Dial, Point
 
@@ -108,10 +109,15 @@ def _target(name: str, wanted: Any, metrics: Mapping[str, Metric]) -> Target:
     return Target(metric, parts, low, high, is_one_value)
 
 
+def range_as_typed(wanted: Any) -> str:
+    if not isinstance(wanted, list | tuple):
+        return str(wanted)
+    low, high = wanted
+    return f"{'' if low is None else low}..{'' if high is None else high}"
+
+
 def _ends(wanted: Any, is_share: bool) -> tuple[float, float, bool]:
-    if isinstance(wanted, list | tuple):
-        low, high = wanted
-        wanted = f"{'' if low is None else low}..{'' if high is None else high}"
+    wanted = range_as_typed(wanted)
     unit = 0.01 if "%" in str(wanted) else 1
 
     def number(written: str, blank: float = math.nan) -> float:
@@ -190,7 +196,15 @@ class Trials:
             if totals.seasons == seasons:
                 self._readings[job.key, seasons] = self._reading(figures(job.setup, totals))
                 self.latest[job.key] = new[job.key], self._readings[job.key, seasons]
+                tell_so_far(self._so_far)
         return [self._readings.get((repr(point), seasons)) or self._reading(None) for point in points]
+
+    def _so_far(self) -> Iterator[Block]:
+        readings, rows = [reading for _, reading in self.latest.values()], []
+        for n, target in enumerate(self._targets):
+            if known := [reading.mean[n] for reading in readings if reading.mean[n] < HUGE]:
+                rows.append((target.metric.label, target.wanted, target.metric.show(min(known, key=target.miss))))
+        yield Table.of(("Target", "Wanted", f"Nearest of {len(readings):,} tried"), rows)
 
     def _jobs(self, points: Iterable[Point], seasons: int) -> Iterator[Job]:
         for point in points:

@@ -1,0 +1,45 @@
+"""Puts the areas together, and serves them on this computer alone."""
+
+import os
+import signal
+import socket
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+
+import uvicorn
+from starlette.applications import Starlette
+
+from sim.app import folder, pages, rules, seasons, work, workspace
+from sim.app.guard import LOOPBACK, Guard
+from sim.display.terminal import say
+from sim.files.league import BUILTIN
+from sim.model.errors import InputError
+
+AREAS = (rules.area, seasons.area, folder.area)  # in the order of the menu
+
+
+def serve(path: Path, port: int = 0, open_browser: bool = True) -> None:
+    try:
+        listening = socket.create_server((LOOPBACK, port))
+    except OSError:
+        raise InputError(f"port {port} is in use or is not allowed; leave it out, and a free one is chosen") from None
+    workspace.enter(path)
+    work.listen()
+    app = Starlette(routes=pages.routes(AREAS), exception_handlers={404: pages.not_found, 500: pages.went_wrong})
+    guard = Guard(app, listening.getsockname()[1])
+    plain = uvicorn.Config(guard, log_level="error", lifespan="off", ws="none", http="h11", proxy_headers=False)
+    plain.timeout_graceful_shutdown = 2
+    for name in BUILTIN:
+        workspace.league(name)
+    say(f"hockeysim is at {guard.address()}", f"Your files are in {Path.cwd()}", "Keep this open. Ctrl-C stops it.")
+    print(end="", flush=True)
+    if open_browser:  # a browser without a window of its own would not return
+        threading.Thread(target=webbrowser.open, args=[guard.address(once=True)], daemon=True).start()
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with suppress(KeyboardInterrupt):  # uvicorn raises the signal again once it has closed
+        uvicorn.Server(plain).run([listening])
+    with suppress(KeyboardInterrupt):
+        work.stop_all()
+    os._exit(0)  # an ordinary exit would wait for the workers' jobs

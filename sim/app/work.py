@@ -1,0 +1,150 @@
+"""Whatever takes long goes on outside the request, on a thread that hands its games to the pool."""
+
+import hashlib
+import threading
+import time
+import traceback
+import warnings
+from collections.abc import Callable, Hashable, Iterable
+from typing import Any, Literal
+
+from markupsafe import Markup
+
+from sim.app.commands import Command, Unread
+from sim.app.wording import as_html
+from sim.display.blocks import Block
+from sim.kernel.runtime.child import child
+from sim.kernel.runtime.loader import before_compiling
+from sim.model.errors import Message
+from sim.runs.pool import watcher
+
+MOST_KEPT = 60
+PATIENCE = 0.15  # seconds that a page waits, before it says that it is waiting
+BETWEEN_LOOKS, LOOKING = 0.5, 0.1  # figures so far: the seconds between them, and the most of the time that they take
+
+works: dict[Hashable, "Work"] = {}
+_changing = threading.RLock()
+_compiling = threading.Event()
+
+
+class Stopped(Exception):
+    pass
+
+
+class Work:
+    """`address` is the page of work that the user asked for. Work with none only reads, for the page in hand."""
+
+    def __init__(self, key: Hashable, title: str, call: Callable[[], Any], command: Command | None, address: str):
+        self.key, self.title, self.call, self.command, self.address = key, title, call, command, address
+        self.id = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
+        self.state: Literal["busy", "done", "stopped", "failed"] = "busy"
+        self.label, self.done, self.total, self.figures = "", 0, 0, Markup()
+        self.result: Any = None
+        self.error, self.warnings, self.unread = "", list[str](), dict[str, str]()
+        self.begun = self._next_look = time.monotonic()
+        self._stopping = False
+        self._thread = threading.Thread(target=self._do, args=[works.get(key)], daemon=True)
+
+    @property
+    def is_compiling(self) -> bool:
+        return _compiling.is_set() and bool(self.command or self.address)
+
+    def stop(self, wait: float = 0) -> None:
+        self._stopping = True
+        self._thread.join(wait)
+
+    def wait(self, seconds: float | None = PATIENCE) -> "Work":
+        self._thread.join(seconds)
+        return self
+
+    def start(self) -> "Work":
+        with _changing:
+            if earlier := works.pop(self.key, None):
+                earlier.stop()
+            for old in [each for each in works.values() if each.state != "busy"][:-MOST_KEPT]:
+                del works[old.key]
+            works[self.key] = self
+            self._thread.start()
+        return self
+
+    def again(self) -> "Work":
+        return Work(self.key, self.title, self.call, self.command, self.address).start()
+
+    def _do(self, earlier: "Work | None") -> None:
+        if earlier:
+            earlier.wait(None)  # it has the folder
+        watcher.set(self)
+        try:
+            self.waiting()
+            self.result, self.state = self.call(), "done"
+        except Stopped:
+            self.state = "stopped"
+        except Exception as error:
+            self.unread = dict(error.sources) if isinstance(error, Unread) else {}
+            self.error, self.state = explained(error), "failed"
+        if self.command and self.state != "stopped":
+            _compiling.clear()
+
+    def waiting(self) -> None:
+        if self._stopping:
+            raise Stopped
+
+    def progress(self, label: str, done: int, total: int | None) -> None:
+        if label == self.label and done > self.done:
+            _compiling.clear()
+        self.label, self.done, self.total = label, done, total or 0
+        self.waiting()
+
+    def so_far(self, view: Callable[[], Iterable[Block]]) -> None:
+        if (start := time.monotonic()) >= self._next_look:
+            self.figures = as_html(view())
+            self._next_look = start + max(BETWEEN_LOOKS, (time.monotonic() - start) / LOOKING)
+
+
+def explained(error: Exception) -> str:
+    if isinstance(error, Message):
+        return error.text
+    if isinstance(error, OSError):
+        return f"{error.filename or 'A file'}: {error.strerror or error}"
+    traceback.print_exception(error)
+    return "Something went wrong in hockeysim itself. The window that started the app has the details."
+
+
+def begin(key: str, title: str, command: Command, address: str) -> str:
+    """It takes the place of any work with that key, which is the folder or file that it writes. Gives `address`."""
+    Work(key, title, command, command, address).start()
+    return address
+
+
+def reading(key: Hashable, title: str, call: Callable[[], Any], command: Command | None = None) -> Work:
+    """Work that changes nothing, and is done once for each key."""
+    with _changing:
+        work = works.get(key) or Work(key, title, call, command, "").start()
+    return work.wait(max(work.begun + PATIENCE - time.monotonic(), 0))
+
+
+def with_id(wanted: str) -> Work | None:
+    return next((work for work in [*works.values()] if work.id == wanted), None)
+
+
+def in_hand() -> list[Work]:
+    return [work for work in [*works.values()] if work.state == "busy" and work.address]
+
+
+def listen() -> None:
+    """For compiles, and for the warnings of each piece of work, which its page shows."""
+
+    def keep(message: Warning | str, category: type[Warning], *_: Any, **__: Any) -> None:
+        text = message.text if isinstance(message, Message) else str(message)
+        if isinstance(work := watcher.get(), Work) and issubclass(category, UserWarning) and text not in work.warnings:
+            work.warnings.append(text)
+
+    before_compiling.append(_compiling.set)
+    warnings.simplefilter("always", UserWarning)
+    warnings.showwarning = keep
+
+
+def stop_all() -> None:
+    for work in in_hand():
+        work.stop(wait=2)
+    child.interrupt()
