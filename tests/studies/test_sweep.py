@@ -72,7 +72,7 @@ def test_it_says_what_matters_and_what_does_not(swept):
     overtime, shootout = (" ".join(swept.findings[name]) for name in VARY)
     assert "moves games with a shootout from" in overtime and "(at 12)" in overtime
     assert "moves shootout conversion from" in shootout and "no difference at all to goals a game" in shootout
-    assert "<h4>rules.shootout</h4>" in swept._repr_html_()
+    assert "<h4>Shootouts (rules.shootout)</h4>" in swept._repr_html_()
 
 
 def test_dice_alone_do_not_matter(tmp_path, no_page):
