@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run app test test-all quick lint reference bench notebooks
+.PHONY: run app test test-all quick lint reference catalogue bench notebooks
 
 run: .venv/has-base
 	$(BIN)/hockeysim run configs/season.toml --overwrite
@@ -31,6 +31,9 @@ lint: .venv/has-dev
 
 reference: .venv/has-base
 	$(BIN)/python -m docs.make_reference
+
+catalogue: .venv/has-base
+	$(BIN)/python -m docs.make_reference.catalogue
 
 bench: .venv/has-base
 	$(BIN)/python -m benchmarks

@@ -1,12 +1,13 @@
 """`sim.init`: the files that a new user is given to edit."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import tomli_w
 
 from sim.display.results import Written
-from sim.files.charts import DATA, full_charts
+from sim.files.charts import CONFIGS, DATA, full_charts
 from sim.files.league import BUILTIN, read_league
 from sim.files.writer import write_files
 from sim.model.errors import Problems, a_path
@@ -43,15 +44,13 @@ def write_starter_files(folder: Path) -> list[str]:
 
 def _configs() -> dict[str, str]:
     """The project's configs, pointed at the user's copy of the league."""
-    in_checkout = DATA.parent.parent / "configs"
-    source = DATA / "configs" if (DATA / "configs").is_dir() else in_checkout  # a wheel has its own copy
     files = {}
-    for path in sorted([*source.rglob("*.toml"), *source.glob("rules/*.py")]):
+    for path in sorted([*CONFIGS.rglob("*.toml"), *CONFIGS.glob("rules/*.py")]):
         text = path.read_text(encoding="utf-8")
-        if path.parent == source and 'league = "builtin-modern"' not in text:
+        if path.parent == CONFIGS and tomllib.loads(text).get("league", "builtin") == "builtin":
             text = re.sub(r"(?m)^league = .*\n", "", text)
             text = text.replace("format = 1\n", 'format = 1\nleague = "league"  # a folder beside this file\n', 1)
-        files[path.relative_to(source).as_posix()] = text
+        files[path.relative_to(CONFIGS).as_posix()] = text
     return files
 
 

@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+import textwrap
 
 import pytest
 
@@ -67,3 +68,25 @@ def example(tmp_path_factory):
     """`example("ties")` opens one of tests.analysis.examples' runs, which is played the first time it is asked for."""
     folder = tmp_path_factory.mktemp("examples")
     return lambda name: examples.opened(name, folder)
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Saves a rule file, and gives its path."""
+
+    def write(text, name="mine.py"):
+        (tmp_path / name).write_text("from sim.house import *\n" + textwrap.dedent(text).lstrip("\n"))
+        return str(tmp_path / name)
+
+    return write
+
+
+@pytest.fixture
+def interpreted(monkeypatch):
+    monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")
+
+
+@pytest.fixture
+def without_the_compiler(interpreted, monkeypatch):
+    """For scripted games. Checking a file's types takes a second, and the hostile rules have every point checked."""
+    monkeypatch.setattr("sim.kernel.house.binding.Bound.check_types", lambda bound: None)

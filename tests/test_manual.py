@@ -1,12 +1,17 @@
 import re
+from pathlib import Path
 from urllib.parse import unquote
 
 import pytest
 from markdown_it import MarkdownIt
 
 from docs import make_reference
+from docs.make_reference import catalogue
 from docs.make_reference.declarations import SECTIONS
+from docs.make_reference.markdown import prose
 from sim.analysis.metrics import MEANINGS
+from sim.files.rule_files import read_rule_file, shipped_rules
+from sim.model.house import Number, declared
 from sim.model.settings import FILES, Points, Rules, Season
 from sim.model.tables import TABLES
 from tests.places import PROJECT
@@ -17,8 +22,17 @@ PAGES = [PROJECT / "README.md", PROJECT / "CHANGELOG.md", *sorted((PROJECT / "do
 @pytest.mark.parametrize("columns", ["40", "200"])
 def test_the_reference_is_what_the_code_gives(monkeypatch, columns):
     monkeypatch.setenv("COLUMNS", columns)
-    stored = {file.name: file.read_text("utf-8") for file in make_reference.FOLDER.glob("*.md")}
+    made = set(make_reference.FOLDER.glob("*.md")) - {catalogue.PAGE}
+    stored = {file.name: file.read_text("utf-8") for file in made}
     assert stored == make_reference.pages(), "run `make reference`"
+
+
+def test_the_catalogue_has_every_shipped_rule_as_it_is():
+    page = catalogue.PAGE.read_text("utf-8")
+    assert re.findall(r"(?m)^## (.*)\.py$", page) == shipped_rules(), "run `make catalogue`"
+    for file in (read_rule_file(Path(name), trusted=False) for name in shipped_rules()):
+        assert all(prose(paragraph) in page for paragraph in file.about.split("\n\n")), file.name
+        assert all(f"`house.{name}` is {number.default}" in page for _, name, number in declared([file], Number))
 
 
 def test_every_setting_says_what_it_does_and_names_a_rule_that_exists():

@@ -9,7 +9,8 @@ from itertools import pairwise
 from docs.make_reference.markdown import code, docstring, prose, signature, table
 from sim import house
 from sim.kernel.house.hooks import HOOKS, On
-from sim.kernel.house.views import Skaters
+from sim.kernel.house.views import ACTIONS, Skaters
+from sim.kernel.runtime.state import MOST_ORDERS, MOST_ORDERS_A_CARD
 
 
 def page() -> Iterator[str]:
@@ -19,13 +20,20 @@ def page() -> Iterator[str]:
     yield "A rule file imports all of this from `sim.house`. [Your own house rules](../house-rules.md) shows how."
     yield "## The points of a game"
     yield "`team` is always the team of `player`. Except at `on.starter`, `goalie` is the one whom `player` faces."
+    yield "`dice` is the roll that was just read, and `doubles` says whether its two dice were alike."
     yield table(("Point", "It may ask for", "It may return", "When it is called"), _points())
+    yield "## What a rule can make happen"
+    yield (
+        "Each is carried out when the card ends, in order (rule 18.3). A man who is not in the game is ignored, and so "
+        f"is all beyond {MOST_ORDERS_A_CARD} on one card and {MOST_ORDERS} in a game."
+    )
+    yield table(("Call", "What it does"), _actions())
     yield "## Words"
     words = [kind for kind in classes if issubclass(kind, Enum)]
     rows = [(code(word.__name__), code(*word.__members__), docstring(word)) for word in words]
     yield table(("Word", "Values", "Meaning"), rows)
     yield "## What a rule sees"
-    yield f"A rule can read these, and can change none of them. `OnIce` and `Dressed` are alike. {docstring(Skaters)}"
+    yield f"A rule can read these, and cannot set them. `OnIce`, `Dressed` and `Line` are alike. {docstring(Skaters)}"
     for view in (kind for kind in classes if kind not in words):
         yield f"### `{view.__name__}`"
         yield table(("Name", "Type", "Meaning"), _facts(view))
@@ -47,6 +55,12 @@ def _points() -> Iterator[tuple[str, ...]]:
     for name, hook in HOOKS.items():
         answer = f"a new `{hook.changes}` (`{hook.answer.__name__}`)" if hook.answer else "nothing"
         yield code(f"on.{name}"), code(*hook.arguments), answer, prose(said[name])
+
+
+def _actions() -> Iterator[tuple[str, ...]]:
+    for name, view in ACTIONS.items():
+        _, *arguments = inspect.signature(getattr(view, name)).parameters
+        yield code(f"{view.__name__.lower()}.{name}({', '.join(arguments)})"), docstring(getattr(view, name))
 
 
 def _facts(view: type) -> Iterator[tuple[str, ...]]:

@@ -269,7 +269,7 @@ def _shootouts(seasons: _Seasons, attempts: Columns) -> Counts:
 
 def _first_rolls(setup: Setup, attempts: Columns) -> Columns:
     """The base rules' rolls are not stored, so all 36 that the shooter could have had are counted."""
-    if any("one_on_one" in text for file in setup.house for text in file.sources.values()):
+    if any("one_on_one" in file.points for file in setup.house):
         return {}  # its own dice may decide
     rules, skaters = setup.settings.rules, setup.league.skaters
     if rules.shootout == "chart":

@@ -132,8 +132,10 @@ def _chance(column: Column, outcomes: tuple[int, ...], rules: Rules, plus: bool 
 
 def expected_conversion(setup: Setup) -> float:
     """The share of shootout attempts that score, by the method in force."""
-    by_round = _odds_by_round(setup)
-    tries = list(_tries_by_round(by_round, setup.settings.rules.shootout_rounds))
+    by_round, rules = _odds_by_round(setup), setup.settings.rules
+    if rules.shootout_repeats:
+        by_round = np.r_[np.resize(by_round, rules.shootout_rounds), [by_round[0]] * MOST_SHOOTOUT_ROUNDS]
+    tries = list(_tries_by_round(by_round, rules.shootout_rounds))
     return float(np.average(np.resize(by_round, len(tries)), weights=tries))
 
 

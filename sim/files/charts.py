@@ -11,6 +11,7 @@ from sim.model.errors import Problems
 from sim.model.league import Charts
 
 DATA = Path(__file__).parent.parent / "data"
+CONFIGS = DATA / "configs" if (DATA / "configs").is_dir() else DATA.parent.parent / "configs"  # a wheel has a copy
 
 
 def read_charts(path: Path) -> Charts:

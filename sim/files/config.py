@@ -13,7 +13,7 @@ from typing import Any
 
 from sim.files.charts import full_charts, read_charts, with_entries
 from sim.files.league import BUILTIN, read_league, warn_of_unused_charts
-from sim.files.rule_files import read_rule_file
+from sim.files.rule_files import read_rule_file, rule_named
 from sim.files.text import on_disk, parse_toml, read_toml
 from sim.model.charts import Entries, apart_from_charts, changed_entries, merge_charts, split_name
 from sim.model.errors import InputError, Problems
@@ -324,7 +324,7 @@ def _given(table: Any, where: str, folder: Path) -> dict[str, Any]:
         if section.get(key):
             section[key] = _from(folder, section[key])
     if "house" in given.get("rules", {}):
-        given["rules"]["house"] = [_from(folder, path).as_posix() for path in given["rules"]["house"]]
+        given["rules"]["house"] = [rule_named(name, _from(folder, name)).as_posix() for name in given["rules"]["house"]]
     return given
 
 

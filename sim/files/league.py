@@ -12,7 +12,7 @@ from sim.files import cards
 from sim.files.charts import DATA, full_charts, read_charts, with_entries
 from sim.files.checksums import is_ours
 from sim.files.headers import Kind, Need
-from sim.files.rule_files import FOLDER, copies_of, read_copy
+from sim.files.rule_files import FOLDER, copies_of, read_copy, rule_named
 from sim.files.schedule import read_schedule, schedule_csv
 from sim.files.table import read_table
 from sim.files.text import as_toml, check_within, on_disk, read_text, read_toml
@@ -71,7 +71,7 @@ def read_league(folder: Path | str) -> League:
         with problems.gathered():
             about, charts = _read_league_file(files["league.toml"])
             season_games = about.season_games
-            house = tuple(read_copy(on_disk(folder / path)) for path in about.rules.house)
+            house = tuple(read_copy(rule_named(name, on_disk(folder / name))) for name in about.rules.house)
         teams: tuple[Team, ...] = ()
         with problems.gathered():
             teams = _read_teams(files["teams.csv"])

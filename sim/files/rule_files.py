@@ -1,10 +1,12 @@
 """Reads a house rule's file and its helpers, without running them."""
 
 import ast
+import os
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
+from sim.files.charts import CONFIGS
 from sim.files.text import read_text
 from sim.model.errors import InputError
 from sim.model.house import DATE_FACTS, DECLARATIONS, Declared, House, Number, RuleFile, house_files
@@ -28,22 +30,42 @@ def read_copies(folder: Path, paths: Sequence[str]) -> House:
 
 
 def read_copy(path: Path) -> RuleFile:
-    return replace(read_rule_file(path, trusted=False), is_a_copy=True)
+    file = read_rule_file(path, trusted=False)
+    return replace(file, is_a_copy=not file.is_shipped)
+
+
+def shipped_rules() -> list[str]:
+    """Their names, each of which `read_rule_file` takes in place of a path."""
+    return sorted(path.stem for path in (CONFIGS / FOLDER).glob("*.py"))
+
+
+def rule_named(name: str, path: Path) -> Path:
+    """`path` is where a file of that name would be. The user's own file comes before a shipped one."""
+    stem = name.removesuffix(".py")
+    is_shipped = stem in shipped_rules() and not (name != stem and os.path.lexists(path))
+    return Path(stem) if is_shipped else path
 
 
 def read_rule_file(path: Path, *, trusted: bool) -> RuleFile:
-    if path.suffix != ".py":
+    if is_shipped := str(path) in shipped_rules():
+        path = CONFIGS / FOLDER / f"{path}.py"
+    elif not path.suffix and not path.exists():
+        raise InputError(f"no shipped rule is called {path.name}; {did_you_mean(path.name, shipped_rules())}")
+    elif path.suffix != ".py":
         raise InputError(f"{path} is not a Python file; a house rule's name ends in .py")
     sources: dict[str, str] = {}
     trees = list(_with_helpers(path, sources))
+    decorators = (it for node in trees[0].body for it in getattr(node, "decorator_list", ()))
     attributes = {node.attr for tree in trees for node in ast.walk(tree) if isinstance(node, ast.Attribute)}
     return RuleFile(
-        path=path.as_posix(),
+        path=path.name if is_shipped else path.as_posix(),
         sources=sources,
         about=ast.get_docstring(trees[0]) or "",
         declared=dict(_declarations(path, trees[0])),
         reads_dates=not attributes.isdisjoint(DATE_FACTS),
+        points=frozenset(it.attr for it in decorators if isinstance(it, ast.Attribute)),
         trusted=trusted,
+        is_shipped=is_shipped,
     )
 
 

@@ -5,7 +5,7 @@ from typing import Any, Literal, Protocol, cast
 from sim.kernel.house.hooks import On
 from sim.kernel.house.rewriter import roll
 from sim.kernel.house.views import Game, Goalie, Skater, Team
-from sim.kernel.house.words import Chance, Penalty, PenaltyRating, Shot, Strength
+from sim.kernel.house.words import Chance, Penalty, PenaltyRating, Play, Puck, Shot, Strength, Tactic
 from sim.model import house
 
 __all__ = [
@@ -14,9 +14,12 @@ __all__ = [
     "Goalie",
     "Penalty",
     "PenaltyRating",
+    "Play",
+    "Puck",
     "Shot",
     "Skater",
     "Strength",
+    "Tactic",
     "Team",
     "column",
     "counter",
@@ -43,8 +46,11 @@ def number(default: int, low: int, high: int) -> int:
     return cast(Any, house.Number(default, low, high))
 
 
-def counter(of: Literal["game", "team", "player"], lasts: Literal["game", "season"] = "game") -> _Counts:
-    """A whole number for the game, each team or each player, which goes back to 0 with each game or each season."""
+def counter(of: Literal["game", "team", "player", "rivals"], lasts: Literal["game", "season"] = "game") -> _Counts:
+    """A whole number for the game, each team or each player, which goes back to 0 with each game or each season.
+
+    For `rivals`, `grudge[team]` is that team's against today's opponent, and it always lasts the season.
+    """
     return house.Counter(of, lasts)
 
 

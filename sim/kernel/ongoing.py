@@ -44,6 +44,9 @@ def house_counts(setup: Setup, teams: Sequence[str]) -> list[Count]:
     owners: dict[str, list[tuple[str | None, int | None, int]]] = {
         "game": [(None, None, 0)],
         "team": [(team, None, numbers[team]) for team in teams],
+        "rivals": [
+            (ours, None, numbers[ours] * len(numbers) + numbers[theirs]) for ours, theirs in (teams, teams[::-1])
+        ],
         "player": [(card.team, number, number) for number, card in players if card.team in teams and not card.sits_out],
     }
     kinds = [
@@ -177,7 +180,9 @@ class Ongoing(Simulator):
             self.g["season_bytes"],
             *(self.g[part]["season_bytes"][:count] for part, count in counts.items()),
             house["events"][: house["event_count"]],
-            house["counters"][: house["counter_count"], : counts["skaters"] + counts["goalies"]],
+            house["counters"][
+                : house["counter_count"], : max(counts["skaters"] + counts["goalies"], counts["teams"] ** 2)
+            ],
         ]
 
     def _saved(self) -> list[np.ndarray]:

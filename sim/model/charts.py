@@ -150,7 +150,8 @@ _SPLIT_CARD = Keyed(
 _INJURY = Keyed({"forward": whole(0, 82), "defenseman": whole(0, 82), "games": _games_missed})
 _PENALTY = Keyed(dict.fromkeys(["minor", "both", "fight", "misconduct"], _D20))
 _MINUTES = {"minutes": whole(0, 60)}
-_PENALTY_LENGTHS = dict.fromkeys(PENALTIES, Keyed(_MINUTES | {"cards": whole(1, 90)})) | {"goalie": Keyed(_MINUTES)}
+_PENALTY_LENGTHS = dict.fromkeys(PENALTIES, Keyed(_MINUTES | {"cards": whole(1, 90)}))
+_PENALTY_LENGTHS |= dict.fromkeys(["goalie", "ejection", "penalty_shot"], Keyed(_MINUTES))
 _SHOT_RATINGS = list(STAR_SPELLINGS.values())
 _SAVE_RATINGS = [spelling for rating, spelling in STAR_SPELLINGS.items() if rating >= 0]
 

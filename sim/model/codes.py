@@ -32,8 +32,12 @@ WIDEST_EDGE = 2  # on the face-off chart
 STRENGTHS = ("EV", "PP", "SH", "PS")
 EVEN_STRENGTH, POWER_PLAY, SHORT_HANDED, PENALTY_SHOT = range(4)
 
-PENALTIES = ("minor", "both", "fight", "misconduct", "goalie", "retaliation")
-MINOR, BOTH, FIGHT, MISCONDUCT, ON_GOALIE, RETALIATION = range(6)
+PENALTIES = (
+    *("minor", "both", "fight", "misconduct", "goalie", "retaliation"),
+    *("double_minor", "major", "ejection", "penalty_shot", "bench"),  # only a rule file or a scoresheet gives these
+)
+MINOR, BOTH, FIGHT, MISCONDUCT, ON_GOALIE, RETALIATION, DOUBLE_MINOR, MAJOR, EJECTION, FREE_SHOT, BENCH = range(11)
+MINOR_CARDS = 3  # of a power play, and of each roll on its chart
 PENALTY_RATINGS = ("AA", "A", "B", "C", "D")
 
 POINT_RATINGS = ("", "POINT", "POINT*", "POINT**")
@@ -53,7 +57,8 @@ CARD_ODDS = 36 * 20  # one card's odds are counted out of this: a row and a spli
 SURE_THING = CARD_ODDS**2  # and a shot's out of this, as it may take two cards
 NO_ODDS = -(1 << 31)  # their NULL. They can be below 0, where a house rule takes a goal away (14.7)
 
-AS_USUAL, PRESSING, CAUTIOUS = range(3)
+AS_USUAL, PRESSING, CAUTIOUS, EMPTY_NET = range(4)  # a team with an empty net presses too
+BY_FACE_OFF, BY_LOOSE_PUCK, BY_REBOUND, BY_CLEARANCE, BY_TURNOVER = range(5)  # how a skater came to have the puck
 
 ENDINGS = ("REG", "OT", "SO", "TIE")
 REGULATION, OVERTIME, SHOOTOUT, TIE = range(4)

@@ -13,7 +13,7 @@ MOST_RULE_FILES, LARGEST_COUNT = 32, 1_000_000_000
 # What a rule's text means. The first edition is only for what was stored under it: its arithmetic was not checked, its
 # loops had no limit, and a skater made up the games that a rule took from him.
 FIRST_EDITION, EDITION = 1, 2
-OWNERS, LIFETIMES = ("game", "team", "player"), ("game", "season")
+OWNERS, LIFETIMES = ("game", "team", "player", "rivals"), ("game", "season")
 DATE_FACTS = ("year", "month", "day", "weekday", "played_yesterday", "days_off")
 
 
@@ -44,7 +44,7 @@ class Number(Declared):
 
 @dataclass(frozen=True)
 class Counter(Declared):
-    of: Literal["game", "team", "player"]
+    of: Literal["game", "team", "player", "rivals"]
     lasts: Literal["game", "season"] = "game"
 
     def __post_init__(self) -> None:
@@ -52,6 +52,8 @@ class Counter(Declared):
             raise ValueError(f"a counter is for a {one_of(map(repr, OWNERS))}, not {shown(self.of)}")
         if self.lasts not in LIFETIMES:
             raise ValueError(f"a counter lasts a {one_of(map(repr, LIFETIMES))}, not {shown(self.lasts)}")
+        if self.of == "rivals":  # for one game it would be a team's
+            object.__setattr__(self, "lasts", "season")
 
 
 @dataclass(frozen=True)
@@ -81,9 +83,11 @@ class RuleFile:
     about: str  # its docstring
     declared: Mapping[str, Declared]
     reads_dates: bool
+    points: frozenset[str]  # the names of those that its functions are on
     trusted: bool  # its top level may run as any Python: the user named it, or gave leave
     edition: int = EDITION
     is_a_copy: bool = False  # of a league or a run, whose rules the user may never have heard of
+    is_shipped: bool = False  # it is hockeysim's own, and was named without a path
 
     @property
     def file_name(self) -> str:

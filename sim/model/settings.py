@@ -165,9 +165,10 @@ class Season(Section):
     ] = 7
     reseed: Annotated[bool, about("In every playoff round, the best team left meets the worst (rule 15.4).")] = False
     first_round: Annotated[
-        Literal["best_v_worst", "staggered"],
+        Literal["best_v_worst", "staggered", "picked"],
         about(
-            "Who meets whom in the first playoff round: 1 v 4 and 2 v 3, or staggered, 1 v 3 and 2 v 4 (rule 15.10)."
+            "Who meets whom in the first playoff round: 1 v 4 and 2 v 3; staggered, 1 v 3 and 2 v 4; or picked, where "
+            "the top seeds choose in turn, by goal difference (rules 15.10 and 15.11)."
         ),
     ] = "best_v_worst"
     tiebreak: Annotated[
@@ -197,6 +198,9 @@ class Rules(Section):
     shootout_rounds: Annotated[
         int, whole(1, 100), about("How many rounds a shootout has before sudden death (rule 11.2).")
     ] = 3
+    shootout_repeats: Annotated[
+        bool, about("In sudden death, a team's best shooter goes every time, as he may at the Olympics (rule 13.18).")
+    ] = False
     overtime_cards: Annotated[
         int,
         whole(0, 30),
@@ -350,7 +354,9 @@ class Rules(Section):
         about("A file of your own charts, which replace the usual ones."),
     ] = None
     house: Annotated[
-        list[str], BeforeValidator(_paths), about("The files of your own house rules, written in Python.")
+        list[str],
+        BeforeValidator(_paths),
+        about("House rules written in Python: your own files, or shipped rules by name."),
     ] = []
 
 
@@ -407,6 +413,7 @@ TOPICS = {
         "rules.shootout": "Shootouts",
         "rules.penalty_shot": "Penalty shots",
         "rules.shootout_rounds": "Shootout rounds",
+        "rules.shootout_repeats": "Shooters may go again",
         "rules.overtime_cards": "Length of overtime",
         "rules.open_ice_overtime": "Three-on-three overtime",
         "rules.overtime_push": "Chances in overtime",

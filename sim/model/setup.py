@@ -86,7 +86,8 @@ def own_column(league: League, name: str, column: Column) -> list[float]:
 
 
 def _on_house_rules(house: House, league: League) -> list[str]:
-    notes = [f"House rules: {', '.join(file.file_name for file in house)}."] if house else []
+    names = [file.file_name + " (as shipped)" * file.is_shipped for file in house]
+    notes = [f"House rules: {', '.join(names)}."] if house else []
     if not any(game.date for game in league.schedule):
         notes += [
             f"{file.file_name} reads dates, and the schedule has none, so what depends on them does nothing."

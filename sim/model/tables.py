@@ -182,7 +182,12 @@ TABLES = {
             *MOMENT,
             PLAYER,
             count("minutes", "A misconduct is one row of 12."),
-            label("kind", PENALTIES, "With both, a player from each side goes off. Retaliation is against a goalie."),
+            label(
+                "kind",
+                PENALTIES,
+                "With both, a player from each side goes off. Retaliation is against a goalie. Those after it come "
+                "only from a rule file or a scoresheet.",
+            ),
         ),
         detail="box",
         meaning="A row for each penalised player.",

@@ -92,7 +92,7 @@ def substitute(n: Narrator, event: Event) -> None:
 
 @PHRASES.tells(Note.STAYS_IN)
 def stays_in(n: Narrator, event: Event) -> None:
-    is_goalie = event.who not in n.ice[n.side(event.who)]
+    is_goalie = event.who >= len(n.replay.setup.league.skaters)
     why = "is not hurt: his net is empty, or nobody can replace him" if is_goalie else "plays on, as his team is short"
     n.write(f"{n.name(event.who)} {why}.")
 

@@ -1,17 +1,30 @@
-"""Words for what users' house rules roll, change and count."""
+"""Words for what users' house rules roll, change, count and make happen."""
 
 from collections.abc import Callable, Iterator
 from typing import Any
 
+from sim.kernel.house.counters import CHOOSE_A_SKATER
+from sim.kernel.house.words import Play, Tactic
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.points import Point
+from sim.kernel.runtime.points import Order, Point
 from sim.model import codes, house
-from sim.model.codes import CHANCES, PENALTIES, SURE_THING
+from sim.model.codes import CHANCES, NULL, PENALTIES, SURE_THING
+from sim.model.words import counted
 from sim.replays.game import Event, Replay
-from sim.replays.narrator import CHANCE_NAMES, Narrator, Phrases, one_die
+from sim.replays.narrator import CHANCE_NAMES, PENALTY_NAMES, Narrator, Phrases, drawn_lot, needs, one_die
 
 PHRASES: Phrases = Phrases()
+DEEDS = (Roll.HOUSE, Note.HOUSE_RULE, Note.HOUSE_COUNTER, Note.HOUSE_EVENT, Note.HOUSE_ORDER)
 RESULTS = {codes.GOAL: "goal", codes.REBOUND: "rebound", codes.MISSED: "miss"}
+
+
+def _chance(kind: int) -> str:
+    return CHANCE_NAMES[CHANCES[kind]] if kind < codes.NO_CHANCE else "none"
+
+
+def _play(word: int) -> str:
+    return Play(word).name
+
 
 # What is changed at each point, and a word for each of its values.
 CHANGES: dict[int, tuple[str, Callable[[int], Any]]] = {
@@ -20,11 +33,31 @@ CHANGES: dict[int, tuple[str, Callable[[int], Any]]] = {
     Point.FACE_OFF: ("Face-off rating", int),
     Point.CHECK: ("check", ("clean", "a foul").__getitem__),
     Point.PENALTY: ("penalty", PENALTIES.__getitem__),
-    Point.CHANCE: ("chance", lambda kind: CHANCE_NAMES[CHANCES[kind]] if kind < codes.NO_CHANCE else "none"),
+    Point.CHANCE: ("chance", _chance),
     Point.SHOT: ("shot", lambda outcome: RESULTS.get(outcome, "save")),
     Point.INJURY: ("games out", int),
     Point.SHOOTOUT_ORDER: ("claim to shoot", lambda odds: round(odds / SURE_THING, 3)),
     Point.ONE_ON_ONE: ("attempt", ("no goal", "goal").__getitem__),
+    Point.PLACE: ("place", int),
+    Point.CARD: ("tactic", lambda tactic: Tactic(tactic).name.lower().replace("_", " ")),
+    Point.ACTION_CARD: ("action card", _play),
+    Point.PASSING: ("Passing result", _play),
+    Point.DEFENSE: ("Defense result", _play),
+    Point.CHECKER: ("checker", int),
+    Point.SHOOTER: ("shooter", int),
+    Point.DRIVE: ("drive", ("a shot from outside", "a try to get inside").__getitem__),
+    Point.PUCK: ("man with the puck", int),
+    Point.POWER_PLAY: ("power play's cards", int),
+    Point.POWER_PLAY_SHOT: ("chance", _chance),
+    Point.POWER_PLAY_GOAL: ("power play", ("going on", "over").__getitem__),
+    Point.POINTS: ("points", int),
+}
+ORDERS: dict[int, tuple[str, Callable[[int], Any]]] = {
+    Order.PENALIZE: ("a penalty", lambda kind: PENALTY_NAMES[PENALTIES[kind]]),
+    Order.INJURE: ("an injury", lambda _: None),
+    Order.GIVE_CHANCE: ("a chance", _chance),
+    Order.CHANGE_GOALIE: ("a change of goalie", lambda _: None),
+    Order.ADD_CARDS: ("more cards", int),
 }
 
 
@@ -38,28 +71,36 @@ def _deed(replay: Replay, at: int) -> dict[str, Any]:
         return {"rule": file.name, "did": "count", "what": name, "who": league.teams[event.value].team, "value": 1}
     if event.what == Note.HOUSE_COUNTER:
         file, name, counter = house.declared(rules, house.Counter)[event.who]
-        owners = {"team": [team.team for team in league.teams], "player": [card.name for card in league.players]}
-        who = owners[counter.of][event.detail] if counter.of in owners else None
+        teams = [team.team for team in league.teams]
+        owners: dict[str, Any] = {"game": [None], "team": teams, "player": [card.name for card in league.players]}
+        if counter.of == "rivals":
+            who = " against ".join(teams[team] for team in divmod(event.detail, len(teams)))
+        else:
+            who = owners[counter.of][event.detail]
         return {"rule": file.name, "did": "set", "what": name, "who": who, "value": event.value}
-    (what, word), change = CHANGES[event.detail], replay.events[at + 1]
-    was, now = (word(value) for value in (change.detail, change.value))
-    if event.detail == Point.STARTER:
-        who, was, now = league.players[now].team, league.players[was].name, league.players[now].name
-    else:
-        who = league.players[event.who].name
-    return {"rule": rules[event.value].name, "did": "change", "what": what, "who": who, "was": was, "value": now}
+    rule, change = rules[event.value].name, replay.events[at + 1]
+    team = replay.teams[change.who].team
+    who = team if event.who == NULL else league.players[event.who].name
+    if event.what == Note.HOUSE_ORDER:
+        (what, word), whose = ORDERS[event.detail], None if event.detail == Order.ADD_CARDS else who
+        return {"rule": rule, "did": "order", "what": what, "who": whose, "value": word(change.value)}
+    what, word = CHANGES[event.detail]
+    was, now = word(change.detail), word(change.value)
+    if event.detail in (Point.STARTER, *CHOOSE_A_SKATER):
+        who, was, now = team, league.players[was].name, league.players[now].name
+    return {"rule": rule, "did": "change", "what": what, "who": who, "was": was, "value": now}
 
 
 def deeds(replay: Replay) -> Iterator[dict[str, Any]]:
-    """Every roll, change and count of a game's house rules, with the last action card drawn before it."""
+    """Every roll, change, count and order of a game's house rules, with the last action card drawn before it."""
     card = 0
     for at, event in enumerate(replay.events):
         card = event.detail + 1 if event.what == Roll.ACTION_CARD else card
-        if event.what in PHRASES and event.what != Note.HOUSE_CHANGE:
+        if event.what in DEEDS:
             yield {"card": card} | dict.fromkeys(["rule", "did", "what", "who", "was"]) | _deed(replay, at)
 
 
-@PHRASES.tells(Roll.HOUSE, Note.HOUSE_RULE, Note.HOUSE_COUNTER, Note.HOUSE_EVENT)
+@PHRASES.tells(*DEEDS)
 def house_rule(n: Narrator, event: Event) -> None:
     deed = _deed(n.replay, n.at)
     what = deed["what"] + (f" for {deed['who']}" if deed.get("who") else "")
@@ -68,6 +109,7 @@ def house_rule(n: Narrator, event: Event) -> None:
         "count": f"counts one of {what}",
         "set": f"sets {what} to {deed['value']}",
         "change": f"changes the {what} from {deed.get('was')} to {deed['value']}",
+        "order": f"calls for {what}" + ("" if deed["value"] is None else f": {deed['value']}"),
     }
     n.write(
         f"House rule {deed['rule']} {told[deed['did']]}.",
@@ -79,3 +121,18 @@ def house_rule(n: Narrator, event: Event) -> None:
 @PHRASES.tells(Note.HOUSE_CHANGE)
 def change(n: Narrator, event: Event) -> None:
     """It was told with the event before it."""
+
+
+@PHRASES.tells(Roll.HOUSE_LAST_CARDS)
+def last_cards(n: Narrator, event: Event) -> None:
+    n.write(f"A roll on the chart {needs(event, 'there is time', 'there is no time')}", one_die(event, 6))
+
+
+@PHRASES.tells(Roll.HOUSE_ADDED_CARD)
+def added_card(n: Narrator, event: Event) -> None:
+    n.write("The clock stands still for a card, which is taken at random.", drawn_lot(event))
+
+
+@PHRASES.tells(Note.HOUSE_FLIPPED)
+def flipped(n: Narrator, event: Event) -> None:
+    n.write(f"The period is shortened, with {counted(event.value, 'card')} flipped.")

@@ -21,6 +21,11 @@ PENALTY_NAMES = {
     "misconduct": "minor and misconduct",
     "goalie": "goalie's minor",
     "retaliation": "retaliation",
+    "double_minor": "double minor",
+    "major": "major",
+    "ejection": "ejection",
+    "penalty_shot": "penalty shot",
+    "bench": "bench minor",
 }
 
 

@@ -258,7 +258,8 @@ def short_handed_breakaway(n: Narrator, event: Event) -> None:
 @PHRASES.tells(Note.FLIPPED)
 def flipped(n: Narrator, event: Event) -> None:
     n.power_play = None
-    n.write(f"The power play is over, with {counted(event.value, 'card')} flipped.")
+    flips = f"{counted(event.value, 'card')} flipped"
+    n.write(f"The power play goes on, with {flips}." if event.detail else f"The power play is over, with {flips}.")
 
 
 @PHRASES.tells(Note.SHOOTOUT)

@@ -169,6 +169,8 @@ def _playoff_race(teams: pd.DataFrame, setup: Setup, games: pd.DataFrame) -> tup
     """Who has clinched a place, and who is out, by the most and the fewest points that each can finish with."""
     if len(games) == len(setup.kept) + len(setup.to_play):
         return np.array(teams.playoffs == 1), np.array(teams.playoffs == 0)
+    if any("points" in file.points for file in setup.house):  # a rule file may give any number
+        return np.zeros(len(teams), bool), np.zeros(len(teams), bool)
     season, (least, most) = setup.settings.season, _points_a_game(setup, games, list(teams.team))
     order = [[team.team for team in setup.league.teams].index(team) for team in teams.team]
     division, conference, league = np.array(groupings(setup.league))[:, order]

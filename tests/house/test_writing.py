@@ -1,7 +1,6 @@
 """Writing a rule: what it sees and changes at each point, and how its mistakes are told. Nothing here is compiled."""
 
 import datetime
-import textwrap
 
 import pytest
 
@@ -13,30 +12,12 @@ from sim.kernel.house.hooks import HOOKS
 from sim.kernel.house.views import Game, Goalie, Skater, Team, _date_digits, facts
 from sim.kernel.runtime.events import Roll
 from sim.model.codes import SURE_THING
-from tests.house.shipped import RULES
+from tests.house.shipped import RULES, answering
 from tests.kernel.tabletop import GOAL, INJURY, PENALTY, play, result, seasons
 from tests.places import PROJECT, SAMPLE, read_variants
 
 
-@pytest.fixture
-def write(tmp_path):
-    def write(text, name="mine.py"):
-        (tmp_path / name).write_text("from sim.house import *\n" + textwrap.dedent(text).lstrip("\n"))
-        return str(tmp_path / name)
-
-    return write
-
-
-@pytest.fixture
-def interpreted(monkeypatch):
-    monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")
-
-
-def answering(write, point, answer):
-    return [write(f"@on.{point}\ndef mine({', '.join(HOOKS[point].arguments)}):\n    return {answer}")]
-
-
-@pytest.mark.usefixtures("interpreted")
+@pytest.mark.usefixtures("without_the_compiler")
 class TestEachPoint:
     def test_a_goal_that_a_rule_gives_or_takes_away_counts_in_full_in_the_odds(self, write):
         """On these cards an inside shot always scores, and no other does."""

@@ -22,8 +22,11 @@ def check_season(played):
         _check_goalies(club, played.setup.settings.rules)
 
 
-def check_books(played):
-    """All that holds whatever users' house rules do. They may pick the starter, and sit skaters out."""
+def check_books(played, points_for=None):
+    """All that holds whatever users' house rules do. They may pick the starter, and sit skaters out.
+
+    `points_for` is for those that also do what part 18 allows, and give a side these points.
+    """
     setup, sides = played.setup, _sides(played)
     assert [game.game for game in played.games] == list(range(1, len(played.games) + 1))
     assert sum(not game.playoff_round for game in played.games) == len(setup.kept) + len(setup.to_play)
@@ -35,7 +38,9 @@ def check_books(played):
             _check_scoring(side)
             _check_penalties(side, played.setup.charts["penalty_length"])
             _check_clock(side, setup)
-    _check_standings(played, [side for side in sides if not side.game.playoff_round])
+            if not points_for:
+                _check_as_written(side, setup)
+    _check_standings(played, [side for side in sides if not side.game.playoff_round], points_for)
     _check_playoffs(played, [side for side in sides if side.game.playoff_round])
     _check_season_lines(played, [side for side in sides if not side.game.playoff_round])
     return sides
@@ -83,6 +88,8 @@ def _check_plays(side):
     for shift in log.shifts:
         assert (shift.period - 1) * 1200 + shift.time_s == clock and 0 <= shift.duration_s <= 1200 - shift.time_s
         clock += shift.duration_s
+        on_the_ice = {getattr(shift, place) for place in places} & {line.player for line in log.skater_games}
+        assert len(on_the_ice) == 5 - (shift.strength == "SH")
         ice_time.update({getattr(shift, place): shift.toi_s for place in (*places, "goalie")})
     assert clock == _total(side.other.log.shifts, "duration_s") >= 3600
     assert all(ice_time[line.player] == line.toi_s for line in log.skater_games + log.goalie_games)
@@ -102,7 +109,6 @@ def _check_scoring(side):
     assert ending in ("REG", "TIE") or abs(side.goals - other.goals) == 1
     in_overtime = [goal for goal in log.goals + other.log.goals if goal.period > 3]
     by_a_die = ending == "OT" and not in_overtime
-    assert not by_a_die or _total(log.goalie_games, "toi_s") >= 23 * 1200 - 120
     assert len(in_overtime) == (ending == "OT" and not by_a_die)
     assert len(log.goals) == side.goals - (side.won and (ending == "SO" or by_a_die))
     assert [goal.winning for goal in log.goals] == [number == other.goals for number in range(len(log.goals))]
@@ -144,22 +150,38 @@ def _check_penalties(side, lengths):
     assert side.pim == minutes.total()
     ours, theirs = (Counter(penalty.kind for penalty in team.log.penalties) for team in (side, side.other))
     assert (ours["both"], ours["fight"], ours["goalie"]) == (theirs["both"], theirs["fight"], theirs["retaliation"])
+    assert side.pp_chances <= theirs["minor"] + theirs["misconduct"] + theirs["major"] + 2 * theirs["double_minor"]
+    assert side.pp_chances or not side.pp_goals + side.other.sh_goals
+
+
+def _cards_played(side, rules):
+    """Each number that it may be."""
+    if side.game.ending == "REG":
+        return [90]
+    if last := [goal for goal in side.log.goals + side.other.log.goals if goal.period > 3]:
+        return range(_moment(last[0]) // 40, _moment(last[0]) // 40 + 2)
+    return [690 if side.game.playoff_round else 90 + rules.overtime_cards]
+
+
+def _check_as_written(side, setup):
+    """Where each power play is a minor's, and only part 13 empties a net."""
+    log, rules, theirs = side.log, setup.settings.rules, Counter(row.kind for row in side.other.log.penalties)
     assert theirs["minor"] + theirs["misconduct"] - side.pp_chances in (0, 1)
     assert side.pp_goals <= side.pp_chances and side.other.sh_goals <= side.pp_chances
-
-
-def _check_clock(side, setup):
-    log, game, rules = side.log, side.game, setup.settings.rules
-    if game.ending == "REG":
-        cards = [90]
-    elif last := [goal for goal in log.goals + side.other.log.goals if goal.period > 3]:
-        cards = range(_moment(last[0]) // 40, _moment(last[0]) // 40 + 2)
-    else:
-        cards = [690 if game.playoff_round else 90 + rules.overtime_cards]
+    cards = _cards_played(side, rules)
     in_net, skated = _total(log.goalie_games, "toi_s"), _total(log.skater_games, "toi_s")
     pulled = max(setup.charts["pull_goalie"]["first"]) if rules.pull_goalie_chart else rules.pull_goalie_cards
     assert any(0 <= 40 * count - in_net <= 40 * pulled * rules.pull_goalie for count in cards)
     assert any(0 <= 200 * count - skated <= 80 * side.other.pp_chances for count in cards)
+    if side.game.ending == "OT" and not any(goal.period > 3 for goal in log.goals + side.other.log.goals):
+        assert in_net >= 23 * 1200 - 120
+
+
+def _check_clock(side, setup):
+    log, cards = side.log, _cards_played(side, setup.settings.rules)
+    assert all(line.toi_s >= 0 for line in log.skater_games + log.goalie_games)
+    assert _total(log.goalie_games, "toi_s") <= 40 * max(cards)
+    assert 160 * min(cards) <= _total(log.skater_games, "toi_s") <= 200 * max(cards)
     for rows in (log.goals, log.penalties, log.injuries):
         assert all(0 <= row.time_s < 1200 and _moment(row) < 40 * max(cards) + 1 for row in rows)
         assert all(_moment(first) <= _moment(second) for first, second in pairwise(rows))
@@ -304,12 +326,13 @@ def _check_fatigue(row, goals, rules, past_limit, began_hot):
     assert (row.fatigued, row.fatigued_goals) == (fatigued_after(goals), _total(goals, "goalie_fatigued"))
 
 
-def _check_standings(played, sides):
+def _check_standings(played, sides, points_for):
     """Rule 14.3."""
     worth, records, points_against = played.setup.settings.season.points, defaultdict(Counter), Counter()
     for side in sides:
         how = {"OT": "overtime_", "SO": "shootout_"}.get(side.game.ending, "")
         points = getattr(worth, how + ("win" if side.won else "loss" if side.lost else "tie"), 0)
+        points = points_for(side) if points_for and not side.kept else points
         points_against[side.team, side.other.team] += points
         records[side.team].update(
             games=1, wins=int(side.won), losses=int(side.lost and not how), ot_losses=int(side.lost and bool(how)),

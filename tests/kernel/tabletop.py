@@ -270,7 +270,7 @@ def play(plan=None, game=None, **options):
     for _ in range(len(plan) + 1):
         pile = [(Roll.ACTION_CARD, deck.index(_action_card(plan[card])) if card in plan else 29) for card in drawn]
         played = Game(simulator, setup, number, script + pile)
-        if played.drawn[: len(drawn)] == drawn[: len(played.drawn)]:
+        if not plan or played.drawn[: len(drawn)] == drawn[: len(played.drawn)]:
             break
         drawn = (played.drawn + list(range(played.drawn[-1] + 1, 400)))[:200]
     else:

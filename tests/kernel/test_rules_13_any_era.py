@@ -1,4 +1,4 @@
-"""Rules 13.13 to 13.17: the optional rules by which a league is fitted to its own season."""
+"""Rules 13.13 to 13.18: the optional rules that suit a league to its own time and place."""
 
 import pytest
 
@@ -56,3 +56,9 @@ def test_13_17_an_inside_chance_in_overtime_becomes_better_or_worse(push, roll, 
 def test_13_17_a_playoff_overtime_is_played_as_usual():
     game = play({92: GOAL}, playoff=True, overtime_push=-20)
     assert (game.score, game.seen(Roll.PUSH)) == ((0, 1, "OT"), [])
+
+
+def test_13_18_the_best_shooter_goes_again_in_sudden_death():
+    options = {"shootout": "base", "shootout_rounds": 2, "cards": {"H 2C": {"shootout_order": 1}}}
+    usual, repeated = (play(shootout_repeats=it, **options).select("attempts", "shooter", team="H") for it in (0, 1))
+    assert usual[:4] == ["H 2C", "H 1C", "H 1LW", "H 1RW"] and repeated == usual[:2] + ["H 2C"] * 98

@@ -299,3 +299,12 @@ def test_15_9_each_eras_tiebreak(tiebreak, scores):
 )
 def test_15_10_a_staggered_first_round(divisions, settings, rounds):
     assert series(playoffs(divisions, first_round="staggered", **settings)) == rounds
+
+
+def test_15_11_the_top_seeds_pick_the_worst_goal_difference():
+    """They finish 1, 2, 3 and 4, and 3 has lost the most heavily."""
+    scores = "21-01 31-01 41-01 32-09 42-01 43-01"
+    schedule = [result(game[0], int(game[3]), game[1], int(game[4])) for game in scores.split()]
+    options = {"teams": "1234", "schedule": schedule, "keep_results": True, "playoffs": "league", "best_of": 1}
+    rounds = [series(seasons([GOAL], playoff_teams=4, first_round=it, **options)) for it in ("best_v_worst", "picked")]
+    assert rounds == [["1v4 2v3", "1v2"], ["1v3 2v4", "1v2"]]

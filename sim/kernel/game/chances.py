@@ -1,24 +1,24 @@
 """Rules 5.2 to 5.4, 6.5 and 13.2: from a chance to a shot."""
 
-from sim.kernel.game.goals import count_shot, score
-from sim.kernel.game.one_on_one import one_on_one_odds, settle_attempt, skate_in
-from sim.kernel.game.plays import as_overruled, expect_goal, log_shot
-from sim.kernel.game.puck import lose_puck, turn_over
-from sim.kernel.game.rink import attackers, defenders, goalie_facing_puck, id_at, opponent, skater_at, spot_at
+from sim.kernel.game.goals import score
+from sim.kernel.game.one_on_one import take_penalty_shot
+from sim.kernel.game.plays import log_shot
+from sim.kernel.game.puck import ask_who_checks, lose_puck, settle_puck, settle_shooter, turn_over
+from sim.kernel.game.rink import attackers, defenders, id_at, opponent, skater_at, spot_at
 from sim.kernel.game.shots import shoot
 from sim.kernel.game.tactics import chance_as_played, is_dumped_in, with_the_push
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within, rolls_within_if
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.points import Point, ask_house
+from sim.kernel.runtime.points import Point, ask_house, is_asked
 from sim.kernel.runtime.recorder import keeps_plays, note
-from sim.kernel.runtime.state import AVERAGE_GOALIE, Game
+from sim.kernel.runtime.state import Game
 from sim.model.codes import (
     BKW,
+    BY_TURNOVER,
     DRIVE,
     EVEN_STRENGTH,
     GOAL,
-    HELD,
     IN,
     LD,
     MISSED,
@@ -27,7 +27,6 @@ from sim.model.codes import (
     NOBODY,
     NULL,
     OUT,
-    PENALTY_SHOT,
     RD,
     SURE_THING,
 )
@@ -38,7 +37,10 @@ def tries_to_penetrate(g: Game, kind: int) -> bool:
     """Rule 5.2."""
     carrier = skater_at(g, g.puck)
     highest = carrier.tries[kind]  # 0 for all but a DRIVE, which saves a branch
-    return rolls_within_if(g, kind == DRIVE, Roll.TENDENCY, carrier.player_id, highest)
+    tries = rolls_within_if(g, kind == DRIVE, Roll.TENDENCY, carrier.player_id, highest)
+    if is_asked(g, Point.DRIVE) and kind == DRIVE:
+        return ask_house(g, Point.DRIVE, g.attacking, g.ice[g.puck], 0, tries) != 0
+    return tries
 
 
 @inline_rule
@@ -46,29 +48,14 @@ def gets_inside(g: Game) -> bool:
     """Rule 5.3."""
     die = roll(g, Roll.DEFENDER, NULL, 6)
     spot = either(die <= 2, opponent(g.puck), spot_at(g.attacking ^ 1, either(die <= 4, LD, RD)))
+    if is_asked(g, Point.CHECKER):
+        spot = ask_who_checks(g, spot, True)
     highest = g.charts.penetration[skater_at(g, g.puck).penetration - 1, skater_at(g, spot).defense - 1]
     if rolls_within(g, Roll.PENETRATION, id_at(g, spot), 20, highest):
         return True
     turn_over(g, spot)
+    settle_puck(g, BY_TURNOVER)
     return False
-
-
-@rule
-def take_penalty_shot(g: Game) -> int:
-    """Rule 5.4."""
-    count_shot(g, True)
-    shooter, method = skater_at(g, g.puck), g.rules.penalty_shot
-    by_the_cards = skate_in(g, attackers(g), g.ice[g.puck], NULL)
-    scored = settle_attempt(g, attackers(g), g.ice[g.puck])
-    odds = as_overruled(one_on_one_odds(g, method, shooter, goalie_facing_puck(g)), by_the_cards, scored)
-    expect_goal(g, odds)
-    if keeps_plays(g):
-        average_odds = one_on_one_odds(g, method, shooter, g.goalies[AVERAGE_GOALIE])
-        log_shot(g, BKW, PENALTY_SHOT, odds, average_odds, by_the_cards, GOAL if scored else HELD)
-    if scored:
-        score(g, BKW, PENALTY_SHOT)
-    g.faceoff_due = True
-    return NO_CHANCE
 
 
 @rule
@@ -97,6 +84,7 @@ def take_chance(g: Game, as_written: int) -> int:
         kind = chance_as_played(attackers(g), as_written)
     if g.has_push:
         kind = with_the_push(g, attackers(g), kind)
+    settle_shooter(g, kind, EVEN_STRENGTH)
     note(g, Note.CHANCE, id_at(g, g.puck), kind, as_written)
     kind = ask_house(g, Point.CHANCE, g.attacking, g.ice[g.puck], 0, kind)
     if kind == NO_CHANCE:
@@ -108,7 +96,8 @@ def take_chance(g: Game, as_written: int) -> int:
             return NO_CHANCE
         kind = IN
     elif kind == BKW and rolls_within(g, Roll.HAULED_DOWN, id_at(g, g.puck), 20, g.charts.penalty_shot):
-        return take_penalty_shot(g)
+        take_penalty_shot(g)
+        return NO_CHANCE
     return shoot(g, either(kind == DRIVE, OUT, kind))
 
 

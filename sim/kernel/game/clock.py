@@ -49,7 +49,7 @@ def time_the_goal(g: Game, card: int) -> None:
 @rule
 def card_of_power_play_goal(g: Game) -> int:
     """Rule 8.7. The goal is not yet on the board."""
-    return min(g.card + (roll(g, Roll.GOAL_CARD, NULL, 6) - 1) // 2, final_card(g))
+    return min(g.card + (roll(g, Roll.GOAL_CARD, NULL, 6) - 1) // 2, g.flipped_until - 1, final_card(g))
 
 
 @inline_rule

@@ -87,7 +87,7 @@ def allow_goal(g: Game, side: Side, period: int) -> None:
     )
     if at_a_limit and rules.fatigue and not goalie.shelled:
         goalie.shelled = True
-        side.relief_due = rules.relieve_goalies and side.goalie == side.starter and period <= 2  # 9.5
+        side.relief_due |= rules.relieve_goalies and side.goalie == side.starter and period <= 2  # 9.5
     judge_fatigue(g, goalie)
 
 

@@ -96,11 +96,11 @@ def give_plus_minus(g: Game) -> None:
 
 
 @rule
-def score(g: Game, kind: int, strength: int) -> int:
-    """A goal by the skater with the puck. Returns the card on which it is timed."""
+def score(g: Game, kind: int, strength: int) -> None:
+    """A goal by the skater with the puck."""
     side, beaten, scorer, logs = attackers(g), defenders(g), skater_at(g, g.puck).today, g.logs
-    card = card_of_power_play_goal(g) if (strength == POWER_PLAY) | (strength == SHORT_HANDED) else g.card
-    time_the_goal(g, card)
+    g.goal_card = card_of_power_play_goal(g) if (strength == POWER_PLAY) | (strength == SHORT_HANDED) else g.card
+    time_the_goal(g, g.goal_card)
     if keeps_plays(g):
         time_the_scoring_shot(g)
     side.goals += 1
@@ -135,4 +135,3 @@ def score(g: Game, kind: int, strength: int) -> int:
         g.next_change = 0
     size_up_the_game(g)
     ask_house(g, Point.AFTER_GOAL, side.side, g.ice[g.puck], shot_detail(kind, strength), 0)
-    return card

@@ -2,7 +2,7 @@
 
 from sim.kernel.game.clock import end_of_period, stamp, time_the_whistle
 from sim.kernel.game.goalies import change_goalies, spare_goalie
-from sim.kernel.game.rink import skater_at, spot_at
+from sim.kernel.game.rink import spot_at
 from sim.kernel.game.shifts import count_ice_time, take_out
 from sim.kernel.runtime.declarations import rule
 from sim.kernel.runtime.dice import draw_split_card, roll, roll_row, roll_side
@@ -32,17 +32,17 @@ def roll_games_out(g: Game, skater: Skater) -> int:
 
 
 @rule
-def injure_skater(g: Game, side: Side, spot: int) -> None:
+def injure_skater(g: Game, side: Side, index: int) -> None:
     """Rule 10.2."""
-    skater = skater_at(g, spot)
+    skater = g.skaters[index]
     length = g.charts.injury_length[roll_row(g, Roll.INJURY_LENGTH, skater.player_id)]
     games_out = roll_games_out(g, skater) if length == OUT_BY_RATING else 0
-    games_out = ask_house(g, Point.INJURY, side.side, g.ice[spot], 0, games_out)
+    games_out = ask_house(g, Point.INJURY, side.side, index, 0, games_out)
     length = OUT_BY_RATING if games_out else length
     log_injury(g, side, skater.player_id, length, games_out)
     skater.fit_for = max(skater.fit_for, g.teams[side.team].game + games_out + 1)
     if length != SHAKEN_UP:
-        take_out(g, spot, end_of_period(g, g.card) if length == OUT_FOR_PERIOD else NEVER)
+        take_out(g, side, index, end_of_period(g, g.card) if length == OUT_FOR_PERIOD else NEVER)
         g.next_change = 0
 
 
@@ -67,6 +67,6 @@ def check_for_injury(g: Game) -> None:
     side = g.sides[roll_side(g, Roll.INJURED_TEAM)]
     position = g.charts.injured_position[roll(g, Roll.INJURED_POSITION, NULL, 20) - 1]
     if position != IN_GOAL:
-        injure_skater(g, side, spot_at(side.side, position))
+        injure_skater(g, side, g.ice[spot_at(side.side, position)])
     elif g.rules.goalie_injuries:
         injure_goalie(g, side)

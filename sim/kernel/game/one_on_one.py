@@ -1,14 +1,17 @@
-"""Rules 11.2, 12.1 and 12.2: a shooter alone on a goalie, and the shootout."""
+"""Rules 5.4, 11.2, 12.1, 12.2 and 13.18: a shooter alone on a goalie, and the shootout."""
 
 from sim.kernel.game.columns import read_goalie, read_shooter
-from sim.kernel.game.plays import shot_odds
+from sim.kernel.game.goals import count_shot, score
+from sim.kernel.game.plays import as_overruled, expect_goal, log_shot, shot_odds
+from sim.kernel.game.puck import settle_shooter
+from sim.kernel.game.rink import attackers, goalie_facing_puck, skater_at
 from sim.kernel.game.shifts import is_available
 from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.dice import restart, roll_row, roll_side, rolls_within
 from sim.kernel.runtime.events import ONE_ON_ONE, Note, Roll
 from sim.kernel.runtime.points import Point, ask_house
-from sim.kernel.runtime.recorder import note
-from sim.kernel.runtime.state import Game, Goalie, Side, Skater
+from sim.kernel.runtime.recorder import keeps_plays, note
+from sim.kernel.runtime.state import AVERAGE_GOALIE, Game, Goalie, Side, Skater
 from sim.model.codes import (
     BKW,
     CARD_ODDS,
@@ -17,11 +20,13 @@ from sim.model.codes import (
     EASY_SAVE,
     FORWARDS,
     GOAL,
+    HELD,
     HOME,
     IN_PLAY,
     IN_SHOOTOUT,
     MOST_SHOOTOUT_ROUNDS,
     NULL,
+    PENALTY_SHOT,
     REBOUND,
     SURE_THING,
     VISITOR,
@@ -104,6 +109,24 @@ def one_on_one_odds(g: Game, method: int, shooter: Skater, goalie: Goalie) -> in
 
 
 @rule
+def take_penalty_shot(g: Game) -> None:
+    """Rule 5.4, by the skater with the puck."""
+    settle_shooter(g, BKW, PENALTY_SHOT)
+    count_shot(g, True)
+    shooter, method = skater_at(g, g.puck), g.rules.penalty_shot
+    by_the_cards = skate_in(g, attackers(g), g.ice[g.puck], NULL)
+    scored = settle_attempt(g, attackers(g), g.ice[g.puck])
+    odds = as_overruled(one_on_one_odds(g, method, shooter, goalie_facing_puck(g)), by_the_cards, scored)
+    expect_goal(g, odds)
+    if keeps_plays(g):
+        average_odds = one_on_one_odds(g, method, shooter, g.goalies[AVERAGE_GOALIE])
+        log_shot(g, BKW, PENALTY_SHOT, odds, average_odds, by_the_cards, GOAL if scored else HELD)
+    if scored:
+        score(g, BKW, PENALTY_SHOT)
+    g.faceoff_due = True
+
+
+@rule
 def order_shooters(g: Game, side: Side) -> None:
     """The coach's own order (15.2), then the best chance of scoring, then Depth. `g.card` is one past the last."""
     goalie = g.goalies[g.sides[side.side ^ 1].goalie]
@@ -137,7 +160,8 @@ def play_shootout(g: Game) -> int:
     first, second = g.sides[opening], g.sides[opening ^ 1]
     for taken in range(1, 2 * MOST_SHOOTOUT_ROUNDS + 1):
         side, this_round = first if taken % 2 else second, (taken + 1) // 2
-        shooter = side.shooting_order[(this_round - 1) % side.shooters]
+        best_goes_again = g.rules.shootout_repeats and this_round > g.rules.shootout_rounds  # 13.18
+        shooter = side.shooting_order[0 if best_goes_again else (this_round - 1) % side.shooters]
         skate_in(g, side, shooter, taken)
         side.shootout_goals += settle_attempt(g, side, shooter)
         rounds, lead = max(g.rules.shootout_rounds, this_round), first.shootout_goals - second.shootout_goals

@@ -8,16 +8,18 @@ from sim.kernel.game.goalies import change_goalies, go_in_net, name_goalies
 from sim.kernel.game.injuries import check_for_injury
 from sim.kernel.game.lineups import roll_shifts, set_lineup
 from sim.kernel.game.one_on_one import play_shootout
+from sim.kernel.game.orders import carry_out_orders, has_orders
 from sim.kernel.game.penalties import call_penalty
 from sim.kernel.game.plays import end_shift_at_the_goal
-from sim.kernel.game.puck import face_off, loose_puck, move_puck
+from sim.kernel.game.puck import ask_who_checks, face_off, loose_puck, move_puck
+from sim.kernel.game.results import ask_for_result
 from sim.kernel.game.rink import id_at, opponent, skater_at
 from sim.kernel.game.shifts import call_the_shift, count_ice_time, is_by_shift_chart, plan_shifts, send_out
-from sim.kernel.game.tactics import choose_tactic, size_up_the_game, tactics_matter
+from sim.kernel.game.tactics import ask_for_tactics, choose_tactic, size_up_the_game, tactics_matter
 from sim.kernel.runtime.declarations import either, inline_rule, new_game, rule
 from sim.kernel.runtime.dice import below, misses_split, pick_up_dice, restart, roll_row_if, roll_side
 from sim.kernel.runtime.events import DECK, LINEUPS, PLAY, Note, Roll
-from sim.kernel.runtime.points import Point, ask_house, is_asked, tell_house
+from sim.kernel.runtime.points import Point, ask_house, has_house_rules, is_any_asked, is_asked, tell_house
 from sim.kernel.runtime.recorder import keeps_plays, note, record_if
 from sim.kernel.runtime.state import Game, Play
 from sim.model.codes import (
@@ -40,6 +42,7 @@ from sim.model.codes import (
 )
 
 WELL_RESTED = 99  # days off, where the dates are not known
+BEFORE_A_COLUMN, AFTER_A_COLUMN = 1 << Point.ACTION_CARD | 1 << Point.CHECKER, 1 << Point.PASSING | 1 << Point.DEFENSE
 
 
 @rule
@@ -52,22 +55,22 @@ def shuffle(g: Game) -> None:
 
 
 @inline_rule
-def read_column(g: Game, action: Play) -> Play:
+def read_column(g: Game, action: Play, checker: int) -> Play:
     """Rule 3.2: the result on the Passing or Defense column that a card calls for, or else the card's own."""
     passing, defending = action.play == PASS, action.play == DEFENSE
-    carrier, defender = skater_at(g, g.puck), skater_at(g, opponent(g.puck))
+    carrier, defender = skater_at(g, g.puck), skater_at(g, checker)
     purpose = either(defending, Roll.DEFENDING, Roll.PASSING)
     row = roll_row_if(g, passing | defending, PLAY, purpose, either(defending, defender, carrier).player_id)
     return either(defending, defender.defending[row], either(passing, carrier.passing[row], action))
 
 
 @inline_rule
-def is_a_foul(g: Game, action: Play, result: Play) -> bool:
+def is_a_foul(g: Game, action: Play, result: Play, checker: int) -> bool:
     """Rule 4.3."""
-    foul, defender = result.play == PENALTY and not misses_split(g, True, Roll.SPLIT, result.split), opponent(g.puck)
+    foul = result.play == PENALTY and not misses_split(g, True, Roll.SPLIT, result.split)
     if not is_asked(g, Point.CHECK) or action.play != DEFENSE:
         return foul
-    return ask_house(g, Point.CHECK, g.attacking ^ 1, g.ice[defender], g.ice[g.puck], foul) != 0
+    return ask_house(g, Point.CHECK, g.attacking ^ 1, g.ice[checker], g.ice[g.puck], foul) != 0
 
 
 @inline_rule
@@ -79,15 +82,25 @@ def play_card(g: Game) -> None:
         face_off(g, False)
     drawn = record_if(g, True, Roll.ACTION_CARD, id_at(g, g.puck), g.deck[g.card - g.period_start], g.card)
     card = g.charts.action_deck[drawn]
-    action = card.plays[g.attacking]
-    result = read_column(g, action)
-    if is_a_foul(g, action, result):
-        if call_penalty(g):
+    action, checker = card.plays[g.attacking], opponent(g.puck)
+    if has_house_rules(g):
+        g.house.drawn = drawn + 1
+    if is_any_asked(g, BEFORE_A_COLUMN):
+        action = ask_for_result(g, Point.ACTION_CARD, g.puck, action)
+        checker = ask_who_checks(g, checker, False) if action.play == DEFENSE else checker
+    result = read_column(g, action, checker)
+    if is_any_asked(g, AFTER_A_COLUMN):
+        if action.play == PASS:
+            result = ask_for_result(g, Point.PASSING, g.puck, result)
+        elif action.play == DEFENSE:
+            result = ask_for_result(g, Point.DEFENSE, checker, result)
+    if is_a_foul(g, action, result, checker):
+        if call_penalty(g, checker):
             return
     elif result.play == LOOSE:
         loose_puck(g)
     else:
-        play_chances(g, move_puck(g, result, action.play == PASS))
+        play_chances(g, move_puck(g, result, action.play == PASS, checker))
     if card.injury and g.rules.injuries and not g.over:
         check_for_injury(g)
 
@@ -138,6 +151,8 @@ def start_period(g: Game) -> None:
         else:
             plan_shifts(g, g.sides[which])
     g.faceoff_due = True
+    if has_house_rules(g):
+        g.house.cards_added = g.house.cards_owed
 
 
 @rule
@@ -149,7 +164,7 @@ def make_changes(g: Game) -> None:
         if side.relief_due:
             change_goalies(g, side)
     new_period = g.card >= g.period_end
-    if new_period:
+    while g.card >= g.period_end:  # house rules' power plays can outlast a period
         start_period(g)
     g.next_change = min(call_the_shift(g), g.next_tactics[min(g.card, REGULATION_CARDS)])
     for which in range(2):
@@ -160,6 +175,19 @@ def make_changes(g: Game) -> None:
         size_up_the_game(g)
     if new_period:
         tell_house(g, Point.PERIOD_START)
+    if has_orders(g):
+        hurry_the_orders(g)
+
+
+@rule
+def hurry_the_orders(g: Game) -> None:
+    """Of those given between two cards, a change of goalie is made at once, and the rest when the next has ended."""
+    g.next_change = 0
+    for which in range(2):
+        side = g.sides[which]
+        if side.relief_due:
+            count_ice_time(g, side, g.card)
+            change_goalies(g, side)
 
 
 @rule
@@ -177,11 +205,17 @@ def play_periods(g: Game) -> None:
     """Regulation, and any overtime."""
     while True:
         if g.card >= g.next_change:
+            if has_orders(g) and g.period > 0:
+                carry_out_orders(g)
             if g.over or g.card > final_card(g):
                 break
             make_changes(g)
         elif g.sides[VISITOR].has_substitute | g.sides[HOME].has_substitute:
             change_substitutes(g)
+        if is_asked(g, Point.CARD):
+            ask_for_tactics(g)
+            if has_orders(g):
+                hurry_the_orders(g)
         play_card(g)
         g.card += 1
     for which in range(2):

@@ -1,4 +1,4 @@
-"""Rules 8.2 to 8.7: the power play."""
+"""Rules 8.2 to 8.7 and 18.2: the power play."""
 
 import numpy as np
 
@@ -6,8 +6,9 @@ from sim.kernel.game.clock import final_card
 from sim.kernel.game.goals import read_shot, score
 from sim.kernel.game.lines import form_line
 from sim.kernel.game.plays import begin_special_teams
-from sim.kernel.game.rink import at_random, id_at, rate_the_unit, skater_at, spot_at
-from sim.kernel.game.shifts import count_ice_time, is_available, note_unit
+from sim.kernel.game.puck import settle_shooter
+from sim.kernel.game.rink import at_random, id_at, position_of, rate_the_unit, skater_at, spot_at, spot_of
+from sim.kernel.game.shifts import ask_who_goes_out, count_ice_time, is_available, note_unit
 from sim.kernel.game.special_teams import (
     list_by_pp_depth,
     maybe_send_second_killers,
@@ -17,19 +18,27 @@ from sim.kernel.game.special_teams import (
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import roll, rolls_within
 from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.runtime.points import Order, Point, ask_house, has_house_rules, is_asked, shot_detail
 from sim.kernel.runtime.recorder import is_watched, keeps_plays, note
-from sim.kernel.runtime.state import Game, Group, PowerPlayRow, Side
+from sim.kernel.runtime.state import MOST_ORDERS_A_CARD, Game, Group, PowerPlayRow, Side
 from sim.model.codes import (
     BKW,
     COUNT_THE_FOURS,
     DEFENSEMEN,
+    DOUBLE_MINOR,
+    DRIVE,
     FORWARDS,
     GOAL,
     LD,
     LW,
+    MAJOR,
+    MINOR_CARDS,
     NEVER,
+    NO_CHANCE,
     NOBODY,
     NULL,
+    OUT,
+    PERIOD_CARDS,
     POINT_ALWAYS,
     POINT_EVERY_OTHER,
     POINT_ONCE,
@@ -103,50 +112,119 @@ def short_handed_breakaway(g: Game, killers: Side, row: PowerPlayRow, strong: bo
 
 
 @rule
-def listed_shot_scores(g: Game, side: Side, position: int, kind: int, strength: int) -> bool:
-    """Rule 8.5: anything but a goal leads to nothing."""
+def shot_ends_it(g: Game, side: Side, position: int, listed: int, strength: int) -> bool:
+    """Rules 8.5 and 8.6: anything but a goal leads to nothing."""
     g.attacking, g.puck, g.passer = side.side, spot_at(side.side, position), NOBODY
-    note(g, Note.CHANCE, id_at(g, g.puck), kind, kind)
-    return read_shot(g, kind, strength, strength == POWER_PLAY) == GOAL
-
-
-@inline_rule
-def play_the_chart(g: Game, side: Side, killers: Side) -> int:
-    """Rules 8.5 and 8.6. Returns the card of the last goal, which matters only if it ended the game."""
-    row = g.charts.power_play[roll(g, Roll.POWER_PLAY, NULL, 20) - 1]
-    strong, card = killers_are_strong(g, killers, row), g.card
-    away = short_handed_breakaway(g, killers, row, strong)
-    if away != NULL and listed_shot_scores(g, killers, away, BKW, SHORT_HANDED):
-        card = score(g, BKW, SHORT_HANDED)
-    listed = row.strong if strong else row.weak
-    for number in range(0 if g.over else listed.count):
-        shot = listed.shots[number]
-        if listed_shot_scores(g, side, at_random(g, side.named[shot.target]), shot.kind, POWER_PLAY):
-            return score(g, shot.kind, POWER_PLAY)
-    return card
+    settle_shooter(g, listed, strength)
+    note(g, Note.CHANCE, id_at(g, g.puck), listed, listed)
+    kind = listed
+    if is_asked(g, Point.POWER_PLAY_SHOT) and strength == POWER_PLAY:
+        kind = ask_house(g, Point.POWER_PLAY_SHOT, side.side, g.ice[g.puck], 0, listed)
+        if kind == NO_CHANCE:
+            return False
+    if read_shot(g, kind, strength, strength == POWER_PLAY) != GOAL:
+        return False
+    score(g, kind, strength)
+    ends, detail = (strength == POWER_PLAY) & (not g.is_major), shot_detail(kind, strength)
+    return g.over or ask_house(g, Point.POWER_PLAY_GOAL, side.side, g.ice[g.puck], detail, ends) != 0
 
 
 @rule
-def play_power_play(g: Game, side: Side, killers: Side) -> None:
-    """Rule 8.2. Leaves `g.card` at the last card flipped."""
-    note(g, Note.POWER_PLAY, NULL, side.side, 0)
+def given_chance_ends_it(g: Game, side: Side) -> bool:
+    """Rule 18.3: those that house rules give during a power play follow its listed shots."""
+    for number in range(MOST_ORDERS_A_CARD):
+        order = g.house.orders[number]
+        if number < g.house.order_count and order.what == Order.GIVE_CHANCE and spot_of(g, order.who) != NULL:
+            order.what, kind = Order.DONE, OUT if order.value == DRIVE else order.value
+            strength = POWER_PLAY if order.side == side.side else SHORT_HANDED
+            if shot_ends_it(g, g.sides[order.side], position_of(spot_of(g, order.who)), kind, strength):
+                return True
+    return False
+
+
+@inline_rule
+def play_the_chart(g: Game, side: Side, killers: Side) -> bool:
+    """Rules 8.5 and 8.6. Returns whether a goal ended the power play."""
+    row = g.charts.power_play[roll(g, Roll.POWER_PLAY, NULL, 20) - 1]
+    strong = killers_are_strong(g, killers, row)
+    away = short_handed_breakaway(g, killers, row, strong)
+    if away != NULL and shot_ends_it(g, killers, away, BKW, SHORT_HANDED):
+        return True
+    listed = row.strong if strong else row.weak
+    for number in range(listed.count):
+        shot = listed.shots[number]
+        if shot_ends_it(g, side, at_random(g, side.named[shot.target]), shot.kind, POWER_PLAY):
+            return True
+    return has_house_rules(g) and g.house.has_orders and given_chance_ends_it(g, side)
+
+
+@inline_rule
+def send_special_teams(g: Game, side: Side, killers: Side) -> None:
     count_ice_time(g, side, g.card + 1)
     count_ice_time(g, killers, g.card + 1)
     if keeps_plays(g):
         begin_special_teams(g, side, POWER_PLAY)
         begin_special_teams(g, killers, SHORT_HANDED)
     side.net_empty = killers.net_empty = False
-    side.pp_chances += 1
     send_killers(g, killers)
     if g.rules.two_units:
         send_one_of_two_units(g, side)
         maybe_send_second_killers(g, killers)
     else:
         send_power_play_unit(g, side)
+    if is_asked(g, Point.PLACE):
+        for which in range(2):
+            ask_who_goes_out(g, g.sides[which], POWER_PLAY if which == side.side else SHORT_HANDED)
+        rate_the_unit(g, side)
     if is_watched(g):
         note_unit(g, side)
         note_unit(g, killers)
-    goal_card = play_the_chart(g, side, killers)
-    last_flipped = goal_card if g.over else min(g.card + 2, final_card(g))
-    note(g, Note.FLIPPED, NULL, last_flipped - g.card, 0)
+
+
+@inline_rule
+def play_up_to_two_minutes(g: Game, side: Side, killers: Side, left: int) -> bool:
+    """Rules 8.2 and 18.2. Leaves `g.card` at the last card flipped, and returns whether the power play goes on."""
+    cards = min(left, MINOR_CARDS)
+    g.flipped_until = g.card + cards
+    send_special_teams(g, side, killers)
+    has_shots = cards == MINOR_CARDS or rolls_within(g, Roll.HOUSE_LAST_CARDS, NULL, 6, 2 * cards)
+    ended = has_shots and play_the_chart(g, side, killers)
+    last_flipped = g.goal_card if g.over else min(g.flipped_until - 1, final_card(g))
+    goes_on = left > cards and not ended and last_flipped < final_card(g)
+    note(g, Note.FLIPPED, NULL, last_flipped - g.card, goes_on)
     g.card, g.faceoff_due, g.next_change = last_flipped, True, 0
+    return goes_on
+
+
+@rule
+def change_his_time(g: Game, killers: Side, offender: int, cards: int) -> None:
+    """Rule 18.2: his time in the box follows the power play's."""
+    skater = g.skaters[offender]
+    if g.card < skater.back_at < NEVER:
+        skater.back_at += cards
+        killers.all_back_at = max(killers.all_back_at, skater.back_at)
+
+
+@rule
+def play_power_play(g: Game, side: Side, killers: Side, offender: int, kind: int) -> bool:
+    """Rules 8.2 and 18.2. Returns whether there was one."""
+    if g.card >= final_card(g):
+        return False
+    g.is_major = has_house_rules(g) and kind == MAJOR
+    usual = min(g.charts.penalty_length[MAJOR].cards, PERIOD_CARDS) if g.is_major else MINOR_CARDS
+    left = ask_house(g, Point.POWER_PLAY, side.side, NOBODY, kind, usual)
+    if left == 0:
+        return False
+    note(g, Note.POWER_PLAY, NULL, side.side, 0)
+    side.pp_chances += 1
+    if not has_house_rules(g):
+        play_up_to_two_minutes(g, side, killers, MINOR_CARDS)
+        return True
+    change_his_time(g, killers, offender, left - usual + (g.card < g.flipped_until and kind != DOUBLE_MINOR))
+    goes_on = True
+    while goes_on:
+        g.card += g.card < g.flipped_until  # this card has been a power play's already
+        goes_on = play_up_to_two_minutes(g, side, killers, left)
+        left -= min(left, MINOR_CARDS)
+    change_his_time(g, killers, offender, -left)
+    return True

@@ -5,7 +5,7 @@ A spot is a side and a position in one number. A set of one side's positions is 
 
 import numpy as np
 
-from sim.kernel.runtime.declarations import either, inline_rule
+from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import below
 from sim.kernel.runtime.events import PLAY, Roll
 from sim.kernel.runtime.recorder import is_watched, write_down
@@ -53,6 +53,16 @@ def skater_at(g: Game, spot: int) -> Skater:
 @inline_rule
 def id_at(g: Game, spot: int) -> int:
     return skater_at(g, spot).player_id
+
+
+@rule
+def spot_of(g: Game, skater: int) -> int:
+    """NULL if he is not on the ice."""
+    for side in range(2):
+        for position in range(5):
+            if g.ice[spot_at(side, position)] == skater:
+                return spot_at(side, position)
+    return NULL
 
 
 @inline_rule

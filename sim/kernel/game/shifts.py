@@ -4,19 +4,23 @@ import numpy as np
 
 from sim.kernel.game.clock import elapsed
 from sim.kernel.game.plays import log_shift
-from sim.kernel.game.rink import id_at, position_of, rate_the_unit, side_of, skater_at, spot_at
+from sim.kernel.game.rink import id_at, position_of, rate_the_unit, side_of, skater_at, spot_at, spot_of
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.events import Note
+from sim.kernel.runtime.points import Point, ask_house, has_house_rules, is_asked
 from sim.kernel.runtime.recorder import is_watched, keeps_plays, note
 from sim.kernel.runtime.state import Game, Group, Side
 from sim.model.codes import (
     CARD_SECONDS,
+    EVEN_STRENGTH,
     FIRST_PAIR,
     FORWARDS,
     LD,
     LW,
     NEVER,
     NO_BENCH_SHIFTS,
+    NOBODY,
+    NULL,
     PERIOD_CARDS,
     RD,
     REGULATION_CARDS,
@@ -38,10 +42,11 @@ def is_available(g: Game, index: int) -> bool:
 @inline_rule
 def count_ice_time(g: Game, side: Side, cards: int) -> None:
     """Rule 3.4: gives those now on the ice the cards up to `cards`. Called before anyone changes."""
+    until = max(cards, side.counted) if has_house_rules(g) else cards  # the clock may stand still (18.4)
     if keeps_plays(g):
-        log_shift(g, side, cards)
-    seconds = (cards - side.counted) * CARD_SECONDS
-    side.counted = cards
+        log_shift(g, side, until)
+    seconds = (until - side.counted) * CARD_SECONDS
+    side.counted = until
     for position in range(5):
         skater_at(g, spot_at(side.side, position)).today.toi_s += seconds
     g.goalies[side.goalie].today.toi_s += seconds * (not side.net_empty)
@@ -67,17 +72,43 @@ def find_substitute(g: Game, spot: int) -> int:
 
 
 @rule
-def take_out(g: Game, spot: int, back_at: int) -> None:
+def find_any_substitute(g: Game, spot: int) -> int:
+    """Rule 18.5: as house rules may play a man anywhere, his own group may have nobody left."""
+    groups, best = g.teams[g.sides[side_of(spot)].team].groups, 1 << 60
+    for which in range(2):
+        out_of_place = NEVER * (which != int(position_of(spot) >= LD))
+        for rank in range(groups[which].dressed_count):
+            index = groups[which].dressed[rank]
+            if is_available(g, index) and spot_of(g, index) == NULL:
+                best = min(best, ((out_of_place + g.skaters[index].today.toi_s) << 16) + index)
+    return best & 0xFFFF
+
+
+@inline_rule
+def ask_who_fills(g: Game, spot: int, strength: int) -> None:
+    g.ice[spot] = ask_house(g, Point.PLACE, side_of(spot), g.ice[spot], 8 * strength + position_of(spot), g.ice[spot])
+
+
+@rule
+def ask_who_goes_out(g: Game, side: Side, strength: int) -> None:
+    for spot in range(spot_at(side.side, LW), spot_at(side.side, RD) + 1):
+        if g.ice[spot] != NOBODY:
+            ask_who_fills(g, spot, strength)
+
+
+@rule
+def take_out(g: Game, side: Side, index: int, back_at: int) -> None:
     """Rule 3.5: he is unavailable until that card, unless his team cannot spare him."""
-    side, group, skater = g.sides[side_of(spot)], group_at(g, spot), skater_at(g, spot)
+    skater = g.skaters[index]
+    group = g.teams[side.team].groups[skater.group]
     available = group.dressed_count
     if side.all_back_at > g.card:
         for rank in range(group.dressed_count):
             available -= not is_available(g, group.dressed[rank])
-    if available <= (FEWEST_FORWARDS if skater.group == FORWARDS else FEWEST_DEFENSEMEN):
+    if available <= (FEWEST_FORWARDS if skater.group == FORWARDS else FEWEST_DEFENSEMEN) and is_available(g, index):
         note(g, Note.STAYS_IN, skater.player_id, 0, 0)
         return
-    skater.back_at = back_at
+    skater.back_at = max(skater.back_at, back_at)
     side.all_back_at = max(side.all_back_at, back_at)
 
 
@@ -88,7 +119,11 @@ def fill_his_place(g: Game, spot: int) -> None:
         return
     side, leaving = g.sides[side_of(spot)], id_at(g, spot)
     count_ice_time(g, side, g.card + 1)
-    g.ice[spot] = find_substitute(g, spot)
+    if is_asked(g, Point.PLACE):
+        g.ice[spot] = find_any_substitute(g, spot)
+        ask_who_fills(g, spot, EVEN_STRENGTH)
+    else:
+        g.ice[spot] = find_substitute(g, spot)
     note(g, Note.SUBSTITUTE, id_at(g, spot), leaving, position_of(spot))
     rate_the_unit(g, side)
     g.next_change = 0
@@ -152,6 +187,8 @@ def send_out(g: Game, side: Side) -> None:
             if not is_available(g, g.ice[spot]):
                 g.ice[spot] = find_substitute(g, spot)
                 side.has_substitute = True
+    if is_asked(g, Point.PLACE):
+        ask_who_goes_out(g, side, EVEN_STRENGTH)
     rate_the_unit(g, side)
     if is_watched(g):
         note_unit(g, side)

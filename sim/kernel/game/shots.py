@@ -2,13 +2,15 @@
 
 from sim.kernel.game.goals import read_shot, score
 from sim.kernel.game.penalties import call_goalie_penalty
-from sim.kernel.game.puck import face_off_in_zone, give_puck_to_named, turn_over
+from sim.kernel.game.puck import face_off_in_zone, give_puck_to_named, settle_puck, turn_over
 from sim.kernel.game.rink import attackers, highest_of, opponent, skater_at, spot_at
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card, roll_if
 from sim.kernel.runtime.events import Roll
 from sim.kernel.runtime.state import Game
 from sim.model.codes import (
+    BY_CLEARANCE,
+    BY_REBOUND,
     CLEARED_TO_ANY,
     EVEN_STRENGTH,
     GOAL,
@@ -40,6 +42,7 @@ def clear_puck(g: Game, outcome: int) -> int:
     if position == RD + 1:
         position = best_placed_defender(g)
     turn_over(g, either(outcome == MISSED, opponent(g.puck), spot_at(g.attacking ^ 1, position)))
+    settle_puck(g, BY_CLEARANCE)
     return NO_CHANCE
 
 
@@ -47,7 +50,7 @@ def clear_puck(g: Game, outcome: int) -> int:
 def rebound(g: Game) -> int:
     """Rule 6.3."""
     shooters = g.attacking
-    give_puck_to_named(g, draw_split_card(g, Roll.REBOUND).rebound)
+    give_puck_to_named(g, draw_split_card(g, Roll.REBOUND).rebound, BY_REBOUND)
     return REB if g.attacking == shooters else NO_CHANCE
 
 

@@ -3,27 +3,31 @@
 import numpy as np
 
 from sim.kernel.game.rink import id_at, skater_at, spot_at
-from sim.kernel.game.shifts import is_regular_season_overtime
-from sim.kernel.runtime.declarations import either, inline_rule, rule
+from sim.kernel.game.shifts import count_ice_time, is_regular_season_overtime, note_unit
+from sim.kernel.runtime.declarations import either, inline_rule, rarely, rule
 from sim.kernel.runtime.dice import restart_optional, restart_optional_for_a_chance, rolls_within, rolls_within_if
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.recorder import note
+from sim.kernel.runtime.points import Point, ask_house, has_house_rules
+from sim.kernel.runtime.recorder import is_watched, note
 from sim.kernel.runtime.state import Game, Side
 from sim.model.codes import (
     AS_USUAL,
     BKW,
     CAUTIOUS,
     DRIVE,
+    EMPTY_NET,
     HOME,
     IN,
     MOST_BEHIND,
     MOST_CHANCES,
     NEVER,
+    NOBODY,
     NULL,
     OUT,
     PRESSING,
     REB,
     REGULATION_CARDS,
+    VISITOR,
 )
 
 # What OUT, IN, REB, BKW and DRIVE become.
@@ -55,12 +59,24 @@ def choose_tactic(g: Game, side: Side) -> None:
     """Once tactics matter, this is called at each line change, after each goal, and on the cards of `plan_tactics`."""
     behind = g.sides[side.side ^ 1].goals - side.goals
     in_regulation = g.card < REGULATION_CARDS
-    side.net_empty = pulls_goalie(g, behind)
-    side.tactic = AS_USUAL
-    if side.net_empty or (g.rules.open_ice_overtime and is_regular_season_overtime(g)):  # 13.1
-        side.tactic = PRESSING
+    side.own_tactic = AS_USUAL
+    if pulls_goalie(g, behind):
+        side.own_tactic = EMPTY_NET
+    elif g.rules.open_ice_overtime and is_regular_season_overtime(g):  # 13.1
+        side.own_tactic = PRESSING
     elif in_regulation and g.card >= cautious_from(g) and g.playoff_round == 0 and behind == 0:  # 13.3
-        side.tactic = CAUTIOUS
+        side.own_tactic = CAUTIOUS
+    set_tactic(g, side, side.own_tactic)
+
+
+@inline_rule
+def tactic_of(side: Side) -> int:
+    return EMPTY_NET if side.net_empty else side.tactic
+
+
+@rule
+def set_tactic(g: Game, side: Side, tactic: int) -> None:
+    side.net_empty, side.tactic = tactic == EMPTY_NET, PRESSING if tactic == EMPTY_NET else tactic
     if side.net_empty:
         note(g, Note.NET_EMPTY, g.goalies[side.goalie].player_id, side.side, 0)
     if side.tactic != AS_USUAL:
@@ -113,12 +129,33 @@ def work_out_push(g: Game, side: Side) -> None:
 def size_up_the_game(g: Game) -> None:
     """Each team's push is worked out again whenever the score, period or tactics change."""
     g.has_tactics, g.has_push = tactics_matter(g), g.rules.matchups > 0
+    if has_house_rules(g):
+        g.has_tactics |= (g.sides[VISITOR].tactic | g.sides[HOME].tactic) != AS_USUAL
     if (g.rules.score_effect | g.rules.long_change | g.rules.home_push | g.rules.overtime_push) == 0:
         return
     for which in range(2):
         side = g.sides[which]
         work_out_push(g, side)
         g.has_push |= (side.push[OUT] | side.push[IN]) != 0
+
+
+@inline_rule
+def ask_for_tactics(g: Game) -> None:
+    """Before each card."""
+    for which in range(2):
+        side = g.sides[which]
+        tactic = ask_house(g, Point.CARD, which, NOBODY, 0, side.own_tactic)
+        if rarely(tactic != tactic_of(side)) or (is_watched(g) and tactic != AS_USUAL):
+            change_tactic(g, side, tactic)
+
+
+@rule
+def change_tactic(g: Game, side: Side, tactic: int) -> None:
+    count_ice_time(g, side, g.card)
+    if is_watched(g):
+        note_unit(g, side)  # a transcript takes that for the end of a tactic
+    set_tactic(g, side, tactic)
+    size_up_the_game(g)
 
 
 @inline_rule

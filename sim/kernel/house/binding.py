@@ -121,6 +121,7 @@ class Bound:
         house, benching = table[0]["house"], [it.file for it in self.programs if Point.DRESS.name in it.entries]
         house["takes_games"] = any(file.edition != FIRST_EDITION for file in benching)
         house["calls"], house["fault"] = calls, (0, 0)
+        house["asked"] = sum(1 << point for point in Point if calls[point, 0]["address"])
         kernel(table, *args)
         raise_any(house["fault"])
 

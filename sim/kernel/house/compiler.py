@@ -124,7 +124,7 @@ teach(
     lambda context, builder, it, args: call_inside(context, builder, _looking_in(it.args[1]), it, args, inline=True),
 )
 teach_calculation(guards.whole_part)
-for _function in (guards.within, guards.lesser, guards.greater):
+for _function in (guards.within, guards.lesser, guards.greater, *map(HIDDEN.get, views.ACTIONS)):
     inferred(_function)
 for _hidden in HIDDEN.values():
     if isinstance(_hidden, guards.WordOf):

@@ -1,15 +1,17 @@
-"""What house rules keep in the kernel's record: their dice, numbers, counters, columns and events."""
+"""What house rules keep in the kernel's record: their dice, numbers, counters, columns, events and orders."""
 
 import numpy as np
 
-from sim.kernel.runtime.declarations import either, inline_rule
+from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import GOLDEN_RATIO, HALF, mix
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.points import Point
+from sim.kernel.runtime.points import Order, Point
 from sim.kernel.runtime.recorder import is_watched, write_down
-from sim.kernel.runtime.state import Game
+from sim.kernel.runtime.state import MOST_CARDS_ADDED, MOST_ORDERS, MOST_ORDERS_A_CARD, Game
 from sim.model.codes import NULL
 from sim.model.house import LARGEST_COUNT
+
+CHOOSE_A_SKATER = (Point.PLACE, Point.CHECKER, Point.SHOOTER, Point.PUCK)
 
 
 @inline_rule
@@ -66,12 +68,59 @@ def count_event(g: Game, event: int, team: int) -> None:
 
 
 @inline_rule
-def settle(g: Game, file: int, point: int, skater: int, old: int, new: int) -> int:
+def is_doubles(shown: int) -> bool:
+    """Of a roll as `show_dice` keeps it. Loaded dice give only the total."""
+    total, first = shown >> 6, (shown & 63) // 6 + 1
+    return 2 * min(max(first, total - 6), total - 1) == total
+
+
+@inline_rule
+def begin(g: Game, file: int) -> None:
+    if is_watched(g):
+        g.house.acting = file
+
+
+@inline_rule
+def settle(g: Game, point: int, skater: int, old: int, new: int) -> int:
     """A rule's answer, which a replay tells if it is a change."""
     if is_watched(g) and new != old:
-        write_down(g, Note.HOUSE_RULE, g.skaters[skater].player_id, file, point)
+        write_down(g, Note.HOUSE_RULE, g.skaters[skater].player_id, g.house.acting, point)
+        now, was = new, old
         if point == Point.STARTER:
-            write_down(g, Note.HOUSE_CHANGE, NULL, g.goalies[new].player_id, g.goalies[old].player_id)
-        else:
-            write_down(g, Note.HOUSE_CHANGE, NULL, new, old)
+            now, was = g.goalies[new].player_id, g.goalies[old].player_id
+        elif point in CHOOSE_A_SKATER:
+            now, was = g.skaters[new].player_id, g.skaters[old].player_id
+        write_down(g, Note.HOUSE_CHANGE, g.house.asked_side, now, was)
     return new
+
+
+@rule
+def announce(g: Game, what: int, side: int, player_id: int, value: int) -> None:
+    """Has the kernel look at its orders when this card ends."""
+    g.house.has_orders, g.next_change = True, 0
+    record(g, Note.HOUSE_ORDER, player_id, g.house.acting if is_watched(g) else 0, what)
+    record(g, Note.HOUSE_CHANGE, side, value, 0)
+
+
+@rule
+def give_order(g: Game, what: int, side: int, player_id: int, value: int) -> None:
+    house = g.house
+    if house.order_count < MOST_ORDERS_A_CARD and house.orders_given < MOST_ORDERS:
+        order = house.orders[house.order_count]
+        order.what, order.side, order.value = what, side, value
+        order.who, order.is_goalie = g.by_player_id[player_id], player_id >= g.skater_count - 1
+        house.order_count += 1
+        house.orders_given += 1
+        announce(g, what, side, player_id, value)
+
+
+@rule
+def order_cards(g: Game, wanted: int) -> None:
+    house = g.house
+    most = min(MOST_CARDS_ADDED - house.cards_added, MOST_ORDERS - house.orders_given)
+    cards = min(max(wanted, -MOST_CARDS_ADDED - house.cards_added), most)
+    if cards:
+        house.cards_owed += cards
+        house.cards_added += cards
+        house.orders_given += max(cards, 0)
+        announce(g, Order.ADD_CARDS, 0, NULL, cards)

@@ -14,13 +14,13 @@ from dataclasses import dataclass
 from enum import Enum, EnumType
 from functools import partial, reduce
 from types import FunctionType, ModuleType
-from typing import Any, NoReturn
+from typing import Any, NoReturn, get_type_hints
 
 from sim.kernel.house import arithmetic, counters, guards, views, words
 from sim.kernel.house.guards import DEEPEST_CHART, MOST_IN_A_CHART, MOST_IN_A_ROW, TOO_BIG_A_CHART
 from sim.kernel.house.hooks import Hook
 from sim.kernel.house.source import Place, mistake, path_of, place_in, slips_in
-from sim.kernel.house.views import facts
+from sim.kernel.house.views import ACTIONS, facts
 from sim.kernel.runtime.points import Point, ask_file
 from sim.model.codes import SURE_THING
 from sim.model.errors import InputError
@@ -43,8 +43,8 @@ TOTALS = {
     max: ("0", "if True: _next = IT; _total = max(_total, _next) if _begun else _next; _begun = True"),
     min: ("0", "if True: _next = IT; _total = min(_total, _next) if _begun else _next; _begun = True"),
 }
-TO_IMPORT = ("roll", "Chance", "Shot", "Penalty", "PenaltyRating", "Strength")
-OWNERS = {"game": views.Game, "team": views.Team, "player": views.Player}
+TO_IMPORT = ("roll", *(word.__name__ for word in words.WORDS))
+OWNERS = {"game": views.Game, "team": views.Team, "player": views.Player, "rivals": views.Team}
 FACTS = sorted({name for view in (views.Game, views.Team, views.Skater, views.Goalie) for name in facts(view)})
 FLOAT_FACTS = {name for view in (views.Skater, views.Goalie) for name, kind in facts(view).items() if kind is float}
 
@@ -69,11 +69,13 @@ INSTEAD = {
     ast.ImportFrom: "an import inside a function; move it to the top of the file",
 }
 HIDDEN = {
-    **{name: getattr(views, name) for name in ("Game", "Team", "Skater", "Goalie")},
-    **{name: guards.WordOf(getattr(words, name)) for name in ("Chance", "Shot", "Penalty", "Strength")},
+    **{name: getattr(views, name) for name in ("Game", "Team", "Skater", "Goalie", "Assists")},
+    **{name: getattr(view, name) for name, view in ACTIONS.items()},
+    **{word.__name__: guards.WordOf(word) for word in words.WORDS},
     "SHOTS": words.SHOTS,
     **{name: getattr(counters, name) for name in ("roll_die", "read_number", "read_column", "read_counter")},
     **{name: getattr(counters, name) for name in ("set_counter", "count_event", "take_turn", "settle")},
+    **{name: getattr(counters, name) for name in ("begin", "is_doubles")},
     **{name: getattr(guards, name) for name in ("within", "is_among", "lesser", "greater", "held", "as_float")},
     "ask_file": ask_file,
 } | {"InputError": InputError, "SURE_THING": SURE_THING, "int": int, "len": len, "range": range}
@@ -156,12 +158,12 @@ class Rewriter:
             for hook in function.hooks:
                 name = self.rewrite(function, hook).name
                 self.program.functions[name] = function.__code__.co_firstlineno
-                answer = f"_settle(_g, _own.file, {hook.point:d}, _skater, _value, {name}({POINT_ARGUMENTS}))"
+                answer = f"_settle(_g, {hook.point:d}, _skater, _value, {name}({POINT_ARGUMENTS}))"
                 bodies.setdefault(hook.point, []).append(f"if {hook.still_open}: _value = {answer}")
         for point, body in bodies.items():
             body.append(f"_own = _g.house.calls[{point:d}, _own.next]")
             body.append("return _ask_file(_g, _own, _value) if _own.address else _value")
-            text = "\n    ".join([f"def {point.name}(_g, _own, _value):", ASKED, *body])
+            text = "\n    ".join([f"def {point.name}(_g, _own, _value):", ASKED, "_begin(_g, _own.file)", *body])
             self.program.entries[point.name] = self.keep_function(ast.parse(text).body[0], "<house rules>")
 
     def rewrite(self, function: FunctionType, hook: Hook | None = None) -> Rewritten:
@@ -179,7 +181,7 @@ class _Function(ast.NodeTransformer):
     def __init__(self, rewriter: Rewriter, file_name: str, names: dict[str, Any], hook: Hook | None) -> None:
         self.rewriter, self.file_name, self.names, self.hook = rewriter, file_name, names, hook
         self.locals: set[str] = set()
-        self.terms = self.depth = 0
+        self.terms = self.depth = self.loops = 0
         self.entries = 0  # of the chart that is being frozen
 
     def rewritten(self, node: Any, ours: bool = False) -> Rewritten:
@@ -321,7 +323,7 @@ class _Function(ast.NodeTransformer):
         name, slot = self.slot(node.value, it)
         if isinstance(it, Counter):
             whose = self.of_kind(node.slice, f"{name} is counted for", OWNERS[it.of])
-            return slot, self.code(node, "IT._owner", IT=whose)
+            return slot, self.code(node, "IT._rivalry" if it.of == "rivals" else "IT._owner", IT=whose)
         whose = self.of_kind(node.slice, f"{name} is a column for", views.Player, views.Team)
         return slot, self.code(node, "IT._row", IT=whose)
 
@@ -368,8 +370,10 @@ class _Function(ast.NodeTransformer):
             self.refuse(
                 node, f"{node.attr} is a {type(it).__name__.lower()}; write {node.attr}[{ast.unparse(node.value)}]"
             )
+        if node.attr in ACTIONS:
+            self.refuse(node, f"{node.attr} does something, so it needs brackets after it")
         if node.attr not in (public := [name for name in FACTS if name[0] != "_"]):
-            near = nearest(node.attr, public, cutoff=0.7)
+            near = nearest(node.attr, [*public, *ACTIONS], cutoff=0.7)
             advice = (
                 f"did you mean {near[0]}?" if near else "the manual lists what a rule sees, and a column can add more"
             )
@@ -441,7 +445,8 @@ class _Function(ast.NodeTransformer):
         node.body.insert(0, self.turn(node))
         if over_a_range:
             return node
-        row, place = f"_row_{node.lineno}_{node.col_offset}", f"_place_{node.lineno}_{node.col_offset}"
+        self.loops += 1
+        row, place = f"_row_{self.loops}", f"_place_{self.loops}"
         loop = self.code(node, f"for {place} in _range(_len({row})): TO = {row}[{place}]", TO=node.target)
         loop.body, loop.orelse = loop.body + node.body, node.orelse
         block = self.code(node, f"if True: {row} = ROW", ROW=node.iter)
@@ -465,12 +470,14 @@ class _Function(ast.NodeTransformer):
     def visit_Call(self, node: ast.Call) -> Any:
         match node:
             case ast.Call(ast.Attribute(event, "count"), [whose], []) if isinstance(it := self.outside(event), Event):
-                whose = self.of_kind(whose, "an event is counted for", *OWNERS.values())
+                whose = self.of_kind(whose, "an event is counted for", *dict.fromkeys(OWNERS.values()))
                 return self.code(node, f"_count_event(_g, {self.slot(event, it)[1]}, IT._team)", IT=whose)
             case ast.Call(ast.Attribute(event)) if isinstance(self.outside(event), Event):
                 self.visit_Name(event)
             case ast.Call(ast.Attribute(attr=fact), []) if fact in FACTS:
                 self.refuse(node, f"{fact} is not a function; leave out the brackets")
+            case ast.Call(ast.Attribute(whose, name)) if self.outside(node.func) is None:
+                return self.action(node, whose, name)
         called = self.outside(node.func)
         match node.args:
             case [ast.GeneratorExp() | ast.ListComp() as each] if called in tuple(TOTALS):
@@ -485,6 +492,16 @@ class _Function(ast.NodeTransformer):
             return self.built_in(node, called)
         given = [*map(self.visit, node.args)]
         return self.call(node, self.helper(node, called), self.code(node, "_g"), self.code(node, "_own"), *given)
+
+    def action(self, node: ast.Call, whose: Any, name: str) -> Any:
+        if name not in ACTIONS:
+            self.refuse(node, f"a rule cannot call {ast.unparse(node.func)}; {did_you_mean(name, ACTIONS)}")
+        kinds = [kind for argument, kind in get_type_hints(HIDDEN[name]).items() if argument != "return"]
+        if node.keywords or len(node.args) != len(kinds):
+            takes = f"{one_of(map(guards.in_words, kinds))}, with no name" if kinds else "nothing"
+            self.refuse(node, f"{name} takes {takes}")
+        given = [self.of_kind(value, f"{name} takes", kind) for value, kind in zip(node.args, kinds, strict=True)]
+        return self.call(node, f"_{name}", self.of_kind(whose, f"{name} is for", ACTIONS[name]), *given)
 
     def built_in(self, node: ast.Call, called: Any) -> Any:
         if node.keywords:

@@ -1,4 +1,4 @@
-"""What a house rule sees. Nothing here can change the game."""
+"""What a house rule sees, and what it can make happen. Only those methods change the game."""
 
 from __future__ import annotations
 
@@ -8,9 +8,30 @@ from typing import Any, cast, get_type_hints
 
 from sim.kernel.game.dressing import is_with_team
 from sim.kernel.game.goalies import top_ranked
-from sim.kernel.house.words import PENALTY_RATINGS, PenaltyRating
+from sim.kernel.game.tactics import tactic_of
+from sim.kernel.house.counters import announce, give_order, order_cards
+from sim.kernel.house.words import PENALTY_RATINGS, TACTICS, Chance, Penalty, PenaltyRating, Tactic
 from sim.kernel.runtime.declarations import inline_rule
-from sim.model.codes import DEFENSEMEN, FORWARDS, HOME, NOBODY, SHOOTOUT, VISITOR, C
+from sim.kernel.runtime.points import Order
+from sim.kernel.season.standings import edge_on_record
+from sim.model.codes import (
+    CARD_SECONDS,
+    DEFENSEMEN,
+    FIRST_PAIR,
+    FORWARDS,
+    FOURTH_LINE,
+    HOME,
+    LINEUP,
+    NO_BENCH_SHIFTS,
+    NO_CHANCE,
+    NOBODY,
+    NULL,
+    OVERTIME,
+    SHOOTOUT,
+    THIRD_PAIR,
+    VISITOR,
+    C,
+)
 
 
 class View:
@@ -73,8 +94,18 @@ class Game(View):
 
     @property
     def cards_left(self) -> int:
-        """In this period, after this one."""
+        """In this period, after this one, by the clock."""
         return max(self._g.period_end - self._g.card - 1, 0)
+
+    @property
+    def cards_added(self) -> int:
+        """How many `add_cards` has added to this period, less those that it has taken off."""
+        return self._g.house.cards_added
+
+    @property
+    def action_card(self) -> int:
+        """Which card of the deck was drawn last, from 1 to 30 in the chart's order."""
+        return self._g.house.drawn
 
     @property
     def in_overtime(self) -> bool:
@@ -85,6 +116,11 @@ class Game(View):
     def in_shootout(self) -> bool:
         """Whether the game has gone to a shootout."""
         return self._g.ending == SHOOTOUT
+
+    @property
+    def won_in_overtime(self) -> bool:
+        """Once the game is decided. That may be on a power play that began in the third period."""
+        return self._g.ending == OVERTIME
 
     @property
     def in_playoffs(self) -> bool:
@@ -121,6 +157,11 @@ class Game(View):
     def weekday(self) -> int:
         """1 is Monday and 7 is Sunday."""
         return (self._g.date - 1) % 7 + 1 if self._g.date > 0 else 0
+
+    def add_cards(self, cards: int) -> None:
+        """Lengthens this period: the clock stands still for that many more cards. With a minus, that many are flipped
+        and not played. A period can change by 15 at most."""
+        order_cards(self._g, cards)
 
     @property
     def _owner(self) -> int:
@@ -178,6 +219,16 @@ class Team(View):
         return self._g.sides[self._index].net_empty
 
     @property
+    def tactic(self) -> Tactic:
+        """For this card."""
+        return TACTICS[tactic_of(self._g.sides[self._index])]
+
+    @property
+    def has_puck(self) -> bool:
+        """False for both teams while a face-off at centre ice is due."""
+        return self._g.attacking == self._index and self._g.period > 0 and not self._g.faceoff_due
+
+    @property
     def goalie(self) -> Goalie:
         """The one who is playing now."""
         return Goalie(self._g, self._g.sides[self._index].goalie)
@@ -193,6 +244,18 @@ class Team(View):
         return Dressed(self._g, self._index)
 
     @property
+    def lines(self) -> tuple[Line, Line, Line, Line]:
+        """Today's, as LW, C and RW: `team.lines[0][1]` is the first centre. The bench is the fourth, if any."""
+        g, first = self._g, 8 * self._index
+        return Line(g, first), Line(g, first + 1), Line(g, first + 2), Line(g, first + 3)
+
+    @property
+    def pairs(self) -> tuple[Line, Line, Line]:
+        """Today's, as LD and RD. The bench is the third. It and the fourth line may be short."""
+        g, first = self._g, 8 * self._index + 4
+        return Line(g, first), Line(g, first + 1), Line(g, first + 2)
+
+    @property
     def games_played(self) -> int:
         """In the standings before today."""
         return self._g.teams[self._team].record.games
@@ -201,6 +264,21 @@ class Team(View):
     def wins(self) -> int:
         """In the standings before today."""
         return self._g.teams[self._team].record.wins
+
+    @property
+    def losses(self) -> int:
+        """In regulation, in the standings before today."""
+        return self._g.teams[self._team].record.losses
+
+    @property
+    def rank(self) -> int:
+        """Its place in the league before today, from 1. Until the playoffs, teams with the same record share one."""
+        return _rank(self._g, self._team, False)
+
+    @property
+    def division_rank(self) -> int:
+        """The same, in its division."""
+        return _rank(self._g, self._team, True)
 
     @property
     def points(self) -> int:
@@ -216,6 +294,15 @@ class Team(View):
     def played_yesterday(self) -> bool:
         """False before its first game, and where the dates are not known."""
         return self.days_off == 0
+
+    def change_goalie(self) -> None:
+        """Its other dressed goalie goes in, if he is healthy. Between two cards, he does so at once."""
+        self._g.sides[self._index].relief_due = True
+        announce(self._g, Order.CHANGE_GOALIE, self._index, NULL, 0)
+
+    @property
+    def _rivalry(self) -> int:
+        return self._team * self._g.team_count + self.opponent._team
 
     @property
     def _team(self) -> int:
@@ -237,6 +324,17 @@ class Player(View):
     def team(self) -> Team:
         """His team."""
         return Team(self._g, int(self._team == self._g.sides[HOME].team))
+
+    def penalize(self, penalty: Penalty) -> None:
+        """Gives him a penalty, with whatever follows it. For BOTH and FIGHT, the other man is one of the other team who
+        is given the same, or else his opponent on the ice. A goalie stays in, unless he is ejected."""
+        if self._index != NOBODY:
+            give_order(self._g, Order.PENALIZE, self.team._index, self._owner, penalty.value)
+
+    def injure(self) -> None:
+        """Hurts him, by rule 10.2 or 10.3. `on.injury` can say for how long."""
+        if self._index != NOBODY:
+            give_order(self._g, Order.INJURE, self.team._index, self._owner, 0)
 
     @property
     def _row(self) -> int:
@@ -338,6 +436,81 @@ class Skater(Player):
         return self._is_dressed * self._g.skaters[self._index].today.pim
 
     @property
+    def plus_minus(self) -> int:
+        """Today's."""
+        return self._is_dressed * self._g.skaters[self._index].today.plus_minus
+
+    @property
+    def cards_played(self) -> int:
+        """His ice time today, in cards, before this one."""
+        g = self._g
+        uncounted = self.is_on_ice * (g.card - g.sides[self.team._index].counted)
+        return self._is_dressed * max(g.skaters[self._index].today.toi_s // CARD_SECONDS + uncounted, 0)
+
+    @property
+    def line(self) -> int:
+        """His line or pair today, from 1. The bench is line 4 and pair 3. It is 0 if he is not dressed."""
+        if not self._is_dressed:
+            return 0
+        lineup, is_back = self._g.sides[self.team._index].lineups[NO_BENCH_SHIFTS], self.is_defenseman
+        for place in range(FIRST_PAIR if is_back else 0, LINEUP if is_back else FIRST_PAIR):
+            if lineup[place] == self._index:
+                return 1 + ((place - FIRST_PAIR) // 2 if is_back else place // 3)
+        return 1 + (THIRD_PAIR if is_back else FOURTH_LINE)
+
+    @property
+    def is_available(self) -> bool:
+        """He is dressed, and neither serving a penalty nor hurt."""
+        return self._is_dressed and self._g.skaters[self._index].back_at <= self._g.card
+
+    @property
+    def is_on_ice(self) -> bool:
+        """At `on.place`, so are those who are due in the other places."""
+        first, found = 8 * self.team._index, False
+        for position in range(5):
+            found |= self._g.ice[first + position] == self._index
+        return found
+
+    @property
+    def season_games(self) -> int:
+        """This and the next five are his regular season's, before today."""
+        return self._g.skaters[self._index].season.games
+
+    @property
+    def season_goals(self) -> int:
+        """Before today."""
+        return self._g.skaters[self._index].season.goals
+
+    @property
+    def season_assists(self) -> int:
+        """Before today."""
+        return self._g.skaters[self._index].season.assists
+
+    @property
+    def season_shots(self) -> int:
+        """Before today."""
+        return self._g.skaters[self._index].season.shots
+
+    @property
+    def season_plus_minus(self) -> int:
+        """Before today."""
+        return self._g.skaters[self._index].season.plus_minus
+
+    @property
+    def season_penalty_minutes(self) -> int:
+        """Before today."""
+        return self._g.skaters[self._index].season.pim
+
+    def give_chance(self, chance: Chance) -> None:
+        """He has the puck and this chance, if he is on the ice. During a power play it follows the listed shots."""
+        if chance.value != NO_CHANCE:
+            give_order(self._g, Order.GIVE_CHANCE, self.team._index, self._owner, chance.value)
+
+    @property
+    def _may_go_on(self) -> bool:
+        return self.is_available and not self.is_on_ice
+
+    @property
     def _is_dressed(self) -> bool:
         return self._g.skaters[self._index].today.game == self._g.game
 
@@ -368,6 +541,11 @@ class Goalie(Player):
         return goalie.run * (goalie.last_played >= self._g.teams[goalie.team].game - 1)
 
     @property
+    def is_starter(self) -> bool:
+        """Whether he started today."""
+        return self._has_played and self._g.goalies[self._index].today.started != 0
+
+    @property
     def is_fatigued(self) -> bool:
         """Whether he is fatigued now."""
         return self._has_played and self._g.goalies[self._index].fatigued
@@ -381,6 +559,31 @@ class Goalie(Player):
     def shots_against(self) -> int:
         """Today's."""
         return self._has_played * self._g.goalies[self._index].today.shots_against
+
+    @property
+    def season_starts(self) -> int:
+        """This and the next four are his regular season's, before today."""
+        return self._g.goalies[self._index].season.starts
+
+    @property
+    def season_wins(self) -> int:
+        """Before today."""
+        return self._g.goalies[self._index].season.wins
+
+    @property
+    def season_shutouts(self) -> int:
+        """Before today."""
+        return self._g.goalies[self._index].season.shutouts
+
+    @property
+    def season_goals_against(self) -> int:
+        """Before today."""
+        return self._g.goalies[self._index].season.goals_against
+
+    @property
+    def season_shots_against(self) -> int:
+        """Before today."""
+        return self._g.goalies[self._index].season.shots_against
 
     @property
     def _has_played(self) -> bool:
@@ -442,6 +645,55 @@ class Dressed(Skaters):
             groups[FORWARDS].dressed[number] if number < forwards else groups[DEFENSEMEN].dressed[number - forwards]
         )
         return Skater(self._g, dressed)
+
+
+class Line(Skaters):
+    """Its index is 8 for each side, and then the four lines and the three pairs."""
+
+    def __len__(self) -> int:
+        g, side, unit = self._g, self._g.sides[self._index >> 3], self._index & 7
+        groups = g.teams[side.team].groups
+        if side.goalie == NOBODY:
+            return 0
+        if unit == FOURTH_LINE:
+            return max(groups[FORWARDS].dressed_count - FIRST_PAIR, 0)
+        return 3 if unit < 4 else 2 if unit < 4 + THIRD_PAIR else max(groups[DEFENSEMEN].dressed_count - 4, 0)
+
+    def __getitem__(self, number: int) -> Skater:
+        g, side, unit = self._g, self._g.sides[self._index >> 3], self._index & 7
+        groups = g.teams[side.team].groups
+        if unit == FOURTH_LINE:
+            return Skater(g, groups[FORWARDS].dressed[FIRST_PAIR + number])
+        if unit == 4 + THIRD_PAIR:
+            return Skater(g, groups[DEFENSEMEN].dressed[4 + number])
+        return Skater(g, side.lineups[NO_BENCH_SHIFTS, number + (3 * unit if unit < 4 else FIRST_PAIR + 2 * unit - 8)])
+
+
+class Assists(Skaters):
+    """Of the latest goal."""
+
+    def __len__(self) -> int:
+        goal = self._g.logs.goals[self._g.logs.goal_count - 1]
+        return int(goal.assist1_id != NULL) + int(goal.assist2_id != NULL)
+
+    def __getitem__(self, number: int) -> Skater:
+        goal = self._g.logs.goals[self._g.logs.goal_count - 1]
+        return Skater(self._g, self._g.by_player_id[goal.assist2_id if number else goal.assist1_id])
+
+
+# Each with the class that has it.
+ACTIONS = {"add_cards": Game, "change_goalie": Team, "penalize": Player, "injure": Player, "give_chance": Skater}
+
+
+@inline_rule
+def _rank(g: Any, index: int, in_division: bool) -> int:
+    team, rank = g.teams[index], 1
+    if g.playoff_round:
+        return team.record.division_rank if in_division else team.record.league_rank
+    for other in range(g.team_count):
+        rival = g.teams[other]
+        rank += (rival.division == team.division or not in_division) and edge_on_record(g, rival, team) > 0
+    return rank
 
 
 @inline_rule

@@ -150,7 +150,7 @@ def _pack_playoffs(g: Any, setup: Setup) -> None:
             playoffs["share"] = stage.entrants
     playoffs["wildcard"], playoffs["reseed"] = season.playoffs == "wildcard", season.reseed
     playoffs["winners_first"] = season.playoffs == "division_winners"
-    playoffs["staggered"] = season.first_round == "staggered"
+    playoffs["staggered"], playoffs["picked"] = season.first_round == "staggered", season.first_round == "picked"
     rounds = playoffs["rounds"].sum()
     playoffs["best_of"][:rounds] = season.best_of if rounds else 0
 

@@ -7,7 +7,8 @@ rolls come from the high bits of a 64-bit linear congruential generator.
 import numpy as np
 
 from sim.kernel.runtime.declarations import inline_rule, rule
-from sim.kernel.runtime.events import OPTIONAL, PLAY, ROLLS_A_STREAM, STREAMS
+from sim.kernel.runtime.events import OPTIONAL, PLAY, ROLLS_A_STREAM, STREAMS, Roll
+from sim.kernel.runtime.points import show_dice
 from sim.kernel.runtime.recorder import record_if
 from sim.kernel.runtime.state import Game, SplitCard
 from sim.model.codes import NULL
@@ -83,7 +84,10 @@ def rolls_within_if(g: Game, wanted: bool, purpose: int, who: int, highest: int)
 def roll_row_if(g: Game, wanted: bool, stream: int, purpose: int, who: int) -> int:
     """The row of a column that 2d6 give."""
     both = below(g, stream, 36)
-    return record_if(g, wanted, purpose, who, ROW_OF_2D6[both] + 2, FIRST_D6[both]) - 2
+    total = record_if(g, wanted, purpose, who, ROW_OF_2D6[both] + 2, FIRST_D6[both])
+    is_the_goalies = (purpose == Roll.GOALIE) | (purpose == Roll.ONE_ON_ONE_GOALIE)
+    show_dice(g, is_the_goalies, total * (wanted | (not is_the_goalies)), both)
+    return total - 2
 
 
 @inline_rule

@@ -39,6 +39,7 @@ class Roll(IntEnum):
     SH_BREAKAWAY = 217  # 8.6
     RETALIATION = 218  # 8.8
     EMPTY_NET = 219  # 13.2
+    HOUSE_LAST_CARDS = 220  # 18.2; whether the last card or two of a power play have a roll on the chart
 
     GOAL_TIME = 300  # 3.3
     ASSISTS = 301  # 7.2; value: the split card, from 1
@@ -67,6 +68,7 @@ class Roll(IntEnum):
     ABSENCE = 704  # 13.11
     FORM = 705  # 13.13; a d6: on a 6 he is on his game
     BIG_SAVE = 706  # 13.13; who: the goalie
+    HOUSE_ADDED_CARD = 707  # 18.4; its place in the chart's list, from 1
     HOUSE = 999  # a house rule's own die, from no stream; who: the rule's place among the files
 
 
@@ -92,7 +94,7 @@ class Note(IntEnum):
     STAYS_IN = 1018  # who cannot be spared (3.5, 10.3)
     POWER_PLAY = 1019  # side `value` goes on the power play
     CONDITION = 1020  # the killers' figure is `value`, and the row asks for `detail`
-    FLIPPED = 1021  # `value` cards are flipped
+    FLIPPED = 1021  # `value` cards are flipped; detail: 1 if the power play goes on
     FATIGUED = 1022  # who is fatigued from now on
     TOO_MANY_CHANCES = 1023  # 6.5
     SHOOTOUT = 1024  # the shootout begins
@@ -104,6 +106,8 @@ class Note(IntEnum):
 
     # House rules. A counter or an event is known by its place among those declared.
     HOUSE_RULE = 1900  # rule `value` changes something at point `detail`, for who
-    HOUSE_CHANGE = 1901  # it was `detail`, and is now `value`
+    HOUSE_CHANGE = 1901  # it was `detail`, and is now `value`; who: the side
     HOUSE_COUNTER = 1902  # counter `who` of owner `detail` is now `value`
     HOUSE_EVENT = 1903  # event `who` is counted for team `value`
+    HOUSE_ORDER = 1904  # rule `value` gives order `detail` for who. A HOUSE_CHANGE follows, with its value
+    HOUSE_FLIPPED = 1905  # `value` cards are flipped, to shorten the period

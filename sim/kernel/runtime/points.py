@@ -4,11 +4,11 @@ from enum import IntEnum
 from typing import Any
 
 from sim.kernel.runtime.declarations import Replacements, call_entry, inline_rule, new_game, new_season, rarely, rule
-from sim.kernel.runtime.state import MOST_POINTS, Game
+from sim.kernel.runtime.state import Game
 from sim.model.codes import NOBODY
 from sim.model.house import OWNERS
 
-FOR_GAME, FOR_TEAM, FOR_PLAYER = range(len(OWNERS))
+FOR_GAME, FOR_TEAM, FOR_PLAYER, FOR_RIVALS = range(len(OWNERS))
 
 
 class Point(IntEnum):
@@ -30,6 +30,31 @@ class Point(IntEnum):
     ONE_ON_ONE = 13  # whether he scores
     AFTER_GAME = 14
     DRESS = 15  # whether a healthy skater may
+    PLACE = 16  # the skater who fills it; detail: the position, and the strength times 8
+    CARD = 17  # a team's tactic
+    ACTION_CARD = 18  # its result, as `results.word_for` gives it
+    PASSING = 19  # the same, for this column
+    DEFENSE = 20  # and for this; detail: the carrier
+    CHECKER = 21  # the skater; detail: twice the carrier, plus 1 if he is trying to get inside
+    SHOOTER = 22  # the skater; detail: see `shot_detail`
+    DRIVE = 23  # whether he tries to get inside
+    PUCK = 24  # the skater who has it; detail: how he came by it
+    AFTER_PENALTY = 25  # detail: its kind
+    POWER_PLAY = 26  # its cards; detail: the penalty's kind
+    POWER_PLAY_SHOT = 27  # its kind, or NO_CHANCE
+    POWER_PLAY_GOAL = 28  # whether it ends the power play; detail: see `shot_detail`
+    POINTS = 29  # a team's, in the standings
+
+
+class Order(IntEnum):
+    """What a house rule can make happen. Each comment gives its `value`."""
+
+    DONE = 0
+    PENALIZE = 1  # its kind
+    INJURE = 2
+    GIVE_CHANCE = 3  # its kind
+    CHANGE_GOALIE = 4
+    ADD_CARDS = 5  # how many
 
 
 @inline_rule
@@ -45,6 +70,24 @@ def is_asked(g: Game, point: int) -> bool:
 
 
 @inline_rule
+def is_any_asked(g: Game, points: int) -> bool:
+    """The same in one test, with a bit for each point."""
+    return False
+
+
+@inline_rule
+def has_house_rules(g: Game) -> bool:
+    return False
+
+
+@inline_rule
+def show_dice(g: Game, is_the_goalies: bool, total: int, both: int) -> None:
+    """For a rule to read. `both` is which of the 36 ways two dice fell."""
+    if has_house_rules(g):
+        g.house.dice[int(is_the_goalies)] = 64 * total + both
+
+
+@inline_rule
 def games_can_be_lost(g: Game) -> bool:
     """Whether house rules may take games from a skater for good."""
     return False
@@ -57,7 +100,7 @@ def tell_house(g: Game, point: int) -> None:
 
 @inline_rule
 def shot_detail(kind: int, strength: int) -> int:
-    return strength << 2 | kind
+    return strength << 3 | kind
 
 
 # ---- The kernel for games with house rules. It is the same whichever they are. ----
@@ -73,27 +116,40 @@ def ask_each_file(g: Game, point: int, side: int, skater: int, detail: int, valu
         wipe_for_season(g)
     elif point == Point.NEW_GAME:
         wipe_for_game(g)
-    house = g.house
-    first = house.calls[point, 0]
-    if not rarely(first.address != 0):
+    if not is_asked(g, point):
         return value
+    house = g.house
     house.asked_side, house.asked_skater, house.asked_detail = side, skater, detail
-    answer = ask_file(g, first, value)
+    answer = ask_file(g, house.calls[point, 0], value)
     if house.fault.size:
-        stop_asking(g)
+        house.asked = 0  # the kernel plays on without any rules, and its caller raises. So no other code need look
         return value
     return answer
 
 
 def has_a_file(g: Game, point: int) -> bool:
-    return g.house.calls[point, 0].address != 0
+    return is_any_asked(g, 1 << point)
+
+
+def any_has_a_file(g: Game, points: int) -> bool:
+    return rarely(g.house.asked & points != 0)
+
+
+def always(g: Game) -> bool:
+    return True
 
 
 def as_the_files_say(g: Game) -> bool:
     return g.house.takes_games
 
 
-WITH_HOUSE_RULES: Replacements = {ask_house: ask_each_file, is_asked: has_a_file, games_can_be_lost: as_the_files_say}
+WITH_HOUSE_RULES: Replacements = {
+    ask_house: ask_each_file,
+    is_asked: has_a_file,
+    is_any_asked: any_has_a_file,
+    has_house_rules: always,
+    games_can_be_lost: as_the_files_say,
+}
 
 
 @inline_rule
@@ -102,18 +158,12 @@ def ask_file(g: Game, call: Any, value: int) -> int:
 
 
 @rule
-def stop_asking(g: Game) -> None:
-    """Once a rule has raised, the kernel plays on without any, and its caller raises. So no other code need look."""
-    for point in range(MOST_POINTS):
-        g.house.calls[point, 0].address = 0
-
-
-@rule
 def wipe_for_season(g: Game) -> None:
     house = g.house
     new_season(house)
     for counter in range(house.counter_count):
-        for owner in range(g.skater_count + g.goalie_count):
+        is_for_rivals = house.counter_of[counter] == FOR_RIVALS
+        for owner in range(g.team_count * g.team_count if is_for_rivals else g.skater_count + g.goalie_count):
             house.counters[counter, owner] = 0
 
 

@@ -29,12 +29,15 @@ from sim.model.league import MAX_PLAYERS_A_TEAM, MAX_TEAMS
 from sim.model.settings import Points, Rules
 from sim.model.tables import TABLES
 
-MOST_CARDS = REGULATION_CARDS + MOST_PLAYOFF_OVERTIMES * PERIOD_CARDS
+# What house rules may make happen, on one card and in one game. Each order adds no more to the logs than a card does.
+MOST_ORDERS_A_CARD, MOST_ORDERS, MOST_CARDS_ADDED = 16, 200, 15
+MOST_CARDS = REGULATION_CARDS + MOST_PLAYOFF_OVERTIMES * PERIOD_CARDS + MOST_ORDERS
+MOST_LISTED_SHOTS = 8
 MOST_PLAYERS = MAX_TEAMS * MAX_PLAYERS_A_TEAM + 1
 AVERAGE_GOALIE = MOST_PLAYERS - 1  # his place in `goalies`, which no league can fill
 MOST_DRESSED = 12
 MOST_EVENTS = 300_000
-MOST_POINTS = 64  # at which house rules are asked
+MOST_POINTS = 32  # at which house rules are asked
 
 
 # ---- Cards and charts ----
@@ -50,7 +53,7 @@ ACTION_CARD = record(plays=(PLAY, 2), injury=FLAG)
 SPLIT_CARD = record(
     rebound=NAMED, loose=NAMED, assists=(record(position=CODE, rating=SMALL), 5), most_assists=SMALL, injury=FLAG
 )
-SHOT_LIST = record(count=SMALL, shots=(PLAY, 8))
+SHOT_LIST = record(count=SMALL, shots=(PLAY, MOST_LISTED_SHOTS))
 POWER_PLAY_ROW = record(test=CODE, at_least=SMALL, short_handed=SMALL, strong=SHOT_LIST, weak=SHOT_LIST)
 SHIFT_ROW = record(
     units=(CODE, (SHIFTS, 5)),  # for each shift and position: the line or pair, from 0
@@ -209,6 +212,7 @@ PLAYOFFS = record(
     winners_first=FLAG,
     reseed=FLAG,
     staggered=FLAG,
+    picked=FLAG,
     share=COUNT,
     rounds=(COUNT, STAGES),
     best_of=(COUNT, 32),
@@ -250,6 +254,7 @@ SIDE = state(
         team=INDEX,
         days_off=COUNT,
         tactic=CODE,
+        own_tactic=CODE,  # by part 13, before house rules have their say
         push=(CODE, len(CHANCES)),  # for each kind of chance, the highest d20 on which it changes (13.6)
         inside_becomes=CODE,
         net_empty=FLAG,
@@ -269,6 +274,7 @@ SIDE = state(
         pim=COUNT,
         faceoff_wins=COUNT,
         shootout_goals=COUNT,
+        points=COUNT,  # in the standings, once the game is over
         shooters=COUNT,
         double_shifts=(COUNT, 2),  # whose turn it is among its forwards, and among its defensemen (13.4)
     ),
@@ -292,7 +298,7 @@ RECORDER = record(
     events=(EVENT, MOST_EVENTS),
 )
 
-MOST_GOALS = REGULATION_CARDS + 2
+MOST_GOALS = (REGULATION_CARDS + MOST_ORDERS) * (MOST_LISTED_SHOTS + 1)  # a house rule can make a power play run on
 # What detail = "plays" keeps of a side's game. A side's rows stay together, which makes them a fifth quicker to store.
 PLAYS = state(
     game=dict(shot_count=COUNT, shift_count=COUNT, strength=COUNT, cards=COUNT),  # `cards`: how far its shifts reach
@@ -342,7 +348,11 @@ ENTRY = record(
 CALL = record(address=WORD, next=COUNT, file=COUNT, number=COUNT, counter=COUNT, event=COUNT, column=COUNT)
 CALLS = (CALL, (MOST_POINTS, MOST_RULE_FILES + 1))  # each point's end with one that has no address
 
-# Users' house rules. An owner is 0 for the game, a team's number or a player_id. In a column, teams follow players.
+# Something that a rule file makes happen. `who` is in `skaters` or `goalies`.
+ORDER = record(what=COUNT, side=COUNT, who=COUNT, is_goalie=FLAG, value=COUNT)
+
+# Users' house rules. An owner is 0 for the game, a team's number, a player_id, or for rivals the team's number times
+# `team_count` plus its opponent's. In a column, teams follow players.
 HOUSE = state(
     season=dict(
         events=(COUNT, (MOST[Event], MAX_TEAMS, 2)),  # in the regular season, and in the playoffs
@@ -351,6 +361,14 @@ HOUSE = state(
         rolled=(COUNT, MOST_RULE_FILES),  # how many dice, on which card
         rolled_on=(COUNT, MOST_RULE_FILES),
         turns=COUNT,  # of their loops and helpers
+        drawn=COUNT,  # the latest action card, from 1
+        dice=(COUNT, 2),  # the latest roll and the goalie's, as `show_dice` has them
+        has_orders=FLAG,  # something is to be done when this card ends
+        order_count=COUNT,
+        orders_given=COUNT,  # today
+        cards_owed=COUNT,  # to be added to this period, or with a minus to be flipped
+        cards_added=COUNT,  # to this period, with those
+        added_key=np.uint64,  # is in `dice_key` during an added card, which so has dice of its own
     ),
     packed=dict(
         dice_keys=(np.uint64, MOST_RULE_FILES),
@@ -365,11 +383,18 @@ HOUSE = state(
         asked_side=WORD,  # at the point that the rules are being asked about
         asked_skater=WORD,
         asked_detail=WORD,
-        takes_games=FLAG,  # this and the next two are set before each call of the kernel
+        acting=COUNT,  # the file that is being asked, in a game that is watched
+        orders=(ORDER, MOST_ORDERS_A_CARD),
+        results=(PLAY, 2),  # an action card's and a column's, where a rule has changed them
+        takes_games=FLAG,  # this and the next three are set before each call of the kernel
+        asked=WORD,  # a bit for each point that somebody is on
         fault=FAULT,
         calls=CALLS,
         row=TABLES["house_events"].row,
-        counters=(COUNT, (MOST[Counter], MOST_PLAYERS + 1)),  # each is wiped as its own declaration says
+        counters=(
+            COUNT,
+            (MOST[Counter], max(MOST_PLAYERS + 1, MAX_TEAMS**2)),
+        ),  # each is wiped as its own declaration says
     ),
 )
 
@@ -400,6 +425,9 @@ GAME = state(
         shift=CODE,  # of this period, from 0
         chances=COUNT,  # on this card
         next_change=COUNT,  # the next card before which skaters, goalies or tactics may change
+        flipped_until=COUNT,  # the first card after those of the power play's latest roll on its chart
+        goal_card=COUNT,  # on which the latest goal is timed
+        is_major=FLAG,  # of the latest power play
         period=COUNT,
         period_start=WORD,
         period_end=COUNT,

@@ -6,6 +6,7 @@ from typing import Any
 from sim.kernel.game.box_score import append, close_box_score, give_decisions, write_game
 from sim.kernel.game.by_hand import follow_the_scoresheet, take_team_totals
 from sim.kernel.game.dressing import set_pace
+from sim.kernel.game.orders import carry_out_last_orders, has_orders
 from sim.kernel.game.periods import break_the_tie, play_periods, start_game
 from sim.kernel.game.rink import name_the_positions
 from sim.kernel.game.tactics import plan_tactics
@@ -13,7 +14,7 @@ from sim.kernel.runtime.declarations import inline_rule, new_season, rule
 from sim.kernel.runtime.points import Point, tell_house
 from sim.kernel.runtime.state import Fixture, Game
 from sim.kernel.season.playoffs import call_playoff_game, count_in_series, qualify
-from sim.kernel.season.standings import enter_result, rank_teams
+from sim.kernel.season.standings import award_points, enter_result, rank_teams
 from sim.model.codes import HOME, NO_ODDS, NULL, VISITOR
 from sim.model.tables import TABLES
 
@@ -61,6 +62,7 @@ def finish_game(g: Game, out: Any) -> None:
     if g.playoff_round:
         count_in_series(g)
     else:
+        award_points(g)
         enter_result(g, g.sides[HOME], g.sides[VISITOR])
         enter_result(g, g.sides[VISITOR], g.sides[HOME])
 
@@ -75,6 +77,8 @@ def play_game(g: Game, out: Any) -> None:
         break_the_tie(g)
         give_decisions(g)
     tell_house(g, Point.AFTER_GAME)
+    if has_orders(g) and not g.entry.waiting:
+        carry_out_last_orders(g)
     close_box_score(g, out)
     if g.entry.waiting:
         take_team_totals(g)

@@ -1,4 +1,4 @@
-"""Rules 14.4, 15.4, 15.8 and 15.10: who makes the playoffs, who meets whom, and each series, a game at a time.
+"""Rules 14.4, 15.4, 15.8, 15.10 and 15.11: who makes the playoffs, who meets whom, and each series, a game at a time.
 
 The playoffs go by stages: within divisions, within conferences, across the league. In each, teams of one bracket
 take slots by seed; the best slot meets the worst, and the winner takes the better of the two.
@@ -91,6 +91,24 @@ def stagger(g: Game, stage: int, slots: int) -> None:
 
 
 @rule
+def pick_opponents(g: Game, stage: int, slots: int) -> None:
+    """Rule 15.11: in the lower half of each bracket, the worst goal difference takes the slot that meets the best."""
+    for index in range(g.team_count):
+        team, ahead = g.teams[index], 0
+        for other in range(g.team_count):
+            rival = g.teams[other]
+            may_be_picked = are_in_one_bracket(team, rival, stage) and rival.slot >= slots // 2
+            ahead += may_be_picked and claim_to_be_left(rival) > claim_to_be_left(team)
+        if team.slot >= slots // 2:
+            team.slot = slots // 2 + ahead
+
+
+@rule
+def claim_to_be_left(team: Team) -> int:
+    return (team.record.goals_for - team.record.goals_against) * 1024 - team.seed
+
+
+@rule
 def lower_seed_to_meet(g: Game, team: Team, stage: int, slots: int) -> int:
     """NULL if the team is out, has a bye, has played this round or is itself the lower seed."""
     for index in range(g.team_count):
@@ -124,6 +142,8 @@ def begin_round(g: Game) -> bool:
             g.series.stage, g.series.slots, g.series.rank = stage, 1 << (rounds - played), 0
             if g.playoffs.staggered and g.playoff_round == 1:
                 stagger(g, stage, g.series.slots)
+            if g.playoffs.picked and g.playoff_round == 1:
+                pick_opponents(g, stage, g.series.slots)
             return True
         played -= rounds
     return False

@@ -1,22 +1,39 @@
 """Rules 14.3 and 15.9: points and ranks."""
 
-from sim.kernel.runtime.declarations import rule
+from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.dice import pick_up_dice, roll
 from sim.kernel.runtime.events import Roll
+from sim.kernel.runtime.points import Point, ask_house, is_asked
 from sim.kernel.runtime.state import Game, Side, Team
-from sim.model.codes import NULL, OVERTIME, REGULATION, SHOOTOUT
+from sim.model.codes import NOBODY, NULL, OVERTIME, REGULATION, SHOOTOUT
 
 
-@rule
-def enter_result(g: Game, side: Side, other: Side) -> None:
-    team, worth = g.teams[side.team], g.points
-    record, won, lost = team.record, side.goals > other.goals, side.goals < other.goals
+@inline_rule
+def points_earned(g: Game, side: Side, other: Side) -> int:
+    worth, won, lost = g.points, side.goals > other.goals, side.goals < other.goals
     regulation, overtime, shootout = g.ending == REGULATION, g.ending == OVERTIME, g.ending == SHOOTOUT
-    points = (
+    return (
         won * (regulation * worth.win + overtime * worth.overtime_win + shootout * worth.shootout_win)
         + lost * (overtime * worth.overtime_loss + shootout * worth.shootout_loss)
         + (won == lost) * worth.tie
     )
+
+
+@rule
+def award_points(g: Game) -> None:
+    """For both teams, before either result is entered. House rules have no say in a kept game's."""
+    for which in range(2):
+        side = g.sides[which]
+        side.points = points_earned(g, side, g.sides[which ^ 1])
+        if is_asked(g, Point.POINTS) and not g.next.kept:
+            side.points = ask_house(g, Point.POINTS, which, NOBODY, 0, side.points)
+
+
+@rule
+def enter_result(g: Game, side: Side, other: Side) -> None:
+    team, points = g.teams[side.team], side.points
+    record, won, lost = team.record, side.goals > other.goals, side.goals < other.goals
+    regulation, shootout = g.ending == REGULATION, g.ending == SHOOTOUT
     record.games += 1
     record.wins += won
     record.losses += lost & regulation

@@ -110,6 +110,8 @@ def _fixed_by_rule(setup: Setup, metrics: Mapping[str, Metric]) -> set[str]:
         **dict.fromkeys(("injuries_per_game", "games_lost_per_team"), not rules.injuries),
         **dict.fromkeys(("fatigued_start_share", "fatigued_goalie_share"), not rules.fatigue),
     }
+    if setup.house:  # a rule file can give points, and hurt a man
+        families |= dict.fromkeys(("points_per_team", "injuries_per_game", "games_lost_per_team"), False)
     not_played = {name for name, metric in metrics.items() if metric.group == "house" and name not in own}
     return not_played | {name for name, metric in metrics.items() if families.get(metric.family)}
 

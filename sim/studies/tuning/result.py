@@ -18,6 +18,7 @@ from sim.display.results import Shown
 from sim.files.charts import full_charts
 from sim.files.config import Config, as_settings, layer_of, merged
 from sim.files.league import BUILTIN
+from sim.files.rule_files import shipped_rules
 from sim.files.text import as_toml
 from sim.kernel.builds import check_house_rules
 from sim.model.charts import grid_of
@@ -136,7 +137,7 @@ class Tuning:
         rules = given.get("rules", {})
         rules.pop("charts", None)
         if "house" in rules:
-            rules["house"] = [_seen_from(self.config.out, path) for path in rules["house"]]
+            rules["house"] = [it if it in shipped_rules() else _seen_from(self.config.out, it) for it in rules["house"]]
         if given.get("league", "builtin") not in BUILTIN:
             given["league"] = _seen_from(self.config.out, given["league"])
         own = full_charts(answer.after.source.charts)
