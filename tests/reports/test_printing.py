@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 from dataclasses import replace
+from pathlib import Path
 from unittest import mock
 
 import pytest
@@ -14,8 +15,10 @@ import sim
 from sim import InputError
 from sim.files.config import setup_for
 from sim.files.league import read_league
+from sim.files.rule_files import read_rule_file
 from sim.model import codes, vocabulary
 from sim.model.charts import CHARTS, Cell, Keyed, Row
+from sim.model.house import house_numbers
 from sim.model.settings import FILES, Rules, as_sentence, choices
 from sim.model.values import STAR_SPELLINGS
 from sim.reports.cards import kit_page
@@ -112,6 +115,7 @@ def test_nothing_spills_and_text_stays_text(page, crowded):
     page.goto(crowded.as_uri())
     page.emulate_media(media="print")
     assert page.evaluate(SPILLS) == []
+    assert page.locator("#scoresheet").bounding_box()["height"] <= 259 / 25.4 * 96  # one page of Letter
     assert page.locator("script").count() == 0
     assert (page.inner_text("h1"), page.inner_text(".notice")) == (SCRIPT, f"From {SCRIPT}")
     assert "On 1-17 the best three forwards" in page.inner_text("#sequence")
@@ -154,12 +158,16 @@ def test_the_optional_charts_are_printed_when_they_are_in_force():
 
 
 @pytest.mark.skipif(not shutil.which("pdftotext"), reason="there is no pdftotext on the PATH to read pages with")
-@pytest.mark.parametrize("rules", [{}, EVERY_RULE, EVERY_RULE | WORDIER], ids=["usual", "every rule", "longest"])
-def test_the_sequence_takes_two_pages_and_the_key_and_the_example_one_each(page, tmp_path, rules):
+@pytest.mark.parametrize(
+    ("rules", "papers"),  # the text is as wide on both, and Letter is the shorter
+    [({}, ["Letter"]), (EVERY_RULE, ["Letter"]), (EVERY_RULE | WORDIER, ["Letter", "A4"])],
+    ids=["usual", "every rule", "longest"],
+)
+def test_the_sequence_takes_two_pages_and_the_key_and_the_example_one_each(page, tmp_path, rules, papers):
     coached = replace(LEAGUE.skaters[0], line="1LW", pk_depth=1, shootout_order=1)
     setup = replace(with_rules(**rules), league=replace(LEAGUE, skaters=(coached, *LEAGUE.skaters[1:])))
-    page.set_content(kit_page(setup, ()).decode())
-    for paper in ("Letter", "A4"):
+    page.set_content(kit_page(setup, ()).decode().partition('<section id="charts">')[0])
+    for paper in papers:
         page.pdf(path=tmp_path / "kit.pdf", format=paper, page_ranges="3-5")
         pages = subprocess.check_output(["pdftotext", tmp_path / "kit.pdf", "-"], encoding="utf-8").split("\f")
         titles = ["Key to the cards", "A few cards", "From game to game"]
@@ -184,6 +192,7 @@ def test_the_sequence_gives_the_numbers_in_force():
         "once he has allowed 6 in the game.",
         "On a penalty shot, read the shooter's Reb/Bkwy",
         "In a shootout, roll 2d6 on Net approach",
+        "each team sends its first shooter every time",
     ):
         assert sentence in sequence
 
@@ -223,7 +232,7 @@ def test_settings_and_a_rule_files_numbers_are_sentences_and_the_file_is_not_run
     assert not (tmp_path / "ran").exists()
     assert "without your own house rules" in words(page, "example")
     assert page.xpath("//p[@class='house']/text()") == [
-        "A foul is let go on a d20 within 9.",
+        "A foul is let go on a d20 within lenient odds (here 9).",
         "The number for strict odds is 7.",
     ]
     assert page.xpath("//ul[@id='settings']/li/text()") == [
@@ -232,6 +241,26 @@ def test_settings_and_a_rule_files_numbers_are_sentences_and_the_file_is_not_run
         "The rule “Injuries” is not played.",
     ]
     assert not re.findall(r"\w_\w| = ", page.body.text_content())
+
+
+@pytest.mark.parametrize(
+    ("rules", "lengths", "told_of"),
+    [
+        (["referees"], [], []),
+        (["majors"], [["Double minor", 4, 6], ["Major", 5, 8]], ["two power plays", "of 8 cards", "three cards at a"]),
+        (["fight-limit", "penalty-shots"], [["Ejection", 10, "all"], ["Penalty shot", 0, 0]], ["It waits", "fouled"]),
+    ],
+)
+def test_other_penalties_are_printed_only_where_a_rule_file_names_them(rules, lengths, told_of):
+    setup = replace(SETUP, house=tuple(read_rule_file(Path(rule), trusted=False) for rule in rules))
+    setup = replace(setup, settings=setup.settings.model_copy(update={"house": house_numbers(setup.house, {})}))
+    (chart,) = (chart for chart in printed_charts(setup) if chart.title == "Penalty length")
+    assert chart.rows[6:] == lengths  # rule 18.1, after the six of part 8
+    page = kit(setup)
+    called_for = words(page, "season").partition("can call for")[2]
+    every = ("two power plays", "of 8 cards", "three cards at a", "It waits", "fouled")
+    assert [phrase for phrase in every if phrase in called_for] == told_of
+    assert [kind for kind, *_ in lengths if kind not in words(page, "key")] == []
 
 
 def terms(texts):
@@ -287,13 +316,11 @@ def test_the_example_is_the_engines_and_can_be_followed_on_the_printed_cards():
     assert f"{carrier[2]} {carrier[1]}" in example.lines[0].text + example.lines[1].text
 
 
-def test_the_scoresheet_is_one_blank_page_with_the_timing_chart(page, crowded):
-    page.goto(crowded.as_uri())
-    sheet = page.locator("#scoresheet")
-    timing = sheet.locator(".timing td").all_text_contents()
+def test_the_scoresheet_is_blank_and_has_the_timing_chart():
+    sheet = kit(SETUP).get_element_by_id("scoresheet")
+    timing = [cell.text_content() for cell in sheet.xpath(".//table[@class='blank timing']//td")]
     assert (len(timing), timing[0], timing[10], timing[29]) == (30, "1 0:00", "11 6:40", "30 19:20")
-    assert set(sheet.locator(".blank:not(.timing) td").all_text_contents()) == {""}
-    assert sheet.bounding_box()["height"] <= 259 / 25.4 * 96
+    assert [cell.text_content() for cell in sheet.iter("td") if cell.text_content()] == timing
 
 
 def test_only_its_own_page_is_written_over(tmp_path):

@@ -9,11 +9,12 @@ from sim.display.html import page_file
 from sim.display.results import Written
 from sim.files.config import Config
 from sim.kernel.packing.rosters import injury_rating
+from sim.model.codes import PERIOD_CARDS
 from sim.model.errors import a_path
 from sim.model.house import Number, RuleFile
 from sim.model.league import Goalie, Player, Skater, Team
 from sim.model.rosters import find_teams
-from sim.model.settings import FILES, Rules, as_sentence
+from sim.model.settings import FILES, Rules, as_sentence, title_of
 from sim.model.setup import Setup
 from sim.model.values import STAR_SPELLINGS
 from sim.model.words import counted, option
@@ -52,6 +53,7 @@ def kit_page(setup: Setup, teams: Sequence[Team]) -> bytes:
         "season": setup.settings.season,
         "has": in_play(setup),
         "d20": {name: up_to(highest) for name, highest in setup.charts["odds"].items()},
+        "major_cards": min(setup.charts["penalty_length"]["major"]["cards"], PERIOD_CARDS),
         "up_to": up_to,
         "unbroken": _unbroken,
         "example": worked_example(setup, teams),
@@ -76,12 +78,12 @@ def _unusual_settings(rules: Rules) -> list[str]:
 
 
 def _house_rule(file: RuleFile, numbers: Mapping[str, int]) -> list[str]:
-    """Its docstring's paragraphs, with each number that they name in its place, and a sentence for any other."""
+    """Its docstring's paragraphs, with the value beside each number that they name, and a sentence for any other."""
     about, others = file.about or f"{file.file_name} has no docstring to say what it does.", ""
     for name in (name for name, it in file.declared.items() if isinstance(it, Number)):
         if f"`{name}`" not in about:
             others += f"{as_sentence(f'house.{name}', numbers[name])} "
-        about = about.replace(f"`{name}`", str(numbers[name]))
+        about = about.replace(f"`{name}`", f"{title_of(f'house.{name}').lower()} (here {numbers[name]})")
     return [*about.replace("`", "").split("\n\n"), others.strip()]
 
 

@@ -15,6 +15,8 @@ from sim.model.setup import Setup
 from sim.model.values import STAR_SPELLINGS
 from sim.replays.narrator import D6_CHARTS, d20_faces
 
+RARE_PENALTIES = ("double_minor", "major", "ejection", "penalty_shot")
+
 
 class Chart(NamedTuple):
     title: str
@@ -26,10 +28,11 @@ class Chart(NamedTuple):
 
 
 class InPlay(NamedTuple):
-    """Parts of the game that depend on more than one setting."""
+    """Parts of the game that no one setting turns on."""
 
     playoffs: bool
     shootout: bool
+    hauled_down: bool  # rule 5.4
     penalty_shots: bool
     alone_by_cards: bool  # rule 12.1
     alone_by_chart: bool  # rule 12.2
@@ -40,29 +43,41 @@ class InPlay(NamedTuple):
     push: bool
     overtime_push: bool
     fatigue_by_goals: bool
+    rare_penalties: list[str]  # those of rule 18.1 that a rule file names
+    long_power_plays: bool  # rule 18.2
+    orders: bool  # rule 18.3
+    added_cards: bool  # rule 18.4
 
 
 def in_play(setup: Setup) -> InPlay:
-    rules, penalty_shots = setup.settings.rules, setup.charts["odds"]["penalty_shot"] > 0
+    rules, hauled_down = setup.settings.rules, setup.charts["odds"]["penalty_shot"] > 0
+    rare = [kind for kind in RARE_PENALTIES if _is_named(setup, rf"(?<!Strength)\.{kind.upper()}")]
+    penalty_shots = hauled_down or "penalty_shot" in rare
     methods = (rules.shootout, penalty_shots and rules.penalty_shot)
     return InPlay(
         playoffs=setup.settings.season.playoffs != "none",
         shootout=rules.shootout != "none",
+        hauled_down=hauled_down,
         penalty_shots=penalty_shots,
         alone_by_cards="base" in methods,
         alone_by_chart="chart" in methods,
-        shootout_charts="chart" in methods or _is_named(setup, "shot_stars"),
+        shootout_charts="chart" in methods or _is_named(setup, r"\.shot_stars"),
         empty_net=rules.pull_goalie and (rules.pull_goalie_chart or rules.pull_goalie_cards > 0),
         open_ice=rules.open_ice_overtime and rules.overtime_cards > 0,
         caution=rules.play_for_the_point and rules.play_for_the_point_cards > 0,
         push=any((rules.score_effect, rules.long_change, rules.matchups, rules.home_push)),
         overtime_push=rules.overtime_push != 0 and rules.overtime_cards > 0,
         fatigue_by_goals=rules.fatigue and rules.fatigue_period_goals + rules.fatigue_game_goals > 0,
+        rare_penalties=rare,
+        long_power_plays="major" in rare or any("power_play" in file.points for file in setup.house),
+        orders=_is_named(setup, r"\.(penalize|injure|give_chance|change_goalie)"),
+        added_cards=_is_named(setup, r"\.add_cards"),
     )
 
 
-def _is_named(setup: Setup, word: str) -> bool:
-    return any(re.search(rf"\b{word}\b", text) for text in house_files(setup.house).values())
+def _is_named(setup: Setup, pattern: str) -> bool:
+    """By the rule files' text, as they are not run."""
+    return any(re.search(rf"{pattern}\b", text) for text in house_files(setup.house).values())
 
 
 def printed_charts(setup: Setup) -> list[Chart]:
@@ -72,9 +87,9 @@ def printed_charts(setup: Setup) -> list[Chart]:
         _power_play(charts, rules),
         _d6_charts(rules, has),
         *_puck_charts(charts),
-        *_penalty_charts(charts, rules),
+        *_penalty_charts(charts, rules, has),
         *_optional_charts(charts, rules),
-        *(_injury_charts(charts) if rules.injuries else ()),
+        *(_injury_charts(charts) if rules.injuries or has.orders else ()),
         *(_shootout_charts(charts) if has.shootout_charts else ()),
     ]
     return sorted(printed, key=lambda chart: not chart.wide)
@@ -120,7 +135,7 @@ def _puck_charts(charts: Charts) -> Iterator[Chart]:
     )
 
 
-def _penalty_charts(charts: Charts, rules: Rules) -> Iterator[Chart]:
+def _penalty_charts(charts: Charts, rules: Rules, has: InPlay) -> Iterator[Chart]:
     yield Chart(
         "Penalty",
         "8.1",
@@ -128,13 +143,16 @@ def _penalty_charts(charts: Charts, rules: Rules) -> Iterator[Chart]:
         [[rating, *_shared_out(row).values()] for rating, row in charts["penalty"].items()],
         "A d20, by the offender's Penalty rating. In Both and Fight the carrier goes too.",
     )
-    kinds = [*charts["penalty"]["AA"], *["goalie", "retaliation"] * rules.goalie_penalties]
+    kinds = [*charts["penalty"]["AA"], *["goalie", "retaliation"] * rules.goalie_penalties, *has.rare_penalties]
     lengths = {kind: charts["penalty_length"][kind] for kind in kinds}
     yield Chart(
         "Penalty length",
         "8.1, 8.8",
         ["Penalty", "Minutes", "Cards missed"],
-        [[kind.capitalize(), row["minutes"], row.get("cards", 0)] for kind, row in lengths.items()],
+        [
+            [kind.replace("_", " ").capitalize(), row["minutes"], "all" if kind == "ejection" else row.get("cards", 0)]
+            for kind, row in lengths.items()
+        ],
         "The cards missed count the one being played.",
     )
 
