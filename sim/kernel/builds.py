@@ -4,6 +4,7 @@ import threading
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
+from sim.kernel.game.coach import WITH_COACH
 from sim.kernel.runtime.cache import is_cached
 from sim.kernel.runtime.declarations import Replacements
 from sim.kernel.runtime.interpreter import interpreted, is_asked_for
@@ -21,6 +22,7 @@ class Build(NamedTuple):
     watching: bool  # the recorder is in
     interpret: bool
     debugging: bool  # house rules' print() and breakpoint() work
+    coached: bool = False  # that takes the kernel with the recorder and house rules, even if there are none
 
 
 def kernel(function: Callable[..., Any], house: House, build: Build) -> Callable[..., Any]:
@@ -46,10 +48,10 @@ def compile_ahead(house: House, watching: bool) -> None:
 
 
 def _build(
-    function: Callable[..., Any], house: House, watching: bool, interpret: bool, debugging: bool
+    function: Callable[..., Any], house: House, watching: bool, interpret: bool, debugging: bool, coached: bool
 ) -> Callable[..., Any]:
     if not house:
-        return interpreted(function, _ways(False, watching)) if interpret else _compiled(function, False, watching)
+        return interpreted(function, _ways(coached, watching)) if interpret else _compiled(function, coached, watching)
     check_house_rules(house)  # so that the interpreter takes no rule that the compiler would refuse
     bound = _bound(house, debugging)
     if interpret:
@@ -63,7 +65,9 @@ def _compiled(function: Callable[..., Any], asking: bool, watching: bool) -> Com
 
 
 def _ways(asking: bool, watching: bool) -> Replacements:
-    return {**(WITH_HOUSE_RULES if asking else {}), **({} if watching else WITHOUT_RECORDER)}
+    if not watching:
+        return {**(WITH_HOUSE_RULES if asking else {}), **WITHOUT_RECORDER}
+    return {**WITH_HOUSE_RULES, **WITH_COACH} if asking else {}
 
 
 def _bound(house: House, debugging: bool) -> Any:

@@ -66,11 +66,12 @@ class Simulator:
             g = self.table[0]
             g["rows"], g["recorder"]["count"], g["recorder"]["scripted"] = (0,) * len(TABLES), 0, len(self.loaded_dice)
             g["recorder"]["script"][: len(self.loaded_dice)] = [(*die, 0) for die in self.loaded_dice]
+            g["recorder"]["moment"] = g["recorder"]["refused"] = 0
             out = Buffers(*(buffers[name] if name in tables else _buffer(name, 0) for name in TABLES))
-            watching = bool(g["recorder"]["game"])
-            interpret = self._interpret or (watching and not self.watches_compiled)
-            recording = watching or not set(tables) <= set(BOX)
-            play = kernel(play_seasons, self._house, Build(recording, interpret, debugging=self._interpret))
+            watching, coached = bool(g["recorder"]["game"]), bool(g["recorder"]["coached"])
+            interpret = self._interpret or (watching and not self.watches_compiled and not coached)
+            recording = watching or coached or not set(tables) <= set(BOX)
+            play = kernel(play_seasons, self._house, Build(recording, interpret, self._interpret, coached))
             play(self.table, self.schedule, int(first), int(count), out)
             written = {name: int(g["rows"][name]) for name in tables}
             if all(rows <= buffers[name].shape[1] for name, rows in written.items()):

@@ -38,6 +38,7 @@ CHANGES: dict[int, tuple[str, Callable[[int], Any]]] = {
     Point.INJURY: ("games out", int),
     Point.SHOOTOUT_ORDER: ("claim to shoot", lambda odds: round(odds / SURE_THING, 3)),
     Point.ONE_ON_ONE: ("attempt", ("no goal", "goal").__getitem__),
+    Point.LINEUP: ("lines", int),
     Point.PLACE: ("place", int),
     Point.CARD: ("tactic", lambda tactic: Tactic(tactic).name.lower().replace("_", " ")),
     Point.ACTION_CARD: ("action card", _play),

@@ -71,6 +71,7 @@ def looks_about(game, team, player):
     see(game, season + today + units + goalie.season_shots_against + goalie.is_starter)
 
 
+@on.lineup
 @on.place
 @on.checker
 @on.shooter

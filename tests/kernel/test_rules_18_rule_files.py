@@ -188,6 +188,23 @@ def test_18_5_a_forward_fills_in_when_every_defenseman_is_on(write):
     assert [event.who for event in game.seen(Note.SUBSTITUTE)] == ["H 1C", "V 1C"]
 
 
+@pytest.mark.parametrize("shift_chart", [False, True])
+def test_18_6_two_men_change_places_for_the_whole_game(write, shift_chart):
+    answer = "team.lines[3][0] if team.is_home and (line, place) == (1, 1) else player"
+    options = {"roster": (11, 5, 2), "shift_chart": shift_chart}
+    usual, changed = play(**options), play(rule_files=answering(write, "lineup", answer), **options)
+    other = {"H 1C": "H F10", "H F10": "H 1C"}
+    for card in range(1, 91):
+        assert changed.ice("H", card) == [other.get(man, man) for man in usual.ice("H", card)]
+        assert changed.ice("V", card) == usual.ice("V", card)
+
+
+@pytest.mark.parametrize("answer", ["team.opponent.lines[2][0]", "team.pairs[0][0] if place < 3 else team.lines[0][0]"])
+def test_18_6_one_of_another_group_or_team_is_ignored(write, answer):
+    game = play(rule_files=answering(write, "lineup", answer))
+    assert (game.ice("V", 1), game.ice("H", 30)) == (unit("V", 1, 1), unit("H", 3, 2))
+
+
 @pytest.mark.parametrize(("tactic", "score"), [("USUAL", (0, 0)), ("PRESSING", (0, 1)), ("EMPTY_NET", (1, 1))])
 def test_a_teams_tactic_for_a_card(write, tactic, score):
     files = answering(write, "card", f"Tactic.{tactic} if team.is_home and 3 <= game.card <= 8 else tactic")

@@ -1,5 +1,7 @@
 """Rules 2.3, 2.4 and 13.4: a team's lineup for each period, by bench shifts or by the shift chart."""
 
+from typing import Any
+
 import numpy as np
 
 from sim.kernel.game.dressing import dress, dress_and_lose_games, games_stay_lost, start_absences
@@ -7,7 +9,7 @@ from sim.kernel.game.lines import follow_the_coach, form_line, set_by_depth
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import restart_optional, roll, roll_if
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.points import Point, is_asked
+from sim.kernel.runtime.points import Point, ask_house, is_asked
 from sim.kernel.runtime.recorder import is_watched, note
 from sim.kernel.runtime.state import Game, Group, Side
 from sim.model.codes import (
@@ -151,6 +153,41 @@ def pick_group(g: Game, side: Side, which: int, start: int, end: int) -> None:
         note_lineup(g, side, group, start, end)
     if g.rules.long_absences and not games_stay_lost(g):
         start_absences(g, team, group)
+
+
+@rule
+def swap_in(places: Any, one: int, other: int) -> None:
+    for place in range(len(places)):
+        places[place] = other if places[place] == one else one if places[place] == other else places[place]
+
+
+@rule
+def ask_who_lines_up(g: Game, side: Side, index: int, line: int, position: int) -> None:
+    """Rule 18.6: another man changes places with this one for the whole game, bench shifts and all."""
+    chosen = ask_house(g, Point.LINEUP, side.side, index, 8 * line + position, index)
+    if chosen != index:
+        swap_in(g.teams[side.team].groups[g.skaters[index].group].dressed, index, chosen)
+        for row in range(len(side.lineups)):
+            swap_in(side.lineups[row], index, chosen)
+        for row in range(len(side.units)):
+            swap_in(side.units[row], index, chosen)
+
+
+@rule
+def ask_for_lines(g: Game, side: Side) -> None:
+    """The bench has places of its own only under the shift chart."""
+    for line in range(FOURTH_LINE + g.rules.shift_chart):
+        for position in range(3):
+            regular = side.lineups[NO_BENCH_SHIFTS, 3 * line + position]
+            index = side.units[position, line] if line == FOURTH_LINE else regular
+            if index != NOBODY:
+                ask_who_lines_up(g, side, index, line, position)
+    for pair in range(THIRD_PAIR + g.rules.shift_chart):
+        for position in range(LD, RD + 1):
+            place = FIRST_PAIR + 2 * pair + position - LD
+            index = side.units[position, pair] if pair == THIRD_PAIR else side.lineups[NO_BENCH_SHIFTS, place]
+            if index != NOBODY:
+                ask_who_lines_up(g, side, index, pair, position)
 
 
 @rule

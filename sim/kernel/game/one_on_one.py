@@ -8,9 +8,9 @@ from sim.kernel.game.rink import attackers, goalie_facing_puck, skater_at
 from sim.kernel.game.shifts import is_available
 from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.dice import restart, roll_row, roll_side, rolls_within
-from sim.kernel.runtime.events import ONE_ON_ONE, Note, Roll
+from sim.kernel.runtime.events import ONE_ON_ONE, Coach, Note, Roll
 from sim.kernel.runtime.points import Point, ask_house
-from sim.kernel.runtime.recorder import keeps_plays, note
+from sim.kernel.runtime.recorder import is_coached, keeps_plays, note
 from sim.kernel.runtime.state import AVERAGE_GOALIE, Game, Goalie, Side, Skater
 from sim.model.codes import (
     BKW,
@@ -147,6 +147,9 @@ def order_shooters(g: Game, side: Side) -> None:
             ahead += g.keys[other] < g.keys[shooter]
         side.shooting_order[ahead] = g.picks[shooter]
     side.shooters, side.shootout_goals = count, 0
+    if is_coached(g):
+        for turn in range(count):
+            note(g, Coach.SHOOTER, g.skaters[side.shooting_order[turn]].player_id, side.side, 0)
 
 
 @rule

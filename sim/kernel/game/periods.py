@@ -6,7 +6,7 @@ from sim.kernel.game.chances import play_chances
 from sim.kernel.game.clock import end_of_period, final_card, is_level
 from sim.kernel.game.goalies import change_goalies, go_in_net, name_goalies
 from sim.kernel.game.injuries import check_for_injury
-from sim.kernel.game.lineups import roll_shifts, set_lineup
+from sim.kernel.game.lineups import ask_for_lines, roll_shifts, set_lineup
 from sim.kernel.game.one_on_one import play_shootout
 from sim.kernel.game.orders import carry_out_orders, has_orders
 from sim.kernel.game.penalties import call_penalty
@@ -135,6 +135,9 @@ def start_game(g: Game, visitor: int, home: int, dice_key: int) -> None:
             dress_as_entered(g, side)
         open_box_score(g, side)
         go_in_net(g, side, side.starter, True)
+    if is_asked(g, Point.LINEUP) and not g.entry.waiting:
+        for which in range(2):
+            ask_for_lines(g, g.sides[which])
     tell_house(g, Point.BEFORE_GAME)
 
 

@@ -7,7 +7,7 @@ from sim.kernel.game.goals import read_shot, score
 from sim.kernel.game.lines import form_line
 from sim.kernel.game.plays import begin_special_teams
 from sim.kernel.game.puck import settle_shooter
-from sim.kernel.game.rink import at_random, id_at, position_of, rate_the_unit, skater_at, spot_at, spot_of
+from sim.kernel.game.rink import id_at, one_who_fits, position_of, rate_the_unit, skater_at, spot_at, spot_of
 from sim.kernel.game.shifts import ask_who_goes_out, count_ice_time, is_available, note_unit
 from sim.kernel.game.special_teams import (
     list_by_pp_depth,
@@ -153,7 +153,7 @@ def play_the_chart(g: Game, side: Side, killers: Side) -> bool:
     listed = row.strong if strong else row.weak
     for number in range(listed.count):
         shot = listed.shots[number]
-        if shot_ends_it(g, side, at_random(g, side.named[shot.target]), shot.kind, POWER_PLAY):
+        if shot_ends_it(g, side, one_who_fits(g, side, shot.target, side.named[shot.target]), shot.kind, POWER_PLAY):
             return True
     return has_house_rules(g) and g.house.has_orders and given_chance_ends_it(g, side)
 

@@ -1,10 +1,10 @@
 """Rules 4.1 to 4.4 and 5.1: who gets the puck. A rule that can give a chance returns its kind, or NO_CHANCE."""
 
 from sim.kernel.game.rink import (
-    at_random,
     attackers,
     first_of,
     id_at,
+    one_who_fits,
     opponent,
     position_of,
     side_of,
@@ -103,7 +103,7 @@ def face_off(g: Game, after_shot: bool) -> None:
     note(g, Note.FACEOFF, id_at(g, visitor), id_at(g, home), after_shot)
     theirs = faceoff_rating(g, visitor)
     won = read_faceoff_chart(g, faceoff_rating(g, home) - theirs)
-    give_puck(g, won.side, at_random(g, g.sides[won.side].named[won.target]))
+    give_puck(g, won.side, one_who_fits(g, g.sides[won.side], won.target, g.sides[won.side].named[won.target]))
     settle_puck(g, BY_FACE_OFF)
     g.sides[HOME].faceoff_wins += g.attacking == HOME
     g.sides[VISITOR].faceoff_wins += g.attacking == VISITOR
@@ -123,7 +123,7 @@ def give_puck_to_named(g: Game, named: Named, how: int) -> None:
     side = g.attacking ^ named.side
     among = g.sides[side].named[named.target]
     if among:
-        give_puck(g, side, at_random(g, among))
+        give_puck(g, side, one_who_fits(g, g.sides[side], named.target, among))
     else:
         note(g, Note.NOBODY_NAMED, NULL, named.target, 0)
         turn_over(g, opponent(g.puck))
@@ -147,7 +147,7 @@ def move_puck(g: Game, result: Play, from_passing_column: bool, checker: int) ->
     if among == 0:
         note(g, Note.NOBODY_NAMED, NULL, target, 0)
         return lose_puck(g)
-    receiver = spot_at(g.attacking, at_random(g, among))
+    receiver = spot_at(g.attacking, one_who_fits(g, side, target, among))
     g.puck = either(target == HIS_OPPONENT, checker, receiver)
     g.attacking ^= target == HIS_OPPONENT
     g.passer = either(receiver == carrier, NOBODY, g.ice[carrier])

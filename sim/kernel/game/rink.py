@@ -7,8 +7,8 @@ import numpy as np
 
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import below
-from sim.kernel.runtime.events import PLAY, Roll
-from sim.kernel.runtime.recorder import is_watched, write_down
+from sim.kernel.runtime.events import PLAY, Coach, Roll
+from sim.kernel.runtime.recorder import is_coached, is_watched, write_down
 from sim.kernel.runtime.state import Game, Goalie, Side, Skater
 from sim.model.codes import ANY, ANY2, ANY3, ANY4, LD, LW, NULL, RD, RW, C
 
@@ -112,6 +112,21 @@ def at_random(g: Game, among: int) -> int:
     if is_watched(g) and HOW_MANY[among] > 1:
         draw = write_down(g, Roll.AT_RANDOM, NULL, draw % HOW_MANY[among] + 1, HOW_MANY[among]) - 1
     return PICK[draw, among]
+
+
+@rule
+def list_those_who_fit(g: Game, side: Side, target: int, among: int) -> None:
+    write_down(g, Coach.QUESTION, NULL, side.side, target)
+    for number in range(HOW_MANY[among] * g.recorder.lists_options):
+        write_down(g, Coach.OPTION, id_at(g, spot_at(side.side, PICK[number, among])), number + 1, 0)
+
+
+@inline_rule
+def one_who_fits(g: Game, side: Side, target: int, among: int) -> int:
+    """Rule 4.2. For an ANY, a coach's pick may take the place of the die."""
+    if is_coached(g) and ANY <= target <= ANY4 and HOW_MANY[among] > 1:
+        list_those_who_fit(g, side, target, among)
+    return at_random(g, among)
 
 
 @inline_rule

@@ -7,7 +7,7 @@ from sim.kernel.game.plays import log_shift
 from sim.kernel.game.rink import id_at, position_of, rate_the_unit, side_of, skater_at, spot_at, spot_of
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.events import Note
-from sim.kernel.runtime.points import Point, ask_house, has_house_rules, is_asked
+from sim.kernel.runtime.points import IN_MID_CARD, Point, ask_house, has_house_rules, is_asked
 from sim.kernel.runtime.recorder import is_watched, keeps_plays, note
 from sim.kernel.runtime.state import Game, Group, Side
 from sim.model.codes import (
@@ -85,15 +85,15 @@ def find_any_substitute(g: Game, spot: int) -> int:
 
 
 @inline_rule
-def ask_who_fills(g: Game, spot: int, strength: int) -> None:
-    g.ice[spot] = ask_house(g, Point.PLACE, side_of(spot), g.ice[spot], 8 * strength + position_of(spot), g.ice[spot])
+def ask_who_fills(g: Game, spot: int, detail: int) -> None:
+    g.ice[spot] = ask_house(g, Point.PLACE, side_of(spot), g.ice[spot], detail + position_of(spot), g.ice[spot])
 
 
 @rule
 def ask_who_goes_out(g: Game, side: Side, strength: int) -> None:
     for spot in range(spot_at(side.side, LW), spot_at(side.side, RD) + 1):
         if g.ice[spot] != NOBODY:
-            ask_who_fills(g, spot, strength)
+            ask_who_fills(g, spot, 8 * strength)
 
 
 @rule
@@ -121,7 +121,7 @@ def fill_his_place(g: Game, spot: int) -> None:
     count_ice_time(g, side, g.card + 1)
     if is_asked(g, Point.PLACE):
         g.ice[spot] = find_any_substitute(g, spot)
-        ask_who_fills(g, spot, EVEN_STRENGTH)
+        ask_who_fills(g, spot, 8 * EVEN_STRENGTH + IN_MID_CARD)
     else:
         g.ice[spot] = find_substitute(g, spot)
     note(g, Note.SUBSTITUTE, id_at(g, spot), leaving, position_of(spot))

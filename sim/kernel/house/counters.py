@@ -11,7 +11,7 @@ from sim.kernel.runtime.state import MOST_CARDS_ADDED, MOST_ORDERS, MOST_ORDERS_
 from sim.model.codes import NULL
 from sim.model.house import LARGEST_COUNT
 
-CHOOSE_A_SKATER = (Point.PLACE, Point.CHECKER, Point.SHOOTER, Point.PUCK)
+CHOOSE_A_SKATER = (Point.LINEUP, Point.PLACE, Point.CHECKER, Point.SHOOTER, Point.PUCK)
 
 
 @inline_rule

@@ -73,6 +73,17 @@ class On:
     """For each team, when the rules have picked its goalie. Return the one who starts; one of the other team is
     ignored. `backup` is the team's best other goalie, or `goalie` again if it has only one."""
 
+    lineup = Hook(
+        Point.LINEUP,
+        CHOSEN | {"line": "1 + (_detail >> 3)", "place": "_detail & 7"},
+        "player",
+        Skater,
+        "_answer._index if _answer.is_available and _answer._group == _Skater(_g, _value)._group else _value",
+    )
+    """For each place in today's lines and pairs, once both teams have dressed; with `shift_chart`, for the bench's too.
+    `line` counts from 1, and `place` is 0 to 4. Return who has it, and the two men change places. One who is not
+    among the team's dressed forwards, or for a pair its dressed defensemen, is ignored."""
+
     before_game = Hook(Point.BEFORE_GAME, GAME)
     """Once the lineups and the starters are named."""
 
@@ -81,7 +92,7 @@ class On:
 
     place = Hook(
         Point.PLACE,
-        CHOSEN | {"place": "_detail & 7", "strength": "_Strength(_detail >> 3)"},
+        CHOSEN | {"place": "_detail & 7", "strength": "_Strength(_detail >> 3 & 3)"},
         "player",
         Skater,
         "_answer._index if _answer._may_go_on and _answer.team._index == _side else _value",

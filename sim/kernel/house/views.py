@@ -507,6 +507,10 @@ class Skater(Player):
             give_order(self._g, Order.GIVE_CHANCE, self.team._index, self._owner, chance.value)
 
     @property
+    def _group(self) -> int:
+        return 2 * self._team + self.is_defenseman
+
+    @property
     def _may_go_on(self) -> bool:
         return self.is_available and not self.is_on_ice
 

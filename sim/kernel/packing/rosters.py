@@ -232,3 +232,4 @@ def _pack_group(group: Any, cards: dict[int, Card]) -> None:
 
     for side, wing in enumerate(("LW", "RW")):
         group["killers"][side, : len(cards)] = sorted(cards, key=lambda index: claim_to_kill(skaters[index], wing))
+        group["allowed_killers"][side] = sum(not claim_to_kill(skaters[index], wing)[0] for index in cards)

@@ -9,7 +9,7 @@ import numpy as np
 from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.events import OPTIONAL, PLAY, ROLLS_A_STREAM, STREAMS, Roll
 from sim.kernel.runtime.points import show_dice
-from sim.kernel.runtime.recorder import record_if
+from sim.kernel.runtime.recorder import is_coached, record_if
 from sim.kernel.runtime.state import Game, SplitCard
 from sim.model.codes import NULL
 
@@ -85,6 +85,8 @@ def roll_row_if(g: Game, wanted: bool, stream: int, purpose: int, who: int) -> i
     """The row of a column that 2d6 give."""
     both = below(g, stream, 36)
     total = record_if(g, wanted, purpose, who, ROW_OF_2D6[both] + 2, FIRST_D6[both])
+    if is_coached(g) and wanted:
+        both = 6 * max(g.recorder.first_die - 1, 0)  # a rule file reads only the first die from it
     is_the_goalies = (purpose == Roll.GOALIE) | (purpose == Roll.ONE_ON_ONE_GOALIE)
     show_dice(g, is_the_goalies, total * (wanted | (not is_the_goalies)), both)
     return total - 2

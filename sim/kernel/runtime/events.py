@@ -111,3 +111,26 @@ class Note(IntEnum):
     HOUSE_EVENT = 1903  # event `who` is counted for team `value`
     HOUSE_ORDER = 1904  # rule `value` gives order `detail` for who. A HOUSE_CHANGE follows, with its value
     HOUSE_FLIPPED = 1905  # `value` cards are flipped, to shorten the period
+
+
+class Coach(IntEnum):
+    """Only a game that is played step by step has these. game/coach.py says what each question's details are."""
+
+    QUESTION = 2000  # about who, for the coach of side `value`
+    OPTION = 2001  # he may answer `value`, which stands for who
+    SHOOTER = 2002  # who is next in the shootout order of side `value`
+
+
+# A `Point` added to this is the answer to a question. who: the side; detail: the computer's own answer.
+# A question about who gets the puck is answered by Roll.AT_RANDOM. Every roll and every answer is a *moment*.
+FIRST_NOTE, ANSWER = 1000, 2100
+
+_D20 = "FACEOFF SPLIT TENDENCY PENETRATION HAULED_DOWN POWER_PLAY_LINE EMPTY_NET ONE_ON_ONE_SPLIT PUSH DUMP_IN BIG_SAVE"
+_2D6 = "PASSING DEFENDING SHOT GOALIE INJURY_LENGTH ONE_ON_ONE_SHOT ONE_ON_ONE_GOALIE NET_APPROACH"
+# How many dice, and of how many faces. Any other roll but an action card is of one die, with `detail` faces.
+DICE = {
+    **{Roll[name]: (1, 20) for name in _D20.split()},
+    **{Roll[name]: (2, 6) for name in _2D6.split()},
+    **dict.fromkeys((Roll.SH_BREAKAWAY, Roll.HOUSE_LAST_CARDS, Roll.OUTCOME), (1, 6)),
+    Roll.GOAL_TIME: (2, 20),
+}

@@ -9,6 +9,7 @@ from sim.model.codes import NOBODY
 from sim.model.house import OWNERS
 
 FOR_GAME, FOR_TEAM, FOR_PLAYER, FOR_RIVALS = range(len(OWNERS))
+IN_MID_CARD = 64  # in the detail of a substitute's place
 
 
 class Point(IntEnum):
@@ -44,6 +45,7 @@ class Point(IntEnum):
     POWER_PLAY_SHOT = 27  # its kind, or NO_CHANCE
     POWER_PLAY_GOAL = 28  # whether it ends the power play; detail: see `shot_detail`
     POINTS = 29  # a team's, in the standings
+    LINEUP = 30  # the skater in a place of today's lines; detail: the position, and the line or pair, from 0, times 8
 
 
 class Order(IntEnum):
@@ -106,6 +108,7 @@ def shot_detail(kind: int, strength: int) -> int:
 # ---- The kernel for games with house rules. It is the same whichever they are. ----
 
 
+@inline_rule
 def ask_each_file(g: Game, point: int, side: int, skater: int, detail: int, value: int) -> int:
     """A point that no file uses costs one test, which the processor foresees.
 
@@ -116,7 +119,7 @@ def ask_each_file(g: Game, point: int, side: int, skater: int, detail: int, valu
         wipe_for_season(g)
     elif point == Point.NEW_GAME:
         wipe_for_game(g)
-    if not is_asked(g, point):
+    if not is_any_asked(g, 1 << point):
         return value
     house = g.house
     house.asked_side, house.asked_skater, house.asked_detail = side, skater, detail

@@ -36,7 +36,7 @@ MOST_LISTED_SHOTS = 8
 MOST_PLAYERS = MAX_TEAMS * MAX_PLAYERS_A_TEAM + 1
 AVERAGE_GOALIE = MOST_PLAYERS - 1  # his place in `goalies`, which no league can fill
 MOST_DRESSED = 12
-MOST_EVENTS = 300_000
+MOST_EVENTS, MOST_MOMENTS = 300_000, 100_000
 MOST_POINTS = 32  # at which house rules are asked
 
 
@@ -174,6 +174,7 @@ GROUP = state(
         at_point=(INDEX, MAX_PLAYERS_A_TEAM),  # those rated at the point, by PP depth
         # For the left and the right: those allowed there, then the rest, and then NOBODY, since they are read in sixes.
         killers=(INDEX, (2, MAX_PLAYERS_A_TEAM + 6)),
+        allowed_killers=(COUNT, 2),
     ),
     scratch=dict(dressed_count=COUNT, dressed=(INDEX, MOST_DRESSED + 1)),
 )
@@ -290,10 +291,20 @@ SIDE = state(
 )
 
 EVENT = record(what=COUNT, who=COUNT, value=COUNT, detail=COUNT)
+GIVEN = record(what=COUNT, value=COUNT, first=COUNT)  # by the player. `first` is the first of two dice, or 0
 RECORDER = record(
     game=COUNT,  # the one to watch; 0 for none
     count=COUNT,
     scripted=COUNT,
+    coached=FLAG,  # the game is played step by step
+    lists_options=FLAG,
+    is_allowed=FLAG,  # the player's answer to the question in hand
+    moment=COUNT,  # how many there have been
+    refused=COUNT,  # the first moment, from 1, whose entry did not fit it; 0 for none
+    drawn=COUNT,  # a bit for each action card that this period has had
+    first_die=COUNT,  # of the latest roll of two
+    given_count=COUNT,
+    given=(GIVEN, MOST_MOMENTS + 1),  # by moment. `what` is NULL for the computer's, and in the one after the last
     script=(EVENT, 1000),  # loaded dice, for tests: each is used once, by the next roll of its kind
     events=(EVENT, MOST_EVENTS),
 )
@@ -484,4 +495,5 @@ Play = Annotated[Any, PLAY]
 Named = Annotated[Any, NAMED]
 SplitCard = Annotated[Any, SPLIT_CARD]
 PowerPlayRow = Annotated[Any, POWER_PLAY_ROW]
+Given = Annotated[Any, GIVEN]
 Fixture = Annotated[Any, FIXTURE]
