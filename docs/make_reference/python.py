@@ -87,6 +87,10 @@ MEMBERS = {
         "games": "The rows that the step added to the `games` table.",
         "next_game": "Its number, date and teams, or None when the season is over.",
     },
+    "sim.season.fixtures": {
+        "table": "A row for each game, with its `status` (`open` until it is played), its `managers`, and whether it "
+        "is `owed`."
+    },
     "sim.season.odds": {
         "table": "The columns of `points_ranges` and `playoff_odds`, with `games_now` and `points_now`."
     },

@@ -204,10 +204,13 @@ def report(
     folder: RunOrComparison,
     season: Annotated[int | None, Option(metavar="S", help="Only this season (all).")] = None,
     out: Annotated[Path | None, Option(metavar="F.html", help="The page to write (RUN/report.html).")] = None,
+    since: Annotated[
+        int | None, Option(metavar="N", help="For a league's season: results after this step (the last page's).")
+    ] = None,
     overwrite: Shared = False,
 ) -> None:
     """Write one page of findings, standings, leaders and plots."""
-    show_result(sim.report(folder, season=season, out=out, overwrite=overwrite))
+    show_result(sim.report(folder, season=season, out=out, since=since, overwrite=overwrite))
 
 
 @command(overwrite="Replace a file that is not an earlier export.")

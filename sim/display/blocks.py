@@ -74,6 +74,7 @@ class Table:
     id: str = ""
     style: str = ""  # classes of page.css, such as "sortable"
     fitted: bool = False  # in a terminal its words may be cut short, so that it fits
+    line_after: int = 0  # a page draws a line under so many rows
 
     @classmethod
     def of(cls, headings: Sequence[str], rows: Iterable[Sequence[object]], text_columns: int = 1) -> "Table":
@@ -112,11 +113,12 @@ class Section:
     """`blocks` may be a generator, so that what only a page shows costs a terminal nothing.
 
     A page sets the blocks of "pairs" side by side, boxes "findings", and gives a "panel" a smaller title.
+    A "folded" one shows only its title and aside, until it is chosen.
     """
 
     title: str
     blocks: Iterable["Block"]
-    style: Literal["", "whole", "whole new-page", "findings", "pairs", "panel", "panel compact"] = ""
+    style: Literal["", "whole", "whole new-page", "findings", "pairs", "panel", "panel compact", "folded"] = ""
     aside: str = ""  # follows the title
     only: Literal["", "page", "summary"] = ""  # a summary is what a terminal or a notebook shows
     id: str = ""

@@ -24,14 +24,14 @@ _ONE_CELL = re.compile(r'"[^"]*"|(?<=[;\t|]) ?-?\d{1,20},\d+%? ?(?=[;\t|]|$)|^-?
 _FORMULA = re.compile(r"'*[=+\-@]")
 
 
-def read_grids(path: Path | str, warn: Warn = warnings.warn) -> list[tuple[str, Grid]]:
+def read_grids(path: Path | str, warn: Warn = warnings.warn, hidden: bool = False) -> list[tuple[str, Grid]]:
     """The tables in a CSV, xlsx, JSON or HTML file, each with its name there.
 
     Each row that holds anything has its number and its stripped cells.
     """
     data = read_bytes(path)
     if data.startswith(_ZIP):
-        return [(name, _numbered(rows)) for name, rows in read_sheets(data, path)]
+        return [(name, _numbered(rows)) for name, rows in read_sheets(data, path, hidden)]
     text = decode(data, path, warn)
     if Path(path).suffix.lower() == ".json" or re.match(r"\s*(\{|\[\s*[{\[\]])", text):
         return [(name, list(enumerate(rows))) for name, rows in json_tables(text, path)]  # records count from 1

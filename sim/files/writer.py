@@ -1,6 +1,5 @@
 """The one safe writer: files arrive whole or not at all, are forced to disk, and never go through a link."""
 
-import io
 import os
 import secrets
 import shutil
@@ -171,29 +170,11 @@ def naming(path: Path) -> Iterator[None]:
         raise OSError(error.errno, error.strerror, str(path)) from None
 
 
-UNFINISHED = ".hockeysim-step.zip"
-
-
-def take_step(folder: Path, files: Mapping[str, bytes]) -> None:
-    """The caller holds the folder's lock."""
-    content = io.BytesIO()
-    with zipfile.ZipFile(content, "w") as archive:
-        for name, file in files.items():
-            archive.writestr(name, file)
-    write_whole(folder / UNFINISHED, content.getvalue())
-    try:
-        write_files(folder, files)
-    except Exception:
-        if not any(folder.glob(f"{DRAFTS}*/*.old")):  # every old file is back in its place
-            (folder / UNFINISHED).unlink()
-        raise
-    _tidy(folder)
+UNFINISHED = ".hockeysim-step.zip"  # a season of format 1 has all of a step in it, until that is in place
 
 
 def finish_step(folder: Path) -> None:
-    """The caller holds the folder's lock."""
-    if not (folder / UNFINISHED).exists():
-        return
+    """The caller holds the folder's lock, and has found the step half taken."""
     try:
         with zipfile.ZipFile(folder / UNFINISHED) as archive:
             files = {name: archive.read(name) for name in archive.namelist()}
@@ -202,10 +183,3 @@ def finish_step(folder: Path) -> None:
     except zipfile.BadZipFile:
         raise InputError(f"{folder / UNFINISHED} is damaged, or was not written by hockeysim; delete it") from None
     write_files(folder, files)
-    _tidy(folder)
-
-
-def _tidy(folder: Path) -> None:
-    for drafts in folder.glob(f"{DRAFTS}*"):
-        shutil.rmtree(drafts, ignore_errors=True)
-    (folder / UNFINISHED).unlink()

@@ -25,8 +25,8 @@ _NO_VALUE = "#NOT STORED!"
 _NOT_A_CODE = re.compile(r'"[^"]*"|\\.|[_*].')  # in a number format: text to show as it stands, and padding
 
 
-def read_sheets(data: bytes, path: Path | str) -> list[tuple[str, list[list[str]]]]:
-    """The visible sheets that hold anything."""
+def read_sheets(data: bytes, path: Path | str, hidden: bool = False) -> list[tuple[str, list[list[str]]]]:
+    """The sheets that hold anything: the visible ones, or the `hidden` too."""
     import openpyxl
 
     sheets, cells_before = [], 0
@@ -35,7 +35,7 @@ def read_sheets(data: bytes, path: Path | str) -> list[tuple[str, list[list[str]
             warnings.simplefilter("ignore")  # they are about styles, which we do not read
             book = openpyxl.load_workbook(_in_usual_form(data, path), read_only=True, data_only=True, keep_links=False)
             for sheet in book.worksheets:
-                if sheet.sheet_state == "visible" and any(rows := _rows(sheet, path, cells_before)):
+                if (hidden or sheet.sheet_state == "visible") and any(rows := _rows(sheet, path, cells_before)):
                     width = max(map(len, rows))
                     sheets.append((_text(sheet.title), [row and row + [""] * (width - len(row)) for row in rows]))
                     cells_before += width * sum(map(bool, rows))

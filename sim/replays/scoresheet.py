@@ -9,19 +9,21 @@ from typing import Any
 
 import pandas as pd
 
-from sim.display.blocks import Block, Heading, Paragraph, Table
+from sim.display.blocks import UNKNOWN, Block, Heading, Paragraph, Table
 from sim.display.results import Shown
 from sim.kernel.runtime.events import Note
 from sim.model.codes import SIDES
-from sim.model.errors import check_choice, whole_number
+from sim.model.errors import InputError, a_path, check_choice, whole_number
 from sim.model.league import Skater
 from sim.model.words import clock, period_name
-from sim.replays.game import Replay, Row, replay_game
+from sim.replays.game import Replay, Row, replay_from_the_book, replay_game
 from sim.replays.house_log import deeds
 from sim.replays.narrator import CHANCE_NAMES, PENALTY_NAMES, Line, absence
 from sim.replays.transcript import as_text, transcript
+from sim.runs.claims import holds_a_season
 from sim.runs.pool import telling_of_compiles
 from sim.runs.results import Results, open_run
+from sim.season.folder import read_book
 
 TEAM_FIGURES = ("goals", "shots", "pp_chances", "pp_goals", "sh_goals", "pim", "faceoff_wins")
 LISTS = ("goals", "penalties", "injuries", "attempts", "skater_games", "goalie_games")
@@ -36,7 +38,10 @@ def scoresheet(played: Replay) -> dict[str, Any]:
     game = played.game
     shots, goals = _shots(played), Counter((goal["team"], goal["period"]) for goal in played.rows["goals"])
     begun = [event.value for event in played.events if event.what == Note.PERIOD]
-    periods = range(1, max([0, *begun, *(period for _, period in goals)]) + 1) if begun else ()
+    in_play = game["visitor_goals"] + game["home_goals"] - (game["ending"] == "SO")
+    is_known = begun or (goals.total() == in_play and all(period for _, period in goals) and not played.kept)
+    last = 3 if game["ending"] == "REG" or not played.setup.settings.rules.overtime_cards else 4
+    periods = range(1, max([*(begun or [last]), *(period for _, period in goals)]) + 1) if is_known else ()
     sheet = {
         "format": 1,
         "league": played.setup.league.name,
@@ -44,19 +49,24 @@ def scoresheet(played: Replay) -> dict[str, Any]:
         "date": game["date"] and game["date"].date().isoformat(),
         "kept": played.kept,
         "by_hand": game["by_hand"],
+        **({"forfeit": True} if played.forfeit else {}),
     }
     if played.setup.house:
         sheet["house_rules"] = [file.path for file in played.setup.house]
     for side, team in zip(SIDES, played.teams, strict=True):
+        typed = played.typed.get(side, {})
+        shots_by_period = [shots[team.team, period] for period in periods if begun]
         sheet[side] = {
             "team": team.team,
             "name": team.name,
             **{figure: game[f"{side}_{figure}"] for figure in TEAM_FIGURES},
-            "goals_by_period": [goals[team.team, period] for period in periods],
-            "shots_by_period": [shots[team.team, period] for period in periods],
+            "goals_by_period": [goals[team.team, period] for period in periods] or typed.get("goals_by_period", []),
+            "shots_by_period": shots_by_period or typed.get("shots_by_period", []),
         }
     for table in LISTS:
         sheet[table] = [_with_names(played, row) for row in played.rows[table]]
+    for goal, typed in zip(sheet["goals"], played.typed.get("goals", ()), strict=False):
+        goal |= {key: typed[key] for key in ("on_ice", "on_ice_against") if key in typed}
     return sheet | ({"house": list(played.house)} if played.house else {})
 
 
@@ -108,16 +118,21 @@ class Scoresheet(Shown):
         sheet = self._sheet
         if sheet["kept"]:
             why = "This score was kept from the schedule. The game was not played, so it has no scoresheet."
-            return [*_result(sheet), Paragraph(why)]
+            return [*_result(sheet), Paragraph("It was forfeited." if sheet.get("forfeit") else why)]
         return [
             *_result(sheet),
             *([Paragraph(as_text(self._rolls), "verbatim")] if self._rolls else []),
-            *([Paragraph("It was played by hand.")] if sheet["by_hand"] else _line_score(sheet)),
-            *_goals(sheet),
-            *_whistles(sheet),
-            *_attempts(sheet),
-            *(block for team in _teams(sheet) for block in _box_score(sheet, team)),
+            *[Paragraph("It was played by hand.")] * sheet["by_hand"],
+            *summary(sheet),
         ]
+
+
+def summary(sheet: Sheet) -> Iterator[Block]:
+    """As a newspaper has a game, from the line score to the box scores."""
+    for part in (_line_score, _goals, _whistles, _attempts):
+        yield from part(sheet)
+    for team in _teams(sheet):
+        yield from _box_score(sheet, team)
 
 
 def _teams(sheet: Sheet) -> list[Sheet]:
@@ -132,20 +147,21 @@ def _result(sheet: Sheet) -> Iterator[Block]:
 
 
 def _line_score(sheet: Sheet) -> Iterator[Block]:
-    periods = [period_name(number + 1) for number in range(len(sheet["home"]["goals_by_period"]))]
-    shootout = sheet["ending"] == "SO"
-    yield Heading("By period")
+    """Of a game by hand, as much as is known."""
+    lines = [(figure, team, team[f"{figure}_by_period"]) for figure in ("goals", "shots") for team in _teams(sheet)]
+    periods, shootout = range(max(len(counts) for *_, counts in lines)), sheet["ending"] == "SO"
     rows = []
-    for team in _teams(sheet):
-        goals = team["goals_by_period"]
-        rows.append(["Goals", team["team"], *goals, *[team["goals"] - sum(goals)] * shootout, team["goals"]])
-    for team in _teams(sheet):
-        rows.append(["Shots", team["team"], *team["shots_by_period"], *[""] * shootout, team["shots"]])
-    yield Table.of(["", "Team", *periods, *["SO"] * shootout, "Total"], rows, text_columns=2)
-    yield Table.of(
-        ["Team", "Power play", "PIM", "Face-offs won"],
-        [[t["team"], f"{t['pp_goals']} for {t['pp_chances']}", t["pim"], t["faceoff_wins"]] for t in _teams(sheet)],
-    )
+    for figure, team, counts in (line for line in lines if line[2]):
+        in_shootout = team["goals"] - sum(counts) if figure == "goals" else ""
+        counts = [*counts, *[""] * (len(periods) - len(counts)), *[in_shootout] * shootout]
+        rows.append([figure.capitalize(), team["team"], *counts, team[figure]])
+    if rows:
+        headings = ["", "Team", *(period_name(number + 1) for number in periods), *["SO"] * shootout, "Total"]
+        yield from (Heading("By period"), Table.of(headings, rows, text_columns=2))
+    if any(team["pim"] is not None for team in _teams(sheet)):
+        teams = [{key: UNKNOWN if value is None else value for key, value in team.items()} for team in _teams(sheet)]
+        rows = [[t["team"], f"{t['pp_goals']} for {t['pp_chances']}", t["pim"], t["faceoff_wins"]] for t in teams]
+        yield Table.of(["Team", "Power play", "PIM", "Face-offs won"], rows)
 
 
 def _list(title: str, headings: list[str], rows: list[list[Any]]) -> Iterator[Block]:
@@ -233,6 +249,14 @@ def replay(
     run: Results | Path | str, season: int = 1, game: int = 1, *, rolls: bool = False, trust_rules: bool = False
 ) -> Scoresheet:
     """Plays one game of a run again, and gives its scoresheet. With `rolls` it also tells every card and die."""
+    season, game = whole_number("season", season), whole_number("game", game)
     with telling_of_compiles():
-        played = replay_game(open_run(run), whole_number("season", season), whole_number("game", game), trust_rules)
+        if not holds_a_season(folder := a_path("run", getattr(run, "folder", run))):
+            played = replay_game(open_run(run), season, game, trust_rules)
+        elif season != 1:
+            raise InputError(f"{folder} has no season {season}; a league's season is season 1")
+        else:
+            book = read_book(folder, trust_rules, to_play=False)
+            must_play = not book.pages and (trust_rules or book.stored(game).how == "computer")  # it has format 1
+            played = replay_from_the_book(read_book(folder, trust_rules) if must_play else book, game)
     return Scoresheet(scoresheet(played), *((transcript(played), list(deeds(played))) if rolls else ()))

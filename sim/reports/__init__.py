@@ -3,10 +3,12 @@
 from pathlib import Path
 
 from sim.display.results import Written
-from sim.model.errors import a_path, whole_number
+from sim.model.errors import InputError, a_path, whole_number
+from sim.model.words import option
 from sim.runs.claims import holds_a_season
 from sim.runs.report import write_report
 from sim.runs.results import Results, open_run
+from sim.season.folder import open_season
 from sim.studies.comparison.folder import ComparisonFolder
 from sim.studies.comparison.result import Comparison
 from sim.studies.grid import SweepFolder
@@ -20,7 +22,10 @@ def load(folder: Path | str) -> Results | Comparison | Sweep:
     """
     if SweepFolder(folder).holds_one():
         return Sweep(folder)
-    loaded = Comparison(folder) if ComparisonFolder(folder).holds_one() else Results(folder)
+    if holds_a_season(Path(folder)):
+        loaded: Results | Comparison = open_season(Path(folder))[1]
+    else:
+        loaded = Comparison(folder) if ComparisonFolder(folder).holds_one() else Results(folder)
     loaded.check_files()
     return loaded
 
@@ -30,17 +35,23 @@ def report(
     *,
     season: int | None = None,
     out: Path | str | None = None,
+    since: int | None = None,
     overwrite: bool = False,
 ) -> Written:
-    """Writes one page on a run or a comparison, to `out` or else to report.html in its folder."""
-    opened, path, season = _opened(run), None if out is None else a_path("out", out), _season(season)
+    """Writes one page on a run or a comparison, to `out` or else to report.html in its folder.
+
+    A league's season has its weekly page, with the results since the last one, or `since` that step of its log.
+    """
+    path, season = None if out is None else a_path("out", out), _season(season)
+    if holds_a_season(folder := a_path("run", getattr(run, "folder", run))):
+        from sim.reports.weekly import write_weekly_page
+
+        return Written(write_weekly_page(folder, season, since, path, overwrite))
+    if since is not None:
+        raise InputError(f"{option('since')} is for a league's season, and {folder} is not one")
+    opened = _opened(run)
     if isinstance(opened, Comparison) and season is None:
         page = opened.report()
-    elif holds_a_season(opened.folder):
-        from sim.season.weekly import weekly_report
-
-        open_run(opened).chosen(season)
-        page = weekly_report(open_run(opened))
     else:
         from sim.reports.run import run_report
 

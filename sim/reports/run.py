@@ -162,7 +162,7 @@ def run_view(scan: Scan, season: int | None) -> Iterator[Block]:
     yield Section("Standings", _standings(teams, one_season))
     if one_season and "title" in teams:
         names = dict(zip(teams.team, teams.name, strict=True))
-        yield Section("Playoffs", [playoff_series(results.table("games", seasons=season), names, over=True)])
+        yield Section("Playoffs", [playoff_series(results.table("games", seasons=season), names)])
     if len(skaters):  # with every score kept, there are only standings and playoffs
         yield Section("Leaders", _leaders(scan, skaters, season))
         yield Section("Goals", _goals(results, rates, season))

@@ -13,7 +13,7 @@ from typing import Any, ClassVar, TypeVar
 import sim
 from sim.files.checksums import is_ours
 from sim.files.league import NEEDED_FILES
-from sim.files.writer import DRAFTS, check_free, refuse_links, write_whole
+from sim.files.writer import DRAFTS, UNFINISHED, check_free, refuse_links, write_whole
 from sim.model.errors import InputError, RunError
 from sim.model.tables import TABLES
 from sim.model.words import OUT, OVERWRITE, RESUME, option, shown
@@ -32,7 +32,7 @@ Plan = TypeVar("Plan")
 Stored = dict[str, Any] | None  # a folder's manifest: None if it has none, and empty if that is damaged
 
 
-JOURNAL = "season.json"
+JOURNAL, BOOK = "season.json", "book"  # of a league's season
 REPORT, REPORT_MAKER = "report.html", "hockeysim report"
 ELSEWHERE = f"choose another {OUT}"
 
@@ -47,7 +47,7 @@ def foreign_files(folder: Path) -> list[str]:
 
 
 @contextmanager
-def locked(folder: Path) -> Iterator[None]:
+def locked(folder: Path, seconds_to_wait: int = 0) -> Iterator[None]:
     """Makes the folder and keeps other runs out of it. The system lets go of the lock if we are killed."""
     from filelock import FileLock, Timeout
 
@@ -55,7 +55,7 @@ def locked(folder: Path) -> Iterator[None]:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         lock = FileLock(folder / LOCK)
-        lock.acquire(timeout=0)
+        lock.acquire(timeout=seconds_to_wait)
     except Timeout:
         raise InputError(f"another run is writing to {folder}; wait for it, or {ELSEWHERE}") from None
     except (PermissionError, NotADirectoryError, FileExistsError, FileNotFoundError) as error:
@@ -131,7 +131,7 @@ def refuse_foreign(folder: Path, what: str, advice: str = ELSEWHERE) -> None:
 
 
 def holds_a_season(folder: Path) -> bool:
-    return (folder / JOURNAL).is_file()
+    return any((folder / name).is_file() for name in (JOURNAL, f"{BOOK}/000001.json", UNFINISHED))
 
 
 def check_place(file: Path, maker: str, overwrite: bool) -> None:

@@ -14,7 +14,7 @@ from sim.files.charts import full_charts, read_charts
 from sim.files.league import league_files, read_league
 from sim.files.rule_files import copies_of, read_copies
 from sim.files.text import as_toml
-from sim.files.writer import DRAFTS, UNFINISHED, Files, drop_from_cache, finish_step, refuse_links, write_files
+from sim.files.writer import DRAFTS, Files, drop_from_cache, refuse_links, write_files
 from sim.model.errors import InputError
 from sim.model.settings import Settings, checked
 from sim.model.setup import Setup, resolved
@@ -52,14 +52,7 @@ class RunFolder(OutputFolder):
         begun = (self.path / "league" / "league.toml").exists() and not (self.path / STARTING).exists()
         return self.holds_a_run() or (begun and self.has_results())
 
-    def finish_any_step(self) -> None:
-        """Of a league's season, if the program that was taking it was killed."""
-        if (self.path / UNFINISHED).exists():
-            with locked(self.path):
-                finish_step(self.path)
-
     def manifest(self) -> dict[str, Any]:
-        self.finish_any_step()
         if not self.holds_one():
             stopped = (self.path / STARTING).exists()
             why = "it was stopped before it began" if stopped else "it has no run.json"

@@ -269,12 +269,12 @@ def _series(games: pd.DataFrame) -> dict[tuple[int, frozenset[str]], dict[str, i
     return wins
 
 
-def playoff_series(games: pd.DataFrame, names: Mapping[str, str], over: bool) -> Table:
-    """From one season's games, the latest round first. Until it is `over`, a series may have no winner yet."""
+def playoff_series(games: pd.DataFrame, names: Mapping[str, str]) -> Table:
+    """From one season's games, the latest round first."""
     rows: list[tuple[str, ...]] = []
     for (number, _), series in sorted(_series(games).items(), key=lambda item: -item[0][0]):
         ahead, behind = sorted(series, key=series.__getitem__, reverse=True)
-        title = "Final" if over and not rows else f"Round {number}"
+        title = f"Round {number}" if rows else "Final"
         rows.append((title, names[ahead], f"{series[ahead]}–{series[behind]}", names[behind]))
-    headings = ("Round", "Winner", "Games", "Loser") if over else ("Round", "Team", "Games", "Against")
+    headings = ("Round", "Winner", "Games", "Loser")
     return Table(columns_of(headings, rows, len(headings)), "Playoff series", "series", "fixtures")

@@ -1,258 +1,234 @@
-"""A season's folder and its journal, season.json. The season is always played again from that alone."""
+"""A season's book: its steps, each with the games that it stored, and all that follows from them.
 
-import datetime
-import hashlib
-import json
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import asdict, dataclass, field, replace
+A step is only ever added, even one that undoes or corrects another. So the steps before a game are what it began with.
+"""
+
+import itertools
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
-
-from sim.files.writer import UNFINISHED, take_step
-from sim.kernel.builds import is_compiled
-from sim.kernel.ongoing import Ongoing
-from sim.kernel.season.calendar import play_seasons
-from sim.model.codes import NULL
+from sim.kernel.ongoing import Meeting, Ongoing, Played
 from sim.model.errors import InputError
-from sim.model.house import event_names
+from sim.model.league import League
 from sim.model.rosters import apply_moves, find_cards
 from sim.model.settings import Move
-from sim.model.setup import Setup, trusting
-from sim.model.words import option
-from sim.runs.claims import FORMAT, JOURNAL, OutputFolder, Stored, holds_a_season, locked, read_manifest, refuse_foreign
-from sim.runs.folder import RunFolder
-from sim.runs.jobs import Part
-from sim.runs.parquet import to_arrow, to_parquet
-from sim.season.lineups import as_date, hurt, with_their_teams
+from sim.model.setup import Setup
 
-# {"step": "play", "to": game}, {"step": "enter", "scoresheet": ...} or {"step": "move", "player", "to", "depth"}
+# "step" is its kind, and "said" tells it. It may also have:
+#   games     the `Played` that it stored; a correction's takes the place of the game with that number
+#   mine      the teams that are played by hand from now on
+#   moves     each a `Move`, with the team that each of his `cards` is then with
+#   orders    a manager's, by `player_id`, for one `team`
+#   names     by "team" and its code, or by "player" and his `person`
+#   docked    the points that a `team` loses
+#   suspended the games that some `cards` miss
+#   counters  what house rules' counters became
+#   benches   who was on the sheet that was handed out for the game with this `key`
+#   numbers   the playoff games whose numbers are fixed from now on, each as its number and its key
 Entry = dict[str, Any]
-# What is checked, each time, to be as it was. A later release may add columns, but never changes these.
-RESULTS = {
-    "games": ("game", "visitor", "home", "visitor_goals", "home_goals", "visitor_shots", "home_shots", "ending"),
-    "skater_games": ("game", "player_id", "goals", "assists", "shots", "pim"),
-    "goalie_games": ("game", "player_id", "goals_against"),
-}
+Names = Mapping[str, Mapping[str, str]]
 
-FEW_GAMES = 200  # on a fresh install, these are interpreted sooner than the kernel is compiled
-
-THE_SEASON = Part(1, 1)
-GAMES_AHEAD = 16
+ONLY_ADD = ("play", "enter", "forfeit", "sheet")  # the rest may change what earlier steps come to
+FIRST_ON_THE_POWER_PLAY = -1000  # added to the PP depth that a manager gives, to put it before any card's
 
 
-@dataclass
-class Journal:
-    mine: list[str]
-    steps: list[Entry] = field(default_factory=list)
-    results: str = ""  # a digest of the games so far
-    today: dict[str, Any] = field(default_factory=dict)  # what a page needs that no table has
-
-    @property
-    def checksum(self) -> str:
-        return hashlib.sha256(json.dumps(self.steps).encode()).hexdigest()[:16]
-
-    def as_file(self) -> bytes:
-        """A step to a line."""
-        head = {"format": FORMAT, "checksum": self.checksum, **asdict(Journal(self.mine, [], self.results, self.today))}
-        lines = [f'"{key}": {json.dumps(value)}' for key, value in head.items() if key != "steps"]
-        steps = ",\n".join(map(json.dumps, self.steps))
-        return ("{\n" + ",\n".join([*lines, f'"steps": [\n{steps}\n]']) + "\n}\n").encode()
-
-
-def read_journal(folder: Path) -> Journal:
-    if not holds_a_season(folder):
-        why = "it has no season.json" if folder.is_dir() else "there is no such folder"
-        raise InputError(f"{folder} holds no season: {why}; begin one with `season start`")
-    keys = {"checksum": str, "mine": list, "steps": list, "results": str, "today.next": list, "today.hurt": list}
-    stored = read_manifest(folder / JOURNAL, keys, "Put back a copy of it; the tables beside it are untouched")
-    journal = Journal(stored["mine"], stored["steps"], stored["results"], stored["today"])
-    if journal.checksum != stored["checksum"]:
-        raise InputError(f"the steps in {folder / JOURNAL} have been edited; put them back, and use `season undo`")
-    return journal
-
-
-def digest(rows: Mapping[str, np.ndarray]) -> str:
-    columns = (rows[table][column].astype("<i4").tobytes() for table, names in RESULTS.items() for column in names)
-    return hashlib.sha256(b"".join(columns)).hexdigest()[:16]
-
-
-def played(setup: Setup, steps: Iterable[Entry], last_game: int | None = None, number: int = 1) -> Ongoing:
-    """The season after these steps; or as it stood, moves and all, when the game after `last_game` began."""
-    few = last_game is not None and last_game <= FEW_GAMES
-    season = Ongoing(setup, number, interpret=few and not is_compiled(play_seasons, setup.house))
-    _pass_kept_games(season, last_game)
+def standing(steps: Iterable[Entry]) -> list[Entry]:
+    """Those that have not been undone. Handing out a sheet is no step to undo, and the sheet holds good."""
+    left: list[Entry] = []
     for step in steps:
-        if season.game == last_game and step["step"] != "move":
-            break
-        take(season, step, last_game)
-        if step["step"] == "play" and season.game < step["to"]:
-            break
-    return season
+        if step["step"] == "undo":
+            left.pop()
+        elif step["step"] != "sheet":
+            left.append(step)
+    return left
 
 
-def take(season: Ongoing, step: Entry, last_game: int | None = None) -> None:
-    if step["step"] == "play":
-        season.play_to(step["to"] if last_game is None else min(step["to"], last_game))
-    elif step["step"] == "enter":
-        season.enter(step["scoresheet"])
-    else:
-        _move(season, Move(player=step["player"], to=step["to"], depth=step["depth"]))
-    _pass_kept_games(season, last_game)
+def named(league: League, names: Names) -> League:
+    teams, players = names.get("team", {}), names.get("player", {})
+
+    def renamed(cards: Sequence[Any]) -> tuple[Any, ...]:
+        return tuple(replace(card, name=players[card.person]) if card.person in players else card for card in cards)
+
+    if not teams and not players:
+        return league
+    return replace(
+        league,
+        teams=tuple(replace(team, name=teams.get(team.team, team.name)) for team in league.teams),
+        skaters=renamed(league.skaters),
+        goalies=renamed(league.goalies),
+    )
 
 
-def _pass_kept_games(season: Ongoing, last_game: int | None) -> None:
-    """Rule 14.6. So the next game is always one that is to be played."""
-    game, kept = season.game, season.schedule["kept"][:last_game]
-    while game < len(kept) and kept[game]:
-        game += 1
-    if game > season.game:
-        season.play_to(game)
+def after_moves(setup: Setup, moves: Iterable[Mapping[str, Any]]) -> League:
+    """Rule 17.3. A move takes the place of any earlier one of his."""
+    source, latest = setup.source, dict[str, Move]()
+    made = [Move(player=move["player"], to=move["to"], depth=move["depth"]) for move in moves]
+    for move in [*setup.settings.moves, *made] if made else ():
+        person = source.players[find_cards(source, move.player, "the player")[0]].person
+        latest.pop(person, None)
+        latest[person] = move
+    if not latest:
+        return setup.league
+    moved, _ = apply_moves(source, setup.settings.model_copy(update={"moves": [*latest.values()]}), in_a_season=True)
+    return replace(setup.league, skaters=moved.skaters, goalies=moved.goalies)
 
 
-def _move(season: Ongoing, move: Move) -> None:
-    """Rule 17.3. It takes the place of any earlier move of his."""
-    source, settings = season.setup.source, season.setup.settings
-    cards = find_cards(source, move.player, "the player")
-    others = [each for each in settings.moves if find_cards(source, each.player, "the player") != cards]
-    settings = settings.model_copy(update={"moves": [*others, move]})
-    league, _ = apply_moves(source, settings, in_a_season=True)
-    season.move(replace(season.setup, league=league, settings=settings), cards)
+class Book:
+    """`setup` is what the season began with, and `season` is where the steps have brought it."""
 
-
-def play_up_to(season: Ongoing, teams: Collection[str]) -> None:
-    """To the next game of one of these teams, or else to the end."""
-    numbers = {season.codes.index(team) for team in teams}
-    left = season.schedule[season.game :][["visitor", "home", "kept"]].tolist()
-    others = next((at for at, (*sides, kept) in enumerate(left) if numbers.intersection(sides) and not kept), len(left))
-    season.play_to(season.game + others)
-    while not season.finished and set(teams).isdisjoint(season.next_teams()):
-        season.play_to(season.game + 1)
-
-
-def play_through(season: Ongoing, day: datetime.date) -> None:
-    """The playoffs have no dates, so this never reaches them."""
-    dates = season.schedule["date"]
-    if (dates == NULL).all():
-        raise InputError(
-            f"this league's schedule has no dates, so {option('until')} cannot be used; use {option('games')}"
-        )
-    season.play_to(next((game for game, date in enumerate(dates) if date > day.toordinal()), len(dates)))
-
-
-def play_some(season: Ongoing, games: int) -> None:
-    """Kept results do not count among them."""
-    to_play = [game for game, kept in enumerate(season.schedule["kept"], 1) if game > season.game and not kept]
-    beyond = min(games - len(to_play), 1_000_000)
-    season.play_to(to_play[games - 1] if beyond <= 0 else max(season.game, len(season.schedule)) + beyond)
-
-
-class Books:
-    """`setup` is what the season began with, and `season` is where the journal's steps have brought it."""
-
-    def __init__(self, folder: Path, setup: Setup, journal: Journal) -> None:
-        self.folder, self.setup, self.journal = folder, setup, journal
-        self.season = played(setup, journal.steps)
+    def __init__(self, folder: Path, setup: Setup, steps: Sequence[Entry], names: Names) -> None:
+        """`names` were mended in the folder's own files."""
+        self.folder, self.setup, self.steps, self._names = folder, setup, list(steps), names
+        self.pages: list[str] = []  # the digest of each file of the book
+        self.written = 0  # how many of the steps those have
+        self._numbers_to_add: list[tuple[int, tuple[int, ...]]] = []
+        self._go_through()
 
     def add(self, step: Entry) -> None:
-        """Stores a step that `season` has taken."""
-        self.journal.steps.append(step)
-        self.store()
+        if self._numbers_to_add:
+            step["numbers"], self._numbers_to_add = self._numbers_to_add, []
+        self.steps.append(step)
+        if step["step"] not in ONLY_ADD:
+            self._go_through()
+        elif step["step"] != "sheet":
+            self.standing.append(step)
+            for played in step["games"]:
+                if played.meeting.game not in self.season.games:
+                    self.season.count(played)
 
-    def undo(self) -> tuple[Entry, Path]:
-        """The last step, and the file that now keeps it."""
-        if not self.journal.steps:
-            raise InputError(f"{self.folder} is as it started, so there is nothing to undo")
-        step, games = self.journal.steps.pop(), self.season.tables()["games"]
-        self.season = played(self.setup, self.journal.steps)
-        removed = to_arrow("games", games[games["game"] > self.season.game], self.season.codes).to_pylist()
-        kept = step.get("scoresheet") or {"format": 1, **step, "games": removed}
-        earlier = [file.name.partition("-")[0] for file in self.folder.glob("undone/*-*")]
-        number = 1 + max((int(name) for name in earlier if name.isdecimal()), default=0)
-        name = f"undone/{number:04}-{step['step']}.json"
-        self.store({name: json.dumps(kept, indent=2, default=str).encode() + b"\n"})
-        return step, self.folder / name
+    def count_kept_games(self) -> None:
+        """Rule 14.6. The first step has them all."""
+        for game in self.season.schedule["kept"].nonzero()[0].tolist():
+            self.season.count(self.season.by_computer(self.season.meeting(game + 1)))
+        self.steps[0]["games"] = list(self.season.games.values())
 
-    def store(self, also: Mapping[str, bytes] = {}) -> None:
-        rows, season = self.season.tables(), self.season
-        self.journal.results, self.journal.today = digest(rows), _today(season, self.journal.mine)
-        tables = {
-            f"{name}/{THE_SEASON.file_name}": to_arrow(
-                name, table, season.codes, event_names(self.setup.house), by_hand=True
-            )
-            for name, table in rows.items()
-        }
-        files = {name: to_parquet(table) for name, table in tables.items()}
-        take_step(self.folder, {**also, **files, JOURNAL: self.journal.as_file()})
+    def _go_through(self) -> None:
+        self.standing = standing(self.steps)
+        self.mine: list[str] = next(step["mine"] for step in reversed(self.standing) if "mine" in step)
+        self.names = {kind: dict(self._names.get(kind, {})) for kind in ("team", "player")}
+        for step in self.standing:
+            for kind, names in step.get("names", {}).items():
+                self.names[kind] |= names
+        self.first_league = named(self.setup.league, self.names)
+        self.orders, self.season = _orders(self.standing), self._season_after(self.standing)
+        in_force = set(map(id, self.standing))
+        fixing = (step for step in self.steps if step["step"] == "sheet" or id(step) in in_force)
+        self._numbers = {number: tuple(key) for step in fixing for number, key in step.get("numbers", ())}
 
+    def _season_after(self, steps: Sequence[Entry], corrections: Sequence[Entry] = (), before: int = 0) -> Ongoing:
+        """With `before`, it stops short of that game, which the last of the steps has."""
+        league = after_moves(self.setup, [move for step in steps for move in step.get("moves", ())])
+        orders = {card: given for team in _orders(steps).values() for card, given in team.items()}
+        league = named(_as_ordered(league, orders), self.names)
+        season = Ongoing(replace(self.setup, league=league), began=self.setup.league)
+        for card, given in orders.items():
+            season.give_orders(card, bool(given["sits"]), bool(given["line"]), given["starts"])
+        fixes = (step["games"][0] for step in corrections or steps if step["step"] == "correct")
+        corrected = {played.meeting.game: played for played in fixes}
+        for step in steps:
+            for played in step.get("games", ()) if step["step"] != "correct" else ():
+                if played.meeting.game == before:
+                    return season
+                season.count(corrected.get(played.meeting.game, played))
+            for move in step.get("moves", ()):
+                season.move({card: season.codes.index(team) for card, team in move["cards"]})
+            season.change(step.get("counters", {}))
+            if "docked" in step:
+                season.teams["record"]["points"][season.codes.index(step["team"])] -= step["docked"]
+            if "suspended" in step:
+                season.suspended |= dict.fromkeys(step["cards"], step["suspended"])
+        return season
 
-class SeasonFolder(OutputFolder):
-    noun = "season"
+    def before(self, game: int, *, corrected: bool = False) -> Ongoing:
+        """The season as it stood when a stored game began; or as it would have, with the corrections made since."""
+        steps = self.standing[: self.step_of(game) + 1]
+        season = self._season_after(steps, self.standing if corrected else (), game)
+        season.to_play()  # it draws the playoffs
+        return season
 
-    def stored(self, resume: bool = False, overwrite: bool = False) -> Stored:
-        """Nothing ever replaces a season."""
-        if self.holds_one() or (self.path / UNFINISHED).exists():
-            raise InputError(f"{self.path} already holds a season; go on with `season play`, or choose another folder")
-        refuse_foreign(self.path, self.noun, "choose another folder")
-        return None
+    def copy_of_the_season(self) -> Ongoing:
+        return self._season_after(self.standing)
 
+    def step_of(self, game: int) -> int:
+        """The place, among the standing steps, of the one that first stored it."""
+        games = ([played.meeting.game for played in step.get("games", ())] for step in self.standing)
+        return next(at for at, numbers in enumerate(games) if game in numbers)
 
-def start_books(folder: Path, setup: Setup, mine: list[str]) -> Books:
-    SeasonFolder(folder).stored()
-    books = Books(folder, setup, Journal(mine))
-    with SeasonFolder(folder).claimed(bool), TemporaryDirectory() as scratch:
-        run = RunFolder(scratch)
-        run.start(setup)
-        run.write_manifest(setup, list(books.season.tables()), complete=True)
-        files = (file for file in sorted(run.path.rglob("*")) if file.is_file())
-        books.store({file.relative_to(scratch).as_posix(): file.read_bytes() for file in files})
-    return books
+    @property
+    def codes(self) -> list[str]:
+        return self.season.codes
 
+    def is_mine(self, meeting: Meeting) -> bool:
+        return any(self.codes[team] in self.mine for team in meeting.teams)
 
-def read_books(folder: Path, trust_rules: bool = False) -> Books:
-    """Refuses a season whose games no longer come out as they were played."""
-    run = RunFolder(folder)
-    run.finish_any_step()
-    journal, setup = read_journal(folder), run.setup()
-    setup = trusting(setup) if trust_rules else setup
-    books = None if run.why_not_the_same(setup) else Books(folder, setup, journal)
-    if books is None or digest(books.season.tables()) != journal.results:
+    def to_play(self) -> list[Meeting]:
+        """Rule 17.1, in the order of their numbers."""
+        meetings, stored = self.season.to_play(), self.season.games
+        if not meetings or not meetings[0].playoff_round:
+            return meetings
+        keys = {meeting.key for meeting in meetings}
+        fixed = {key: number for number, key in self._numbers.items() if key in keys and number not in stored}
+        taken = {*stored, *fixed.values()}
+        free = (number for number in itertools.count(1) if number not in taken)
+        return sorted(meeting._replace(game=fixed.get(meeting.key) or next(free)) for meeting in meetings)
+
+    def fix_numbers(self, meeting: Meeting) -> None:
+        """Before a game is stored or handed out. Once the playoffs leave a run's order, every game keeps its number."""
+        if meeting.playoff_round and (self._numbers or meeting != self.to_play()[0]):
+            new = [(it.game, it.key) for it in self.to_play() if self._numbers.get(it.game) != it.key]
+            self._numbers |= new
+            self._numbers_to_add += new
+
+    def sheets_for(self, meeting: Meeting) -> list[Entry]:
+        """Those that have been handed out, the latest last."""
+        return [step for step in self.steps if step["step"] == "sheet" and tuple(step["key"]) == meeting.key]
+
+    def handed_out(self) -> set[tuple[int, ...]]:
+        """The keys of the games that have had a sheet."""
+        return {tuple(step["key"]) for step in self.steps if step["step"] == "sheet" and "perhaps" not in step}
+
+    def describe(self, meeting: Meeting) -> str:
+        return f"game {meeting.game}, {self.codes[meeting.visitor]} at {self.codes[meeting.home]}"
+
+    def find(self, game: int | None, if_played: str = "", where: str = "") -> Meeting:
+        """One that is still to be played; by default the next. `if_played` is advice for one that is not."""
+        meetings, where = self.to_play(), where and f"{where}: "
+        if game in self.season.games:
+            raise InputError(f"{where}game {game} has been played already{if_played and '; '}{if_played}")
+        if not meetings:
+            raise InputError(f"the season in {self.folder} is over: every game has been played already")
+        if found := next((meeting for meeting in meetings if game in (None, meeting.game)), None):
+            return found
         raise InputError(
-            f"the games in {folder} would no longer come out as they were played, so its league, charts.toml, rule "
-            "files or run.json, or else hockeysim itself, have been changed; undo that. Its tables are untouched"
+            f"{where}there is no game {game} to play; a playoff game has a number only once it is known to be needed, "
+            "and `season fixtures` lists them"
         )
-    return books
+
+    def stored(self, game: int) -> Played:
+        if game not in self.season.games:
+            raise InputError(f"game {game} of {self.folder} has not been played")
+        return self.season.games[game]
 
 
-@contextmanager
-def open_books(folder: Path, trust_rules: bool) -> Iterator[Books]:
-    """No other step can be taken during the block."""
-    RunFolder(folder).finish_any_step()
-    read_journal(folder)  # before the lock, which would make the folder
-    with locked(folder):
-        yield read_books(folder, trust_rules)
+def _orders(steps: Iterable[Entry]) -> dict[str, dict[int, dict[str, Any]]]:
+    """Rule 17.5: each team's latest, less those for men who have moved since."""
+    orders: dict[str, dict[int, dict[str, Any]]] = {}
+    for step in steps:
+        if "orders" in step:
+            orders[step["team"]] = {int(card): given for card, given in step["orders"].items()}
+        moved = [card for move in step.get("moves", ()) for card, _ in move["cards"]]
+        for team, card in itertools.product(orders.values(), moved):
+            team.pop(card, None)
+    return orders
 
 
-def _today(season: Ongoing, mine: list[str]) -> dict[str, Any]:
-    """`next` has the next few games, and the next of each of `mine`. In the playoffs only one is known."""
-    fixtures = season.schedule[season.game :] if season.game < len(season.schedule) else [season.g["next"]]
-    coming: list[dict[str, Any]] = []
-    waiting = set(mine)
-    for game, fixture in enumerate([] if season.finished else fixtures, season.game + 1):
-        visitor, home, date = season.codes[fixture["visitor"]], season.codes[fixture["home"]], as_date(fixture["date"])
-        if not fixture["kept"] and (len(coming) < GAMES_AHEAD or waiting & {visitor, home}):
-            coming.append({"game": game, "date": date and date.isoformat(), "visitor": visitor, "home": home})
-            waiting -= {visitor, home}
-    out = hurt(season, with_their_teams(season))
-    return {
-        "game": season.game,
-        "playoff_round": int(season.g["playoff_round"]),
-        "next": coming,
-        "hurt": [
-            {"player_id": player, "team": season.setup.league.players[player].team, "games": games}
-            for player, games in out.items()
-        ],
-    }
+def _as_ordered(league: League, orders: Mapping[int, Mapping[str, Any]]) -> League:
+    skaters = list(league.skaters)
+    for card, given in orders.items():
+        if card < len(skaters):
+            first = {"pp_depth": FIRST_ON_THE_POWER_PLAY + given["pp_depth"]} if given["pp_depth"] else {}
+            own = {name: given[name] for name in ("line", "pk_depth", "shootout_order")}
+            skaters[card] = replace(skaters[card], **own, **first)
+    return replace(league, skaters=tuple(skaters)) if orders else league

@@ -1,5 +1,6 @@
 """A scoresheet's events, players' lines and teams' totals. A figure that is given twice must agree."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -17,6 +18,7 @@ from sim.season.lineups import Lineup, Names, Upcoming
 Record = dict[str, Any]
 
 LONGEST_GAME = forms.MOST_PERIODS * PERIOD_SECONDS
+MOST_ON_THE_ICE = 6  # with the goalie pulled
 GIVE_A_POWER_PLAY = ("minor", "misconduct")
 
 
@@ -45,7 +47,20 @@ class Events:
         elif team and (beaten := self._player(row, "goalie", self.goalies, self.opponent[team])) is not None:
             goal["goalie_id"] = beaten
         strength = row.read("strength", forms.word(forms.STRENGTHS, {"even": "EV", "ES": "EV"})) or "EV"
-        return goal | {"strength": strength, "shot": row.read("shot", forms.word(forms.SHOTS))}
+        goal |= {"strength": strength, "shot": row.read("shot", forms.word(forms.SHOTS))}
+        if team and (row.text("on_ice") or row.text("on_ice_against")):
+            goal["on_ice"] = self._on_the_ice(row, "on_ice", team, [scorer, *helpers])
+            goal["on_ice_against"] = self._on_the_ice(row, "on_ice_against", self.opponent[team], [])
+        return goal
+
+    def _on_the_ice(self, row: Row, key: str, team: str, also: list[int]) -> list[str]:
+        """Names have commas between them; or semicolons, if they have commas in them."""
+        typed = re.split(";" if ";" in row.text(key) else ",", row.text(key))
+        cards = [self._player(row, key, self.skaters, team, typed=name.strip()) for name in typed if name.strip()]
+        cards = list(dict.fromkeys(card for card in [*also, *cards] if card is not None))
+        if len(cards) > MOST_ON_THE_ICE:
+            row.fault(key, f"that makes {len(cards)} skaters on the ice for {team}")
+        return [self.names.labels[card] for card in cards]
 
     def penalty(self, row: Row) -> Record:
         card = self._player(row, "name", self.skaters | self.goalies, needed=True)
@@ -70,7 +85,9 @@ class Events:
     def attempt(self, row: Row) -> Record:
         shooter = self._player(row, "shooter", self.skaters, needed=True)
         team = self.skaters.get(shooter)
-        goalie = self._player(row, "goalie", self.goalies, self.opponent[team], needed=True) if team else None
+        goalie = self._player(row, "goalie", self.goalies, self.opponent[team]) if team else None
+        if goalie is None:  # he who finished the game
+            goalie = [card for card, own in self.goalies.items() if own != team][-1]
         kind = row.read("kind", forms.label(codes.ATTEMPTS)) or "shootout"
         if kind == "shootout" and self.ending != "SO":
             row.fault("kind", "the game did not end in a shootout")
@@ -96,9 +113,11 @@ class Events:
         row.fault("count", "no house rule of this season keeps such a count for this game")
         return {}
 
-    def _player(self, row: Row, key: str, among: dict[int, str], team: str | None = None, needed: bool = False) -> Any:
+    def _player(
+        self, row: Row, key: str, among: dict[int, str], team: str | None = None, needed: bool = False, typed: str = ""
+    ) -> Any:
         faults = len(row.problems)
-        card = self.names.who(row, key, team)
+        card = self.names.who(row, key, team, typed)
         if card is None and needed and len(row.problems) == faults:
             row.fault(key, "a player's name is needed")
         elif card is not None and card not in among:
@@ -131,19 +150,23 @@ def box_score(
     sheet: Record, game: Upcoming, lineups: list[Lineup], score: list[int], in_play: dict[str, int]
 ) -> list[str]:
     """Adds them to a sheet that has its lists of events, and returns sentences on what was guessed."""
-    skaters = [_skaters(sheet, lineup, sum(in_play.values())) for lineup in lineups]
-    goalies, notes = [], []
+    skaters, goalies, notes = [_skaters(sheet, lineup, sum(in_play.values())) for lineup in lineups], [], []
+    for lineup, lines in zip(lineups, skaters, strict=True):
+        notes += _plus_minus(sheet, lineup, lines, game.labels(), sum(in_play.values()))
     for side, ours, theirs, goals, lines in zip(SIDES, lineups, lineups[::-1], score, skaters, strict=True):
         scored = in_play[ours.team]
         said = sum(goal.get("goalie_id", 0) is None for goal in _of(sheet, "goals", ours.team))
         against, empty_net = _goals_against(sheet, theirs, scored)
         if empty_net > said:
             notes.append(f"Took {counted(empty_net, 'goal')} by {ours.team} to be into an empty net.")
-        shots = _shots(ours, theirs, lines, scored, empty_net)
+        by_period = _by_period(sheet, ours, scored)
+        shots = _shots(ours, theirs, lines, (scored, empty_net), by_period["shots_by_period"])
         faced = _shots_against(theirs, against, None if shots is None else shots - empty_net)
         goalies.append(_goalies(sheet, game, theirs, against, faced, (goals < max(score), goals > min(score))))
-        sheet[side] = {"team": ours.team, "goals": goals, "shots": shots, **_totals(sheet, ours, theirs, lines, scored)}
+        sheet[side] = {"team": ours.team, "goals": goals, "shots": shots, **by_period}
+        sheet[side] |= _totals(sheet, ours, theirs, lines, scored)
     sheet["skater_games"], sheet["goalie_games"] = skaters[0] + skaters[1], goalies[1] + goalies[0]
+    notes += _decide_by_the_clock(sheet, game, lineups, score)
     players = game.setup.league.players
     for line in sheet["skater_games"] + sheet["goalie_games"]:
         line["name"] = players[line["player_id"]].name
@@ -184,6 +207,46 @@ def _skaters(sheet: Record, lineup: Lineup, goals_in_game: int) -> list[Record]:
             row.fault("shots", f"he has {counted(line['goals'], 'goal')}, and each is a shot")
         lines.append(line)
     return lines
+
+
+def _plus_minus(sheet: Record, lineup: Lineup, lines: list[Record], labels: dict[int, str], goals: int) -> list[str]:
+    """Rule 7.3, from who was on the ice."""
+    counting = [goal for goal in sheet["goals"] if goal["strength"] in ("EV", "SH")]
+    signs = [1 if goal["team"] == lineup.team else -1 for goal in counting]
+    on_ice = [goal.get("on_ice" if sign > 0 else "on_ice_against") for goal, sign in zip(counting, signs, strict=True)]
+    if not any(on_ice):
+        return []
+    lacking = goals - len(sheet["goals"]) + sum(not men for men in on_ice)
+    for line in lines:
+        row, label = lineup.skaters[line["player_id"]], labels[line["player_id"]]
+        worked_out = sum(sign for sign, men in zip(signs, on_ice, strict=True) if label in (men or ()))
+        if not row.text("plus_minus"):
+            line["plus_minus"] = worked_out
+        elif abs(line["plus_minus"] - worked_out) > lacking:
+            row.fault("plus_minus", f"this says {line['plus_minus']}, but who was on the ice gives {worked_out}")
+    said = f"{lineup.team}'s plus/minus leaves out {counted(lacking, 'goal')} with nobody listed on the ice."
+    return [said] * bool(lacking)
+
+
+def _by_period(sheet: Record, lineup: Lineup, scored: int) -> Record:
+    """Each is empty if it is not known."""
+    row, found = lineup.totals, {}
+    for figure in ("goals", "shots"):
+        periods = [row.read(f"{figure}_{period}", forms.count) for period in range(1, forms.MOST_PERIODS + 1)]
+        last = max((period for period, given in enumerate(periods, 1) if given is not None), default=0)
+        if last and None in periods[: max(last, 3)]:
+            row.fault(f"{figure}_{periods.index(None) + 1}", f"give the {figure} of every period, or of none")
+        elif any(periods[3:]) and sheet["ending"] == "REG":
+            row.fault(f"{figure}_4", "the game ended in regulation; if it did not, give its ending")
+        found[figure] = [given or 0 for given in periods[:last]]
+    listed = Counter(goal["period"] for goal in _of(sheet, "goals", lineup.team) if goal["period"])
+    typed = Counter(dict(enumerate(found["goals"], 1)))
+    if found["goals"] and (typed.total() != scored or not listed <= typed):
+        row.fault("goals_1", f"these do not fit {lineup.team}'s {counted(scored, 'goal')}")
+    for period, goals in (listed | typed).items() if found["shots"] else ():
+        if goals > sum(found["shots"][period - 1 : period]) and (period <= 3 or len(found["shots"]) != 4):
+            row.fault(f"shots_{period}", f"{lineup.team} has {counted(goals, 'goal')} then, and each is a shot")
+    return {f"{figure}_by_period": periods for figure, periods in found.items()}
 
 
 def _totals(sheet: Record, ours: Lineup, theirs: Lineup, lines: list[Record], scored: int) -> Record:
@@ -235,10 +298,15 @@ def _goals_against(sheet: Record, lineup: Lineup, allowed: int) -> tuple[dict[in
     return known, empty_net
 
 
-def _shots(ours: Lineup, theirs: Lineup, lines: list[Record], scored: int, empty_net: int) -> int | None:
+def _shots(ours: Lineup, theirs: Lineup, lines: list[Record], goals: tuple[int, int], periods: list[int]) -> int | None:
+    """`goals` are all that they scored, and those into an empty net."""
+    scored, empty_net = goals
     counted_by_skater = any(line["shots"] is not None for line in lines)
     by_skaters = sum(line["shots"] or line["goals"] for line in lines) if counted_by_skater else None
     shots = _agreed(ours.totals, "shots", by_skaters, "its skaters' shots")
+    if periods and shots not in (None, sum(periods)):
+        ours.totals.fault("shots", f"{ours.team} has {shots}, but its shots by period come to {sum(periods)}")
+    shots = sum(periods) if periods else shots
     faced = [row.read("shots_against", forms.count) for row in theirs.goalies.values()]
     if shots is None and None not in faced:
         shots = sum(faced) + empty_net
@@ -303,5 +371,33 @@ def _length(sheet: Record, game: Upcoming) -> int:
     """In seconds, as far as the scoresheet shows."""
     if sheet["ending"] in ("SO", "TIE"):
         return 3 * PERIOD_SECONDS + game.setup.settings.rules.overtime_cards * CARD_SECONDS
-    goals = [((goal["period"] or 1) - 1) * PERIOD_SECONDS + (goal["time_s"] or 0) for goal in sheet["goals"]]
-    return max([3 * PERIOD_SECONDS, *goals])
+    return max([3 * PERIOD_SECONDS, *(_when(goal)[0] for goal in sheet["goals"])])
+
+
+def _when(goal: Record) -> tuple[int, int]:
+    """The earliest and the latest that it can have come, in seconds from the start."""
+    if not goal["period"]:
+        return 0, 3 * PERIOD_SECONDS
+    start = (goal["period"] - 1) * PERIOD_SECONDS
+    return (start, start + PERIOD_SECONDS) if goal["time_s"] is None else (start + goal["time_s"],) * 2
+
+
+def _decide_by_the_clock(sheet: Record, game: Upcoming, lineups: list[Lineup], score: list[int]) -> list[str]:
+    """Rule 14.1, for a team that changed goalies and does not say whose decision it is."""
+    winner, notes = lineups[score[1] > score[0]].team, []
+    winning = _of(sheet, "goals", winner)[min(score) :][:1]
+    for lineup in lineups if sheet["ending"] in ("REG", "OT") else ():
+        lines = _of(sheet, "goalie_games", lineup.team)
+        if len(lines) == 1 or any(line["decision"] for line in lines):
+            continue
+        timed = any(row.text("toi") or row.text("toi_s") for row in lineup.goalies.values())
+        earliest, latest = _when(winning[0]) if winning else (0, LONGEST_GAME)
+        if winning and lineup.team != winner and winning[0]["goalie_id"] is not None:
+            continue  # the goalie who let it in
+        if sheet["ending"] == "OT" or (timed and not earliest <= lines[0]["toi_s"] < latest):
+            relief = sheet["ending"] == "OT" or earliest > lines[0]["toi_s"]
+            in_regulation = sheet["ending"] == "REG" or game.playoff_round
+            lines[relief]["decision"] = "W" if lineup.team == winner else "L" if in_regulation else "OTL"
+        elif lineup.team == winner:
+            notes.append(f"Guessed which {winner} goalie has the win; to be sure, give it or their time on ice.")
+    return notes

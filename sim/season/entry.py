@@ -1,23 +1,28 @@
 """Rule 17.2: checks a scoresheet and completes it, in the shape of a replay's JSON. What is unknown is None."""
 
 from collections import Counter
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
 
-from sim.model.errors import InputError, Problems
+from sim.model.codes import MOST_SHOOTOUT_ROUNDS
 from sim.model.values import Unfit, whole
 from sim.model.words import counted, shown
 from sim.season import forms
 from sim.season.box_score import Events, Record, box_score
-from sim.season.forms import Form, Row, read_form
+from sim.season.forms import Form, Row
 from sim.season.lineups import Names, Upcoming, read_lineups
 
 
-def read_scoresheet(source: Path | Mapping[str, Any], game: Upcoming) -> tuple[Record, list[str]]:
-    """The scoresheet of the next game, and a sentence for each thing that had to be guessed."""
-    problems, names = Problems(), Names(game)
-    form = read_form(source, problems)
+def game_named(form: Form) -> int | None:
+    rows = form["teams"]
+    numbers = {number for row in rows if (number := row.read("game", whole(1, 10**9)))}
+    if len(numbers) > 1:
+        rows[1].fault("game", "the two teams have different games")
+    rows[0].problems.check()
+    return numbers.pop() if numbers else None
+
+
+def read_scoresheet(form: Form, game: Upcoming) -> tuple[Record, list[str]]:
+    """The scoresheet, and a sentence for each thing that had to be guessed."""
+    problems, names = form["teams"][0].problems, Names(game.setup.league, game.rosters())
     totals = _teams(form, game, names)
     score = [row.read("goals", whole(0, forms.MOST_GOALS)) for row in totals]
     for row in totals:
@@ -39,39 +44,32 @@ def read_scoresheet(source: Path | Mapping[str, Any], game: Upcoming) -> tuple[R
         for lineup, goals in zip(lineups, score, strict=True)
     }
     _check_goals(sheet, form["goals"], totals, in_play)
+    _check_shootout(sheet["attempts"], form["attempts"], lineups[score[1] > score[0]].team)
     problems.check()
     for table in ("goals", "penalties", "injuries"):
         if all(row["period"] for row in sheet[table]):
             timed = all(row["time_s"] is not None for row in sheet[table])
             sheet[table].sort(key=lambda row, timed=timed: (row["period"], timed and row["time_s"]))
-    notes = [f"Took {shown(typed)} for {name}." for typed, name in names.guesses.items()]
-    notes += box_score(sheet, game, lineups, score, in_play)
+    notes = [*names.notes(), *box_score(sheet, game, lineups, score, in_play)]
     problems.check()
     return sheet, notes
 
 
 def _teams(form: Form, game: Upcoming, names: Names) -> list[Row]:
-    """The visitors' row and the home team's, once it is sure that this is the next game."""
-    rows, codes = form["teams"], [bench.team.team for bench in game.benches]
-    next_game = f"The next is game {game.game}, {codes[0]} at {codes[1]}"
+    """The visitors' row and the home team's, once it is sure that these are the game's teams."""
+    rows, codes, found = form["teams"], [bench.team for bench in game.benches], []
+    which = f"game {game.game}, {codes[0]} at {codes[1]}"
+    if not any(row.text("game") for row in rows):
+        which += "; if that is not the game, give its number"
     for row in rows:
-        number = row.read("game", whole(1, 10**9)) or game.game
-        if number < game.game:
-            raise InputError(f"{row.where('game')}: game {number} has been played already. {next_game}")
-        if number > game.game:
-            before = f"`season play --games {number - game.game}` plays those before it"
-            raise InputError(f"{row.where('game')}: game {number} is not the next. {next_game}; {before}")
-    found = []
-    for row, code in zip(rows, codes, strict=True):
+        typed = row.text("team") or row.text("name")
         try:
-            found.append(names.team_code(row.text("team") or row.text("name") or code))
+            found.append(typed and names.team_code(typed))
         except Unfit:
-            raise InputError(
-                f"{row.where('team')}: {shown(row.text('team'))} is not in this game. {next_game}"
-            ) from None
-    if found[0] == found[1]:
-        raise InputError(f"{rows[1].where('team')}: {found[0]} is given twice. {next_game}")
-    return [rows[found.index(code)] for code in codes]
+            raise row.refusal("team", f"{shown(typed)} is not in {which}") from None
+    if found[0] and found[0] == found[1]:
+        raise rows[1].refusal("team", f"{found[0]} is given twice for {which}")
+    return rows[::-1] if found[0] == codes[1] or found[1] == codes[0] else rows
 
 
 def _ending(form: Form, totals: list[Row], score: list[int], game: Upcoming) -> str:
@@ -81,7 +79,8 @@ def _ending(form: Form, totals: list[Row], score: list[int], game: Upcoming) -> 
     if None in given:
         return "REG"
     in_overtime = any("ot" in goal.text("period").lower() or goal.text("period") == "4" for goal in form["goals"])
-    ending = next(iter(given), None) or ("TIE" if not margin else "OT" if in_overtime else "REG")
+    shootout = any(attempt.text("kind").lower() in ("", "shootout") for attempt in form["attempts"])
+    ending = next(iter(given), None) or ("TIE" if not margin else "SO" if shootout else "OT" if in_overtime else "REG")
     may_tie = rules.shootout == "none" and not game.playoff_round
     told = f"{max(score)}-{min(score)}"
     if len(given) > 1:
@@ -98,6 +97,15 @@ def _ending(form: Form, totals: list[Row], score: list[int], game: Upcoming) -> 
     elif ending == "OT" and not (game.playoff_round or rules.overtime_cards):
         row.fault("ending", "this league has no overtime")
     return ending
+
+
+def _check_shootout(attempts: list[Record], rows: list[Row], winner: str) -> None:
+    shootout = [attempt for attempt in attempts if attempt["kind"] == "shootout"]
+    for number, attempt in enumerate(shootout, 1):
+        attempt["number"] = attempt["number"] or number
+    lead = sum(1 if attempt["team"] == winner else -1 for attempt in shootout if attempt["goal"])
+    if lead < 1 and 0 < len(shootout) < 2 * MOST_SHOOTOUT_ROUNDS:  # after those, a die decides
+        rows[-1].fault("goal", f"{winner} won the shootout, but does not have more of its goals")
 
 
 def _check_goals(sheet: Record, rows: list[Row], totals: list[Row], in_play: dict[str, int]) -> None:

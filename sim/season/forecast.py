@@ -1,5 +1,6 @@
 """`sim.season.odds` (rule 17.4): the rest of a season, played many times from where it stands."""
 
+import hashlib
 import json
 import warnings
 from collections.abc import Callable, Collection
@@ -22,9 +23,9 @@ from sim.runs.claims import FORMAT, read_manifest
 from sim.runs.jobs import jobs_for
 from sim.runs.parquet import league_tables
 from sim.runs.pool import Pool, progress_bar, telling_of_compiles
-from sim.runs.results import Results
 from sim.runs.standings import MARGINS, mean_standings, standings_columns, with_margins
-from sim.season.books import Books, Journal, played, read_books
+from sim.season.books import Book
+from sim.season.folder import read_book
 from sim.season.today import Today
 
 ODDS = "odds.json"
@@ -40,25 +41,34 @@ class _Rest:
         self.season = season
 
     def fill(self, first: int, count: int, tables: Collection[str], buffers: object) -> Tables:
-        finishes = [self.season.finish(number, tables) for number in range(first, first + count)]
+        finishes = list(self.season.finishes(range(first, first + count), tables))
         joined = {name: np.concatenate([rows[name] for rows in finishes]) for name in tables}
         return {name: {column: rows[column] for column in TABLES[name].names} for name, rows in joined.items()}
 
 
-def stored_odds(folder: Path, journal: Journal) -> tuple[int, pd.DataFrame] | None:
+def _checksum(book: Book) -> str:
+    """Of the steps that stand. A season of format 1 keeps its journal's until it takes another."""
+    if not book.pages:
+        return book.steps[0]["journal"]
+    steps = [(number, step.get("at"), step["said"]) for number, step in enumerate(book.steps)]
+    last = max(number for number, step in enumerate(book.steps) if step["step"] != "sheet")
+    return hashlib.sha256(json.dumps(steps[: last + 1]).encode()).hexdigest()[:16]
+
+
+def stored_odds(book: Book) -> tuple[int, pd.DataFrame] | None:
     """How many times the rest was played, and the table, if no step has been taken since."""
     try:
-        stored = read_manifest(folder / ODDS, {"checksum": str, "times": int, "teams": list})
+        stored = read_manifest(book.folder / ODDS, {"checksum": str, "times": int, "teams": list})
     except InputError:
         return None
-    return (stored["times"], pd.DataFrame(stored["teams"])) if stored["checksum"] == journal.checksum else None
+    return (stored["times"], pd.DataFrame(stored["teams"])) if stored["checksum"] == _checksum(book) else None
 
 
 class Odds(Shown):
     """`table` has a row for each team, with its games and points so far and how it finishes."""
 
     def __init__(self, today: Today, times: int, table: pd.DataFrame) -> None:
-        self.table = with_margins(table, times, today.results.setup, today.games)
+        self.table = with_margins(table, times, today.book.setup, today.games)
         self.times, self._scope = times, today.scope()
 
     def view(self) -> list[Block]:
@@ -81,22 +91,22 @@ def odds(
     if not 1 <= (times := whole_number("times", times)) <= MOST_TIMES:
         raise InputError(f"{option('times', times)} is not from 1 to {MOST_TIMES:,}")
     with telling_of_compiles(quiet):
-        pool, books = Pool(workers), read_books(a_path("folder", folder), trust_rules)
-    with progress_bar("Odds", times, quiet=quiet) as advance:
-        table = odds_from_today(books, times, pool, advance)
-    _store(books, times, table)
-    return Odds(Today(Results(books.folder)), times, table)
+        pool, book = Pool(workers), read_book(a_path("folder", folder), trust_rules)
+        with progress_bar("Odds", times, quiet=quiet) as advance:
+            table = odds_from_today(book, times, pool, advance)
+    _store(book, times, table)
+    return Odds(Today(book), times, table)
 
 
 def todays_odds(today: Today) -> Odds | None:
     """Those that are stored, or else new ones. None if they need rule files, which a report never runs."""
-    if stored := stored_odds(today.results.folder, today.journal):
+    if stored := stored_odds(today.book):
         return Odds(today, *stored)
-    if today.results.setup.house:
+    if today.book.setup.house:
         advice = f"run `season odds` with {option('trust_rules', True)} first"
         warnings.warn(Advice(f"the page has no odds, as they need the house rules; {advice}"), stacklevel=4)
         return None
-    return odds(today.results.folder)
+    return odds(today.book.folder)
 
 
 def odds_table(teams: pd.DataFrame) -> Table:
@@ -110,22 +120,19 @@ def odds_table(teams: pd.DataFrame) -> Table:
     return Table(columns, "Odds", "odds", "sortable tight")
 
 
-def _store(books: Books, times: int, table: pd.DataFrame) -> None:
-    stored = {"format": FORMAT, "checksum": books.journal.checksum, "times": times, "teams": table.to_dict("records")}
+def _store(book: Book, times: int, table: pd.DataFrame) -> None:
+    stored = {"format": FORMAT, "checksum": _checksum(book), "times": times, "teams": table.to_dict("records")}
     with suppress(InputError, OSError):  # they are kept only to save time, and the folder may be read-only
-        write_whole(books.folder / ODDS, json.dumps(stored).encode())
+        write_whole(book.folder / ODDS, json.dumps(stored).encode())
 
 
-def odds_from_today(books: Books, times: int, pool: Pool, advance: Callable[[int], None]) -> pd.DataFrame:
+def odds_from_today(book: Book, times: int, pool: Pool, advance: Callable[[int], None]) -> pd.DataFrame:
     """The columns of `points_ranges` and `playoff_odds`, with each team's games and points so far."""
-    jobs = jobs_for(books.setup, range(FIRST_OTHER_SEASON, FIRST_OTHER_SEASON + times), ["standings"])
-    from_today = (replace(job, simulator=lambda setup: _Rest(played(setup, books.journal.steps))) for job in jobs)
+    jobs = jobs_for(book.season.setup, range(FIRST_OTHER_SEASON, FIRST_OTHER_SEASON + times), ["standings"])
+    from_today = (replace(job, simulator=lambda _: _Rest(book.copy_of_the_season())) for job in jobs)
     standings = []
     for job, part in pool.play(from_today, lambda _, rows: rows["standings"]):
         standings.append(part)
         advance(len(job.part.seasons))
-    now = books.season.tables()["standings"]
-    teams = (
-        league_tables(books.setup.league)["teams"].to_pandas().assign(games_now=now["games"], points_now=now["points"])
-    )
-    return mean_standings(teams, standings, times)
+    now, teams = book.season.teams["record"], league_tables(book.first_league)["teams"].to_pandas()
+    return mean_standings(teams.assign(games_now=now["games"], points_now=now["points"]), standings, times)

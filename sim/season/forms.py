@@ -1,8 +1,12 @@
-"""Reads a scoresheet, from the workbook or from JSON, into rows of text that know where each cell is."""
+"""Reads a scoresheet or a team's lines, from a workbook or from JSON, into rows of text that know where each cell is.
+
+All that is filled in is read, or refused by name.
+"""
 
 import json
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections import Counter
+from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,25 +17,29 @@ from sim.files.text import read_bytes, read_text
 from sim.model import codes
 from sim.model.codes import SIDES
 from sim.model.errors import InputError, Problems
+from sim.model.tables import TABLES
 from sim.model.values import Reader, Unfit, choice, whole, yes_or_no
-from sim.model.words import nearest, one_of, shown
+from sim.model.words import did_you_mean, nearest, one_of, shown
 
 MOMENT = {"period": "Period", "time": "Time"}
-# For each sheet of the workbook: the list that it stands for, and the heading of each column that is read.
+SHOTS_BY_PERIOD = {"shots_1": "Shots 1st", "shots_2": "Shots 2nd", "shots_3": "Shots 3rd", "shots_4": "Shots OT"}
+ON_THE_ICE = {"on_ice": "On the ice for", "on_ice_against": "On the ice against"}
+# For each sheet of a workbook: the list that it stands for, and the heading of each column.
 SHEETS = {
     "Game": (
         "teams",
         {"game": "Game", "team": "Team", "goals": "Goals", "ending": "Ending", "shots": "Shots"}
-        | {"pp_chances": "Power plays", "faceoff_wins": "Face-offs won"},
+        | {"pp_chances": "Power plays", "faceoff_wins": "Face-offs won", **SHOTS_BY_PERIOD},
     ),
     "Goals": (
         "goals",
         MOMENT
         | {"scorer": "Scorer", "assist1": "Assist 1", "assist2": "Assist 2", "strength": "Strength", "shot": "Shot"}
-        | {"goalie": "Goalie beaten"},
+        | {"goalie": "Goalie beaten", **ON_THE_ICE},
     ),
-    "Penalties": ("penalties", MOMENT | {"name": "Player", "kind": "Penalty", "minutes": "Minutes"}),
+    "Penalties": ("penalties", MOMENT | {"name": "Player", "kind": "Penalty", "minutes": "Minutes", "team": "Team"}),
     "Injuries": ("injuries", MOMENT | {"name": "Player", "length": "Out for", "games_out": "More games missed"}),
+    "Shootout": ("attempts", {"shooter": "Shooter", "goal": "Scored", "goalie": "Goalie"}),
     "Skaters": (
         "skater_games",
         {"team": "Team", "name": "Player", "dressed": "Dressed", "shots": "Shots", "plus_minus": "+/-"}
@@ -46,8 +54,20 @@ SHEETS = {
         "house",
         {"rule": "Rule", "count": "Count", "team": "Team", "name": "Player", "value": "After the game"},
     ),
+    "Lines": (
+        "lines",
+        {"team": "Team", "name": "Player", "position": "Position", "today": "Today", "line": "Line"}
+        | {"pp_depth": "Power play", "pk_depth": "Penalty kill", "shootout_order": "Shootout"}
+        | {"starts": "Starts", "sits": "Sits"},
+    ),
 }
+HEADINGS = dict(SHEETS.values())
+OFFERED = "Lists"  # the hidden sheet that has what the workbook's cells offer
+NEWER_COLUMNS = {"teams": SHOTS_BY_PERIOD.keys(), "goals": ON_THE_ICE.keys(), "penalties": {"team"}}  # may be missing
 LISTS = ("house", "goals", "penalties", "injuries", "attempts", "skater_games", "goalie_games")
+# A replay's JSON has these too. They say which game it was, or are worked out again.
+ABOUT_A_REPLAY = ("league", "season", "playoff_round", "date", "kept", "forfeit", "by_hand", "house_rules", "rolls")
+TEAM_KEYS = ("team", "name", "goals", "shots", "pp_chances", "pp_goals", "sh_goals", "pim", "faceoff_wins")
 EMPTY_NET = "empty net"
 MOST_ROWS = 200
 
@@ -64,13 +84,33 @@ PENALTIES |= {"goalie's minor": "goalie", "retaliation": "retaliation"}
 INJURIES = {"shaken up": "OK", "rest of the period": "PERIOD", "rest of the game": "GAME", "more games": "RATING"}
 DECISIONS = {"win": "W", "loss": "L", "overtime loss": "OTL", "tie": "T"}
 PLAYED = {"started": "started", "relieved": "relieved", "no": "no"}
+STARTS = {"always": "always", "unless tired": "unless tired", "no": ""}
+
+
+class FormError(InputError):
+    """`fields` has what is wrong with each, by its place: such as "goals[0].scorer", or a workbook's cell."""
+
+    fields: dict[str, str]
+
+
+class Faults(Problems):
+    def __init__(self) -> None:
+        super().__init__()
+        self.fields: dict[str, str] = {}
+
+    def error(self) -> FormError:
+        plain = super().error()
+        error = FormError("\n".join(plain.problems), plain.more)
+        error.fields = self.fields
+        return error
 
 
 @dataclass
 class Row:
     cells: dict[str, str]
-    where: Callable[[str], str]
-    problems: Problems
+    source: str
+    place: Callable[[str], str]
+    problems: Faults
 
     def text(self, key: str) -> str:
         return self.cells.get(key, "")
@@ -84,86 +124,191 @@ class Row:
             return None
 
     def fault(self, key: str, message: str) -> None:
-        self.problems.add(f"{self.where(key)}: {message}")
+        self.problems.add(f"{self.source}, {self.place(key)}: {message}")
+        self.problems.fields.setdefault(self.place(key), InputError(message).args[0])
+
+    def refusal(self, key: str, message: str) -> FormError:
+        """For a fault after which nothing else can be checked."""
+        self.fault(key, message)
+        return self.problems.error()
 
 
-Form = dict[str, list[Row]]  # "teams", which has a row for each, and each of LISTS
+Form = dict[str, list[Row]]  # "teams", which has a row for each, and each of LISTS; or else only "lines"
 
 
-def read_form(source: Path | Mapping[str, Any], problems: Problems) -> Form:
+def read_form(source: Path | Mapping[str, Any]) -> Form:
+    problems = Faults()
     if isinstance(source, Mapping):
-        form = _from_json(source, "the scoresheet", problems)
+        form = _from_json(source, "the lines" if "lines" in source else "the scoresheet", problems)
     elif read_bytes(source).startswith(b"PK"):
         form = _from_workbook(source, problems)
     else:
-        try:
-            form = _from_json(json.loads(read_text(source)), str(source), problems)
-        except (json.JSONDecodeError, RecursionError) as error:
-            raise InputError(f"{source} is neither a workbook from `season sheet` nor JSON ({error})") from None
+        form = _from_json(_read_json(source), str(source), problems)
+    problems.check()
     for name, rows in form.items():
         if len(rows) > MOST_ROWS and name != "house":
-            raise InputError(f"{rows[MOST_ROWS].where('name')}: a list may have at most {MOST_ROWS} rows")
-    return {name: [] for name in LISTS} | form
+            raise rows[MOST_ROWS].refusal("name", f"a list may have at most {MOST_ROWS} rows")
+    return form if "lines" in form else {name: [] for name in LISTS} | form
 
 
-def _from_workbook(path: Path, problems: Problems) -> Form:
-    grids = {squeezed(title): grid for title, grid in read_grids(path)}
-    if "game" not in grids:
+def _from_workbook(path: Path, problems: Faults) -> Form:
+    """A sheet is known by its headings, so it may be renamed or hidden."""
+    form: Form = {}
+    for title, grid in read_grids(path, hidden=True):
+        if not grid or squeezed(title) == squeezed(OFFERED):
+            continue
+        name, sheet = _list_in(title, grid), f"{path}, sheet {title}"
+        if not name:
+            raise InputError(f"{sheet} is no part of a workbook from `season sheet` or `season teams`; delete it")
+        rows = _sheet_rows(grid, name, str(path), title, problems)
+        if rows and form.get(name):
+            raise InputError(f"{sheet} has the same headings as an earlier sheet; put their rows on one")
+        form[name] = rows or form.get(name, [])
+    if "lines" in form and len(form) > 1:
+        raise InputError(f"{path} has both a team's lines and a scoresheet; give each in a workbook of its own")
+    if "lines" not in form and "teams" not in form:
         raise InputError(f"{path} has no sheet called Game; fill in the workbook that `season sheet` writes")
-    form = {
-        name: _sheet_rows(grids[squeezed(title)], headings, f"{path}, sheet {title}", problems)
-        for title, (name, headings) in SHEETS.items()
-        if squeezed(title) in grids
-    }
-    if len(form["teams"]) != 2:
-        raise InputError(
-            f"{path}, sheet Game has {len(form['teams'])} rows under its headings; it needs one for each team"
-        )
+    if "teams" in form and len(form["teams"]) != 2:
+        rows = form["teams"]
+        raise InputError(f"{path}, sheet Game has {len(rows)} rows under its headings; it needs one for each team")
     return form
 
 
-def _sheet_rows(grid: Grid, headings: dict[str, str], sheet: str, problems: Problems) -> list[Row]:
+def _columns(name: str, grid: Grid) -> tuple[int, dict[str, int]]:
+    """The row that has most of a list's headings, and the column of each."""
+    keys = {squeezed(heading): key for key, heading in HEADINGS[name].items()}
+    found = [
+        {keys[squeezed(text)]: at for at, text in reversed(list(enumerate(cells))) if squeezed(text) in keys}
+        for _, cells in grid[:20]
+    ]
+    return max(enumerate(found), key=lambda row: len(row[1]))
+
+
+def _missing(name: str, columns: Collection[str]) -> list[str]:
+    return [text for key, text in HEADINGS[name].items() if key not in (*columns, *NEWER_COLUMNS.get(name, ()))]
+
+
+def _list_in(title: str, grid: Grid) -> str | None:
+    by_headings = (name for name in HEADINGS if not _missing(name, _columns(name, grid)[1]))
+    by_title = (name for own, (name, _) in SHEETS.items() if squeezed(own) == squeezed(title))
+    return next(by_headings, None) or next(by_title, None)
+
+
+def _sheet_rows(grid: Grid, name: str, source: str, title: str, problems: Faults) -> list[Row]:
     from openpyxl.utils import get_column_letter
 
-    keys = {squeezed(heading): key for key, heading in headings.items()}
-    found = [{keys[squeezed(text)]: at for at, text in enumerate(cells) if squeezed(text) in keys} for _, cells in grid]
-    columns = max(found, key=len)
-    top = found.index(columns)
-    if missing := [heading for key, heading in headings.items() if key not in columns]:
-        raise InputError(f"{sheet} has lost its heading {missing[0]}; put it back, even if you leave that column blank")
+    top, columns = _columns(name, grid)
+    if missing := _missing(name, columns):
+        advice = "put it back, even if you leave that column blank"
+        raise InputError(f"{source}, sheet {title} has lost its heading {missing[0]}; {advice}")
+    for at, (number, cells) in enumerate(grid):
+        filled = [column for column, text in enumerate(cells) if text]
+        if at < top and len(filled) > 1:  # one cell is a hint or a title
+            problems.add(f"{source}, sheet {title}, row {number}: this is above the headings; move it under them")
+        for column in (column for column in filled if at > top and column not in columns.values()):
+            heading = f"the heading {shown(text)}" if (text := grid[top][1][column]) else "no heading"
+            cell = f"{source}, sheet {title}, cell {get_column_letter(column + 1)}{number}"
+            problems.add(f"{cell}: {shown(cells[column])} is under {heading}, and cannot be read; move or delete it")
 
     def row(number: int, cells: list[str]) -> Row:
-        def where(key: str) -> str:
+        def place(key: str) -> str:
             if key not in columns:
-                return f"{sheet}, row {number}"
-            return f"{sheet}, cell {get_column_letter(columns[key] + 1)}{number} ({headings[key]})"
+                return f"sheet {title}, row {number}"
+            return f"sheet {title}, cell {get_column_letter(columns[key] + 1)}{number} ({HEADINGS[name][key]})"
 
-        return Row({key: cells[column] for key, column in columns.items()}, where, problems)
+        return Row({key: cells[column] for key, column in columns.items()}, source, place, problems)
 
     rows = (row(number, cells) for number, cells in grid[top + 1 :])
     return [each for each in rows if any(each.cells.values())]
 
 
-def _from_json(sheet: Any, name: str, problems: Problems) -> Form:
-    if not isinstance(sheet, Mapping) or not all(isinstance(sheet.get(side), Mapping) for side in SIDES):
-        raise InputError(f"{name} is not a scoresheet as `replay --json` prints one: it needs a visitor and a home")
-    if sheet.get("format", 1) != 1:
-        raise InputError(f"{name} has format {shown(sheet['format'])}, and this hockeysim reads only 1")
-    whole_game = {key: sheet.get(key) for key in ("game", "ending")}
+def _read_json(path: Path) -> Any:
+    def once_each(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        for key, times in Counter(key for key, _ in pairs).items():
+            if times > 1:
+                raise InputError(f"{path} has {shown(key)} twice in one record; give it once")
+        return dict(pairs)
 
-    def row(record: Mapping[str, Any], place: str) -> Row:
-        cells = {key: "" if value is None else str(value).strip() for key, value in record.items()}
-        if {"goalie", "goalie_id"} & cells.keys() and not cells.get("goalie") and not cells.get("goalie_id"):
-            cells["goalie"] = EMPTY_NET
-        return Row(cells, lambda key: f"{name}, {key if key in whole_game else f'{place}.{key}'}", problems)
+    try:
+        return json.loads(read_text(path), object_pairs_hook=once_each)
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"{path} is neither a workbook from `season sheet` nor JSON ({error})") from None
 
-    form = {"teams": [row({**sheet[side], **whole_game}, side) for side in SIDES]}
-    for key in LISTS:
-        records = sheet.get(key) or []
-        if not isinstance(records, list) or not all(isinstance(record, Mapping) for record in records):
-            raise InputError(f"{name}: {key} is not a list of records, as `replay --json` prints it")
-        form[key] = [row(record, f"{key}[{number}]") for number, record in enumerate(records)]
+
+def _keys_of(name: str) -> list[str]:
+    columns = TABLES[name].names if name in TABLES else ("player_id",)
+    by_name = [column.removesuffix("_id") for column in columns if column != "player_id"]
+    return [*HEADINGS[name], *columns, *by_name, *["position"] * ("player_id" in columns)]
+
+
+def _from_json(given: Any, source: str, problems: Faults) -> Form:
+    def known(record: Any, keys: Collection[str], place: str) -> dict[str, Any]:
+        """With its keys as they should be spelled."""
+        at, spellings = Row({}, source, lambda key: f"{place}.{key}".strip("."), problems), {}
+        if not isinstance(record, Mapping):
+            raise at.refusal("", "this is not a record of names and values, as `replay --json` prints one")
+        right = {squeezed(key): key for key in keys}
+        for key, value in record.items():
+            if (spelled := right.get(squeezed(str(key)))) is None:
+                at.fault(shown(key).strip("'"), f"there is no such field; {did_you_mean(str(key), keys)}")
+            elif spelled in spellings:
+                at.fault(key, f"{spelled} is given twice")
+            else:
+                spellings[spelled] = value
+        return spellings
+
+    def row(record: Mapping[str, Any], place: str, shared: Mapping[str, Any] = {}) -> Row:
+        def place_of(key: str) -> str:
+            key = re.sub(r"_\d+$", "_by_period", key)
+            return key if key in shared and key not in record else f"{place}.{key}"
+
+        return Row({key: _text(value) for key, value in {**shared, **record}.items()}, source, place_of, problems)
+
+    def rows(name: str, shared: Mapping[str, Any] = {}) -> list[Row]:
+        if not isinstance(records := [] if sheet.get(name) is None else sheet[name], list | tuple):
+            raise Row({}, source, str, problems).refusal(name, "this is not a list of records")
+        records = [known(record, _keys_of(name), f"{name}[{at}]") for at, record in enumerate(records)]
+        for record in records if name == "goals" else ():
+            if {record.get(key, None) is None for key in {"goalie", "goalie_id"} & record.keys()} == {True}:
+                record["goalie"] = EMPTY_NET
+        return [row(record, f"{name}[{at}]", shared) for at, record in enumerate(records)]
+
+    has_lines = isinstance(given, Mapping) and "lines" in {squeezed(str(key)) for key in given}
+    keys = ("team", "lines") if has_lines else ("game", "ending", *SIDES, *LISTS, *ABOUT_A_REPLAY)
+    sheet = known(given, ("format", *keys), "")
+    if _text(sheet.get("format")) not in ("", "1"):
+        raise InputError(f"{source} has format {shown(sheet['format'])}, and this hockeysim reads only 1")
+    if has_lines:
+        return {"lines": rows("lines", {"team": sheet.get("team")}) or [row({}, "lines", {"team": sheet.get("team")})]}
+    form = {"teams": [], **{name: rows(name) for name in LISTS}}
+    for side in SIDES:
+        if side not in sheet:
+            raise Row({}, source, str, problems).refusal(side, "a scoresheet needs a visitor and a home")
+        team = known(sheet[side], (*TEAM_KEYS, "goals_by_period", "shots_by_period"), side)
+        for figure in ("goals", "shots"):
+            periods = team.pop(f"{figure}_by_period", None) or []
+            periods = periods if isinstance(periods, list | tuple) else [periods]
+            team |= {f"{figure}_{number}": value for number, value in enumerate(periods, 1)}
+        form["teams"].append(row(team, side, {key: sheet.get(key) for key in ("game", "ending")}))
+    if sheet.get("by_hand") is True:
+        _forget_uncounted_shots(form)
     return form
+
+
+def _text(value: Any) -> str:
+    if isinstance(value, list | tuple):
+        return "".join(f"{_text(each)};" for each in value)
+    return "" if value is None else str(value).strip()
+
+
+def _forget_uncounted_shots(form: Form) -> None:
+    """The replay of a game by hand has a player's goals for his shots, where nobody counted those."""
+    for name, shots, goals in (("skater_games", "shots", "goals"), ("goalie_games", "shots_against", "goals_against")):
+        for team in form["teams"]:
+            lines = [row for row in form[name] if row.text("team") == team.text("team")]
+            if all(row.text(shots) == row.text(goals) for row in lines):
+                for row in lines:
+                    row.cells |= {shots: "", "fatigued_shots": ""}
 
 
 def word(spellings: Mapping[str, str], also: Mapping[str, str] = {}) -> Reader[str]:

@@ -2,12 +2,13 @@
 
 import datetime
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
-from sim.kernel.ongoing import Count, Ongoing
-from sim.kernel.packing.steps import games_played, games_to_miss, record_of
+from sim.kernel.ongoing import Count, Meeting, Ongoing, Played
 from sim.model.codes import NOBODY, NULL
-from sim.model.league import Goalie, Team
+from sim.model.league import Goalie, League
 from sim.model.names import Finder, words_of
 from sim.model.rosters import FEWEST, group_of
 from sim.model.setup import Setup
@@ -21,34 +22,44 @@ from sim.season.forms import Form, Row
 class Bench:
     """One team, with its players by `player_id`."""
 
-    team: Team
+    team: str
     dressed: list[int]
     starter: int
     backup: int | None
-    roster: list[int]  # all who are with the team today, hurt or not
-    hurt: dict[int, int]  # the games that each has still to miss, this one included
+    roster: list[int]  # all who are with the team, whether or not they may play
+    out: dict[int, int]  # the games that each who is hurt or suspended has still to miss, this one included
+
+    def may_play(self) -> set[int]:
+        """A team that is short calls on men who are hurt."""
+        return {*self.dressed, self.starter, *(card for card in self.roster if card not in self.out)}
 
 
 @dataclass(frozen=True)
 class Upcoming:
     setup: Setup
-    game: int
-    date: datetime.date | None
-    playoff_round: int
+    meeting: Meeting
     benches: list[Bench]  # the visitors, then the home team
+    suspended: frozenset[int]
     counts: dict[Count, int]  # what house rules keep, as it stands at the first face-off
 
+    @property
+    def game(self) -> int:
+        return self.meeting.game
+
+    @property
+    def playoff_round(self) -> int:
+        return self.meeting.playoff_round
+
+    def rosters(self) -> dict[str, list[int]]:
+        return {bench.team: bench.roster for bench in self.benches}
+
     def labels(self) -> dict[int, str]:
-        """Both teams' names, with the team or else the `person` added to any that two men share."""
-        cards = {card: self.setup.league.players[card] for bench in self.benches for card in bench.roster}
-        names = Counter(card.name for card in cards.values())
-        mates = Counter((card.name, card.team) for card in cards.values())
-        return {
-            number: card.name
-            if names[card.name] == 1
-            else f"{card.name} ({card.team if mates[card.name, card.team] == 1 else card.person})"
-            for number, card in cards.items()
-        }
+        return labels(self.setup.league, self.rosters())
+
+    def excused(self, played: Played) -> list[int]:
+        """Those who played in it though they are out today."""
+        out = {card for bench in self.benches for card in bench.out.keys() - bench.may_play()}
+        return [card for card in played.players() if card in out]
 
     def whose(self, count: Count) -> str:
         """Blank for a count of the game's own."""
@@ -56,43 +67,77 @@ class Upcoming:
         return count.team or "" if card is None else self.labels().get(card, self.setup.league.players[card].name)
 
 
+def labels(league: League, rosters: Mapping[str, Sequence[int]]) -> dict[int, str]:
+    """These teams' names, with the team or else the `person` added to any that two men share."""
+    players = league.players
+    men = [(card, players[card].name, team) for team, roster in rosters.items() for card in roster]
+    names, mates = Counter(name for _, name, _ in men), Counter((name, team) for _, name, team in men)
+    return {
+        card: name if names[name] == 1 else f"{name} ({team if mates[name, team] == 1 else players[card].person})"
+        for card, name, team in men
+    }
+
+
 def as_date(ordinal: int) -> datetime.date | None:
     return None if ordinal == NULL else datetime.date.fromordinal(ordinal)
 
 
-def with_their_teams(season: Ongoing, team: str | None = None) -> list[int]:
-    """Rule 15.3, for each team's next game."""
-    return [
-        number
-        for number, player in enumerate(season.setup.league.players)
-        if team in (None, player.team)
-        and not player.sits_out
-        and record_of(season.g, number)["first_game"]
-        <= games_played(season.g, number) + 1
-        <= record_of(season.g, number)["last_game"]
-    ]
-
-
-def hurt(season: Ongoing, players: list[int]) -> dict[int, int]:
-    return {player: games for player in players if (games := games_to_miss(season.g, player))}
-
-
-def upcoming(season: Ongoing) -> Upcoming:
-    teams = [season.setup.league.teams[season.g["next"][side]] for side in ("visitor", "home")]
-    rosters = [with_their_teams(season, team.team) for team in teams]
-    absent = [hurt(season, roster) for roster in rosters]
-    with season.before_the_face_off() as g:
+def upcoming(season: Ongoing, meeting: Meeting) -> Upcoming:
+    """With the lineups that the computer would play today."""
+    rosters = [season.roster(team) for team in meeting.teams]
+    absent = [{card: games for card in roster if (games := season.games_out(card))} for roster in rosters]
+    with season.before_the_face_off(meeting) as g:
         benches = []
-        for side, team, roster, out in zip(g["sides"], teams, rosters, absent, strict=True):
-            places = [
-                at for group in g["teams"][side["team"]]["groups"] for at in group["dressed"][: group["dressed_count"]]
-            ]
+        for side, roster, out in zip(g["sides"], rosters, absent, strict=True):
+            groups = g["teams"][side["team"]]["groups"]
+            places = [at for group in groups for at in group["dressed"][: group["dressed_count"]]]
             dressed = g["skaters"]["player_id"][places].tolist()
             starter, backup = g["goalies"]["player_id"][[side["starter"], side["backup"]]].tolist()
             everyone = sorted({*roster, *dressed, starter})  # a team that is short calls on men outside their spans
-            benches.append(Bench(team, dressed, starter, None if side["backup"] == NOBODY else backup, everyone, out))
-        counts = {count: count.value(g) for count in season.counts_of_next_game()}
-        return Upcoming(season.setup, int(g["game"]), as_date(int(g["date"])), int(g["playoff_round"]), benches, counts)
+            backup = None if side["backup"] == NOBODY else backup
+            benches.append(Bench(season.codes[side["team"]], dressed, starter, backup, everyone, out))
+        counts = {count: count.value(g) for count in season.counts_of(meeting)}
+    suspended = frozenset(card for card, games in season.suspended.items() if games)
+    return Upcoming(season.setup, meeting, benches, suspended, counts)
+
+
+def hand_out(game: Upcoming) -> dict[str, Any]:
+    """The step that keeps who is on a sheet."""
+    benches = {
+        bench.team: {"dressed": bench.dressed, "starter": bench.starter, "may_play": sorted(bench.may_play())}
+        for bench in game.benches
+    }
+    said = f"Handed out the sheet for game {game.game}."
+    return {"step": "sheet", "said": said, "key": list(game.meeting.key), "benches": benches}
+
+
+def as_it_was_played(played: Played, codes: Sequence[str]) -> dict[str, Any]:
+    """A stored game's lineups, as `hand_out` has a sheet's."""
+    benches = {}
+    for team in played.meeting.teams:
+        skaters, goalies = (
+            rows["player_id"][rows["team"] == team].tolist()
+            for rows in (played.rows["skater_games"], played.rows["goalie_games"])
+        )
+        if goalies:  # a forfeit has none
+            benches[codes[team]] = {"dressed": skaters, "starter": goalies[0], "may_play": skaters + goalies}
+    return {"benches": benches}
+
+
+def as_handed_out(game: Upcoming, sheets: Sequence[Mapping[str, Any]]) -> Upcoming:
+    """Rule 17.2: whoever could play when a sheet was handed out still may, and the latest gives the lineups."""
+    benches = {bench.team: bench for bench in game.benches}
+    for sheet in sheets:
+        for team, then in sheet["benches"].items():
+            bench, other, allowed = benches[team], benches[next(iter(benches.keys() - {team}))], set(then["may_play"])
+            if sheet.get("perhaps"):  # an older season does not say whether it handed one out
+                allowed -= set(other.roster)
+            else:
+                bench = replace(bench, dressed=then["dressed"], starter=then["starter"])
+                benches[other.team] = replace(other, roster=[card for card in other.roster if card not in allowed])
+            out = {card: games for card, games in bench.out.items() if card not in allowed}
+            benches[team] = replace(bench, roster=sorted({*bench.roster, *allowed}), out=out)
+    return replace(game, benches=list(benches.values()))
 
 
 FIGURES = ("shots", "plus_minus", "goals", "assists", "pim", "toi", "shots_against", "goals_against", "decision")
@@ -101,17 +146,24 @@ FIGURES = ("shots", "plus_minus", "goals", "assists", "pim", "toi", "shots_again
 class Names:
     """It forgives a slip in typing, and keeps a note of each name that it had to guess."""
 
-    def __init__(self, game: Upcoming) -> None:
-        self.players, self.labels = game.setup.league.players, game.labels()
-        self.team_code = team_code({bench.team.team: bench.team.name for bench in game.benches})
+    def __init__(self, league: League, rosters: Mapping[str, Sequence[int]]) -> None:
+        self.players, self.labels = league.players, labels(league, rosters)
+        self.team_of = {card: team for team, roster in rosters.items() for card in roster}
+        self.team_code = team_code({team.team: team.name for team in league.teams if team.team in rosters})
         self._finder = Finder({card: player.name for card, player in enumerate(self.players)}, self.labels)
         self.guesses: dict[str, str] = {}
 
-    def who(self, row: Row, key: str, team: str | None = None) -> int | None:
-        """None if the cell is blank or at fault. JSON may give an id beside the name, or in its place."""
-        typed, number = row.text(key), row.text("player_id" if key == "name" else f"{key}_id")
+    def notes(self) -> list[str]:
+        return [f"Took {shown(typed)} for {name}." for typed, name in self.guesses.items()]
+
+    def who(self, row: Row, key: str, team: str | None = None, typed: str = "") -> int | None:
+        """None if the cell is blank or at fault. JSON may give an id beside the name, or in its place.
+
+        `typed` is one of the names in a cell that has several.
+        """
+        typed, number = typed or row.text(key), row.text("player_id" if key == "name" else f"{key}_id")
         team = team or row.read("team", self.team_code)
-        among = {card: label for card, label in self.labels.items() if team in (None, self.players[card].team)}
+        among = {card: label for card, label in self.labels.items() if team in (None, self.team_of[card])}
         if by_id := [card for card in among if str(card) == number and typed in ("", self.players[card].name)]:
             return by_id[0]
         if not typed:
@@ -127,11 +179,11 @@ class Names:
             row.fault(key, f"{shown(typed)} could be {one_of(among[card] for card in found)}")
         else:
             near = among[self._finder.nearest(typed, among=among)[0]]
-            row.fault(key, f"{shown(typed)} is not with {self._teams(among)} for this game; the nearest name is {near}")
+            row.fault(key, f"{shown(typed)} is not with {self._teams(among)}; the nearest name is {near}")
         return None
 
     def _teams(self, among: dict[int, str]) -> str:
-        return one_of(dict.fromkeys(self.players[card].team for card in among))
+        return one_of(dict.fromkeys(self.team_of[card] for card in among))
 
 
 @dataclass
@@ -151,12 +203,12 @@ def read_lineups(form: Form, game: Upcoming, names: Names, totals: list[Row]) ->
     lineups = []
     for bench, team in zip(game.benches, totals, strict=True):
         own = [{card: row for card, row in rows.items() if card in bench.roster} for rows in (skaters, goalies)]
-        blank = Row({}, team.where, team.problems)
-        lineup = Lineup(bench.team.team, team, _dressed(own[0], bench, game, blank), _in_goal(own[1], bench, blank))
+        blank = replace(team, cells={})
+        lineup = Lineup(bench.team, team, _dressed(own[0], bench, game, blank), _in_goal(own[1], bench, blank))
         for card, row in (lineup.skaters | lineup.goalies).items():
-            if card in bench.hurt and card not in (*bench.dressed, bench.starter, bench.backup):
-                left = counted(bench.hurt[card], "game")
-                row.fault("name", f"{names.labels[card]} is hurt, and has {left} to miss, this one included")
+            if card not in bench.may_play():
+                why, left = "suspended" if card in game.suspended else "hurt", counted(bench.out[card], "game")
+                row.fault("name", f"{names.labels[card]} is {why}, and has {left} to miss, this one included")
         lineups.append(lineup)
     return lineups
 
@@ -195,7 +247,7 @@ def _dressed(rows: dict[int, Row], bench: Bench, game: Upcoming, blank: Row) -> 
         if not FEWEST[group] <= len(men) <= getattr(league, group):
             odd_one = next((card for card in men if card not in bench.dressed), men[-1] if men else next(iter(rows)))
             allowed = f"{FEWEST[group]} to {getattr(league, group)}"
-            rows[odd_one].fault("dressed", f"{bench.team.team} dresses {len(men)} {group}; it must dress {allowed}")
+            rows[odd_one].fault("dressed", f"{bench.team} dresses {len(men)} {group}; it must dress {allowed}")
     if dressed.keys() == set(bench.dressed):
         return {card: dressed[card] for card in bench.dressed}
     return dressed
@@ -217,5 +269,5 @@ def _in_goal(rows: dict[int, Row], bench: Bench, blank: Row) -> dict[int, Row]:
     if len(starters) != 1 or len(relievers) > 1:
         has = f"{counted(len(starters), 'starter')} and {len(relievers)} in relief"
         at = rows[(starters[1:] + relievers + list(rows))[0]]
-        at.fault("played", f"{bench.team.team} has {has}; it needs one starter, and at most one goalie in relief")
+        at.fault("played", f"{bench.team} has {has}; it needs one starter, and at most one goalie in relief")
     return {card: rows[card] for card in starters + relievers}

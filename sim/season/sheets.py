@@ -1,13 +1,12 @@
 """What a game at the table needs: the page to print, and the workbook to fill in, which `forms` reads back."""
 
-import io
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from openpyxl import load_workbook
 from openpyxl.styles import Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
@@ -19,27 +18,34 @@ from sim.kernel.game.power_play import send_power_play_unit
 from sim.kernel.game.rink import id_at, spot_at
 from sim.kernel.game.special_teams import maybe_send_second_killers, send_killers, send_one_of_two_units
 from sim.kernel.ongoing import Ongoing
-from sim.kernel.packing.steps import games_played, record_of
+from sim.kernel.packing.steps import record_of
 from sim.kernel.runtime.dice import roll, rolls_within
 from sim.kernel.runtime.interpreter import interpreted
-from sim.model.codes import FIRST_PAIR, LD, LINEUP, NO_BENCH_SHIFTS, NULL, SHIFTS
+from sim.model.codes import FIRST_PAIR, LD, LINEUP, NO_BENCH_SHIFTS, NULL, SHIFTS, SIDES
+from sim.model.errors import InputError
 from sim.model.league import Goalie
 from sim.model.words import counted, period_name
 from sim.season import forms
 from sim.season.forms import EMPTY_NET, SHEETS
 from sim.season.lineups import Bench, Upcoming
+from sim.season.rosters import PLACES, orders_of
+from sim.season.today import Today
 
 Unit = list[int]  # the `player_id` at each position; NULL for the killers' centre
 
-MAKER = "hockeysim season sheet"
+MAKER, TEAMS_MAKER = "hockeysim season sheet", "hockeysim season teams"
 
 BLANK_ROWS, TOP = 40, 3
-NAME_COLUMNS = ("name", "scorer", "assist1", "assist2", "goalie")
+NAME_COLUMNS = ("name", "scorer", "assist1", "assist2", "goalie", "shooter", "today", "rule", "count")
 HINTS = {
     "Game": "Only the goals are needed. A shootout's winner adds one. Everything else, on every sheet, is optional.",
-    "Goals": "List all of a team's goals or none, and no shootout goals. Only the scorer is needed.",
+    "Goals": "List all of a team's goals or none, and no shootout goals. Only the scorer is needed. For plus/minus, "
+    "give who was on the ice, with commas between their surnames.",
     "Penalties": "Only the player is needed. A blank penalty is a minor.",
     "Injuries": "The games that he misses after this one carry on into the season.",
+    "Shootout": "Each attempt in order. A blank goalie is the one who finished the game.",
+    "Lines": "A man with a line dresses whenever he is fit. Number the others' columns from 1, the first choice. "
+    "What is blank is left to the rules.",
     "Skaters": "Change Dressed to play others. Leave goals, assists and PIM blank if the other sheets list them.",
     "Goalies": "Change Played to start another, or to mark one who relieved. With two, give each one's goals against.",
     "House rules": "Give a counter's new value, or how often an event came today. A blank leaves it to the rule.",
@@ -82,7 +88,7 @@ def sheet_page(season: Ongoing, game: Upcoming, when: str) -> bytes:
     names = {card: game.setup.league.players[card].name for bench in game.benches for card in bench.roster} | {NULL: ""}
     rules = game.setup.settings.rules
     rested = [_rest(season, bench.backup) if bench.backup is not None else "" for bench in game.benches]
-    with season.before_the_face_off() as g:
+    with season.before_the_face_off(game.meeting) as g:
         teams = []
         for which, bench in enumerate(game.benches):
             side = g["sides"][which]
@@ -92,11 +98,14 @@ def sheet_page(season: Ongoing, game: Upcoming, when: str) -> bytes:
                 units["PK 2"] = second[1]
             teams.append(
                 {
-                    "team": bench.team,
+                    "team": game.setup.league.teams[side["team"]],
                     **(_by_shift_chart(season, which, names) if rules.shift_chart else _lines(g, side, names)),
                     "units": {title: [names[card] for card in unit] for title, unit in units.items()},
                     "goalies": _goalies(season, bench, names, rested[which]),
-                    "hurt": [f"{names[card]} ({counted(games, 'game')})" for card, games in bench.hurt.items()],
+                    "hurt": [
+                        f"{names[card]} ({'suspended, ' * (card in game.suspended)}{counted(games, 'game')})"
+                        for card, games in bench.out.items()
+                    ],
                 }
             )
     values = {
@@ -157,8 +166,7 @@ def _house_rules(game: Upcoming) -> list[str]:
 
 
 def _rest(season: Ongoing, goalie: int) -> str:
-    record = record_of(season.g, goalie)
-    run = int(record["run"]) * (record["last_played"] == games_played(season.g, goalie))
+    run, _ = season.goalie_today(goalie)
     return f"has played {run} in a row" if run else "rested"
 
 
@@ -182,15 +190,11 @@ def _goalies(season: Ongoing, bench: Bench, names: dict[int, str], rest: str) ->
 
 
 def workbook(game: Upcoming) -> bytes:
-    return filled_workbook(partial(_fill, game), MAKER)
-
-
-def _fill(game: Upcoming, book: Any) -> None:
     players, labels = game.setup.league.players, game.labels()
     goalies = [labels[card] for card in labels if isinstance(players[card], Goalie)]
     skaters = [labels[card] for card in labels if not isinstance(players[card], Goalie)]
     lists: dict[str, Iterable[str]] = {
-        **dict.fromkeys(("scorer", "assist1", "assist2"), skaters),
+        **dict.fromkeys(("scorer", "assist1", "assist2", "shooter"), skaters),
         "name": skaters + goalies,
         "goalie": [*goalies, EMPTY_NET],
         "period": ("1", "2", "3", "OT", *(("2OT", "3OT") if game.playoff_round else ())),
@@ -199,49 +203,90 @@ def _fill(game: Upcoming, book: Any) -> None:
         "shot": forms.SHOTS,
         "kind": forms.PENALTIES,
         "length": forms.INJURIES,
-        "dressed": ("yes", "no"),
+        **dict.fromkeys(("dressed", "goal"), ("yes", "no")),
         "played": forms.PLAYED,
         "decision": forms.DECISIONS,
     }
-    filled = _filled_in(game)
-    titles = [title for title in SHEETS if title != "House rules" or filled[title]]
-    for title in titles:
-        book.create_sheet(title)
-    hidden = book.create_sheet("Lists")
+    rows = _filled_in(game) | {name: [{}] * BLANK_ROWS for name in ("goals", "penalties", "injuries")}
+    if not game.playoff_round and game.setup.settings.rules.shootout != "none":
+        rows["attempts"] = [{}] * BLANK_ROWS
+    return filled_workbook(partial(_fill, rows, lists), MAKER)
+
+
+def blank_scoresheet(game: Upcoming) -> dict[str, Any]:
+    rows = _filled_in(game)
+    teams = {side: {"team": bench.team, "goals": None} for side, bench in zip(SIDES, game.benches, strict=True)}
+    events: dict[str, Any] = {name: [] for name in ("goals", "penalties", "injuries", "attempts")}
+    del rows["teams"]
+    return {"game": game.game, "ending": None, **teams, **events, **rows}
+
+
+def team_workbook(today: Today, team: str) -> bytes:
+    """A man's Today is where he would play in its next game, or why he would not."""
+    season, men = today.season, today.roster(team)
+    places: dict[int, str] = {}
+    for meeting in [each for each in today.next if season.codes.index(team) in each.teams][:1]:
+        with season.before_the_face_off(meeting) as g:
+            side = g["sides"][meeting.teams.index(season.codes.index(team))]
+            for group in g["teams"][side["team"]]["groups"]:
+                dressed = g["skaters"]["player_id"][group["dressed"][: group["dressed_count"]]]
+                places |= dict.fromkeys(dressed.tolist(), "bench")
+            on_a_line = g["skaters"]["player_id"][side["lineups"][NO_BENCH_SHIFTS]].tolist()
+            places |= zip(on_a_line, PLACES[:FIRST_PAIR] + PLACES[FIRST_PAIR + 3 :], strict=False)
+            places[int(g["goalies"]["player_id"][side["starter"]])] = "starts"
+    rows = []
+    for man in men:
+        orders = orders_of(today.book, man["player_id"])
+        today_is = ", ".join(filter(None, (places.get(man["player_id"]), man["today"])))
+        rows.append(man | orders | {"team": team, "sits": "yes" * orders["sits"], "today": today_is})
+    lists: dict[str, Iterable[str]] = {"line": PLACES, "starts": forms.STARTS, "sits": ("yes", "no")}
+    return filled_workbook(partial(_fill, {"lines": rows}, lists), TEAMS_MAKER)
+
+
+def file_name_for(team: str, codes: Sequence[str]) -> str:
+    """A code may have letters that a file's name may not."""
+    plain = re.sub(r"[^\w-]", "_", team)
+    return f"lines-{plain if plain == team else f'{plain}.{codes.index(team) + 1}'}.xlsx"
+
+
+def _fill(rows: Mapping[str, Sequence[Mapping[str, Any]]], lists: Mapping[str, Iterable[str]], book: Any) -> None:
+    sheets = {name: book.create_sheet(title) for title, (name, _) in SHEETS.items() if rows.get(name)}
+    hidden = book.create_sheet(forms.OFFERED)
     hidden.sheet_state, sources = "hidden", {}
     for column, (key, choices) in enumerate(lists.items(), 1):
         for row, text in enumerate(choices, 1):
             put(hidden.cell(row, column), text)
         letter = get_column_letter(column)
-        sources[key] = f"Lists!${letter}$1:${letter}${row}"
-    for title in titles:
-        _lay_out(book[title], SHEETS[title][1], filled.get(title, [{}] * BLANK_ROWS), sources)
+        sources[key] = f"{forms.OFFERED}!${letter}$1:${letter}${row}"
+    for name, sheet in sheets.items():
+        _lay_out(sheet, forms.HEADINGS[name], rows[name], sources)
 
 
-def has_the_same_cells(file: Path, fresh: bytes) -> bool:
+def is_still_blank(file: Path, game: Upcoming) -> bool:
     """For old files, which have no checksum to show that nobody has written on them."""
 
-    def cells(content: bytes) -> list[Any]:
-        return [[row for row in sheet.values if any(row)] for sheet in load_workbook(io.BytesIO(content))]
+    def cells(form: Mapping[str, Any]) -> set[tuple[str, frozenset[tuple[str, str]]]]:
+        rows = ((name, getattr(row, "cells", row)) for name in form for row in form[name])
+        return {(name, frozenset((key, str(text)) for key, text in row.items() if text)) for name, row in rows}
 
     try:
-        return not file.is_symlink() and cells(file.read_bytes()) == cells(fresh)
-    except Exception:  # a file that is no workbook can fail anywhere in zipfile, the XML parser or openpyxl
+        return file.is_file() and not file.is_symlink() and cells(forms.read_form(file)) <= cells(_filled_in(game))
+    except InputError:
         return False
 
 
-def _filled_in(game: Upcoming) -> dict[str, list[dict[str, Any]]]:
+def _filled_in(game: Upcoming) -> dict[str, Any]:
     players, labels = game.setup.league.players, game.labels()
-    rows: dict[str, list[dict[str, Any]]] = {"Game": [], "Skaters": [], "Goalies": []}
+    rows: dict[str, Any] = {"teams": [], "skater_games": [], "goalie_games": []}
     for bench in game.benches:
-        rows["Game"].append({"game": game.game, "team": bench.team.team})
-        for card in dict.fromkeys([*bench.dressed, bench.starter, *bench.roster]):
-            row = {"team": bench.team.team, "name": labels[card]}
+        rows["teams"].append({"game": game.game, "team": bench.team})
+        for card in dict.fromkeys([*bench.dressed, bench.starter, *sorted(bench.may_play())]):
+            row = {"team": bench.team, "name": labels[card]}
             if isinstance(players[card], Goalie):
-                rows["Goalies"].append(row | {"played": "started" if card == bench.starter else "no"})
-            elif card in bench.dressed or card not in bench.hurt:
-                rows["Skaters"].append(row | {"dressed": "yes" if card in bench.dressed else "no"})
-    rows["House rules"] = [
+                rows["goalie_games"].append(row | {"played": "started" if card == bench.starter else "no"})
+            else:
+                rows["skater_games"].append(row | {"dressed": "yes" if card in bench.dressed else "no"})
+    rows["house"] = [
         {"rule": count.rule, "count": count.name, "team": count.team, "name": labels.get(count.player_id)}  # type: ignore[arg-type]
         for count in game.counts
         if count.lasts != "game" and count.player_id in (None, *labels)
@@ -249,22 +294,15 @@ def _filled_in(game: Upcoming) -> dict[str, list[dict[str, Any]]]:
     return rows
 
 
-def _lay_out(sheet: Any, headings: dict[str, str], rows: list[dict[str, Any]], sources: dict[str, str]) -> None:
+def _lay_out(sheet: Any, headings: dict[str, str], rows: Sequence[Mapping[str, Any]], sources: dict[str, str]) -> None:
     sheet.cell(1, 1, HINTS[sheet.title]).font = Font(italic=True)
     sheet.freeze_panes = sheet.cell(TOP + 1, 1).coordinate
     for column, (key, heading) in enumerate(headings.items(), 1):
         top = sheet.cell(TOP, column)
         put(top, heading)
         top.font, top.fill = Font(bold=True), PatternFill("solid", fgColor="DDE6EE")
-        wide = (
-            26
-            if key in (*NAME_COLUMNS, "rule", "count")
-            else 20
-            if key in ("kind", "length")
-            else 14
-            if key in sources
-            else 0
-        )
+        wide = 44 if key in forms.ON_THE_ICE else 26 if key in NAME_COLUMNS else 20 if key in ("kind", "length") else 0
+        wide = wide or 14 * (key in sources)
         sheet.column_dimensions[top.column_letter].width = max(wide, len(heading) + 4)
         for number, row in enumerate(rows, TOP + 1):
             put(sheet.cell(number, column), row.get(key))

@@ -1,7 +1,8 @@
 """The steps of a real league's season, with some games played by hand and the rest by the computer."""
 
 import datetime
-from collections.abc import Iterable, Mapping
+import json
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -10,73 +11,49 @@ from sim.display.results import Shown, Written
 from sim.files.config import Config, Layer
 from sim.files.writer import write_files
 from sim.kernel.builds import check_house_rules
-from sim.kernel.ongoing import Ongoing
+from sim.kernel.ongoing import Meeting, Ongoing, Played
+from sim.kernel.simulator import Rows
+from sim.model.codes import NULL
 from sim.model.errors import InputError, a_path, whole_number
-from sim.model.league import MAX_PLAYERS_A_TEAM
-from sim.model.rosters import find_cards, find_team, find_teams
-from sim.model.values import Unfit, whole
+from sim.model.rosters import find_team, find_teams
 from sim.model.words import counted, listed, one_of, option, shown
 from sim.runs.claims import check_place
 from sim.runs.pool import telling_of_compiles
-from sim.runs.results import Results
-from sim.season.books import (
-    Books,
-    Entry,
-    open_books,
-    play_some,
-    play_through,
-    play_up_to,
-    read_books,
-    start_books,
-    take,
-)
-from sim.season.entry import read_scoresheet
-from sim.season.lineups import Upcoming, upcoming, with_their_teams
+from sim.season.books import Book, Entry
+from sim.season.corrections import corrected
+from sim.season.entry import game_named, read_scoresheet
+from sim.season.folder import open_book, read_book, start_book, take
+from sim.season.forms import Form, read_form
+from sim.season.lineups import as_handed_out, hand_out, upcoming
+from sim.season.rosters import read_orders
 from sim.season.today import Today
 
 SCORES_SHOWN = 16
 HOW_FAR = option("until"), option("games"), option("to_end", True)
-
-
-def checked_move(season: Ongoing, player: str, to: str, depth: int | None) -> tuple[Entry, str]:
-    """The step, and a sentence that tells it."""
-    league = season.setup.league
-    man = league.players[find_cards(league, player, "the player")[0]]
-    try:
-        depth = None if depth is None else whole(1, MAX_PLAYERS_A_TEAM)(depth)
-    except Unfit as fault:
-        raise InputError(f"{option('depth')} {shown(depth)} {fault}") from None
-    person, name = man.person, man.name
-    sits = to == "out" or (to.lower() == "out" and to not in season.codes)
-    team = "out" if sits else find_team(league, to, option("to")).team
-    now = next(
-        (card.team for card in map(league.players.__getitem__, with_their_teams(season)) if card.person == person), None
-    )
-    if team == now and depth is None:
-        raise InputError(f"{name} is with {team} already")
-    if sits and all(card.sits_out for card in league.players if card.person == person):
-        raise InputError(f"{name} sits out already; to bring him back, move him to a team")
-    goes = "sits out" if sits else f"plays for {team}" + f", at depth {depth}" * bool(depth)
-    said = f"{name}{f' ({now})' if now else ''} {goes} from game {season.game + 1} on."
-    return {"step": "move", "player": person, "to": team, "depth": depth}, said
+SKIP_MINE, CORRECT = option("skip_mine", True), option("correct", True)
 
 
 class Step(Shown):
-    """`games` has the rows that a step added to the games table. `next_game` is None once the season is over."""
+    """`games` has the rows that a step put in the games table. `next_game` is None once the season is over."""
 
-    def __init__(self, today: Today, said: Iterable[str], after_game: int | None = None) -> None:
-        self.games = today.games.iloc[len(today.games) if after_game is None else after_game :].reset_index(drop=True)
-        self.next_game: dict[str, Any] | None = today.next[0] if today.next else None
+    def __init__(self, book: Book, said: Iterable[str], games: Sequence[Played] = ()) -> None:
+        today, left = Today(book), book.to_play()
+        self.games = today.games[today.games.game.isin([it.meeting.game for it in games])].reset_index(drop=True)
+        self.next_game: dict[str, Any] | None = today.fixture(left[0]) if left else None
         self._blocks: list[Block] = [Paragraph(text) for text in said]
         if len(self.games):
             self._blocks.append(Table(today.scores(self.games.tail(SCORES_SHOWN))))
-        advice = ""
-        if self.next_game and today.is_mine(self.next_game):
-            advice = " It is yours: `season sheet` gives what you need to play it."
+        advice = " It is played by hand: `season sheet` gives what that needs." * any(map(book.is_mine, left[:1]))
         self._blocks.append(Paragraph(today.what_next() + advice))
 
     def view(self) -> list[Block]:
         return self._blocks
+
+
+def taken(book: Book, step: Entry, before: Iterable[str] = (), after: Iterable[str] = ()) -> Step:
+    """Stores a step, and tells it between any other sentences."""
+    take(book, step)
+    return Step(book, [*before, step["said"], *after], step.get("games", ()))
 
 
 @telling_of_compiles()
@@ -90,17 +67,16 @@ def start(
     settings: Mapping[str, Any] | None = None,
     trust_rules: bool = False,
 ) -> Step:
-    """Begins a season in a new folder. `mine` are the teams whose games you mean to play by hand."""
+    """Begins a season in a new folder. `mine` are the teams whose managers play their games by hand."""
     path = a_path("folder", folder)
     options = {"settings": settings, "league": league, "seed": seed, "out": path, "trust_rules": trust_rules}
     setup = Config(config, options).setup(Layer({"seasons": 1, "detail": "box"}))
     teams = find_teams(setup.league, mine, option("mine"))
     check_house_rules(setup.house)
-    start_books(path, setup, [team.team for team in teams])
+    book = start_book(path, setup, [team.team for team in teams])
     size = f"{counted(len(setup.league.teams), 'team')} and {counted(len(setup.to_play), 'game')} to play"
-    said = f"The season keeps a copy of its house rules. Give each later step {option('trust_rules', True)}."
-    trust = [said] * bool(setup.house)
-    return Step(Today(Results(path)), [f"Started {setup.league.name} in {path}: {size}.", *setup.notes, *trust])
+    said = f"The season keeps a copy of its house rules. Give each step that plays {option('trust_rules', True)}."
+    return Step(book, [f"Started {setup.league.name} in {path}: {size}.", *setup.notes, *[said] * bool(setup.house)])
 
 
 @telling_of_compiles()
@@ -110,89 +86,56 @@ def play(
     until: datetime.date | str | None = None,
     games: int | None = None,
     to_end: bool = False,
+    skip_mine: bool = False,
     trust_rules: bool = False,
 ) -> Step:
-    """Has the computer play up to your next game; or else every game, yours too, as far as you say."""
+    """Has the computer play up to the next game that is a manager's; or else every game, as far as you say.
+
+    With `skip_mine` it leaves open the managers' games, and any other whose sheet has been handed out.
+    """
     if (until is not None) + (games is not None) + bool(to_end) > 1:
         raise InputError(f"give only one of {listed(HOW_FAR)}")
     if games is not None and whole_number("games", games) < 1:
         raise InputError(f"{option('games', games)} is not a number of games from 1 up")
-    with open_books(a_path("folder", folder), trust_rules) as books:
-        season, before = books.season, books.season.game
-        if until is not None:
-            play_through(season, _a_date(until))
-        elif games is not None:
-            play_some(season, int(games))
-        elif to_end or books.journal.mine:
-            play_up_to(season, () if to_end else books.journal.mine)
-        else:
-            raise InputError(f"{folder} was started without {option('mine')}, so say how far: {one_of(HOW_FAR)}")
-        if season.game > before:
-            books.add({"step": "play", "to": season.game})
-        today = Today(Results(books.folder))
-    played = today.games.iloc[before:]
-    yours = int((played.home.isin(books.journal.mine) | played.visitor.isin(books.journal.mine)).sum())
-    said = f"Played {counted(len(played), 'game')}{f', {yours} of them yours' if yours else ''}."
-    return Step(today, [said if len(played) else "There was nothing to play."], before)
+    stops_at_mine = until is None and games is None and not to_end and not skip_mine
+    with open_book(a_path("folder", folder), trust_rules) as book:
+        if stops_at_mine and not book.mine:
+            raise InputError(f"{folder} has no team that is played by hand, so say how far: {one_of(HOW_FAR)}")
+        played: list[Played] = []
+        for meeting in _in_turn(book, None if until is None else _last_game_by(book, _a_date(until)), skip_mine):
+            if len(played) == games or (stops_at_mine and book.is_mine(meeting)):
+                break
+            book.fix_numbers(meeting)
+            played.append(book.season.by_computer(meeting))
+            book.season.count(played[-1])
+        if not played:
+            others = stops_at_mine and not all(map(book.is_mine, book.to_play()))
+            return Step(book, ["There was nothing to play." + f" {SKIP_MINE} plays the other teams' games." * others])
+        yours = sum(book.is_mine(game.meeting) for game in played)
+        said = f"Played {counted(len(played), 'game')}{f', {yours} of them yours' if yours else ''}."
+        return taken(book, {"step": "play", "said": said, "games": played})
 
 
-@telling_of_compiles()
-def sheet(folder: Path | str, *, out: Path | str = ".", overwrite: bool = False, trust_rules: bool = False) -> Written:
-    """Writes the next game's page to print, and its workbook to fill in, into the folder `out`."""
-    from sim.season.sheets import MAKER, has_the_same_cells, sheet_page, workbook
+def _in_turn(book: Book, last: int | None, skip_mine: bool) -> Iterator[Meeting]:
+    """Each must be counted before the next is asked for, since a playoff game decides which others are needed."""
+    handed_out = book.handed_out()
 
-    books = read_books(a_path("folder", folder), trust_rules)
-    game, today = _next_game(books), Today(Results(books.folder))
-    page, book = (a_path("out", out) / f"game-{game.game:04}.{kind}" for kind in ("html", "xlsx"))
-    files = {page.name: sheet_page(books.season, game, today.when(today.next[0])), book.name: workbook(game)}
-    check_place(page, MAKER, overwrite)
-    check_place(book, MAKER, overwrite or has_the_same_cells(book, files[book.name]))
-    write_files(page.parent, files)
-    said = [today.what_next(), f"Wrote {page}, to print, and {book}, to fill in and give to `season enter`."]
-    if books.journal.mine and not today.is_mine(today.next[0]):
-        said.append("None of your teams plays in it: `season play` goes on to your next game.")
-    return Written(page, [page, book], "\n".join(said))
+    def is_wanted(meeting: Meeting) -> bool:
+        by_hand = book.is_mine(meeting) or meeting.key in handed_out
+        return (last is None or meeting.game <= last) and not (skip_mine and by_hand)
+
+    while meetings := list(filter(is_wanted, book.to_play())):
+        yield from meetings[:1] if meetings[0].playoff_round else meetings
 
 
-@telling_of_compiles()
-def enter(folder: Path | str, scoresheet: Path | str | Mapping[str, Any], *, trust_rules: bool = False) -> Step:
-    """Takes the next game from a filled-in workbook, or from JSON as a replay gives it, in a file or a dictionary."""
-    source = scoresheet if isinstance(scoresheet, Mapping) else a_path("scoresheet", scoresheet)
-    with open_books(a_path("folder", folder), trust_rules) as books:
-        game = _next_game(books)
-        checked, guesses = read_scoresheet(source, game)
-        step = {"step": "enter", "scoresheet": checked}
-        take(books.season, step)
-        books.add(step)
-        return Step(Today(Results(books.folder)), [*guesses, f"Entered game {game.game}."], game.game - 1)
-
-
-@telling_of_compiles()
-def move(folder: Path | str, player: str, to: str, *, depth: int | None = None, trust_rules: bool = False) -> Step:
-    """From today, a player is with the team `to`, or sits if that is "out". `depth` is his rank in his position."""
-    with open_books(a_path("folder", folder), trust_rules) as books:
-        step, said = checked_move(books.season, str(player), str(to), depth)
-        take(books.season, step)
-        books.add(step)
-        return Step(Today(Results(books.folder)), [said])
-
-
-@telling_of_compiles()
-def undo(folder: Path | str, *, trust_rules: bool = False) -> Step:
-    """Takes back the last `play`, `enter` or `move`, and keeps it in the season's folder `undone`."""
-    with open_books(a_path("folder", folder), trust_rules) as books:
-        last = books.season.game
-        step, file = books.undo()
-        first = books.season.game + 1
-        what = f"game {last}" if first == last else f"games {first} to {last}"
-        said = f"Took back {'the last move' if step['step'] == 'move' else what}. What was removed is in {file}."
-        return Step(Today(Results(books.folder)), [said])
-
-
-def _next_game(books: Books) -> Upcoming:
-    if books.season.finished:
-        raise InputError(f"the season in {books.folder} is over: every game has been played already")
-    return upcoming(books.season)
+def _last_game_by(book: Book, day: datetime.date) -> int:
+    """The playoffs have no dates, so this never reaches them."""
+    dates = book.season.schedule["date"]
+    if (dates == NULL).all():
+        raise InputError(
+            f"this league's schedule has no dates, so {option('until')} cannot be used; use {option('games')}"
+        )
+    return next((game for game, date in enumerate(dates) if date > day.toordinal()), len(dates))
 
 
 def _a_date(day: datetime.date | str) -> datetime.date:
@@ -200,3 +143,148 @@ def _a_date(day: datetime.date | str) -> datetime.date:
         return day if isinstance(day, datetime.date) else datetime.date.fromisoformat(str(day).strip())
     except ValueError:
         raise InputError(f"{option('until')} {shown(day)} is not a date such as 2026-01-15") from None
+
+
+def chosen_game(book: Book, game: int | None, team: str | None = None) -> Meeting:
+    """One that is still to be played: that game, or that team's next, or else the next."""
+    if game is not None and team is not None:
+        raise InputError(f"give {option('game')} or {option('team')}, but not both")
+    if team is not None:
+        code = find_team(book.first_league, team, option("team")).team
+        game = next((it.game for it in book.to_play() if book.codes.index(code) in it.teams), None)
+        if game is None and book.to_play():
+            raise InputError(f"{code} has no game to play, or none that is known to be needed")
+    advice = f"to change it, give `season enter` its scoresheet, or its `replay --json`, with {CORRECT}"
+    return book.find(None if game is None else whole_number("game", game), advice)
+
+
+@telling_of_compiles()
+def sheet(
+    folder: Path | str,
+    *,
+    game: int | None = None,
+    team: str | None = None,
+    out: Path | str = ".",
+    overwrite: bool = False,
+    trust_rules: bool = False,
+) -> Written:
+    """Writes a game's page to print, and its workbook to fill in, into the folder `out`.
+
+    It is that `game`, or that `team`'s next, or else the league's next. The sheet holds good whatever happens later.
+    """
+    from sim.season.sheets import MAKER, is_still_blank, sheet_page, workbook
+
+    with open_book(a_path("folder", folder), trust_rules) as book:
+        meeting, today = chosen_game(book, game, team), Today(book)
+        coming = upcoming(book.season, meeting)
+        page, form = (a_path("out", out) / f"game-{meeting.game:04}.{kind}" for kind in ("html", "xlsx"))
+        files = {page.name: sheet_page(book.season, coming, today.when(meeting)), form.name: workbook(coming)}
+        check_place(page, MAKER, overwrite)
+        check_place(form, MAKER, overwrite or is_still_blank(form, coming))
+        write_files(page.parent, files)
+        book.fix_numbers(meeting)
+        step, earlier = hand_out(coming), [each for each in book.sheets_for(meeting) if "perhaps" not in each]
+        if not earlier or earlier[-1]["benches"] != step["benches"]:
+            take(book, step)
+    said = [f"This is {today.told(meeting)}.", f"Wrote {page}, to print, and {form}, to fill in for `season enter`."]
+    if book.mine and not book.is_mine(meeting):
+        said.append(f"Neither team is played by hand; for a manager's next game, give {option('team')}.")
+    return Written(page, [page, form], "\n".join(said))
+
+
+@telling_of_compiles()
+def scoresheet(
+    folder: Path | str, *, game: int | None = None, team: str | None = None, trust_rules: bool = False
+) -> dict[str, Any]:
+    """A blank scoresheet for `enter`, as a dictionary, with both rosters and who is to play. See `sheet`."""
+    from sim.season.sheets import blank_scoresheet
+
+    book = read_book(a_path("folder", folder), trust_rules)
+    meeting = chosen_game(book, game, team)
+    return blank_scoresheet(as_handed_out(upcoming(book.season, meeting), book.sheets_for(meeting)))
+
+
+@telling_of_compiles()
+def enter(
+    folder: Path | str,
+    scoresheet: Path | str | Mapping[str, Any],
+    *,
+    game: int | None = None,
+    correct: bool = False,
+    trust_rules: bool = False,
+) -> Step:
+    """Takes a game, or a team's lines, from a filled-in workbook or from JSON, in a file or a dictionary.
+
+    `game` is for a scoresheet that does not say which it is. With `correct`, it replaces a game that has been played.
+    If it is refused, the error's `fields` may have a message for each place, such as "goals[0].scorer".
+    """
+    form = read_form(scoresheet if isinstance(scoresheet, Mapping) else a_path("scoresheet", scoresheet))
+    with open_book(a_path("folder", folder), trust_rules) as book:
+        if "lines" in form:
+            step, guesses = read_orders(book, form["lines"])
+            return taken(book, step, guesses, ["They hold from its next game, until it has others."])
+        number, first = _which_game(form, game), form["teams"][0]
+        if correct and number is None:
+            raise first.refusal("game", f"a correction must say which game it is; or give {option('game')}")
+        if correct:
+            step, guesses, effects = corrected(book, book.stored(number or 0), form)
+            return taken(book, step, guesses, effects)
+        if number in book.season.games:
+            raise first.refusal("game", f"game {number} has been played already; to replace it, add {CORRECT}")
+        meeting = book.find(number)
+        if number is None and book.mine and not book.is_mine(meeting):
+            next_game = f"the next is {book.describe(meeting)}, which no manager plays"
+            raise first.refusal("game", f"this names no game, and {next_game}; give its number, or {option('game')}")
+        today = upcoming(book.season, meeting)
+        checked, guesses = read_scoresheet(form, as_handed_out(today, book.sheets_for(meeting)))
+        book.fix_numbers(meeting)
+        played = book.season.by_hand(meeting, checked)
+        played.excused = today.excused(played)
+        said = f"Entered {book.describe(meeting)}."
+        return taken(book, {"step": "enter", "said": said, "games": [played], "scoresheet": checked}, guesses)
+
+
+def _which_game(form: Form, game: int | None) -> int | None:
+    number = game_named(form)
+    if game is not None and number not in (None, whole_number("game", game)):
+        raise form["teams"][0].refusal("game", f"this is game {number}, and not {option('game', game)}")
+    return number if game is None else int(game)
+
+
+def kernel_before(folder: Path | str, game: int | None = None, *, trust_rules: bool = False) -> Ongoing:
+    """A kernel of its own, whose next `play` or `watch` plays one game that is still to be played."""
+    book = read_book(a_path("folder", folder), trust_rules)
+    book.season.stand_before(chosen_game(book, game))
+    return book.season
+
+
+def enter_coached(folder: Path | str, kernel: Ongoing, rows: Rows, *, trust_rules: bool = False) -> Step:
+    """Stores the rows that a kernel from `kernel_before` has just played, with all that the game changed."""
+    played = kernel.played(rows, "coached")
+    with open_book(a_path("folder", folder), trust_rules) as book:
+        meeting = next((it for it in book.to_play() if it.key == played.meeting.key), None)
+        if meeting is None:
+            raise InputError(f"{book.describe(played.meeting)}, is no longer to be played")
+        book.fix_numbers(meeting)
+        played.meeting, played.rows["games"]["by_hand"] = played.meeting._replace(game=meeting.game), True
+        for table in played.rows.values():
+            table["game"] = meeting.game
+        played.excused = upcoming(book.season, meeting).excused(played)
+        return taken(book, {"step": "enter", "said": f"Coached {book.describe(meeting)}.", "games": [played]})
+
+
+@telling_of_compiles()
+def undo(folder: Path | str, *, trust_rules: bool = False) -> Step:
+    """Takes back the last step, and keeps it in the season's folder `undone`."""
+    with open_book(a_path("folder", folder), trust_rules) as book:
+        last, games = book.standing[-1], Today(book).games
+        if last["step"] == "start":
+            raise InputError(f"{book.folder} is as it started, so there is nothing to undo")
+        removed = games[games.game.isin([played.meeting.game for played in last.get("games", ())])]
+        rows = json.loads(removed.to_json(orient="records", date_format="iso"))
+        kept = last.get("scoresheet") or {"format": 2, **last, "games": rows}
+        earlier = [file.name.partition("-")[0] for file in book.folder.glob("undone/*-*")]
+        number = 1 + max((int(name) for name in earlier if name.isdecimal()), default=0)
+        name, step = f"undone/{number:04}-{last['step']}.json", {"step": "undo", "said": f"Took back: {last['said']}"}
+        take(book, step, {name: json.dumps(kept, indent=2).encode() + b"\n"})
+        return Step(book, [step["said"], f"What was removed is in {book.folder / name}."])

@@ -1,4 +1,4 @@
-"""A season as it stands, from its folder alone: nothing is played, and no house rule is run."""
+"""A season as it stands, in words and tables. Nothing is played, and no house rule is run."""
 
 from functools import cached_property
 from typing import Any
@@ -7,11 +7,18 @@ import pandas as pd
 
 from sim.analysis.players import ranked
 from sim.display.blocks import Column, words
+from sim.kernel.ongoing import Meeting
+from sim.kernel.packing.steps import joined
+from sim.model.codes import SIDES
+from sim.model.league import Goalie
 from sim.model.words import counted
 from sim.runs.claims import holds_a_season
-from sim.runs.results import Results, Scan
-from sim.season.books import read_journal
+from sim.runs.parquet import to_arrow
+from sim.runs.results import Scan
+from sim.season.books import Book
+from sim.season.lineups import as_date, labels
 
+STATUS = {"computer": "computer", "hand": "by hand", "coached": "coached", "forfeit": "forfeit", "kept": "kept"}
 ENDINGS = {"REG": "", "OT": " OT", "SO": " SO", "TIE": ""}
 
 
@@ -37,63 +44,107 @@ def players_ranked(scan: Scan, stat: str, also: tuple[str, ...]) -> pd.DataFrame
 
 
 class Today:
-    def __init__(self, results: Results) -> None:
-        self.results, self.journal = results, read_journal(results.folder)
-        self.games, self.teams = results.table("games"), results.table("teams")
-        self.names: dict[str, str] = dict(zip(self.teams.team, self.teams.name, strict=True))
-        self.next: list[dict[str, Any]] = self.journal.today["next"]
-        self.playoff_round: int = self.journal.today["playoff_round"]
+    def __init__(self, book: Book) -> None:
+        self.book, self.season, self.next = book, book.season, book.to_play()
+        self.names = {team.team: team.name for team in book.first_league.teams}
 
     @cached_property
-    def champion(self) -> str | None:
-        standings = self.results.table("standings")
-        return next((self.names[team] for team in standings.team[standings.champion]), None)
+    def games(self) -> pd.DataFrame:
+        rows = joined("games", [played.rows["games"] for _, played in sorted(self.season.games.items())])
+        return to_arrow("games", rows, self.book.codes).to_pandas()
 
     def scope(self) -> str:
         if not self.next:
             return "The season is over"
         if not len(self.games):
             return "Before the first game"
-        day = self.games.date.iloc[-1]
-        stage = (
-            f", playoff round {self.playoff_round}"
-            if self.playoff_round
-            else f", {day.date()}"
-            if pd.notna(day)
-            else ""
-        )
+        day, number = self.games.date.max(), self.next[0].playoff_round
+        stage = f", playoff round {number}" if number else f", {day.date()}" if pd.notna(day) else ""
         return f"After {counted(len(self.games), 'game')}{stage}"
 
-    def when(self, game: dict[str, Any]) -> str:
-        """Of a coming game: its date, or how its series stands."""
-        if not self.playoff_round:
-            return game["date"] or ""
-        teams = [game["visitor"], game["home"]]
-        series = self.games[(self.games.playoff_round == self.playoff_round) & self.games.home.isin(teams)]
-        winners = [row.home if row.home_goals > row.visitor_goals else row.visitor for row in series.itertuples()]
-        stands = ", ".join(f"{team} {winners.count(team)}" for team in teams)
-        return f"playoff round {self.playoff_round} ({stands})"
+    def when(self, meeting: Meeting) -> str:
+        """Its date, or how its series stands."""
+        if not meeting.playoff_round:
+            return str(as_date(meeting.date) or "")
+        wins = zip(meeting.teams, self.season.wins_in(meeting.playoff_round, meeting.teams), strict=True)
+        stands = ", ".join(f"{self.book.codes[team]} {won}" for team, won in wins)
+        return f"playoff round {meeting.playoff_round}, game {meeting.of_series} ({stands})"
+
+    def told(self, meeting: Meeting) -> str:
+        teams, when = " at ".join(self.names[self.book.codes[team]] for team in meeting.teams), self.when(meeting)
+        return f"game {meeting.game}, {teams}{f', {when}' if when else ''}"
 
     def what_next(self) -> str:
-        if not self.next:
-            return f"The season is over{f', and its champions are {self.champion}' if self.champion else ''}."
-        game, when = self.next[0], self.when(self.next[0])
-        teams = f"{self.names[game['visitor']]} at {self.names[game['home']]}"
-        return f"Next is game {game['game']}, {teams}{f', {when}' if when else ''}."
+        if self.next:
+            return f"Next is {self.told(self.next[0])}."
+        champions = [self.names[self.book.codes[team]] for team in self.season.teams["alive"].nonzero()[0]]
+        return f"The season is over{''.join(f', and its champions are {name}' for name in champions)}."
 
-    def is_mine(self, game: dict[str, Any]) -> bool:
-        return bool({game["visitor"], game["home"]}.intersection(self.journal.mine))
+    def fixture(self, meeting: Meeting) -> dict[str, Any]:
+        date, teams = as_date(meeting.date), (self.book.codes[team] for team in meeting.teams)
+        return {"game": meeting.game, "date": date and date.isoformat(), **dict(zip(SIDES, teams, strict=True))}
+
+    def fixtures(self) -> pd.DataFrame:
+        """An open game is `owed` if it is a manager's, and has a sheet, or the league has gone past it."""
+        stored, handed_out, rows = self.season.games, self.book.handed_out(), []
+        reached = max((game for game, played in stored.items() if played.how != "kept"), default=0)
+        for meeting in sorted([*self.next, *(played.meeting for played in stored.values())]):
+            row, played = self.fixture(meeting), stored.get(meeting.game)
+            managers = [row[side] for side in SIDES if row[side] in self.book.mine]
+            has_sheet = meeting.key in handed_out
+            is_due = has_sheet or (bool(managers) and (meeting.game < reached or meeting.playoff_round > 0))
+            when = f"round {meeting.playoff_round}, game {meeting.of_series}" if meeting.playoff_round else row["date"]
+            row |= {"playoff_round": meeting.playoff_round, "of_series": meeting.of_series, "when": when}
+            row |= {"status": STATUS[played.how] if played else "open", "managers": " ".join(managers)}
+            rows.append(row | {"sheet": "out" * (has_sheet and not played), "owed": is_due and not played})
+        scores = self.games[["game", "visitor_goals", "home_goals", "ending"]]
+        scores = scores.assign(score=[score(game) for game in scores.itertuples()])
+        return pd.DataFrame(rows).merge(scores, how="left").astype({f"{side}_goals": "Int64" for side in SIDES})
+
+    def roster(self, team: str) -> list[dict[str, Any]]:
+        """Forwards and defensemen by Depth, and then goalies. `today` says who is hurt, suspended or tired."""
+        league, cards = self.season.setup.league, self.season.roster(self.book.codes.index(team))
+        players, names = league.players, labels(league, {team: cards})
+
+        def rank(card: int) -> tuple[int, float]:
+            player = players[card]
+            return (2, -player.start_pct) if isinstance(player, Goalie) else (player.is_defenseman, player.depth)
+
+        positions = {card: "/".join(getattr(players[card], "positions", "G")) for card in cards}
+        return [
+            {"player_id": card, "name": names[card], "position": positions[card], "today": self.state_of(card)}
+            for card in sorted(cards, key=rank)
+        ]
+
+    def state_of(self, card: int) -> str:
+        """Blank for a man who is fit."""
+        season, player = self.season, self.season.setup.league.players[card]
+        absences = {"suspended": season.suspended.get(card, 0), "hurt": season.games_hurt(card)}
+        said = [f"{why} for {counted(games, 'game')}" for why, games in absences.items() if games]
+        if isinstance(player, Goalie) and not said:
+            run, fatigued = season.goalie_today(card)
+            if fatigued or (run >= player.fatigue and season.setup.settings.rules.fatigue):
+                return f"{'tired' if fatigued else 'at his limit'} after {run} in a row"
+        return ", ".join(said)
 
     def scores(self, games: pd.DataFrame) -> list[Column]:
         rows = list(games.itertuples())
-        when = [
-            f"Round {g.playoff_round}" if g.playoff_round else "" if pd.isna(g.date) else f"{g.date:%b %d}"
-            for g in rows
-        ]
+        when = list(map(day_or_round, rows))
         return [
             words("Game", (str(game.game) for game in rows)),
             *([words("When", when)] if any(when) else []),
             words("Visitor", (self.names[game.visitor] for game in rows)),
-            words("Score", (f"{g.visitor_goals}–{g.home_goals}{ENDINGS[g.ending]}{'*' * g.by_hand}" for g in rows)),
+            words("Score", (score(game) + "*" * game.by_hand for game in rows)),
             words("Home", (self.names[game.home] for game in rows)),
         ]
+
+
+def day_or_round(game: Any) -> str:
+    if game.playoff_round:
+        return f"Round\u00a0{game.playoff_round}"
+    return "" if pd.isna(game.date) else f"{pd.Timestamp(game.date):%b\u00a0%d}"
+
+
+def score(game: Any) -> str:
+    """From a row of the games table."""
+    return f"{game.visitor_goals}–{game.home_goals}{ENDINGS[game.ending]}"

@@ -58,8 +58,9 @@ def test_what_was_stored_with_ties_keeps_them(tmp_path, monkeypatch):
         earlier.setattr(setup, "_without_impossible_scores", lambda league, _: league.schedule)
         sim.run(out="old", seasons=1, **options)
         sim.sweep(vary=vary, out="sweep", seasons=2, **options)
+        earlier.setattr("sim.runs.folder.edition_of", lambda _: {})
         sim.season.start("season", league="league", settings=KEEP)
-    for path in map(Path, ("old/run.json", "season/run.json", "sweep/sweep.json")):
+    for path in map(Path, ("old/run.json", "sweep/sweep.json")):
         manifest = json.loads(path.read_text())
         del manifest["goalless_to_play"]
         path.write_text(json.dumps(manifest))

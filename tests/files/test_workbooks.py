@@ -3,7 +3,7 @@ import datetime
 import pytest
 
 from sim.files.grid import read_grids
-from sim.model.errors import InputError, Problems
+from sim.model.errors import InputError
 from sim.season.forms import read_form
 from tests.files.workbooks import with_rows, workbook
 
@@ -43,7 +43,7 @@ def test_a_formula_reads_as_its_value_even_if_that_is_empty_text(tmp_path, worke
 
 def test_a_scoresheet_is_read_as_any_workbook_is(tmp_path):
     with pytest.raises(InputError, match="not its value in A2"):
-        read_form(workbook(tmp_path / "t.xlsx", [["Goals"], ["=1+2"]]), Problems())
+        read_form(workbook(tmp_path / "t.xlsx", [["Goals"], ["=1+2"]]))
 
 
 @pytest.mark.parametrize(

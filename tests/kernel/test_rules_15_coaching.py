@@ -185,6 +185,13 @@ def test_15_3_with_kept_results_spans_still_count_the_whole_schedule():
     assert games_of(game.season, "H F10") == [5, 6]
 
 
+def test_15_3_a_postponed_game_is_in_the_span_that_it_was_scheduled_in():
+    schedule = [result("V", None, "H", None)] + [result("V", 1, "H", 0)] * 4 + [result("V", None, "H", None)] * 2
+    cards = {"H F10": {"last_game": 3}, "H F11": {"first_game": 4}}
+    game = play(game=1, games=7, schedule=schedule, keep_results=True, cards=cards, roster=(11, 4, 2))
+    assert (games_of(game.season, "H F10"), games_of(game.season, "H F11")) == ([1], [6, 7])
+
+
 @pytest.mark.parametrize("kept", [False, True])
 def test_15_3_only_those_there_at_the_end_are_in_the_playoffs(kept):
     cards = {"H 1C": {"last_game": 3}, "H 2C": {"first_game": 4, "last_game": 4}, "H G1": {"last_game": 3}}

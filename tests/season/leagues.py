@@ -4,9 +4,12 @@ import datetime
 from dataclasses import replace
 from itertools import permutations
 
+import sim
 from sim.files.league import league_files, read_league
 from sim.files.writer import write_files
 from sim.model.league import Fixture
+from sim.season.folder import read_book
+from sim.season.lineups import upcoming
 from tests.places import SAMPLE
 
 TEAMS = ("ASH", "BAY", "DUN", "HIL")
@@ -33,5 +36,24 @@ def write_small_league(folder):
     return folder
 
 
+def coming(folder, game=None):
+    """A game's lineups, as the computer would play them today."""
+    book = read_book(folder, trust_rules=True)
+    return upcoming(book.season, book.find(game))
+
+
+def score(visitor, home, **more):
+    return {"visitor": {"goals": visitor}, "home": {"goals": home}, **more}
+
+
+def lines(folder, table, name):
+    rows = sim.load(folder).table(table, names=True)
+    return rows[rows.name == name]
+
+
 def contents(folder):
     return {file: file.read_bytes() for file in folder.rglob("*") if file.is_file() and "lock" not in file.name}
+
+
+def tables(folder):
+    return {file.parent.name: file.read_bytes() for file in folder.glob("*/*.parquet")}

@@ -9,10 +9,9 @@ import openpyxl
 import pytest
 
 import sim
-from sim.season.books import read_books
 from sim.season.entry import read_scoresheet
-from sim.season.lineups import upcoming
-from tests.season.leagues import contents
+from sim.season.forms import read_form
+from tests.season.leagues import coming, contents
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +30,7 @@ def season(started, tmp_path):
 
 @pytest.fixture(scope="module")
 def game(started):
-    return upcoming(read_books(started / "season").season)
+    return coming(started / "season")
 
 
 @pytest.fixture(scope="module")
@@ -163,8 +162,7 @@ REFUSED = [
     ({"Game_C4": "two"}, r"cell C4 \(Goals\): 'two' is not a whole number"),
     ({"Game_C4": 1}, "cell C5.*cannot end 1-1"),
     ({"Game_C4": 5, "Game_C5": 2, "Game_D4": "overtime"}, r"cell D4 \(Ending\).*won by one goal, not 5-2"),
-    ({"Game_A4": 7}, "cell A4.*game 7 is not the next.*--games 6"),
-    ({"Game_B4": "DUN"}, "cell B4.*'DUN' is not in this game"),
+    ({"Game_B4": "DUN"}, "cell B4.*'DUN' is not in game 1, ASH at BAY"),
     ({"Goals_C4": "{A1}"}, "cell C4.*ASH has 2 goals, but scorers are listed for 1"),
     ({"Goals_C4": "Wayne Nobody"}, r"Goals, cell C4 \(Scorer\).*the nearest name is"),
     ({"Goals_C4": "{BS}"}, "cell C4.*did not play"),
@@ -190,7 +188,7 @@ REFUSED = [
 @pytest.mark.parametrize(("cells", "message"), REFUSED)
 def test_what_cannot_be_is_refused_by_its_cell(filled, game, cells, message):
     with pytest.raises(sim.InputError, match=message):
-        read_scoresheet(filled(**SCORE | cells), game)
+        read_scoresheet(read_form(filled(**SCORE | cells)), game)
 
 
 def test_a_refusal_changes_nothing(season, filled):
@@ -214,7 +212,7 @@ def test_json_with_any_one_value_spoiled_is_entered_or_refused(league, game, tmp
                 part = part[key]
             part[last] = value
             try:
-                json.dumps(read_scoresheet(spoiled, game))
+                json.dumps(read_scoresheet(read_form(spoiled), game))
             except sim.InputError:
                 refused += 1
     assert len(places) < refused < 5 * len(places)

@@ -13,6 +13,7 @@ from sim.model.tables import table_names
 from sim.replays.game import next_replay
 from sim.replays.scoresheet import scoresheet
 from sim.season.entry import read_scoresheet
+from sim.season.forms import read_form
 from sim.season.lineups import upcoming
 from tests.places import PROJECT
 
@@ -73,10 +74,15 @@ def test_every_game_may_be_entered_from_its_replay(league, case, monkeypatch):
     setup = read_setup(config, settings | {"league": league})
     by_dice, by_hand = Ongoing(setup), Ongoing(setup)
     by_dice.watches_compiled = True  # it watches hundreds of games
-    while not by_dice.finished and by_dice.game < last:
-        sheet, guesses = read_scoresheet(scoresheet(next_replay(by_dice)), upcoming(by_hand))
+    while not by_hand.finished and len(by_hand.games) < last:
+        meeting = by_hand.to_play()[0]._replace(game=len(by_hand.games) + 1)
+        with by_dice.before(meeting):
+            told = scoresheet(next_replay(by_dice, meeting))
+        sheet, guesses = read_scoresheet(read_form(told), upcoming(by_hand, meeting))
         assert not guesses
-        by_hand.enter(sheet)
+        by_hand.count(by_hand.by_hand(meeting, sheet))
+        by_dice.count(by_dice.by_computer(meeting))
+        by_dice.to_play()
     entered, played = by_hand.tables(), Simulator(setup).stop_after(last).play(1, 1)
     played["games"]["by_hand"] = True
     for name, rows in played.items():
@@ -91,7 +97,7 @@ def test_every_game_may_be_entered_from_its_replay(league, case, monkeypatch):
 def test_a_step_that_outgrows_its_buffers_is_played_again_from_where_it_began(league):
     setup = read_setup(None, {"league": league})
     season = Ongoing(setup)
-    season.play_to(10)
-    season._room = dict.fromkeys(season._room, 1)
-    season.play_to(1000)
-    assert season.tables()["goals"].tolist() == Simulator(setup).play(1, 1)["goals"].tolist()
+    for game in range(1, 49):
+        season._room, season._buffers = dict.fromkeys(season._room, 0), {}
+        season.count(season.by_computer(season.meeting(game)))
+    assert season.tables()["goals"].tolist() == Simulator(setup).stop_after(48).play(1, 1)["goals"].tolist()

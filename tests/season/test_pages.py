@@ -1,6 +1,7 @@
 """The sheet, the weekly page, and the summaries of a season that is under way."""
 
 import re
+import shutil
 import warnings
 from dataclasses import replace
 
@@ -12,8 +13,9 @@ from sim import analysis
 from sim.files.league import league_files, read_league
 from sim.files.writer import write_files
 from sim.kernel.runtime.events import Roll
-from sim.season.books import read_books
+from sim.season.steps import kernel_before
 from tests.places import column
+from tests.season.leagues import score
 
 MARKUP = "=<b>x</b>"
 
@@ -32,13 +34,13 @@ def season(league, tmp_path_factory):
 
 
 def test_the_sheet_is_one_page_with_the_lineups_that_the_computer_would_play(season, league, page, tmp_path):
+    season = shutil.copytree(season, tmp_path / "season")
     written = sim.season.sheet(season, out=tmp_path)
     page.goto(written.path.as_uri())
     for paper in ("Letter", "A4"):
         assert page.pdf(format=paper).count(b"/Type /Page\n") == 1
     sim.season.play(season, games=1)
     told = [line["text"] for line in sim.replay(season, 1, 13, rolls=True).to_dict()["rolls"]]
-    sim.season.undo(season)
     rows = [row.all_inner_texts() for row in (each.locator("th, td") for each in page.locator(".team tr").all())]
     lines = [
         f"{title}: LW {names[0]}, C {names[1]}, RW {names[2]}" for title, *names in rows if title.startswith("Line")
@@ -55,10 +57,12 @@ def test_the_weekly_page_fits_a_phone(season, page, tmp_path):
     sim.season.odds(season, times=20, workers=1, quiet=True)
     page.set_viewport_size({"width": 360, "height": 700})
     page.goto(sim.report(season, out=tmp_path / "week.html").path.as_uri())
-    titles = ["Standings", "Recent results", "Leaders", "Injuries", "Next games", "Odds"]
+    titles = ["Standings", "Results", "Injured, suspended and tired", "Leaders", "Teams", "Next games", "Odds"]
     assert page.locator("h2").all_inner_texts() == titles
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") == 360
-    assert "30–29*" in page.locator("#recent").inner_text() and MARKUP in page.locator("#skaters").inner_text()
+    assert "by hand" in page.locator("#game-11 summary").inner_text()
+    assert MARKUP in page.locator("#skaters").inner_text()
     assert "played 20 times" in page.locator("main").inner_text()
     # No goalie is charged with the 59 goals whose shots nobody counted.
     assert min(float(text) for text in page.locator("#goalies td:nth-child(5)").all_inner_texts()) > 0.7
@@ -82,9 +86,10 @@ def test_the_weekly_pages_figures_are_those_of_the_tables(season, page, tmp_path
             assert column(page, table, heading) == [str(figure) for figure in shown[name]]
 
     names, latest = run.teams.set_index("team").name, run.games[::-1]
-    assert column(page, "recent", "Home") == [names[team] for team in latest.home]
-    scores = [re.findall(r"\d+", text) for text in column(page, "recent", "Score")]
-    assert scores == latest[["visitor_goals", "home_goals"]].astype(str).to_numpy().tolist()
+    for game, title in zip(latest.itertuples(), page.locator("#results summary b").all_inner_texts(), strict=True):
+        assert title.startswith(f"{names[game.visitor]} {game.visitor_goals} at {names[game.home]} {game.home_goals}")
+    for scorer in run.table("goals", names=True).query("game == 10").scorer:
+        assert scorer in page.locator("#game-10 summary").inner_text()
 
     skaters = run.skater_seasons.merge(run.players, on="player_id").set_index("name")
     shown = skaters.loc[column(page, "skaters", "Skater")]
@@ -105,6 +110,39 @@ def test_the_weekly_pages_figures_are_those_of_the_tables(season, page, tmp_path
     shown = odds.loc[column(page, "odds", "Team")]
     assert column(page, "odds", "Final") == [f"{points:.1f}" for points in shown.points]
     assert column(page, "odds", "Pts") == [str(points) for points in teams.points[shown.index]]
+
+
+def test_the_weekly_page_has_what_is_new_and_what_is_owed(league, page, tmp_path):
+    """ASH wins at BAY and at DUN, and loses at home to BAY in overtime. Game 3, at HIL, is late."""
+    folder = tmp_path / "season"
+    sim.season.start(folder, league=league, mine=["ASH", "HIL"], settings={"season.playoff_teams": 2})
+    ash, bay = (sim.season.lines(folder, team)["lines"] for team in ("ASH", "BAY"))
+    in_goal = {"goalie_games": [{"name": ash[-1]["name"]}]}
+    sim.season.enter(folder, score(1, 0, **in_goal))
+    sim.report(folder)
+    sim.season.enter(folder, score(7, 6, **in_goal))
+    hurt = [{"name": ash[0]["name"], "games_out": 3}]
+    sim.season.enter(folder, score(2, 1, game=4, ending="OT", injuries=hurt, **in_goal))
+    sim.season.trade(folder, ash[1]["name"], bay[1]["name"])
+    sim.season.suspend(folder, bay[0]["name"], 2)
+    for since, games in ((None, "42"), (None, "42"), (0, "421")):
+        page.goto(sim.report(folder, since=since).path.as_uri())
+        shown = [each.get_attribute("id") for each in page.locator("#results details").all()]
+        assert shown == [f"game-{game}" for game in games]
+    names = sim.load(folder).teams.set_index("team").name
+    cells = (each.locator("th, td").all_inner_texts() for each in page.locator(".standings tbody tr").all())
+    rows = {row[0]: row[-3:] for row in cells}
+    assert rows[names["ASH"]] == ["OT1", "0–0–1", "2–0–0"] and rows[names["BAY"]] == ["W1", "0–1–0", "1–0–0"]
+    assert page.locator("tr.cut th").all_inner_texts() == [names["BAY"]]
+    assert (column(page, "owed", "Game"), column(page, "owed", "Owed by")) == (["3"], ["ASH, HIL"])
+    absent = dict(zip(column(page, "injuries", "Player"), column(page, "injuries", "He is"), strict=True))
+    assert [absent[man["name"]] for man in (ash[0], bay[0], ash[-1])] == [
+        "hurt for 3 games",
+        "suspended for 2 games",
+        "tired after 3 in a row",
+    ]
+    assert f"{ash[1]['name']} (ASH) plays for BAY" in page.locator("#news").inner_text()
+    assert ash[1]["name"] in page.locator("#teams details", has_text=names["BAY"]).text_content()
 
 
 def test_rates_leave_out_the_games_that_lack_their_figures(season):
@@ -150,10 +188,9 @@ def test_under_the_shift_chart_the_sheet_has_the_shifts_that_the_game_would(leag
     sim.season.start(folder, league=league, settings={"rules.shift_chart": True, "rules.two_units": True})
     text = sim.season.sheet(folder, out=tmp_path).path.read_text(encoding="utf-8")
     assert text.count("<th>Line 4</th>") == text.count("<th>PK 2</th>") == 2
-    season = read_books(folder).season
-    rolls = [event for event in season.watch_next()[1] if event["what"] == Roll.SHIFTS]
+    rolls = [event for event in kernel_before(folder).watch(1, 1)[1] if event["what"] == Roll.SHIFTS]
     printed = re.findall(r'<th>(?:1st|2nd|3rd)</th><td colspan="3">(.*?)</td>', text)
     for shifts, roll in zip(printed, [*rolls[0:6:2], *rolls[1:6:2]], strict=True):
         # This league dresses 11 and 5, so others take the shifts of line 4's RW and pair 3's RD.
-        chart = ", ".join(season.setup.charts["shifts"][str(roll["value"])])
+        chart = ", ".join(sim.load(folder).setup.charts["shifts"][str(roll["value"])])
         assert re.fullmatch(re.sub(r"4(?=-)|(?<=-\d)3", lambda _: r"([123]|\([\w ]+\))", chart), shifts)

@@ -2,7 +2,6 @@
 
 import json
 import shutil
-from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -11,30 +10,10 @@ from typer.testing import CliRunner
 import sim
 from sim.cli.app import app
 from sim.kernel.ongoing import GAME_TABLES
-from sim.season.books import read_books
-from sim.season.lineups import upcoming
 from tests.places import PROJECT
-from tests.season.leagues import contents
+from tests.season.leagues import coming, contents, lines, score, tables
 
-SCORE = {"visitor": {"goals": 7}, "home": {"goals": 0}}
-
-
-@pytest.fixture(scope="module")
-def halfway(league, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("halfway") / "season"
-    sim.season.start(folder, league=league, mine="HIL")
-    sim.season.play(folder, games=24)
-    return folder
-
-
-@pytest.fixture
-def season(halfway, tmp_path):
-    return shutil.copytree(halfway, tmp_path / "season")
-
-
-def lines(folder, table, name):
-    rows = sim.load(folder).table(table, names=True)
-    return rows[rows.name == name]
+SCORE = score(7, 0)
 
 
 def best_of(folder, table, team):
@@ -67,7 +46,7 @@ def test_17_3_a_trade_changes_no_played_game_and_keeps_a_line_for_each_team(seas
 
 def test_an_injury_goes_with_a_traded_man(season):
     """Game 25 is ASH at BAY. Then DUN, which has played a game fewer, plays in games 26, 29, 31 and 32."""
-    name = sim.load(season).players.name[upcoming(read_books(season).season).benches[0].dressed[0]]
+    name = sim.load(season).players.name[coming(season).benches[0].dressed[0]]
     sim.season.enter(season, SCORE | {"injuries": [{"name": name, "games_out": 2}]})
     sim.season.move(season, name, "DUN", depth=1)
     sim.season.play(season, games=6)
@@ -100,50 +79,23 @@ def test_a_move_that_cannot_be_changes_nothing(season, player, to, message):
 
 
 def test_undo_takes_back_each_kind_of_step_and_keeps_it(season):
-    before = contents(season)
+    before, star = tables(season), best_of(season, "skater_seasons", "ASH")
     sim.season.enter(season, SCORE)
     entered = sim.load(season).goalie_games
-    sim.season.move(season, best_of(season, "skater_seasons", "ASH"), "BAY")
+    sim.season.enter(season, score(1, 2, game=3), correct=True)
+    sim.season.dock(season, "ASH", 2)
+    sim.season.rename(season, "ASH", "Ashes")
+    sim.season.move(season, star, "BAY")
     sim.season.play(season, games=5)
-    for _ in range(3):
+    for _ in range(6):
         sim.season.undo(season)
     kept = sorted((season / "undone").iterdir())
-    assert {file: content for file, content in contents(season).items() if file not in kept} == before
+    assert tables(season) == before and len(kept) == 6
     assert [game["game"] for game in json.loads(kept[0].read_text())["games"]] == [26, 27, 28, 29, 30]
-    sim.season.enter(season, kept[2])
+    sim.season.enter(season, kept[-1])
     assert sim.load(season).goalie_games.equals(entered)
-
-
-def test_a_step_that_is_killed_at_any_point_leaves_it_as_before_or_after(season, tmp_path, monkeypatch):
-    """The folder is copied as it stands at each renaming, which is what a kill there would leave."""
-    before, real, copies = len(sim.load(season).skater_games), Path.replace, []
-
-    def replace(source, target):
-        copies.append(shutil.copytree(season, tmp_path / f"killed-{len(copies)}"))
-        return real(source, target)
-
-    with monkeypatch.context() as patched:
-        patched.setattr(Path, "replace", replace)
-        sim.season.play(season, games=3)
-    after, found = len(sim.load(season).skater_games), []
-    for copy in copies:
-        run = sim.load(copy)
-        journal = json.loads((copy / "season.json").read_text())
-        found.append((journal["today"]["game"], len(run.games), run.standings.games.sum() // 2, len(run.skater_games)))
-    assert set(found) == {(24, 24, 24, before), (27, 27, 27, after)} and len(copies) > 20
-    assert sim.season.play(copies[10], games=1).games.game.tolist() == [28]
-
-
-def test_a_season_whose_cards_or_steps_were_edited_goes_no_further(season):
-    journal = (season / "season.json").read_text()
-    (season / "season.json").write_text(journal.replace('"to": 24', '"to": 20'))
-    with pytest.raises(sim.InputError, match="have been edited"):
-        sim.season.play(season)
-    (season / "season.json").write_text(journal)
-    cards = season / "league/goalies.csv"
-    cards.write_text(cards.read_text(encoding="utf-8-sig").replace("FACEOFF*", "GOAL"), encoding="utf-8")
-    with pytest.raises(sim.InputError, match="no longer come out as they were played"):
-        sim.season.play(season)
+    log = sim.season.log(season).table
+    assert log.kind[log.undone == ""].tolist() == ["start", "play", *["undo"] * 6, "enter"]
 
 
 def test_neither_a_run_nor_a_new_season_may_replace_it(season, league):
@@ -175,6 +127,8 @@ def test_kept_results_are_passed_over(league, tmp_path):
     assert sim.season.start(folder, league=scored, settings={"season.keep_results": True}).next_game["game"] == 3
     assert sim.season.enter(folder, SCORE).next_game["game"] == 5
     assert sim.replay(folder, 1, 4).to_dict()["kept"]
+    sim.season.undo(folder)
+    assert sim.load(folder).games.game.tolist() == [1, 2, 4]
 
 
 def test_house_rules_run_only_when_trusted_and_count_games_played_by_hand(league, tmp_path, monkeypatch):
@@ -190,22 +144,33 @@ def test_house_rules_run_only_when_trusted_and_count_games_played_by_hand(league
     assert "wins_running of ASH is 2" in page
     with pytest.warns(UserWarning, match="no odds"):
         sim.report(folder)
+    assert {row["team"]: row["value"] for row in sim.replay(folder, 1, 2).to_dict()["house"]} == {"ASH": 2, "DUN": 0}
+    sim.season.enter(folder, score(0, 1, game=1), correct=True, trust_rules=True)
+    assert {it.team: count for it, count in coming(folder, 4).counts.items()} == {"ASH": 1, "BAY": 1}
 
 
 def test_the_commands(season, tmp_path):
-    def command(*words):
-        return (
-            CliRunner()
-            .invoke(app, ["season", words[0], str(season), *map(str, words[1:])], catch_exceptions=False)
-            .output
-        )
+    def command(name, *words):
+        done = CliRunner().invoke(app, ["season", name, str(season), *map(str, words)], catch_exceptions=False)
+        return " ".join(done.output.split())
 
-    assert "Played 2 games." in command("play")
-    assert "game-0027.xlsx" in command("sheet", "--out", tmp_path)
+    star, other = (best_of(season, "skater_seasons", team) for team in ("ASH", "BAY"))
+    assert "--skip-mine plays the other teams' games" in command("play")
+    assert "Played 2 games." in command("play", "--games", 2, "--skip-mine")
+    assert "game-0027.xlsx" in command("sheet", "--team", "HIL", "--out", tmp_path)
     (tmp_path / "game.json").write_text(json.dumps(SCORE))
-    assert "7–0*" in command("enter", tmp_path / "game.json")
-    assert "sits out from game 28" in command("move", best_of(season, "skater_seasons", "ASH"), "--to", "out")
-    assert "Took back the last move" in command("undo")
+    assert "7–0*" in command("enter", tmp_path / "game.json", "--game", 27)
+    assert "to 7–0" in command("enter", tmp_path / "game.json", "--game", 1, "--correct")
+    assert "sits out" in command("move", star, "--to", "out")
+    assert f"Took back: {star} (ASH) sits out" in command("undo")
+    assert f"{other} (BAY) plays for DUN" in command("trade", "--to", f"{other}=DUN")
+    assert "lines-ASH.xlsx and lines-HIL.xlsx" in command("teams", "--out", tmp_path)
+    assert "Played by hand: BAY" in command("managers", "bay")
+    assert "is now Bay Rum" in command("rename", "BAY", "Bay Rum")
+    assert "DUN forfeited game 26" in command("forfeit", "DUN")
+    assert "DUN is given 1 point" in command("dock", "DUN", "--points", -1)
+    assert "suspended for 2 games" in command("suspend", star, "--games", 2)
+    assert "forfeit" in command("fixtures", "--played") and "undone" in command("log")
     assert "played 5 times" in command("odds", "--times", 5)
 
 
@@ -217,10 +182,7 @@ def test_the_goalie_who_started_by_hand_rests_the_next_night_even_after_a_move(l
     first, second = (card.name for card in goalies if card.team == "ASH")
     sim.season.play(folder, games=1)
     sim.season.enter(folder, SCORE | {"goalie_games": [{"name": second}]})
-    assert (
-        upcoming(read_books(folder).season).benches[0].starter
-        == lines(folder, "goalie_seasons", first).player_id.item()
-    )
+    assert coming(folder).benches[0].starter == lines(folder, "goalie_seasons", first).player_id.item()
     sim.season.move(folder, first, "HIL")
     sim.season.move(folder, [card.name for card in goalies if card.team == "BAY"][-1], "ASH")
     sim.season.play(folder, games=1)

@@ -1,44 +1,53 @@
-"""Packs a step of a league's season: a checked scoresheet (17.2), or the rosters after a move (17.3)."""
+"""A league's games as the kernel's rows: a checked scoresheet (rule 17.2), and what games add to players' seasons."""
 
-from collections.abc import Collection, Mapping, Sequence
-from math import ceil
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from sim.kernel.packing.rosters import pack_rosters
-from sim.model.codes import ENDINGS, NO_ODDS, NOBODY, NULL, SIDES
+from sim.model.codes import LOSS, NO_ODDS, NULL, OVERTIME_LOSS, SIDES, TIED, WIN
 from sim.model.errors import InputError
-from sim.model.setup import Setup
-from sim.model.tables import TABLES
+from sim.model.tables import TABLES, summed
 
 Sheet = Mapping[str, Any]
+Rows = dict[str, np.ndarray]
 TEAM_TOTALS = ("goals", "shots", "pp_chances", "pp_goals", "sh_goals", "pim", "faceoff_wins")
 LOGGED = {"goals": "goal_count", "penalties": "penalty_count", "injuries": "injury_count", "attempts": "attempt_count"}
+WHOSE = ("season", "team", "player_id")  # a season's line. Its other columns add up
 
 
-def pack_entry(g: Any, sheet: Sheet, teams: Sequence[str]) -> None:
-    entry = g["entry"]
-    entry["waiting"], entry["ending"] = True, ENDINGS.index(sheet["ending"])
+def sheet_rows(sheet: Sheet, teams: Sequence[str]) -> Rows:
+    """Where nobody counted the shots, a player's goals are the only ones that are known."""
+    totals = {f"{side}_{total}": sheet[side][total] for side in SIDES for total in TEAM_TOTALS}
+    tables = {
+        **{table: sheet[table] for table in LOGGED},
+        "games": [{"ending": sheet["ending"], **{side: sheet[side]["team"] for side in SIDES}, **totals}],
+        "goals": [*sheet["goals"], *_unlisted_goals(sheet)],
+        "skater_games": [{**row, "shots": row["shots"] or row["goals"]} for row in sheet["skater_games"]],
+        "goalie_games": [
+            {**row, "shots_against": row["shots_against"] or row["goals_against"]} for row in sheet["goalie_games"]
+        ],
+    }
+    return {
+        table: _rows(table, [{**row, "season": 1, "game": sheet["game"]} for row in rows], teams)
+        for table, rows in tables.items()
+    }
 
-    def packed(table: str, rows: Sequence[Sheet]) -> np.ndarray:
-        named = [value for row in rows for key, value in row.items() if key.endswith("_id") and value is not None]
-        if not all(0 <= player < g["skater_count"] + g["goalie_count"] - 2 for player in named):
-            raise InputError(f"the scoresheet of game {sheet['game']} names a player who is not in the league")
-        return _rows(table, [{**row, "season": 1, "game": sheet["game"]} for row in rows], teams)
 
+def pack_entry(g: Any, rows: Rows) -> None:
+    entry, game = g["entry"], rows["games"][0]
+    named = np.concatenate([rows[table][name] for table in rows for name in TABLES[table].names if "_id" in name])
+    if not NULL <= named.min() <= named.max() < g["skater_count"] + g["goalie_count"] - 2:
+        raise InputError(f"the scoresheet of game {game['game']} names a player who is not in the league")
+    entry["waiting"], entry["ending"] = True, game["ending"]
     for table, count in LOGGED.items():
-        rows = packed(table, [*sheet[table], *_unlisted_goals(sheet)] if table == "goals" else sheet[table])
-        entry[count], g["logs"][table][: len(rows)] = len(rows), rows
+        entry[count], g["logs"][table][: len(rows[table])] = len(rows[table]), rows[table]
     for side, entered in zip(SIDES, entry["sides"], strict=True):
         for total in TEAM_TOTALS:
-            entered[total] = NULL if sheet[side][total] is None else sheet[side][total]
-        skaters, goalies = (_of(sheet, table, side) for table in ("skater_games", "goalie_games"))
-        # Where nobody counted the shots, the goals are the only ones that are known.
-        skaters = [{**row, "shots": row["shots"] or row["goals"]} for row in skaters]
-        goalies = [{**row, "shots_against": row["shots_against"] or row["goals_against"]} for row in goalies]
-        entered["skater_count"], entered["skaters"][: len(skaters)] = len(skaters), packed("skater_games", skaters)
-        entered["goalie_count"], entered["goalies"][: len(goalies)] = len(goalies), packed("goalie_games", goalies)
+            entered[total] = game[f"{side}_{total}"]
+        for kind in ("skater", "goalie"):
+            lines = rows[f"{kind}_games"][rows[f"{kind}_games"]["team"] == game[side]]
+            entered[f"{kind}_count"], entered[f"{kind}s"][: len(lines)] = len(lines), lines
 
 
 def _of(sheet: Sheet, table: str, side: str) -> list[Sheet]:
@@ -73,80 +82,51 @@ def _rows(table: str, rows: Sequence[Sheet], teams: Sequence[str]) -> np.ndarray
     return packed
 
 
+def joined(table: str, parts: Sequence[np.ndarray]) -> np.ndarray:
+    """numpy would take far longer over comparing their columns than over joining them."""
+    return np.frombuffer(bytearray().join(part.tobytes() for part in parts), TABLES[table].row)
+
+
+def season_lines(kind: str, games: Sequence[Rows]) -> np.ndarray:
+    """Rows of a "skater" or "goalie" season's table, which add up to what he did in these games."""
+    table = f"{kind}_seasons"
+    played = joined(f"{kind}_games", [rows[f"{kind}_games"] for rows in games])
+    lines = np.zeros(len(played), TABLES[table].row)
+    lines["games"] = 1
+    for name in (*WHOSE, *summed(f"{kind}_games", table), _expected(table)):
+        lines[name] = played[name]
+    if kind == "goalie":
+        lines["starts"], lines["shutouts"] = played["started"], played["shutout"]
+        for name, decision in {"wins": WIN, "losses": LOSS, "ot_losses": OVERTIME_LOSS, "ties": TIED}.items():
+            lines[name] = played["decision"] == decision
+        return lines
+    lines["points"] = played["goals"] + played["assists"]
+    goals = joined("goals", [rows["goals"] for rows in games])
+    goals = goals[goals["winning"] == 1]
+    winners = np.zeros(len(goals), lines.dtype)
+    winners["team"], winners["player_id"], winners["winning_goals"] = goals["team"], goals["scorer_id"], 1
+    return joined(table, [lines, winners])
+
+
+def season_table(table: str, lines: np.ndarray, team_of: Mapping[int, int]) -> np.ndarray:
+    """A row for each man and each team that he has played for, and for the one that he is with now."""
+    today = np.zeros(len(team_of), lines.dtype)
+    today["player_id"], today["team"] = list(team_of), list(team_of.values())
+    lines = joined(table, [lines, today])
+    keys = lines["player_id"].astype(np.int64) << 16 | lines["team"]
+    _, first, row_of = np.unique(keys, return_index=True, return_inverse=True)
+    totals: Any = lines[first]
+    expected = _expected(table)
+    for name in set(TABLES[table].names) - {*WHOSE, expected}:
+        totals[name] = np.bincount(row_of, lines[name])
+    sums, unknown = np.bincount(row_of, lines[expected]), np.bincount(row_of, lines[expected] == NO_ODDS) > 0
+    totals["season"], totals[expected] = 1, np.where(unknown | (abs(sums) >= -NO_ODDS), NO_ODDS, sums)
+    return totals[np.lexsort((first, totals["player_id"]))]
+
+
+def _expected(table: str) -> str:
+    return next(column.name for column in TABLES[table].columns if column.kind == "odds")
+
+
 def record_of(g: Any, player_id: int) -> Any:
     return g["skaters" if player_id < g["skater_count"] - 1 else "goalies"][g["by_player_id"][player_id]]
-
-
-def games_played(g: Any, player_id: int) -> int:
-    """By his team."""
-    return int(g["teams"][record_of(g, player_id)["team"]]["game"])
-
-
-def games_to_miss(g: Any, player_id: int) -> int:
-    record = record_of(g, player_id)
-    return max(int(record["fit_for"]) - games_played(g, player_id) - 1, 0) if "fit_for" in record.dtype.names else 0
-
-
-class Moves:
-    def __init__(self, g: Any) -> None:
-        self.g = g
-        self.closed: dict[str, list[np.ndarray]] = {"skater_seasons": [], "goalie_seasons": []}  # lines left behind
-        self._arrivals: dict[int, dict[str, int]] = {}  # what is packed differently for each man who has moved
-
-    def make(self, setup: Setup, cards: Collection[int]) -> None:
-        """`setup` has the league as it is from now on, and `cards` are those of the man who moves."""
-        games_then = {card: games_played(self.g, card) for card in cards}
-        absence = max(games_to_miss(self.g, card) for card in cards)
-        self._pack_again(setup)
-        for card in cards:
-            record, games = record_of(self.g, card), games_played(self.g, card)
-            self._arrivals[card] = {"first_game": games + 1}
-            if card < len(setup.league.skaters):
-                record["fit_for"], record["away_until"], record["games_lost"] = games + absence + 1, 0, 0
-                self._open_line(record, "skater_seasons")
-                continue
-            for name in ("last_played", "barred_from"):  # these count his team's games
-                record[name] = record[name] + games - games_then[card] if record[name] >= games_then[card] > 0 else 0
-            left = max(int(self.g["teams"][record["team"]]["scheduled"]) - games, 0)
-            start_pct = setup.league.goalies[card - len(setup.league.skaters)].start_pct
-            self._arrivals[card]["allowance"] = ceil(start_pct * left / 100)
-            self._open_line(record, "goalie_seasons")
-        for card, fields in self._arrivals.items():
-            for name, value in fields.items():
-                record_of(self.g, card)[name] = value
-
-    def _pack_again(self, setup: Setup) -> None:
-        """Cards stand in the kernel by team and rank, so a move shifts them, and their seasons must follow."""
-        g = self.g
-        teams = g["teams"][: g["team_count"]]
-        last_starters = g["goalies"]["player_id"][teams["last_starter"]]
-        players = {kind: g[f"{kind}s"][1 : g[f"{kind}_count"]] for kind in ("skater", "goalie")}
-        carried = {kind: (cards["player_id"].copy(), cards["season_bytes"].copy()) for kind, cards in players.items()}
-        pack_rosters(g, setup)
-        for kind, (player_ids, seasons) in carried.items():
-            g[f"{kind}s"]["season_bytes"][g["by_player_id"][player_ids]] = seasons
-        teams["last_starter"] = np.where(teams["last_starter"] == NOBODY, NOBODY, g["by_player_id"][last_starters])
-
-    def _open_line(self, record: Any, table: str) -> None:
-        """He starts a new line of statistics, by which he is paced from today."""
-        line = np.array([record["season"]])
-        self.closed[table].append(line)
-        fresh = np.zeros_like(line)
-        fresh["season"], fresh["team"], fresh["player_id"] = line["season"], record["team"], record["player_id"]
-        record["season"], record["expected_goals"] = fresh[0], 0
-
-    def lines(self, table: str, current: np.ndarray) -> np.ndarray:
-        """A line for each man and team. A team for which he never played is left out, unless it is his last."""
-        lines = np.concatenate([*self.closed[table], current])
-        last_team = dict(current[["player_id", "team"]].tolist())
-        summed = np.array([name not in ("season", "team", "player_id") for name in lines.dtype.names or ()])
-        merged: dict[tuple[int, int], np.ndarray] = {}
-        figures = lines.view(np.int32).reshape(len(lines), -1)
-        for (player, team, games), line in zip(lines[["player_id", "team", "games"]].tolist(), figures, strict=True):
-            if (player, team) in merged:
-                unknown = (merged[player, team] == NO_ODDS) | (line == NO_ODDS)
-                merged[player, team] = np.where(unknown, NO_ODDS, merged[player, team] + line * summed)
-            elif games or team == last_team[player]:
-                merged[player, team] = line
-        in_order = [merged[key] for key in sorted(merged, key=lambda key: key[0])]
-        return np.array(in_order, np.int32).view(lines.dtype).reshape(-1)

@@ -8,9 +8,10 @@ from typing import Any
 from sim.display.html import page_file
 from sim.display.results import Written
 from sim.files.config import Config
+from sim.files.league import BUILTIN
 from sim.kernel.packing.rosters import injury_rating
 from sim.model.codes import PERIOD_CARDS
-from sim.model.errors import a_path
+from sim.model.errors import InputError, a_path
 from sim.model.house import Number, RuleFile
 from sim.model.league import Goalie, Player, Skater, Team
 from sim.model.rosters import find_teams
@@ -21,8 +22,9 @@ from sim.model.words import counted, option
 from sim.playing import with_its_cards
 from sim.reports.cards.charts import in_play, printed_charts, up_to
 from sim.reports.cards.example import worked_example
-from sim.runs.claims import write_page
+from sim.runs.claims import holds_a_season, write_page
 from sim.runs.pool import Pool
+from sim.season.office import todays_setup
 
 MAKER = "hockeysim print-cards"
 
@@ -36,9 +38,18 @@ def print_cards(
     settings: Mapping[str, Any] | None = None,
     overwrite: bool = False,
 ) -> Written:
-    """Lays out a league's rules, charts, decks and cards to print. `teams` are codes or names; all if none."""
-    setup, page = Config(config, {"settings": settings, "league": league}, may_refit=True).setup(), a_path("out", out)
-    setup = with_its_cards(setup, None, Pool())
+    """Lays out a league's rules, charts, decks and cards to print. `teams` are codes or names; all if none.
+
+    `league` may be a league's season, which gives its rules and today's rosters.
+    """
+    page = a_path("out", out)
+    if not isinstance(league, str | Path) or league in BUILTIN or not holds_a_season(Path(league)):
+        setup = Config(config, {"settings": settings, "league": league}, may_refit=True).setup()
+        setup = with_its_cards(setup, None, Pool())
+    elif config or settings:
+        raise InputError(f"{league} is a season, which has its own rules; leave out the config and the settings")
+    else:
+        setup = todays_setup(Path(league))
     chosen = find_teams(setup.league, teams, option("teams", flag="team")) or setup.league.teams
     write_page(page, kit_page(setup, chosen), MAKER, overwrite)
     holds = f"how to play, the charts, a scoresheet, both decks and {counted(len(chosen), 'team')}"
