@@ -13,10 +13,12 @@ from sim.analysis.metrics import METRICS, SEASONS
 from sim.analysis.players import leaders
 from sim.display.blocks import Block, Heading, Table, columns_of, words
 from sim.model.codes import (
+    BENCH,
     CARD_SECONDS,
     EVEN_STRENGTH,
     MINOR,
     MISCONDUCT,
+    MISCONDUCT_ALONE,
     NULL,
     PERIOD_SECONDS,
     POWER_PLAY,
@@ -82,8 +84,8 @@ def goal_rates(results: Results, by: str | Sequence[str] | None = None, *, seaso
 
 def _box_scores(scan: Scan, keys: Sequence[str]) -> Iterator[tuple[Columns, Columns, Columns]]:
     """Games, with their goals and, if strength is asked for, their power plays."""
-    of_games = OF_GAMES + " home_pp_chances visitor_pp_chances" * ("strength" in keys)
-    penalties = scan.with_games("penalties", "period time_s team kind", of_games)
+    of_games = OF_GAMES + " home_pp_chances visitor_pp_chances by_hand" * ("strength" in keys)
+    penalties = scan.with_games("penalties", "period time_s team kind minutes", of_games)
     for games, goals in scan.with_games("goals", "period time_s team strength shot scorer_id goalie_id", of_games):
         power_plays = dict.fromkeys(("at", "start", "home"), np.zeros(0, int))
         games |= dict.fromkeys(("home_untimed", "visitor_untimed"), np.zeros(len(games["game"]), int))
@@ -98,7 +100,8 @@ def _box_scores(scan: Scan, keys: Sequence[str]) -> Iterator[tuple[Columns, Colu
 def _power_plays(games: Columns, penalties: Columns) -> Columns:
     """Rule 8.2: when each began, and whether it was the home team's. `games` is told how many have no time."""
     timed = (penalties["period"] != NULL) & (penalties["time_s"] != NULL)
-    called = where(penalties, timed & np.isin(penalties["kind"], (MINOR, MISCONDUCT)))
+    alone = (penalties["minutes"] == MISCONDUCT_ALONE) & (games["by_hand"][penalties["at"]] == 1)
+    called = where(penalties, timed & ~alone & np.isin(penalties["kind"], (MINOR, MISCONDUCT, BENCH)))
     at, home = called["at"], called["team"] != games["home"][called["at"]]
     given = np.zeros(len(at), bool)
     for side, theirs in (("home", home), ("visitor", ~home)):

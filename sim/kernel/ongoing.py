@@ -575,7 +575,8 @@ class Ongoing(Simulator):
             "house": (state.HOUSE, self.table["house"]),
         }
         for kind, (declaration, records) in parts.items():
-            for name in (declaration.metadata or {})["season"]:
+            lifetimes: Any = declaration.metadata
+            for name in lifetimes["season"]:
                 if name not in WORKED_OUT[kind].split():
                     fields |= _plain_fields(f"{kind}.{name}", records[name])
         fields |= {name: self.counters()[slot] for slot, name in self._season_counters().items()}

@@ -38,6 +38,7 @@ PENALTIES = (
 )
 MINOR, BOTH, FIGHT, MISCONDUCT, ON_GOALIE, RETALIATION, DOUBLE_MINOR, MAJOR, EJECTION, FREE_SHOT, BENCH = range(11)
 MINOR_CARDS = 3  # of a power play, and of each roll on its chart
+MISCONDUCT_ALONE = 10  # minutes. Only a scoresheet gives one with no minor, and so with no power play
 PENALTY_RATINGS = ("AA", "A", "B", "C", "D")
 
 POINT_RATINGS = ("", "POINT", "POINT*", "POINT**")

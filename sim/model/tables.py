@@ -120,7 +120,8 @@ MAY_BE_LEFT_OUT = {
     "skater_games": ("expected_goals",),
     "goalie_games": ("expected_goals_against",),
     "goals": ("period", "time_s", "shot"),
-    **dict.fromkeys(("penalties", "injuries"), ("period", "time_s")),
+    "penalties": ("period", "time_s", "player_id"),
+    "injuries": ("period", "time_s"),
 }
 
 TABLES = {
@@ -181,7 +182,7 @@ TABLES = {
         (
             *MOMENT,
             PLAYER,
-            count("minutes", "A misconduct is one row of 12."),
+            count("minutes", "A misconduct is one row of 12, or of 10 if a scoresheet gives it alone."),
             label(
                 "kind",
                 PENALTIES,

@@ -12,7 +12,7 @@ import pandas as pd
 from sim.display.blocks import UNKNOWN, Block, Heading, Paragraph, Table
 from sim.display.results import Shown
 from sim.kernel.runtime.events import Note
-from sim.model.codes import SIDES
+from sim.model.codes import MISCONDUCT_ALONE, SIDES
 from sim.model.errors import InputError, a_path, check_choice, whole_number
 from sim.model.league import Skater
 from sim.model.words import clock, period_name
@@ -77,7 +77,7 @@ def _with_names(played: Replay, row: Row) -> Row:
             named[column] = value
         if column in NAMED:
             named[NAMED[column]] = None if value is None else players[value].name
-    if "player_id" in row:
+    if row.get("player_id") is not None:
         player = players[row["player_id"]]
         named["position"] = player.positions[0] if isinstance(player, Skater) else "G"
     return named
@@ -191,7 +191,11 @@ def _goals(sheet: Sheet) -> Iterator[Block]:
 
 def _whistles(sheet: Sheet) -> Iterator[Block]:
     moment = ["Period", "Time", "Team", "Player"]
-    calls = [[*_moment(row), row["name"], row["minutes"], PENALTY_NAMES[row["kind"]]] for row in sheet["penalties"]]
+    calls = []
+    for row in sheet["penalties"]:
+        alone = sheet["by_hand"] and (row["kind"], row["minutes"]) == ("misconduct", MISCONDUCT_ALONE)
+        kind = "misconduct" if alone else PENALTY_NAMES[row["kind"]]
+        calls.append([*_moment(row), row["name"] or "the bench", row["minutes"], kind])
     yield from _list("Penalties", [*moment, "Minutes", "For"], calls)
     hurt = [[*_moment(row), row["name"], absence(row["length"], row["games_out"])] for row in sheet["injuries"]]
     yield from _list("Injuries", [*moment, "Length"], hurt)

@@ -5,7 +5,7 @@ from collections import Counter
 from typing import Any
 
 from sim.model import codes
-from sim.model.codes import CARD_SECONDS, PERIOD_SECONDS, SIDES
+from sim.model.codes import CARD_SECONDS, MISCONDUCT_ALONE, PERIOD_SECONDS, SIDES
 from sim.model.house import LARGEST_COUNT
 from sim.model.league import MAX_GAMES_A_TEAM
 from sim.model.names import Finder
@@ -19,14 +19,16 @@ Record = dict[str, Any]
 
 LONGEST_GAME = forms.MOST_PERIODS * PERIOD_SECONDS
 MOST_ON_THE_ICE = 6  # with the goalie pulled
-GIVE_A_POWER_PLAY = ("minor", "misconduct")
+POWER_PLAYS = {"minor": 1, "bench": 1, "misconduct": 1, "major": 1, "double_minor": 2}  # that each kind gives
+OFFSET = {"minor": "both", "major": "fight"}  # what it is, if the other team has one at the same time
+OTHER_NAMES = {"game misconduct": "ejection", "match penalty": "ejection", "too many men": "bench"}
 
 
 class Events:
     """Each method reads one row. What it returns is sound only if no fault has been found."""
 
     def __init__(self, game: Upcoming, names: Names, lineups: list[Lineup], ending: str) -> None:
-        self.game, self.names, self.ending = game, names, ending
+        self.game, self.names, self.ending, self.notes = game, names, ending, list[str]()
         self.skaters = {card: lineup.team for lineup in lineups for card in lineup.skaters}
         self.goalies = {card: lineup.team for lineup in lineups for card in lineup.goalies}
         self.opponent = {lineups[0].team: lineups[1].team, lineups[1].team: lineups[0].team}
@@ -63,12 +65,43 @@ class Events:
         return [self.names.labels[card] for card in cards]
 
     def penalty(self, row: Row) -> Record:
-        card = self._player(row, "name", self.skaters | self.goalies, needed=True)
+        """Its kind is None if it is not given, until `settle_penalties`. A bench minor may be nobody's."""
+        kind, minutes = row.read("kind", forms.word(forms.PENALTIES, OTHER_NAMES)), row.read("minutes", whole(0, 99))
+        card = self._player(row, "name", self.skaters | self.goalies, needed=kind != "bench")
+        penalty = self._of_player(row, card)
+        penalty["team"] = penalty["team"] or row.read("team", self.names.team_code)
+        if kind == "bench" and not penalty["team"] and not row.text("name"):
+            row.fault("team", "a bench minor needs its team")
+        if row.text("kind").lower() == "misconduct" and minutes is None:
+            self.notes.append("Took a misconduct to come with a minor; for one alone, give 10 minutes.")
+        if kind == "alone":
+            kind, minutes = "misconduct", minutes or MISCONDUCT_ALONE
+        return penalty | {"minutes": minutes, "kind": kind}
+
+    def settle_penalties(self, penalties: list[Record]) -> None:
+        """Rule 17.2: a kind from the minutes or minutes from the kind, and how many power plays each gave."""
         lengths = {kind: length["minutes"] for kind, length in self.game.setup.charts["penalty_length"].items()}
-        minutes = row.read("minutes", whole(0, 99))
-        usual = "goalie" if card in self.goalies else next((k for k in lengths if lengths[k] == minutes), "minor")
-        kind = row.read("kind", forms.word(forms.PENALTIES)) or usual
-        return self._of_player(row, card) | {"minutes": lengths[kind] if minutes is None else minutes, "kind": kind}
+        kinds = {MISCONDUCT_ALONE: "misconduct", lengths["fight"]: "major"}
+        kinds |= {lengths[kind]: kind for kind in ("misconduct", "major", "double_minor", "minor")}
+        guessed = [penalty for penalty in penalties if not penalty["kind"]]
+        for penalty in guessed:
+            if penalty["minutes"] not in (None, *kinds):
+                self.notes.append(f"Took {penalty['name']}'s {penalty['minutes']} minutes to be a minor.")
+            kind = kinds.get(penalty["minutes"], "minor")
+            penalty["kind"] = "goalie" if kind == "minor" and penalty["player_id"] in self.goalies else kind
+        unmatched: list[Record] = []
+        for penalty in penalties:
+            penalty["minutes"] = lengths[penalty["kind"]] if penalty["minutes"] is None else penalty["minutes"]
+            alone = penalty["kind"] == "misconduct" and penalty["minutes"] == MISCONDUCT_ALONE != lengths["misconduct"]
+            penalty["gives"] = 0 if alone else POWER_PLAYS.get(penalty["kind"], 0)
+            other = next((at for at, other in enumerate(unmatched) if _offset(penalty, other)), None)
+            if other is None:
+                unmatched.append(penalty)
+                continue
+            for each in (penalty, unmatched.pop(other)):
+                each["gives"] = 0
+                if any(each is it for it in guessed):
+                    each["kind"] = OFFSET.get(each["kind"], each["kind"])
 
     def injury(self, row: Row) -> Record:
         card = self._player(row, "name", self.skaters | self.goalies, needed=True)
@@ -146,6 +179,13 @@ class Events:
         return {"period": period, "time_s": time and min(time, length - 1)}  # 3.3
 
 
+def _offset(one: Record, other: Record) -> bool:
+    """Two fives with no time are taken for a fight, but two minors with none are too common for that."""
+    is_a_five = {one["kind"], other["kind"]} <= {"major", "fight"}
+    at_once = all(one[key] == other[key] for key in ("period", "time_s", "minutes"))
+    return at_once and one["team"] != other["team"] and (one["time_s"] is not None or is_a_five)
+
+
 def box_score(
     sheet: Record, game: Upcoming, lineups: list[Lineup], score: list[int], in_play: dict[str, int]
 ) -> list[str]:
@@ -164,8 +204,10 @@ def box_score(
         faced = _shots_against(theirs, against, None if shots is None else shots - empty_net)
         goalies.append(_goalies(sheet, game, theirs, against, faced, (goals < max(score), goals > min(score))))
         sheet[side] = {"team": ours.team, "goals": goals, "shots": shots, **by_period}
-        sheet[side] |= _totals(sheet, ours, theirs, lines, scored)
+        sheet[side] |= _totals(sheet, ours, theirs, lines, scored, bool(game.setup.house))
     sheet["skater_games"], sheet["goalie_games"] = skaters[0] + skaters[1], goalies[1] + goalies[0]
+    for penalty in sheet["penalties"]:
+        del penalty["gives"]
     notes += _decide_by_the_clock(sheet, game, lineups, score)
     players = game.setup.league.players
     for line in sheet["skater_games"] + sheet["goalie_games"]:
@@ -249,7 +291,8 @@ def _by_period(sheet: Record, lineup: Lineup, scored: int) -> Record:
     return {f"{figure}_by_period": periods for figure, periods in found.items()}
 
 
-def _totals(sheet: Record, ours: Lineup, theirs: Lineup, lines: list[Record], scored: int) -> Record:
+def _totals(sheet: Record, ours: Lineup, theirs: Lineup, lines: list[Record], scored: int, runs_on: bool) -> Record:
+    """With `runs_on`, a power play need not end at a goal."""
     row, goals = ours.totals, sum(line["goals"] for line in lines)
     if goals not in (0, scored):
         row.fault("goals", f"{ours.team} scored {scored} in play, but its skaters' goals come to {goals}")
@@ -266,9 +309,11 @@ def _totals(sheet: Record, ours: Lineup, theirs: Lineup, lines: list[Record], sc
     minutes = minutes or sum(line["pim"] for line in lines)
     totals["pim"] = _agreed(row, "pim", minutes if minutes or sheet["penalties"] else None, "the penalties")
     chances, converted = row.read("pp_chances", forms.count), totals["pp_goals"] or 0
-    if chances is None and (drawn := _of(sheet, "penalties", theirs.team)):
-        chances = max(sum(penalty["kind"] in GIVE_A_POWER_PLAY for penalty in drawn), converted)
-    elif chances is not None and chances < converted:
+    drawn = _of(sheet, "penalties", theirs.team)
+    fewest = min(converted, 1) if runs_on or any(penalty["kind"] == "major" for penalty in drawn) else converted
+    if chances is None and drawn:
+        chances = max(sum(penalty["gives"] for penalty in drawn), fewest)
+    elif chances is not None and chances < fewest:
         row.fault(
             "pp_chances", f"{ours.team} has {counted(converted, 'power-play goal')}, each on a power play of its own"
         )

@@ -39,6 +39,7 @@ def read_scoresheet(form: Form, game: Upcoming) -> tuple[Record, list[str]]:
         sheet[table] = [read(row) for row in form[table]]
     sheet["house"] = [events.house_count(row) for row in form["house"] if row.text("value")]
     problems.check()
+    events.settle_penalties(sheet["penalties"])
     in_play = {
         lineup.team: goals - (ending == "SO" and goals == max(score))
         for lineup, goals in zip(lineups, score, strict=True)
@@ -50,7 +51,7 @@ def read_scoresheet(form: Form, game: Upcoming) -> tuple[Record, list[str]]:
         if all(row["period"] for row in sheet[table]):
             timed = all(row["time_s"] is not None for row in sheet[table])
             sheet[table].sort(key=lambda row, timed=timed: (row["period"], timed and row["time_s"]))
-    notes = [*names.notes(), *box_score(sheet, game, lineups, score, in_play)]
+    notes = [*names.notes(), *dict.fromkeys(events.notes), *box_score(sheet, game, lineups, score, in_play)]
     problems.check()
     return sheet, notes
 

@@ -80,7 +80,9 @@ ENDINGS = {"regulation": "REG", "overtime": "OT", "shootout": "SO", "tie": "TIE"
 STRENGTHS = {"even strength": "EV", "power play": "PP", "short-handed": "SH", "penalty shot": "PS"}
 SHOTS = {"outside": "OUT", "inside": "IN", "rebound": "REB", "breakaway": "BKW"}
 PENALTIES = {"minor": "minor", "coincidental minor": "both", "fighting": "fight", "minor and misconduct": "misconduct"}
-PENALTIES |= {"goalie's minor": "goalie", "retaliation": "retaliation"}
+PENALTIES |= {"goalie's minor": "goalie", "retaliation": "retaliation", "double minor": "double_minor"}
+PENALTIES |= {"major": "major", "misconduct alone": "alone", "ejection": "ejection", "bench minor": "bench"}
+PENALTIES |= {"penalty shot": "penalty_shot"}
 INJURIES = {"shaken up": "OK", "rest of the period": "PERIOD", "rest of the game": "GAME", "more games": "RATING"}
 DECISIONS = {"win": "W", "loss": "L", "overtime loss": "OTL", "tie": "T"}
 PLAYED = {"started": "started", "relieved": "relieved", "no": "no"}
@@ -237,6 +239,7 @@ def _read_json(path: Path) -> Any:
 
 def _keys_of(name: str) -> list[str]:
     columns = TABLES[name].names if name in TABLES else ("player_id",)
+    columns = tuple(column for column in columns if column not in ("season", "game"))
     by_name = [column.removesuffix("_id") for column in columns if column != "player_id"]
     return [*HEADINGS[name], *columns, *by_name, *["position"] * ("player_id" in columns)]
 

@@ -41,7 +41,7 @@ HINTS = {
     "Game": "Only the goals are needed. A shootout's winner adds one. Everything else, on every sheet, is optional.",
     "Goals": "List all of a team's goals or none, and no shootout goals. Only the scorer is needed. For plus/minus, "
     "give who was on the ice, with commas between their surnames.",
-    "Penalties": "Only the player is needed. A blank penalty is a minor.",
+    "Penalties": "Only the player is needed; for a bench minor, only the team. A blank penalty goes by its minutes.",
     "Injuries": "The games that he misses after this one carry on into the season.",
     "Shootout": "Each attempt in order. A blank goalie is the one who finished the game.",
     "Lines": "A man with a line dresses whenever he is fit. Number the others' columns from 1, the first choice. "
@@ -207,9 +207,10 @@ def workbook(game: Upcoming) -> bytes:
         "played": forms.PLAYED,
         "decision": forms.DECISIONS,
     }
-    rows = _filled_in(game) | {name: [{}] * BLANK_ROWS for name in ("goals", "penalties", "injuries")}
+    blank: list[Any] = [{}] * BLANK_ROWS
+    rows = _filled_in(game) | dict.fromkeys(("goals", "penalties", "injuries"), blank)
     if not game.playoff_round and game.setup.settings.rules.shootout != "none":
-        rows["attempts"] = [{}] * BLANK_ROWS
+        rows["attempts"] = blank
     return filled_workbook(partial(_fill, rows, lists), MAKER)
 
 

@@ -11,7 +11,7 @@ import pytest
 import sim
 from sim.season.entry import read_scoresheet
 from sim.season.forms import read_form
-from tests.season.leagues import coming, contents
+from tests.season.leagues import coming, contents, score
 
 
 @pytest.fixture(scope="module")
@@ -181,6 +181,14 @@ REFUSED = [
     ({"Goalies_E4": 2}, "cell E4.*does not fit the 1 goal against ASH"),
     ({"Goalies_G4": "loss"}, "cell G4.*ASH won"),
     ({"Injuries_C4": "{A1}", "Injuries_D4": "shaken up", "Injuries_E4": 3}, "cell E4.*misses no more"),
+    ({"Goals_L4": "lucky"}, "cell L4: 'lucky' is under no heading"),
+    ({"Game_M3": "Referee", "Game_M4": "Sam"}, "cell M4: 'Sam' is under the heading 'Referee'"),
+    ({"Goals_A2": 1, "Goals_C2": "{A1}"}, "row 2: this is above the headings"),
+    ({"Game_H4": 9, "Game_J4": 9}, r"cell I4 \(Shots 2nd\): give the shots of every period"),
+    ({"Game_E4": 9, "Game_H4": 3, "Game_I4": 3, "Game_J4": 4}, "cell E4.*by period come to 10"),
+    ({"Goals_C4": "{B1}", "Goals_I4": "{A1}"}, "cell I4.*is not with BAY"),
+    ({"Shootout_A4": "{B1}", "Shootout_B4": "yes"}, "cell B4.*ASH won the shootout"),
+    ({"Penalties_D4": "bench minor"}, "cell F4.*needs its team"),
     ({"Goals_C3": "Who"}, "sheet Goals has lost its heading Scorer"),
 ]
 
@@ -189,6 +197,82 @@ REFUSED = [
 def test_what_cannot_be_is_refused_by_its_cell(filled, game, cells, message):
     with pytest.raises(sim.InputError, match=message):
         read_scoresheet(read_form(filled(**SCORE | cells)), game)
+
+
+def test_a_sheet_that_is_renamed_or_hidden_is_read_and_a_strange_one_is_refused(season, filled, names):
+    book = openpyxl.load_workbook(path := filled(**FULL))
+    book["Goals"].title, book["Injuries"].sheet_state = "Scoring", "hidden"
+    book.create_sheet("Thoughts")["A1"] = "He should be suspended"
+    book.save(path)
+    with pytest.raises(sim.InputError, match="sheet Thoughts is no part of a workbook"):
+        sim.season.enter(season, path)
+    del book["Thoughts"]
+    book.save(path)
+    sim.season.enter(season, path)
+    check_full_game(season, names)
+    assert sim.load(season).injuries.games_out.tolist() == [2]
+
+
+def test_every_key_of_json_is_read_or_refused_by_name(game, names, tmp_path):
+    assert read_scoresheet(read_form(score(2, 1, Ending="OT")), game)[0]["ending"] == "OT"
+    with pytest.raises(sim.InputError, match=r"injuries\[0\].games: there is no such field; did you mean games_out"):
+        read_form(score(2, 1, injuries=[{"name": names["A1"], "games": 2}]))
+    (tmp_path / "twice.json").write_text('{"visitor": {"goals": 1, "goals": 2}, "home": {"goals": 0}}')
+    with pytest.raises(sim.InputError, match="has 'goals' twice"):
+        read_form(tmp_path / "twice.json")
+
+
+AT_FIVE = {"period": 1, "time": "5:00"}
+
+
+@pytest.mark.parametrize(
+    ("visitors", "home", "kinds", "power_plays", "minutes"),
+    [
+        ({"minutes": 2, **AT_FIVE}, {"minutes": 2, **AT_FIVE}, "both both", (0, 0), 2),
+        ({"minutes": 2}, {"minutes": 2}, "minor minor", (1, 1), 2),
+        ({"minutes": 5, **AT_FIVE}, {"minutes": 5, **AT_FIVE}, "fight fight", (0, 0), 5),
+        ({"minutes": 5, **AT_FIVE}, {"minutes": 5, "period": 2}, "major major", (1, 1), 5),
+        ({"minutes": 10}, {"minutes": 12}, "misconduct misconduct", (1, 0), 10),
+        ({"kind": "misconduct alone"}, {"minutes": 4}, "misconduct double_minor", (2, 0), 10),
+        ({"kind": "Double minor"}, {"kind": "game misconduct"}, "double_minor ejection", (0, 2), 4),
+        ({"kind": "bench minor", "name": None, "team": "ASH"}, {"kind": "major"}, "bench major", (1, 1), 2),
+    ],
+)
+def test_17_2_a_penalty_goes_by_its_kind_or_its_minutes(game, names, visitors, home, kinds, power_plays, minutes):
+    penalties = [{"name": names["A1"], **visitors}, {"name": names["B1"], **home}]
+    sheet, _ = read_scoresheet(read_form(score(2, 1, penalties=penalties)), game)
+    assert [row["kind"] for row in sheet["penalties"]] == kinds.split() and sheet["visitor"]["pim"] == minutes
+    assert (sheet["visitor"]["pp_chances"], sheet["home"]["pp_chances"]) == power_plays
+
+
+@pytest.mark.parametrize(("pulled_at", "winner"), [("9:00", "BB"), ("56:00", "BG")])
+def test_14_1_the_win_goes_to_the_goalie_who_was_in_net_by_the_clock(season, names, pulled_at, winner):
+    """BAY is down 0-3 after nine minutes, and its fourth goal comes at 15:00 of the third period."""
+    times = [(1, "2:00"), (1, "5:00"), (1, "9:00"), (2, "4:00"), (2, "14:00"), (3, "4:00"), (3, "15:00")]
+    goals = [{"scorer": names["AB"[at > 2] + "1"], "period": it[0], "time": it[1]} for at, it in enumerate(times)]
+    goalies = [{"name": names["BG"], "goals_against": 3, "toi": pulled_at}, {"name": names["BB"], "goals_against": 0}]
+    sim.season.enter(season, score(3, 4, goals=goals, goalie_games=goalies))
+    assert sim.load(season).table("goalie_games", names=True).query("decision == 'W'").name.item() == names[winner]
+
+
+def test_who_was_on_the_ice_shots_by_period_the_shootout_and_a_bench_minor(season, filled, names):
+    """Rule 7.3: BAY's goal is on the power play, and counts for nobody."""
+    cells = {"Game_C4": 2, "Game_C5": 1, "Game_H4": 10, "Game_I4": 5, "Game_J4": 7, "Game_K4": 1}
+    cells |= {"Goals_C4": "{A1}", "Goals_I4": "{A2}, {A3}", "Goals_J4": "{B1}; {B2}", "Goals_C5": "{B1}"}
+    cells |= {"Goals_F5": "power play", "Goals_I5": "{B3}", "Goals_J5": "{A1}", "Penalties_D4": "bench minor"}
+    cells |= {"Penalties_F4": "ASH", "Shootout_A4": "{B1}", "Shootout_A5": "{A2}", "Shootout_B5": "yes"}
+    sim.season.enter(season, filled(**cells))
+    run, told = sim.load(season), sim.replay(season, 1, 1)
+    plus_minus = run.table("skater_games", names=True).query("plus_minus != 0").set_index("name").plus_minus
+    assert plus_minus.to_dict() == {names[key]: 1 if key < "B" else -1 for key in ("A1", "A2", "A3", "B1", "B2")}
+    assert run.games.loc[0, ["ending", "visitor_shots", "visitor_pim", "home_pp_chances"]].tolist() == ["SO", 23, 2, 1]
+    assert told.table("attempts")[["number", "goalie", "goal"]].values.tolist() == [
+        [1, names["AG"], False],
+        [2, names["BG"], True],
+    ]
+    assert told.to_dict()["visitor"]["shots_by_period"] == [10, 5, 7, 1] and "the bench" in str(told)
+    sim.season.enter(season, told.to_dict(), correct=True)
+    assert sim.replay(season, 1, 1).to_dict() == told.to_dict()
 
 
 def test_a_refusal_changes_nothing(season, filled):

@@ -103,7 +103,7 @@ def season_lines(kind: str, games: Sequence[Rows]) -> np.ndarray:
     lines["points"] = played["goals"] + played["assists"]
     goals = joined("goals", [rows["goals"] for rows in games])
     goals = goals[goals["winning"] == 1]
-    winners = np.zeros(len(goals), lines.dtype)
+    winners: Any = np.zeros(len(goals), lines.dtype)
     winners["team"], winners["player_id"], winners["winning_goals"] = goals["team"], goals["scorer_id"], 1
     return joined(table, [lines, winners])
 
