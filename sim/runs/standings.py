@@ -2,12 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping
+from itertools import product
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from sim.display.blocks import UNKNOWN, Column, Table, columns_of, figures, words
-from sim.model.schedule import games_by_team, groupings
+from sim.model.schedule import TIEBREAKS, groupings
 from sim.model.setup import Setup
 from sim.model.tables import Columns
 from sim.model.words import simulated_odds
@@ -136,10 +138,13 @@ def odds_interval(wins: np.ndarray, times: np.ndarray | int) -> tuple[np.ndarray
     return np.where(wins > 0, low, 0), np.where(wins < times, high, 1)
 
 
-def with_margins(teams: pd.DataFrame, seasons: int, setup: Setup, so_far: pd.DataFrame | None = None) -> pd.DataFrame:
+def with_margins(
+    teams: pd.DataFrame, seasons: int, setup: Setup, so_far: pd.DataFrame | None = None, sure_of: Mapping[str, int] = {}
+) -> pd.DataFrame:
     """`mean_standings`, with a `_low` and a `_high` for each of its odds. They are equal only for what is certain.
 
-    `so_far` has the games that stand in every season. By default they are the setup's kept ones.
+    `so_far` has the games that stand in every season. By default they are the setup's kept ones. `sure_of` has the
+    playoff round that a team is known to reach, as one with a bye is.
     """
     if "title" not in teams:
         return teams
@@ -152,6 +157,7 @@ def with_margins(teams: pd.DataFrame, seasons: int, setup: Setup, so_far: pd.Dat
         for team, won in wins.items():
             reached[teams.team == team] = number + (won > length // 2)
             out[teams.team == team] = is_over and won <= length // 2
+    reached = np.maximum(reached, [sure_of.get(team, 0) for team in teams.team])
     bounds: dict[str, np.ndarray] = {}
     for number, (name, odds) in enumerate(teams.loc[:, "playoffs":"title"].items(), 1):
         low, high = odds_interval(np.rint(odds.to_numpy() * seasons), seasons)
@@ -171,7 +177,8 @@ def _playoff_race(teams: pd.DataFrame, setup: Setup, games: pd.DataFrame) -> tup
         return np.array(teams.playoffs == 1), np.array(teams.playoffs == 0)
     if any("points" in file.points for file in setup.house):  # a rule file may give any number
         return np.zeros(len(teams), bool), np.zeros(len(teams), bool)
-    season, (least, most) = setup.settings.season, _points_a_game(setup, games, list(teams.team))
+    season, race = setup.settings.season, Race(setup, games, teams)
+    least, most = race.points_a_game()
     order = [[team.team for team in setup.league.teams].index(team) for team in teams.team]
     division, conference, league = np.array(groupings(setup.league))[:, order]
     bracket = league if season.playoffs == "league" else division if season.playoffs == "division" else conference
@@ -187,22 +194,85 @@ def _playoff_race(teams: pd.DataFrame, setup: Setup, games: pd.DataFrame) -> tup
         wanting_open_places = (by_division - own_places).clip(min=0).sum(axis=1)
         return (by_division[in_division] < own_places) | (wanting_open_places < open_places)
 
-    return qualifies(most >= least[:, None]), ~qualifies(least > most[:, None])
+    clinched = qualifies(most >= least[:, None])
+    for team in np.flatnonzero(~clinched & (teams.playoffs == 1)).tolist() if race.is_near_its_end else ():
+        in_the_way = rivals[team, :, None] & in_division
+        clinched[team] = not race.can_miss(team, in_the_way, in_division[team], own_places, open_places[team])
+    return clinched, ~qualifies(least > most[:, None])
 
 
-def _points_a_game(setup: Setup, games: pd.DataFrame, teams: list[str]) -> tuple[np.ndarray, np.ndarray]:
-    """The least and the most that each team can finish with, after these games. Rule 14.3 ranks by them."""
-    worth, points, played = setup.settings.season.points, Counter[str](), Counter[str]()
-    awards = {"OT": (worth.overtime_win, worth.overtime_loss), "SO": (worth.shootout_win, worth.shootout_loss)}
-    for game in games.itertuples():
-        (win, loss), home_lead = awards.get(game.ending, (worth.win, 0)), game.home_goals - game.visitor_goals
-        for team, lead in ((game.home, home_lead), (game.visitor, -home_lead)):
-            points[team] += win if lead > 0 else loss if lead < 0 else worth.tie
-            played[team] += 1
-    scheduled = games_by_team((*setup.kept, *setup.to_play))
-    now, done, whole = (np.array([each[team] for team in teams]) for each in (points, played, scheduled))
-    at_best = now + (whole - done) * max(dict(worth).values())
-    return now / whole.clip(min=1), at_best / whole.clip(min=1)
+class Race:
+    """The regular season after some games. `teams` may have `points_now`, where points have been docked."""
+
+    MOST_GAMES_TO_SEARCH = 250
+
+    def __init__(self, setup: Setup, games: pd.DataFrame, teams: pd.DataFrame) -> None:
+        season, number = setup.settings.season, {team: at for at, team in enumerate(teams.team)}
+        worth, first = season.points, TIEBREAKS[season.tiebreak][0]
+        # By ending: the winner's points, the loser's, and whether that win counts in the first tiebreak.
+        self.awards = {
+            "REG": (worth.win, 0, "wins" in first),
+            "OT": (worth.overtime_win, worth.overtime_loss, first.startswith("wins")),
+            "SO": (worth.shootout_win, worth.shootout_loss, first == "wins"),
+            "TIE": (worth.tie, worth.tie, False),
+        }
+        self.size = len(teams)
+        self.left = Counter((number[game.visitor], number[game.home]) for game in (*setup.kept, *setup.to_play))
+        self.whole, (self.points, self.wins) = self._games_of(self.left), np.zeros((2, len(teams)), int)
+        for game in games.itertuples():
+            sides = number[game.visitor], number[game.home]
+            winner, loser = sides[::-1] if game.home_goals > game.visitor_goals else sides
+            won, lost, counts = self.awards["TIE" if game.home_goals == game.visitor_goals else game.ending or "REG"]
+            self.points[[winner, loser]] += won, lost
+            self.wins[winner] += counts
+            self.left[sides] -= 1
+        self.points = np.array(teams.get("points_now", self.points))
+        del self.awards["SO" if setup.settings.rules.shootout == "none" else "TIE"]
+        few_left = self.left.total() <= min(len(games), self.MOST_GAMES_TO_SEARCH)
+        self.is_near_its_end = few_left and len(set(self.whole)) == 1
+
+    def _games_of(self, pairs: Counter[tuple[int, int]]) -> np.ndarray:
+        return np.bincount(np.ravel(list(pairs)), np.repeat(list(pairs.values()), 2), self.size).astype(int)
+
+    def points_a_game(self) -> tuple[np.ndarray, np.ndarray]:
+        """The least and the most that each team can finish with. Rule 14.3 ranks by them."""
+        at_best = self.points + self._games_of(self.left) * max(max(award[:2]) for award in self.awards.values())
+        return self.points / self.whole.clip(min=1), at_best / self.whole.clip(min=1)
+
+    def can_miss(self, team: int, rivals: np.ndarray, own: np.ndarray, own_places: int, open_places: int) -> bool:
+        """Whether any results at all put a team out, if it loses every tie that the first tiebreak leaves.
+
+        `rivals` has a row for each team and a column for each division, and `own` marks its own. The unknowns are how
+        often each pair's games end each way, which rivals finish ahead, and which divisions fill their own places.
+        """
+        from scipy.optimize import Bounds, LinearConstraint, milp
+
+        pairs, scale, (size, divisions) = list(+self.left), self.whole[0] + 1, rivals.shape
+        results = list(product(range(len(pairs)), (1, -1), self.awards.values()))
+        gains, of_pair = np.zeros((size, len(results))), np.zeros((len(pairs), len(results)))
+        for at, (pair, way, (won, lost, counts)) in enumerate(results):
+            gains[list(pairs[pair][::way]), at], of_pair[pair, at] = (won * scale + counts, lost * scale), 1
+        lead = (self.points[team] - self.points) * scale + self.wins[team] - self.wins
+        never = np.abs(lead).max() + gains.max() * self.whole[0]
+        games = [self.left[pair] for pair in pairs]
+
+        def rows(ways: Any = 0, ahead: Any = 0, full: Any = 0, over: Any = 0) -> np.ndarray:
+            parts = zip((ways, ahead, full, over), (len(results), size, divisions, divisions), strict=True)
+            height = max(len(np.atleast_2d(part)) for part in (ways, ahead, full, over))
+            return np.hstack([np.broadcast_to(part, (height, width)) for part, width in parts])
+
+        each = np.eye(divisions)
+        limits = [
+            LinearConstraint(rows(of_pair), games, games),
+            LinearConstraint(rows(gains - gains[team], -never * np.eye(size)), lead - never),
+            LinearConstraint(rows(0, rivals.T, -own_places * each, -each), 0),  # those over a division's own places
+            LinearConstraint(rows(0, 0, size * each, -each), 0),
+            LinearConstraint(rows(full=own), 1),
+            LinearConstraint(rows(over=1), open_places),
+        ]
+        most = rows(self.whole[0], 1, 1, size)[0]
+        found = milp(0 * most, constraints=limits, integrality=1, bounds=Bounds(0, most), options={"node_limit": 2000})
+        return found.status != 2  # it is certain only if that is proved impossible
 
 
 def show_odds(team: pd.Series, name: str) -> tuple[str, str]:

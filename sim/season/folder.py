@@ -3,11 +3,13 @@
 import datetime
 import hashlib
 import json
+import os
 import re
 import warnings
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from shutil import rmtree
 from tempfile import TemporaryDirectory
@@ -240,20 +242,29 @@ def _setup(folder: Path, files: Mapping[str, bytes]) -> Setup:
                 f"{folder / name} has been changed, and a season keeps the rules that it began with; "
                 "move that file out of the folder, and the season puts its own copy back"
             )
+    try:
+        setup = _read_setup(tuple(files.items()))
+    except InputError as error:
+        raise error.within(f"{folder} cannot be opened") from None
+    house = tuple(replace(file, path=(folder / "rules" / file.file_name).as_posix()) for file in setup.house)
+    rules = setup.settings.rules.model_copy(update={"house": [file.path for file in house]})
+    return replace(setup, house=house, settings=setup.settings.model_copy(update={"out": folder, "rules": rules}))
+
+
+@lru_cache(maxsize=4)  # reading the cards is most of a step, in a program that takes many
+def _read_setup(files: tuple[tuple[str, bytes], ...]) -> Setup:
     with TemporaryDirectory() as scratch:
-        for name, content in files.items():
+        for name, content in files:
             Path(scratch, name).parent.mkdir(parents=True, exist_ok=True)
             Path(scratch, name).write_bytes(content)
         try:
             manifest = RunFolder(scratch).manifest()
             setup = as_stored(stored_setup(scratch, manifest["settings"]), manifest)
         except InputError as error:
-            raise InputError(error.text.replace(scratch, str(folder))) from None
+            raise InputError(error.text.replace(scratch + os.sep, "")) from None
     if manifest["engine"] not in SAME_RULES:
-        raise InputError(f"{folder} was played by another engine ({manifest['engine']}; this one is {ENGINE})")
-    house = tuple(replace(file, path=(folder / "rules" / file.file_name).as_posix()) for file in setup.house)
-    rules = setup.settings.rules.model_copy(update={"house": [file.path for file in house]})
-    return replace(setup, house=house, settings=setup.settings.model_copy(update={"out": folder, "rules": rules}))
+        raise InputError(f"it was played by another engine ({manifest['engine']}; this one is {ENGINE})")
+    return setup
 
 
 def _mended_names(folder: Path, files: Mapping[str, bytes], setup: Setup) -> Names:

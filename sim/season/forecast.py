@@ -68,7 +68,11 @@ class Odds(Shown):
     """`table` has a row for each team, with its games and points so far and how it finishes."""
 
     def __init__(self, today: Today, times: int, table: pd.DataFrame) -> None:
-        self.table = with_margins(table, times, today.book.setup, today.games)
+        season, sure_of = today.season, {}
+        for team in season.teams["alive"].nonzero()[0].tolist() if season.rounds else ():
+            has_a_bye = not any(team in pair for pair in season.rounds[-1])
+            sure_of[season.codes[team]] = len(season.rounds) + has_a_bye
+        self.table = with_margins(table, times, today.book.setup, today.games, sure_of)
         self.times, self._scope = times, today.scope()
 
     def view(self) -> list[Block]:

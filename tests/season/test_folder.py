@@ -1,5 +1,6 @@
 """Whatever happens to a season's folder, its book loses nothing, and the rest is written again from it."""
 
+import hashlib
 import json
 import shutil
 import zipfile
@@ -9,6 +10,8 @@ from pathlib import Path
 import pytest
 
 import sim
+from sim.kernel.simulator import Simulator
+from sim.season.migration import RESULTS
 from tests.released.pinned import STORED, assert_as_released
 from tests.season.leagues import contents, score, tables
 
@@ -92,7 +95,8 @@ def test_its_league_may_be_sorted_lost_or_have_a_name_mended(season, halfway, tm
     assert {name for name, table in tables(season).items() if table != tables(other)[name]} == {"teams"}
     edit(season / "league/goalies.csv", "FACEOFF*", "GOAL")
     with pytest.warns(UserWarning, match="goalies.csv.*only names count"):
-        assert sim.season.play(season, games=6).games.equals(sim.season.play(other, games=6).games)
+        played = sim.season.play(season, games=6).games
+    assert played.equals(sim.season.play(other, games=6).games)
 
 
 def test_steps_at_the_same_time_wait_their_turn(season):
@@ -137,3 +141,19 @@ class TestASeasonOfFormat1:
         with pytest.raises(sim.InputError, match="no longer come out as they were played"):
             sim.season.play(old, games=1, trust_rules=True)
         assert not (old / "book").exists()
+
+    def test_one_that_is_in_the_playoffs_goes_on_as_a_run_does(self, league, tmp_path):
+        """Its journal and its tables are made here, from a run's first 50 games."""
+        folder, whole = tmp_path / "season", sim.run(league=league, seasons=1, out=tmp_path / "run", quiet=True)
+        sim.season.start(folder, league=league)
+        sim.season.play(folder, games=50)
+        shutil.rmtree(folder / "book")
+        rows, steps = Simulator(whole.setup).stop_after(50).play(1, 1), [{"step": "play", "to": 50}]
+        results = b"".join(rows[table][name].tobytes() for table, names in RESULTS.items() for name in names)
+        digests = {"checksum": json.dumps(steps).encode(), "results": results}
+        journal = {key: hashlib.sha256(content).hexdigest()[:16] for key, content in digests.items()}
+        journal |= {"format": 1, "mine": [], "steps": steps, "today": {"game": 50}}
+        (folder / "season.json").write_text(json.dumps(journal))
+        assert sim.season.fixtures(folder).table.game[0] == 51
+        sim.season.play(folder, to_end=True)
+        assert sim.load(folder).skater_games.equals(whole.skater_games)

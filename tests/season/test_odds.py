@@ -49,6 +49,32 @@ def test_a_runaway_leader_is_not_certain_until_it_has_clinched(tmp_path, played,
         assert leader.title_low < leader.title < leader.title_high
 
 
+@pytest.mark.parametrize(("left", "certain"), [(("T1", "T2"), True), (("T1", "T3", "T2", "T3"), False)])
+def test_a_team_has_clinched_if_its_rivals_cannot_both_catch_it(left, certain):
+    """Two go through. T0 has finished with 6 points and three wins. T1 and T2 have 5, and a game left."""
+    points = pd.DataFrame({"team": ["T0", "T1", "T2", "T3"], "points_now": [6, 5, 5, 0]})
+    to_play = [Fixture(visitor=visitor, home=home) for visitor, home in zip(left[::2], left[1::2], strict=True)]
+    done = [("T0", "T1"), ("T0", "T2"), ("T0", "T3"), ("T1", "T2"), ("T1", "T3"), ("T2", "T3")]
+    games = (Fixture(visitor=visitor, home=home) for visitor, home in done)
+    played = [replace(game, visitor_goals=1, home_goals=0) for game in games if game not in to_play]
+    settings = {"season.keep_results": True, "season.playoff_teams": 2}
+    setup = setup_for(small_league(FOUR, schedule=(*played, *to_play)), settings)
+    odds = with_margins(points.assign(playoffs=[1, 0.5, 0.5, 0], title=0.25), 100, setup)
+    assert (odds.playoffs_low[0] == 1) == certain
+
+
+def test_a_team_with_a_bye_is_sure_of_the_next_round_and_docked_points_count(tmp_path):
+    folder = tmp_path / "season"
+    sim.season.start(folder, league=runaway(tmp_path, 44), settings={"season.playoff_teams": 3})
+    sim.season.dock(folder, "T0", 40)
+    odds = sim.season.odds(folder, times=20, workers=1, quiet=True).table.set_index("team")
+    assert odds.playoffs_high["T0"] == 0
+    sim.season.undo(folder)
+    sim.season.play(folder, games=4)
+    odds = sim.season.odds(folder, times=20, workers=1, quiet=True).table.set_index("team")
+    assert odds.index[odds.round_2_low == 1].tolist() == ["T0"]
+
+
 def test_in_the_playoffs_a_team_is_out_once_it_loses_a_series(tmp_path):
     folder = tmp_path / "season"
     sim.season.start(folder, league=runaway(tmp_path, 48), settings={"season.playoff_teams": 4})

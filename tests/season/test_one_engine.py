@@ -72,18 +72,16 @@ def test_every_game_may_be_entered_from_its_replay(league, case, monkeypatch):
     if case == "house rules":
         monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")  # which takes less time than compiling a fourth kernel
     setup = read_setup(config, settings | {"league": league})
-    by_dice, by_hand = Ongoing(setup), Ongoing(setup)
-    by_dice.watches_compiled = True  # it watches hundreds of games
+    by_dice, by_hand = Simulator(setup).stop_after(last), Ongoing(setup)
+    by_hand.watches_compiled = True  # it watches hundreds of games
     while not by_hand.finished and len(by_hand.games) < last:
         meeting = by_hand.to_play()[0]._replace(game=len(by_hand.games) + 1)
-        with by_dice.before(meeting):
-            told = scoresheet(next_replay(by_dice, meeting))
+        with by_hand.before(meeting):
+            told = scoresheet(next_replay(by_hand, meeting))
         sheet, guesses = read_scoresheet(read_form(told), upcoming(by_hand, meeting))
         assert not guesses
         by_hand.count(by_hand.by_hand(meeting, sheet))
-        by_dice.count(by_dice.by_computer(meeting))
-        by_dice.to_play()
-    entered, played = by_hand.tables(), Simulator(setup).stop_after(last).play(1, 1)
+    entered, played = by_hand.tables(), by_dice.play(1, 1)
     played["games"]["by_hand"] = True
     for name, rows in played.items():
         for column in filter(is_expected, rows.dtype.names):
@@ -91,7 +89,7 @@ def test_every_game_may_be_entered_from_its_replay(league, case, monkeypatch):
         assert entered[name].tolist() == rows.tolist(), name
     assert played["goalie_games"]["fatigued"].any() and played["injuries"]["games_out"].any()
     assert played["house_events"]["count"].any() == (case == "house rules")
-    assert (by_hand.g["house"]["counters"][0] == by_dice.g["house"]["counters"][0]).all()
+    assert (by_hand.g["house"]["counters"][0] == by_dice.table[0]["house"]["counters"][0]).all()
 
 
 def test_a_step_that_outgrows_its_buffers_is_played_again_from_where_it_began(league):
