@@ -6,7 +6,7 @@ this one ends. That shot and the rest are then read one column better: outside a
 
 from sim.house import Chance, Penalty, counter, event, number, on, roll
 
-second_foul_odds = number(5, 0, 100)
+second_foul_odds = number(2, 0, 100)
 two_men_up = counter("game")
 five_on_threes = event()
 

@@ -10,6 +10,7 @@ from sim.house import Strength, counter, number, on
 lines_matched = number(1, 0, 3)
 checkers = counter("game")  # which line, from 1
 passed_over = counter("game")
+going_out = counter("game")  # 0 for whoever is due
 
 
 @on.before_game
@@ -23,11 +24,16 @@ def name_the_checkers(game):
 
 
 @on.place
-def last_change(game, team, player, place, strength):
+def last_change(game, team, place, strength):
     if team.is_home and place < 3 and strength == Strength.EVEN:
-        if team.opponent.on_ice[1].line <= lines_matched:
-            if player.line != checkers[game] and player.line <= 3:
-                passed_over[game] = player.line
-            return team.lines[checkers[game] - 1][place]
-        if player.line == checkers[game] and passed_over[game]:
-            return team.lines[passed_over[game] - 1][place]
+        if place == 0:
+            due = team.on_ice[1].line
+            going_out[game] = 0
+            if team.opponent.on_ice[1].line <= lines_matched:
+                going_out[game] = checkers[game]
+                if due != checkers[game] and due <= 3:
+                    passed_over[game] = due
+            elif due == checkers[game]:
+                going_out[game] = passed_over[game]
+        if going_out[game]:
+            return team.lines[going_out[game] - 1][place]

@@ -5,6 +5,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import sim
 from docs.make_reference import FOLDER
@@ -30,9 +31,8 @@ def compared(folder: Path) -> Comparison:
     nights = (OPENING_NIGHT + datetime.timedelta(number // GAMES_A_NIGHT) for number in range(len(setup.to_play)))
     schedule = tuple(replace(game, date=night) for game, night in zip(setup.to_play, nights, strict=True))
     write_league(replace(setup.league, schedule=schedule), folder / "league")
-    variants = {"base": {"rules": {"house": list[str]()}}} | {
-        name: {"rules": {"house": [name]}} for name in shipped_rules()
-    }
+    variants: dict[str, Any] = {"base": {}}
+    variants |= {name: {"rules": {"house": [name]}} for name in shipped_rules()}
     settings = {"variants": variants, "detail": "goals"}
     return sim.compare(league=folder / "league", seasons=SEASONS, out=folder / "out", settings=settings)
 

@@ -76,7 +76,7 @@ def test_full_power_plays(base):
 def test_five_on_three(base):
     played = Played("five-on-three")
     shots = (played.shots.strength == codes.POWER_PLAY).sum()
-    assert played.events["five_on_threes"] / shots == pytest.approx(0.05, abs=0.007)  # less those after the first
+    assert played.events["five_on_threes"] / shots == pytest.approx(0.02, abs=0.003)  # less those after the first
     assert played.total("pp_goals") / played.total("pp_chances") > base.total("pp_goals") / base.total("pp_chances")
     assert played.total("pp_chances") > base.total("pp_chances") + played.events["five_on_threes"] / 2
 

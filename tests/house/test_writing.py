@@ -220,7 +220,7 @@ MISTAKES = [
     ("size = number(0.5, 0, 1)", 2, "whole numbers"),
     ("size = number(3)", 2, r"write it as in size = number\(3, 0, 10\)"),
     ("size = number(3, 0, 5)\ndouble = size * 2", 3, "has a value only inside a rule's functions"),
-    ('wins = counter("league")', 2, "a counter is for a 'game', 'team' or 'player'"),
+    ('wins = counter("league")', 2, "a counter is for a 'game', 'team', 'player' or 'rivals'"),
     (SHOT + "x = round(1.5, ndigits=1)", 4, "with no names"),
     (SHOT + f"x = sum(1 {'for n in range(2) ' * 25})", 3, "too many parts within one another"),
     (SHOT + "x = 9223372036854775808", 4, "too large a whole number"),

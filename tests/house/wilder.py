@@ -80,6 +80,11 @@ def picks(game, player):
     return anyone(game) if roll(3) == 1 else player
 
 
+@on.place
+def sees_who_was_on(game, were_on):
+    see(game, sum(man.depth for man in were_on))
+
+
 @on.puck
 def sees_how(game, how):
     see(game, int(how == Puck.REBOUND))

@@ -19,7 +19,15 @@ from sim.kernel.game.tactics import ask_for_tactics, choose_tactic, size_up_the_
 from sim.kernel.runtime.declarations import either, inline_rule, new_game, rule
 from sim.kernel.runtime.dice import below, misses_split, pick_up_dice, restart, roll_row_if, roll_side
 from sim.kernel.runtime.events import DECK, LINEUPS, PLAY, Note, Roll
-from sim.kernel.runtime.points import Point, ask_house, has_house_rules, is_any_asked, is_asked, tell_house
+from sim.kernel.runtime.points import (
+    READS_THE_TABLE,
+    Point,
+    ask_house,
+    has_house_rules,
+    is_any_asked,
+    is_asked,
+    tell_house,
+)
 from sim.kernel.runtime.recorder import keeps_plays, note, record_if
 from sim.kernel.runtime.state import Game, Play
 from sim.model.codes import (
@@ -43,6 +51,8 @@ from sim.model.codes import (
 
 WELL_RESTED = 99  # days off, where the dates are not known
 BEFORE_A_COLUMN, AFTER_A_COLUMN = 1 << Point.ACTION_CARD | 1 << Point.CHECKER, 1 << Point.PASSING | 1 << Point.DEFENSE
+WITH_THE_PUCK = 1 << Point.PUCK | 1 << Point.SHOOTER | 1 << Point.DRIVE
+ON_EVERY_CARD = 1 << Point.CARD | BEFORE_A_COLUMN | AFTER_A_COLUMN | WITH_THE_PUCK | READS_THE_TABLE
 
 
 @rule
@@ -83,7 +93,7 @@ def play_card(g: Game) -> None:
     drawn = record_if(g, True, Roll.ACTION_CARD, id_at(g, g.puck), g.deck[g.card - g.period_start], g.card)
     card = g.charts.action_deck[drawn]
     action, checker = card.plays[g.attacking], opponent(g.puck)
-    if has_house_rules(g):
+    if is_any_asked(g, READS_THE_TABLE):
         g.house.drawn = drawn + 1
     if is_any_asked(g, BEFORE_A_COLUMN):
         action = ask_for_result(g, Point.ACTION_CARD, g.puck, action)
@@ -204,6 +214,16 @@ def change_substitutes(g: Game) -> None:
 
 
 @rule
+def play_card_closely(g: Game) -> None:
+    """With this copy apart, the compiler leaves every test for those points out of the other."""
+    if is_asked(g, Point.CARD):
+        ask_for_tactics(g)
+        if has_orders(g):
+            hurry_the_orders(g)
+    play_card(g)
+
+
+@rule
 def play_periods(g: Game) -> None:
     """Regulation, and any overtime."""
     while True:
@@ -215,11 +235,10 @@ def play_periods(g: Game) -> None:
             make_changes(g)
         elif g.sides[VISITOR].has_substitute | g.sides[HOME].has_substitute:
             change_substitutes(g)
-        if is_asked(g, Point.CARD):
-            ask_for_tactics(g)
-            if has_orders(g):
-                hurry_the_orders(g)
-        play_card(g)
+        if is_any_asked(g, ON_EVERY_CARD):
+            play_card_closely(g)
+        else:
+            play_card(g)
         g.card += 1
     for which in range(2):
         count_ice_time(g, g.sides[which], g.card)

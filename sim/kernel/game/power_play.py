@@ -8,7 +8,7 @@ from sim.kernel.game.lines import form_line
 from sim.kernel.game.plays import begin_special_teams
 from sim.kernel.game.puck import settle_shooter
 from sim.kernel.game.rink import id_at, one_who_fits, position_of, rate_the_unit, skater_at, spot_at, spot_of
-from sim.kernel.game.shifts import ask_who_goes_out, count_ice_time, is_available, note_unit
+from sim.kernel.game.shifts import ask_who_goes_out, count_ice_time, is_available, note_unit, remember_who_was_on
 from sim.kernel.game.special_teams import (
     list_by_pp_depth,
     maybe_send_second_killers,
@@ -166,6 +166,8 @@ def send_special_teams(g: Game, side: Side, killers: Side) -> None:
         begin_special_teams(g, side, POWER_PLAY)
         begin_special_teams(g, killers, SHORT_HANDED)
     side.net_empty = killers.net_empty = False
+    remember_who_was_on(g, side)
+    remember_who_was_on(g, killers)
     send_killers(g, killers)
     if g.rules.two_units:
         send_one_of_two_units(g, side)

@@ -85,6 +85,13 @@ def find_any_substitute(g: Game, spot: int) -> int:
 
 
 @inline_rule
+def remember_who_was_on(g: Game, side: Side) -> None:
+    if is_asked(g, Point.PLACE):
+        for position in range(5):
+            side.were_on[position] = g.ice[spot_at(side.side, position)]
+
+
+@inline_rule
 def ask_who_fills(g: Game, spot: int, detail: int) -> None:
     g.ice[spot] = ask_house(g, Point.PLACE, side_of(spot), g.ice[spot], detail + position_of(spot), g.ice[spot])
 
@@ -120,6 +127,7 @@ def fill_his_place(g: Game, spot: int) -> None:
     side, leaving = g.sides[side_of(spot)], id_at(g, spot)
     count_ice_time(g, side, g.card + 1)
     if is_asked(g, Point.PLACE):
+        remember_who_was_on(g, side)
         g.ice[spot] = find_any_substitute(g, spot)
         ask_who_fills(g, spot, 8 * EVEN_STRENGTH + IN_MID_CARD)
     else:
@@ -177,6 +185,7 @@ def plan_shifts(g: Game, side: Side) -> None:
 @inline_rule
 def send_out(g: Game, side: Side) -> None:
     """Rule 3.5: the five for this card."""
+    remember_who_was_on(g, side)
     on_ice, due = spot_at(side.side, 0), side.shifts[g.shift]
     for position in range(5):
         g.ice[on_ice + position] = due[position]

@@ -20,7 +20,7 @@ from sim.kernel.runtime.child import child
 from sim.kernel.runtime.declarations import Replacements
 from sim.kernel.runtime.interpreter import interpreted
 from sim.kernel.runtime.loader import Library, offer, patiently, raise_any
-from sim.kernel.runtime.points import Point, ask_file
+from sim.kernel.runtime.points import READS_THE_TABLE, Point, ask_file
 from sim.kernel.runtime.recorder import WITHOUT_RECORDER
 from sim.kernel.runtime.state import CALLS
 from sim.model.errors import InputError
@@ -122,6 +122,7 @@ class Bound:
         house["takes_games"] = any(file.edition != FIRST_EDITION for file in benching)
         house["calls"], house["fault"] = calls, (0, 0)
         house["asked"] = sum(1 << point for point in Point if calls[point, 0]["address"])
+        house["asked"] |= READS_THE_TABLE * any(program.reads_the_table for program in self.programs)
         kernel(table, *args)
         raise_any(house["fault"])
 

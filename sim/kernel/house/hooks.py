@@ -92,14 +92,15 @@ class On:
 
     place = Hook(
         Point.PLACE,
-        CHOSEN | {"place": "_detail & 7", "strength": "_Strength(_detail >> 3 & 3)"},
+        CHOSEN | {"place": "_detail & 7", "strength": "_Strength(_detail >> 3 & 3)", "were_on": "_WereOn(_g, _side)"},
         "player",
         Skater,
         "_answer._index if _answer._may_go_on and _answer.team._index == _side else _value",
     )
     """For each place, whenever a team sends out its skaters: at every line change, for special teams, after a penalty
     or an injury, and on each card that needs a substitute. `place` is 0 to 4, for LW, C, RW, LD and RD. Return who
-    fills it; one who is unavailable, on the ice already or on the other team is ignored. The visitors go first."""
+    fills it; one who is unavailable, on the ice already or on the other team is ignored. The visitors go first.
+    `were_on` is the team's skaters before this change."""
 
     card = Hook(Point.CARD, TEAM | {"tactic": "_Tactic(_value)"}, "tactic", Tactic, "_answer.value")
     """For each team, before each action card is drawn. Return its tactic for that card."""

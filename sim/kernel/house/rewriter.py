@@ -44,6 +44,7 @@ TOTALS = {
     min: ("0", "if True: _next = IT; _total = min(_total, _next) if _begun else _next; _begun = True"),
 }
 TO_IMPORT = ("roll", *(word.__name__ for word in words.WORDS))
+ON_THE_TABLE = ("dice", "doubles", "goalie_dice", "action_card")
 OWNERS = {"game": views.Game, "team": views.Team, "player": views.Player, "rivals": views.Team}
 FACTS = sorted({name for view in (views.Game, views.Team, views.Skater, views.Goalie) for name in facts(view)})
 FLOAT_FACTS = {name for view in (views.Skater, views.Goalie) for name, kind in facts(view).items() if kind is float}
@@ -69,7 +70,7 @@ INSTEAD = {
     ast.ImportFrom: "an import inside a function; move it to the top of the file",
 }
 HIDDEN = {
-    **{name: getattr(views, name) for name in ("Game", "Team", "Skater", "Goalie", "Assists")},
+    **{name: getattr(views, name) for name in ("Game", "Team", "Skater", "Goalie", "Assists", "WereOn")},
     **{name: getattr(view, name) for name, view in ACTIONS.items()},
     **{word.__name__: guards.WordOf(word) for word in words.WORDS},
     "SHOTS": words.SHOTS,
@@ -104,6 +105,7 @@ class Program:
     kept: dict[str, Any]  # a function is its code as bytes, or a `partial` that makes it
     entries: dict[str, str]  # for the name of each point that the file uses, its function's name in `kept`
     functions: dict[str, int]  # the first line of each of the user's own that is on a point
+    reads_the_table: bool = False  # the kernel shows its rolls and its action card only if some file does
 
     def space(self) -> dict[str, Any]:
         """Everything by its name, ready to be called."""
@@ -200,6 +202,8 @@ class _Function(ast.NodeTransformer):
             self.refuse(node, "a rule's functions take plain arguments, with no defaults and no *")
         for slip in [] if ours else slips_in(node, self.hook.changes if self.hook else "", self.is_a_word):
             self.refuse(*slip)
+        read = {*given, *(part.attr for part in ast.walk(node) if isinstance(part, ast.Attribute))}
+        self.rewriter.program.reads_the_table |= not read.isdisjoint(ON_THE_TABLE)
         self.add_terms(node, 0 if ours else sum(isinstance(part, ast.expr | ast.stmt) for part in ast.walk(node)))
         body = [self.visit(statement) for statement in node.body[bool(ast.get_docstring(node)) :]]
         if hook := self.hook:

@@ -11,7 +11,7 @@ from sim.kernel.game.goalies import top_ranked
 from sim.kernel.game.tactics import tactic_of
 from sim.kernel.house.counters import announce, give_order, order_cards
 from sim.kernel.house.words import PENALTY_RATINGS, TACTICS, Chance, Penalty, PenaltyRating, Tactic
-from sim.kernel.runtime.declarations import inline_rule
+from sim.kernel.runtime.declarations import either, inline_rule
 from sim.kernel.runtime.points import Order
 from sim.kernel.season.standings import edge_on_record
 from sim.model.codes import (
@@ -450,13 +450,12 @@ class Skater(Player):
     @property
     def line(self) -> int:
         """His line or pair today, from 1. The bench is line 4 and pair 3. It is 0 if he is not dressed."""
-        if not self._is_dressed:
-            return 0
-        lineup, is_back = self._g.sides[self.team._index].lineups[NO_BENCH_SHIFTS], self.is_defenseman
-        for place in range(FIRST_PAIR if is_back else 0, LINEUP if is_back else FIRST_PAIR):
-            if lineup[place] == self._index:
-                return 1 + ((place - FIRST_PAIR) // 2 if is_back else place // 3)
-        return 1 + (THIRD_PAIR if is_back else FOURTH_LINE)
+        lineup = self._g.sides[self.team._index].lineups[NO_BENCH_SHIFTS]
+        unit = either(self.is_defenseman, THIRD_PAIR, FOURTH_LINE)
+        for place in range(LINEUP):
+            own = place // 3 if place < FIRST_PAIR else (place - FIRST_PAIR) // 2
+            unit = either(lineup[place] == self._index, own, unit)
+        return self._is_dressed * (unit + 1)
 
     @property
     def is_available(self) -> bool:
@@ -633,6 +632,15 @@ class OnIce(Skaters):
 
     def __getitem__(self, number: int) -> Skater:
         return Skater(self._g, self._g.ice[self._index * 8 + number + (number >= C and len(self) == 4)])
+
+
+class WereOn(Skaters):
+    def __len__(self) -> int:
+        were_on = self._g.sides[self._index].were_on
+        return 0 if were_on[0] == NOBODY else 4 if were_on[C] == NOBODY else 5
+
+    def __getitem__(self, number: int) -> Skater:
+        return Skater(self._g, self._g.sides[self._index].were_on[number + (number >= C and len(self) == 4)])
 
 
 class Dressed(Skaters):

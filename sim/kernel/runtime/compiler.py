@@ -37,6 +37,7 @@ from sim.kernel.runtime.declarations import (
     LINE_BYTES,
     OURS,
     RULES,
+    UNCHANGING,
     Replacements,
     call_entry,
     either,
@@ -87,6 +88,8 @@ class Labelling(lowering.Lower):
             for access in block.instructions[already:]:
                 if access.opname in ("load", "store") and not _is_local(access.operands[-1]):
                     label(access, name)
+                    if name == UNCHANGING:  # so that one test of it can settle later ones
+                        access.set_metadata("invariant.load", access.module.add_metadata([]))
 
     def _label_for(self, node: Any) -> str:
         is_set, operation = isinstance(node, ir.SetAttr | ir.SetItem | ir.StaticSetItem), getattr(node, "op", None)

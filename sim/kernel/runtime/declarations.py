@@ -13,6 +13,7 @@ Replacements = Mapping[Callable[..., Any], Callable[..., Any]]
 
 LINE_BYTES = 64  # of the processor's cache
 OURS = "hockeysim_"  # begins the name of each C function that machine code may call
+UNCHANGING = "asked"  # the name of a field that stays the same all through a call of the kernel
 PLAIN_HINTS = (int, bool, float, None, np.uint64)
 RULES: dict[Callable[..., Any], list[Any]] = {}  # every rule, with the annotations of its arguments and its result
 INLINE: set[Callable[..., Any]] = set()

@@ -3,7 +3,16 @@
 from enum import IntEnum
 from typing import Any
 
-from sim.kernel.runtime.declarations import Replacements, call_entry, inline_rule, new_game, new_season, rarely, rule
+from sim.kernel.runtime.declarations import (
+    Replacements,
+    call_entry,
+    either,
+    inline_rule,
+    new_game,
+    new_season,
+    rarely,
+    rule,
+)
 from sim.kernel.runtime.state import Game
 from sim.model.codes import NOBODY
 from sim.model.house import OWNERS
@@ -48,6 +57,10 @@ class Point(IntEnum):
     LINEUP = 30  # the skater in a place of today's lines; detail: the position, and the line or pair, from 0, times 8
 
 
+MOST_USED = 1 << Point.FACE_OFF | 1 << Point.CHECK | 1 << Point.CHANCE  # the compiler should not take these for rare
+READS_THE_TABLE = 1 << 40  # among the bits of the points: a rule looks at a roll, or at the action card
+
+
 class Order(IntEnum):
     """What a house rule can make happen. Each comment gives its `value`."""
 
@@ -85,7 +98,7 @@ def has_house_rules(g: Game) -> bool:
 @inline_rule
 def show_dice(g: Game, is_the_goalies: bool, total: int, both: int) -> None:
     """For a rule to read. `both` is which of the 36 ways two dice fell."""
-    if has_house_rules(g):
+    if is_any_asked(g, READS_THE_TABLE):
         g.house.dice[int(is_the_goalies)] = 64 * total + both
 
 
@@ -122,12 +135,11 @@ def ask_each_file(g: Game, point: int, side: int, skater: int, detail: int, valu
     if not is_any_asked(g, 1 << point):
         return value
     house = g.house
+    if rarely(house.fault.size != 0):  # the kernel plays on without any rules, and its caller raises
+        return value
     house.asked_side, house.asked_skater, house.asked_detail = side, skater, detail
     answer = ask_file(g, house.calls[point, 0], value)
-    if house.fault.size:
-        house.asked = 0  # the kernel plays on without any rules, and its caller raises. So no other code need look
-        return value
-    return answer
+    return either(house.fault.size != 0, value, answer)
 
 
 def has_a_file(g: Game, point: int) -> bool:
@@ -135,7 +147,8 @@ def has_a_file(g: Game, point: int) -> bool:
 
 
 def any_has_a_file(g: Game, points: int) -> bool:
-    return rarely(g.house.asked & points != 0)
+    is_on = g.house.asked & points != 0
+    return is_on if points & MOST_USED else rarely(is_on)
 
 
 def always(g: Game) -> bool:

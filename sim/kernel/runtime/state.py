@@ -37,6 +37,7 @@ MOST_PLAYERS = MAX_TEAMS * MAX_PLAYERS_A_TEAM + 1
 AVERAGE_GOALIE = MOST_PLAYERS - 1  # his place in `goalies`, which no league can fill
 MOST_DRESSED = 12
 MOST_EVENTS, MOST_MOMENTS = 300_000, 100_000
+MOST_OWNERS = max(MOST_PLAYERS, MAX_TEAMS**2) + 80  # a round number would put all counters in one place of the cache
 MOST_POINTS = 32  # at which house rules are asked
 
 
@@ -277,6 +278,7 @@ SIDE = state(
         shootout_goals=COUNT,
         points=COUNT,  # in the standings, once the game is over
         shooters=COUNT,
+        were_on=(INDEX, 5),  # before the latest change, if house rules have a say in those
         double_shifts=(COUNT, 2),  # whose turn it is among its forwards, and among its defensemen (13.4)
     ),
     packed=dict(side=CODE),
@@ -404,7 +406,7 @@ HOUSE = state(
         row=TABLES["house_events"].row,
         counters=(
             COUNT,
-            (MOST[Counter], max(MOST_PLAYERS + 1, MAX_TEAMS**2)),
+            (MOST[Counter], MOST_OWNERS),
         ),  # each is wiped as its own declaration says
     ),
 )
