@@ -107,7 +107,7 @@ def test_a_run_is_read_without_its_code_and_replayed_only_with_leave(was_run, tm
     told = str(sim.replay(run, game=6, rolls=True, trust_rules=True))
     assert was_run() and "House rule referees rolls a d6." in told and "out/rules/referees.py" in told
     page = (tmp_path / "cards.html").read_text(encoding="utf-8")
-    assert "Leaves &lt;b&gt;a mark&lt;/b&gt;." in page and "Strict odds is 55" in page
+    assert "Leaves &lt;b&gt;a mark&lt;/b&gt;." in page and "The number for strict odds is 55." in page
 
     with (tmp_path / "out/rules/referees.py").open("a") as file:
         file.write("# edited\n")

@@ -28,7 +28,7 @@ from sim.kernel.runtime.points import (
     is_asked,
     tell_house,
 )
-from sim.kernel.runtime.recorder import keeps_plays, note, record_if
+from sim.kernel.runtime.recorder import is_coached, keeps_plays, note, record_if
 from sim.kernel.runtime.state import Game, Play
 from sim.model.codes import (
     DEFENSE,
@@ -235,7 +235,7 @@ def play_periods(g: Game) -> None:
             make_changes(g)
         elif g.sides[VISITOR].has_substitute | g.sides[HOME].has_substitute:
             change_substitutes(g)
-        if is_any_asked(g, ON_EVERY_CARD):
+        if is_any_asked(g, ON_EVERY_CARD) or is_coached(g):
             play_card_closely(g)
         else:
             play_card(g)
