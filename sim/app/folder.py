@@ -30,18 +30,18 @@ FOR_A_STORED_PAGE = (
 area = Area("Folder", "folder.html")
 
 
-def address_of(found: Found) -> str:
-    return link(PAGES.get(found.kind, "/rules/result"), folder=found.path)
+def address_of(found: Found, **query: str) -> str:
+    return link(PAGES.get(found.kind, "/rules/result"), folder=workspace.league_name(found.path), **query)
 
 
 def new_result(name: str) -> Path:
     return workspace.unused(RESULTS / workspace.as_a_name(name), works)
 
 
-def play(kind: str, title: str, command: Command) -> str:
+def play(kind: str, title: str, command: Command, **query: str) -> str:
     """Begins a command that plays into its `out`, and gives the address of the result."""
     out = workspace.inside(command.options["out"])
-    return work.begin(out.as_posix(), title, command, address_of(Found(out, kind)))
+    return work.begin(out.as_posix(), title, command, address_of(Found(out, kind), **query))
 
 
 def write(path: Path, title: str, command: Command) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from typing import Any
 
 from sim.app import folder, work, workspace
@@ -79,24 +80,28 @@ def _games(results: Results, season: int | None, team: str = "") -> Iterator[Blo
 def run(ask: Ask) -> dict[str, Any]:
     path, season, part = workspace.inside(ask["folder"]), _season(ask), ask["part"] or "Standings"
 
-    def view(found: Found) -> Any:
+    def overview(found: Found) -> Any:
         results = Results(path)
-        about = {"league": results.setup.league.name, "scope": results.scope, "seasons": results.seasons, "parts": []}
-        if not results.seasons:
-            return [], about
-        blocks = folder.without_settings(run_view(Scan(results, season), season))
-        sections = {block.title: block.blocks for block in blocks if isinstance(block, Section)}
-        sections[GAMES] = _games(results, season)
-        shown = list(sections.get(part, ()))
-        if part == REAL and shown and not season:
-            shown += Validation(results).largest_misses()
-        teams = {it.name: team.at(folder=path, team=it.team, season=season) for it in results.setup.league.teams}
-        above = as_html(block for block in blocks if not isinstance(block, Section))
-        return _linked(shown, "Team", teams), about | {"parts": list(sections), "headlines": above}
+        blocks = folder.without_settings(run_view(Scan(results, season), season)) if results.seasons else []
+        parts = {block.title: block.blocks for block in blocks if isinstance(block, Section)}
+        if REAL in parts and not season:
+            parts[REAL] = chain(parts[REAL], _largest_misses(results))
+        above = [block for block in blocks if not isinstance(block, Section)]
+        return above, {"results": results, "parts": parts and parts | {GAMES: _games(results, season)}}
 
-    reading = folder.stored(path, RUNS, ("run", season, part), view)
-    title = reading.result.extra["league"] if reading.state == "done" else path.name
-    return {"title": title, "above": [("Seasons", batches.at())], "work": reading, "part": part, "path": path}
+    def one_part(results: Results, parts: Mapping[str, Iterable[Block]]) -> Any:
+        teams = {it.name: team.at(folder=path, team=it.team, season=season) for it in results.setup.league.teams}
+        return as_html(_linked(parts.get(part, ()), "Team", teams))
+
+    whole, reading = folder.stored(path, RUNS, ("run", season), overview), None
+    if isinstance(whole.result, folder.Stored):
+        reading = work.reading((whole, part), "Working it out", partial(one_part, **whole.result.extra))
+    title = whole.title if whole.address else workspace.title(path / "league")
+    return {"title": title, "above": [("Seasons", batches.at())], "work": whole, "reading": reading, "part": part}
+
+
+def _largest_misses(results: Results) -> Iterator[Block]:
+    yield from Validation(results).largest_misses()
 
 
 @area.page("/seasons/team")

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple
 from sim.files import text
 from sim.files.charts import DATA
 from sim.files.league import BUILTIN, folder_of, read_league
-from sim.files.writer import refuse_links, write_files
+from sim.files.writer import Files, refuse_links, write_files
 from sim.model.errors import InputError
 from sim.model.league import League
 from sim.model.settings import Settings, key_name
@@ -137,6 +137,13 @@ def leagues() -> dict[str, str]:
     return BUILT_IN | {league_name(it.path): it.name for it in found("league")}
 
 
+def title(folder: Path) -> str:
+    """A league's name, without waiting for its cards."""
+    with suppress(InputError):
+        return str(text.read_toml(folder / "league.toml").get("name") or folder.name)
+    return folder.name
+
+
 def league_name(folder: Path) -> str:
     return "./" * (str(folder).lower() in BUILTIN) + folder.as_posix()
 
@@ -172,10 +179,15 @@ def unused(path: Path, taken: Container[Any] = ()) -> Path:
 
 def write(path: Path, content: bytes, keep_old: bool = True) -> None:
     """What was there goes to the bin."""
-    inside(path)
-    old = {(_place_in_bin() / path).as_posix(): path.read_bytes()} if keep_old and path.is_file() else {}
-    if content not in old.values():
-        write_files(Path(), {**old, path.as_posix(): content})
+    if not (inside(path).is_file() and path.read_bytes() == content):
+        write_all(path.parent, {path.name: content}, keep_old)
+
+
+def write_all(folder: Path, files: Files, keep_old: bool = True) -> None:
+    new = {inside(folder / name): content for name, content in files.items()}
+    kept = _place_in_bin()
+    old = {kept / path: path.read_bytes() for path in new if keep_old and path.is_file()}
+    write_files(Path(), {path.as_posix(): content for path, content in (old | new).items()})
 
 
 def delete(path: Path) -> None:

@@ -28,7 +28,7 @@ INK, GREY, RULE, WASH = "#1b2430", "#5b6675", "#dfe3e8", "#f3f7fa"
 MARKS = ((GREY, "o"), (BLUE, "s"), (VERMILION, "^"), (INK, "D"), ("#cc79a7", "v"), ("#009e73", "P"), ("#e69f00", "X"))
 SHADES = LinearSegmentedColormap.from_list("shades", ["#f1f6fa", PALE_BLUE, "#005a8e"])
 TEXT_SIZE = 9
-WIDTH, HEIGHT, ROW = 4.7, 2.8, 0.19  # inches; narrow, so that the text can be read on a phone
+WIDTH, HEIGHT, ROW = 4.7, 2.8, 0.19  # inches
 
 Draw = Callable[..., None]
 Size = Callable[[pd.DataFrame], tuple[float, float]]
@@ -37,6 +37,9 @@ Size = Callable[[pd.DataFrame], tuple[float, float]]
 AS_TEXT = {"svg.fonttype": "none", "svg.hashsalt": "hockeysim"}
 STYLE = '<style type="text/css">'
 PAGE_FONT = 'text{font-family:-apple-system,"Segoe UI",Roboto,Helvetica,Arial,sans-serif!important}'
+# A page's plot is laid out for a phone. Shown larger, it has smaller letters for its size, which still fit.
+ON_A_PAGE = 0.76, 0.84  # of its width and height
+WHEN_WIDE = "@media(min-width:420px){text{font-size-adjust:.41}}"
 _drawing = threading.Lock()  # a style holds for every thread while it lasts
 
 
@@ -157,8 +160,9 @@ def as_svg(plot: Plot) -> tuple[str, str]:
     with _figure(plot, AS_TEXT) as (figure, ax):
         title = ax.get_title("left")
         ax.set_title("", loc="left")  # the page sets it, so that it wraps and can be searched for
+        figure.set_size_inches(figure.get_size_inches() * ON_A_PAGE)
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    content = svg.getvalue().replace(STYLE, STYLE + PAGE_FONT, 1)
+    content = svg.getvalue().replace(STYLE, STYLE + PAGE_FONT + WHEN_WIDE, 1)
     return title, "data:image/svg+xml;base64," + base64.b64encode(content.encode()).decode()
 
 

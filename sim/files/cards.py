@@ -134,6 +134,11 @@ _OPTIONAL: dict[str, Reader[Any]] = {
     "last_game": or_blank(whole(1, MAX_GAMES_A_TEAM)),
 }
 _COACHING = {"line": or_blank(_LINE, ""), "pk_depth": or_blank(_RANK), "shootout_order": or_blank(_RANK)}
+# A card's ratings, its 2d6 columns, and what it may do without.
+_LAYOUTS: dict[type[Player], tuple[dict[str, Reader[Any]], ...]] = {
+    Skater: (_SKATER_RATINGS, _SKATER_COLUMNS, _OPTIONAL | _COACHING),
+    Goalie: (_GOALIE_RATINGS, _GOALIE_COLUMNS, _OPTIONAL),
+}
 # What a printed card calls a column, where that is not our name for it.
 _PRINTED = {"defense": "Defense (PK)", "shot_stars": "SHOT", "save_stars": "SHOT SAVE", "start_pct": "Start %"} | {
     f"{column}_{roll}": f"{title} {roll}"
@@ -143,7 +148,7 @@ _PRINTED = {"defense": "Defense (PK)", "shot_stars": "SHOT", "save_stars": "SHOT
 
 
 def read_skaters(path: Path, teams: Sequence[Team]) -> tuple[Skater, ...]:
-    table, cards = _read_cards(path, teams, _SKATER_RATINGS, _SKATER_COLUMNS, _OPTIONAL | _COACHING)
+    table, cards = _read_cards(path, teams, Skater)
     _check_lines(table, cards)
     _split_defense(table, cards)
     table.check()
@@ -153,7 +158,7 @@ def read_skaters(path: Path, teams: Sequence[Team]) -> tuple[Skater, ...]:
 
 
 def read_goalies(path: Path, teams: Sequence[Team]) -> tuple[Goalie, ...]:
-    table, cards = _read_cards(path, teams, _GOALIE_RATINGS, _GOALIE_COLUMNS, _OPTIONAL)
+    table, cards = _read_cards(path, teams, Goalie)
     shares = [card["start_pct"] or 0 for card in cards]
     if 0 < max(shares, default=0) <= 1 and (part := next((share for share in shares if share % 1), None)):
         table.fault(shares.index(part), "start_pct", f"{part} looks like a fraction; write 75 for three games in four")
@@ -178,16 +183,42 @@ def with_persons(players: Iterable[P], taken: set[str]) -> tuple[P, ...]:
 
 @once_for_the_same_tuples
 def skaters_csv(skaters: Sequence[Skater]) -> bytes:
-    cards = [
-        vars(skater) | {"positions": "/".join(skater.positions), "assist": f"{skater.assist}{'*' * skater.assist_star}"}
-        for skater in skaters
-    ]
-    return _cards_csv(cards, _SKATER_RATINGS, _SKATER_COLUMNS, _OPTIONAL | _COACHING)
+    return csv_with_real(list(readers_of(Skater, ())), list(map(cells_of, skaters)))
 
 
 def goalies_csv(goalies: Sequence[Goalie]) -> bytes:
-    cards = [vars(goalie) | {"roll": goalie.rolls} for goalie in goalies]
-    return _cards_csv(cards, _GOALIE_RATINGS, _GOALIE_COLUMNS, _OPTIONAL)
+    return csv_with_real(list(readers_of(Goalie, ())), list(map(cells_of, goalies)))
+
+
+def cells_of(card: Skater | Goalie) -> dict[str, Any]:
+    """By column, as its file has them."""
+    if isinstance(card, Skater):
+        cells = vars(card) | {"positions": "/".join(card.positions), "assist": f"{card.assist}{'*' * card.assist_star}"}
+    else:
+        cells = vars(card) | {"roll": card.rolls}
+    for column in _LAYOUTS[type(card)][1]:
+        cells.update(zip(_by_roll([column]), cells[column], strict=True))
+    return cells
+
+
+def readers_of(kind: type[Player], teams: Sequence[Team]) -> dict[str, Reader[Any]]:
+    """What reads each column of a file of cards, in the file's order."""
+    ratings, columns, optional = _LAYOUTS[kind]
+    who = {"team": team_code({team.team: team.name for team in teams}), "name": text(MAX_NAME)}
+    return who | ratings | optional | {name: read for column, read in columns.items() for name in _by_roll([column])}
+
+
+def with_card(path: Path, kind: type[Player], index: int | None, cells: Mapping[str, str]) -> bytes:
+    """The file as CSV, with these cells in one card's row, or with no `index` in a new row. Other cells stay."""
+    table = read_table(path, _kind(kind))
+    new = [name for name in cells if name not in table and cells[name]]
+    columns = table.columns | {name: len(table.labels) + number for number, name in enumerate(new)}
+    rows = [[*row, *[""] * len(new)] for _, row in table.rows]
+    if index is None:
+        rows.append([""] * (len(table.labels) + len(new)))
+    for name in cells.keys() & columns.keys():
+        rows[-1 if index is None else index][columns[name]] = cells[name]
+    return as_csv([*table.labels, *new], rows)
 
 
 def read_real(table: Table) -> list[dict[str, float]]:
@@ -225,18 +256,11 @@ def _by_roll(columns: Iterable[str]) -> list[str]:
     return [f"{column}_{roll}" for column in columns for roll in ROLLS]
 
 
-def _read_cards(
-    path: Path,
-    teams: Sequence[Team],
-    ratings: dict[str, Reader[Any]],
-    columns: Mapping[str, Reader[str]],
-    optional: dict[str, Reader[Any]],
-) -> tuple[Table, list[dict[str, Any]]]:
-    readers = {"team": team_code({team.team: team.name for team in teams}), "name": text(MAX_NAME)} | ratings
-    table = read_table(path, _kind([*readers, *_by_roll(columns)], optional), MAX_TEAMS * MAX_PLAYERS_A_TEAM)
-    fields = {name: table.column(name, reader) for name, reader in (readers | optional).items()}
-    for column, reader in columns.items():
-        fields[column] = list(zip(*(table.column(name, reader) for name in _by_roll([column])), strict=True))
+def _read_cards(path: Path, teams: Sequence[Team], kind: type[Player]) -> tuple[Table, list[dict[str, Any]]]:
+    table = read_table(path, _kind(kind), MAX_TEAMS * MAX_PLAYERS_A_TEAM)
+    fields = {name: table.column(name, reader) for name, reader in readers_of(kind, teams).items()}
+    for column in _LAYOUTS[kind][1]:
+        fields[column] = list(zip(*map(fields.pop, _by_roll([column])), strict=True))
     fields["real"], fields["own"] = read_real(table), read_own(table)
     cards = [dict(zip(fields, row, strict=True)) for row in zip(*fields.values(), strict=True)]
     for index, card in enumerate(cards):
@@ -247,7 +271,9 @@ def _read_cards(
     return table, cards
 
 
-def _kind(columns: Sequence[str], optional: Iterable[str]) -> Kind:
+def _kind(of_card: type[Player]) -> Kind:
+    optional = _LAYOUTS[of_card][2]
+    columns = [column for column in readers_of(of_card, ()) if column not in optional]
     needed = [column for column in columns if column != "pk_defense"]  # that may be typed with Defense
     kind = named_columns("table of cards", needed, [*columns, *optional])
     printed = {column: f"{column}, {title}" for column, title in _PRINTED.items() if column in columns}
@@ -280,15 +306,6 @@ def _warn_of_duplicates(table: Table, cards: list[dict[str, Any]]) -> None:
     if twins:
         advice = "both will play, so delete one, or give two players a different person each"
         warnings.warn(f"{table.path} has the same card twice for {a_few(twins)}; {advice}", stacklevel=2)
-
-
-def _cards_csv(
-    cards: list[dict[str, Any]], ratings: Iterable[str], columns: Iterable[str], optional: Iterable[str]
-) -> bytes:
-    for card in cards:
-        for column in columns:
-            card.update(zip(_by_roll([column]), card[column], strict=True))
-    return csv_with_real(["team", "name", *ratings, *optional, *_by_roll(columns)], cards)
 
 
 def _span(card: Mapping[str, Any]) -> range:

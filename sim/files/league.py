@@ -2,8 +2,10 @@
 
 import os
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Annotated, Any
 
 from pydantic import Field
@@ -16,10 +18,20 @@ from sim.files.rule_files import FOLDER, copies_of, read_copy, rule_named
 from sim.files.schedule import read_schedule, schedule_csv
 from sim.files.table import read_table
 from sim.files.text import as_toml, check_within, on_disk, read_text, read_toml
-from sim.files.writer import Files, write_files
+from sim.files.writer import DRAFTS, Files, write_files
 from sim.model.charts import apart_from_charts
 from sim.model.errors import InputError, Problems
-from sim.model.league import MAX_GAMES_A_TEAM, MAX_TEAMS, MIN_DEFENSEMEN, MIN_FORWARDS, Charts, League, Team
+from sim.model.league import (
+    MAX_GAMES_A_TEAM,
+    MAX_TEAMS,
+    MIN_DEFENSEMEN,
+    MIN_FORWARDS,
+    Charts,
+    League,
+    Player,
+    Skater,
+    Team,
+)
 from sim.model.rosters import check_rosters
 from sim.model.settings import FILES, Format, HouseNumbers, Name, Rules, Season, Section, checked, whole
 from sim.model.values import text
@@ -104,6 +116,21 @@ def read_league(folder: Path | str) -> League:
     if league.fitted_under is None and skaters[0].real and is_ours(folder, files["league.toml"].name, MAKER):
         return league.as_fitted()
     return league
+
+
+def with_a_card(folder: Path, league: League, kind: type[Player], index: int | None, cells: Mapping[str, str]) -> Files:
+    """The files of the league in `folder` that change with a card, as `cards.with_card` has it. They are checked."""
+    name, read = ("skaters", cards.read_skaters) if kind is Skater else ("goalies", cards.read_goalies)
+    old = _files(folder)[f"{name}.csv"]
+    content = cards.with_card(old, kind, index, cells)
+    with TemporaryDirectory(prefix=DRAFTS, dir=folder) as drafts:
+        (draft := Path(drafts, f"{name}.csv")).write_bytes(content)
+        try:
+            changed: dict[str, Any] = {name: read(draft, league.teams)}
+        except InputError as error:
+            raise InputError(error.text.replace(str(draft), str(old))) from None
+    check_rosters(replace(league, **changed), str(folder))
+    return {old.name: None} | {f"{name}.csv": content}
 
 
 def write_league(league: League, folder: Path | str) -> None:

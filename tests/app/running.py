@@ -98,7 +98,7 @@ class App:
 
 def finished(tab):
     """Waits for the page's work to end, and gives what it shows."""
-    outcome = tab.locator(".outcome:not([data-poll])")
+    outcome = tab.locator("#outcome.outcome:not([data-poll], :has([data-poll]))")
     outcome.wait_for()
     return outcome
 

@@ -51,7 +51,7 @@ function say(words) {
 }
 
 function poll() {
-  if (document.querySelector("[data-poll]")) polling = setTimeout(ask, 500, "[data-part]:not(.state, .faults)");
+  if (document.querySelector("[data-poll]")) polling = setTimeout(ask, 350, "[data-part]:not(.state, .faults)");
 }
 
 function sendLive(form) {

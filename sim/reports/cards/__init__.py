@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from sim.display.html import page_file
 from sim.display.results import Written
@@ -73,7 +73,7 @@ def kit_page(setup: Setup, teams: Sequence[Team]) -> bytes:
         "charts": printed_charts(setup),
         "action_deck": setup.charts["action_deck"]["cards"],
         "split_deck": setup.charts["split_deck"]["cards"],
-        "rosters": [_roster(setup, team) for team in teams],
+        "rosters": [(team, faces_of(setup, team)) for team in teams],
     }
     return page_file("reports/cards/kit.html", MAKER, **values)
 
@@ -98,16 +98,22 @@ def _house_rule(file: RuleFile, numbers: Mapping[str, int]) -> list[str]:
     return [*about.replace("`", "").split("\n\n"), others.strip()]
 
 
-def _roster(setup: Setup, team: Team) -> dict[str, Any]:
+class Face(NamedTuple):
+    """What card.html prints."""
+
+    card: Skater | Goalie
+    team: Team
+    ratings: list[tuple[str, Any]]
+    coaching: list[str]
+
+
+def faces_of(setup: Setup, team: Team) -> list[Face]:
     """In the order in which rules 2.2 and 2.5 rank them."""
     cards = [card for card in setup.league.players if card.team == team.team and not card.sits_out]
     skaters = sorted((card for card in cards if isinstance(card, Skater)), key=lambda s: (s.is_defenseman, s.depth))
     goalies = sorted((card for card in cards if isinstance(card, Goalie)), key=lambda goalie: -goalie.start_pct)
-    return {
-        "team": team,
-        "skaters": [(card, _skater_ratings(setup, card), _coaching(card)) for card in skaters],
-        "goalies": [(card, _goalie_ratings(card), _coaching(card)) for card in goalies],
-    }
+    faces = [Face(card, team, _skater_ratings(setup, card), _coaching(card)) for card in skaters]
+    return faces + [Face(card, team, _goalie_ratings(card), _coaching(card)) for card in goalies]
 
 
 def _skater_ratings(setup: Setup, skater: Skater) -> list[tuple[str, Any]]:

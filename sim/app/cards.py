@@ -1,0 +1,260 @@
+"""Cards: fit them to a season's statistics, look at them as they are printed, and edit them."""
+
+import re
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+from typing import Any
+
+from sim.app import folder, work, workspace
+from sim.app.commands import Command
+from sim.app.pages import Area, Ask, on_any_page
+from sim.app.rule_sets import RuleSet, set_choices
+from sim.app.workspace import STATISTICS
+from sim.files.cards import ROLLS, cells_of, readers_of
+from sim.files.headers import IGNORE
+from sim.files.league import BUILTIN, league_files, with_a_card
+from sim.files.plan import Refused
+from sim.files.text import MAX_FILE_BYTES, too_big
+from sim.importers.tables import read_season
+from sim.model.codes import PENALTY_RATINGS
+from sim.model.errors import InputError
+from sim.model.league import Goalie, League, Player, Skater
+from sim.model.settings import in_words
+from sim.model.values import STAR_SPELLINGS
+from sim.model.vocabulary import INJURY_RATINGS
+from sim.reports.cards import faces_of
+from sim.runs.claims import refuse_part_of_a_run
+
+LEAGUES = Path("leagues")
+FILES = {
+    "skaters": "Skaters",
+    "goalies": "Goalies",
+    "schedule": "Schedule, if you have it",
+    "teams": "Teams, if you have them",
+}
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".json", ".html", ".htm")
+ERAS = {"modern.toml": "Today's hockey", "vintage.toml": "The hockey of 1967 to 2004"}  # among our configs
+IN_FULL = {"pp": "power-play", "sh": "short-handed", "pim": "penalty minutes", "pct": "percentage", "id": "ID"}
+SEASONS_TO_CHECK = 100
+
+_STARS = {f"{rating}": stars for rating, stars in STAR_SPELLINGS.items()}
+# Each rating as the card prints it, with its choices or an example.
+RATINGS: dict[str, tuple[str, Any]] = {
+    "positions": ("Positions", "C/LW"),
+    "games": ("Games", "82"),
+    "depth": ("Depth", "1 is best"),
+    "pp_depth": ("PP depth", "1 is best"),
+    "offense": ("Offense", "1 to 4"),
+    "defense": ("Defense", "1 to 5"),
+    "pk_defense": ("PK defense", "the same"),
+    "penetration": ("Penetration", "1 to 4"),
+    "tendency": ("Tendency", "1 to 4"),
+    "faceoff": ("Face-off", "0 to 2"),
+    "assist": ("Assist", "0 to 9, or 9*"),
+    "penalty": ("Penalty", {it: it for it in PENALTY_RATINGS}),
+    "pim": ("PIM", "20"),
+    "sh_breakaway": ("SH breakaway", "0 to 6"),
+    "point": ("Point", {"": "no"} | {it: it for it in ("POINT", "POINT*", "POINT**")}),
+    "injury": ("Injury", {"": "By Games"} | {it: it for it in INJURY_RATINGS}),
+    "shot_stars": ("SHOT", _STARS),
+    "start_pct": ("Start %", "0 to 100"),
+    "fatigue": ("Fatigue", "3"),
+    "save_stars": ("SHOT SAVE", {rating: stars for rating, stars in _STARS.items() if float(rating) >= 0}),
+}
+COLUMNS = {
+    "outside": "Outside",
+    "inside": "Inside",
+    "rebound": "Reb/Bkwy",
+    "passing": "Passing",
+    "defending": "Defense",
+}
+COLUMNS |= {"roll": "Goalie"}
+
+area = Area("Cards", "cards.html")
+
+
+@area.page("/cards")
+def leagues(ask: Ask) -> dict[str, Any]:
+    dropped = [path for path in sorted(STATISTICS.glob("*/")) if not STATISTICS.is_symlink() and not path.is_symlink()]
+    lists = {"own": folder.listed("league"), "built_in": workspace.BUILT_IN, "dropped": dropped}
+    return {"title": "Cards", "files": FILES, **lists}
+
+
+@leagues.action
+def upload(ask: Ask) -> str:
+    if not ask.files:
+        ask.faults["skaters"] = "Choose a file of skaters."
+    ask.check()
+    place = workspace.unused(STATISTICS / workspace.as_a_name(ask["name"] or "my league"))
+    _keep_uploads(ask, place)
+    return statistics.at(folder=place, name=ask["name"])
+
+
+def _keep_uploads(ask: Ask, place: Path) -> None:
+    """Each has a folder of its own, and keeps what is safe of its name, which may say what season it is."""
+    uploads = {role: ask.files[role] for role in FILES if role in ask.files}
+    if large := [upload.name for upload in uploads.values() if len(upload.content) > MAX_FILE_BYTES]:
+        raise too_big(large[0])
+    for role, upload in uploads.items():
+        name = PureWindowsPath(upload.name)
+        suffix = name.suffix.lower() if name.suffix.lower() in SUFFIXES else ".csv"
+        workspace.delete(place / role)
+        workspace.write(place / role / f"{workspace.as_a_name(name.stem)}{suffix}", upload.content)
+
+
+def _how_to_read(ask: Ask) -> dict[str, Any]:
+    """The arguments of `make_league` that say what to read."""
+    place = workspace.inside(ask["folder"])
+    found = {role: sorted(workspace.inside(place / role).glob("[!.]*")) for role in FILES}
+    files = {role: workspace.inside(paths[0]) for role, paths in found.items() if paths}
+    if not files:
+        raise InputError(f"There are no statistics in {place}. They may have been deleted.")
+    if players := files.get("skaters", files.get("goalies")):  # one table may have them all
+        files = {"skaters": players, "goalies": players} | files
+    columns = dict(choice.rpartition("=")[::2] for choice in ask.every("column") if choice)
+    where = {ask["where"]: ask["is"]} if ask["where"] and ask["is"] else {}
+    return files | {"columns": columns, "where": where, "season": ask["season"] or None}
+
+
+@area.page("/cards/statistics")
+def statistics(ask: Ask) -> dict[str, Any]:
+    given, place = _how_to_read(ask), Path(ask["folder"])
+
+    def read() -> dict[str, Any]:
+        if "skaters" not in given:
+            return {"plans": (), "refusal": "There is no file of skaters yet.", "notes": ()}
+        try:
+            season = read_season(**given)
+        except Refused as refusal:
+            return {"plans": refusal.plans, "refusal": refusal.text, "notes": ()}
+        return {"plans": season.plans, "refusal": "", "notes": season.summary, "season": season}
+
+    stamps = [workspace.stamp(place / role) for role in FILES]
+    reading = work.reading(repr((given, stamps)), "Reading your files", read)
+    rules = {"": "The house rules as they are written"} | ERAS
+    rules |= {config: words for config, words in set_choices().items() if config and Path(config).exists()}
+    values = {"work": reading, "given": given, "rules": rules, "files": FILES, "meaning": _meaning, "name": place.name}
+    return {"title": "How your files were read", "above": [("Cards", leagues.at())], **values}
+
+
+def _meaning(key: str) -> str:
+    return "Leave it out" if key == IGNORE else in_words(re.sub("[a-z]+", lambda it: IN_FULL.get(it[0], it[0]), key))
+
+
+@statistics.action
+def read_again(ask: Ask) -> str:
+    choices = {name: ask[name] for name in ("folder", "season", "where", "is", "rules", "name")}
+    return statistics.at(**choices, column=list(dict.fromkeys(filter(None, ask.every("column")))))
+
+
+@statistics.action
+def replace_files(ask: Ask) -> str:
+    _how_to_read(ask)
+    _keep_uploads(ask, Path(ask["folder"]))
+    return statistics.at(folder=ask["folder"])
+
+
+@statistics.action
+def fit(ask: Ask) -> str:
+    config = workspace.inside(ask["rules"]) if ask["rules"] else None
+    if config and ask["rules"] in ERAS and not config.exists():
+        workspace.write(config, (workspace.CONFIGS / config).read_bytes())
+    out = workspace.unused(LEAGUES / workspace.as_a_name(ask["name"]), work.works)
+    return folder.write(
+        out, f"Cards for {ask['name'] or out.name}", Command("make-league", **_how_to_read(ask), config=config, out=out)
+    )
+
+
+def _above(name: str, cards: League) -> list[tuple[str, str]]:
+    return [("Cards", leagues.at()), (cards.name, league.at(folder=name))]
+
+
+@area.page("/cards/league")
+def league(ask: Ask) -> dict[str, Any]:
+    setup = RuleSet(ask["folder"]).setup
+    cards = setup.league
+    team = next((team for team in cards.teams if team.team == ask["team"]), cards.teams[0])
+    numbers = {id(card): number for number, card in enumerate(cards.players)}
+    return {
+        "title": cards.name,
+        "above": _above(ask["folder"], cards)[:1],
+        "cards": cards,
+        "team": team,
+        "teams": {team.team: team.name for team in sorted(cards.teams, key=lambda team: team.name)},
+        "faces": {numbers[id(face.card)]: face for face in faces_of(setup, team)},
+        "sets": set_choices(),
+        "is_real": any(card.real for card in cards.skaters),
+    }
+
+
+@on_any_page
+def replay_the_season(ask: Ask) -> str:
+    cards = workspace.league(ask["league"])
+    out = folder.new_result(f"{Path(ask['league']).name} replayed")
+    playing = Command("run", league=ask["league"], seasons=SEASONS_TO_CHECK, out=out)
+    return folder.play("run", cards.name, playing, part="Real against simulated")
+
+
+def _card_asked_for(ask: Ask, cards: League) -> tuple[type[Player], Skater | Goalie | None]:
+    if ask["card"] in ("skater", "goalie"):
+        return Skater if ask["card"] == "skater" else Goalie, None
+    if not ask["card"].isdecimal() or int(ask["card"]) >= len(cards.players):
+        raise InputError(f"{cards.name} has no such card.")
+    return type(found := cards.players[int(ask["card"])]), found
+
+
+def _is_the_users(name: str) -> bool:
+    """A built-in league, or a run's own copy, is never changed."""
+    with suppress(InputError):
+        refuse_part_of_a_run(Path(name))
+        return name not in BUILTIN
+    return False
+
+
+@area.page("/cards/card")
+def card(ask: Ask) -> dict[str, Any]:
+    setup = RuleSet(ask["folder"]).setup
+    cards = setup.league
+    kind, shown = _card_asked_for(ask, cards)
+    names = readers_of(kind, ())
+    cells = {name: "" if cell is None else cell for name, cell in cells_of(shown).items()} if shown else {}
+    team = next((it for it in cards.teams if it.team == cells.get("team", ask["team"])), cards.teams[0])
+    return {
+        "title": shown.name if shown else f"A new {ask['card']}",
+        "above": [*_above(ask["folder"], cards), (team.name, league.at(folder=ask["folder"], team=team.team))],
+        "face": next((face for face in faces_of(setup, team) if face.card is shown), None),
+        "cells": {"team": team.team, "shot_stars": 0.0} | cells,
+        "version": hash(repr(shown)),
+        "teams": {team.team: team.name for team in cards.teams},
+        "ratings": {name: about for name, about in RATINGS.items() if name in names},
+        "columns": {column: title for column, title in COLUMNS.items() if f"{column}_2" in names},
+        "rolls": ROLLS,
+        "is_the_users": _is_the_users(ask["folder"]),
+    }
+
+
+@card.action
+def save_card(ask: Ask) -> str:
+    name, cards = ask["folder"], workspace.league(ask["folder"])
+    kind, old = _card_asked_for(ask, cards)
+    readers = {column: read for column, read in readers_of(kind, cards.teams).items() if column in ask.form}
+    read = {column: ask.read(column, reader) for column, reader in readers.items()}
+    ask.check()
+    if ask["version"] != str(hash(repr(old))):
+        raise InputError("This card has been changed elsewhere since the page was shown. Save again to replace that.")
+    cells = {column: value if isinstance(value, str) else ask[column] for column, value in read.items()}
+    index = None if old is None or ask["as"] == "new" else int(ask["card"]) - len(cards.skaters) * (kind is Goalie)
+    if isinstance(old, Skater) and (old.team, old.positions) != (read["team"], read["positions"]):
+        cells["line"] = ""  # his place was in other lines
+    place = Path(name)
+    if not _is_the_users(name):
+        place = workspace.unused(LEAGUES / workspace.as_a_name(f"my {cards.name}"))
+        workspace.write_all(place, league_files(cards))
+    try:
+        workspace.write_all(place, with_a_card(place, cards, kind, index, cells))
+    except InputError:
+        if place != Path(name):
+            workspace.delete(place)
+        raise
+    newest = len(cards.skaters if kind is Skater else cards.players)
+    return card.at(folder=workspace.league_name(place), card=newest if index is None else ask["card"], saved=1)
