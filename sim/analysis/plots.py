@@ -102,6 +102,8 @@ def _by_several(table: pd.DataFrame, ax: Axes, keys: list[str]) -> None:
 
 def _bars(ax: Axes, names: list[str], heights: pd.Series) -> None:
     bars = ax.bar(names, heights.fillna(0), 0.6, color=BLUE)
+    if len("".join(names)) > 32:  # or they would touch on a phone
+        ax.tick_params("x", labelsize=TEXT_SIZE - 1.5)
     plots.label_bars(ax, bars, ["unknown" if np.isnan(height) else f"{height:.2f}" for height in heights])
 
 
@@ -117,7 +119,7 @@ def _by_score(table: pd.DataFrame, ax: Axes) -> None:
     bars = ax.bar(names, empty, 0.6, in_net, color=PALE_BLUE, label=NETS[True])
     plots.label_bars(ax, bars, [f"+{rate:.2f}" if rate >= 0.005 else "" for rate in empty])
     ax.set_ylim(0, 1.14 * table.per_60.max())
-    ax.tick_params("x", labelsize=TEXT_SIZE - 1)
+    ax.tick_params("x", labelsize=TEXT_SIZE - 1.5)
     plots.describe(ax, "Goals by score", AXIS_NAMES["score_state"], "A team's goals per 60 minutes")
     plots.legend(ax)
 

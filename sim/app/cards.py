@@ -11,6 +11,7 @@ from sim.app.pages import Area, Ask, on_any_page
 from sim.app.rule_sets import RuleSet, set_choices
 from sim.app.workspace import STATISTICS
 from sim.files.cards import ROLLS, cells_of, readers_of
+from sim.files.charts import CONFIGS
 from sim.files.headers import IGNORE
 from sim.files.league import BUILTIN, league_files, with_a_card
 from sim.files.plan import Refused
@@ -158,7 +159,7 @@ def replace_files(ask: Ask) -> str:
 def fit(ask: Ask) -> str:
     config = workspace.inside(ask["rules"]) if ask["rules"] else None
     if config and ask["rules"] in ERAS and not config.exists():
-        workspace.write(config, (workspace.CONFIGS / config).read_bytes())
+        workspace.write(config, (CONFIGS / config).read_bytes())
     out = workspace.unused(LEAGUES / workspace.as_a_name(ask["name"]), work.works)
     return folder.write(
         out, f"Cards for {ask['name'] or out.name}", Command("make-league", **_how_to_read(ask), config=config, out=out)

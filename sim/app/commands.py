@@ -12,7 +12,7 @@ import sim
 from sim.app import workspace
 from sim.files.config import Config, Secondhand, as_settings, merged
 from sim.files.league import BUILTIN
-from sim.files.rule_files import read_rule_file
+from sim.files.rule_files import read_rule_file, rule_named, shipped_rules
 from sim.model.errors import InputError
 from sim.model.house import House, RuleFile, house_files
 from sim.model.setup import Setup
@@ -56,7 +56,7 @@ class Command:
         except InputError as error:
             if TRUST not in error.text or self.name == "make-league":
                 raise
-        known = {*have_been_read, *house_files(shipped_rules()).values()}
+        known = {*have_been_read, *house_files(our_rules()).values()}
         sources = {
             f"{Path(file.path).with_name(name)}": text for file in self._house() for name, text in file.sources.items()
         }
@@ -74,7 +74,7 @@ class Command:
     def names_rule_files(self) -> bool:
         """Whether it names any that are not ours. In a terminal, that is leave to run them as any Python."""
         lists = (files for name, files in self.options.get("settings", {}).items() if name.endswith("rules.house"))
-        return not {path for files in lists for path in files} <= {file.path for file in shipped_rules()}
+        return not {path for files in lists for path in files} <= set(shipped_rules())
 
     def __str__(self) -> str:
         return command_line(*self.name.split(), *map(_typed, self.arguments), *self._flags())
@@ -101,8 +101,8 @@ def _typed(value: Any, bare: bool = True) -> str:
 
 
 @cache
-def shipped_rules() -> House:
-    return tuple(read_rule_file(path, trusted=False) for path in sorted(workspace.CONFIGS.glob("rules/*.py")))
+def our_rules() -> House:
+    return tuple(read_rule_file(Path(name), trusted=False) for name in shipped_rules())
 
 
 def as_table(settings: Mapping[str, Any]) -> dict[str, Any]:
@@ -178,6 +178,7 @@ def _as_played(run: RunFolder) -> tuple[Setup, str, dict[str, Any]]:
 
 def _where_it_is(path: str, copy: RuleFile) -> str:
     with suppress(InputError):
-        if read_rule_file(Path(path), trusted=False).sources == copy.sources:
-            return path
+        place = rule_named(path, Path(path))
+        if read_rule_file(place, trusted=False).sources == copy.sources:
+            return place.as_posix()
     return copy.path

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.app import workspace
-from sim.app.commands import as_table, shipped_rules
+from sim.app.commands import as_table, our_rules
 from sim.files.config import Config, Secondhand, as_settings
 from sim.files.rule_files import FOLDER, read_rule_file
 from sim.files.text import as_toml
@@ -145,7 +145,7 @@ def numbers_of(file: RuleFile) -> list[Dial]:
 
 def rule_files(rules: RuleSet) -> list[RuleFile]:
     """Those in play, ours, and the user's own. Of two with one name, only the first can be played."""
-    files = [*rules.setup.house, *shipped_rules()]
+    files = [*rules.setup.house, *our_rules()]
     for path in sorted(Path(FOLDER).glob("*.py")):
         with suppress(InputError):  # a helper, or a rule that is half written
             files.append(read_rule_file(workspace.inside(path), trusted=False))
@@ -153,12 +153,13 @@ def rule_files(rules: RuleSet) -> list[RuleFile]:
 
 
 def rule_title(file: RuleFile) -> str:
-    return file.name.replace("-", " ").replace("_", " ").capitalize()
+    return in_words(file.name.replace("-", " ").replace("coachs", "coach's"))
 
 
-def first_sentence(file: RuleFile) -> str:
-    """Its numbers go by their titles."""
-    first = " ".join(file.about.split("\n\n")[0].split()).split(". ")[0].rstrip(".")
+def told_of(file: RuleFile) -> tuple[str, str]:
+    """The first sentence of what it says of itself, and the rest. Its numbers go by their titles."""
+    about = " ".join(file.about.split())
     for number in numbers_of(file):
-        first = first.replace(f"`{number.name.removeprefix('house.')}`", f"“{number.title.lower()}”")
-    return first.replace("`", "") + "." * bool(first)
+        about = about.replace(f"`{number.name.removeprefix('house.')}`", f"“{number.title.lower()}”")
+    first, stop, rest = about.replace("`", "").partition(". ")
+    return first + stop.strip(), rest

@@ -82,7 +82,7 @@ def try_rules(ask: Ask) -> dict[str, Any]:
     shown = _with_effect("Try a house rule")
     rules = shown["rules"]
     files = [
-        (file, rule_sets.rule_title(file), rule_sets.first_sentence(file), rule_sets.numbers_of(file))
+        (file, rule_sets.rule_title(file), *rule_sets.told_of(file), rule_sets.numbers_of(file))
         for file in rule_sets.rule_files(rules)
     ]
     stopped = [
@@ -112,7 +112,10 @@ def change(ask: Ask) -> None:
     ask.check()
     turned = [name for name, value in given.items() if value != was.values.get(name, value)]
     with ask.blaming([*turned, ""][0]):
-        rules = was.changed(given | {"rules.house": [file.path for file in ticked]}, ("rules.", "season.", "house."))
+        rules = was.changed(
+            given | {"rules.house": [it.name if it.is_shipped else it.path for it in ticked]},
+            ("rules.", "season.", "house."),
+        )
     ask.check()
     if rules != was:
         _take_in_hand(rules)

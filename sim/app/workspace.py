@@ -11,7 +11,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 from sim.files import text
-from sim.files.charts import DATA
+from sim.files.charts import CONFIGS, DATA
 from sim.files.league import BUILTIN, folder_of, read_league
 from sim.files.writer import Files, refuse_links, write_files
 from sim.model.errors import InputError
@@ -22,7 +22,6 @@ from sim.model.words import shown
 from sim.runs.claims import read_manifest, refuse_if_in_use
 
 BIN, STATISTICS = Path("deleted"), Path("statistics")
-CONFIGS = DATA / "configs" if (DATA / "configs").is_dir() else DATA.parent.parent / "configs"
 DEEPEST, MOST_FOLDERS = 3, 2000  # it may be somebody's whole home
 # The file that tells what a folder holds. A season has a run.json too.
 KINDS = {f"{kind}.json": kind for kind in ("season", "comparison", "sweep", "tuning", "run")} | {

@@ -37,9 +37,11 @@ Size = Callable[[pd.DataFrame], tuple[float, float]]
 AS_TEXT = {"svg.fonttype": "none", "svg.hashsalt": "hockeysim"}
 STYLE = '<style type="text/css">'
 PAGE_FONT = 'text{font-family:-apple-system,"Segoe UI",Roboto,Helvetica,Arial,sans-serif!important}'
-# A page's plot is laid out for a phone. Shown larger, it has smaller letters for its size, which still fit.
-ON_A_PAGE = 0.76, 0.84  # of its width and height
-WHEN_WIDE = "@media(min-width:420px){text{font-size-adjust:.41}}"
+# On a page a plot is narrower, and its letters are larger on a phone than on a wide screen. They still fit, as the
+# font that matplotlib measures is wider than the page's.
+ON_A_PAGE = 0.86, 0.94  # of its width and height
+LETTERS = "text{font-size-adjust:.58}@media(min-width:420px){text{font-size-adjust:.45}}"
+LONGEST_LEGEND = 36  # letters in one line of it
 _drawing = threading.Lock()  # a style holds for every thread while it lasts
 
 
@@ -110,7 +112,7 @@ def legend(ax: Axes) -> None:
         loc="upper right",
         bbox_to_anchor=(1, 0),
         bbox_transform=below,
-        ncols=3,
+        ncols=3 if len("".join(ax.get_legend_handles_labels()[1][:3])) <= LONGEST_LEGEND else 2,
         frameon=False,
         fontsize=TEXT_SIZE,
         labelcolor=INK,
@@ -162,7 +164,7 @@ def as_svg(plot: Plot) -> tuple[str, str]:
         ax.set_title("", loc="left")  # the page sets it, so that it wraps and can be searched for
         figure.set_size_inches(figure.get_size_inches() * ON_A_PAGE)
         figure.savefig(svg, format="svg", metadata={"Date": None, "Creator": None})
-    content = svg.getvalue().replace(STYLE, STYLE + PAGE_FONT + WHEN_WIDE, 1)
+    content = svg.getvalue().replace(STYLE, STYLE + PAGE_FONT + LETTERS, 1)
     return title, "data:image/svg+xml;base64," + base64.b64encode(content.encode()).decode()
 
 

@@ -186,8 +186,9 @@ def as_settings(setup: Setup, league: League | None = None) -> dict[str, Any]:
         if name.startswith(("rules.", "season.", "house.", "moves")) and value != usual[name]
     }
     settings.pop("rules.charts", None)
+    settings["rules.house"] = [file.name if file.is_shipped else file.path for file in setup.house]
     if house_files(setup.house) == house_files(league.house):
-        settings.pop("rules.house", None)
+        del settings["rules.house"]
     if "moves" in settings:
         settings["moves"] = [move.model_dump(exclude_none=True) for move in setup.settings.moves]
     return settings | changed_entries(full_charts(league.charts), setup.charts)

@@ -9,7 +9,7 @@ from typing import Any
 
 import pandas as pd
 
-from sim.display.blocks import UNKNOWN, Block, Heading, Paragraph, Table
+from sim.display.blocks import UNKNOWN, Block, Heading, Paragraph, Table, in_summary
 from sim.display.results import Shown
 from sim.kernel.runtime.events import Note
 from sim.model.codes import MISCONDUCT_ALONE, SIDES
@@ -19,7 +19,7 @@ from sim.model.words import clock, period_name
 from sim.replays.game import Replay, Row, replay_from_the_book, replay_game
 from sim.replays.house_log import deeds
 from sim.replays.narrator import CHANCE_NAMES, PENALTY_NAMES, Line, absence
-from sim.replays.transcript import as_text, transcript
+from sim.replays.transcript import as_tables, as_text, transcript
 from sim.runs.claims import holds_a_season
 from sim.runs.pool import telling_of_compiles
 from sim.runs.results import Results, open_run
@@ -121,7 +121,7 @@ class Scoresheet(Shown):
             return [*_result(sheet), Paragraph("It was forfeited." if sheet.get("forfeit") else why)]
         return [
             *_result(sheet),
-            *([Paragraph(as_text(self._rolls), "verbatim")] if self._rolls else []),
+            *([in_summary(Paragraph(as_text(self._rolls), "verbatim")), as_tables(self._rolls)] if self._rolls else []),
             *[Paragraph("It was played by hand.")] * sheet["by_hand"],
             *summary(sheet),
         ]

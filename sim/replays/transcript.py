@@ -2,7 +2,9 @@
 
 import textwrap
 from collections.abc import Iterable
+from itertools import groupby
 
+from sim.display.blocks import Block, Column, Heading, Section, Table, words
 from sim.replays import benches, house_log, play
 from sim.replays.game import Replay
 from sim.replays.narrator import Line, Narrator
@@ -32,3 +34,17 @@ def as_text(lines: Iterable[Line]) -> str:
             )
         )
     return "\n".join(paragraphs)
+
+
+def as_tables(lines: Iterable[Line]) -> Section:
+    """For a page, which wraps its own lines. Each action card is pointed out."""
+    blocks: list[Block] = []
+    for is_heading, run in groupby(lines, lambda line: line.kind == "heading"):
+        told = list(run)
+        if is_heading:
+            blocks += [Heading(line.text) for line in told]
+        else:
+            cards = [row for row, line in enumerate(told) if line.kind == "card"]
+            said = Column("What happened", [line.text for line in told], boxed=cards)
+            blocks.append(Table([words("Dice", (line.dice for line in told)), said], "Rolls", style="every-roll"))
+    return Section("", blocks, only="page")

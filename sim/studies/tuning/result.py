@@ -119,7 +119,9 @@ class Tuning:
         """The question, as `sim.tune` takes it. Its paths lead from its own folder."""
         settings, league = as_settings(self.start), self.start.settings.league
         if "rules.house" in settings:
-            settings["rules.house"] = [_seen_from(self.config.out, path) for path in settings["rules.house"]]
+            settings["rules.house"] = [
+                it.name if it.is_shipped else _seen_from(self.config.out, it.path) for it in self.start.house
+            ]
         return {
             "league": league if league in BUILTIN else _seen_from(self.config.out, league),
             **{name: self.config.given[name] for name in ("seasons", "seed") if name in self.config.given},
