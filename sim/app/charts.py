@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from sim.app.pages import Ask
 from sim.model.charts import CHARTS, Place, Row, grid_of, is_optional, merge_charts, name_of, put, shape_at
 from sim.model.league import Charts
-from sim.model.settings import in_words
+from sim.model.settings import in_words, title_of
 from sim.model.values import Unfit
 from sim.studies.tuning.trials import SHOOTOUT_CHARTS
 
@@ -78,9 +78,10 @@ class Cell(NamedTuple):
     is_changed: bool
 
 
-def in_order(tunable: bool = False) -> list[str]:
-    tables = dict.fromkeys([*SHOOTOUT_CHARTS, *LAYOUTS, *CHARTS.cells])
-    return [table for table in tables if not (tunable and table == "shifts")]  # its cells have no range
+def titles() -> dict[str, str]:
+    """Of every chart, the shootout's first."""
+    plain = {table: title_of(f"charts.{table}") for table in (*LAYOUTS, *CHARTS.cells)}
+    return plain | {table: f"Shootout: {plain[table].lower()}" for table in SHOOTOUT_CHARTS}
 
 
 def laid_out(table: str, charts: Charts, own: Charts) -> dict[str, Any]:

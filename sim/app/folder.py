@@ -1,7 +1,7 @@
 """What every area shares: work and its buttons, stored results, files that were written, and the bin."""
 
-import warnings
 from collections.abc import Callable, Hashable, Iterable
+from contextlib import suppress
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -58,32 +58,29 @@ class Stored(NamedTuple):
 
 def stored(path: Path, kinds: Iterable[str], part: Hashable, view: Callable[[Found], Any]) -> Work:
     """The work that is playing into a folder, or else the reading of it. `view` gives blocks, and anything else."""
-    playing = works.get(path.as_posix())
+    playing = work.as_it_stands(path.as_posix())
     if playing and (playing.state in ("busy", "failed") or not workspace.kind_of(path)):
         return playing
     found = workspace.opened(path, *kinds)
 
     def read() -> Stored:
-        unfinished = None if found.manifest.get("complete", True) else path
+        unfinished = path if _is_unfinished(found) else None
         blocks, extra = view(found)
         html = as_html(without_settings(blocks))
-        return Stored(html, _command_for(found, stamp), unfinished, extra)
+        return Stored(html, _command_for(found), unfinished, extra)
 
     stamp = workspace.stamp(path)
-    return work.reading((path, stamp, part), "Reading the tables", read)
+    return work.reading((path, playing and playing.begun, part), "Reading the tables", read, stamp=stamp)
 
 
-_commands: dict[Hashable, Command | None] = {}
+def _command_for(found: Found) -> Command | None:
+    with suppress(InputError):  # its figures can be read, even if its copy of the league is damaged
+        return command_for(found) if found.kind in PLAYED else None
+    return None
 
 
-def _command_for(found: Found, stamp: Hashable) -> Command | None:
-    if (found, stamp) not in _commands:
-        try:
-            _commands[found, stamp] = command_for(found)
-        except InputError as error:  # its figures can still be read
-            warnings.warn(error.text, stacklevel=1)
-            return None
-    return _commands[found, stamp]
+def _is_unfinished(found: Found) -> bool:
+    return found.kind in PLAYED and not found.manifest.get("complete", True)
 
 
 def without_settings(blocks: Iterable[Block]) -> list[Block]:
@@ -98,9 +95,7 @@ def listed(*kinds: str) -> list[dict[str, Any]]:
         manifest, playing = found.manifest, works.get(found.path.as_posix())
         settings = manifest.get("settings")
         seasons = settings.get("seasons") if isinstance(settings, dict) else manifest.get("seasons")
-        state = (
-            "playing" if playing and playing.state == "busy" else "" if manifest.get("complete", True) else "stopped"
-        )
+        state = "playing" if playing and playing.state == "busy" else "stopped" * _is_unfinished(found)
         seasons = seasons if type(seasons) is int and found.kind in PLAYED else 0
         rows.append({"found": found, "address": address_of(found), "state": state, "seasons": seasons})
     return rows
@@ -121,7 +116,7 @@ def restore(ask: Ask) -> None:
 def made(ask: Ask) -> dict[str, Any]:
     """What a command is writing, or has written."""
     path = workspace.inside(ask["path"])
-    writing = works.get(path.as_posix())
+    writing = work.as_it_stands(path.as_posix())
     if not writing and not path.exists():
         raise InputError(f"There is no {path}. It may have been deleted, or the app was stopped before it was written.")
     files = writing.result.files if writing and isinstance(writing.result, Written) else [path] * path.is_file()
@@ -164,7 +159,7 @@ def go_on(ask: Ask) -> None:
     found = workspace.opened(ask["unfinished"], *PLAYED)
     playing = works.get(found.path.as_posix())
     if not (playing and playing.state == "busy"):
-        play(found.kind, found.name, command_for(found, resume=True))
+        play(found.kind, found.title, command_for(found, resume=True))
 
 
 @on_any_page

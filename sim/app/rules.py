@@ -19,7 +19,7 @@ from sim.display.blocks import Bullets
 from sim.model import values
 from sim.model.charts import CHARTS
 from sim.model.errors import InputError
-from sim.model.settings import read_setting, title_of
+from sim.model.settings import read_setting
 from sim.model.setup import differences
 from sim.model.values import Unfit
 from sim.studies.choices import read_values
@@ -183,12 +183,12 @@ def _chart_asked_for(ask: Ask) -> str:
 @area.page("/rules/charts", "Charts")
 def edit_charts(ask: Ask) -> dict[str, Any]:
     table = _chart_asked_for(ask)
-    shown = _with_effect(title_of(f"charts.{table}"))
+    shown = _with_effect(charts.titles()[table])
     rules = shown["rules"]
     needs = rules.reading([f"charts.{table}"]).settings.items()
     return shown | {
         "table": table,
-        "tables": {name: title_of(f"charts.{name}") for name in charts.in_order()},
+        "tables": charts.titles(),
         "chart": charts.laid_out(table, rules.setup.charts, rules.as_written.setup.charts),
         "odds": as_html(odds_of_a_chart(table, rules.setup)),
         "needs": {name: value for name, value in needs if rules.settings.get(name) != value},
@@ -225,7 +225,8 @@ def ask_for_a_result(ask: Ask) -> dict[str, Any]:
     rules, _ = _in_hand()
     metrics = [metric for metric in metrics_for([rules.setup]).values() if metric.headline and metric.group in GROUPS]
     figures = {title: {it.name: it.label for it in metrics if it.group == group} for group, title in GROUPS.items()}
-    free = {"Charts": {f"charts.{table}": title_of(f"charts.{table}") for table in charts.in_order(tunable=True)}}
+    free = {"Charts": {f"charts.{table}": title for table, title in charts.titles().items()}}
+    del free["Charts"]["charts.shifts"]  # its cells have no range
     free |= {topic: {dial.name: dial.title for dial in own} for topic, own in _turnable(rules).items()}
     figures = {title: own for title, own in figures.items() if own}
     return {"title": "Ask for a result", "rules": rules, "figures": figures, "free": free}
@@ -317,10 +318,9 @@ def compare(ask: Ask) -> str:
         if len(variants) < 2:
             raise InputError("Tick at least two.")
     ask.check()
-    title = " against ".join(reversed(variants))
-    return folder.play(
-        "comparison", title, comparing(variants, league=ask["league"], seasons=seasons, out=folder.new_result(title))
-    )
+    out = folder.new_result(" against ".join(reversed(variants)))
+    command = comparing(variants, league=ask["league"], seasons=seasons, out=out)
+    return folder.play("comparison", Found(out, "").title, command)
 
 
 @saved.action
@@ -345,5 +345,5 @@ def result(ask: Ask) -> dict[str, Any]:
             return played.result.view(), {"tuned": path / CONFIG}
         return [], {"tuned": path / CONFIG, "page": path / "report.html"} if is_whole else {}
 
-    title = played.title if played else path.name.replace("-", " ").capitalize()
+    title = played.title if played else Found(path, "").title
     return {"title": title, "path": path, "work": folder.stored(path, STUDIES, "whole", view)}

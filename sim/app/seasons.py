@@ -95,7 +95,7 @@ def run(ask: Ask) -> dict[str, Any]:
 
     whole, reading = folder.stored(path, RUNS, ("run", season), overview), None
     if isinstance(whole.result, folder.Stored):
-        reading = work.reading((whole, part), "Working it out", partial(one_part, **whole.result.extra))
+        reading = work.reading((whole.id, whole.begun, part), "Working it out", partial(one_part, **whole.result.extra))
     title = whole.title if whole.address else workspace.title(path / "league")
     return {"title": title, "above": [("Seasons", batches.at())], "work": whole, "reading": reading, "part": part}
 
@@ -119,7 +119,7 @@ def team(ask: Ask) -> dict[str, Any]:
         blocks = _linked(_linked(team_view(Scan(results, season), code), "Skater", links), "Goalie", links)
         return [*blocks, Section(GAMES, _games(results, season, code))], {"seasons": results.seasons}
 
-    above = [("Seasons", batches.at()), (path.name, run.at(folder=path, season=season))]
+    above = [("Seasons", batches.at()), (Found(path, "").title, run.at(folder=path, season=season))]
     return {"title": names[code], "above": above, "work": folder.stored(path, RUNS, ("team", season, code), view)}
 
 
@@ -135,7 +135,7 @@ def game(ask: Ask) -> dict[str, Any]:
         rolls=bool(ask["rolls"]),
         house=lambda: RunFolder(path).setup().house,
     )
-    above = [("Seasons", batches.at()), (path.name, run.at(folder=path, season=season, part=GAMES))]
+    above = [("Seasons", batches.at()), (Found(path, "").title, run.at(folder=path, season=season, part=GAMES))]
     if found.kind == "season":
         above = [(path.name, folder.address_of(found))]
     playing = _answer(replay, "Playing it again", workspace.stamp(path))

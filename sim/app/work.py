@@ -6,6 +6,7 @@ import time
 import traceback
 import warnings
 from collections.abc import Callable, Hashable, Iterable
+from copy import copy
 from typing import Any, Literal
 
 from markupsafe import Markup
@@ -19,7 +20,8 @@ from sim.model.errors import Message
 from sim.runs.pool import watcher
 
 MOST_KEPT = 60
-PATIENCE = 0.15  # seconds that a page waits, before it says that it is waiting
+BETWEEN_POLLS = 1.5  # seconds, at most
+PATIENCE = 0.1  # seconds that a page waits, before it says that it is waiting
 BETWEEN_LOOKS, LOOKING = 0.5, 0.1  # figures so far: the seconds between them, and the most of the time that they take
 
 works: dict[Hashable, "Work"] = {}
@@ -34,7 +36,15 @@ class Stopped(Exception):
 class Work:
     """`address` is the page of work that the user asked for. Work with none only reads, for the page in hand."""
 
-    def __init__(self, key: Hashable, title: str, call: Callable[[], Any], command: Command | None, address: str):
+    def __init__(
+        self,
+        key: Hashable,
+        title: str,
+        call: Callable[[], Any],
+        command: Command | None,
+        address: str,
+        stamp: Any = None,
+    ) -> None:
         self.key, self.title, self.call, self.command, self.address = key, title, call, command, address
         self.id = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
         self.state: Literal["busy", "done", "stopped", "failed"] = "busy"
@@ -42,7 +52,7 @@ class Work:
         self.result: Any = None
         self.error, self.warnings, self.unread = "", list[str](), dict[str, str]()
         self.begun = self._next_look = time.monotonic()
-        self._stopping = False
+        self.stamp, self.awaited_until, self._stopping = stamp, 0.0, False
         self._thread = threading.Thread(target=self._do, args=[works.get(key)], daemon=True)
 
     @property
@@ -68,7 +78,7 @@ class Work:
         return self
 
     def again(self) -> "Work":
-        return Work(self.key, self.title, self.call, self.command, self.address).start()
+        return Work(self.key, self.title, self.call, self.command, self.address, self.stamp).start()
 
     def _do(self, earlier: "Work | None") -> None:
         if earlier:
@@ -116,11 +126,25 @@ def begin(key: str, title: str, command: Command, address: str) -> str:
     return address
 
 
-def reading(key: Hashable, title: str, call: Callable[[], Any], command: Command | None = None) -> Work:
-    """Work that changes nothing, and is done once for each key."""
+def as_it_stands(key: Hashable) -> Work | None:
+    """A copy, so that work which ends while its page is drawn is not shown half done."""
+    return copy(works.get(key))
+
+
+def reading(
+    key: Hashable, title: str, call: Callable[[], Any], command: Command | None = None, stamp: Any = None
+) -> Work:
+    """Work that changes nothing, as it stands. It is done again only when `stamp`, of what it reads, is another.
+
+    One that has just ended is shown all the same, or a folder that a command is playing into would never be.
+    """
     with _changing:
-        work = works.get(key) or Work(key, title, call, command, "").start()
-    return work.wait(max(work.begun + PATIENCE - time.monotonic(), 0))
+        work = works.get(key)
+        if not work or (work.stamp != stamp and time.monotonic() > work.awaited_until):
+            work = Work(key, title, call, command, "", stamp).start()
+    shown = copy(work.wait(max(work.begun + PATIENCE - time.monotonic(), 0)))
+    work.awaited_until = time.monotonic() + BETWEEN_POLLS if shown.state == "busy" else 0
+    return shown
 
 
 def with_id(wanted: str) -> Work | None:

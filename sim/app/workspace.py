@@ -16,7 +16,7 @@ from sim.files.league import BUILTIN, folder_of, read_league
 from sim.files.writer import Files, refuse_links, write_files
 from sim.model.errors import InputError
 from sim.model.league import League
-from sim.model.settings import Settings, key_name
+from sim.model.settings import Settings, in_words, key_name
 from sim.model.values import Unfit
 from sim.model.words import shown
 from sim.runs.claims import read_manifest, refuse_if_in_use
@@ -39,6 +39,10 @@ class Found(NamedTuple):
     @property
     def name(self) -> str:
         return self.path.name.removesuffix(".toml")
+
+    @property
+    def title(self) -> str:
+        return title(self.path) if self.kind == "league" else in_words(re.sub(r"(?<!\d)-|-(?!\d)", " ", self.name))
 
     @property
     def manifest(self) -> dict[str, Any]:
@@ -166,7 +170,10 @@ def a_name(typed: str) -> str:
 
 
 def as_a_name(words: str) -> str:
-    return re.sub(r"[\W_]+", "-", words.lower())[:44].strip("-") or "mine"
+    """For a folder. Initials such as NHL stay in capitals."""
+    parts = (part if part.isupper() else part.lower() for part in re.findall(r"[^\W_]+", words))
+    name = "-".join(parts)[:44].strip("-")
+    return name if _NAME.fullmatch(name) else f"my-{name or 'own'}"
 
 
 def unused(path: Path, taken: Container[Any] = ()) -> Path:

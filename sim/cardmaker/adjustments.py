@@ -11,6 +11,7 @@ from sim.cardmaker.columns import D20, DANGER, GOALIE_ODDS, MOST_DANGER, ROLLS, 
 from sim.cardmaker.decks import DEFENSE_ASSISTS, FORWARD_ASSISTS
 from sim.cardmaker.levers import Levers, fair_passing
 from sim.cardmaker.rates import Rates, team_goals
+from sim.display.blocks import Block, Table
 from sim.model.codes import BEST_ASSIST
 from sim.model.league import Column, League, Skater
 from sim.model.settings import Rules
@@ -206,6 +207,13 @@ class Gaps:
         stretch = trial.teams["games"] / rates.teams.games.to_numpy()
         real_games, games = rates.skaters.games.to_numpy() * stretch[self.team], self.got["games"]
         self.games = games + self.trust * (np.clip(real_games, games / _MOST_STRETCH, games * _MOST_STRETCH) - games)
+
+    def view(self) -> list[Block]:
+        rows = []
+        for label, figure, got in (("Goals", "goals", "expected_goals"), ("Assists", "assists", "assists")):
+            real, now = self.rates.skaters[figure].to_numpy() * self.games, self.got[got]
+            rows.append((label, f"{real.sum():,.0f}", f"{now.sum():,.0f}", f"{np.abs(now - real).mean():.1f}"))
+        return [Table.of(("In a season", "Real", "On the cards", "A skater is off by"), rows)]
 
     def by_team(self, figure: np.ndarray) -> np.ndarray:
         return np.bincount(self.team, figure, len(self.rates.teams))

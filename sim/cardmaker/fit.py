@@ -24,7 +24,7 @@ from sim.model.league import Charts, League
 from sim.model.settings import Rules
 from sim.model.setup import Setup
 from sim.runs.jobs import jobs_for
-from sim.runs.pool import Pool
+from sim.runs.pool import Pool, tell_so_far
 
 # Each round: the seasons to play, the share of each gap to close, and whether ratings may move as well as columns.
 # The last rounds are long and move little, which averages out their dice.
@@ -98,7 +98,9 @@ class CardMaker:
             if number in _SIT_OUT_BEFORE and self._rules.shift_chart:
                 surprises.append(hidden_worth(self.rates, league, play))
                 levers.hidden_worth = np.mean(surprises, axis=0)
-            adjust(levers, Gaps(self.rates, self._rules, league, play(league, seasons)), gain, ratings_too)
+            gaps = Gaps(self.rates, self._rules, league, play(league, seasons))
+            tell_so_far(gaps.view)
+            adjust(levers, gaps, gain, ratings_too)
         return self.league(levers)
 
     def league(self, levers: Levers) -> League:

@@ -8,7 +8,13 @@ let polling;
 function arrived(part) {
   for (const each of [part, ...part.querySelectorAll("[data-part]")]) served.set(each, each.outerHTML);
   for (const frame of part.querySelectorAll("iframe")) {
-    const fit = () => (frame.style.height = `${frame.contentDocument.documentElement.scrollHeight}px`);
+    const fit = () => {
+      const paper = frame.contentDocument.documentElement;
+      if (paper.scrollWidth > frame.clientWidth) {
+        Object.assign(frame.style, { zoom: frame.clientWidth / paper.scrollWidth, width: `${paper.scrollWidth}px` });
+      }
+      frame.style.height = `${paper.scrollHeight}px`;
+    };
     frame.addEventListener("load", fit);
     if (frame.contentDocument?.body?.hasChildNodes()) fit();
   }
