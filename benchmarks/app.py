@@ -23,6 +23,8 @@ PAGES = (
     *("/seasons", f"/seasons/run?{RUN}", *(f"/seasons/run?{RUN}&part={it}" for it in ("Leaders", "Goals", "Games"))),
     *(f"/seasons/team?{RUN}&team=AMB", "/seasons/series"),
     *("/cards", "/cards/league?folder=league", "/cards/card?folder=league&card=0", "/folder"),
+    *("/league", "/league/draft", "/league/game?folder=winter&game=1001"),
+    *(f"/league/{page}?folder=winter" for page in ("season", "fixtures", "lines", "trade", "office")),
 )
 
 
@@ -30,6 +32,8 @@ def fill(folder: Path) -> None:
     sim.init(folder)
     sim.run(seasons=100, out=folder / "results/run", quiet=True)
     sim.compare(seasons=20, out=folder / "results/chart", quiet=True)
+    sim.season.start(folder / "winter", mine="AMB")
+    sim.season.play(folder / "winter", games=1000)
 
 
 def fetch(browser: OpenerDirector, address: str) -> tuple[float, bool]:

@@ -2,7 +2,7 @@
 
 import re
 from contextlib import suppress
-from pathlib import Path, PureWindowsPath
+from pathlib import Path
 from typing import Any
 
 from sim.app import folder, work, workspace
@@ -15,7 +15,6 @@ from sim.files.charts import CONFIGS
 from sim.files.headers import IGNORE
 from sim.files.league import BUILTIN, league_files, with_a_card
 from sim.files.plan import Refused
-from sim.files.text import MAX_FILE_BYTES, too_big
 from sim.importers.tables import read_season
 from sim.model.codes import PENALTY_RATINGS
 from sim.model.errors import InputError
@@ -33,7 +32,6 @@ FILES = {
     "schedule": "Schedule, if you have it",
     "teams": "Teams, if you have them",
 }
-SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".json", ".html", ".htm")
 ERAS = {"modern.toml": "Today's hockey", "vintage.toml": "The hockey of 1967 to 2004"}  # among our configs
 IN_FULL = {"pp": "power-play", "sh": "short-handed", "pim": "penalty minutes", "pct": "percentage", "id": "ID"}
 SEASONS_TO_CHECK = 100
@@ -92,15 +90,9 @@ def upload(ask: Ask) -> str:
 
 
 def _keep_uploads(ask: Ask, place: Path) -> None:
-    """Each has a folder of its own, and keeps what is safe of its name, which may say what season it is."""
-    uploads = {role: ask.files[role] for role in FILES if role in ask.files}
-    if large := [upload.name for upload in uploads.values() if len(upload.content) > MAX_FILE_BYTES]:
-        raise too_big(large[0])
-    for role, upload in uploads.items():
-        name = PureWindowsPath(upload.name)
-        suffix = name.suffix.lower() if name.suffix.lower() in SUFFIXES else ".csv"
+    for role in FILES.keys() & ask.files.keys():
         workspace.delete(place / role)
-        workspace.write(place / role / f"{workspace.as_a_name(name.stem)}{suffix}", upload.content)
+        workspace.write(place / role / ask.files[role].safe_name, ask.files[role].content)
 
 
 def _how_to_read(ask: Ask) -> dict[str, Any]:

@@ -77,7 +77,8 @@ class Command:
         return not {path for files in lists for path in files} <= set(shipped_rules())
 
     def __str__(self) -> str:
-        return command_line(*self.name.split(), *map(_typed, self.arguments), *self._flags())
+        arguments = (each for given in self.arguments for each in (given if isinstance(given, list) else [given]))
+        return command_line(*self.name.split(), *map(_typed, arguments), *self._flags())
 
     def _flags(self) -> Iterator[str]:
         for name, value in self.options.items():

@@ -166,10 +166,14 @@ def go_on(ask: Ask) -> None:
 def download(ask: Ask) -> str:
     found = workspace.opened(ask["folder"], "run", "comparison", "season")
     season = int(ask["season"]) if ask["season"].isdecimal() else None
-    name, what = ("export", "Spreadsheet") if ask["as"] == "xlsx" else ("report", "Report")
-    stem = workspace.as_a_name("-".join(found.path.parts[-2:]).removeprefix("results-") + f"-{season or ''}")
+    name, what = (
+        ("export", "Spreadsheet")
+        if ask["as"] == "xlsx"
+        else ("report", "Weekly page" if found.kind == "season" else "Report")
+    )
+    stem = workspace.as_a_name(" ".join([*(found.path.parts[1:] or [found.name]), str(season or "")]))
     out = DOWNLOADS / f"{stem}.{'xlsx' if name == 'export' else 'html'}"
-    return write(out, f"{what} of {found.name}", Command(name, found.path, season=season, out=out))
+    return write(out, f"{found.title}: {what.lower()}", Command(name, found.path, season=season, out=out))
 
 
 @on_any_page

@@ -6,20 +6,19 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache, partial
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple, TypeVar, cast
 from urllib.parse import urlencode
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import UploadFile
-from starlette.formparsers import MultiPartParser
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import Route
 
 from sim.app import work
-from sim.app.guard import LARGEST_REQUEST
 from sim.app.wording import TEMPLATES
+from sim.app.workspace import as_a_name
 from sim.files.text import MAX_FILE_BYTES
 from sim.model.errors import InputError, Message
 from sim.model.values import Unfit
@@ -27,9 +26,9 @@ from sim.model.words import shown
 
 Value = TypeVar("Value")
 MOST_FIELDS, MOST_FILES = 5000, 8
+TABLES = (".csv", ".tsv", ".txt", ".xlsx", ".xls", ".json", ".html", ".htm")
 STATIC = {"app.css": "text/css", "app.js": "text/javascript"}
 
-MultiPartParser.spool_max_size = LARGEST_REQUEST  # or an upload would wait in a file outside the folder
 _acting = threading.Lock()  # one form at a time, however many tabs there are
 _answered: dict[str, str] = {}  # where each form that has been acted on led
 
@@ -45,6 +44,12 @@ TEMPLATES.globals.update(link=link, most_bytes=MAX_FILE_BYTES)
 class Upload(NamedTuple):
     name: str
     content: bytes
+
+    @property
+    def safe_name(self) -> str:
+        """It may say which season the file is of. The readers go by what is in a file, and not by its suffix."""
+        name = PureWindowsPath(self.name)
+        return as_a_name(name.stem) + (name.suffix.lower() if name.suffix.lower() in TABLES else ".csv")
 
 
 class Mistaken(Exception):

@@ -21,6 +21,7 @@ from sim.model.settings import MAX_BEST_OF, MAX_SEASONS
 from sim.reports.run import games_table, run_view, team_view
 from sim.runs.folder import RunFolder
 from sim.runs.results import Results, Scan
+from sim.season.folder import read_book
 from sim.studies.validation import Validation
 
 RUNS = ("run", "season")
@@ -133,11 +134,13 @@ def game(ask: Ask) -> dict[str, Any]:
         season=season,
         game=number,
         rolls=bool(ask["rolls"]),
-        house=lambda: RunFolder(path).setup().house,
+        house=lambda: (
+            (read_book(path, to_play=False).setup if found.kind == "season" else RunFolder(path).setup()).house
+        ),
     )
     above = [("Seasons", batches.at()), (Found(path, "").title, run.at(folder=path, season=season, part=GAMES))]
     if found.kind == "season":
-        above = [(path.name, folder.address_of(found))]
+        above = [(found.title, folder.address_of(found))]
     playing = _answer(replay, "Playing it again", workspace.stamp(path))
     return {"title": f"Game {number:,}", "above": above, "work": playing, "path": path}
 

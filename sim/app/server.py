@@ -11,13 +11,13 @@ from pathlib import Path
 import uvicorn
 from starlette.applications import Starlette
 
-from sim.app import cards, folder, pages, rules, seasons, work, workspace
+from sim.app import cards, folder, league, pages, rules, seasons, work, workspace
 from sim.app.guard import LOOPBACK, Guard
 from sim.display.terminal import say
 from sim.files.league import BUILTIN
 from sim.model.errors import InputError
 
-AREAS = (rules.area, seasons.area, cards.area, folder.area)  # in the order of the menu
+AREAS = (rules.area, seasons.area, cards.area, league.area, folder.area)  # in the order of the menu
 
 
 def serve(path: Path, port: int = 0, open_browser: bool = True) -> None:
@@ -25,7 +25,14 @@ def serve(path: Path, port: int = 0, open_browser: bool = True) -> None:
         listening = socket.create_server((LOOPBACK, port))
     except OSError:
         raise InputError(f"port {port} is in use or is not allowed; leave it out, and a free one is chosen") from None
-    workspace.enter(path)
+    with workspace.entered(path):
+        _run(listening, open_browser)
+        with suppress(KeyboardInterrupt):
+            work.stop_all()
+    os._exit(0)  # an ordinary exit would wait for the workers' jobs
+
+
+def _run(listening: socket.socket, open_browser: bool) -> None:
     work.listen()
     app = Starlette(routes=pages.routes(AREAS), exception_handlers={404: pages.not_found, 500: pages.went_wrong})
     guard = Guard(app, listening.getsockname()[1])
@@ -40,6 +47,3 @@ def serve(path: Path, port: int = 0, open_browser: bool = True) -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with suppress(KeyboardInterrupt):  # uvicorn raises the signal again once it has closed
         uvicorn.Server(plain).run([listening])
-    with suppress(KeyboardInterrupt):
-        work.stop_all()
-    os._exit(0)  # an ordinary exit would wait for the workers' jobs

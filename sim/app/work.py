@@ -50,6 +50,8 @@ class Work:
         self.state: Literal["busy", "done", "stopped", "failed"] = "busy"
         self.label, self.done, self.total, self.figures = "", 0, 0, Markup()
         self.result: Any = None
+        self.failure: Exception | None = None
+        self.plays = bool(command)  # and so may have to wait for a compile
         self.error, self.warnings, self.unread = "", list[str](), dict[str, str]()
         self.begun = self._next_look = time.monotonic()
         self.stamp, self.awaited_until, self._stopping = stamp, 0.0, False
@@ -57,7 +59,7 @@ class Work:
 
     @property
     def is_compiling(self) -> bool:
-        return _compiling.is_set() and bool(self.command or self.address)
+        return _compiling.is_set() and self.plays
 
     def stop(self, wait: float = 0) -> None:
         self._stopping = True
@@ -91,8 +93,8 @@ class Work:
             self.state = "stopped"
         except Exception as error:
             self.unread = dict(error.sources) if isinstance(error, Unread) else {}
-            self.error, self.state = explained(error), "failed"
-        if self.command and self.state != "stopped":
+            self.failure, self.error, self.state = error, explained(error), "failed"
+        if self.plays and self.state != "stopped":
             _compiling.clear()
 
     def waiting(self) -> None:
@@ -132,7 +134,12 @@ def as_it_stands(key: Hashable) -> Work | None:
 
 
 def reading(
-    key: Hashable, title: str, call: Callable[[], Any], command: Command | None = None, stamp: Any = None
+    key: Hashable,
+    title: str,
+    call: Callable[[], Any],
+    command: Command | None = None,
+    stamp: Any = None,
+    patience: float | None = PATIENCE,
 ) -> Work:
     """Work that changes nothing, as it stands. It is done again only when `stamp`, of what it reads, is another.
 
@@ -142,7 +149,7 @@ def reading(
         work = works.get(key)
         if not work or (work.stamp != stamp and time.monotonic() > work.awaited_until):
             work = Work(key, title, call, command, "", stamp).start()
-    shown = copy(work.wait(max(work.begun + PATIENCE - time.monotonic(), 0)))
+    shown = copy(work.wait(patience and max(work.begun + patience - time.monotonic(), 0)))
     work.awaited_until = time.monotonic() + BETWEEN_POLLS if shown.state == "busy" else 0
     return shown
 
@@ -163,7 +170,12 @@ def listen() -> None:
         if isinstance(work := watcher.get(), Work) and issubclass(category, UserWarning) and text not in work.warnings:
             work.warnings.append(text)
 
-    before_compiling.append(_compiling.set)
+    def note_compile() -> None:
+        _compiling.set()
+        if isinstance(work := watcher.get(), Work):
+            work.plays = True
+
+    before_compiling.append(note_compile)
     warnings.simplefilter("always", UserWarning)
     warnings.showwarning = keep
 

@@ -2,9 +2,10 @@
 
 import os
 import re
+import tempfile
 import time
 from collections.abc import Container, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from functools import lru_cache
 from itertools import count, islice
 from pathlib import Path, PureWindowsPath
@@ -19,7 +20,7 @@ from sim.model.league import League
 from sim.model.settings import Settings, in_words, key_name
 from sim.model.values import Unfit
 from sim.model.words import shown
-from sim.runs.claims import read_manifest, refuse_if_in_use
+from sim.runs.claims import holds_a_season, read_manifest, refuse_if_in_use
 
 BIN, STATISTICS = Path("deleted"), Path("statistics")
 DEEPEST, MOST_FOLDERS = 3, 2000  # it may be somebody's whole home
@@ -52,12 +53,17 @@ class Found(NamedTuple):
         return {}
 
 
-def enter(folder: Path) -> None:
+@contextmanager
+def entered(folder: Path) -> Iterator[None]:
+    """For good: even temporary files are kept inside it, until the block ends."""
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is a file; the app needs a folder")
     folder.mkdir(parents=True, exist_ok=True)
     os.chdir(folder)
     text.only_within[:] = (path.resolve() for path in (Path(), DATA, CONFIGS))
+    with tempfile.TemporaryDirectory(prefix=".hockeysim-app-", dir=Path.cwd(), ignore_cleanup_errors=True) as scratch:
+        tempfile.tempdir = scratch
+        yield
 
 
 def inside(written: Path | str) -> Path:
@@ -72,6 +78,8 @@ def inside(written: Path | str) -> Path:
 
 
 def kind_of(folder: Path) -> str:
+    if holds_a_season(folder):  # even in the middle of a step, when its files are being replaced
+        return "season"
     return next((kind for file, kind in KINDS.items() if os.path.lexists(folder / file)), "")
 
 
@@ -85,10 +93,11 @@ def opened(written: Path | str, *kinds: str) -> Found:
 
 
 def _refuse_links_in(folder: Path) -> None:
-    for entry in os.scandir(folder):
-        if entry.is_symlink() or entry.is_dir():
-            refuse_links(folder, [entry.name])
-            _refuse_links_in(Path(entry))
+    with suppress(FileNotFoundError):  # a writer's drafts come and go
+        for entry in os.scandir(folder):
+            if entry.is_symlink() or entry.is_dir():
+                refuse_links(folder, [entry.name])
+                _refuse_links_in(Path(entry))
 
 
 def found(*kinds: str) -> list[Found]:
@@ -137,7 +146,9 @@ def stamp(folder: Path) -> tuple[Any, ...]:
 
 def leagues() -> dict[str, str]:
     """What to call each league, by the name that a command takes."""
-    return BUILT_IN | {league_name(it.path): it.name for it in found("league")}
+    own = {league_name(it.path): it.title for it in found("league")}
+    titles = list(own.values())
+    return BUILT_IN | {name: f"{it} ({name})" if titles.count(it) > 1 else it for name, it in own.items()}
 
 
 def title(folder: Path) -> str:

@@ -24,7 +24,7 @@ from sim.runs.results import Results, Scan
 from sim.runs.standings import divisions, record_of, standings_columns
 from sim.season.books import Book, Entry
 from sim.season.folder import open_season
-from sim.season.forecast import HOW_TO_READ, Odds, odds_table, todays_odds
+from sim.season.forecast import HOW_TO_READ, odds_table, todays_odds
 from sim.season.today import ENDINGS, Today, day_or_round, players_ranked
 
 LAST_PAGE = "reported.json"
@@ -39,7 +39,7 @@ def write_weekly_page(folder: Path, season: int | None, since: int | None, out: 
     if not 0 <= since <= len(book.steps):
         raise InputError(f"{option('since', since)} is not a step in `season log`, which has {len(book.steps)}")
     today, league, seed = Today(book), book.first_league, book.setup.settings.seed
-    content = report_file("League report", today.scope(), _page(today, results, since), [league], seed)
+    content = report_file("League report", today.scope(), page_of(today, results, since), [league], seed)
     path = write_report(folder, content, out, overwrite)
     mark = {"format": FORMAT, "since": since, "to": len(book.steps)}
     if moves_on:
@@ -51,7 +51,7 @@ def write_weekly_page(folder: Path, season: int | None, since: int | None, out: 
 def weekly_view(folder: Path, since: int | None = None) -> Iterator[Block]:
     """What the next page would have."""
     book, results = open_season(folder)
-    return _page(Today(book), results, _last_page(book) if since is None else since)
+    return page_of(Today(book), results, _last_page(book) if since is None else since)
 
 
 def _last_page(book: Book) -> int:
@@ -68,7 +68,8 @@ def _steps_after(book: Book, number: int) -> list[Entry]:
     return [step for step in book.steps[number:] if id(step) in in_force]
 
 
-def _page(today: Today, results: Results, since: int) -> Iterator[Block]:
+def page_of(today: Today, results: Results, since: int) -> Iterator[Block]:
+    """The odds are worked out only if they are shown."""
     fixtures, scan, steps = today.fixtures(), Scan(results), _steps_after(today.book, since)
     yield Paragraph(today.what_next(), "note")
     if today.season.rounds:
@@ -89,7 +90,7 @@ def _page(today: Today, results: Results, since: int) -> Iterator[Block]:
     if len(coming := fixtures[(fixtures.status == "open") & ~fixtures.owed].head(GAMES_AHEAD)):
         yield Section("Next games", [Table(_fixtures(today, coming), "Next games", "next", "fixtures tight")])
     if today.next:
-        yield Section("Odds", _odds(todays_odds(today)))
+        yield Section("Odds", _odds(today))
 
 
 def _series(today: Today) -> Table:
@@ -214,8 +215,8 @@ def _fixtures(today: Today, games: pd.DataFrame, whose: bool = False) -> list[Co
     ]
 
 
-def _odds(odds: Odds | None) -> Iterator[Block]:
-    if not odds:
+def _odds(today: Today) -> Iterator[Block]:
+    if not (odds := todays_odds(today)):
         yield Paragraph("These have not been worked out for today.", "lede")
         return
     yield Paragraph(f"The rest of the season, played {counted(odds.times, 'time')} from today. {HOW_TO_READ}", "lede")

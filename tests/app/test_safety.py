@@ -19,7 +19,7 @@ SECRET = "kept-from-the-app"
 
 
 def everything_in(folder):
-    return {path: path.stat().st_mtime_ns for path in folder.rglob("*")}
+    return {path: path.stat().st_mtime_ns for path in folder.rglob("*") if not path.name.startswith(".hockeysim-app")}
 
 
 @pytest.fixture(scope="module")
@@ -82,11 +82,21 @@ def test_another_site_can_change_nothing(app):
 
 def test_a_get_changes_nothing(app):
     app.done("/seasons", "play", league="sample", seasons=1, seed=1)
+    sim.season.start(app.folder / "winter", league=SAMPLE)
     before = everything_in(app.folder)
-    asked = {"folder": "results/sample", "team": "ASH", "path": "sample", "form": "delete", "doomed": "sample"}
+    asked = {
+        "team": "ASH",
+        "game": 1,
+        "card": 0,
+        "part": "Games",
+        "path": "sample",
+        "form": "delete",
+        "doomed": "sample",
+    }
+    folders = {"league": "winter", "cards": "sample"}
     for path in PAGES:
-        if path != "/seasons/game":  # its own test has it, with the compile that it needs
-            assert app.finished(path, **asked).status in (200, 404), path
+        answer = app.finished(path, folder=folders.get(path.split("/")[1], "results/sample"), **asked)
+        assert answer.status == 200 or path in ("/file", "/rules/result", "/cards/statistics") or "play" in path, path
     assert everything_in(app.folder) == before
 
 

@@ -28,7 +28,7 @@ def test_from_saved_rules_to_a_batch_a_team_a_game_and_its_rolls(app, tab):
     (app.folder / "Ties.toml").write_text('rules.shootout = "none"')
     tab.get_by_role("link", name="Seasons").click()
     tab.get_by_label("Rules").select_option("Ties")
-    tab.get_by_label("League").select_option("sample")
+    tab.get_by_label("League").select_option(value="sample")
     tab.get_by_role("spinbutton", name="Seasons").fill("2")
     tab.keyboard.press("Enter")
     finished(tab)
