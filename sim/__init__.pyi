@@ -1,5 +1,6 @@
 from . import analysis, house, season
 from .cardmaker.league import make_league
+from .live.game import play_game
 from .model.errors import InputError
 from .playing import compare, run
 from .replays.loaded_dice import try_rules
@@ -25,6 +26,7 @@ __all__ = [
     "load",
     "make_league",
     "odds",
+    "play_game",
     "print_cards",
     "replay",
     "report",

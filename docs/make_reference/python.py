@@ -82,6 +82,12 @@ MEMBERS = {
     },
     "sim.worth": {"table": "A row for each card.", "plot": ""},
     "sim.replay": {"table": "Any of the JSON's lists, for pandas.", "to_dict": "What `--json` prints."},
+    "sim.play_game": {
+        "asks": "What it waits for, or None. A roll has `name`, `text` and `rule`. A decision has those, `team`, "
+        "`options` (each with `name`, `note` and any `odds`), the computer's `default`, and any `places`.",
+        **dict.fromkeys(("step", "roll", "choose", "take_back", "take_over"), ""),
+        **dict.fromkeys(("score", "over", "chances", "scoresheet", "enter"), ""),
+    },
     "sim.export": {"files": "The files that were written."},
     "sim.season.play": {
         "games": "The rows that the step added to the `games` table.",

@@ -77,7 +77,7 @@ def next_replay(season: Ongoing, meeting: Meeting) -> Replay:
 
 def _replay(setup: Setup, rows: Rows, events: np.ndarray) -> Replay:
     recorded = [Event(*event) for event in events[list(Event._fields)].tolist()]
-    return Replay(setup, _readable(rows, setup), recorded)
+    return Replay(setup, readable(rows, setup), recorded)
 
 
 def replay_game(results: Results, season: int, game: int, trust_rules: bool = False) -> Replay:
@@ -106,7 +106,7 @@ def as_stored(book: Book, game: int) -> Replay:
     """A game of a league's season, without its dice."""
     played = book.stored(game)
     steps = (step for step in reversed(book.standing) if any(each is played for each in step.get("games", ())))
-    rows, typed = _readable(played.rows, book.season.setup), next(steps).get("scoresheet", {})
+    rows, typed = readable(played.rows, book.season.setup), next(steps).get("scoresheet", {})
     return Replay(book.season.setup, rows, [], typed=typed, forfeit=played.how == "forfeit")
 
 
@@ -132,6 +132,6 @@ def _score(game: Row) -> str:
     return ", ".join(f"{game[side]} {game[f'{side}_goals']}" for side in SIDES)
 
 
-def _readable(rows: dict[str, np.ndarray], setup: Setup) -> dict[str, list[Row]]:
+def readable(rows: dict[str, np.ndarray], setup: Setup) -> dict[str, list[Row]]:
     codes = [team.team for team in setup.league.teams]
     return {name: to_arrow(name, rows[name], codes, by_hand=True).to_pylist() for name in GAME_TABLES}

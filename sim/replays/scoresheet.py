@@ -129,10 +129,14 @@ class Scoresheet(Shown):
 
 def summary(sheet: Sheet) -> Iterator[Block]:
     """As a newspaper has a game, from the line score to the box scores."""
-    for part in (_line_score, _goals, _whistles, _attempts):
-        yield from part(sheet)
+    yield from happenings(sheet)
     for team in _teams(sheet):
         yield from _box_score(sheet, team)
+
+
+def happenings(sheet: Sheet) -> Iterator[Block]:
+    for part in (_line_score, _goals, _whistles, _attempts):
+        yield from part(sheet)
 
 
 def _teams(sheet: Sheet) -> list[Sheet]:

@@ -148,6 +148,10 @@ class Book:
         season.to_play()  # it draws the playoffs
         return season
 
+    def as_after(self, steps: int) -> "Book":
+        """As it was when it had only so many."""
+        return Book(self.folder, self.setup, self.steps[:steps], self._names)
+
     def copy_of_the_season(self) -> Ongoing:
         return self._season_after(self.standing)
 

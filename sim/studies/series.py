@@ -16,7 +16,7 @@ from scipy.stats import binomtest
 
 from sim.display.blocks import Block, Heading, Paragraph, Table
 from sim.display.results import Shown
-from sim.files.config import Config, layer_of
+from sim.files.config import Config, Layer, layer_of
 from sim.files.league import BUILTIN, read_league
 from sim.kernel.packing.rosters import injury_rating
 from sim.kernel.simulator import Tables
@@ -93,12 +93,12 @@ class Entrant:
     team: Team
 
 
-def read_entrant(written: str) -> Entrant:
+def read_entrant(written: str, read: Callable[[str], League] = read_league) -> Entrant:
     """From LEAGUE:TEAM. The last colon divides them, as a Windows path has one of its own."""
     folder, _, team = written.rpartition(":")
     if not folder or not team.strip() or re.fullmatch(r"[A-Za-z]:[\\/][^:]*", written):
         raise InputError(f"{shown(written)} is not LEAGUE:TEAM: a league folder or builtin, a colon, and a team")
-    league = read_league(folder.lower() if folder.lower() in BUILTIN else folder)
+    league = read(folder.lower() if folder.lower() in BUILTIN else folder)
     return Entrant(league, find_team(league, team, f"{folder}:"))
 
 
@@ -110,11 +110,17 @@ def series_setup(first: Entrant, second: Entrant, best_of: int = 7, options: Map
                 f"{option('settings', flag='set')} {key} has no part in a series; set only rules and moves, "
                 f"and use {option('best_of')} and {option('times')}"
             )
+    return between(first, second, config, layer_of({"season.best_of": best_of}))
+
+
+def between(first: Entrant, second: Entrant, config: Config, changes: Layer, playoffs: bool = True) -> Setup:
+    """Rule 15.7. Without `playoffs`, their league's first game is a regular one, with the first team at home."""
     entrants, codes = (first, second), [first.team.team, second.team.team]
     codes[1] += "2" * (codes[0].casefold() == codes[1].casefold())
     skaters = [_roster(each, each.league.skaters, code) for each, code in zip(entrants, codes, strict=True)]
     goalies = [_roster(each, each.league.goalies, code) for each, code in zip(entrants, codes, strict=True)]
     season = {"keep_results": True, "playoffs": "league", "playoff_teams": 2}
+    game = Fixture(home=codes[0], visitor=codes[1])
     league = replace(
         first.league,
         teams=tuple(
@@ -122,15 +128,19 @@ def series_setup(first: Entrant, second: Entrant, best_of: int = 7, options: Map
         ),
         skaters=(*skaters[0], *skaters[1]),
         goalies=(*goalies[0], *goalies[1]),
-        schedule=(Fixture(home=codes[0], visitor=codes[1], home_goals=1, visitor_goals=0),),
+        schedule=(replace(game, home_goals=1, visitor_goals=0) if playoffs else game,),
         settings={**first.league.settings, "season": season},
     )
-    setup = config.changed(layer_of({"season.best_of": best_of}), league=league)
+    setup = config.changed(changes, league=league)
     # Rule 1.3 goes by the length of the season that each card comes from.
     lengths = [each.league.season_games for each, roster in zip(entrants, skaters, strict=True) for _ in roster]
-    rated = zip(setup.league.skaters, lengths, strict=True)
-    fixed = tuple(replace(skater, injury=injury_rating(skater, games, setup.charts)) for skater, games in rated)
-    return replace(setup, league=replace(setup.league, skaters=fixed))
+
+    def rated(league: League) -> League:
+        men = zip(league.skaters, lengths, strict=True)
+        skaters = tuple(replace(skater, injury=injury_rating(skater, games, setup.charts)) for skater, games in men)
+        return replace(league, skaters=skaters)
+
+    return replace(setup, source=rated(setup.source), league=rated(setup.league))
 
 
 def _roster(entrant: Entrant, cards: tuple[Card, ...], code: str) -> list[Card]:

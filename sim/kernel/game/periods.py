@@ -15,7 +15,14 @@ from sim.kernel.game.puck import ask_who_checks, face_off, loose_puck, move_puck
 from sim.kernel.game.results import ask_for_result
 from sim.kernel.game.rink import id_at, opponent, skater_at
 from sim.kernel.game.shifts import call_the_shift, count_ice_time, is_by_shift_chart, plan_shifts, send_out
-from sim.kernel.game.tactics import ask_for_tactics, choose_tactic, size_up_the_game, tactics_matter
+from sim.kernel.game.tactics import (
+    ask_for_tactics,
+    choose_tactic,
+    set_tactic,
+    size_up_the_game,
+    tactic_of,
+    tactics_matter,
+)
 from sim.kernel.runtime.declarations import either, inline_rule, new_game, rule
 from sim.kernel.runtime.dice import below, misses_split, pick_up_dice, restart, roll_row_if, roll_side
 from sim.kernel.runtime.events import DECK, LINEUPS, PLAY, Note, Roll
@@ -28,7 +35,7 @@ from sim.kernel.runtime.points import (
     is_asked,
     tell_house,
 )
-from sim.kernel.runtime.recorder import is_coached, keeps_plays, note, record_if
+from sim.kernel.runtime.recorder import is_coached, is_watched, keeps_plays, note, record_if
 from sim.kernel.runtime.state import Game, Play
 from sim.model.codes import (
     DEFENSE,
@@ -211,6 +218,8 @@ def change_substitutes(g: Game) -> None:
         if side.has_substitute:
             count_ice_time(g, side, g.card)
             send_out(g, side)
+            if is_watched(g):
+                set_tactic(g, side, tactic_of(side))  # a transcript takes a change of skaters for its end
 
 
 @rule
