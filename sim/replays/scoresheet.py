@@ -171,7 +171,12 @@ def _line_score(sheet: Sheet) -> Iterator[Block]:
 def _list(title: str, headings: list[str], rows: list[list[Any]]) -> Iterator[Block]:
     yield Heading(title if rows else f"{title}: none")
     if rows:
-        yield Table.of(headings, rows, text_columns=len(headings))
+        yield _as_far_as_known(Table.of(headings, rows, text_columns=len(headings)))
+
+
+def _as_far_as_known(table: Table) -> Table:
+    """Without the columns that a scoresheet has left blank."""
+    return Table([column for column in table.columns if any(map(str.strip, column.texts))])
 
 
 def _moment(row: Sheet) -> list[str]:
@@ -218,22 +223,25 @@ def _attempts(sheet: Sheet) -> Iterator[Block]:
 
 def _box_score(sheet: Sheet, team: Sheet) -> Iterator[Block]:
     yield Heading(team["name"])
-    yield Table.of(
+    skaters = [row for row in sheet["skater_games"] if row["team"] == team["team"]]
+    are_timed = any(row["toi_s"] for row in skaters)
+    have_shots = sum(row["shots"] for row in skaters) == team["shots"]
+    table = Table.of(
         ["Skater", "Pos", "G", "A", "PTS", "+/-", "Shots", "PIM", "TOI"],
         [
             [
                 *(row[column] for column in ("name", "position", "goals", "assists")),
                 row["goals"] + row["assists"],
                 f"{row['plus_minus']:+}" if row["plus_minus"] else 0,
-                row["shots"],
+                row["shots"] if have_shots else "",
                 row["pim"],
-                clock(row["toi_s"]),
+                clock(row["toi_s"]) if are_timed else "",
             ]
-            for row in sheet["skater_games"]
-            if row["team"] == team["team"]
+            for row in skaters
         ],
         text_columns=2,
     )
+    yield _as_far_as_known(table)
     yield Table.of(
         ["Goalie", "Notes", "Shots", "Saves", "GA", "PIM", "TOI"],
         [

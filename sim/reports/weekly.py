@@ -75,10 +75,10 @@ def page_of(today: Today, results: Results, since: int) -> Iterator[Block]:
     if today.season.rounds:
         yield Section("Playoffs", [_series(today)])
     yield Section("Standings", _standings(today, scan.standings()))
-    if len(owed := fixtures[fixtures.owed]):
-        yield Section("Still owed", [Table(_fixtures(today, owed, whose=True), "Still owed", "owed", "fixtures tight")])
     if games := sorted({played.meeting.game for step in steps for played in step.get("games", ())}):
         yield Section("Results", _results(today, games), id="results")
+    if len(owed := fixtures[fixtures.owed]):
+        yield Section("Still owed", [Table(_fixtures(today, owed, whose=True), "Still owed", "owed", "fixtures tight")])
     yield from _news(today.book, steps)
     if today.next:
         yield Section("Injured, suspended and tired", [_absences(today)])
@@ -112,15 +112,16 @@ def _standings(today: Today, teams: pd.DataFrame) -> Iterator[Block]:
     season = today.season
     teams = teams.sort_values(["league_rank"] if season.rounds else ["points", "league_rank"], key=_best_first)
     are_in = [season.codes[team] for team in season.in_the_playoffs_by([*map(season.codes.index, teams.team)])]
-    names, form = ("name", "games", "points", *record_of(teams), "goals_for", "goals_against"), _form(today, teams)
+    names, form = ("name", "games", "points", *record_of(teams)), _form(today, teams)
     if 0 < len(are_in) < len(teams):
         verb = "made the playoffs" if season.rounds else "would make the playoffs today"
         yield Paragraph(f"Those above the dashed line {verb}.", "lede")
     for number, (title, members) in enumerate(divisions(teams).items(), 1):
         columns = standings_columns(members, True, *names)
         columns += [Column(name, list(cells), [None] * len(cells)) for name, cells in form.loc[members.team].items()]
+        columns += standings_columns(members, True, "goals_for", "goals_against")
         cut = int(members.team.isin(are_in).sum()) * (len(are_in) < len(teams))
-        table = Table(columns, title or "Standings", f"standings-{number}", "standings tight", line_after=cut)
+        table = Table(columns, title or "Standings", f"standings-{number}", "standings", line_after=cut)
         yield Section(title, [table], "panel") if title else table
 
 
@@ -151,8 +152,8 @@ def _results(today: Today, games: list[int]) -> Iterator[Block]:
     yield Paragraph(f"{counted(len(games), 'game')} since the last page. Choose one for its box score.", "lede")
     for game in sorted(boxed, reverse=True):
         sheet = scoresheet(as_stored(book, game))
-        title = " at ".join(f"{sheet[side]['name']} {sheet[side]['goals']}" for side in SIDES)
-        title += ENDINGS[sheet["ending"]]
+        teams, goals = ([str(sheet[side][key]) for side in SIDES] for key in ("name", "goals"))
+        title = f"{' at '.join(teams)}: {'–'.join(goals)}{ENDINGS[sheet['ending']]}"
         when = f"playoff round {sheet['playoff_round']}" if sheet["playoff_round"] else sheet["date"]
         about = [f"Game {game}", when, "by hand" * sheet["by_hand"], "forfeited" * sheet.get("forfeit", False)]
         aside = "\n".join([", ".join(filter(None, about)), *_scorers(sheet)])

@@ -178,9 +178,9 @@ class Book:
         free = (number for number in itertools.count(1) if number not in taken)
         return sorted(meeting._replace(game=fixed.get(meeting.key) or next(free)) for meeting in meetings)
 
-    def fix_numbers(self, meeting: Meeting) -> None:
+    def fix_numbers(self, meeting: Meeting, side_by_side: bool = False) -> None:
         """Before a game is stored or handed out. Once the playoffs leave a run's order, every game keeps its number."""
-        if meeting.playoff_round and (self._numbers or meeting != self.to_play()[0]):
+        if meeting.playoff_round and (side_by_side or self._numbers or meeting != self.to_play()[0]):
             new = [(it.game, it.key) for it in self.to_play() if self._numbers.get(it.game) != it.key]
             self._numbers |= new
             self._numbers_to_add += new

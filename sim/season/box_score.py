@@ -311,7 +311,7 @@ def _totals(sheet: Record, ours: Lineup, theirs: Lineup, lines: list[Record], sc
     chances, converted = row.read("pp_chances", forms.count), totals["pp_goals"] or 0
     drawn = _of(sheet, "penalties", theirs.team)
     fewest = min(converted, 1) if runs_on or any(penalty["kind"] == "major" for penalty in drawn) else converted
-    if chances is None and drawn:
+    if chances is None and sheet["penalties"]:
         chances = max(sum(penalty["gives"] for penalty in drawn), fewest)
     elif chances is not None and chances < fewest:
         row.fault(

@@ -105,7 +105,8 @@ def play(
         for meeting in _in_turn(book, None if until is None else _last_game_by(book, _a_date(until)), skip_mine):
             if len(played) == games or (stops_at_mine and book.is_mine(meeting)):
                 break
-            book.fix_numbers(meeting)
+            waiting = book.to_play() if skip_mine and meeting.playoff_round else ()
+            book.fix_numbers(meeting, side_by_side=any(map(book.is_mine, waiting)))
             played.append(book.season.by_computer(meeting))
             book.season.count(played[-1])
         if not played:

@@ -132,6 +132,17 @@ def test_the_series_of_a_round_go_on_side_by_side(playoffs, tmp_path):
     assert sim.season.play(season, to_end=True).next_game is None and sim.load(season).standings.champion.sum() == 1
 
 
+def test_the_managers_playoff_games_keep_their_numbers_while_the_computer_plays_the_others(playoffs, tmp_path):
+    season = shutil.copytree(playoffs, tmp_path / "season")
+    before = sim.season.fixtures(season).table.tail(2)[["game", "home"]]
+    sim.season.managers(season, before.home.iloc[0])
+    sim.season.play(season, games=1, skip_mine=True)
+    first = sim.load(season).games.iloc[-1]
+    sim.season.forfeit(season, first.visitor if first.visitor_goals > first.home_goals else first.home)
+    left = sim.season.fixtures(season).table
+    assert left[["game", "home"]].values.tolist()[:2] == before.values.tolist() and left.game.tolist() == [51, 52, 53]
+
+
 def test_17_6_only_a_change_that_would_undo_a_round_that_has_begun_is_refused(playoffs, tmp_path):
     season = shutil.copytree(playoffs, tmp_path / "season")
     for game in (49, 50, 51, 52):

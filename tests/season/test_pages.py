@@ -87,7 +87,7 @@ def test_the_weekly_pages_figures_are_those_of_the_tables(season, page, tmp_path
 
     names, latest = run.teams.set_index("team").name, run.games[::-1]
     for game, title in zip(latest.itertuples(), page.locator("#results summary b").all_inner_texts(), strict=True):
-        assert title.startswith(f"{names[game.visitor]} {game.visitor_goals} at {names[game.home]} {game.home_goals}")
+        assert title.startswith(f"{names[game.visitor]} at {names[game.home]}: {game.visitor_goals}–{game.home_goals}")
     for scorer in run.table("goals", names=True).query("game == 10").scorer:
         assert scorer in page.locator("#game-10 summary").inner_text()
 
@@ -131,7 +131,7 @@ def test_the_weekly_page_has_what_is_new_and_what_is_owed(league, page, tmp_path
         assert shown == [f"game-{game}" for game in games]
     names = sim.load(folder).teams.set_index("team").name
     cells = (each.locator("th, td").all_inner_texts() for each in page.locator(".standings tbody tr").all())
-    rows = {row[0]: row[-3:] for row in cells}
+    rows = {row[0]: row[-5:-2] for row in cells}
     assert rows[names["ASH"]] == ["OT1", "0–0–1", "2–0–0"] and rows[names["BAY"]] == ["W1", "0–1–0", "1–0–0"]
     assert page.locator("tr.cut th").all_inner_texts() == [names["BAY"]]
     assert (column(page, "owed", "Game"), column(page, "owed", "Owed by")) == (["3"], ["ASH, HIL"])
