@@ -121,7 +121,7 @@ def _standings(today: Today, teams: pd.DataFrame) -> Iterator[Block]:
         columns += [Column(name, list(cells), [None] * len(cells)) for name, cells in form.loc[members.team].items()]
         columns += standings_columns(members, True, "goals_for", "goals_against")
         cut = int(members.team.isin(are_in).sum()) * (len(are_in) < len(teams))
-        table = Table(columns, title or "Standings", f"standings-{number}", "standings", line_after=cut)
+        table = Table(columns, title or "Standings", f"standings-{number}", "standings tight", line_after=cut)
         yield Section(title, [table], "panel") if title else table
 
 
