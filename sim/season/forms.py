@@ -241,7 +241,7 @@ def _keys_of(name: str) -> list[str]:
     columns = TABLES[name].names if name in TABLES else ("player_id",)
     columns = tuple(column for column in columns if column not in ("season", "game"))
     by_name = [column.removesuffix("_id") for column in columns if column != "player_id"]
-    return [*HEADINGS[name], *columns, *by_name, *["position"] * ("player_id" in columns)]
+    return list(dict.fromkeys([*HEADINGS[name], *columns, *by_name, *["position"] * ("player_id" in columns)]))
 
 
 def _from_json(given: Any, source: str, problems: Faults) -> Form:
@@ -301,6 +301,8 @@ def _from_json(given: Any, source: str, problems: Faults) -> Form:
 def _text(value: Any) -> str:
     if isinstance(value, list | tuple):
         return "".join(f"{_text(each)};" for each in value)
+    if isinstance(value, float) and value.is_integer():  # as pandas has a column with blanks
+        value = int(value)
     return "" if value is None else str(value).strip()
 
 

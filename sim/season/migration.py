@@ -19,6 +19,7 @@ from sim.model.tables import TABLES, as_rows
 from sim.model.words import counted
 from sim.runs.claims import JOURNAL, STORED_LEAGUE, read_manifest
 from sim.runs.folder import RunFolder
+from sim.runs.jobs import Part
 from sim.runs.parquet import read_parquet
 from sim.runs.results import Results, Scan
 from sim.season.books import Book, Entry, Names
@@ -80,7 +81,15 @@ def _told(old: Mapping[str, Any], games: list[Played]) -> Entry:
 
 def played_again(folder: Path, setup: Setup, start: Entry, names: Names) -> Book:
     """For the last time, to find what each game changed. It refuses games that no longer come out as they did."""
-    journal = _journal(folder)
+    journal, games_file = _journal(folder), RunFolder(folder).file("games", Part(1, 1))
+    in_the_tables = 0
+    with suppress(InputError):  # a damaged table is written again
+        in_the_tables = len(read_parquet(games_file, ["game"]))
+    if in_the_tables > journal["today"]["game"]:
+        raise InputError(
+            f"{folder / JOURNAL} has fewer games than {games_file}, so it may be an old copy; put back the latest. "
+            "To go on from this one, and lose the later games, move that table out of the folder"
+        )
     book = _begun(folder, setup, start, names, journal)
     book.count_kept_games()
     for old in journal["steps"]:

@@ -215,6 +215,8 @@ def test_a_sheet_that_is_renamed_or_hidden_is_read_and_a_strange_one_is_refused(
 
 def test_every_key_of_json_is_read_or_refused_by_name(game, names, tmp_path):
     assert read_scoresheet(read_form(score(2, 1, Ending="OT")), game)[0]["ending"] == "OT"
+    from_pandas = score(2.0, 1.0, injuries=[{"name": names["A1"], "period": 2.0}])
+    assert read_scoresheet(read_form(from_pandas), game)[0]["injuries"][0]["period"] == 2
     with pytest.raises(sim.InputError, match=r"injuries\[0\].games: there is no such field; did you mean games_out"):
         read_form(score(2, 1, injuries=[{"name": names["A1"], "games": 2}]))
     (tmp_path / "twice.json").write_text('{"visitor": {"goals": 1, "goals": 2}, "home": {"goals": 0}}')

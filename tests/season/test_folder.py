@@ -135,6 +135,11 @@ class TestASeasonOfFormat1:
         sim.season.undo(old)
         assert_as_released("season", sim.load(old))
 
+    def test_an_older_journal_does_not_replace_newer_tables(self, old):
+        edit(old / "season.json", '"today": {"game": 4', '"today": {"game": 3')
+        with pytest.raises(sim.InputError, match="may be an old copy"):
+            sim.season.undo(old, trust_rules=True)
+
     def test_it_is_refused_if_its_games_no_longer_come_out(self, old):
         edit(old / "league/goalies.csv", "FACEOFF", "GOAL")
         edit(old / "league/goalies.csv", "GOAL*", "GOAL")
