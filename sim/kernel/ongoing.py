@@ -313,9 +313,9 @@ class Ongoing(Simulator):
         if meeting.playoff_round:
             self.teams["playoff_wins"][teams[goals[HOME] > goals[VISITOR]], meeting.playoff_round - 1] += 1
             return
-        before = self._records()[teams]
+        before = self._records()[teams] if played.how == "kept" else None
         _count_score(self._plain, goals, int(game["ending"]), teams, played.points)
-        if played.how == "kept":
+        if before is not None:
             self._kept.append((meeting, self._records()[teams] - before))
         self._not_added.append(played.rows)
         self._regular += 1
