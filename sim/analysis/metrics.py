@@ -1,7 +1,7 @@
 """The one register of metrics. A metric is one count over another, such as goals over games."""
 
 import math
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal
@@ -10,6 +10,7 @@ import numpy as np
 
 from sim.analysis.odds import SAVE_RATINGS, SHOT_RATINGS, odds_on_the_average_goalie
 from sim.model.house import event_names
+from sim.model.league import Skater, once_for_the_same_tuples
 from sim.model.setup import Setup
 from sim.model.values import STAR_SPELLINGS
 from sim.model.words import percent
@@ -278,9 +279,8 @@ def exact_metrics(setup: Setup) -> dict[str, float]:
     if setup.settings.rules.shootout == "none":
         return {}
     odds_of = odds_on_the_average_goalie(setup.league, setup.charts, setup.settings.rules)
-    skaters = [skater for skater in setup.league.skaters if not skater.sits_out]
-    odds = np.array([float(odds_of(skater)) for skater in skaters])
-    games, stars = np.array([(skater.games, skater.shot_stars) for skater in skaters]).T
+    skaters, games = _alike_one_on_one(setup.league.skaters, setup.settings.rules.shootout == "chart")
+    odds, stars = np.array([(float(odds_of(skater)), skater.shot_stars) for skater in skaters]).T
     groups = {
         "shootout_odds": games,
         "shootout_odds_scissors": games * (stars < 0),
@@ -288,3 +288,12 @@ def exact_metrics(setup: Setup) -> dict[str, float]:
         **{f"shootout_odds_shot:{rating:g}": games * (stars == rating) for rating in SHOT_RATINGS},
     }
     return {name: math.fsum(odds * weights) / weights.sum() for name, weights in groups.items() if weights.any()}
+
+
+@once_for_the_same_tuples
+def _alike_one_on_one(skaters: Sequence[Skater], by_chart: bool) -> tuple[list[Skater], np.ndarray]:
+    """One skater of each kind, and the Games of all of that kind. A tuning asks for the odds hundreds of times."""
+    kinds: dict[tuple[object, ...], list[Skater]] = {}
+    for skater in (skater for skater in skaters if not skater.sits_out):
+        kinds.setdefault((skater.shot_stars, skater.is_defenseman, by_chart or skater.rebound), []).append(skater)
+    return [alike[0] for alike in kinds.values()], np.array([sum(it.games for it in alike) for alike in kinds.values()])

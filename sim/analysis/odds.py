@@ -5,7 +5,7 @@ first, and goalies are fresh and play by their Start %.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
 
@@ -22,7 +22,7 @@ from sim.model.codes import (
     REBOUND,
 )
 from sim.model.errors import InputError
-from sim.model.league import Charts, Column, Goalie, League, Skater
+from sim.model.league import Charts, Column, Goalie, League, Skater, once_for_the_same_tuples
 from sim.model.rosters import find_cards
 from sim.model.settings import Rules
 from sim.model.setup import Setup
@@ -71,23 +71,29 @@ def find_pair(league: League, shooter: str, goalie: str) -> tuple[Skater, Goalie
 
 def odds_on_the_average_goalie(league: League, charts: Charts, rules: Rules) -> Callable[[Skater], Fraction]:
     """A skater's chance on a fresh goalie drawn from the league in proportion to Start %."""
-    goalies = [goalie for goalie in league.goalies if not goalie.sits_out]
-    starts = [Fraction(goalie.start_pct) for goalie in goalies]
-    if not any(starts):
-        starts = [Fraction(1)] * len(goalies)
-    total = sum(starts)
-    shares = [(goalie, share / total) for goalie, share in zip(goalies, starts, strict=True)]
+    shares, by_save = _shares_of_starts(league.goalies)
     if rules.shootout == "base":
         beaten = sum((share * beaten_odds(goalie, rules) for goalie, share in shares), Fraction())
         return lambda shooter: _base_odds(shooter, beaten, rules)
-    by_save = dict.fromkeys(SAVE_RATINGS, Fraction())
-    for goalie, share in shares:
-        by_save[goalie.save_stars] += share
     by_shot = {
         shot: sum((share * chart_odds(charts, shot, save) for save, share in by_save.items()), Fraction())
         for shot in SHOT_RATINGS
     }
     return lambda shooter: by_shot[shooter.shot_stars]
+
+
+@once_for_the_same_tuples
+def _shares_of_starts(every: Sequence[Goalie]) -> tuple[list[tuple[Goalie, Fraction]], dict[float, Fraction]]:
+    """Each goalie's, and each SHOT SAVE rating's."""
+    goalies = [goalie for goalie in every if not goalie.sits_out]
+    starts = [Fraction(goalie.start_pct) for goalie in goalies]
+    if not any(starts):
+        starts = [Fraction(1)] * len(goalies)
+    total, by_save = sum(starts), dict.fromkeys(SAVE_RATINGS, Fraction())
+    shares = [(goalie, share / total) for goalie, share in zip(goalies, starts, strict=True)]
+    for goalie, share in shares:
+        by_save[goalie.save_stars] += share
+    return shares, by_save
 
 
 def shooting_odds(shooter: Skater, rules: Rules) -> tuple[Fraction, Fraction]:
@@ -147,7 +153,8 @@ def _odds_by_round(setup: Setup) -> np.ndarray:
     for skater in league.skaters:
         by_team[skater.team] += [] if skater.sits_out else [skater]
     rosters = list(by_team.values())
-    odds, kind_of = _odds_on_each_kind(setup, [skater for roster in rosters for skater in roster], goalies)
+    skaters = [skater for roster in rosters for skater in roster]
+    odds, kind_of = _odds_on_each_kind(setup, skaters, goalies)
     opposed = np.array(list(by_team))[:, None] != [goalie.team for goalie in goalies]
     starts = opposed * [goalie.start_pct or 1e-9 for goalie in goalies]
     met = starts @ np.eye(odds.shape[1])[kind_of]  # by team and kind of goalie
@@ -156,8 +163,9 @@ def _odds_by_round(setup: Setup) -> np.ndarray:
     listed = np.arange(max(map(len, rosters))) < np.array([[len(roster)] for roster in rosters])
     own, there, asked = np.zeros((3, *listed.shape, odds.shape[1]))
     own[listed] = odds
-    there[listed] = [[_how_often_there(setup, skater)] for roster in rosters for skater in roster]
-    asked[listed] = [[skater.shootout_order or NEVER] for roster in rosters for skater in roster]
+    games, turns = np.array([(skater.games, skater.shootout_order or NEVER) for skater in skaters]).T[..., None]
+    there[listed] = (games.clip(min=0.01) / league.season_games).clip(max=1) if setup.settings.rules.skater_usage else 1
+    asked[listed] = turns
     order = np.lexsort((-own, asked), axis=1)
     own, there = (np.take_along_axis(values, order, axis=1)[..., None] for values in (own, there))
 
@@ -171,11 +179,6 @@ def _odds_by_round(setup: Setup) -> np.ndarray:
         shot_before[..., 1:] += shoots[..., :-1]
     tried, scored = (np.einsum("tk,tkr->r", met, values) for values in (tries, goals))
     return scored[tried > 0] / tried[tried > 0]
-
-
-def _how_often_there(setup: Setup, skater: Skater) -> float:
-    paced = setup.settings.rules.skater_usage
-    return min(1, max(skater.games, 0.01) / setup.league.season_games) if paced else 1
 
 
 def _odds_on_each_kind(setup: Setup, skaters: list[Skater], goalies: list[Goalie]) -> tuple[np.ndarray, np.ndarray]:

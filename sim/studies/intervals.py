@@ -176,7 +176,7 @@ def no_seasons(setup: Setup) -> Ratios:
     return Ratios.empty(len(metrics_for([setup])))
 
 
-def figures(setup: Setup, ratios: Ratios) -> pd.DataFrame:
+def figures(setup: Setup, ratios: Ratios, exact_too: bool = True) -> pd.DataFrame:
     """A row for each metric, by name: its `mean`, `low` and `high` for its 95% interval, and then the `ESTIMATES`."""
     metrics = metrics_for([setup])
     sums = ratios.of_means(fewest_for(metrics.values()))
@@ -185,7 +185,7 @@ def figures(setup: Setup, ratios: Ratios) -> pd.DataFrame:
     columns = columns.clip(0, [1 if metric.share else np.inf for metric in metrics.values()])
     counted = odds_among(metrics.values()) & ~np.isnan(margin)
     columns[1:3, counted] = columns[4:, counted] = odds_interval(*ratios.sums[:2, counted])
-    for name, odds in exact_metrics(setup).items():
+    for name, odds in exact_metrics(setup).items() if exact_too else ():
         columns[:, list(metrics).index(name)] = odds
     return pd.DataFrame(columns.T, pd.Index(metrics, name="metric"), PLAIN + ESTIMATES)
 

@@ -36,7 +36,7 @@ from sim.studies.tuning.search import Search, Tried, obstacles
 from sim.studies.tuning.trials import HUGE, SHOOTOUT_CHARTS, Target, Trials, changes_at, range_as_typed, read_targets
 
 USUAL_GAMES, MOST_USUAL_SEASONS = 500_000, 5000  # the most for one rule, if no number of seasons is given
-LEAST_CHECK = 0.25  # of those
+LEAST_CHECK = 0.125  # of those
 OTHER_DICE = 1 << 62  # turns the user's seed into that of the search
 
 

@@ -115,6 +115,7 @@ class Search:
             {max(math.ceil(seasons / 2**n), min(seasons, FEWEST_SEASONS)) for n in range(DOUBLINGS + 1)}
         )
         self.tried: list[Tried] = []
+        self._probed: tuple[Point, list[Option]] | None = None
 
     def best(self) -> Tried:
         here = tuple(
@@ -149,7 +150,7 @@ class Search:
         met = min((tried.steps for tried in self.tried if not tried.doubt), default=None)
         if met == 0:
             return None
-        plan = Plan(self.dials, self.limits, self.options(here), [tried.point for tried in self.tried])
+        plan = Plan(self.dials, self.limits, self._options_near(here), [tried.point for tried in self.tried])
         (first_look,) = self.trials.played([here], self.looks[0])
         now = np.nan_to_num(self.trials.latest.get(repr(here), (here, first_look))[1].mean)
         luck = np.nan_to_num(first_look.margin)
@@ -167,6 +168,7 @@ class Search:
             len(self.looks) > DOUBLINGS
         ):  # which change comes nearest is a finer question than the shortest look can answer
             del self.looks[0]
+            self._probed = None
             self.tried = [self._try(tried.point) for tried in self.tried]
             return self._next(here)
         return plan.best(self.targets, now, inside, may_miss=True)
@@ -183,6 +185,16 @@ class Search:
         steps = sum(dial.steps(value) for dial, value in zip(self.dials, point, strict=True))
         misses = filter(None, map(Target.miss, self.targets, reading.mean))
         return Tried(point, steps, sum(1 + miss for miss in misses), doubt, reading.mean, seasons)
+
+    def _options_near(self, here: Point) -> list[Option]:
+        """Those last probed, as seen from here, if that was near enough."""
+        if self._probed and self._is_near(self._probed[0], here) and not self.trials.can_work_out:
+            options = self._probed[1]
+            taken = {option.dial: option.effect for option in options if option.value == here[option.dial]}
+            if len(taken) == len(self.dials):
+                return [option._replace(effect=option.effect - taken[option.dial]) for option in options]
+        self._probed = here, self.options(here)
+        return self._probed[1]
 
     def options(self, here: Point) -> list[Option]:
         """What each value of each dial would do, with the other dials as they are here."""

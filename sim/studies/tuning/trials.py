@@ -161,6 +161,7 @@ class Trials:
         self.latest: dict[str, tuple[Point, Reading]] = {}  # by the point's text, as a value may be a list
         self._start, self._names = config.changed(Layer({"seed": seed})), {part for t in targets for part in t.parts}
         self._only_the_chart = all(dial.place and dial.place[0] in SHOOTOUT_CHARTS for dial in dials)
+        self._any_is_exact = any(name.startswith("shootout_odds") for name in self._names)
         self.are_exact = all(name.startswith("shootout_odds") for name in self._names)
         known = self._names <= set(_worked_out(self._start, self._names).index)
         self.can_work_out = self.are_exact or (self._only_the_chart and known and not self._start.house)
@@ -194,7 +195,7 @@ class Trials:
             totals.add(ratios)
             self._advance(len(ratios))
             if totals.seasons == seasons:
-                self._readings[job.key, seasons] = self._reading(figures(job.setup, totals))
+                self._readings[job.key, seasons] = self._reading(figures(job.setup, totals, self._any_is_exact))
                 self.latest[job.key] = new[job.key], self._readings[job.key, seasons]
                 tell_so_far(self._so_far)
         return [self._readings.get((repr(point), seasons)) or self._reading(None) for point in points]
