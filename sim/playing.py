@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Unpack
 
 from sim.files.config import Config
+from sim.kernel.builds import compile_ahead
 from sim.model.errors import Advice
 from sim.model.setup import Setup
 from sim.model.words import RESUME
@@ -13,6 +14,7 @@ from sim.options import RunOptions, takes_options
 from sim.runs.folder import RunFolder
 from sim.runs.pool import Pool, telling_of_compiles
 from sim.runs.runner import own_league, play_run, with_seasons
+from sim.studies.comparison.folder import ComparisonFolder, claimed_runs
 
 if TYPE_CHECKING:
     from sim.runs.results import Results
@@ -44,14 +46,15 @@ def compare(
     `seasons` is then the most that it may play (10,000), and it warns if that was not enough. The runs then have
     `detail = "goals"`, unless another is given.
     """
-    from sim.studies.comparison.changes import compared_metrics
-    from sim.studies.comparison.findings import warnings_about
-    from sim.studies.comparison.folder import ComparisonFolder, claimed_runs
-    from sim.studies.comparison.playing import play, read_margins, with_usual_settings
-
     find = (lambda name, out: own_league(name, ComparisonFolder(out).runs())) if options["resume"] else None
     given = Config(config, options, "results/compare", find, may_refit=True)
     variants = given.variants()
+    for setup in variants.values():  # the compiler has a core to itself while pandas and scipy load
+        compile_ahead(setup.house, watching=setup.settings.detail == "plays")
+    from sim.studies.comparison.changes import compared_metrics
+    from sim.studies.comparison.findings import warnings_about
+    from sim.studies.comparison.playing import play, read_margins, with_usual_settings
+
     margins = read_margins(within, compared_metrics(variants))
     variants = {name: with_usual_settings(setup, bool(margins), options["resume"]) for name, setup in variants.items()}
     for warning in warnings_about(variants):

@@ -42,7 +42,7 @@ def check_house_rules(house: House) -> None:
 
 
 def compile_ahead(house: House, watching: bool) -> None:
-    """Has rule files that have been checked compiled now, while other games are played."""
+    """Has rule files checked and compiled now, while the caller gets ready or plays other games."""
     if house and not is_asked_for():
         _bound(house, debugging=False).compile_ahead(watching)
 

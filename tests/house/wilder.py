@@ -31,6 +31,8 @@ def see(game, figure):
 
 @on.before_game
 @on.period_start
+@on.period_end
+@on.after_power_play
 @on.card
 @on.place
 @on.chance
@@ -63,6 +65,7 @@ def makes_things_happen(game):
 def looks_about(game, team, player):
     season = player.season_games + player.season_goals + player.season_assists + player.season_shots
     season += player.season_plus_minus + player.season_penalty_minutes + team.rank + team.division_rank + team.losses
+    season += team.penalties
     today = player.plus_minus + player.cards_played + player.line + player.is_available + player.is_on_ice
     today += game.cards_added + game.action_card + team.has_puck + (team.tactic == Tactic.USUAL)
     goalie = team.opponent.goalie

@@ -2,9 +2,10 @@
 
 import pytest
 
-from sim.kernel.runtime.events import Note
+from sim.kernel.runtime.events import Note, Roll
+from sim.kernel.simulator import Simulator
 from tests.house.shipped import answering
-from tests.kernel.tabletop import CHARTS, GOAL, PENALTY, V_GOAL, column, play, seasons, unit
+from tests.kernel.tabletop import CHARTS, GOAL, PENALTY, V_GOAL, Game, column, plain_setup, play, seasons, unit
 
 pytestmark = pytest.mark.usefixtures("without_the_compiler")
 
@@ -158,6 +159,20 @@ def test_18_4_the_clock_stands_still_or_jumps(on_card, cards, drawn):
 @pytest.mark.parametrize(("card", "cards", "total"), [(1, 99, 105), (1, -99, 75), (28, -9, 88), (90, 3, 93)])
 def test_18_4_a_period_changes_by_fifteen_cards_at_most_and_no_other_does(on_card, card, cards, total):
     assert len(play(overtime_cards=0, rule_files=on_card(card, f"game.add_cards({cards})")).drawn) == total
+
+
+def test_18_4_cards_added_at_a_periods_end_are_its_own(write):
+    files = [write("@on.period_end\ndef mine(game):\n    game.add_cards(game.period)")]
+    game = play(overtime_cards=0, rule_files=files)
+    assert [game.drawn.count(card) for card in (30, 31, 60, 90)] == [2, 1, 3, 4] and len(game.drawn) == 96
+
+
+def test_18_4_cards_added_during_a_power_play_that_outlasts_the_period_go_with_it(write):
+    files = [write("@on.after_power_play\ndef mine(game, goals):\n    game.add_cards(2 * goals)")]
+    setup = plain_setup([PENALTY], rule_files=files, overtime_cards=0, **power_play())
+    pile = [(Roll.ACTION_CARD, 0 if card == 29 else 29) for card in range(1, 100)]
+    drawn = Game(Simulator(setup), setup, script=[(Roll.PENALTY, 1), *pile]).drawn
+    assert (drawn[27:33], len(drawn)) == ([28, 29, 32, 32, 32, 33], 90)
 
 
 def test_18_5_a_rule_fills_each_place_and_the_home_team_chooses_last(write):

@@ -108,8 +108,10 @@ def carry_out(g: Game, order: Any) -> None:
 def move_the_clock(g: Game) -> None:
     """Rule 18.4."""
     house, left = g.house, g.period_end - 1 - g.card
-    owed, house.cards_owed = 0 if g.over or left < 0 else house.cards_owed, 0
-    if owed < 0:
+    owed, house.cards_owed = 0 if g.over else house.cards_owed, 0
+    if left < 0:  # a power play has run on into the next period, and they go with it
+        house.cards_owed, house.has_orders = owed, owed != 0
+    elif owed < 0:
         note(g, Note.HOUSE_FLIPPED, NULL, min(-owed, left), 0)
         g.card += min(-owed, left)
     elif owed > 0:

@@ -223,6 +223,18 @@ def change_substitutes(g: Game) -> None:
 
 
 @rule
+def sound_the_buzzer(g: Game) -> None:
+    """Once a period, if its time is up. Cards that a rule then adds are still that period's."""
+    if g.card >= g.period_end and g.period > g.house.periods_ended and not g.over:
+        g.house.periods_ended = g.period
+        g.card -= 1
+        tell_house(g, Point.PERIOD_END)
+        g.card += 1
+        if has_orders(g):
+            carry_out_orders(g)
+
+
+@rule
 def play_card_closely(g: Game) -> None:
     """With this copy apart, the compiler leaves every test for those points out of the other."""
     if is_asked(g, Point.CARD):
@@ -239,6 +251,8 @@ def play_periods(g: Game) -> None:
         if g.card >= g.next_change:
             if has_orders(g) and g.period > 0:
                 carry_out_orders(g)
+            if is_asked(g, Point.PERIOD_END):
+                sound_the_buzzer(g)
             if g.over or g.card > final_card(g):
                 break
             make_changes(g)

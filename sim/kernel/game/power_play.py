@@ -223,10 +223,11 @@ def play_power_play(g: Game, side: Side, killers: Side, offender: int, kind: int
         play_up_to_two_minutes(g, side, killers, MINOR_CARDS)
         return True
     change_his_time(g, killers, offender, left - usual + (g.card < g.flipped_until and kind != DOUBLE_MINOR))
-    goes_on = True
+    goes_on, goals_before = True, side.pp_goals
     while goes_on:
         g.card += g.card < g.flipped_until  # this card has been a power play's already
         goes_on = play_up_to_two_minutes(g, side, killers, left)
         left -= min(left, MINOR_CARDS)
     change_his_time(g, killers, offender, -left)
+    ask_house(g, Point.AFTER_POWER_PLAY, side.side, NOBODY, side.pp_goals - goals_before, 0)
     return True

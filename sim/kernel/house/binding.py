@@ -75,6 +75,7 @@ class Bound:
 
         def compile_each() -> None:
             with suppress(Exception):
+                self.check_types()
                 for program, source in zip(self.programs, self.sources, strict=True):
                     _library(program, source, watching, since)
 

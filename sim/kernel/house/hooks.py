@@ -90,6 +90,9 @@ class On:
     period_start = Hook(Point.PERIOD_START, GAME)
     """Before each period's first face-off, overtime included."""
 
+    period_end = Hook(Point.PERIOD_END, GAME)
+    """Once a period, when its time is up. Cards that are added now are played before it ends."""
+
     place = Hook(
         Point.PLACE,
         CHOSEN | {"place": "_detail & 7", "strength": "_Strength(_detail >> 3 & 3)", "were_on": "_WereOn(_g, _side)"},
@@ -98,7 +101,8 @@ class On:
         "_answer._index if _answer._may_go_on and _answer.team._index == _side else _value",
     )
     """For each place, whenever a team sends out its skaters: at every line change, for special teams, after a penalty
-    or an injury, and on each card that needs a substitute. `place` is 0 to 4, for LW, C, RW, LD and RD. Return who
+    or an injury, and on each card that needs a substitute. All five are asked, even if only the forwards or the
+    defensemen change. `place` is 0 to 4, for LW, C, RW, LD and RD. Return who
     fills it; one who is unavailable, on the ice already or on the other team is ignored. The visitors go first.
     `were_on` is the team's skaters before this change."""
 
@@ -158,7 +162,8 @@ class On:
     """When the penalty chart has been read for `player`."""
 
     after_penalty = Hook(Point.AFTER_PENALTY, PLAYER | {"penalty": "_Penalty(_detail)"})
-    """For each skater who has been given one: both men in a fight, and those whom a rule penalizes too."""
+    """For each skater who has been given one: both men in a fight, and those whom a rule penalizes too. It is not
+    called for a goalie, and the man who retaliates against one has BOTH."""
 
     power_play = Hook(
         Point.POWER_PLAY,
@@ -183,6 +188,9 @@ class On:
 
     power_play_goal = Hook(Point.POWER_PLAY_GOAL, A_GOAL | {"ends": "_value != 0"}, "ends", bool, "_int(_answer)")
     """After a goal by either team during a power play. Return whether that ends it."""
+
+    after_power_play = Hook(Point.AFTER_POWER_PLAY, TEAM | {"goals": "_detail"})
+    """When `team`'s power play is over, with how many `goals` it scored on it."""
 
     chance = Hook(
         Point.CHANCE,

@@ -192,7 +192,8 @@ class _Function(ast.NodeTransformer):
         self.locals = {*given, *(name.id for name in stored)}
         for name in [] if ours else stored:
             if isinstance(self.names.get(name.id), Declared):
-                self.refuse(name, f"{name.id} is declared above; a counter is changed as in {name.id}[team] = 1")
+                whose = getattr(self.names[name.id], "of", "team").replace("rivals", "team")
+                self.refuse(name, f"{name.id} is declared above; a counter is changed as in {name.id}[{whose}] = 1")
             if name.id.startswith("_") and name.id != "_":
                 self.refuse(name, "a name inside a rule cannot begin with _")
         if any(re.match(OUR_NAMES, name) for name in given):
@@ -358,7 +359,8 @@ class _Function(ast.NodeTransformer):
             return self.code(node, f"_read_number(_g, {self.slot(node, value)[1]})")
         if isinstance(value, Declared):
             name = ast.unparse(node)
-            example = f"{name}.count(team)" if isinstance(value, Event) else f"{name}[{getattr(value, 'of', 'player')}]"
+            whose = getattr(value, "of", "player").replace("rivals", "team")
+            example = f"{name}.count(team)" if isinstance(value, Event) else f"{name}[{whose}]"
             self.refuse(node, f"say whose {name} is meant, as in {example}")
         self.entries = 0
         value = self.frozen(node, value)
@@ -499,7 +501,9 @@ class _Function(ast.NodeTransformer):
 
     def action(self, node: ast.Call, whose: Any, name: str) -> Any:
         if name not in ACTIONS:
-            self.refuse(node, f"a rule cannot call {ast.unparse(node.func)}; {did_you_mean(name, ACTIONS)}")
+            near = nearest(name, ACTIONS, cutoff=0.7)
+            advice = f"did you mean {near[0]}?" if near else "to search some skaters or a chart, use a for loop"
+            self.refuse(node, f"a rule cannot call {ast.unparse(node.func)}; {advice}")
         kinds = [kind for argument, kind in get_type_hints(HIDDEN[name]).items() if argument != "return"]
         if node.keywords or len(node.args) != len(kinds):
             takes = f"{one_of(map(guards.in_words, kinds))}, with no name" if kinds else "nothing"

@@ -214,6 +214,14 @@ class Team(View):
         return self._g.sides[self._index].pim
 
     @property
+    def penalties(self) -> int:
+        """How many it has taken today, its goalies' included."""
+        logs, count = self._g.logs, 0
+        for number in range(logs.penalty_count):
+            count += logs.penalties[number].team == self._team
+        return count
+
+    @property
     def net_empty(self) -> bool:
         """Whether it has pulled its goalie."""
         return self._g.sides[self._index].net_empty
@@ -235,7 +243,7 @@ class Team(View):
 
     @property
     def on_ice(self) -> OnIce:
-        """LW, C, RW, LD and RD. Penalty killers have no centre, and nobody is on before the game."""
+        """LW, C, RW, LD and RD. Killers have no centre, so their `[1]` is the RW. Nobody is on before the game."""
         return OnIce(self._g, self._index)
 
     @property

@@ -55,6 +55,8 @@ class Point(IntEnum):
     POWER_PLAY_GOAL = 28  # whether it ends the power play; detail: see `shot_detail`
     POINTS = 29  # a team's, in the standings
     LINEUP = 30  # the skater in a place of today's lines; detail: the position, and the line or pair, from 0, times 8
+    PERIOD_END = 31
+    AFTER_POWER_PLAY = 32  # detail: its goals
 
 
 MOST_USED = 1 << Point.FACE_OFF | 1 << Point.CHECK | 1 << Point.CHANCE  # the compiler should not take these for rare

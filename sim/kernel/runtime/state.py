@@ -38,7 +38,7 @@ AVERAGE_GOALIE = MOST_PLAYERS - 1  # his place in `goalies`, which no league can
 MOST_DRESSED = 12
 MOST_EVENTS, MOST_MOMENTS = 300_000, 100_000
 MOST_OWNERS = max(MOST_PLAYERS, MAX_TEAMS**2) + 80  # a round number would put all counters in one place of the cache
-MOST_POINTS = 32  # at which house rules are asked
+MOST_POINTS = 40  # at which house rules are asked
 
 
 # ---- Cards and charts ----
@@ -379,6 +379,7 @@ HOUSE = state(
         has_orders=FLAG,  # something is to be done when this card ends
         order_count=COUNT,
         orders_given=COUNT,  # today
+        periods_ended=COUNT,
         cards_owed=COUNT,  # to be added to this period, or with a minus to be flipped
         cards_added=COUNT,  # to this period, with those
         added_key=np.uint64,  # is in `dice_key` during an added card, which so has dice of its own

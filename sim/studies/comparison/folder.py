@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from sim.files.writer import refuse_links, write_files
-from sim.kernel.builds import check_house_rules, compile_ahead
+from sim.kernel.builds import check_house_rules
 from sim.model.errors import InputError, Problems
 from sim.model.setup import Setup
 from sim.model.words import OUT, OVERWRITE, RESUME, shown
@@ -72,8 +72,6 @@ def claimed_runs(
     folder = ComparisonFolder(next(iter(variants.values())).settings.out.parent)
     for setup in variants.values():
         check_house_rules(setup.house)
-    for setup in variants.values():
-        compile_ahead(setup.house, watching=setup.settings.detail == "plays")
     # With margins to reach, nobody knows how many seasons there will be.
     plan = partial(_runs_to_replace, folder, variants, overwrite, not within)
     with folder.claimed(plan, resume, overwrite) as stale, ExitStack() as claims:
