@@ -23,6 +23,7 @@ PAGES = (
     *("/seasons", f"/seasons/run?{RUN}", *(f"/seasons/run?{RUN}&part={it}" for it in ("Leaders", "Goals", "Games"))),
     *(f"/seasons/team?{RUN}&team=AMB", "/seasons/series"),
     *("/cards", "/cards/league?folder=league", "/cards/card?folder=league&card=0", "/folder"),
+    *("/play", "/play?season=winter&game=1001", "/play/rule?rule=6.1"),
     *("/league", "/league/draft", "/league/game?folder=winter&game=1001"),
     *(f"/league/{page}?folder=winter" for page in ("season", "fixtures", "lines", "trade", "office")),
 )

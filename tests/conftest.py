@@ -28,6 +28,8 @@ ON_REQUEST = (
     "test_stopped_and_killed_at_several_moments_it_resumes_to_the_same_table",
     "test_a_report_has_what_its_run_has[128 teams-sections7-has7-lacks7]",
     "test_any_cell_of_a_league",
+    "test_a_stored_runs_game_by_its_defaults_and_typed_in_roll_by_roll[modern]",
+    "test_a_stored_runs_game_by_its_defaults_and_typed_in_roll_by_roll[rule files]",
 )
 
 

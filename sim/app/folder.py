@@ -20,7 +20,7 @@ from sim.model.errors import InputError
 
 RESULTS, DOWNLOADS = Path("results"), Path("downloads")
 PLAYED = ("run", "comparison", "sweep", "tuning")
-PAGES = {"run": "/seasons/run", "league": "/cards/league", "season": "/league/season"}
+PAGES = {"run": "/seasons/run", "league": "/cards/league", "season": "/league/season", "match": "/play/game"}
 # A page in the folder may be anybody's, so it runs no script and loads nothing.
 FOR_A_STORED_PAGE = (
     "sandbox allow-same-origin allow-modals; default-src 'none'; style-src 'unsafe-inline'; img-src data:; "

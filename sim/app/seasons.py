@@ -150,12 +150,17 @@ def _answer(command: Command, title: str, stamp: Any) -> work.Work:
     return work.reading((str(command), stamp), title, lambda: as_html(command().view()), command)
 
 
-@area.page("/seasons/series", "Play a series")
-def series(ask: Ask) -> dict[str, Any]:
+def teams_by_league() -> dict[str, dict[str, str]]:
     teams: dict[str, dict[str, str]] = {}
     for name, title in workspace.leagues().items():
         with suppress(InputError):  # its own page says what is wrong with it
             teams[title if title not in teams else name] = {f"{name}:{it.team}": it.name for it in teams_of(name)}
+    return teams
+
+
+@area.page("/seasons/series", "Play a series")
+def series(ask: Ask) -> dict[str, Any]:
+    teams = teams_by_league()
     usual = dict(zip(("first", "second"), next(iter(teams.values())), strict=False)) | {"best_of": "7", "set": ""}
     chosen = {name: ask[name] or value for name, value in usual.items()}
     lengths = {length: f"Best of {length}" for length in range(1, MAX_BEST_OF + 1, 2)}

@@ -11,13 +11,13 @@ from pathlib import Path
 import uvicorn
 from starlette.applications import Starlette
 
-from sim.app import cards, folder, league, pages, rules, seasons, work, workspace
+from sim.app import cards, folder, league, pages, play, rules, seasons, work, workspace
 from sim.app.guard import LOOPBACK, Guard
 from sim.display.terminal import say
 from sim.files.league import BUILTIN
 from sim.model.errors import InputError
 
-AREAS = (rules.area, seasons.area, cards.area, league.area, folder.area)  # in the order of the menu
+AREAS = (rules.area, seasons.area, cards.area, league.area, play.area, folder.area)  # in the order of the menu
 
 
 def serve(path: Path, port: int = 0, open_browser: bool = True) -> None:

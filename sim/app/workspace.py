@@ -25,7 +25,7 @@ from sim.runs.claims import holds_a_season, read_manifest, refuse_if_in_use
 BIN, STATISTICS = Path("deleted"), Path("statistics")
 DEEPEST, MOST_FOLDERS = 3, 2000  # it may be somebody's whole home
 # The file that tells what a folder holds. A season has a run.json too.
-KINDS = {f"{kind}.json": kind for kind in ("season", "comparison", "sweep", "tuning", "run")} | {
+KINDS = {f"{kind}.json": kind for kind in ("season", "comparison", "sweep", "tuning", "run", "match")} | {
     "league.toml": "league"
 }
 BUILT_IN = {"builtin": "The built-in league", "builtin-modern": "The built-in league, under modern rules"}

@@ -90,10 +90,17 @@ USES: dict[int, Use] = {
     Roll.FORM: Use("13.13", "for {who}'s form", True),
     Roll.BIG_SAVE: Use("13.13", "for a big save by {who}"),
     Roll.HOUSE_ADDED_CARD: Use("18.4", "for the added card", True),
-    Roll.HOUSE: Use("", "for the house rule {who}"),
+    Roll.HOUSE: Use("house", "for the house rule {who}"),
 }
 SPLIT_CARDS = (Roll.LOOSE_PUCK, Roll.REBOUND, Roll.ASSISTS, Roll.INJURY)
 CARDS = (Roll.ACTION_CARD, *SPLIT_CARDS)
+
+
+def rule_at(events: Sequence[Event], at: int) -> str:
+    """Of a roll. A split goes by the column that it is on."""
+    if events[at].what == Roll.SPLIT:
+        return next(USES[it.what].rule for it in reversed(events[:at]) if it.what < Roll.HOUSE)
+    return USES[events[at].what].rule if events[at].what in USES else ""
 
 
 def needs_to_be_his(what: int) -> set[str]:
@@ -153,16 +160,16 @@ def dice_at(tape: Tape, number: int) -> Dice:
     if event.what == Roll.SHIFTS:
         side = HOME if before[-1].what == Roll.SHIFTS else VISITOR
     whose: Any = setup.house if event.what == Roll.HOUSE else setup.league.players
-    use = USES[event.what]
-    words = use.words.format(
+    words, rule = USES[event.what].words, rule_at(tape.events, moment.shown)
+    words = words.format(
         who="" if event.who == NULL else whose[event.who].name,
         team=tape.codes[side],
         detail=event.detail,
-        column=SHOOTING[next(it.detail for it in after if it.what == Note.READ)][0] if "{column}" in use.words else "",
+        column=SHOOTING[next(it.detail for it in after if it.what == Note.READ)][0] if "{column}" in words else "",
     )
     both = (count, faces) == (2, 6) and any("doubles" in text for text in house_files(setup.house).values())
     is_a_card = event.what in CARDS
-    return Dice(NAMES[event.what], f"{name} {words}", use.rule, count, faces, is_a_card, frozenset(drawn), both)
+    return Dice(NAMES[event.what], f"{name} {words}", rule, count, faces, is_a_card, frozenset(drawn), both)
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 from sim.display.blocks import Block, Heading, Table
 from sim.kernel.runtime.events import FIRST_NOTE, Note, Roll
 from sim.kernel.runtime.points import Point
-from sim.live.asks import USES, Bench
+from sim.live.asks import Bench, rule_at
 from sim.live.tape import ANY, COACHS, TWO_DICE, Entries, Tape
 from sim.model.codes import CARD_SECONDS, HOME, NULL, PERIOD_CARDS, PERIOD_SECONDS, SIDES, VISITOR
 from sim.model.words import clock, period_name
@@ -47,14 +47,17 @@ NOTES: dict[int, str] = {
     Note.RESTED: "13.10",
     Note.HOUSE_FLIPPED: "18.4",
 }
-RULES = NOTES | {what: use.rule for what, use in USES.items()}
 
 
 class Told(NamedTuple):
     line: Line
     rule: str
     moment: int  # that it tells, or that it follows
-    is_a_goal: bool = False
+    what: int  # the kind of event
+
+    @property
+    def is_a_goal(self) -> bool:
+        return self.what == Note.GOAL
 
 
 class Scene:
@@ -66,6 +69,7 @@ class Scene:
         self.listed: Counter[str] = Counter()  # how many rows of each list
         self.period, self.card, self.seconds = 0, 0, 0  # the last two are of the game
         self.drawn: int | None = None  # where the latest action card is among the events
+        self.begun = 0  # and where that card, or the period, or the attempt in a shootout began
         self.ice, self.goalies = [[NULL] * 5 for _ in SIDES], [NULL, NULL]
         self.net_empty, self.fatigued = [False, False], set[int]()
         self.box: dict[int, int] = {}  # the card on which each man is back
@@ -73,7 +77,7 @@ class Scene:
         self.attacking: int | None = None  # the side that is in the other's zone
         self.chance, self.facing_off, self.power_play = NULL, False, NULL
         self.shootout, self.alone = False, NULL  # who is one on one
-        self._just_won = False  # a face-off
+        self._begins, self._just_won = 0, False  # the second is of a face-off
         self.turning_points: list[tuple[int, int, bool]] = []  # a moment, its time, and whether a goal led to it
         self._tell(tape, cursor, entries)
 
@@ -83,16 +87,18 @@ class Scene:
             first, entry = tape.shown(number) if number >= 0 else 0, entries.get(number)
             goals, stretch = self.listed["goals"], self.period and 1 + self.card // STRETCH
             if entry and entry.what.startswith(COACHS) and tape.moments[number].decision:
+                if tape.moments[number].decision == "drive" and self.story[-1].what == Roll.TENDENCY:
+                    del self.story[-1], narrator.lines[-1]  # it was only advice
                 if told := Bench(tape, number).told():
                     narrator.write(told, "coach")
-                    self.story.append(Told(narrator.lines[-1], "19", number))
+                    self.story.append(Told(narrator.lines[-1], "19", number, tape.moments[number].event.what))
                 first += entry.what == ANY  # no die was rolled
             for narrator.at in range(first, tape.shown(number + 1)):
                 event = events[narrator.at]
                 PHRASES[event.what](narrator, event)
                 for line in narrator.lines[len(self.story) :]:
-                    rule = "house" if line.kind == "house" else RULES.get(event.what, "")
-                    self.story.append(Told(line, rule, number, event.what == Note.GOAL))
+                    rule = "house" if line.kind == "house" else NOTES.get(event.what) or rule_at(events, narrator.at)
+                    self.story.append(Told(line, rule, number, event.what))
                 if entry and not entry.first and event.what in TWO_DICE:  # he did not say how they fell
                     narrator.lines[-1].dice = f"{narrator.lines[-1].dice.split()[0]} {event.value}"
                 self._follow(event)
@@ -101,6 +107,10 @@ class Scene:
 
     def _follow(self, event: Event) -> None:
         what, who, value, detail = event
+        if what in (Roll.ACTION_CARD, Note.PERIOD, Note.SHOOTOUT, Note.ONE_ON_ONE):
+            self._begins = self.narrator.at
+        if what < FIRST_NOTE:  # the last card stays on the table until there is a roll
+            self.begun = self._begins
         if what == Roll.ACTION_CARD:
             self.drawn, self.facing_off, self.alone = self.narrator.at, False, NULL
             self._reach(detail)

@@ -103,3 +103,5 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 arrived(document.body);
 document.querySelector("[aria-invalid]")?.focus();
 poll();
+
+{% include "app/templates/play.js" %}
