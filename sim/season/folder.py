@@ -277,7 +277,7 @@ def _mended_names(folder: Path, files: Mapping[str, bytes], setup: Setup) -> Nam
         parts = league.teams, league.players, league.schedule
         return [league.name, league.season_games, *(sorted(map(repr, part)) for part in parts)]
 
-    source = setup.source
+    source, charts = setup.source, folder / "charts.toml"
     names: Names = {}
     with suppress(InputError), warnings.catch_warnings(action="ignore"):
         league = read_league(folder / "league")
@@ -286,7 +286,7 @@ def _mended_names(folder: Path, files: Mapping[str, bytes], setup: Setup) -> Nam
             "team": dict({(team.team, team.name) for team in league.teams} - teams),
             "player": dict({(card.person, card.name) for card in league.players} - cards),
         }
-        same_charts = full_charts(read_charts(folder / "charts.toml")) == setup.charts
+        same_charts = not charts.exists() or full_charts(read_charts(charts)) == setup.charts
         if same_charts and unordered(league) == unordered(named(source, names)):
             return names
     warnings.warn(

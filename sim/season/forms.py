@@ -8,6 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -237,6 +238,7 @@ def _read_json(path: Path) -> Any:
         raise InputError(f"{path} is neither a workbook from `season sheet` nor JSON ({error})") from None
 
 
+@cache
 def _keys_of(name: str) -> list[str]:
     columns = TABLES[name].names if name in TABLES else ("player_id",)
     columns = tuple(column for column in columns if column not in ("season", "game"))
@@ -250,9 +252,9 @@ def _from_json(given: Any, source: str, problems: Faults) -> Form:
         at, spellings = Row({}, source, lambda key: f"{place}.{key}".strip("."), problems), {}
         if not isinstance(record, Mapping):
             raise at.refusal("", "this is not a record of names and values, as `replay --json` prints one")
-        right = {squeezed(key): key for key in keys}
         for key, value in record.items():
-            if (spelled := right.get(squeezed(str(key)))) is None:
+            alike = (right for right in keys if squeezed(right) == squeezed(str(key)))
+            if (spelled := key if key in keys else next(alike, None)) is None:
                 at.fault(shown(key).strip("'"), f"there is no such field; {did_you_mean(str(key), keys)}")
             elif spelled in spellings:
                 at.fault(key, f"{spelled} is given twice")
@@ -272,7 +274,7 @@ def _from_json(given: Any, source: str, problems: Faults) -> Form:
             raise Row({}, source, str, problems).refusal(name, "this is not a list of records")
         records = [known(record, _keys_of(name), f"{name}[{at}]") for at, record in enumerate(records)]
         for record in records if name == "goals" else ():
-            if {record.get(key, None) is None for key in {"goalie", "goalie_id"} & record.keys()} == {True}:
+            if {record[key] is None for key in {"goalie", "goalie_id"} & record.keys()} == {True}:
                 record["goalie"] = EMPTY_NET
         return [row(record, f"{name}[{at}]", shared) for at, record in enumerate(records)]
 

@@ -205,8 +205,9 @@ def read_lineups(form: Form, game: Upcoming, names: Names, totals: list[Row]) ->
         own = [{card: row for card, row in rows.items() if card in bench.roster} for rows in (skaters, goalies)]
         blank = replace(team, cells={})
         lineup = Lineup(bench.team, team, _dressed(own[0], bench, game, blank), _in_goal(own[1], bench, blank))
+        may_play = bench.may_play()
         for card, row in (lineup.skaters | lineup.goalies).items():
-            if card not in bench.may_play():
+            if card not in may_play:
                 why, left = "suspended" if card in game.suspended else "hurt", counted(bench.out[card], "game")
                 row.fault("name", f"{names.labels[card]} is {why}, and has {left} to miss, this one included")
         lineups.append(lineup)

@@ -85,6 +85,7 @@ def test_a_book_with_a_file_lost_edited_or_from_another_copy_is_refused_with_a_w
     assert len(sim.load(season).games) == 25
 
 
+@pytest.mark.filterwarnings("error:of what was edited")
 def test_its_league_may_be_sorted_lost_or_have_a_name_mended(season, halfway, tmp_path):
     other = shutil.copytree(halfway, tmp_path / "other")
     sort_rows(season / "league/goalies.csv")
