@@ -1,5 +1,7 @@
 """Rule 17.1: however a season is cut into steps, it is the season that `run` plays."""
 
+import shutil
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -99,3 +101,32 @@ def test_a_step_that_outgrows_its_buffers_is_played_again_from_where_it_began(le
         season._room, season._buffers = dict.fromkeys(season._room, 0), {}
         season.count(season.by_computer(season.meeting(game)))
     assert season.tables()["goals"].tolist() == Simulator(setup).stop_after(48).play(1, 1)["goals"].tolist()
+
+
+LOOKS_AT_EVERYTHING = """
+from sim.house import counter, on
+
+meetings = counter("rivals", lasts="season")
+
+
+@on.points
+def by_all_that_has_gone_before(game, team):
+    meetings[team] += 1
+    return (meetings[team] + team.rank + team.wins + team.goalie.season_goals_against) % 5
+"""
+
+
+def test_a_rule_that_reads_the_season_and_gives_the_points_finds_what_it_would_in_a_run(league, tmp_path):
+    """The score of game 20 is kept, so the book has it long before a run does."""
+    scored, rule, folder = shutil.copytree(league, tmp_path / "league"), tmp_path / "rule.py", tmp_path / "season"
+    schedule = pd.read_csv(scored / "schedule.csv")
+    schedule.loc[19, ["visitor_goals", "home_goals"]] = 9, 8
+    schedule.to_csv(scored / "schedule.csv", index=False)
+    rule.write_text(LOOKS_AT_EVERYTHING)
+    options = {"league": scored, "settings": {"season.keep_results": True, "rules.house": [str(rule)]}}
+    run = sim.run(seasons=1, out=tmp_path / "run", quiet=True, **options)
+    sim.season.start(folder, **options)
+    sim.season.play(folder, games=10, trust_rules=True)
+    sim.season.play(folder, to_end=True, trust_rules=True)
+    assert_same_tables(folder, run)
+    assert run.standings.eval("points != 2 * wins + ot_losses").any()
