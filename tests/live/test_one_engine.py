@@ -87,7 +87,7 @@ def test_with_a_replays_rolls_given_it_is_that_game_under_another_seed(replays):
         assert typed.refused is None and typed.replay.rows == replay.rows
 
 
-@pytest.mark.parametrize("rules", RULES)])
+@pytest.mark.parametrize("rules", RULES)
 def test_a_stored_runs_game_by_its_defaults_and_typed_in_roll_by_roll(tmp_path, rules):
     run = sim.run(league=SAMPLE, seasons=1, out=tmp_path / "run", quiet=True, **RULES[rules])
     sheet, trust = sim.replay(run, 1, 40, trust_rules=True).to_dict(), {"trust_rules": True}
