@@ -12,9 +12,9 @@ import sim
 from sim.app import workspace
 from sim.files.config import Config, Secondhand, as_settings, merged
 from sim.files.league import BUILTIN
-from sim.files.rule_files import read_rule_file, rule_named, shipped_rules
+from sim.files.rule_files import FOLDER, read_rule_file, rule_named, shipped_rules
 from sim.model.errors import InputError
-from sim.model.house import House, RuleFile, house_files
+from sim.model.house import House, RuleFile
 from sim.model.setup import Setup
 from sim.model.words import command_line, option
 from sim.runs.folder import RunFolder
@@ -25,7 +25,7 @@ from sim.studies.tuning import TuningFolder
 
 FLAGS = {"settings": "set", "targets": "target", "columns": "column", "from_leagues": "from"}
 TRUST = option("trust_rules", True)
-have_been_read: set[str] = set()  # the texts of rule files that the user has given leave to run, until the app stops
+NEVER_RUN_COPIES = ("report", "export", "print-cards", "make-league")
 
 
 class Unread(InputError):
@@ -45,43 +45,48 @@ class Command:
     def __init__(self, name: str, /, *arguments: Any, house: Callable[[], House] | None = None, **options: Any) -> None:
         self.name, self.arguments, self._house = name, arguments, house or self._house_of_settings
         self.options: dict[str, Any] = {key: value for key, value in options.items() if value or type(value) is int}
-        if "settings" in self.options:
-            self.options["settings"] = Secondhand(self.options["settings"])
+        if "settings" in options:
+            self.options["settings"] = Secondhand(options["settings"])
 
     def __call__(self) -> Any:
+        """It never gives leave for rule files at large, but only for the very texts that the user has read."""
         function: Any = reduce(getattr, self.name.replace("-", "_").split(), sim)
-        self.options.pop("trust_rules", None)
         try:
             return function(*self.arguments, **self.options)
         except InputError as error:
-            if TRUST not in error.text or self.name == "make-league":
-                raise
-        known = {*have_been_read, *house_files(our_rules()).values()}
-        sources = {
-            f"{Path(file.path).with_name(name)}": text for file in self._house() for name, text in file.sources.items()
-        }
-        if unread := {name: text for name, text in sources.items() if text not in known}:
-            raise Unread(unread)
-        self.options["trust_rules"] = True
-        return function(*self.arguments, **self.options)
+            untrusted = [file for file in self._house() if not file.trusted] if TRUST in error.text else []
+            sources = {
+                f"{Path(it.path).with_name(name)}": text for it in untrusted for name, text in it.sources.items()
+            }
+            raise Unread(sources) if sources else error from None
 
     def _house_of_settings(self) -> House:
-        config = Config(next(iter(self.arguments), None), self.options, may_refit=True)
+        config = Config(next(iter(self.arguments), self.options.get("config")), self.options, may_refit=True)
         setups = config.variants().values() if self.name == "compare" else [config.changed()]
         return tuple(file for setup in setups for file in setup.house)
 
     @property
-    def names_rule_files(self) -> bool:
-        """Whether it names any that are not ours. In a terminal, that is leave to run them as any Python."""
-        lists = (files for name, files in self.options.get("settings", {}).items() if name.endswith("rules.house"))
-        return not {path for files in lists for path in files} <= set(shipped_rules())
+    def _runs_copies(self) -> bool:
+        """Of rule files, which a league, a run or a season keeps."""
+        folders = [
+            str(self.options.get("league", "builtin")),
+            *(str(it).partition(":")[0] for it in self.arguments[:1]),
+        ]
+        return self.name not in NEVER_RUN_COPIES and any(Path(folder, FOLDER).is_dir() for folder in folders)
+
+    @property
+    def gives_leave(self) -> bool:
+        """In a terminal, even to name a rule file is leave to run it as any Python."""
+        given = self.options.get("settings", {}) | self.options.get("vary", {})
+        named = [files for name, files in given.items() if name.endswith("rules.house")]
+        return self._runs_copies or not {path for files in named for path in files} <= set(shipped_rules())
 
     def __str__(self) -> str:
         arguments = (each for given in self.arguments for each in (given if isinstance(given, list) else [given]))
         return command_line(*self.name.split(), *map(_typed, arguments), *self._flags())
 
     def _flags(self) -> Iterator[str]:
-        for name, value in self.options.items():
+        for name, value in (self.options | {"trust_rules": [True] * self._runs_copies}).items():
             flag = "--" + ("team" if (self.name, name) == ("print-cards", "teams") else FLAGS.get(name, name))
             each = value if isinstance(value, list) else [value]
             if isinstance(value, Mapping):

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 from starlette.responses import FileResponse, Response
 
-from sim.app import commands, work, workspace
+from sim.app import work, workspace
 from sim.app.commands import Command, command_for
 from sim.app.pages import Area, Ask, link, on_any_page
 from sim.app.wording import as_html
@@ -16,6 +16,7 @@ from sim.app.work import Work, works
 from sim.app.workspace import Found
 from sim.display.blocks import Block, Section
 from sim.display.results import Written
+from sim.files.rule_files import vouched_for
 from sim.model.errors import InputError
 
 RESULTS, DOWNLOADS = Path("results"), Path("downloads")
@@ -150,7 +151,7 @@ def try_again(ask: Ask) -> None:
 @on_any_page
 def give_leave(ask: Ask) -> None:
     if refused := work.with_id(ask["work"]):
-        commands.have_been_read.update(refused.unread.values())
+        vouched_for.update(refused.unread.values())
     try_again(ask)
 
 

@@ -38,7 +38,7 @@ def link(path: str, /, **query: Any) -> str:
     return f"{path}?{urlencode(given, doseq=True, safe='/')}" if given else path
 
 
-TEMPLATES.globals.update(link=link, most_bytes=MAX_FILE_BYTES)
+TEMPLATES.globals.update(link=link, most_bytes=MAX_FILE_BYTES, started=secrets.token_hex(4))
 
 
 class Upload(NamedTuple):
@@ -220,7 +220,7 @@ def went_wrong(request: Request, error: Exception) -> Response:
 
 
 async def _static(name: str, request: Request) -> Response:
-    return Response(_put_together(name), media_type=STATIC[name])
+    return Response(_put_together(name), media_type=STATIC[name], headers={"Cache-Control": "private, max-age=86400"})
 
 
 @cache

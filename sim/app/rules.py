@@ -20,7 +20,7 @@ from sim.model import values
 from sim.model.charts import CHARTS
 from sim.model.errors import InputError
 from sim.model.settings import read_setting
-from sim.model.setup import differences
+from sim.model.setup import differences, flat
 from sim.model.values import Unfit
 from sim.studies.choices import read_values
 from sim.studies.comparison.result import Comparison
@@ -272,7 +272,7 @@ def sweep(ask: Ask) -> str:
     dial = next((dial for own in _turnable(rules).values() for dial in own if dial.name == ask["dial"]), None)
     if dial is None:
         raise InputError("These rules have no such dial.")
-    tried = ask.read("values", partial(_values_to_try, dial, rules.values[dial.name]))
+    tried = ask.read("values", partial(_values_to_try, dial, flat(rules.setup.settings.model_dump())[dial.name] or 0))
     seasons = ask.read("seasons", a_number_of_seasons)
     ask.check()
     options: dict[str, Any] = {"vary": {dial.name: tried}, "seasons": seasons, "out": folder.new_result(dial.title)}

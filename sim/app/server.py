@@ -12,10 +12,13 @@ import uvicorn
 from starlette.applications import Starlette
 
 from sim.app import cards, folder, league, pages, play, rules, seasons, work, workspace
+from sim.app.commands import our_rules
 from sim.app.guard import LOOPBACK, Guard
 from sim.display.terminal import say
 from sim.files.league import BUILTIN
+from sim.files.rule_files import vouched_for
 from sim.model.errors import InputError
+from sim.model.house import house_files
 
 AREAS = (rules.area, seasons.area, cards.area, league.area, play.area, folder.area)  # in the order of the menu
 
@@ -34,6 +37,7 @@ def serve(path: Path, port: int = 0, open_browser: bool = True) -> None:
 
 def _run(listening: socket.socket, open_browser: bool) -> None:
     work.listen()
+    vouched_for.update(house_files(our_rules()).values())
     app = Starlette(routes=pages.routes(AREAS), exception_handlers={404: pages.not_found, 500: pages.went_wrong})
     guard = Guard(app, listening.getsockname()[1])
     plain = uvicorn.Config(guard, log_level="error", lifespan="off", ws="none", http="h11", proxy_headers=False)
@@ -44,6 +48,7 @@ def _run(listening: socket.socket, open_browser: bool) -> None:
     print(end="", flush=True)
     if open_browser:  # a browser without a window of its own would not return
         threading.Thread(target=webbrowser.open, args=[guard.address(once=True)], daemon=True).start()
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for ending in {signal.SIGTERM, getattr(signal, "SIGHUP", signal.SIGTERM)}:  # the second is its window closing
+        signal.signal(ending, signal.default_int_handler)
     with suppress(KeyboardInterrupt):  # uvicorn raises the signal again once it has closed
         uvicorn.Server(plain).run([listening])

@@ -56,7 +56,7 @@ class Layer:
 
 
 class Secondhand(dict[str, Any]):
-    """Settings that the user did not type, so that the rule files which they name are trusted as a config's are."""
+    """Settings that the user did not type. With them, any rule file is trusted only as one that a config names is."""
 
 
 class Config:
@@ -88,12 +88,11 @@ class Config:
                         _from_a_file(_with_variants(read_toml(Path(file)), str(file), Path(file).parent))
                     )
             with problems.gathered():
-                typed = layer_of({**(settings or {}), **named})
-                self._layers.append(_from_a_file(typed) if isinstance(settings, Secondhand) else typed)
+                self._layers.append(layer_of({**(settings or {}), **named}))
         self.given = merged(layer.given for layer in self._layers)
         self.out: Path = self.given["out"]
         self._trusts_rules = options.get("trust_rules") is True
-        self._may_refit = may_refit
+        self._is_secondhand, self._may_refit = isinstance(settings, Secondhand), may_refit
         self._league = functools.cache(lambda name: read_league(find(name, self.out) if find else name))
 
     def setup(self, *changes: Layer) -> Setup:
@@ -143,7 +142,7 @@ class Config:
         """The rule files that the last source to name any names, or else a league's `own`."""
         for layer in reversed([*self._layers, *changes]):
             if layer.house is not None:
-                trusted = self._trusts_rules or not layer.in_a_file
+                trusted = self._trusts_rules or not (layer.in_a_file or self._is_secondhand)
                 return tuple(read_rule_file(Path(path), trusted=trusted) for path in layer.house)
         return tuple(replace(file, trusted=file.trusted or self._trusts_rules) for file in own)
 

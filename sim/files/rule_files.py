@@ -18,6 +18,8 @@ FOLDER = "rules"  # in a run or a league
 MOST_FILES, MOST_LETTERS, DEEPEST = 32, 200_000, 200
 TOO_DEEP = f"a sum, or a chain of elif, has more than {DEEPEST} parts; split it, or read the figures from a chart"
 
+vouched_for: set[str] = set()  # texts that are trusted wherever they are found, as the app's user has read them
+
 
 def copies_of(house: House) -> dict[str, bytes]:
     """As a run or a league keeps them."""
@@ -64,7 +66,7 @@ def read_rule_file(path: Path, *, trusted: bool) -> RuleFile:
         declared=dict(_declarations(path, trees[0])),
         reads_dates=not attributes.isdisjoint(DATE_FACTS),
         points=frozenset(it.attr for it in decorators if isinstance(it, ast.Attribute)),
-        trusted=trusted,
+        trusted=trusted or vouched_for.issuperset(sources.values()),
         is_shipped=is_shipped,
     )
 

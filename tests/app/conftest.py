@@ -1,6 +1,7 @@
 """One app for a module, started as a user starts it, on a folder that has the small sample league."""
 
 import pytest
+from playwright.sync_api import expect
 
 from tests.app.running import App, with_sample_league
 
@@ -11,18 +12,27 @@ def app(tmp_path_factory):
         yield running
 
 
-@pytest.fixture
-def tab(app, browser):
-    """On the app's first page. A script error, a refusal by the page's policy or a call elsewhere fails the test."""
+@pytest.fixture(scope="module")
+def watched_tab(app, browser):
+    """With a list of its script errors, refusals by the page's policy, calls elsewhere and failures of the app."""
     context, faults = browser.new_context(base_url=app.origin), []
     context.set_default_timeout(120_000)  # the first games may wait for a compile
+    expect.set_options(timeout=120_000)
     tab = context.new_page()
     tab.on("pageerror", lambda error: faults.append(f"script error: {error}"))
     tab.on("dialog", lambda dialog: (faults.append(f"dialog: {dialog.message}"), dialog.dismiss()))
     tab.on("console", lambda message: "Content Security Policy" in message.text and faults.append(message.text))
     tab.on("request", lambda request: request.url.startswith((app.origin, "data:")) or faults.append(request.url))
     tab.on("response", lambda response: response.status >= 500 and faults.append(response.url))
+    yield tab, faults
+    expect.set_options(timeout=5000)
+
+
+@pytest.fixture
+def tab(app, watched_tab):
+    """On the app's first page. Any fault of `watched_tab` fails the test."""
+    tab, faults = watched_tab
+    faults.clear()
     tab.goto(app.address)
     yield tab
-    context.close()
     assert not faults

@@ -42,13 +42,13 @@ class Answer(NamedTuple):
 
 
 class App:
-    def __init__(self, folder, *options):
-        self.folder, self._options = folder, options
+    def __init__(self, folder):
+        self.folder, self.port = folder, 0
         self.start()
 
-    def start(self):
-        command = [*COMMAND, "app", str(self.folder), "--no-browser", *self._options]
-        environment = os.environ | {"PYTHONPATH": str(PROJECT)}
+    def start(self, **environment):
+        command = [*COMMAND, "app", str(self.folder), "--no-browser", "--port", str(self.port)]
+        environment = os.environ | {"PYTHONPATH": str(PROJECT)} | environment
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
         self.address = self.process.stdout.readline().split()[-1]
         self.port, self.origin, self.cookie = urlsplit(self.address).port, self.address.partition("/?")[0], ""

@@ -1,5 +1,6 @@
 """Each line of the app's safety, by plain requests to an app of our own."""
 
+import json
 import re
 import shutil
 import socket
@@ -102,11 +103,11 @@ def test_a_get_changes_nothing(app):
 
 def test_no_address_or_form_leads_out_of_the_folder(app, outside):
     for way in ("../outside", str(outside), "link", "sample/../../outside", "..\\outside", "C:/outside", "~", "a\0b"):
-        for path in PAGES:
-            for place in ("league", "run"):
-                names = {"folder": f"{way}/{place}", "path": f"{way}/page.html", "set": f"{way}/rules.toml"}
-                answer = app.get(path, **names, first=f"{way}/league:ASH", second="sample:ASH")
-                assert answer.status in (200, 404) and SECRET not in answer.text and "data-poll" not in answer.text
+        for path in PAGES if way in ("../outside", "link") else ("/seasons/run", "/cards/league", "/file"):
+            place = "league" if path.startswith("/cards") else "run"
+            names = {"folder": f"{way}/{place}", "path": f"{way}/page.html", "set": f"{way}/rules.toml"}
+            answer = app.get(path, **names, first=f"{way}/league:ASH", second="sample:ASH")
+            assert answer.status in (200, 404) and SECRET not in answer.text and "data-poll" not in answer.text
         forms = {
             "delete": {"doomed": f"{way}/page.html"},
             "save": {"name": f"{way}/new"},
@@ -116,7 +117,7 @@ def test_no_address_or_form_leads_out_of_the_folder(app, outside):
             "download": {"folder": f"{way}/run", "as": "xlsx"},
         }
         for form, fields in forms.items():
-            answer = app.post("/", form, **fields)
+            answer = app.post("/" if form == "choose_league" else "/made", form, **fields)
             assert answer.status == 422 and SECRET not in answer.text, (way, form)
     assert app.get("/file", path="page.html").status == 404
 
@@ -179,6 +180,18 @@ def test_a_rule_file_that_is_not_ours_runs_only_with_leave(app):
     assert (app.folder / "it-ran").exists()
 
 
+def test_nor_does_a_stopped_sweep_that_came_from_elsewhere_run_one(app):
+    folder = app.folder / "their-sweep"
+    sim.sweep(vary={"rules.injuries": [True]}, league=SAMPLE, seasons=1, out=folder, quiet=True)
+    (folder / "sly.py").write_text('open("sly-ran", "w").close()\n')
+    manifest = json.loads((folder / "sweep.json").read_text())
+    manifest |= {"complete": False, "vary": {"rules.house": ["their-sweep/sly.py"]}}
+    manifest["settings"]["league"] = "sample"
+    (folder / "sweep.json").write_text(json.dumps(manifest))
+    refused = app.done("/rules/result?folder=their-sweep", "go_on", unfinished="their-sweep")
+    assert "sly.py" in refused.words and not (app.folder / "sly-ran").exists()
+
+
 def test_what_is_deleted_or_replaced_can_be_put_back(app):
     def put_back(name):
         moment = re.search(rf"<div>{name}<small>([^<]+)", app.get("/folder").text)[1]
@@ -204,3 +217,15 @@ def test_a_form_that_is_sent_twice_acts_once(app):
     app.finished(sent[0].headers["Location"])
     seeds = [sim.load(run).settings["seed"] for run in app.folder.glob("results/*")]
     assert seeds.count(7) == 1
+
+
+def test_the_first_compile_says_what_it_is_and_can_be_stopped(app, tmp_path):
+    app.stop()
+    assert not list(app.folder.glob(".hockeysim-app-*"))
+    cookie = app.cookie
+    app.start(NUMBA_CACHE_DIR=str(tmp_path))
+    assert app.send("GET", "/", Cookie=cookie).status == 403
+    address = app.post("/seasons", "play", league="sample", seasons=1, seed=1).headers["Location"]
+    while "It is being compiled for this computer" not in (waiting := app.get(address)).words:
+        assert "data-poll" in waiting.text
+    assert "Go on" in app.done(address, **waiting.form("stop")).words

@@ -4,6 +4,7 @@
 const served = new WeakMap(); // each part as it came, before the user or a script changed it
 let queue = Promise.resolve(); // one request at a time, so that an old answer never follows a new one
 let polling;
+let isByKeys = false;
 
 function arrived(part) {
   for (const each of [part, ...part.querySelectorAll("[data-part]")]) served.set(each, each.outerHTML);
@@ -57,7 +58,8 @@ function say(words) {
 }
 
 function poll() {
-  if (document.querySelector("[data-poll]")) polling = setTimeout(ask, 350, "[data-part]:not(.state, .faults)");
+  const wait = document.querySelector("main [data-poll]") ? 400 : 2000; // the menu alone is in no hurry
+  if (document.querySelector("[data-poll]")) polling = setTimeout(ask, wait, "[data-part]:not(.state, .faults)");
 }
 
 function sendLive(form) {
@@ -78,8 +80,13 @@ document.addEventListener("change", ({ target }) => {
     if (tooBig) target.value = "";
   }
   if (target.form?.matches("[data-live]")) sendLive(target.form);
-  if (target.form?.matches(".on-change")) target.form.requestSubmit();
+  if (target.form?.matches(".on-change") && target.matches("select") && !isByKeys) target.form.requestSubmit();
 });
+
+// Arrow keys change a list at every step, so they must not leave the page. They, and typing, bring out its button.
+document.addEventListener("keydown", ({ key }) => (isByKeys = key !== "Enter"));
+document.addEventListener("pointerdown", () => (isByKeys = false));
+document.addEventListener("input", ({ target }) => (isByKeys || target.matches("input")) && target.form?.classList.add("by-keys"));
 
 // A button waits for the changes that were made just before it was pressed.
 document.addEventListener("submit", (event) => {
