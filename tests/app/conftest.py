@@ -30,9 +30,10 @@ def watched_tab(app, browser):
 
 @pytest.fixture
 def tab(app, watched_tab):
-    """On the app's first page. Any fault of `watched_tab` fails the test."""
+    """It is let in already: `tab.goto("/")`. Any fault of `watched_tab` fails the test."""
     tab, faults = watched_tab
     faults.clear()
-    tab.goto(app.address)
+    tab.context.add_cookies([dict(zip(("name", "value"), app.cookie.split("="), strict=True), url=app.origin)])
     yield tab
+    tab.goto("about:blank")  # or it would go on asking after its work
     assert not faults

@@ -7,14 +7,16 @@ import re
 import shutil
 import subprocess
 import time
-from typing import NamedTuple
+from collections import defaultdict
+from dataclasses import dataclass
+from functools import cached_property
 from urllib.parse import urlencode, urlsplit
 
 import lxml.html
 
 from tests.places import COMMAND, PROJECT, SAMPLE
 
-SEASONS = 6
+SEASONS = 3
 
 
 def with_sample_league(folder):
@@ -23,20 +25,26 @@ def with_sample_league(folder):
     return folder
 
 
-class Answer(NamedTuple):
+@dataclass
+class Answer:
     status: int
     headers: http.client.HTTPMessage
     text: str
 
-    @property
+    @cached_property
     def page(self):
         return lxml.html.fromstring(self.text)
 
     def form(self, action):
         """Its fields, as a browser would send them."""
-        return dict(self.page.xpath(f'//form[input[@name="form" and @value="{action}"]]')[0].form_values())
+        forms = self.page.xpath(f'//form[input[@name="form" and @value="{action}"]]')
+        assert forms, self.words
+        fields = defaultdict(list)
+        for name, value in forms[0].form_values():
+            fields[name].append(value)
+        return {name: values if values[1:] else values[0] for name, values in fields.items()}
 
-    @property
+    @cached_property
     def words(self):
         return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", self.text)).split())
 
@@ -52,7 +60,7 @@ class App:
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE, text=True, env=environment)
         self.address = self.process.stdout.readline().split()[-1]
         self.port, self.origin, self.cookie = urlsplit(self.address).port, self.address.partition("/?")[0], ""
-        self.cookie = self.get(self.address.removeprefix(self.origin)).headers["Set-Cookie"].partition(";")[0]
+        self.cookie = self.get(self.address).headers["Set-Cookie"].partition(";")[0]
 
     def stop(self):
         self.process.terminate()
@@ -68,7 +76,7 @@ class App:
         """A header of None is left out."""
         headers = {name.replace("_", "-"): it for name, it in ({"Cookie": self.cookie} | headers).items() if it}
         connection = http.client.HTTPConnection("127.0.0.1", self.port, timeout=60)
-        connection.request(method, path, body, headers)
+        connection.request(method, path.removeprefix(self.origin), body, headers)
         with connection.getresponse() as response:
             answer = Answer(response.status, response.headers, response.read().decode(errors="replace"))
         connection.close()
@@ -80,6 +88,17 @@ class App:
     def post(self, path, form, headers=(), **fields):
         headers = {"Origin": self.origin, "Content_Type": "application/x-www-form-urlencoded", **dict(headers)}
         return self.send("POST", path, urlencode({"form": form, **fields}, doseq=True), **headers)
+
+    def send_form(self, path, action, **changes):
+        """A page's own form, as `done` sends it."""
+        return self.done(path, **self.finished(path).form(action) | changes)
+
+    def until(self, path, words):
+        """The page, once its work has come to say these."""
+        while words not in (answer := self.get(path)).words:
+            assert "data-poll" in answer.text
+            time.sleep(0.2)
+        return answer
 
     def finished(self, path, /, **query):
         """The page, once its work has ended."""

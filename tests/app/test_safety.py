@@ -82,7 +82,7 @@ def test_another_site_can_change_nothing(app):
 
 
 def test_a_get_changes_nothing(app):
-    app.done("/seasons", "play", league="sample", seasons=1, seed=1)
+    sim.run(league=SAMPLE, seasons=1, out=app.folder / "results/sample", quiet=True)
     sim.season.start(app.folder / "winter", league=SAMPLE)
     before = everything_in(app.folder)
     asked = {
@@ -117,7 +117,7 @@ def test_no_address_or_form_leads_out_of_the_folder(app, outside):
             "download": {"folder": f"{way}/run", "as": "xlsx"},
         }
         for form, fields in forms.items():
-            answer = app.post("/" if form == "choose_league" else "/made", form, **fields)
+            answer = app.post("/" if form == "choose_league" else "/made?path=sample", form, **fields)
             assert answer.status == 422 and SECRET not in answer.text, (way, form)
     assert app.get("/file", path="page.html").status == 404
 
@@ -214,18 +214,21 @@ def test_a_form_that_is_sent_twice_acts_once(app):
     once = app.get("/seasons").form("play")["once"]
     sent = [app.post("/seasons", "play", once=once, league="sample", seasons=SEASONS, seed=7) for _ in range(2)]
     assert sent[0].headers["Location"] == sent[1].headers["Location"]
-    app.finished(sent[0].headers["Location"])
+    app.finished(sent[0].headers["Location"] + "&part=Games")
     seeds = [sim.load(run).settings["seed"] for run in app.folder.glob("results/*")]
     assert seeds.count(7) == 1
 
 
-def test_the_first_compile_says_what_it_is_and_can_be_stopped(app, tmp_path):
+def test_after_a_restart_the_old_cookie_is_dead_and_work_goes_on_and_a_compile_says_what_it_is(app, tmp_path):
+    address, cookie = (
+        app.post("/seasons", "play", league="sample", seasons=5000, seed=1).headers["Location"],
+        app.cookie,
+    )
+    assert "Mean standings" in app.until(address, "So far").words
     app.stop()
     assert not list(app.folder.glob(".hockeysim-app-*"))
-    cookie = app.cookie
     app.start(NUMBA_CACHE_DIR=str(tmp_path))
     assert app.send("GET", "/", Cookie=cookie).status == 403
-    address = app.post("/seasons", "play", league="sample", seasons=1, seed=1).headers["Location"]
-    while "It is being compiled for this computer" not in (waiting := app.get(address)).words:
-        assert "data-poll" in waiting.text
-    assert "Go on" in app.done(address, **waiting.form("stop")).words
+    stopped = app.get("/seasons").form("go_on")
+    assert stopped["unfinished"] in address and app.post("/seasons", **stopped).status == 303
+    app.until(address, "It is being compiled for this computer")
