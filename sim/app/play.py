@@ -195,7 +195,8 @@ def table(ask: Ask) -> dict[str, Any]:
 
 def _latest(story: list[Told], since: int) -> list[Told]:
     """The end of the latest step, and a goal that came just before that. The rink shows who is on."""
-    lines = [told for told in story if told.moment >= since and told.what != Note.ON_ICE]
+    story = [told for told in story if told.what != Note.ON_ICE]
+    lines = [told for told in story if told.moment >= since] or story[-1:]
     return [told for told in lines[-2 * LINES_NOW : -LINES_NOW] if told.is_a_goal] + lines[-LINES_NOW:]
 
 
@@ -262,18 +263,19 @@ def take_over(ask: Ask) -> None:
 
 
 def _points(position: Position, scene: Scene) -> dict[Any, tuple[int, int, bool]]:
-    """The moments of the line, the latest last. Each is known by all that the player had given up to it."""
-    points = [it for it in scene.turning_points if it[0] < position.cursors[-1]]
-    points.append((position.cursors[-1], scene.seconds, False))
+    """The moments of the line, the latest first. Each is known by all that the player had given up to it."""
+    points = list(scene.turning_points)
+    if not points or points[-1][0] < position.cursors[-1]:
+        points.append((position.cursors[-1], scene.seconds, False))
     given = sorted(position.entries.items())
-    return {(point[0], hash(tuple(it for it in given if it[0] < point[0]))): point for point in points}
+    return {(point[0], hash(tuple(it for it in given if it[0] < point[0]))): point for point in points[::-1]}
 
 
 def _line_of_chances(position: Position, scene: Scene, kept: Kept) -> dict[str, Any]:
     """The line is high where the visitors are likely to win, and a goal is a step in it."""
     points = _points(position, scene)
     length = max(3 * PERIOD_SECONDS, scene.seconds + CARD_SECONDS * (scene.period > 3))
-    known = [(*point, kept.chances[key]) for key, point in points.items() if key in kept.chances]
+    known = [(*point, kept.chances[key]) for key, point in reversed(points.items()) if key in kept.chances]
     line: list[tuple[float, float]] = []
     for _, seconds, is_a_goal, chances in known:
         x = round(100 * seconds / length, 1)
@@ -281,7 +283,7 @@ def _line_of_chances(position: Position, scene: Scene, kept: Kept) -> dict[str, 
         line.append((x, round(100 * (chances.home + chances.tie / 2), 1)))
     breaks = [100 * seconds / length for seconds in range(PERIOD_SECONDS, length, PERIOD_SECONDS)]
     shares = [share for side, share in enumerate(known[-1][-1]) if share or side < len(SIDES)] if known else []
-    is_stale = list(points)[-1] not in kept.chances
+    is_stale = next(iter(points)) not in kept.chances
     # What came in every ending, or in none, may yet go the other way.
     told = [percent(share if scene.over and not is_stale else min(max(share, 1e-9), 1 - 1e-9), 0) for share in shares]
     now = {"now": told, "is_stale": is_stale}
@@ -300,7 +302,7 @@ def chances(ask: Ask) -> Response:
 
     lacking = [(key, point[0]) for key, point in _points(game.position, game.scene).items() if key not in kept.chances]
     with suppress(Stopped):
-        for key, moment in lacking[-1:]:
+        for key, moment in lacking[:1]:
             kept.chances[key] = live.chances_at(game.position.tape, moment, ENDINGS, give_way)
     line = _line_of_chances(game.position, game.scene, kept)
     return HTMLResponse(_macros(ask).chances_line(line, game.codes, _stamp(game)))

@@ -99,20 +99,23 @@ class Table:
         self.faces: dict[int, Face] = {numbers[id(face.card)]: face for face in faces}
 
     def reading(self, game: LiveGame) -> Reading | None:
-        """The latest that this card has had; or else the one that is about to be read; or else the carrier's card."""
-        scene, events = game.scene, game.position.tape.events
-        rolls = [at for at in range(scene.begun, scene.shown) if events[at].what < FIRST_NOTE]
-        latest = game.position.tape.shown(max(game.last_cursor, 0))
-        only_chores = all(USES[events[at].what].is_chore for at in rolls if at >= latest)
-        for at in reversed(rolls):
-            is_wanted = not USES[events[at].what].is_chore or (only_chores and at >= latest)
-            if is_wanted and (found := self.read_at(events, at)):
-                return found
-        is_a_roll = not game.over and game.position.tape.moments[game.cursor].event.what < FIRST_NOTE
-        coming = self.read_at(events, scene.shown) if is_a_roll else None
-        if coming and (coming.kind == "player" or events[scene.shown].what == Roll.FACEOFF):
-            return coming._replace(row=None)
-        return self.carriers(scene)
+        """The latest step's; or the card that is about to be read; or one from earlier on this action card."""
+        scene, tape = game.scene, game.position.tape
+        events, latest = tape.events, tape.shown(max(game.last_cursor, 0))
+        rolls = [at for at in range(scene.begun, scene.shown)[::-1] if events[at].what < FIRST_NOTE]
+        of_play = [at for at in rolls if not USES[events[at].what].is_chore]
+        just_now = [at for at in of_play if at >= latest] or [at for at in rolls if at >= latest]
+        coming = None
+        if not game.over and tape.moments[game.cursor].event.what < FIRST_NOTE:
+            coming = self.read_at(events, scene.shown)
+
+        def first(places: list[int]) -> Reading | None:
+            return next(filter(None, (self.read_at(events, at) for at in places)), None)
+
+        unread = coming and coming._replace(row=None)
+        next_card = unread if unread and unread.kind == "player" else None
+        face_off = unread if unread and events[scene.shown].what == Roll.FACEOFF else None
+        return first(just_now) or next_card or first(of_play) or face_off or self.carriers(scene)
 
     def carriers(self, scene: Scene) -> Reading | None:
         carrier = scene.puck and self.faces.get(scene.ice[scene.puck[0]][scene.puck[1]])

@@ -6,13 +6,14 @@ It counts what the kernel has recorded up to there, and must give away nothing t
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from sim.display.blocks import Block, Heading, Table
 from sim.kernel.runtime.events import FIRST_NOTE, Note, Roll
 from sim.kernel.runtime.points import Point
 from sim.live.asks import Bench, rule_at
-from sim.live.tape import ANY, COACHS, TWO_DICE, Entries, Tape
+from sim.live.tape import ANY, CARD, COACHS, TWO_DICE, Entries, Tape
 from sim.model.codes import CARD_SECONDS, HOME, NULL, PERIOD_CARDS, PERIOD_SECONDS, SIDES, VISITOR
 from sim.model.words import clock, period_name
 from sim.replays.game import Event
@@ -77,23 +78,19 @@ class Scene:
         self.attacking: int | None = None  # the side that is in the other's zone
         self.chance, self.facing_off, self.power_play = NULL, False, NULL
         self.shootout, self.alone = False, NULL  # who is one on one
-        self._begins, self._just_won = 0, False  # the second is of a face-off
+        self._moment, self._begins, self._just_won = -1, 0, False  # the last is of a face-off
         self.turning_points: list[tuple[int, int, bool]] = []  # a moment, its time, and whether a goal led to it
         self._tell(tape, cursor, entries)
 
     def _tell(self, tape: Tape, cursor: int, entries: Entries) -> None:
         narrator, events = self.narrator, self.replay.events
-        for number in range(-1, cursor):
-            first, entry = tape.shown(number) if number >= 0 else 0, entries.get(number)
-            goals, stretch = self.listed["goals"], self.period and 1 + self.card // STRETCH
+        bounds = [0, *(moment.shown for moment in tape.moments[:cursor]), self.shown]
+        for number, (first, end) in enumerate(pairwise(bounds), -1):
+            self._moment, entry = number, entries.get(number)
             if entry and entry.what.startswith(COACHS) and tape.moments[number].decision:
-                if tape.moments[number].decision == "drive" and self.story[-1].what == Roll.TENDENCY:
-                    del self.story[-1], narrator.lines[-1]  # it was only advice
-                if told := Bench(tape, number).told():
-                    narrator.write(told, "coach")
-                    self.story.append(Told(narrator.lines[-1], "19", number, tape.moments[number].event.what))
+                self._tell_decision(tape, number)
                 first += entry.what == ANY  # no die was rolled
-            for narrator.at in range(first, tape.shown(number + 1)):
+            for narrator.at in range(first, end):
                 event = events[narrator.at]
                 PHRASES[event.what](narrator, event)
                 for line in narrator.lines[len(self.story) :]:
@@ -101,36 +98,48 @@ class Scene:
                     self.story.append(Told(line, rule, number, event.what))
                 if entry and not entry.first and event.what in TWO_DICE:  # he did not say how they fell
                     narrator.lines[-1].dice = f"{narrator.lines[-1].dice.split()[0]} {event.value}"
-                self._follow(event)
-            if (is_a_goal := goals != self.listed["goals"]) or stretch != (self.period and 1 + self.card // STRETCH):
-                self.turning_points.append((number + 1, self.seconds, is_a_goal))
+                (self._follow_roll if event.what < FIRST_NOTE else self._follow_note)(event)
+        if not self.over:
+            self._look_to_the_next_card(tape, cursor)
 
-    def _follow(self, event: Event) -> None:
+    def _tell_decision(self, tape: Tape, number: int) -> None:
+        self._look_to_the_next_card(tape, number)
+        if tape.moments[number].decision == "drive" and self.story[-1].what == Roll.TENDENCY:
+            del self.story[-1], self.narrator.lines[-1]  # it was only advice
+        if told := Bench(tape, number).told():
+            self.narrator.write(told, "coach")
+            self.story.append(Told(self.narrator.lines[-1], "19", number, tape.moments[number].event.what))
+
+    def _look_to_the_next_card(self, tape: Tape, number: int) -> None:
+        """A decision that is made between two cards has the clock of the second."""
+        if tape.moments[number].decision in ("goalie", "change"):
+            asked = (it.question for it in tape.moments[number:] if it.question and it.event.what == CARD)
+            self._reach(next((question.detail for question in asked), self.card))
+
+    def _follow_roll(self, event: Event) -> None:
+        self._just_won = self._just_won and event.what == Roll.HOUSE
+        if event.what == Roll.ACTION_CARD:
+            self.drawn = self._begins = self.narrator.at
+            self._reach(event.detail)
+            self._give_puck(event.who)
+            self.attacking, self.chance, self.facing_off, self.alone = None, NULL, False, NULL
+        self.begun = self._begins  # the last card stays on the table until there is a roll
+
+    def _follow_note(self, event: Event) -> None:
         what, who, value, detail = event
-        if what in (Roll.ACTION_CARD, Note.PERIOD, Note.SHOOTOUT, Note.ONE_ON_ONE):
-            self._begins = self.narrator.at
-        if what < FIRST_NOTE:  # the last card stays on the table until there is a roll
-            self.begun = self._begins
-        if what == Roll.ACTION_CARD:
-            self.drawn, self.facing_off, self.alone = self.narrator.at, False, NULL
-            self._reach(detail)
-            self._give_puck(who)
-            self.attacking, self.chance, self._just_won = None, NULL, False
-        elif what < FIRST_NOTE:
-            self._just_won &= what == Roll.HOUSE
+        if what == Note.ON_ICE:
+            self.ice[value][detail], self.net_empty[value] = who, False
+            self.box.pop(who, None)
+        elif what in (Note.PUCK, Note.PASS, Note.CHANCE):
+            self._move(event)
         elif what == Note.HOUSE_RULE and detail == Point.PUCK and self._just_won and self.puck:
             self.figures[self.puck[0]]["faceoff_wins"] -= 1  # a house rule gives the face-off to another
             self._just_won, self.facing_off = False, True
         elif what in LISTED:
             self.listed[LISTED[what]] += 1
             self._count(event, self.replay.rows[LISTED[what]][value])
-        elif what == Note.ON_ICE:
-            self.ice[value][detail], self.net_empty[value] = who, False
-            self.box.pop(who, None)
         elif what == Note.SUBSTITUTE:
             self.ice[self.side(who)][detail] = who
-        elif what in (Note.PUCK, Note.PASS, Note.CHANCE):
-            self._move(event)
         elif what == Note.FACEOFF:
             self.attacking = self.attacking if detail else None
             self.puck, self.facing_off, self.chance, self.alone = None, True, NULL, NULL
@@ -138,7 +147,7 @@ class Scene:
             self.figures[self.side(who)]["shots"] += 1
             self.lines[who]["shots"] += 1
         elif what == Note.PERIOD:
-            self.period, self.drawn, self.puck, self.attacking = value, None, None, None
+            self.period, self._begins, self.drawn, self.puck, self.attacking = value, self.narrator.at, None, None, None
             self._reach(max(self.card, (value - 1) * PERIOD_CARDS))
         elif what == Note.POWER_PLAY:
             self.power_play = self.attacking = value
@@ -156,10 +165,12 @@ class Scene:
         elif what == Note.SHOOTOUT:
             self.shootout, self.drawn, self.puck, self.box, self.net_empty = True, None, None, {}, [False, False]
         elif what == Note.ONE_ON_ONE:
-            self.alone, self.attacking = who, self.side(who)
+            self.alone, self.attacking, self._begins = who, self.side(who), self.narrator.at
 
     def _reach(self, card: int) -> None:
+        is_a_new_stretch = card // STRETCH > self.card // STRETCH or not self.turning_points
         self.card, self.seconds = card, max(self.seconds, card * CARD_SECONDS)
+        self.turning_points += [(self._moment + 1, self.seconds, False)] * is_a_new_stretch
         self.box = {who: back for who, back in self.box.items() if back > card}
 
     def _give_puck(self, who: int) -> None:
@@ -182,6 +193,7 @@ class Scene:
             for helper in (row["assist1_id"], row["assist2_id"]):
                 self.lines[helper]["assists"] += 1
             self.seconds = max(self.seconds, (row["period"] - 1) * PERIOD_SECONDS + row["time_s"])
+            self.turning_points.append((self._moment + 1, self.seconds, True))
         elif event.what == Note.PENALTY:
             team["pim"] += row["minutes"]
             self.lines[event.who]["pim"] += row["minutes"]

@@ -31,6 +31,9 @@ TWO_DICE = [int(what) for what, (count, _) in DICE.items() if count == 2]
 
 ONCE_A_GAME = {DRESS: "dress", STARTER: "starter", LINEUP: "lines", SHOOTOUT_ORDER: "shooters"}
 UNITS = ("change", "power_play", "killers")  # by strength
+QUESTION = int(Coach.QUESTION)
+NOTED = {Note.ON_ICE, Note.SUBSTITUTE, Note.GOAL, Note.PERIOD}  # they bear on whether a decision is worth a stop
+OPENINGS = {Note.FACEOFF, Note.ONE_ON_ONE}  # with no detail, each begins a card, or an attempt in the shootout
 LATE = 6  # cards from the end, on which a team that trails is asked about its goalie
 OTHER_DICE = 1_000_000_000  # a season's number that no run has
 
@@ -66,7 +69,7 @@ class Tape:
     @cached_property
     def events(self) -> list[Event]:
         """As a replay has them, without the coaches'."""
-        return list(map(Event._make, self._events[self._events["what"] < Coach.QUESTION].tolist()))
+        return list(map(Event._make, self._events[self._events["what"] < QUESTION].tolist()))
 
     @property
     def codes(self) -> list[str]:
@@ -133,11 +136,12 @@ class _Reader:
         is_between_cards, has_faced_off, is_added = False, False, False
         for place, event in zip(places.tolist(), map(Event._make, events[places].tolist()), strict=True):
             what = event.what
-            if what == Coach.QUESTION:
+            if what == QUESTION:
                 question = event
-            elif FIRST_NOTE <= what < ANSWER:
+            elif what in NOTED:
                 self._note(event)
-                is_between_cards |= what in (Note.FACEOFF, Note.ONE_ON_ONE) and not event.detail
+            elif FIRST_NOTE <= what < ANSWER:
+                is_between_cards |= what in OPENINGS and not event.detail
             else:
                 begins = what == Roll.ACTION_CARD and not has_faced_off
                 if is_between_cards and what in (Roll.FACEOFF, Roll.ONE_ON_ONE_SHOT, Roll.NET_APPROACH):
@@ -151,7 +155,7 @@ class _Reader:
                         found[unit_begins] = found[unit_begins]._replace(decision="")
                 has_faced_off &= what != Roll.ACTION_CARD
                 is_added, question = (is_added and not is_forced) or what == Roll.HOUSE_ADDED_CARD, None
-            shown += what < Coach.QUESTION
+            shown += what < QUESTION
         return found
 
     def _note(self, event: Event) -> None:

@@ -166,7 +166,7 @@ def test_he_is_asked_at_each_line_change_if_he_likes():
     while game.scene.period < 2:
         cards.append(game.scene.card + 1)
         game.step("decision")
-    assert cards == [1, 10, 15, 20] and names(game.asks.default) == unit("H", 1, 1)
+    assert cards == [1, 11, 16, 21] and names(game.asks.default) == unit("H", 1, 1)
     assert on_ice(game.choose(unit("H", 3, 2))) == unit("H", 3, 2)
 
 
@@ -176,7 +176,7 @@ def test_he_is_asked_about_his_goalie_where_it_matters():
     game.choose("Change goalies").take_over(own=())
     while game.scene.period < 3:
         assert game.step("period").asks is None  # a starter who has been replaced does not come back
-    assert game.step("decision").scene.card == 83 and game.score[0] < game.score[1] <= 3
+    assert game.step("decision").scene.clock == "16:00" and game.score[0] < game.score[1] <= 3
     assert game.choose("Pull him").scene.net_empty == [True, False]
     minutes = game.step("game").scoresheet().table("goalie_games").set_index("name").toi_s
     assert (minutes["V G1"], minutes["V G2"]) == (40, 3600 - 40 - 40)
