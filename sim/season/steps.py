@@ -252,15 +252,8 @@ def _which_game(form: Form, game: int | None) -> int | None:
     return number if game is None else int(game)
 
 
-def kernel_before(folder: Path | str, game: int | None = None, *, trust_rules: bool = False) -> Ongoing:
-    """A kernel of its own, whose next `play` or `watch` plays one game that is still to be played."""
-    book = read_book(a_path("folder", folder), trust_rules)
-    book.season.stand_before(chosen_game(book, game))
-    return book.season
-
-
 def enter_coached(folder: Path | str, kernel: Ongoing, rows: Rows, *, trust_rules: bool = False) -> Step:
-    """Stores the rows that a kernel from `kernel_before` has just played, with all that the game changed."""
+    """Stores the rows that a kernel has just played from `stand_before`, with all that the game changed."""
     played = kernel.played(rows, "coached")
     with open_book(a_path("folder", folder), trust_rules) as book:
         meeting = next((it for it in book.to_play() if it.key == played.meeting.key), None)

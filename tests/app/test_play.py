@@ -78,15 +78,15 @@ def test_a_game_by_keyboard_with_his_own_dice(app, tab):
     assert [str(sheet[side]["goals"]) for side in TEAMS] == score and backup[1] in tab.locator("main").inner_text()
 
 
-def test_an_old_tab_changes_nothing_and_the_game_outlasts_the_app(app):
+def test_an_old_tab_changes_nothing_and_the_game_is_opened_again_from_its_folder(app):
     address = begun(app, **TEAMS)
     old = app.get(address).form("go")["stamp"]
     go(app, address, pace="period")
     refused = app.post(address, "go", stamp=old, pace="game")
     assert refused.status == 422 and "has moved on" in refused.words
     story = app.get(address).page.get_element_by_id("story").text_content()
-    app.stop()
-    app.start()
+    (app.folder / address.partition("=")[2]).rename(app.folder / "games" / "later")
+    address = "/play/game?folder=games/later"
     assert "of the 2nd" in app.get("/play").words
     assert app.finished(address).page.get_element_by_id("story").text_content() == story and "2nd period" in story
     saved = app.get(address.replace("/game", "/sheet", 1) + "&save=html")

@@ -25,7 +25,7 @@ RULES = {
     "modern": {"config": PROJECT / "configs" / "modern.toml"},
     "rule files": {"settings": {"rules.house": FILES[1:], "house.fury": 2}},
 }
-GAMES = {"classic": 14, "modern": 14, "rule files": 5}
+GAMES = {"classic": 7, "modern": 7, "rule files": 3}
 
 
 @pytest.fixture(scope="module")

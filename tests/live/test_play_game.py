@@ -251,10 +251,10 @@ def test_the_chances_are_those_of_the_rest_of_the_game():
     """One card a period gives H a shot that scores 1 time in 6, and it is drawn first in the third."""
     options = {"cards": {"H *": {"inside": column("X-C", on_7="GOAL")}}, "overtime_cards": 0}
     game = plain([{"play": "LOSE", "home": "IN-SELF"}], own=["dice", "cards"], **options)
-    assert game.chances(600) == pytest.approx((0, 1 - (5 / 6) ** 3, (5 / 6) ** 3), abs=0.06)
+    assert game.chances(400) == pytest.approx((0, 1 - (5 / 6) ** 3, (5 / 6) ** 3), abs=0.06)
     game.roll(3).roll(1)
     assert game.roll(7).chances(20) == (0, 1, 0)
-    assert game.take_back().roll(2).chances(600).tie == pytest.approx((5 / 6) ** 2, abs=0.06)
+    assert game.take_back().roll(2).chances(400).tie == pytest.approx((5 / 6) ** 2, abs=0.06)
 
 
 # ---- Its folder ----

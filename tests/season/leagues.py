@@ -57,3 +57,10 @@ def contents(folder):
 
 def tables(folder):
     return {file.parent.name: file.read_bytes() for file in folder.glob("*/*.parquet")}
+
+
+def kernel_before(folder, game=None):
+    """Its next `play` or `watch` plays one game that is still to be played."""
+    book = read_book(folder)
+    book.season.stand_before(book.find(game))
+    return book.season

@@ -9,8 +9,8 @@ import pytest
 import sim
 from sim.files.league import read_league
 from sim.kernel.ongoing import GAME_TABLES
-from sim.season.steps import enter_coached, kernel_before
-from tests.season.leagues import coming, contents, lines, score, tables
+from sim.season.steps import enter_coached
+from tests.season.leagues import coming, contents, kernel_before, lines, score, tables
 
 
 def names_of(folder, cards):

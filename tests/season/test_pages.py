@@ -13,9 +13,8 @@ from sim import analysis
 from sim.files.league import league_files, read_league
 from sim.files.writer import write_files
 from sim.kernel.runtime.events import Roll
-from sim.season.steps import kernel_before
 from tests.places import column
-from tests.season.leagues import score
+from tests.season.leagues import kernel_before, score
 
 MARKUP = "=<b>x</b>"
 
