@@ -15,7 +15,7 @@ from sim.files.league import BUILTIN
 from sim.files.rule_files import FOLDER, read_rule_file, rule_named, shipped_rules
 from sim.model.errors import InputError
 from sim.model.house import House, RuleFile
-from sim.model.setup import Setup
+from sim.model.setup import Setup, flat
 from sim.model.words import command_line, option
 from sim.runs.folder import RunFolder
 from sim.studies.choices import as_typed
@@ -135,7 +135,7 @@ def command_for(result: workspace.Found, resume: bool = False) -> Command:
     if result.kind == "tuning":
         asked = TuningFolder(path).manifest().get("asked")
         if not isinstance(asked, dict) or not isinstance(settings := asked.get("settings"), dict):
-            return Command("run", path / "tuned.toml")  # an earlier release did not keep the question
+            raise InputError(f"{path} was made by an earlier release, which did not keep the question")
         league = asked["league"] if asked["league"] in BUILTIN else os.path.normpath(path / asked["league"])
         if files := settings.get("rules.house"):
             settings["rules.house"] = [os.path.normpath(path / file) if ".py" in file else file for file in files]
@@ -145,7 +145,8 @@ def command_for(result: workspace.Found, resume: bool = False) -> Command:
         manifest = SweepFolder(path).manifest()
         options = {name: manifest["settings"][name] for name in ("league", "seasons", "seed")}
         vary = {name: as_typed(values) for name, values in manifest["vary"].items()}
-        rules = {key: manifest["settings"][key] for key in ("rules", "season", "house", "moves")}
+        every = flat(manifest["settings"]).items()  # for one from an earlier release
+        rules = {key: it for key, it in every if ("." in key or key == "moves") and it not in (None, [])}
         given = manifest.get("given", rules) | _detail(manifest["settings"]["detail"], "seasons")
         return Command("sweep", vary=vary, settings=given, **options, out=path, resume=resume)
     if result.kind == "run":
