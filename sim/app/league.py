@@ -9,7 +9,7 @@ from typing import Any
 
 from sim.app import folder, scoresheets, work, workspace
 from sim.app.cards import LEAGUES
-from sim.app.commands import Command
+from sim.app.commands import TRUST, Command
 from sim.app.pages import Action, Area, Ask, Mistaken, Page
 from sim.app.rule_sets import read_set, set_choices
 from sim.app.wording import as_html
@@ -175,10 +175,10 @@ def _read(ask: Ask, key: Hashable, read: Callable[[], Any]) -> Work:
 
 
 def _said(result: Any) -> str:
-    """A step ends by saying what is next, which the page says already."""
+    """A step ends by saying what is next, which the page says already. The app asks for its own leave."""
     if not isinstance(result, Step):
         return as_html(result.view())
-    *said, _ = result.view()
+    said = [it for it in result.view()[:-1] if TRUST not in getattr(it, "text", "")]
     folded = [
         Section("The latest scores", [it], "folded") for it in said if isinstance(it, Table) and result.games[1:].size
     ]

@@ -32,7 +32,7 @@ area = Area("Seasons", "seasons.html")
 
 @area.page("/seasons", "Play seasons")
 def batches(ask: Ask) -> dict[str, Any]:
-    choices = {"sets": set_choices(), "leagues": {"": "The one that the rules name"} | workspace.leagues()}
+    choices = {"sets": set_choices(), "leagues": workspace.leagues()}
     return {"title": "Play seasons", "runs": folder.listed("run"), **choices}
 
 

@@ -14,8 +14,8 @@ from starlette.applications import Starlette
 from sim.app import cards, folder, league, pages, play, rules, seasons, work, workspace
 from sim.app.commands import our_rules
 from sim.app.guard import LOOPBACK, Guard
+from sim.app.wording import TEMPLATES
 from sim.display.terminal import say
-from sim.files.league import BUILTIN
 from sim.files.rule_files import vouched_for
 from sim.model.errors import InputError
 from sim.model.house import house_files
@@ -42,8 +42,9 @@ def _run(listening: socket.socket, open_browser: bool) -> None:
     guard = Guard(app, listening.getsockname()[1])
     plain = uvicorn.Config(guard, log_level="error", lifespan="off", ws="none", http="h11", proxy_headers=False)
     plain.timeout_graceful_shutdown = 2
-    for name in BUILTIN:
-        workspace.league(name)
+    workspace.league("builtin")  # now, so that the first page need not wait for these
+    for template in ("frame", "parts", "rules"):
+        TEMPLATES.get_template(f"app/templates/{template}.html")
     say(f"hockeysim is at {guard.address()}", f"Your files are in {Path.cwd()}", "Keep this open. Ctrl-C stops it.")
     print(end="", flush=True)
     if open_browser:  # a browser without a window of its own would not return

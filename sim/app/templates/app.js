@@ -11,6 +11,7 @@ function arrived(part) {
   for (const frame of part.querySelectorAll("iframe")) {
     const fit = () => {
       const paper = frame.contentDocument.documentElement;
+      if (document.querySelector(".keep")) paper.querySelector("#settings")?.remove(); // a tuning's command has them
       if (paper.scrollWidth > frame.clientWidth) {
         Object.assign(frame.style, { zoom: frame.clientWidth / paper.scrollWidth, width: `${paper.scrollWidth}px` });
       }
