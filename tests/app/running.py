@@ -97,7 +97,7 @@ class App:
         """The page, once its work has come to say these."""
         while words not in (answer := self.get(path)).words:
             assert "data-poll" in answer.text
-            time.sleep(0.2)
+            time.sleep(0.3)
         return answer
 
     def finished(self, path, /, **query):
@@ -105,7 +105,7 @@ class App:
         for _ in range(1500):
             if not re.search(r'class="outcome"[^>]* data-poll', (answer := self.get(path, **query)).text):
                 return answer
-            time.sleep(0.2)
+            time.sleep(0.3)
         raise TimeoutError(path)
 
     def done(self, path, form, **fields):

@@ -235,7 +235,7 @@ def test_work_that_was_stopped_before_this_app_began_goes_on(app, monkeypatch, w
     stored = {part: part.stat().st_mtime_ns for part in out.rglob("seasons-*")}
     app.post("/", **app.get("/").form("go_on"))
     while "Playing" in app.get("/folder").words:
-        time.sleep(0.1)
+        time.sleep(0.3)
     assert json.loads(next(out.glob("*.json")).read_text())["complete"]
     assert all(part.stat().st_mtime_ns == then for part, then in stored.items())
 
