@@ -5,7 +5,7 @@ import re
 import secrets
 from contextlib import suppress
 from copy import copy
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -65,27 +65,36 @@ def games(ask: Ask) -> dict[str, Any]:
     begun = [(found, found.manifest) for found in workspace.found(KIND)]
     values = {"title": "Play a game", "begun": begun, "own": OWN, "fixture": None}
     if ask["season"]:
-        path = workspace.opened(ask["season"], "season").path
-        book = read_book(path, to_play=False)
-        meeting = chosen_game(book, int(ask["game"]) if ask["game"].isdecimal() else None)
-        codes, today = [book.codes[team] for team in meeting.teams], Today(book)
-        mine = [side for side, code in zip(SIDES, codes, strict=True) if code in book.mine]
-        values["begun"] = [it for it in begun if _books(it[0]) == path and it[1].get("game") == meeting.game]
-        fixture = {"told": today.told(meeting), "game": meeting.game, "names": [today.names[code] for code in codes]}
-        return values | {"fixture": fixture, "coach": "both" if mine[1:] else "".join(mine)}
+        path, number = workspace.opened(ask["season"], "season").path, _number(ask)
+        reading = partial(_fixture, path, number)
+        fixture = work.reading((path, "fixture", number), "Opening the books", reading, stamp=workspace.stamp(path))
+        own = [(found, stored) for found, stored in begun if _books(found) == path and stored.get("game") == number]
+        return values | {"fixture": fixture, "begun": own}
     teams = teams_by_league()
     usual = dict(zip(SIDES, next(iter(teams.values())), strict=False))
-    choices = {"teams": teams, "sets": set_choices(), "seasons": workspace.found("season")}
-    return values | choices | {"usual": usual, "coach": "home"}
+    return values | {"teams": teams, "usual": usual, "sets": set_choices(), "seasons": workspace.found("season")}
+
+
+def _number(ask: Ask) -> int | None:
+    return int(ask["game"]) if ask["game"].isdecimal() else None
+
+
+def _fixture(season: Path, number: int | None) -> dict[str, Any]:
+    """By default, he coaches the teams that are played by hand."""
+    book = read_book(season, to_play=False)
+    meeting, today = chosen_game(book, number), Today(book)
+    codes = dict(zip(SIDES, (book.codes[team] for team in meeting.teams), strict=True))
+    mine = [side for side, code in codes.items() if code in book.mine]
+    names = {side: today.names[code] for side, code in codes.items()}
+    return {"told": today.told(meeting), "names": names, "coach": "both" if mine[1:] else "".join(mine)}
 
 
 @games.action
 def begin(ask: Ask) -> str:
     his = {"coach": ask.every("coach") if ask["coach"] else None, "own": ask.every("own")}
     if ask["season"]:
-        season = workspace.opened(ask["season"], "season").path
-        number = int(ask["game"]) if ask["game"].isdecimal() else None
-        out = workspace.unused(GAMES / workspace.as_a_name(f"{season.name} game {number}"), works)
+        season, number = workspace.opened(ask["season"], "season").path, _number(ask)
+        out = workspace.unused(GAMES / workspace.as_a_name(f"{season.name} game {number or ''}"), works)
         command = Command("play_game", season, game=number, **his, out=out, house=lambda: _house_of(season))
     else:
         leagues = {side: ask[side].rpartition(":") for side in SIDES}
@@ -151,6 +160,7 @@ _steps = [0]  # how many have been asked for. Working out the chances gives way 
 def _kept_for(game: LiveGame) -> Kept:
     if game not in _kept:
         _kept[game] = Kept(Table(game.origin.setup, game.codes), {})
+        game.chances(1)  # their kernel is packed now, and not in the middle of a step
     return _kept[game]
 
 

@@ -98,7 +98,7 @@ def test_a_seasons_game_goes_from_its_fixtures_to_its_books(app):
     assert "/play?season=winter&amp;game=3" in app.finished("/league/fixtures", folder="winter").text
     address = app.post("/play?season=winter&game=3", "begin", coach="home").headers["Location"]
     assert "Who dresses" in app.finished(address).words
-    assert "It has been begun" in app.get("/play", season="winter", game=3).words
+    assert "It has been begun" in app.finished("/play", season="winter", game=3).words
     assert "0 at forward" in go(app, address, pace="game").words
     ticked = app.get(address).page.xpath("//input[@checked][@name='choice']/@value")
     assert go(app, address, pace="game", choice=ticked).status == 303
