@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.analysis.metrics import metrics_for
-from sim.app import charts, folder, rule_sets, workspace
+from sim.app import charts, folder, rule_sets, work, workspace
 from sim.app.commands import Command, comparing
 from sim.app.pages import Area, Ask, on_any_page
 from sim.app.rule_sets import IN_HAND, Dial, RuleSet, read_set, set_choices
@@ -292,14 +292,18 @@ def _values_to_try(dial: Dial, now: Any, typed: str) -> str:
     return tried
 
 
+def _described(found: Found) -> tuple[Found, list[str], str]:
+    try:
+        return found, read_set(found.path).in_words(), ""
+    except InputError as error:
+        return found, [], error.text
+
+
 @area.page("/rules/saved", "Saved")
 def saved(ask: Ask) -> dict[str, Any]:
-    sets = []
-    for found in rule_sets.saved_sets():
-        try:
-            sets.append((found, read_set(found.path).in_words(), ""))
-        except InputError as error:
-            sets.append((found, [], error.text))
+    configs = rule_sets.saved_sets()  # each may have another league to read
+    as_they_are = tuple((found, workspace.changed(found.path)) for found in configs + workspace.found("league"))
+    sets = work.reading(as_they_are, "Reading them", lambda: list(map(_described, configs)))
     studies = [row for row in folder.listed(*STUDIES) if row["found"].path != EFFECT]
     lists = {"sets": sets, "studies": studies, "ready": workspace.found("variants"), "choices": set_choices()}
     return {"title": "Saved rules", "rules": _in_hand()[0], "leagues": workspace.leagues(), **lists}

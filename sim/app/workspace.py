@@ -103,7 +103,7 @@ def _refuse_links_in(folder: Path) -> None:
 def found(*kinds: str) -> list[Found]:
     """The newest first."""
     each = [it for it in _contents() if it.kind in kinds]
-    return sorted(each, key=lambda it: -_changed(it.path))
+    return sorted(each, key=lambda it: -changed(it.path))
 
 
 def _contents() -> Iterator[Found]:
@@ -115,7 +115,7 @@ def _contents() -> Iterator[Found]:
             continue
         folders[:] = sorted(name for name in folders if len(here.parts) < DEEPEST and _is_listed(here / name))
         for path in (here / name for name in files if name.endswith(".toml") and _is_listed(here / name)):
-            yield Found(path, _kind_of_config(path, _changed(path)))
+            yield Found(path, _kind_of_config(path, changed(path)))
 
 
 def _is_listed(path: Path) -> bool:
@@ -125,7 +125,7 @@ def _is_listed(path: Path) -> bool:
 
 
 @lru_cache(1000)
-def _kind_of_config(path: Path, changed: int) -> str:
+def _kind_of_config(path: Path, when: int) -> str:
     try:
         keys = set(map(key_name, text.read_toml(path)))
     except InputError:
@@ -133,7 +133,7 @@ def _kind_of_config(path: Path, changed: int) -> str:
     return "" if keys - _CONFIG_KEYS else "variants" if "variants" in keys else "rules"
 
 
-def _changed(path: Path) -> int:
+def changed(path: Path) -> int:
     with suppress(OSError):
         return path.lstat().st_mtime_ns
     return 0
@@ -141,7 +141,8 @@ def _changed(path: Path) -> int:
 
 def stamp(folder: Path) -> tuple[Any, ...]:
     """It is another as soon as a file in the folder, or in a folder of that, is."""
-    return tuple((path.name, _changed(path)) for path in (*folder.glob("*"), *folder.glob("*/*.*[ynl]")))
+    inner = [path for path in folder.glob("*/*") if path.suffix != ".parquet"]  # a new part changes its folder
+    return tuple((path.name, changed(path)) for path in (*folder.glob("*"), *inner))
 
 
 def leagues() -> dict[str, str]:
@@ -223,7 +224,7 @@ def _place_in_bin() -> Path:
 def deleted() -> dict[str, Path]:
     """Where each thing in the bin was, by when it was deleted. The latest is first."""
     things = {}
-    for moment in sorted(filter(_is_listed, BIN.glob("*")), key=lambda path: -_changed(path)):
+    for moment in sorted(filter(_is_listed, BIN.glob("*")), key=lambda path: -changed(path)):
         path = moment
         while path.is_dir() and not path.is_symlink() and not kind_of(path) and len(own := [*path.iterdir()]) == 1:
             path = own[0]
