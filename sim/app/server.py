@@ -43,7 +43,7 @@ def _run(listening: socket.socket, open_browser: bool) -> None:
     plain = uvicorn.Config(guard, log_level="error", lifespan="off", ws="none", http="h11", proxy_headers=False)
     plain.timeout_graceful_shutdown = 2
     workspace.league("builtin")  # now, so that no page has to wait for these
-    for template in ("frame", "parts", "rules", "league"):
+    for template in ("frame", "parts", "rules", "league", "play"):
         TEMPLATES.get_template(f"app/templates/{template}.html")
     say(f"hockeysim is at {guard.address()}", f"Your files are in {Path.cwd()}", "Keep this open. Ctrl-C stops it.")
     print(end="", flush=True)
