@@ -89,7 +89,8 @@ def test_with_a_replays_rolls_given_it_is_that_game_under_another_seed(replays):
 
 @pytest.mark.parametrize("rules", RULES)
 def test_a_stored_runs_game_by_its_defaults_and_typed_in_roll_by_roll(tmp_path, rules):
-    run = sim.run(league=SAMPLE, seasons=1, out=tmp_path / "run", quiet=True, **RULES[rules])
+    fewer_dice = {"settings": {"rules.house": ["referees", "momentum"]}} if rules == "rule files" else {}
+    run = sim.run(league=SAMPLE, seasons=1, out=tmp_path / "run", quiet=True, **RULES[rules] | fewer_dice)
     sheet, trust = sim.replay(run, 1, 40, trust_rules=True).to_dict(), {"trust_rules": True}
     sheet.pop("house", None)
     by_default = sim.play_game(run, game=40, coach="both", **trust).step("game")
