@@ -164,6 +164,7 @@ _PLUS_MINUS_NOISE = 1.7  # the variance that a game adds to a skater's plus/minu
 _DEFENSE_FOR_LOOSENESS = 1.5
 _FOR_LOOSENESS = -0.8  # what a looseness of 1 is worth, where passes with a danger of 1 more are worth 1
 _DEPTH_FORWARD, _DEPTH_DEFENSEMAN = 11, 5  # from these places among his team's scorers, he is a depth player
+_COARSE_ODDS = 4  # below this, one number of a d20 is too large a step, so goalies are pulled later instead
 _MOST_UNEARNED_PIM = 0.2  # the share of the league's minutes that may be left for those who never foul
 
 
@@ -404,7 +405,12 @@ def _endings(levers: Levers, gaps: Gaps, gain: float) -> None:
     if real.empty_net:
         goals = gaps.got["expected_goals"].sum()
         empty_net = goals - gaps.trial.goalies["expected_goals_against"].sum()
-        _move(levers, "empty_net", levers.empty_net * _ratio(real.empty_net * goals, empty_net) ** gain)
+        # The trial had the odds rounded, and so it is from those that the right ones can be told.
+        right = round(levers.empty_net) * _ratio(real.empty_net * goals, empty_net)
+        _move(levers, "empty_net", levers.empty_net * (right / levers.empty_net) ** gain)
+        if levers.empty_net < _COARSE_ODDS and levers.pull_cards > 1:
+            levers.empty_net *= levers.pull_cards / (levers.pull_cards - 1)
+            levers.pull_cards -= 1
 
     def share(figure: str) -> float:
         return teams[figure].sum() / teams["games"].sum()

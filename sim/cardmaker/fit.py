@@ -78,6 +78,7 @@ class CardMaker:
         self._rules, self._writer = in_force, CardWriter(blank, self.rates, places, setup.charts)
         # Some numbers of the rules are fitted too, unless the user gave them.
         yours = {*given, *given.get("odds", {}), *in_force.model_fields_set - {"pull_goalie"}}
+        yours |= {"pull_goalie_cards"} if "empty_net" in yours else set()
         self._numbers = [] if again else [key for key in _numbers_to_fit(self.rates, in_force) if key not in yours]
         self.seasons = (
             sum(seasons for seasons, _, _ in ROUNDS) + len(_SIT_OUT_BEFORE) * _SIT_OUT_SEASONS * in_force.shift_chart
@@ -86,6 +87,8 @@ class CardMaker:
     def fit(self, played: Callable[[int], None] = lambda seasons: None, pool: Pool | None = None) -> League:
         """`played` hears of each few trial seasons, `self.seasons` in all."""
         levers = first_guess(self.rates, self._rules.shift_chart)
+        if "pull_goalie_cards" in self._numbers:
+            levers.pull_cards = self._rules.pull_goalie_cards
         first, surprises = 1, []
 
         def play(league: League, seasons: int) -> Trial:
@@ -149,6 +152,7 @@ def _numbers_to_fit(rates: Rates, rules: Rules) -> list[str]:
     wanted = {
         "empty_net": rules.pull_goalie and rates.empty_net,
         "pull_goalie": rules.pull_goalie and rules.pull_goalie_chart and rates.empty_net and rates.won_by_three,
+        "pull_goalie_cards": rules.pull_goalie and not rules.pull_goalie_chart and rates.empty_net,
         "big_save": rules.goalie_form and rates.shutouts,
         "score_effect": rules.goalie_form and rates.shutouts,
         "play_for_the_point_cards": plays_safe,

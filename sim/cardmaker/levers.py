@@ -106,6 +106,7 @@ class Levers:
     penalty_killing: float = 0.0  # more raises PK defense and SH breakaway ratings
     power_play: float = 1.0  # scales every skater's power-play goals, to make up for those who cannot reach theirs
     empty_net: float = 11  # odds.empty_net, before rounding
+    pull_cards: int = 1  # rules.pull_goalie_cards, where that is fitted
     point_cards: float = 10  # rules.play_for_the_point_cards, before rounding
     overtime_push: float = 0.0
     home_push: float = 0.0
@@ -122,6 +123,7 @@ class Levers:
         """The numbers of the rules and the odds that may be fitted, by their keys."""
         numbers = {
             "empty_net": self.empty_net,
+            "pull_goalie_cards": self.pull_cards,
             "big_save": D20 * max(self.form, 0) ** 0.5,  # shutouts rise about as its square
             "score_effect": _SCORE_EFFECT_FOR_FORM * max(-self.form, 0),
             "play_for_the_point_cards": self.point_cards,
