@@ -11,10 +11,10 @@ app: .venv/has-base
 
 # A third process fills the time in which the others wait for a disk, a browser or a cluster.
 test: .venv/has-dev
-	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 3 --dist loadfile --no-loadscope-reorder $(WHICH)
 
 test-all:
-	HOCKEYSIM_ALL_TESTS=1 $(MAKE) test
+	$(MAKE) test WHICH="-m ''"
 
 # The rules' scripted tests, the pinned games and the other fast ones: for after an edit to the kernel.
 # They need it compiled first with the recorder and then without, so the first line has the other core begin on the second.

@@ -1,42 +1,22 @@
 """Fixtures that tests in several folders use."""
 
 import gc
-import os
 import shutil
 import textwrap
 
 import pytest
 
+from sim.kernel.runtime import child
 from tests.analysis import examples
 
 gc.set_threshold(200_000, 20, 20)  # searching pandas', matplotlib's and pytest's objects for garbage is slow
+child.IDLE_SECONDS = 900  # or the compiler would start again for most rule files
 
 # Few tests, but long ones. Begun last, each would leave the other core idle.
 LONGEST = ("test_bounds.py", "test_independent_checks.py", "test_real_seasons.py", "test_notebooks.py")
 
-# With these, CI would pass its fifteen minutes. `make test-all` has them.
-ON_REQUEST = (
-    "test_a_season_comes_out_as_it_did[2025-26 as written]",
-    "test_a_season_comes_out_as_it_did[1985-86]",
-    "test_the_audit_passes[options]",
-    "test_it_runs_in_a_fresh_clone_without_a_warning[1-goal-rates]",
-    "test_it_runs_in_a_fresh_clone_without_a_warning[2-shootout-chart]",
-    "test_it_runs_in_a_fresh_clone_without_a_warning[3-fatigue-and-injuries]",
-    "test_the_built_in_league_keeps_its_scoring_under_modern_toml",
-    "test_a_workers_death_costs_only_time",
-    "test_a_part_may_take_long_to_download",
-    "test_stopped_and_killed_at_several_moments_it_resumes_to_the_same_table",
-    "test_a_report_has_what_its_run_has[128 teams-sections7-has7-lacks7]",
-    "test_any_cell_of_a_league",
-    "test_a_stored_runs_game_by_its_defaults_and_typed_in_roll_by_roll[modern]",
-    "test_a_stored_runs_game_by_its_defaults_and_typed_in_roll_by_roll[rule files]",
-)
-
 
 def pytest_collection_modifyitems(items):
-    for item in items:
-        if item.name in ON_REQUEST and not os.environ.get("HOCKEYSIM_ALL_TESTS"):
-            item.add_marker(pytest.mark.skip(reason="it is slow; `make test-all` runs it"))
     items.sort(key=lambda item: item.path.name not in LONGEST)
 
 
@@ -92,3 +72,16 @@ def interpreted(monkeypatch):
 def without_the_compiler(interpreted, monkeypatch):
     """For scripted games. Checking a file's types takes a second, and the hostile rules have every point checked."""
     monkeypatch.setattr("sim.kernel.house.binding.Bound.check_types", lambda bound: None)
+
+
+@pytest.fixture(scope="module")
+def without_pictures():
+    """For tests that write pages and never look at them. Each plot is made, but laying it out takes far longer."""
+    from sim.display import plots
+
+    def as_svg(plot):
+        return plot.draw(ax=plots.Figure().subplots()).get_title("left"), "data:,"
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(plots, "as_svg", as_svg)
+        yield

@@ -21,6 +21,10 @@ def hockeysim(*args, **options):
     return subprocess.run([*COMMAND, *map(str, args)], capture_output=True, encoding="utf-8", timeout=300, **options)
 
 
+def slow(*cases):
+    return [pytest.param(case, marks=pytest.mark.slow) for case in cases]
+
+
 def read_variants(config=None, settings=None):
     return Config(config, {"settings": settings}, "results/compare").variants()
 

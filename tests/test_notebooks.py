@@ -5,7 +5,7 @@ import nbformat
 import pytest
 from nbclient import NotebookClient
 
-from tests.places import PROJECT
+from tests.places import PROJECT, slow
 
 NOTEBOOKS = sorted((PROJECT / "notebooks").glob("*.ipynb"))
 each_notebook = pytest.mark.parametrize("path", NOTEBOOKS, ids=lambda path: path.stem)
@@ -23,7 +23,7 @@ def test_there_are_five():
     assert len(NOTEBOOKS) == 5
 
 
-@each_notebook
+@pytest.mark.parametrize("path", [*slow(*NOTEBOOKS[:3]), *NOTEBOOKS[3:]], ids=lambda path: path.stem)
 def test_it_runs_in_a_fresh_clone_without_a_warning(path, tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND", raising=False)
     shutil.copytree(PROJECT / "configs", tmp_path / "configs")

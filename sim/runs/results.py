@@ -300,4 +300,6 @@ def _numbers(column: pa.ChunkedArray, labels: Sequence[str]) -> np.ndarray:
 
 
 def _filled(values: pa.Array) -> np.ndarray:
-    return (values.fill_null(NULL) if values.null_count else values).to_numpy(zero_copy_only=False)
+    """A flag that an older run lacks is false."""
+    missing = False if pa.types.is_boolean(values.type) else NULL
+    return (values.fill_null(missing) if values.null_count else values).to_numpy(zero_copy_only=False)

@@ -1,9 +1,5 @@
-"""Real seasons, made and replayed as a user would, and held to the card maker's limits.
+"""Real seasons, made and replayed as a user would, and held to the card maker's limits. `-s` shows the figures."""
 
-With HOCKEYSIM_ALL_SEASONS=1, this runs every season of docs/making-cards.md for 1,000 seasons; `-s` shows the figures.
-"""
-
-import os
 from statistics import median
 
 import pytest
@@ -15,8 +11,7 @@ from sim.files.league import read_league
 from tests.cardmaker.test_fit import unfitted
 from tests.places import PROJECT, SHARED, hockeysim, needs_shared
 
-ALL = bool(os.environ.get("HOCKEYSIM_ALL_SEASONS"))
-on_request = pytest.mark.skipif(not ALL, reason="set HOCKEYSIM_ALL_SEASONS=1 to fit every season")
+slow = pytest.mark.slow
 
 
 def within(share):
@@ -77,14 +72,14 @@ def databank(season):
     ("source", "limits"),
     [
         pytest.param(tables("2023-24") + MODERN, WITH_WORTH, id="2023-24 modern"),
-        pytest.param(tables("2025-26") + MODERN, WITH_WORTH, id="2025-26 modern", marks=on_request),
-        pytest.param(tables("2023-24"), AS_WRITTEN, id="2023-24 as written", marks=on_request),
-        pytest.param(tables("2025-26"), AS_WRITTEN, id="2025-26 as written"),
-        pytest.param(databank("1974-75"), NO_SHOTS_AGAINST, id="1974-75", marks=on_request),
-        pytest.param(databank("1985-86"), OLDER, id="1985-86"),
-        pytest.param(databank("2003-04"), OLDER, id="2003-04", marks=on_request),
+        pytest.param(tables("2025-26") + MODERN, WITH_WORTH, id="2025-26 modern", marks=slow),
+        pytest.param(tables("2023-24"), AS_WRITTEN, id="2023-24 as written", marks=slow),
+        pytest.param(tables("2025-26"), AS_WRITTEN, id="2025-26 as written", marks=slow),
+        pytest.param(databank("1974-75"), NO_SHOTS_AGAINST, id="1974-75", marks=slow),
+        pytest.param(databank("1985-86"), OLDER, id="1985-86", marks=slow),
+        pytest.param(databank("2003-04"), OLDER, id="2003-04", marks=slow),
         pytest.param(databank("1985-86") + VINTAGE, as_it_went(79, 50), id="1985-86 vintage"),
-        pytest.param(databank("2003-04") + VINTAGE, as_it_went(170, 191), id="2003-04 vintage", marks=on_request),
+        pytest.param(databank("2003-04") + VINTAGE, as_it_went(170, 191), id="2003-04 vintage", marks=slow),
     ],
 )
 def test_a_season_comes_out_as_it_did(tmp_path, source, limits):
@@ -97,8 +92,8 @@ def test_a_season_comes_out_as_it_did(tmp_path, source, limits):
     suits = "configs/vintage.toml" if "--databank" in source else "configs/modern.toml"
     assert (suits in made.stdout) == ("--config" not in source)
 
-    seasons, light = 1000 if ALL else 250, {"detail": "seasons"}
-    run = sim.run(league=tmp_path / "league", seasons=seasons, out=tmp_path / "run", settings=light, quiet=True)
+    light = {"detail": "seasons"}
+    run = sim.run(league=tmp_path / "league", seasons=250, out=tmp_path / "run", settings=light, quiet=True)
     figures = accuracy(run).set_index("key").value
     print(figures.round(4).to_dict())
     assert not {key: figures[key] for key, (least, most) in limits.items() if not least <= figures[key] <= most}

@@ -9,6 +9,8 @@ from sim.cardmaker.fit import CardMaker
 from sim.files.league import read_league, write_league
 from tests.places import PROJECT
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 LIVELY = {"rules": {"goal_split_bonus": 4, "long_change": 20, "open_ice_overtime": True}}
 VARIANTS = {"base": {}, "printed": LIVELY, "refitted": LIVELY | {"refit": True}}
 
@@ -64,7 +66,7 @@ def test_the_run_keeps_the_league_with_its_rules_and_what_the_user_wrote(compare
     assert kept.skaters != before.skaters
     assert (kept.skaters[0].shootout_order, kept.skaters[0].own) == (1, {"grit": "3"})
     sim.print_cards(folder / "out/refitted/league", tmp_path / "cards.html")
-    assert "long_change = 20" in (tmp_path / "cards.html").read_text(encoding="utf-8")
+    assert "Add 20 in the second period." in (tmp_path / "cards.html").read_text(encoding="utf-8")
 
 
 def test_nothing_is_fitted_to_resume_or_to_refuse(compared, monkeypatch):
@@ -88,6 +90,7 @@ def test_a_study_that_cannot_refit_says_so(tmp_path):
         sim.sweep(vary={"rules.dump_in": [0, 1]}, settings={"refit": True}, out=tmp_path / "sweep")
 
 
+@pytest.mark.slow
 def test_the_built_in_league_keeps_its_scoring_under_modern_toml(tmp_path):
     options = {"league": "builtin", "out": tmp_path, "quiet": True, "settings": {"refit": True, "detail": "seasons"}}
     run = sim.run(PROJECT / "configs/modern.toml", seasons=20, **options)

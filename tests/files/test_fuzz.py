@@ -52,6 +52,7 @@ def check_damaged_league(damage):
             assert read_league(folder / "again") == league
 
 
+@pytest.mark.slow
 @fuzz
 @given(st.sampled_from(TABLES), places, places, cells)
 def test_any_cell_of_a_league(file, row, column, value):

@@ -49,7 +49,6 @@ def ties(folder):
 
 
 def test_what_was_stored_with_ties_keeps_them(tmp_path, monkeypatch):
-    monkeypatch.setenv("HOCKEYSIM_INTERPRET", "1")
     monkeypatch.chdir(tmp_path)
     write_league(league(), "league")
     options = {"league": "league", "settings": KEEP, "quiet": True}

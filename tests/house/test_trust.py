@@ -9,6 +9,8 @@ from sim.kernel import builds
 from tests.house.shipped import RULES
 from tests.places import PROJECT, hockeysim
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 TWO_TEAMS = PROJECT / "tests/released/format-1/league"
 QUICK = {"seasons": 1, "quiet": True, "settings": {"season.playoffs": "none", "season.keep_until": "2026-01-04"}}
 

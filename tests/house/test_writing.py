@@ -16,6 +16,8 @@ from tests.house.shipped import RULES, answering
 from tests.kernel.tabletop import GOAL, INJURY, PENALTY, play, result, seasons
 from tests.places import PROJECT, SAMPLE, read_variants
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 
 @pytest.mark.usefixtures("without_the_compiler")
 class TestEachPoint:

@@ -14,7 +14,7 @@ from sim.model.league import MAX_PLAYERS_A_TEAM, MAX_TEAMS
 from sim.model.tables import TABLES
 from tests.kernel.random_leagues import random_league
 from tests.kernel.referee import check_plays, check_season
-from tests.kernel.tabletop import Tables, column, seasons
+from tests.kernel.tabletop import Tables, column, plain_setup
 from tests.places import SHARED, needs_shared
 
 SMALLEST = (9, 4, 1)
@@ -35,8 +35,9 @@ def refereed(league, settings, plays=True):
 
 
 def test_an_index_out_of_range_is_caught():
+    setup = plain_setup(["DRIVE-SELF"], cards={"*": {"penetration": 9}}, charts={"tendency": {"tries": [20] * 4}})
     with pytest.raises(IndexError):
-        seasons(["DRIVE-SELF"], cards={"*": {"penetration": 9}}, charts={"tendency": {"tries": [20] * 4}})
+        Simulator(setup).play(1, 1, TABLES)
 
 
 @pytest.mark.parametrize("seed", range(120))
@@ -200,14 +201,12 @@ def test_the_largest_that_are_allowed(shape):
 
 @needs_shared
 def test_the_independent_audit(tmp_path):
-    """It knows nothing of spans, moves or kept results, and takes an empty net to last three cards."""
+    """It knows nothing of spans, moves, kept results or rule 13.18, and takes an empty net to last three cards."""
+    as_it_knows = {"rules.pull_goalie_cards": 3, "rules.pull_goalie_chart": False, "rules.shootout_repeats": False}
     cases = [random_league(seed, what_ifs=False) for seed in range(200, 205)]
     cases += [hard_case(2, **HARD_CASES[name][0]) for name in ("everyone hurt", "nobody scores", "everybody scores")]
     for number, (league, settings) in enumerate(cases):
         write_league(league, tmp_path / f"league{number}")
-        out, settings = (
-            tmp_path / f"run{number}",
-            settings | {"rules.pull_goalie_cards": 3, "rules.pull_goalie_chart": False},
-        )
+        out, settings = tmp_path / f"run{number}", settings | as_it_knows | {"detail": "plays"}  # the same kernel
         sim.run(league=tmp_path / f"league{number}", seasons=3, out=out, workers=1, settings=settings, quiet=True)
         assert runpy.run_path(str(SHARED / "audit.py"))["audit"](out) == [], number

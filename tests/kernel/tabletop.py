@@ -261,7 +261,7 @@ def play(plan=None, game=None, **options):
     dice = {name: options.pop(name) for name in list(options) if name.isupper()}
     dice = {name: [rolls] if isinstance(rolls, int) else list(rolls) for name, rolls in dice.items()}
     script = [(Roll[name], roll) for name, rolls in dice.items() for roll in rolls]
-    script += [(Roll[name], roll) for name, roll in DULL_DICE.items() for _ in range(30)]
+    script += [(Roll[name], roll) for _ in range(30) for name, roll in DULL_DICE.items()]
     setup = plain_setup(deck, **options)
     simulator, number = Simulator(setup), game or 1 + options.get("playoff", False)
 

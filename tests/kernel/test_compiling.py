@@ -162,7 +162,7 @@ def test_an_edit_to_hockeysim_compiles_again_only_what_it_changes(tmp_path):
     assert changed_by("kernel/game/puck.py", '"""Rule 4.1."""', '"""Rule 4.1!"""  # so') == [False, False, False]
     assert changed_by("model/house.py", "32, 1_000_000_000", "32, 1_000_000_001") == [False, False, True]
     assert changed_by("kernel/game/puck.py", "NULL, 20, edge", "NULL, 19, edge") == [True, True, False]
-    assert changed_by("kernel/runtime/state.py", "MOST_EVENTS = 300_000", "MOST_EVENTS = 300_001") == [True] * 3
+    assert changed_by("kernel/runtime/state.py", "MOMENTS = 300_000", "MOMENTS = 300_001") == [True] * 3
 
 
 OWN_PROGRAM = f"""

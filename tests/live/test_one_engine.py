@@ -17,7 +17,7 @@ from sim.replays.game import watch
 from sim.replays.scoresheet import TEAM_FIGURES
 from sim.replays.transcript import transcript
 from tests.house.test_hostile import FILES
-from tests.places import PROJECT, SAMPLE
+from tests.places import PROJECT, SAMPLE, slow
 
 # That rule file answers at every one of a coach's points.
 RULES = {
@@ -87,7 +87,7 @@ def test_with_a_replays_rolls_given_it_is_that_game_under_another_seed(replays):
         assert typed.refused is None and typed.replay.rows == replay.rows
 
 
-@pytest.mark.parametrize("rules", RULES)
+@pytest.mark.parametrize("rules", ["classic", *slow("modern", "rule files")])
 def test_a_stored_runs_game_by_its_defaults_and_typed_in_roll_by_roll(tmp_path, rules):
     fewer_dice = {"settings": {"rules.house": ["referees", "momentum"]}} if rules == "rule files" else {}
     run = sim.run(league=SAMPLE, seasons=1, out=tmp_path / "run", quiet=True, **RULES[rules] | fewer_dice)

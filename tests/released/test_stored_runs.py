@@ -15,6 +15,8 @@ from sim.model.tables import TABLES, Column, Table, table_names
 from tests.places import SAMPLE
 from tests.runs.runs import assert_same_tables
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 FORMAT_1 = Path(__file__).parent / "format-1"
 BASE = {"seed": 5, "settings": {"season": {"keep_until": "2026-01-02", "best_of": [3], "points": {"win": 3}}}}
 

@@ -11,6 +11,8 @@ from openpyxl import load_workbook
 import sim
 from tests.released.pinned import PINNED, STORED, assert_as_released, assert_has_figures, digests
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 VARY = {"rules.overtime_cards": [0, 8], "rules.shootout": ["base", "chart"]}
 SWEEP = {"vary": VARY, "league": "league", "seed": 23, "quiet": True}
 TRUST = {"trust_rules": True}

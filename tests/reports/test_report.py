@@ -46,7 +46,7 @@ def assert_sound(page):
         ("kept", PLAYED, ["The scores of 200 games stand"], []),
         ("all kept", set(), ["0 games are left"], ["Top scorer"]),
         ("two teams", PLAYED, ["2\xa0teams"], []),
-        ("128 teams", PLAYED, ["Team T127"], []),
+        pytest.param("128 teams", PLAYED, ["Team T127"], [], marks=pytest.mark.slow),
         ("odd names", {*PLAYED, "Real against simulated"}, ["not a forecast", NOTICE, *ODD_NAMES], []),
     ],
 )

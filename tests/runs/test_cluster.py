@@ -59,6 +59,7 @@ def cluster(tmp_path_factory):
         process.wait()
 
 
+@pytest.mark.slow
 def test_a_workers_death_costs_only_time(cluster, tmp_path):
     local = sim.run(league=SAMPLE, seasons=600, out=tmp_path / "local", quiet=True).folder
     out, (doomed, _) = tmp_path / "spread", cluster.add_workers(2)
@@ -165,6 +166,7 @@ class SlowLink(socketserver.BaseRequestHandler):
                     time.sleep(len(chunk) / 100_000 * (source is scheduler))
 
 
+@pytest.mark.slow
 def test_a_part_may_take_long_to_download(cluster, tmp_path):
     cluster.add_workers(1)
     with socketserver.ThreadingTCPServer(("127.0.0.1", 0), SlowLink) as link:

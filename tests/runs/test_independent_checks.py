@@ -6,7 +6,7 @@ import sys
 import pytest
 
 import sim
-from tests.places import SHARED, needs_shared
+from tests.places import SHARED, needs_shared, slow
 
 pytestmark = needs_shared
 
@@ -28,6 +28,7 @@ def run(request, tmp_path_factory):
     return sim.run(league=SHARED / "leagues/sample", seasons=400, out=out, settings=settings, quiet=True).folder
 
 
+@pytest.mark.parametrize("run", ["default", *slow("options")], indirect=True)
 def test_the_audit_passes(run):
     audit = check("audit.py", run)
     assert (audit.returncode, audit.stdout) == (0, "the run's tables agree\n"), audit.stderr

@@ -14,6 +14,8 @@ from sim.model.errors import RunError
 from tests.places import PROJECT
 from tests.released.pinned import STORED
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 FORMAT_1 = PROJECT / "tests/released/format-1"
 OPTIONS = {"league": FORMAT_1 / "league", "seasons": 2, "quiet": True}
 VARIANTS = {"variants": {"base": {}, "mine": {"rules": {"shootout": "chart"}}}}

@@ -14,6 +14,8 @@ from sim.runs.claims import LOCK
 from sim.runs.parquet import CHECKSUM_KEY, read_parquet
 from tests.places import PROJECT
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 FORMAT_1 = PROJECT / "tests/released/format-1"
 OPTIONS = {"league": FORMAT_1 / "league", "seasons": 6, "quiet": True}
 VARIANTS = {"variants": {"base": {}, "chart": {"rules": {"shootout": "chart"}}}}

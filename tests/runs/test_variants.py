@@ -20,6 +20,8 @@ from sim.runs.folder import RunFolder
 from sim.runs.runner import bytes_needed
 from tests.places import COMMAND, SAMPLE
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 BASE, CHART, TIRED = {}, {"rules": {"shootout": "chart"}}, {"rules": {"fatigue_game_goals": 3}}
 TWO = {"base": BASE, "chart": CHART}
 
@@ -174,6 +176,7 @@ def test_a_lost_table_is_explained_and_made_again(out, finished):
     pd.testing.assert_frame_equal(compare(out, resume=True).table, finished.table)
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(os.name == "nt", reason="it sends POSIX signals")
 def test_stopped_and_killed_at_several_moments_it_resumes_to_the_same_table(tmp_path):
     options = {"league": SAMPLE, "seasons": 160, "workers": 1}

@@ -95,7 +95,7 @@ def write_down(g: Game, what: int, who: int, value: int, detail: int) -> int:
             detail = recorder.first_die
         if what == Note.PERIOD:
             recorder.drawn = 0
-    for number in range(recorder.scripted):
+    for number in range(recorder.scripted if what < FIRST_NOTE else 0):
         loaded = recorder.script[number]
         if loaded.what == what and (what != Roll.HOUSE or loaded.who == who):
             loaded.what, value = NULL, loaded.value

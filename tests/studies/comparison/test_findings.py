@@ -18,6 +18,8 @@ from sim.studies.intervals import PairedRatios, with_estimates
 from tests.files.leagues import small_league
 from tests.places import SAMPLE
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 LEAGUE = small_league()
 METRICS = compared_metrics({"base": setup_for(LEAGUE)})
 

@@ -24,6 +24,8 @@ from sim.studies.intervals import ESTIMATES, PairedRatios
 from tests.files.leagues import small_league, teams_of
 from tests.places import PROJECT, SAMPLE
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 SEASONS = 60  # more than one part, and more than one block
 VARIANTS = {
     "base": {},

@@ -13,6 +13,8 @@ from sim.runs import pool
 from sim.runs.folder import RunFolder
 from tests.places import SAMPLE
 
+pytestmark = pytest.mark.usefixtures("without_pictures")
+
 VARIANTS = {"base": {}, "quiet": {"rules": {"zone_faceoff_shot": False}}, "chart": {"rules": {"shootout": "chart"}}}
 WITHIN = {"goals_per_game": 0.012, "home_win_share": "1%"}
 
