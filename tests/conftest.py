@@ -13,7 +13,7 @@ gc.set_threshold(200_000, 20, 20)  # searching pandas', matplotlib's and pytest'
 child.IDLE_SECONDS = 900  # or the compiler would start again for most rule files
 
 # Few tests, but long ones. Begun last, each would leave the other core idle.
-LONGEST = ("test_bounds.py", "test_independent_checks.py", "test_real_seasons.py", "test_notebooks.py")
+LONGEST = ("test_bounds.py", "test_hard_cases.py", "test_real_seasons.py", "test_notebooks.py")
 
 
 def pytest_collection_modifyitems(items):

@@ -23,7 +23,7 @@ def test_there_are_five():
     assert len(NOTEBOOKS) == 5
 
 
-@pytest.mark.parametrize("path", [*slow(*NOTEBOOKS[:3]), *NOTEBOOKS[3:]], ids=lambda path: path.stem)
+@pytest.mark.parametrize("path", [*slow(*NOTEBOOKS[:4]), *NOTEBOOKS[4:]], ids=lambda path: path.stem)
 def test_it_runs_in_a_fresh_clone_without_a_warning(path, tmp_path, monkeypatch):
     monkeypatch.delenv("MPLBACKEND", raising=False)
     shutil.copytree(PROJECT / "configs", tmp_path / "configs")

@@ -71,7 +71,7 @@ def databank(season):
 @pytest.mark.parametrize(
     ("source", "limits"),
     [
-        pytest.param(tables("2023-24") + MODERN, WITH_WORTH, id="2023-24 modern"),
+        pytest.param(tables("2023-24") + MODERN, WITH_WORTH, id="2023-24 modern", marks=slow),
         pytest.param(tables("2025-26") + MODERN, WITH_WORTH, id="2025-26 modern", marks=slow),
         pytest.param(tables("2023-24"), AS_WRITTEN, id="2023-24 as written", marks=slow),
         pytest.param(tables("2025-26"), AS_WRITTEN, id="2025-26 as written", marks=slow),

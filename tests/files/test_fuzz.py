@@ -64,6 +64,7 @@ def test_any_cell_of_a_league(file, row, column, value):
     check_damaged_league(damage)
 
 
+@pytest.mark.slow
 @fuzz
 @given(st.sampled_from([*TABLES, "league.toml", "charts.toml"]), places, st.integers(0, 50), st.binary(max_size=8))
 def test_any_bytes_in_a_league(file, place, cut, noise):
@@ -75,6 +76,7 @@ def test_any_bytes_in_a_league(file, place, cut, noise):
     check_damaged_league(damage)
 
 
+@pytest.mark.slow
 @fuzz
 @given(st.lists(places, min_size=1, max_size=4), anything)
 def test_any_part_of_the_charts(path, value):

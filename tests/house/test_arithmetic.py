@@ -205,6 +205,7 @@ def any_expression(dice, depth):
     )
 
 
+@pytest.mark.slow
 def test_random_expressions(tmp_path):
     dice, values = random.Random(23), 0
     sums = Sums(tmp_path, [any_expression(dice, 3) for _ in range(25)])

@@ -28,7 +28,9 @@ def parse_each_file_once():
         yield
 
 
-@pytest.mark.parametrize(("league", "year"), SEASONS)
+@pytest.mark.parametrize(
+    ("league", "year"), [pytest.param(*it, marks=[pytest.mark.slow] * (it[1] % 4 > 0)) for it in SEASONS]
+)
 def test_every_season(league, year):
     season = read_databank(FOLDER, str(year), league)
     assert_playable(season)

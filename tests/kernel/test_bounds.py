@@ -5,9 +5,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from tests.places import PROJECT
 
 
+@pytest.mark.slow
 def test_random_leagues_and_hard_cases_with_every_index_checked(tmp_path):
     command = [
         sys.executable,
@@ -22,7 +25,7 @@ def test_random_leagues_and_hard_cases_with_every_index_checked(tmp_path):
     ]
     env = os.environ | {"NUMBA_BOUNDSCHECK": "1", "PYTEST_ADDOPTS": ""}
     done = subprocess.run(
-        [*command, Path(__file__).with_name("bounds_checked.py")],
+        [*command, Path(__file__).with_name("test_hard_cases.py")],
         cwd=PROJECT, env=env, capture_output=True, encoding="utf-8", errors="replace", timeout=900,
     )  # fmt: skip
     assert done.returncode == 0, done.stdout + done.stderr

@@ -228,7 +228,8 @@ def test_ctrl_c_in_a_notebook_or_a_kill_leaves_no_compile_behind(tmp_path, folde
     assert not list(folder.glob("*.kernel"))
 
 
-def test_a_child_that_dies_is_told_of_and_the_next_compile_has_another():
+def test_a_child_that_dies_is_told_of_and_the_next_compile_has_another(monkeypatch):
+    monkeypatch.setattr("sim.kernel.runtime.child.IDLE_SECONDS", 3)  # as it is outside the tests
     with pytest.raises(RunError, match="could not be compiled: its process ended with status 3"):
         child.ask("os:_exit", 3, since=child.interruptions)
     pid = child.ask("os:getpid", since=child.interruptions)

@@ -98,7 +98,7 @@ def test_an_edge_beyond_the_faceoff_chart_is_read_on_its_last_column(edge, winne
     assert interpreted(faceoff_with, {})(Simulator(plain_setup(charts=charts)).table, edge) == winner
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", [0, 1, 2, pytest.param(3, marks=pytest.mark.slow)])
 def test_interpreted_it_gives_the_same_tables_and_the_same_rolls(seed):
     league, settings = random_league(seed, teams=2 + seed % 2)
     setup = setup_for(league, settings | {"season.games": 2, "season.best_of": 3, "season.keep_results": False})

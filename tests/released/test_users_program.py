@@ -262,6 +262,7 @@ def test_worth():
     shows_in_a_notebook(worth)
 
 
+@pytest.mark.usefixtures("without_pictures")
 def test_files_for_the_league(run):
     sim.report(run, out="first.html")
     sim.report("results/first", season=2, out="first.html", overwrite=True)

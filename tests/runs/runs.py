@@ -40,4 +40,4 @@ def assert_same_tables(one, other):
     for name in ("teams", "players", *table_names(detail)):
         ours, theirs = (pyarrow.dataset.dataset(folder / name).to_table() for folder in (one, other))
         assert ours.num_rows > 0 or name == "house_events"  # only house rules have events
-        assert ours.to_pandas().equals(theirs.to_pandas()), name
+        assert ours.equals(theirs) or ours.to_pandas().equals(theirs.to_pandas()), name  # the first is quicker

@@ -86,6 +86,7 @@ def test_house_rules_go_to_workers_that_do_not_have_their_files(cluster, tmp_pat
     assert swept.table.query("metric == 'events_per_game:soft_calls'")["mean"].iloc[0] == counted > 0
 
 
+@pytest.mark.slow
 def test_losing_the_scheduler_keeps_what_was_played(cluster, tmp_path):
     cluster.add_workers(1)
     with start(tmp_path, 100_000, "--scheduler", cluster.address) as run:
@@ -115,6 +116,7 @@ def test_a_worker_with_another_engine_is_refused(cluster, tmp_path):
     assert not (tmp_path / "run").exists()
 
 
+@pytest.mark.slow
 def test_a_worker_is_judged_by_its_games_and_not_by_its_source(cluster, tmp_path, monkeypatch):
     """This worker's overtime is always of eight cards, which is the default."""
     deaf = """

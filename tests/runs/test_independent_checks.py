@@ -21,19 +21,19 @@ def check(script, *arguments):
     return subprocess.run([sys.executable, SHARED / script, *arguments], capture_output=True, text=True)
 
 
-@pytest.fixture(scope="module", params=RULES)
-def run(request, tmp_path_factory):
-    settings = RULES[request.param] | {"rules.charts": str(SHARED / "charts.toml")}
-    out = tmp_path_factory.mktemp("check") / request.param
-    return sim.run(league=SHARED / "leagues/sample", seasons=400, out=out, settings=settings, quiet=True).folder
+def play(rules, seasons, folder):
+    settings = RULES[rules] | {"rules.charts": str(SHARED / "charts.toml")}
+    return sim.run(league=SHARED / "leagues/sample", seasons=seasons, out=folder, settings=settings, quiet=True).folder
 
 
-@pytest.mark.parametrize("run", ["default", *slow("options")], indirect=True)
-def test_the_audit_passes(run):
-    audit = check("audit.py", run)
+@pytest.mark.parametrize("seasons", [20, *slow(400)])
+@pytest.mark.parametrize("rules", RULES)
+def test_the_audit_passes(rules, seasons, tmp_path):
+    audit = check("audit.py", play(rules, seasons, tmp_path))
     assert (audit.returncode, audit.stdout) == (0, "the run's tables agree\n"), audit.stderr
 
 
-def test_rates_match_those_under_the_same_rules(run):
-    rates = check("rates.py", run, SHARED / f"leagues/expected/{run.name}.csv")
+@pytest.mark.parametrize("rules", RULES)
+def test_rates_match_those_under_the_same_rules(rules, tmp_path):
+    rates = check("rates.py", play(rules, 400, tmp_path), SHARED / f"leagues/expected/{rules}.csv")
     assert (rates.returncode, rates.stdout) == (0, "no figure differs by more than chance\n"), rates.stderr

@@ -9,7 +9,7 @@ import pytest
 
 import sim
 from sim.model.tables import table_names
-from tests.places import SAMPLE, hockeysim
+from tests.places import SAMPLE, hockeysim, slow
 from tests.runs.runs import arguments, assert_same_tables, is_complete, parts_in, start, wait_until
 
 pytestmark = pytest.mark.skipif(os.name == "nt", reason="these send POSIX signals")
@@ -53,7 +53,7 @@ def hear_ctrl_c():
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's background jobs ignore it
 
 
-@pytest.mark.parametrize("moment", ["before any part", "between the tables of a later part"])
+@pytest.mark.parametrize("moment", [*slow("before any part"), "between the tables of a later part"])
 def test_ctrl_c_prints_a_command_that_resumes(moment, tmp_path, unbroken):
     out = tmp_path / "a run"
     with start(out, SEASONS, "--workers", 1, "--overwrite", preexec_fn=hear_ctrl_c) as process:

@@ -130,6 +130,7 @@ def test_from_python():
         sim.series(f"{SAMPLE}:ASH", f"{SAMPLE}:BAY", times=0)
 
 
+@pytest.mark.slow
 def test_the_command(tmp_path):
     other = shutil.copytree(SAMPLE, tmp_path / "other")
     (other / "league.toml").write_text('name = "[red]Old days"\nseason_games = 84\n')

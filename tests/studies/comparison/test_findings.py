@@ -172,6 +172,7 @@ def test_the_allowance_covers_every_variant_and_goals_too():
         assert changes_in(with_estimates(table, "difference"), 0, METRICS, 10_000)["goals_per_game"].verdict == verdict
 
 
+@pytest.mark.slow
 def test_dice_alone_give_a_finding_in_at_most_one_comparison_in_twenty():
     setup = setup_for(read_league(SAMPLE))
     assert false_share(setup, seasons_of(setup, 400), seasons=30, variants=2, trials=600) <= 0.05

@@ -49,6 +49,7 @@ def test_it_has_every_figure_of_a_comparison_of_that_many_seasons(found, tmp_pat
     assert len(sim.load(tmp_path / "base").skater_games)
 
 
+@pytest.mark.slow
 def test_neither_workers_nor_a_stop_nor_a_wider_margin_first_moves_the_end(found, tmp_path):
     assert len(compare(tmp_path, within={"goals_per_game": 0.1}, workers=3).seasons) == 20
     add_part = RunFolder.add_part

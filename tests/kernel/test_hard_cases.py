@@ -1,5 +1,6 @@
-"""Random leagues and hard cases. test_bounds.py runs these in a process where numba checks every index."""
+"""Random leagues and hard cases. test_bounds.py runs these again in a process where numba checks every index."""
 
+import os
 import runpy
 from dataclasses import replace
 
@@ -34,6 +35,7 @@ def refereed(league, settings, plays=True):
     return played
 
 
+@pytest.mark.skipif("NUMBA_BOUNDSCHECK" not in os.environ, reason="test_bounds.py runs it")
 def test_an_index_out_of_range_is_caught():
     setup = plain_setup(["DRIVE-SELF"], cards={"*": {"penetration": 9}}, charts={"tendency": {"tries": [20] * 4}})
     with pytest.raises(IndexError):
