@@ -1,5 +1,6 @@
 """Puts the areas together, and serves them on this computer alone."""
 
+import gc
 import os
 import signal
 import socket
@@ -45,6 +46,8 @@ def _run(listening: socket.socket, open_browser: bool) -> None:
     workspace.league("builtin")  # now, so that no page has to wait for these
     for template in ("frame", "parts", "rules", "league", "play"):
         TEMPLATES.get_template(f"app/templates/{template}.html")
+    gc.freeze()  # a command looks for garbage seldom and at length, which here would hold up a step or a page
+    gc.set_threshold(10_000, 20, 100)
     say(f"hockeysim is at {guard.address()}", f"Your files are in {Path.cwd()}", "Keep this open. Ctrl-C stops it.")
     print(end="", flush=True)
     if open_browser:  # a browser without a window of its own would not return
