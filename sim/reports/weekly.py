@@ -48,12 +48,6 @@ def write_weekly_page(folder: Path, season: int | None, since: int | None, out: 
     return path
 
 
-def weekly_view(folder: Path, since: int | None = None) -> Iterator[Block]:
-    """What the next page would have."""
-    book, results = open_season(folder)
-    return page_of(Today(book), results, _last_page(book) if since is None else since)
-
-
 def _last_page(book: Book) -> int:
     """The step that it reached; or where it began, if no game has come since, so that it can be written again."""
     with suppress(InputError):
