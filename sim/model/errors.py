@@ -27,6 +27,10 @@ class InputError(Message, ValueError):
         return InputError(f"{where}: " + "\n".join(self.problems), self.more)
 
 
+class Untrusted(InputError):
+    """Rule files came with a folder, and would run only with the user's leave."""
+
+
 class RunError(Message, RuntimeError):
     """The run could not go on. The message says why; what was finished is kept."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import PurePath
 from typing import Any, Literal
 
-from sim.model.errors import InputError, Problems
+from sim.model.errors import InputError, Problems, Untrusted
 from sim.model.values import Unfit, whole
 from sim.model.words import did_you_mean, one_of, option, shown
 
@@ -163,7 +163,7 @@ def house_numbers(house: House, given: Mapping[str, Any], others: House = ()) ->
 
 def require_trust(house: House) -> None:
     if paths := [file.path for file in house if file.is_a_copy and not file.trusted]:
-        raise InputError(
+        raise Untrusted(
             f"this would run Python code that came with a folder: {', '.join(paths)}. Such code can do anything that "
             f"you can, so read it first; then add {option('trust_rules', True)}"
         )
