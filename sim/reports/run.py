@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from itertools import chain
 from typing import Any
 
 import numpy as np
@@ -206,9 +207,8 @@ def games_table(games: pd.DataFrame, names: Mapping[str, str]) -> Table:
 def _goals(results: Results, rates: pd.DataFrame, season: int | None) -> Iterator[Block]:
     said = f"The regular season, beside the NHL's {metrics.SEASONS}. Shootout goals count only in final scores."
     yield Paragraph(said, "lede")
-    yield pairs(
-        [panel(rates_table(rates)), plot_block(analysis.plot_league_rates, rates), *_goal_plots(results, season)]
-    )
+    first = panel(rates_table(rates)), plot_block(analysis.plot_league_rates, rates)
+    yield pairs(chain(first, _goal_plots(results, season)))
 
 
 def _team_by_team(scan: Scan, teams: pd.DataFrame, season: int | None) -> Iterator[Block]:
@@ -364,28 +364,22 @@ def _standings_plots(teams: pd.DataFrame) -> list[Plot]:
     return plots
 
 
-def _goal_plots(results: Results, season: int | None) -> list[Plot]:
+def _goal_plots(results: Results, season: int | None) -> Iterator[Plot]:
+    """One at a time, so that the app can show each without waiting for the rest."""
     scores = analysis.final_scores(results, seasons=season)
-    plots = [
-        plot_block(analysis.plot_final_scores, scores, _commonest_score(scores)),
-        plot_block(
-            analysis.plot_score_distribution,
-            analysis.score_distribution(results, seasons=season),
-            "The dots are what equal teams scoring at random would give.",
-        ),
-    ]
+    yield plot_block(analysis.plot_final_scores, scores, _commonest_score(scores))
+    goals = analysis.score_distribution(results, seasons=season)
+    yield plot_block(
+        analysis.plot_score_distribution, goals, "The dots are what equal teams scoring at random would give."
+    )
     if results.has_box_scores:
         for by, caption in GOAL_RATES.items():
-            rates = analysis.goal_rates(results, by, seasons=season)
-            plots.append(plot_block(analysis.plot_goal_rates, rates, caption))
+            yield plot_block(analysis.plot_goal_rates, analysis.goal_rates(results, by, seasons=season), caption)
         fatigue = analysis.fatigue_rates(results, seasons=season)
         if fatigue.shots.all():
-            plots.append(plot_block(analysis.plot_fatigue_rates, fatigue, _fatigue(fatigue)))
+            yield plot_block(analysis.plot_fatigue_rates, fatigue, _fatigue(fatigue))
             margins = analysis.score_distribution(results, "margin", seasons=season)
-            plots.append(
-                plot_block(analysis.plot_score_distribution, margins, "At 0, the game was level after regulation.")
-            )
-    return plots
+            yield plot_block(analysis.plot_score_distribution, margins, "At 0, the game was level after regulation.")
 
 
 def _by_team_plots(results: Results, season: int | None) -> list[Plot]:
