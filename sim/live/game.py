@@ -169,8 +169,9 @@ class LiveGame(Shown):
         entries, cursors, _ = self.position
         if not 1 <= whole_number("steps", steps) < len(cursors):
             raise InputError(f"{option('steps', steps)} cannot be taken back, as the game has had {len(cursors) - 1}")
-        if self.in_the_books and isinstance(self.origin, FromASeason) and self.origin.has(self.position.tape):
-            raise InputError(f"the game is in the books of {self.origin.book.folder}; undo that there first")
+        origin = self.origin
+        if self.in_the_books and isinstance(origin, FromASeason) and origin.standing(self.position.tape) == "entered":
+            raise InputError(f"the game is in the books of {origin.book.folder}; undo that there first")
         kept = {number: entry for number, entry in entries.items() if number < cursors[-steps - 1]}
         tape = self.position.tape if len(kept) == len(entries) else self._engine.play(kept)
         return self._change(position=Position(kept, cursors[:-steps], tape), in_the_books=False)
@@ -187,13 +188,21 @@ class LiveGame(Shown):
 
     def enter(self) -> Step:
         """Puts a season's game that is over in its books, with the whole box score. It cannot go in twice."""
+        return self._enter(may_correct=False)
+
+    def enter_instead(self) -> Step:
+        """As `enter`, but it takes the place of any result that the game has been given since it began."""
+        return self._enter(may_correct=True)
+
+    def _enter(self, may_correct: bool) -> Step:
         if not isinstance(origin := self.origin, FromASeason) or not self.over:
             raise InputError("only a season's game goes in its books, and only once it is over")
-        if origin.has(self.position.tape):
+        if (standing := origin.standing(self.position.tape)) == "entered":
             self._change(in_the_books=True)
             raise InputError(f"the game is in the books of {origin.book.folder} already")
         self._refuse_if_changed()
-        step = origin.enter(self.position.entries)
+        is_instead = may_correct and standing == "taken"
+        step = origin.correct(self.scoresheet().to_dict()) if is_instead else origin.enter(self.position.entries)
         self._change(in_the_books=True)
         return step
 

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
 from sim.files.config import Config, layer_of
 from sim.files.league import read_league
 from sim.files.writer import Files
-from sim.kernel.ongoing import Meeting, Ongoing
+from sim.kernel.ongoing import Meeting, Ongoing, Played
 from sim.live.tape import Engine, Entries, Tape
 from sim.model.errors import InputError, whole_number
 from sim.model.setup import Setup, trusting
@@ -22,7 +22,7 @@ from sim.runs.identity import ENGINE, SAME_RULES, as_stored, edition_of, inputs
 from sim.runs.results import open_run
 from sim.season.books import Book
 from sim.season.folder import read_book
-from sim.season.steps import Step, chosen_game, enter_coached
+from sim.season.steps import Step, chosen_game, enter, enter_coached
 from sim.studies.series import between, read_entrant
 
 BEST_PLAYERS = {"rules.skater_usage": False, "rules.goalie_usage": False}  # for a game that stands in no season
@@ -83,12 +83,23 @@ class FromASeason:
         own = {"books": path.as_posix(), "steps": len(self.book.steps), "pages": self.book.pages[-1:]}
         return own | {"game": self.meeting.game}
 
-    def has(self, tape: Tape) -> bool:
-        """Whether the books have this very game today."""
-        games = read_book(self.book.folder, to_play=False).season.games.values()
-        rows = (it.rows for it in games if it.meeting.key == self.meeting.key and it.how == "coached")
+    def standing(self, tape: Tape, today: Book | None = None) -> Literal["open", "entered", "taken", "gone"]:
+        """It is `entered` if the books have this very game today, and `taken` if they have another result for it."""
+        today = today or read_book(self.book.folder, to_play=False)
+        if not (stored := self._stored(today)):
+            return "open" if any(it.key == self.meeting.key for it in today.to_play()) else "gone"
         figures = ["player_id", "goals", "assists", "shots", "pim", "toi_s"]
-        return any(np.array_equal(it["skater_games"][figures], tape.rows["skater_games"][figures]) for it in rows)
+        theirs, ours = (np.sort(rows["skater_games"][figures]) for rows in (stored.rows, tape.rows))
+        return "entered" if np.array_equal(theirs, ours) else "taken"
+
+    def _stored(self, today: Book) -> Played | None:
+        return next((it for it in today.season.games.values() if it.meeting.key == self.meeting.key), None)
+
+    def correct(self, sheet: Mapping[str, Any]) -> Step:
+        """A playoff game may have been given another number since it began."""
+        stored = self._stored(read_book(self.book.folder, to_play=False))
+        number = (stored.meeting if stored else self.meeting).game
+        return enter(self.book.folder, {**sheet, "game": number}, correct=True, trust_rules=self.trust_rules)
 
     def enter(self, entries: Entries) -> Step:
         engine = self.engine()
