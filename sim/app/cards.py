@@ -1,39 +1,34 @@
 """Cards: fit them to a season's statistics, look at them as they are printed, and edit them."""
 
-import re
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from sim.app import folder, work, workspace
+from sim.app import folder, unfinished, work, workspace
 from sim.app.commands import Command
 from sim.app.pages import Area, Ask, on_any_page
 from sim.app.rule_sets import RuleSet, set_choices
-from sim.app.workspace import STATISTICS
+from sim.app.wording import ERAS, meaning_of
+from sim.app.workspace import LEAGUES, STATISTICS, Found
 from sim.files.cards import ROLLS, cells_of, readers_of
 from sim.files.charts import CONFIGS
-from sim.files.headers import IGNORE
 from sim.files.league import BUILTIN, league_files, with_a_card
 from sim.files.plan import Refused
 from sim.importers.tables import read_season
 from sim.model.codes import PENALTY_RATINGS
 from sim.model.errors import InputError
 from sim.model.league import Goalie, League, Player, Skater
-from sim.model.settings import in_words
 from sim.model.values import STAR_SPELLINGS
 from sim.model.vocabulary import INJURY_RATINGS
 from sim.reports.cards import faces_of
 from sim.runs.claims import refuse_part_of_a_run
 
-LEAGUES = Path("leagues")
 FILES = {
     "skaters": "Skaters",
     "goalies": "Goalies",
     "schedule": "Schedule, if you have it",
     "teams": "Teams, if you have them",
 }
-ERAS = {"modern.toml": "Today's hockey", "vintage.toml": "The hockey of 1967 to 2004"}  # among our configs
-IN_FULL = {"pp": "power-play", "sh": "short-handed", "pim": "penalty minutes", "pct": "percentage", "id": "ID"}
 SEASONS_TO_CHECK = 100
 
 _STARS = {f"{rating}": stars for rating, stars in STAR_SPELLINGS.items()}
@@ -119,19 +114,22 @@ def statistics(ask: Ask) -> dict[str, Any]:
         try:
             season = read_season(**given)
         except Refused as refusal:
-            return {"plans": refusal.plans, "refusal": refusal.text, "notes": ()}
+            return {"plans": refusal.plans, "refusal": _by_their_names(refusal.text, given), "notes": ()}
         return {"plans": season.plans, "refusal": "", "notes": season.summary, "season": season}
 
     stamps = [workspace.stamp(place / role) for role in FILES]
     reading = work.reading(repr((given, stamps)), "Reading your files", read)
     rules = {"": "The house rules as they are written"} | ERAS
     rules |= {config: words for config, words in set_choices().items() if config and Path(config).exists()}
-    values = {"work": reading, "given": given, "rules": rules, "files": FILES, "meaning": _meaning, "name": place.name}
+    values = {"work": reading, "given": given, "rules": rules, "files": FILES, "meaning": meaning_of}
     return {"title": "How your files were read", "above": [("Cards", leagues.at())], **values}
 
 
-def _meaning(key: str) -> str:
-    return "Leave it out" if key == IGNORE else in_words(re.sub("[a-z]+", lambda it: IN_FULL.get(it[0], it[0]), key))
+def _by_their_names(text: str, given: dict[str, Any]) -> str:
+    """The user knows his files by their names, and not by where they are kept."""
+    for path in (given[role] for role in FILES if role in given):
+        text = text.replace(str(path), path.name)
+    return text + "\nIf the goalies have a file of their own, add it below." * (given["skaters"] == given["goalies"])
 
 
 @statistics.action
@@ -144,22 +142,25 @@ def read_again(ask: Ask) -> str:
 def replace_files(ask: Ask) -> str:
     _how_to_read(ask)
     _keep_uploads(ask, Path(ask["folder"]))
-    return statistics.at(folder=ask["folder"])
+    return statistics.at(folder=ask["folder"], name=ask["name"])
 
 
 @statistics.action
+@unfinished.may_begin_again
 def fit(ask: Ask) -> str:
     config = workspace.inside(ask["rules"]) if ask["rules"] else None
     if config and ask["rules"] in ERAS and not config.exists():
         workspace.write(config, (CONFIGS / config).read_bytes())
     out = workspace.unused(LEAGUES / workspace.as_a_name(ask["name"]), work.works)
-    return folder.write(
-        out, f"Cards for {ask['name'] or out.name}", Command("make-league", **_how_to_read(ask), config=config, out=out)
-    )
+    fitting = Command("make-league", **_how_to_read(ask), config=config, out=out)
+    address = folder.write(out, f"Cards for {ask['name'] or out.name}", fitting)
+    unfinished.keep(work.works[out.as_posix()], fit, ask)
+    return address
 
 
 def _above(name: str, cards: League) -> list[tuple[str, str]]:
-    return [("Cards", leagues.at()), (cards.name, league.at(folder=name))]
+    title = cards.name if name in BUILTIN else Found(Path(name), "league").title
+    return [("Cards", leagues.at()), (title, league.at(folder=name))]
 
 
 @area.page("/cards/league")
@@ -168,9 +169,10 @@ def league(ask: Ask) -> dict[str, Any]:
     cards = setup.league
     team = next((team for team in cards.teams if team.team == ask["team"]), cards.teams[0])
     numbers = {id(card): number for number, card in enumerate(cards.players)}
+    *above, (title, _) = _above(ask["folder"], cards)
     return {
-        "title": cards.name,
-        "above": _above(ask["folder"], cards)[:1],
+        "title": title,
+        "above": above,
         "cards": cards,
         "team": team,
         "teams": {team.team: team.name for team in sorted(cards.teams, key=lambda team: team.name)},
@@ -232,6 +234,8 @@ def save_card(ask: Ask) -> str:
     kind, old = _card_asked_for(ask, cards)
     readers = {column: read for column, read in readers_of(kind, cards.teams).items() if column in ask.form}
     read = {column: ask.read(column, reader) for column, reader in readers.items()}
+    first = {fault: column for column, fault in reversed(ask.faults.items())}  # or a blank card is a wall of them
+    ask.faults = {column: fault if first[fault] == column else "This too." for column, fault in ask.faults.items()}
     ask.check()
     if ask["version"] != str(hash(repr(old))):
         raise InputError("This card has been changed elsewhere since the page was shown. Save again to replace that.")

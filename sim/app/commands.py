@@ -13,10 +13,11 @@ from sim.app import workspace
 from sim.files.config import Config, Secondhand, as_settings, merged
 from sim.files.league import BUILTIN
 from sim.files.rule_files import FOLDER, read_rule_file, rule_named, shipped_rules
-from sim.model.errors import InputError
+from sim.kernel.house.top_level import NeedsTrust
+from sim.model.errors import InputError, Untrusted
 from sim.model.house import House, RuleFile
 from sim.model.setup import Setup, flat
-from sim.model.words import command_line, option
+from sim.model.words import command_line
 from sim.runs.folder import RunFolder
 from sim.studies.choices import as_typed
 from sim.studies.comparison.folder import ComparisonFolder
@@ -24,7 +25,6 @@ from sim.studies.grid import SweepFolder
 from sim.studies.tuning import TuningFolder
 
 FLAGS = {"settings": "set", "targets": "target", "columns": "column", "from_leagues": "from"}
-TRUST = option("trust_rules", True)
 NEVER_RUN_COPIES = ("report", "export", "print-cards", "make-league")
 
 
@@ -53,8 +53,8 @@ class Command:
         function: Any = reduce(getattr, self.name.replace("-", "_").split(), sim)
         try:
             return function(*self.arguments, **self.options)
-        except InputError as error:
-            untrusted = [file for file in self._house() if not file.trusted] if TRUST in error.text else []
+        except (NeedsTrust, Untrusted) as error:
+            untrusted = [file for file in self._house() if not file.trusted]
             sources = {
                 f"{Path(it.path).with_name(name)}": text for it in untrusted for name, text in it.sources.items()
             }

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from markupsafe import Markup
 from starlette.responses import FileResponse, Response
 
-from sim.app import work, workspace
+from sim.app import unfinished, work, workspace
 from sim.app.commands import Command, command_for
 from sim.app.pages import Area, Ask, link, on_any_page
 from sim.app.wording import as_html
@@ -53,7 +53,7 @@ def write(path: Path, title: str, command: Command) -> str:
 class Stored(NamedTuple):
     html: Markup
     command: Command | None
-    unfinished: Path | None  # its folder, if it was stopped
+    unfinished: Found | None  # if it was stopped
     extra: Any = None
 
 
@@ -65,10 +65,10 @@ def stored(path: Path, kinds: Iterable[str], part: Hashable, view: Callable[[Fou
     found = workspace.opened(path, *kinds)
 
     def read() -> Stored:
-        unfinished = path if _is_unfinished(found) else None
+        stopped = found if _is_unfinished(found) else None
         blocks, extra = view(found)
         html = as_html(without_settings(blocks))
-        return Stored(html, _command_for(found), unfinished, extra)
+        return Stored(html, _command_for(found), stopped, extra)
 
     stamp = workspace.stamp(path)
     return work.reading((path, playing and playing.begun, part), "Reading the tables", read, stamp=stamp)
@@ -104,8 +104,8 @@ def listed(*kinds: str) -> list[dict[str, Any]]:
 
 @area.page("/folder")
 def contents(ask: Ask) -> dict[str, Any]:
-    everything = listed(*workspace.KINDS.values())
-    return {"title": "Your folder", "place": Path.cwd(), "everything": everything, "deleted": workspace.deleted()}
+    lists = {"everything": listed(*workspace.KINDS.values()), "asked": unfinished.listed()}
+    return {"title": "Your folder", "place": Path.cwd(), "deleted": workspace.deleted(), **lists}
 
 
 @contents.action

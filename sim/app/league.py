@@ -3,20 +3,23 @@
 import json
 import threading
 from collections.abc import Callable, Hashable
+from contextlib import suppress
 from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
-from sim.app import folder, scoresheets, work, workspace
-from sim.app.cards import LEAGUES
-from sim.app.commands import TRUST, Command
+from sim.app import folder, scoresheets, unfinished, work, workspace
+from sim.app.commands import Command
 from sim.app.pages import Action, Area, Ask, Mistaken, Page
 from sim.app.rule_sets import read_set, set_choices
 from sim.app.wording import as_html
 from sim.app.work import Work, works
+from sim.app.workspace import LEAGUES
 from sim.display.blocks import Section, Table
 from sim.files.grid import as_csv
 from sim.files.league import teams_of
+from sim.live.game import LiveGame
+from sim.live.origins import FromASeason, books_of
 from sim.model import values
 from sim.model.codes import SIDES
 from sim.model.errors import InputError
@@ -72,6 +75,7 @@ def draft(ask: Ask) -> dict[str, Any]:
 
 
 @draft.action
+@unfinished.may_begin_again
 def make_teams(ask: Ask) -> str:
     if not (sources := [name for name in ask.every("from") if name in workspace.leagues()]):
         ask.faults["from"] = "Tick at least one league to pick from."
@@ -87,15 +91,15 @@ def make_teams(ask: Ask) -> str:
         how = {"draft": ask.read("teams", values.whole(2, MAX_TEAMS))}
     ask.check()
     command = Command("make-league", from_leagues=sources, **how, out=out)
-    if "rosters" in how:
+    if is_typed := "rosters" in how:
         workspace.write(
             how["rosters"], ask.files["sheet"].content if "sheet" in ask.files else as_csv(("Team", "Player"), picks)
         )
-        with ask.blaming("picks"):  # it plays no games, and what was typed must not be lost
-            _at_once(out, command, folder.made.at(path=out), "Your teams")
-        ask.check()
-        return folder.made.at(path=out)
-    return folder.write(out, "Your teams", command)
+    with ask.blaming("picks" if is_typed else "teams"):  # picks play no games, and what was typed must not be lost
+        _at_once(out, command, folder.made.at(path=out), f"Teams for {out.name}", None if is_typed else QUICK)
+    ask.check()
+    unfinished.keep(works[out.as_posix()], make_teams, ask)
+    return folder.made.at(path=out)
 
 
 draft.actions["deal"] = make_teams
@@ -145,7 +149,7 @@ def _in_a_season(ask: Ask, part: Hashable, look: Callable[[Today], dict[str, Any
     """The values of a season's page. `look` gives its own, from the books as they stand."""
     path = workspace.inside(ask["folder"])
     step, reading = work.as_it_stands(path.as_posix()), None
-    version = _version(path)
+    version, on_screen = _version(path), {number: found.path for found, number in reversed(begun_on_screen(path))}
 
     def read() -> dict[str, Any]:
         with _looking:
@@ -166,7 +170,28 @@ def _in_a_season(ask: Ask, part: Hashable, look: Callable[[Today], dict[str, Any
         step = None  # it is old news
     said = _said(step.result) if step and step.state == "done" else ""
     shared = {"reading": reading, "step": step, "said": said, "version": version, "path": path, "tabs": TABS}
-    return {"title": workspace.Found(path, "season").title, "above": [("League", seasons.at())], **shared}
+    title = workspace.Found(path, "season").title
+    return {"title": title, "above": [("League", seasons.at())], "on_screen": on_screen, **shared}
+
+
+def season_of(game: workspace.Found) -> Path | None:
+    with suppress(TypeError):
+        return books_of(game.path, game.manifest)
+    return None
+
+
+def begun_on_screen(season: Path) -> list[tuple[workspace.Found, int]]:
+    """Each with its number, the newest first."""
+    own = ((found, found.manifest.get("game")) for found in workspace.found("match") if season_of(found) == season)
+    return [(found, number) for found, number in own if type(number) is int]
+
+
+def standing_of(game: LiveGame) -> str:
+    """As `FromASeason.standing` gives it, from the books that the season's own pages keep open."""
+    if not isinstance(origin := game.origin, FromASeason):
+        return ""
+    with _looking:
+        return origin.standing(game.position.tape, _today(origin.book.folder, _version(origin.book.folder)).book)
 
 
 def _read(ask: Ask, key: Hashable, read: Callable[[], Any]) -> Work:
@@ -175,10 +200,10 @@ def _read(ask: Ask, key: Hashable, read: Callable[[], Any]) -> Work:
 
 
 def _said(result: Any) -> str:
-    """A step ends by saying what is next, which the page says already. The app asks for its own leave."""
+    """A step ends by saying what is next, which the page says already."""
     if not isinstance(result, Step):
         return as_html(result.view())
-    said = [it for it in result.view()[:-1] if TRUST not in getattr(it, "text", "")]
+    said = result.view()[:-1]
     folded = [
         Section("The latest scores", [it], "folded") for it in said if isinstance(it, Table) and result.games[1:].size
     ]
@@ -198,6 +223,7 @@ def today(ask: Ask) -> dict[str, Any]:
         sections = [it for it in page if isinstance(it, Section) and it.title not in NOT_ON_THE_FIRST_PAGE]
         dates = games.date[games.status == "open"].dropna()
         values = {"is_over": not now.next, "first_date": dates.min() if len(dates) else "", "page": as_html(sections)}
+        values["open"] = set(games.game[games.status == "open"])
         return values | {"waiting": _games(waiting.head(max(len(now.book.mine), waiting.owed.sum() + 1, 3)))}
 
     return _in_a_season(ask, "today", look)

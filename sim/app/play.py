@@ -14,7 +14,7 @@ from markdown_it import MarkdownIt
 from markupsafe import Markup
 from starlette.responses import HTMLResponse, Response
 
-from sim.app import work, workspace
+from sim.app import league, work, workspace
 from sim.app.commands import Command
 from sim.app.pages import Area, Ask
 from sim.app.readings import Table, men_on_ice, play_of
@@ -22,7 +22,6 @@ from sim.app.rule_sets import read_set, rule_title, set_choices, told_of
 from sim.app.seasons import teams_by_league
 from sim.app.wording import TEMPLATES, as_html
 from sim.app.work import Stopped, Work, works
-from sim.app.workspace import Found
 from sim.display.html import page_file
 from sim.files.charts import DATA
 from sim.kernel.runtime.events import DICE, Note, Roll
@@ -68,7 +67,7 @@ def games(ask: Ask) -> dict[str, Any]:
         path, number = workspace.opened(ask["season"], "season").path, _number(ask)
         reading = partial(_fixture, path, number)
         fixture = work.reading((path, "fixture", number), "Opening the books", reading, stamp=workspace.stamp(path))
-        own = [(found, stored) for found, stored in begun if _books(found) == path and stored.get("game") == number]
+        own = [(found, found.manifest) for found, game in league.begun_on_screen(path) if game == number]
         return values | {"fixture": fixture, "begun": own}
     teams = teams_by_league()
     usual = dict(zip(SIDES, next(iter(teams.values())), strict=False))
@@ -114,20 +113,13 @@ def _house_of(season: Path) -> House:
     return read_book(season, to_play=False).setup.house
 
 
-def _books(found: Found) -> Path | None:
-    """The season that it is a game of."""
-    with suppress(TypeError):
-        return origins.books_of(found.path, found.manifest)
-    return None
-
-
 def _opened(ask: Ask, patience: float | None = work.PATIENCE) -> Work:
     """Its result is the game. That stays open, so that a step need not wait for the cards to be read."""
     path = workspace.inside(ask["folder"])
     opening = works.get(path.as_posix())
     if not opening or (opening.state == "done" and not _is_current(opening.result)):
         found = workspace.opened(path, KIND)
-        if books := _books(found):
+        if books := league.season_of(found):
             workspace.opened(books, "season")
         command = Command("play_game", path, house=lambda: origins.as_it_began(path, found.manifest, False).setup.house)
         work.begin(path.as_posix(), "A game", command, table.at(folder=path))
@@ -196,6 +188,7 @@ def table(ask: Ask) -> dict[str, Any]:
         "so_far": as_html(scene.sheet()),
         "chances": _line_of_chances(game.position, scene, _kept_for(opened.result)),
         "books": game.origin.book.folder if isinstance(game.origin, FromASeason) else None,
+        "standing": league.standing_of(game),
         "paces": PACES,
         "own": OWN,
         "stops": STOPS,
@@ -251,6 +244,8 @@ def go(ask: Ask) -> None:
     with ask.blaming("dice"):
         if ask["back"]:
             game.take_back()
+        elif ask["books"] == "instead":
+            game.enter_instead()
         elif ask["books"]:
             game.enter()
         elif isinstance(asks, Dice) and typed:

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.analysis.metrics import metrics_for
-from sim.app import charts, folder, rule_sets, work, workspace
+from sim.app import charts, folder, rule_sets, unfinished, work, workspace
 from sim.app.commands import Command, comparing
 from sim.app.pages import Area, Ask, on_any_page
 from sim.app.rule_sets import IN_HAND, Dial, RuleSet, read_set, set_choices
@@ -93,6 +93,7 @@ def try_rules(ask: Ask) -> dict[str, Any]:
         "files": files,
         "leagues": workspace.leagues(),
         "stopped": stopped,
+        "asked": unfinished.listed(),
     }
 
 
@@ -303,10 +304,11 @@ def _described(found: Found) -> tuple[Found, list[str], str]:
 def saved(ask: Ask) -> dict[str, Any]:
     configs = rule_sets.saved_sets()  # each may have another league to read
     as_they_are = tuple((found, workspace.changed(found.path)) for found in configs + workspace.found("league"))
-    sets = work.reading(as_they_are, "Reading them", lambda: list(map(_described, configs)))
     studies = [row for row in folder.listed(*STUDIES) if row["found"].path != EFFECT]
-    lists = {"sets": sets, "studies": studies, "ready": workspace.found("variants"), "choices": set_choices()}
-    return {"title": "Saved rules", "rules": _in_hand()[0], "leagues": workspace.leagues(), **lists}
+    lists = {"studies": studies, "ready": workspace.found("variants"), "choices": set_choices()}
+    shown = {"title": "Saved rules", "rules": _in_hand()[0], "leagues": workspace.leagues(), **lists}
+    # Last, or each look at the folder above would wait its turn behind the reading.
+    return shown | {"sets": work.reading(as_they_are, "Reading them", lambda: list(map(_described, configs)))}
 
 
 @saved.action

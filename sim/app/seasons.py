@@ -7,7 +7,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from sim.app import folder, work, workspace
+from sim.app import folder, unfinished, work, workspace
 from sim.app.commands import Command
 from sim.app.pages import Area, Ask, link
 from sim.app.rule_sets import read_set, set_choices
@@ -92,7 +92,7 @@ def run(ask: Ask) -> dict[str, Any]:
 
     def one_part(results: Results, parts: Mapping[str, Iterable[Block]]) -> Any:
         teams = {it.name: team.at(folder=path, team=it.team, season=season) for it in results.setup.league.teams}
-        return as_html(_linked(parts.get(part, ()), "Team", teams))
+        return work.bit_by_bit(_linked(parts.get(part, ()), "Team", teams))
 
     whole, reading = folder.stored(path, RUNS, ("run", season), overview), None
     if isinstance(whole.result, folder.Stored):
@@ -168,6 +168,14 @@ def series(ask: Ask) -> dict[str, Any]:
     return {"title": "Play a series", "work": _series(**chosen) if ask["first"] else None, **choices}
 
 
+@series.action
+@unfinished.may_begin_again
+def play_series(ask: Ask) -> str:
+    chosen = {name: ask[name] for name in ("first", "second", "best_of", "set")}
+    unfinished.keep(work.works[_series(**chosen).key], play_series, ask)
+    return series.at(**chosen)
+
+
 def _series(first: str, second: str, best_of: str, set: str) -> work.Work:
     leagues = [side.rpartition(":")[0] for side in (first, second)]
     rules, _ = read_set(set, leagues[0]), workspace.league(leagues[1])
@@ -176,4 +184,5 @@ def _series(first: str, second: str, best_of: str, set: str) -> work.Work:
     }
     length = int(best_of) if best_of.isdecimal() else 7
     command = Command("series", first, second, best_of=length, settings=settings, house=lambda: rules.setup.house)
-    return _answer(command, "The series", tuple(map(workspace.stamp, map(folder_of, leagues))))
+    title = f"The series, {first.rpartition(':')[2]} against {second.rpartition(':')[2]}"
+    return _answer(command, title, tuple(map(workspace.stamp, map(folder_of, leagues))))

@@ -4,6 +4,7 @@ import gc
 import os
 import signal
 import socket
+import sys
 import threading
 import webbrowser
 from contextlib import suppress
@@ -48,6 +49,7 @@ def _run(listening: socket.socket, open_browser: bool) -> None:
         TEMPLATES.get_template(f"app/templates/{template}.html")
     gc.freeze()  # a command looks for garbage seldom and at length, which here would hold up a step or a page
     gc.set_threshold(10_000, 20, 100)
+    sys.setswitchinterval(0.001)  # after each look at a file, a page waits this long behind any busy thread
     say(f"hockeysim is at {guard.address()}", f"Your files are in {Path.cwd()}", "Keep this open. Ctrl-C stops it.")
     print(end="", flush=True)
     if open_browser:  # a browser without a window of its own would not return

@@ -5,15 +5,17 @@ import threading
 import time
 import traceback
 import warnings
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable, Iterator
 from copy import copy
-from typing import Any, Literal
+from dataclasses import replace
+from itertools import islice
+from typing import Any, Literal, cast
 
 from markupsafe import Markup
 
 from sim.app.commands import Command, Unread
 from sim.app.wording import as_html
-from sim.display.blocks import Block
+from sim.display.blocks import Block, Section
 from sim.kernel.runtime.child import child
 from sim.kernel.runtime.loader import before_compiling
 from sim.model.errors import Message
@@ -54,7 +56,8 @@ class Work:
         self.plays = bool(command)  # and so may have to wait for a compile
         self.error, self.warnings, self.unread = "", list[str](), dict[str, str]()
         self.begun = self._next_look = time.monotonic()
-        self.stamp, self.awaited_until, self._stopping = stamp, 0.0, False
+        self.stamp, self.awaited_until, self.is_told_to_stop = stamp, 0.0, False
+        self._when_over: list[Callable[[], None]] = []
         self._thread = threading.Thread(target=self._do, args=[works.get(key)], daemon=True)
 
     @property
@@ -62,7 +65,7 @@ class Work:
         return _compiling.is_set() and self.plays
 
     def stop(self, wait: float = 0) -> None:
-        self._stopping = True
+        self.is_told_to_stop = True
         self._thread.join(wait)
 
     def wait(self, seconds: float | None = PATIENCE) -> "Work":
@@ -80,7 +83,19 @@ class Work:
         return self
 
     def again(self) -> "Work":
-        return Work(self.key, self.title, self.call, self.command, self.address, self.stamp).start()
+        anew = Work(self.key, self.title, self.call, self.command, self.address, self.stamp)
+        anew._when_over = self._when_over
+        return anew.start()
+
+    def when_it_is_over(self, tidy: Callable[[], None]) -> None:
+        """It is not over while it is stopped, or waits for leave. `tidy` may be called twice."""
+        self._when_over.append(tidy)
+        self._tidy()
+
+    def _tidy(self) -> None:
+        if self.state in ("done", "failed") and not self.unread:
+            for tidy in self._when_over:
+                tidy()
 
     def _do(self, earlier: "Work | None") -> None:
         if earlier:
@@ -96,9 +111,10 @@ class Work:
             self.failure, self.error, self.state = error, explained(error), "failed"
         if self.plays and self.state != "stopped":
             _compiling.clear()
+        self._tidy()
 
     def waiting(self) -> None:
-        if self._stopping:
+        if self.is_told_to_stop:
             raise Stopped
 
     def progress(self, label: str, done: int, total: int | None) -> None:
@@ -111,6 +127,24 @@ class Work:
         if (start := time.monotonic()) >= self._next_look:
             self.figures = as_html(view())
             self._next_look = start + max(BETWEEN_LOOKS, (time.monotonic() - start) / LOOKING)
+
+
+def bit_by_bit(blocks: Iterable[Block]) -> Markup:
+    """As HTML. The page of the work in hand shows each table, and each row of plots, as soon as it is drawn."""
+    html = Markup()
+    for block in blocks:
+        is_pairs = isinstance(block, Section) and block.style == "pairs" and not (block.title or block.id)
+        for piece in _in_twos(cast(Section, block)) if is_pairs else [block]:
+            html += as_html([piece])
+            if isinstance(work := watcher.get(), Work):
+                work.figures = html
+    return html
+
+
+def _in_twos(section: Section) -> Iterator[Section]:
+    left = iter(section.blocks)
+    while row := list(islice(left, 2)):
+        yield replace(section, blocks=row)
 
 
 def explained(error: Exception) -> str:

@@ -22,7 +22,7 @@ from sim.model.values import Unfit
 from sim.model.words import shown
 from sim.runs.claims import holds_a_season, read_manifest, refuse_if_in_use
 
-BIN, STATISTICS = Path("deleted"), Path("statistics")
+BIN, STATISTICS, LEAGUES = Path("deleted"), Path("statistics"), Path("leagues")
 DEEPEST, MOST_FOLDERS = 3, 2000  # it may be somebody's whole home
 # The file that tells what a folder holds. A season has a run.json too.
 KINDS = {f"{kind}.json": kind for kind in ("season", "comparison", "sweep", "tuning", "run", "match")} | {
@@ -43,7 +43,10 @@ class Found(NamedTuple):
 
     @property
     def title(self) -> str:
-        return title(self.path) if self.kind == "league" else in_words(re.sub(r"(?<!\d)-|-(?!\d)", " ", self.name))
+        """A league that the user has named goes by that, as its own name may be only that of its season."""
+        if self.kind == "league" and self.path.parent != LEAGUES:
+            return title(self.path)
+        return in_words(re.sub(r"(?<!\d)-|-(?!\d)", " ", self.name))
 
     @property
     def manifest(self) -> dict[str, Any]:

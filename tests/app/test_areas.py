@@ -21,12 +21,16 @@ from typer.testing import CliRunner
 
 import sim
 from sim.analysis.metrics import exact_metrics
-from sim.app.work import Stopped
+from sim.app.wording import for_a_player
+from sim.app.work import Stopped, Work, bit_by_bit
 from sim.cli.app import app as cli
+from sim.display.blocks import Paragraph, pairs
 from sim.files.config import read_setup
+from sim.files.headers import column_option
 from sim.files.league import read_league
 from sim.model.charts import CHARTS
 from sim.model.settings import FILES, Rules
+from sim.model.words import OVERWRITE, option
 from sim.runs.pool import watcher
 from tests.app.running import SEASONS, finished, fits_a_phone
 from tests.places import PROJECT, SAMPLE
@@ -196,7 +200,7 @@ def test_from_saved_rules_to_a_batch_a_team_a_game_and_its_rolls(app, tab):
 
 
 def test_a_series(app):
-    played = app.finished("/seasons/series", first="sample:BAY", second="sample:ASH", best_of=1)
+    played = app.send_form("/seasons/series", "play_series", first="sample:BAY", second="sample:ASH", best_of=1)
     shares = [float(figures(played, team)[0].partition("%")[0]) for team in ("BAY", "ASH")]
     assert sum(shares) == pytest.approx(100, abs=0.11) and "BAY has home ice" in played.words
     assert command_of(played) == ["hockeysim", "series", "sample:BAY", "sample:ASH", "--best-of", "1"]
@@ -252,13 +256,49 @@ def test_statistics_are_dropped_in_put_right_and_made_into_cards(app, tab):
     assert values in finished(tab).locator("tr", has_text="Maalit").inner_text() and fits_a_phone(tab)
     assert [file.name for file in app.folder.glob("statistics/town/skaters/*")] == ["my-skaters.csv"]
     assert not tab.get_by_role("button", name="Make the cards").count()
+    refusal = tab.locator(".trouble").inner_text()
+    assert refusal.startswith("my-skaters.csv cannot serve") and "--" not in refusal
     tab.get_by_label("Maalit, in the").select_option(label="Goals")
     tab.get_by_role("button", name="Read them again").click()
     tab.wait_for_url("**column=*")
     fitted = app.done(tab.url, **app.finished(tab.url).form("read_again"), do="fit")
     assert "Largest misses" in app.done("/cards", **fitted.form("replay_the_season")).words
     made = read_league(app.folder / "leagues/town")
+    assert app.get("/seasons").page.xpath('//option[@value="leagues/town"]/text()') == ["Town"]
     assert sum(card.real.get("goals", 0) for card in made.skaters) == skaters.Maalit.sum()
+
+
+def test_cards_that_were_being_fitted_when_the_app_stopped_are_begun_again_in_one_click(app):
+    for role in ("skaters", "goalies"):
+        (place := app.folder / "statistics/village" / role).mkdir(parents=True)
+        shutil.copy(CASES / f"{role}.csv", place)
+    app.post("/cards/statistics?folder=statistics/village", "fit", name="Old Village", rules="vintage.toml")
+    app.process.kill()
+    app.process.communicate()
+    app.start()
+    first = app.get("/")
+    assert "Cards for Old Village" in first.words and not (app.folder / "leagues/old-village").exists()
+    made = app.done("/", **first.form("begin_again"))
+    assert "--config vintage.toml --out leagues/old-village" in made.words
+    assert read_league(app.folder / "leagues/old-village") and "Not finished" not in app.get("/folder").words
+
+
+def test_a_kept_form_can_ask_for_nothing_but_long_work(app):
+    (app.folder / "unfinished").mkdir(exist_ok=True)
+    (kept := app.folder / "unfinished/theirs.txt").write_text("form=delete&doomed=sample&title=Cards")
+    assert app.post("/folder", **app.get("/folder").form("begin_again")).status == 422
+    assert (app.folder / "sample").exists()
+    kept.unlink()
+
+
+def test_a_part_shows_each_row_as_soon_as_it_is_drawn():
+    def texts():
+        for number in range(4):
+            seen.append(reading.figures.count("<p"))
+            yield Paragraph(f"Number {number}")
+
+    seen, reading = [], Work("a part", "", lambda: bit_by_bit([Paragraph("First"), pairs(texts())]), None, "")
+    assert reading.start().wait(None).result.count("<p") == 5 and seen == [1, 1, 3, 3]
 
 
 @pytest.fixture
@@ -292,6 +332,8 @@ def test_a_new_card_and_a_stale_one(app, league):
     app.done(address, **app.get(address).form("save_card") | {"offense": "1"})
     assert "changed elsewhere" in app.post(address, **stale).words and read_league(league).skaters[0].offense == 1
     address = "/cards/card?folder=edited&card=goalie&team=BAY"
+    blank = app.post(address, **app.get(address).form("save_card")).page.xpath('//td//*[@class="fault"]/text()')
+    assert "A blank is not" in blank[0] and blank[1:] == ["This too."] * 10
     typed = {"name": "New Man", "start_pct": "10", "fatigue": "2"} | {f"roll_{n}": "faceoff" for n in range(2, 13)}
     assert "New Man" in app.done(address, **app.get(address).form("save_card") | typed).page.findtext(".//h1")
     *old, new = read_league(league).goalies
@@ -411,3 +453,36 @@ def test_a_sheet_is_handed_out_and_the_commissioner_rules(app, season):
     assert f"hockeysim season rename {season.name} BAY Bees" in app.done(address, "rename", old="BAY", new="Bees").words
     assert list(sim.season.log(season).table.kind[1:]) == ["sheet", "suspend", "dock", "forfeit", "managers", "rename"]
     assert sim.load(season).standings.set_index("team").points["BAY"] == -3
+
+
+# ---- Words ----
+
+
+@pytest.mark.parametrize(
+    ("message", "in_the_app"),
+    [
+        (f"a.csv has no goals; say so with {column_option({'HEADER': 'goals'})}", "say so in the list beside it"),
+        (
+            f"To use it, make the league with {column_option({'PP A': 'pp_assists', 'Yr': 'ignore'})}.",
+            "have “PP A” read as power-play assists and “Yr” left out.",
+        ),
+        (f"Pick one, as with {option('where', {'League': 'A B'})}.", "as with “Only rows whose” League is A B."),
+        (f"a.csv is damaged; put it back, or play it again with {OVERWRITE}", "a.csv is damaged; put it back"),
+        (f"It keeps a copy. Give each step {option('trust_rules', True)}.", "It keeps a copy."),
+        ("first take back that round's games with `season undo`", "that round's games with “Undo”"),
+        ("Bees --dash; and so on", "Bees --dash; and so on"),
+        ("charts.net_approach.rolls.7", "“Net approach” rolls 7"),
+    ],
+)
+def test_advice_names_the_apps_own_fields_or_is_left_out(message, in_the_app):
+    assert for_a_player(message).endswith(in_the_app)
+
+
+def test_a_deal_that_cannot_be_made_is_refused_beside_its_field(app):
+    typed = {"from": "sample", "teams": "40", "name": "Too many", "do": "deal"}
+    refused = app.post("/league/draft", **app.get("/league/draft").form("make_teams") | typed)
+    assert (
+        f"a draft of 40 teams needs {40 * 9} forwards"
+        in refused.page.get_element_by_id("make_teams-teams-state")[0].text
+    )
+    assert refused.form("make_teams")["name"] == "Too many"

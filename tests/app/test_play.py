@@ -112,6 +112,26 @@ def test_a_seasons_game_goes_from_its_fixtures_to_its_books(app):
     assert "is not a place in your folder" in app.get("/play/game", folder="games/theirs").words
 
 
+def test_a_game_that_the_season_plays_meanwhile_says_so_and_can_take_that_results_place(app):
+    sim.season.start(season := app.folder / "spring", league=SAMPLE)
+    address = app.post("/play?season=spring&game=2", "begin").headers["Location"]
+    assert "already has a result" not in app.finished(address).words
+    for page, words in (("fixtures", "Begun on screen"), ("season", "Game 2 has been begun"), ("game", "been begun")):
+        assert words in app.finished(f"/league/{page}", folder="spring", game=2).words
+    sim.season.enter(season, {"game": 2, "visitor": {"goals": 30}, "home": {"goals": 0}})
+    sim.season.play(season, games=3)
+    before = sim.load(season).games.set_index("game")[["visitor_goals", "home_goals"]]
+    assert "already has a result" in app.get(address).words
+    go(app, address, pace="game")
+    assert app.get(address).page.xpath('//button[@name="books"]/@value') == ["instead"]
+    assert go(app, address, books="instead").status == 303 and "It is in the books" in app.get(address).words
+    before.loc[2] = sim.play_game(app.folder / "games/spring-game-2").score
+    assert sim.load(season).games.set_index("game")[list(before)].to_dict() == before.to_dict()
+    for _ in range(3):
+        sim.season.undo(season)
+    assert "Put it in the season's books" in app.get(address).words
+
+
 def test_a_rule_file_that_came_with_a_game_is_shown_before_it_runs(app, write):
     rule = write("@on.drive\ndef mine():\n    return True")
     teams = {side: f"{SAMPLE}:{team[-3:]}" for side, team in TEAMS.items()}

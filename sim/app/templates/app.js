@@ -47,7 +47,7 @@ function ask(parts, request) {
       update(html, parts);
       poll();
     } catch {
-      say("The app has stopped. Start it again, and it will go on from where it was.");
+      say("The app has stopped. Start it again, and its first page will list any work that was not finished.");
     }
   });
 }
