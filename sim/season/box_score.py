@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from typing import Any
 
+from sim.files.headers import squeezed
 from sim.model import codes
 from sim.model.codes import CARD_SECONDS, MISCONDUCT_ALONE, PERIOD_SECONDS, SIDES
 from sim.model.house import LARGEST_COUNT
@@ -22,6 +23,10 @@ MOST_ON_THE_ICE = 6  # with the goalie pulled
 POWER_PLAYS = {"minor": 1, "bench": 1, "misconduct": 1, "major": 1, "double_minor": 2}  # that each kind gives
 OFFSET = {"minor": "both", "major": "fight"}  # what it is, if the other team has one at the same time
 OTHER_NAMES = {"game misconduct": "ejection", "match penalty": "ejection", "too many men": "bench"}
+# These say what he did, and leave the kind to the minutes.
+FOULS = "boarding charging crosschecking delayofgame elbowing highsticking holding hooking interference roughing"
+FOULS += " slashing tripping unsportsmanlikeconduct"
+NO_ASSIST = ("none", "unassisted")
 
 
 class Events:
@@ -37,19 +42,22 @@ class Events:
         """It has no `goalie_id` if the scoresheet does not say who was beaten."""
         scorer = self._player(row, "scorer", self.skaters, needed=True)
         team = self.skaters.get(scorer)
-        helpers = [self._player(row, key, self.skaters, team) for key in ("assist1", "assist2")] if team else []
+        assists = [key for key in ("assist1", "assist2") if team and row.text(key).lower() not in NO_ASSIST]
+        helpers = [self._player(row, key, self.skaters, team) for key in assists]
         helpers = [card for card in helpers if card is not None]
         if len({scorer, *helpers}) <= len(helpers):
             row.fault("assist1" if scorer == helpers[0] else "assist2", "nobody gets two points for one goal")
         goal = {"team": team, **self._moment(row)}
         for key, card in zip(("scorer", "assist1", "assist2"), [scorer, *helpers, None, None], strict=False):
             goal |= self._named(key, card)
-        if Finder({0: EMPTY_NET}).find(row.text("goalie")) or row.text("goalie").upper() == "EN":
+        strength = row.read("strength", forms.word(forms.STRENGTHS, {"even": "EV", "ES": "EV", "EN": "EN"})) or "EV"
+        if Finder({0: EMPTY_NET}).find(row.text("goalie")) or (row.text("goalie").upper() or strength) == "EN":
             goal["goalie_id"] = None
+        elif strength == "EN":
+            row.fault("goalie", "an empty net has no goalie")
         elif team and (beaten := self._player(row, "goalie", self.goalies, self.opponent[team])) is not None:
             goal["goalie_id"] = beaten
-        strength = row.read("strength", forms.word(forms.STRENGTHS, {"even": "EV", "ES": "EV"})) or "EV"
-        goal |= {"strength": strength, "shot": row.read("shot", forms.word(forms.SHOTS))}
+        goal |= {"strength": "EV" if strength == "EN" else strength, "shot": row.read("shot", forms.word(forms.SHOTS))}
         if team and (row.text("on_ice") or row.text("on_ice_against")):
             goal["on_ice"] = self._on_the_ice(row, "on_ice", team, [scorer, *helpers])
             goal["on_ice_against"] = self._on_the_ice(row, "on_ice_against", self.opponent[team], [])
@@ -58,15 +66,17 @@ class Events:
     def _on_the_ice(self, row: Row, key: str, team: str, also: list[int]) -> list[str]:
         """Names have commas between them; or semicolons, if they have commas in them."""
         typed = re.split(";" if ";" in row.text(key) else ",", row.text(key))
-        cards = [self._player(row, key, self.skaters, team, typed=name.strip()) for name in typed if name.strip()]
-        cards = list(dict.fromkeys(card for card in [*also, *cards] if card is not None))
+        played = self.skaters | self.goalies  # a goalie was on the ice too, but has no plus/minus
+        cards = [self._player(row, key, played, team, typed=name.strip()) for name in typed if name.strip()]
+        cards = list(dict.fromkeys(card for card in [*also, *cards] if card in self.skaters))
         if len(cards) > MOST_ON_THE_ICE:
             row.fault(key, f"that makes {len(cards)} skaters on the ice for {team}")
         return [self.names.labels[card] for card in cards]
 
     def penalty(self, row: Row) -> Record:
         """Its kind is None if it is not given, until `settle_penalties`. A bench minor may be nobody's."""
-        kind, minutes = row.read("kind", forms.word(forms.PENALTIES, OTHER_NAMES)), row.read("minutes", whole(0, 99))
+        is_a_foul, minutes = squeezed(row.text("kind")) in FOULS.split(), row.read("minutes", forms.minutes)
+        kind = None if is_a_foul else row.read("kind", forms.word(forms.PENALTIES, OTHER_NAMES))
         card = self._player(row, "name", self.skaters | self.goalies, needed=kind != "bench")
         penalty = self._of_player(row, card)
         penalty["team"] = penalty["team"] or row.read("team", self.names.team_code)
@@ -105,13 +115,19 @@ class Events:
 
     def injury(self, row: Row) -> Record:
         card = self._player(row, "name", self.skaters | self.goalies, needed=True)
-        games = row.read("games_out", whole(0, MAX_GAMES_A_TEAM)) or 0
-        length = row.read("length", forms.word(forms.INJURIES)) or ("RATING" if games else "GAME")
+        a_number = whole(0, MAX_GAMES_A_TEAM)
+        games, length = row.read("games_out", a_number) or 0, None
+        if said := re.fullmatch(r"(\d+)( ?(more )?games?)?", row.text("length").lower()):
+            typed = row.read("length", lambda _: a_number(said[1])) or 0
+            games = _agreed(row, "games_out", typed, "the games that he is out for") or 0
+        else:
+            length = row.read("length", forms.word(forms.INJURIES))
+        length = length or ("RATING" if games else "GAME")
         if games and card in self.goalies:
             row.fault("games_out", "a goalie is out for the rest of the game only (rule 10.3)")
         elif games and length in ("OK", "PERIOD"):
             row.fault("games_out", "a man who is back in this game misses no more")
-        elif length == "RATING" and not row.text("games_out"):
+        elif length == "RATING" and not games and not row.text("games_out"):
             row.fault("games_out", "say how many more games he misses, even if it is 0")
         return self._of_player(row, card) | {"length": "RATING" if games else length, "games_out": games}
 
@@ -131,7 +147,7 @@ class Events:
             **self._named("shooter", shooter),
             **self._named("goalie", goalie),
             "approach": row.read("approach", forms.label(codes.APPROACHES)),
-            "goal": bool(row.read("goal", forms.yes)),
+            "goal": bool(row.read("goal", forms.scored)),
         }
 
     def house_count(self, row: Row) -> Record:
@@ -444,5 +460,6 @@ def _decide_by_the_clock(sheet: Record, game: Upcoming, lineups: list[Lineup], s
             in_regulation = sheet["ending"] == "REG" or game.playoff_round
             lines[relief]["decision"] = "W" if lineup.team == winner else "L" if in_regulation else "OTL"
         elif lineup.team == winner:
-            notes.append(f"Guessed which {winner} goalie has the win; to be sure, give it or their time on ice.")
+            lacking = "the times of the goals" if timed else "their time on ice"
+            notes.append(f"Guessed which {winner} goalie has the win; to be sure, give it or {lacking}.")
     return notes

@@ -1,6 +1,7 @@
 """Rule 17.2: checks a scoresheet and completes it, in the shape of a replay's JSON. What is unknown is None."""
 
 from collections import Counter
+from collections.abc import Collection
 
 from sim.model.codes import MOST_SHOOTOUT_ROUNDS
 from sim.model.values import Unfit, whole
@@ -20,9 +21,9 @@ def game_named(form: Form) -> int | None:
     return numbers.pop() if numbers else None
 
 
-def read_scoresheet(form: Form, game: Upcoming) -> tuple[Record, list[str]]:
-    """The scoresheet, and a sentence for each thing that had to be guessed."""
-    problems, names = form["teams"][0].problems, Names(game.setup.league, game.rosters())
+def read_scoresheet(form: Form, game: Upcoming, former: Collection[tuple[str, str]] = ()) -> tuple[Record, list[str]]:
+    """The scoresheet, and a sentence for each thing that had to be guessed. `former` is for `Names`."""
+    problems, names = form["teams"][0].problems, Names(game.setup.league, game.rosters(), former)
     totals = _teams(form, game, names)
     score = [row.read("goals", whole(0, forms.MOST_GOALS)) for row in totals]
     for row in totals:

@@ -3,12 +3,15 @@
 All that is filled in is read, or refused by name.
 """
 
+import html
 import json
 import re
+import zipfile
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Mapping
 from dataclasses import dataclass
 from functools import cache
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +23,7 @@ from sim.model.codes import SIDES
 from sim.model.errors import InputError, Problems
 from sim.model.tables import TABLES
 from sim.model.values import Reader, Unfit, choice, whole, yes_or_no
+from sim.model.words import clock as on_a_clock
 from sim.model.words import did_you_mean, nearest, one_of, shown
 
 MOMENT = {"period": "Period", "time": "Time"}
@@ -71,6 +75,8 @@ ABOUT_A_REPLAY = ("league", "season", "playoff_round", "date", "kept", "forfeit"
 TEAM_KEYS = ("team", "name", "goals", "shots", "pp_chances", "pp_goals", "sh_goals", "pim", "faceoff_wins")
 EMPTY_NET = "empty net"
 MOST_ROWS = 200
+ONLY_TELL = ("position", "today")  # a workbook has these in brackets, so that one that is typed over is noticed
+OTHER_SPREADSHEETS = (".ods", ".fods", ".xls", ".numbers", ".csv")
 
 MOST_GOALS = 40  # for a team
 MOST_PERIODS = 3 + codes.MOST_PLAYOFF_OVERTIMES
@@ -143,8 +149,11 @@ def read_form(source: Path | Mapping[str, Any]) -> Form:
     problems = Faults()
     if isinstance(source, Mapping):
         form = _from_json(source, "the lines" if "lines" in source else "the scoresheet", problems)
+    elif source.suffix.lower() in OTHER_SPREADSHEETS:
+        raise InputError(f"{source} is not an xlsx workbook; open it, and save it again as Excel (.xlsx)")
     elif read_bytes(source).startswith(b"PK"):
         form = _from_workbook(source, problems)
+        _refuse_comments(source, problems)
     else:
         form = _from_json(_read_json(source), str(source), problems)
     problems.check()
@@ -173,8 +182,26 @@ def _from_workbook(path: Path, problems: Faults) -> Form:
         raise InputError(f"{path} has no sheet called Game; fill in the workbook that `season sheet` writes")
     if "teams" in form and len(form["teams"]) != 2:
         rows = form["teams"]
+        if len(rows) > 2:
+            stray = min(rows[::-1], key=lambda row: bool(row.text("team")))
+            key = next(key for key, text in stray.cells.items() if text)
+            raise stray.refusal(key, f"{shown(stray.text(key))} is in a third row, and there is one for each team")
         raise InputError(f"{path}, sheet Game has {len(rows)} rows under its headings; it needs one for each team")
+    for row, key in product(form.get("lines", ()), ONLY_TELL):
+        if row.text(key) and not re.fullmatch(r"\(.*\)", row.text(key)):
+            row.fault(key, f"{shown(row.text(key))} is no order here; delete it, and use Line, Starts or Sits")
     return form
+
+
+def _refuse_comments(path: Path, problems: Faults) -> None:
+    """One may tell of an injury, and the commissioner sees it only if he opens the workbook."""
+    with zipfile.ZipFile(path) as archive:
+        for part in (name for name in archive.namelist() if re.fullmatch(r"xl/comments.*\.xml", name)):
+            for comment in archive.read(part).decode(errors="replace").split("<comment ")[1:]:
+                about, _, rest = comment.partition(">")
+                cell = "".join(re.findall(r'\bref="(\w{1,10})"', about)[:1])
+                text = shown(html.unescape(re.sub("<[^<>]*>", "", rest)).strip())
+                problems.add(f"{path}, cell {cell}: the comment {text} cannot be read; move or delete it")
 
 
 def _columns(name: str, grid: Grid) -> tuple[int, dict[str, int]]:
@@ -206,7 +233,7 @@ def _sheet_rows(grid: Grid, name: str, source: str, title: str, problems: Faults
         raise InputError(f"{source}, sheet {title} has lost its heading {missing[0]}; {advice}")
     for at, (number, cells) in enumerate(grid):
         filled = [column for column, text in enumerate(cells) if text]
-        if at < top and len(filled) > 1:  # one cell is a hint or a title
+        if at < top and filled != [0]:  # that cell is a hint or a title
             problems.add(f"{source}, sheet {title}, row {number}: this is above the headings; move it under them")
         for column in (column for column in filled if at > top and column not in columns.values()):
             heading = f"the heading {shown(text)}" if (text := grid[top][1][column]) else "no heading"
@@ -219,7 +246,8 @@ def _sheet_rows(grid: Grid, name: str, source: str, title: str, problems: Faults
                 return f"sheet {title}, row {number}"
             return f"sheet {title}, cell {get_column_letter(columns[key] + 1)}{number} ({HEADINGS[name][key]})"
 
-        return Row({key: cells[column] for key, column in columns.items()}, source, place, problems)
+        texts = {key: cells[column] if cells[column].strip("-–—") else "" for key, column in columns.items()}
+        return Row(texts, source, place, problems)
 
     rows = (row(number, cells) for number, cells in grid[top + 1 :])
     return [each for each in rows if any(each.cells.values())]
@@ -319,19 +347,28 @@ def _forget_uncounted_shots(form: Form) -> None:
 
 
 def word(spellings: Mapping[str, str], also: Mapping[str, str] = {}) -> Reader[str]:
-    """One of the words or of their meanings, in any letter case, or a near miss."""
+    """One of the words or of their meanings, in any letter case, or with a slip or a word left out."""
     exact = choice(spellings.values(), one_of(spellings), {**spellings, **also})
 
     def read(value: str) -> str:
-        near = nearest(value, spellings, cutoff=0.8)
         try:
             return exact(value)
         except Unfit:
-            if not near:
+            near = nearest(value, spellings, cutoff=0.8)
+            if not near or not _is_a_slip(value, near[0]):
                 raise
             return spellings[near[0]]
 
     return read
+
+
+def _is_a_slip(typed: str, right: str) -> bool:
+    """Likeness is not enough: a bench major is no bench minor, nor the rest of the year the rest of the game."""
+    from rapidfuzz.distance import OSA
+
+    ours, theirs = (re.findall(r"\w+", text.casefold()) for text in (typed, right))
+    each_fits = all(any(OSA.distance(word, other) <= 1 for other in theirs if word[0] == other[0]) for word in ours)
+    return each_fits or OSA.distance("".join(ours), "".join(theirs)) <= 1
 
 
 def label(labels: Iterable[str]) -> Reader[str]:
@@ -342,6 +379,19 @@ def yes(value: str) -> bool:
     if (answer := yes_or_no(value)) is None:
         raise Unfit("is not yes or no")
     return answer
+
+
+def scored(value: str) -> bool:
+    """An x is a goal on some scoresheets, and a miss on others."""
+    if value.lower() == "x":
+        raise Unfit("could be a goal or a miss; write yes or no")
+    also = {"goal": "yes", "scored": "yes", "miss": "no", "missed": "no", "save": "no", "saved": "no", "no goal": "no"}
+    return yes(also.get(value.lower(), value))
+
+
+def minutes(value: str) -> int:
+    """As 2, 2 min or 2:00, which a spreadsheet gives back as 02:00:00."""
+    return whole(0, 99)(re.sub(r"(:00){1,2}$| ?min(s|utes)?\.?$", "", value.lower()))
 
 
 def period(value: str) -> int:
@@ -357,11 +407,18 @@ def seconds(row: Row, key: str, most: int) -> Any:
     """From JSON's seconds, or the workbook's minutes and seconds."""
 
     def clock(value: str) -> int:
-        # A spreadsheet may take 12:34 for a time of day, and give it back as 12:34:00.
-        found = re.fullmatch(r"(?:00?:(?=\d\d:(?!00)))?(\d{1,3})(?::([0-5]\d)(?::00)?)?", value)
-        total = 60 * int(found[1]) + int(found[2] or 0) if found else most + 1
-        if total > most:
-            raise Unfit(f"is not minutes and seconds up to {most // 60}:{most % 60:02}, such as 7:05")
-        return total
+        # A spreadsheet may take 12:34 for a time of day, and give it back as 12:34:00. Some type 0:12:34 to stop that.
+        value = re.sub("[.,]", ":", value) if key == "time" else value  # but 18.25 on the ice may be a decimal
+        fits = set()
+        if found := re.fullmatch(r"'?+(?=.)(\d{0,3})(?::([0-5]\d)(?::00)?)?", value):
+            fits.add(60 * int(found[1] or 0) + int(found[2] or 0))
+        if found := re.fullmatch(r"0?([01]):([0-5]\d):([0-5]\d)", value):
+            fits.add(3600 * int(found[1]) + 60 * int(found[2]) + int(found[3]))
+        times = sorted(total for total in fits if total <= most)
+        if len(times) > 1:
+            raise Unfit(f"could be {one_of(map(on_a_clock, times))}; type the right one, with an apostrophe before it")
+        if not times:
+            raise Unfit(f"is not minutes and seconds up to {on_a_clock(most)}, such as 7:05")
+        return times[0]
 
     return row.read(f"{key}_s", whole(0, most)) if row.text(f"{key}_s") else row.read(key, clock)

@@ -2,7 +2,7 @@
 
 import datetime
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -108,7 +108,7 @@ def hand_out(game: Upcoming) -> dict[str, Any]:
         for bench in game.benches
     }
     said = f"Handed out the sheet for game {game.game}."
-    return {"step": "sheet", "said": said, "key": list(game.meeting.key), "benches": benches}
+    return {"step": "sheet", "said": said, "game": game.game, "key": list(game.meeting.key), "benches": benches}
 
 
 def as_it_was_played(played: Played, codes: Sequence[str]) -> dict[str, Any]:
@@ -146,11 +146,15 @@ FIGURES = ("shots", "plus_minus", "goals", "assists", "pim", "toi", "shots_again
 class Names:
     """It forgives a slip in typing, and keeps a note of each name that it had to guess."""
 
-    def __init__(self, league: League, rosters: Mapping[str, Sequence[int]]) -> None:
+    def __init__(
+        self, league: League, rosters: Mapping[str, Sequence[int]], former: Collection[tuple[str, str]] = ()
+    ) -> None:
+        """`former` has names that men once had, by `person`."""
         self.players, self.labels = league.players, labels(league, rosters)
         self.team_of = {card: team for team, roster in rosters.items() for card in roster}
         self.team_code = team_code({team.team: team.name for team in league.teams if team.team in rosters})
         self._finder = Finder({card: player.name for card, player in enumerate(self.players)}, self.labels)
+        self._former = former
         self.guesses: dict[str, str] = {}
 
     def notes(self) -> list[str]:
@@ -171,16 +175,35 @@ class Names:
                 row.fault(key, f"player {shown(number)} is not with {self._teams(among)}")
             return None
         found = self._finder.find(typed, among)
+        if not any(words_of(typed) == words_of(among[card]) for card in found):
+            found = list(dict.fromkeys([*found, *self._once_called(typed, among)]))
         if len(found) == 1:
-            if words_of(typed) not in (words_of(among[found[0]]), words_of(self.players[found[0]].name)):
+            if self._finder.is_guess(typed, found[0]):
                 self.guesses[typed] = among[found[0]]
             return found[0]
         if found:
             row.fault(key, f"{shown(typed)} could be {one_of(among[card] for card in found)}")
         else:
-            near = among[self._finder.nearest(typed, among=among)[0]]
-            row.fault(key, f"{shown(typed)} is not with {self._teams(among)}; the nearest name is {near}")
+            row.fault(key, f"{shown(typed)} is not with {self._teams(among)}; {self._hint(typed, among)}")
         return None
+
+    def _once_called(self, typed: str, among: Collection[int]) -> list[int]:
+        """A workbook may be older than a mended name, or than the trade that parted two namesakes."""
+        found = []
+        for card in among:
+            player = self.players[card]
+            names = [player.name, *(name for person, name in self._former if person == player.person)]
+            tagged = (f"{name} ({tag})" for name in names for tag in (self.team_of[card], player.person))
+            if typed in tagged or (names[1:] and Finder(dict(enumerate(names[1:]))).find(typed)):
+                found.append(card)
+        return found
+
+    def _hint(self, typed: str, among: dict[int, str]) -> str:
+        """A surname alone may be a slip for one of these, though some other team has a man of that name."""
+        for card in self._finder.find(typed, None if " " in typed else self.labels)[:1]:
+            if (team := self.team_of.get(card, self.players[card].team)) not in map(self.team_of.get, among):
+                return f"{self.players[card].name} is with {team}"
+        return f"the nearest name is {among[self._finder.nearest(typed, among=among)[0]]}"
 
     def _teams(self, among: dict[int, str]) -> str:
         return one_of(dict.fromkeys(self.team_of[card] for card in among))

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from openpyxl.styles import Font, PatternFill
+from openpyxl.styles import Alignment, Font, PatternFill
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.datavalidation import DataValidation
 
@@ -44,8 +44,8 @@ HINTS = {
     "Penalties": "Only the player is needed; for a bench minor, only the team. A blank penalty goes by its minutes.",
     "Injuries": "The games that he misses after this one carry on into the season.",
     "Shootout": "Each attempt in order. A blank goalie is the one who finished the game.",
-    "Lines": "A man with a line dresses whenever he is fit. Number the others' columns from 1, the first choice. "
-    "What is blank is left to the rules.",
+    "Lines": "A man with a line, such as 1LW or 2RD, dresses whenever he is fit. Number Power play, Penalty kill and "
+    "Shootout from 1, the first choice. What is blank is left to the rules. What is in brackets is not an order.",
     "Skaters": "Change Dressed to play others. Leave goals, assists and PIM blank if the other sheets list them.",
     "Goalies": "Change Played to start another, or to mark one who relieved. With two, give each one's goals against.",
     "House rules": "Give a counter's new value, or how often an event came today. A blank leaves it to the rule.",
@@ -211,7 +211,9 @@ def workbook(game: Upcoming) -> bytes:
     rows = _filled_in(game) | dict.fromkeys(("goals", "penalties", "injuries"), blank)
     if not game.playoff_round and game.setup.settings.rules.shootout != "none":
         rows["attempts"] = blank
-    return filled_workbook(partial(_fill, rows, lists), MAKER)
+    teams = " at ".join(game.setup.league.teams[team].name for team in game.meeting.teams)
+    series = f", playoff round {game.playoff_round}, game {game.meeting.of_series}" * bool(game.playoff_round)
+    return filled_workbook(partial(_fill, f"Game {game.game}, {teams}{series}", rows, lists), MAKER)
 
 
 def blank_scoresheet(game: Upcoming) -> dict[str, Any]:
@@ -239,9 +241,10 @@ def team_workbook(today: Today, team: str) -> bytes:
     for man in men:
         orders = orders_of(today.book, man["player_id"])
         today_is = ", ".join(filter(None, (places.get(man["player_id"]), man["today"])))
-        rows.append(man | orders | {"team": team, "sits": "yes" * orders["sits"], "today": today_is})
+        told = {key: text and f"({text})" for key, text in (("position", man["position"]), ("today", today_is))}
+        rows.append(man | orders | told | {"team": team, "sits": "yes" * orders["sits"]})
     lists: dict[str, Iterable[str]] = {"line": PLACES, "starts": forms.STARTS, "sits": ("yes", "no")}
-    return filled_workbook(partial(_fill, {"lines": rows}, lists), TEAMS_MAKER)
+    return filled_workbook(partial(_fill, today.names[team], {"lines": rows}, lists), TEAMS_MAKER)
 
 
 def file_name_for(team: str, codes: Sequence[str]) -> str:
@@ -250,8 +253,10 @@ def file_name_for(team: str, codes: Sequence[str]) -> str:
     return f"lines-{plain if plain == team else f'{plain}.{codes.index(team) + 1}'}.xlsx"
 
 
-def _fill(rows: Mapping[str, Sequence[Mapping[str, Any]]], lists: Mapping[str, Iterable[str]], book: Any) -> None:
-    sheets = {name: book.create_sheet(title) for title, (name, _) in SHEETS.items() if rows.get(name)}
+def _fill(
+    title: str, rows: Mapping[str, Sequence[Mapping[str, Any]]], lists: Mapping[str, Iterable[str]], book: Any
+) -> None:
+    sheets = {name: book.create_sheet(tab) for tab, (name, _) in SHEETS.items() if rows.get(name)}
     hidden = book.create_sheet(forms.OFFERED)
     hidden.sheet_state, sources = "hidden", {}
     for column, (key, choices) in enumerate(lists.items(), 1):
@@ -260,6 +265,7 @@ def _fill(rows: Mapping[str, Sequence[Mapping[str, Any]]], lists: Mapping[str, I
         letter = get_column_letter(column)
         sources[key] = f"{forms.OFFERED}!${letter}$1:${letter}${row}"
     for name, sheet in sheets.items():
+        put(sheet["A1"], title)
         _lay_out(sheet, forms.HEADINGS[name], rows[name], sources)
 
 
@@ -296,19 +302,26 @@ def _filled_in(game: Upcoming) -> dict[str, Any]:
 
 
 def _lay_out(sheet: Any, headings: dict[str, str], rows: Sequence[Mapping[str, Any]], sources: dict[str, str]) -> None:
-    sheet.cell(1, 1, HINTS[sheet.title]).font = Font(italic=True)
+    font = partial(Font, "Calibri", 11)  # one with no name is shown in whatever face a program likes
+    sheet["A1"].font, sheet["A2"] = font(bold=True), HINTS[sheet.title]
+    sheet["A2"].font, sheet["A2"].alignment = font(italic=True), Alignment(wrap_text=True, vertical="top")
+    sheet.merge_cells(f"A2:{get_column_letter(min(len(headings), 7))}2")
+    sheet.row_dimensions[2].height = 15 * (1 + len(HINTS[sheet.title]) // 80)
+    sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
+    sheet.sheet_properties.pageSetUpPr.fitToPage = True
     sheet.freeze_panes = sheet.cell(TOP + 1, 1).coordinate
     for column, (key, heading) in enumerate(headings.items(), 1):
         top = sheet.cell(TOP, column)
         put(top, heading)
-        top.font, top.fill = Font(bold=True), PatternFill("solid", fgColor="DDE6EE")
+        top.font, top.fill = font(bold=True), PatternFill("solid", fgColor="DDE6EE")
         wide = 44 if key in forms.ON_THE_ICE else 26 if key in NAME_COLUMNS else 20 if key in ("kind", "length") else 0
         wide = wide or 14 * (key in sources)
         sheet.column_dimensions[top.column_letter].width = max(wide, len(heading) + 4)
         for number, row in enumerate(rows, TOP + 1):
-            put(sheet.cell(number, column), row.get(key))
+            put(cell := sheet.cell(number, column), row.get(key))
+            cell.alignment = Alignment(horizontal="left")  # as its heading is
             if key in ("time", "toi"):
-                sheet.cell(number, column).number_format = "@"  # or 7:05 would be five past seven
+                cell.number_format = "@"  # or 7:05 would be five past seven
         if key in sources:
             # It offers the list and refuses nothing, since `enter` forgives spelling.
             pick = DataValidation("list", formula1=sources[key], allow_blank=True, showErrorMessage=False)

@@ -1,12 +1,14 @@
 """Rule 17.2: `season sheet` and `season enter`."""
 
 import copy
+import datetime
 import json
 import shutil
 import subprocess
 
 import openpyxl
 import pytest
+from openpyxl.comments import Comment
 
 import sim
 from sim.season.entry import read_scoresheet
@@ -166,7 +168,7 @@ REFUSED = [
     ({"Goals_C4": "{A1}"}, "cell C4.*ASH has 2 goals, but scorers are listed for 1"),
     ({"Goals_C4": "Wayne Nobody"}, r"Goals, cell C4 \(Scorer\).*the nearest name is"),
     ({"Goals_C4": "{BS}"}, "cell C4.*did not play"),
-    ({"Goals_C4": "{B1}", "Goals_D4": "{A1}"}, "cell D4.*is not with BAY"),
+    ({"Goals_C4": "{B1}", "Goals_D4": "{A1}"}, "cell D4.*is not with BAY; .* is with ASH"),
     ({"Goals_C4": "{B1}", "Goals_D4": "{B1}"}, "cell D4.*two points for one goal"),
     ({"Goals_C4": "{B1}", "Goals_A4": "OT"}, "cell A4.*sudden death"),
     ({"Goals_C4": "{B1}", "Goals_B4": "21:00"}, "cell B4.*up to 20:00"),
@@ -183,7 +185,17 @@ REFUSED = [
     ({"Injuries_C4": "{A1}", "Injuries_D4": "shaken up", "Injuries_E4": 3}, "cell E4.*misses no more"),
     ({"Goals_L4": "lucky"}, "cell L4: 'lucky' is under no heading"),
     ({"Game_M3": "Referee", "Game_M4": "Sam"}, "cell M4: 'Sam' is under the heading 'Referee'"),
-    ({"Goals_A2": 1, "Goals_C2": "{A1}"}, "row 2: this is above the headings"),
+    ({"Goals_A1": 1, "Goals_C1": "{A1}"}, "row 1: this is above the headings"),
+    ({"Goals_A1": None, "Goals_C1": "{A1}"}, "row 1: this is above the headings"),
+    ({"Game_A8": "Good game"}, "cell A8.*'Good game' is in a third row"),
+    ({"Goals_C4": "{B1}", "Goals_B4": "00:12:00"}, "cell B4.*could be 0:12 or 12:00"),
+    ({"Goalies_F4": "1:00:00"}, "cell F4.*could be 1:00 or 60:00"),
+    ({"Goals_C4": "{B1}", "Goals_B4": 4.5}, "cell B4.*is not minutes and seconds"),
+    ({"Goals_C4": "{B1}", "Goals_F4": "EN", "Goals_H4": "{AG}"}, "cell H4.*an empty net has no goalie"),
+    ({"Injuries_C4": "{A1}", "Injuries_D4": "rest of the year"}, "cell D4.*'rest of the year' is not"),
+    ({"Injuries_C4": "{A1}", "Injuries_D4": "2 games", "Injuries_E4": 3}, "cell E4.*says 3, but"),
+    ({"Penalties_C4": "{A1}", "Penalties_D4": "major and misconduct"}, "cell D4.*'major and misconduct' is not"),
+    ({"Shootout_A4": "{A1}", "Shootout_B4": "x"}, "cell B4.*a goal or a miss"),
     ({"Game_H4": 9, "Game_J4": 9}, r"cell I4 \(Shots 2nd\): give the shots of every period"),
     ({"Game_E4": 9, "Game_H4": 3, "Game_I4": 3, "Game_J4": 4}, "cell E4.*by period come to 10"),
     ({"Goals_C4": "{B1}", "Goals_I4": "{A1}"}, "cell I4.*is not with BAY"),
@@ -197,6 +209,39 @@ REFUSED = [
 def test_what_cannot_be_is_refused_by_its_cell(filled, game, cells, message):
     with pytest.raises(sim.InputError, match=message):
         read_scoresheet(read_form(filled(**SCORE | cells)), game)
+
+
+def test_what_people_type_and_what_a_spreadsheet_makes_of_it_is_read(filled, game, names):
+    short = f"{names['A1'][0]}. {names['A1'].split()[-1]}"
+    cells = {"Game_C4": 3, "Game_C5": 1, "Goalies_F4": "1:02:10"}
+    for row, time in enumerate((datetime.time(4, 5), "4.50", ":45", "'12:00"), 4):
+        cells |= {f"Goals_B{row}": time, f"Goals_C{row}": "{B1}" if row == 7 else f" {short.lower()} "}
+    cells |= {"Goals_D4": "unassisted", "Goals_E4": "-", "Goals_I4": "{A2}, {AG}", "Goals_F6": "EN"}
+    cells |= {"Penalties_C4": "{A1}", "Penalties_D4": "High-sticking", "Penalties_E4": datetime.time(4, 0)}
+    cells |= {"Injuries_C4": "{A2}", "Injuries_D4": "3 games", "Injuries_C5": "{A3}", "Injuries_D5": "rest of period"}
+    sheet, notes = read_scoresheet(read_form(filled(**cells)), game)
+    assert [goal["time_s"] for goal in sheet["goals"]] == [245, 290, 45, 720]
+    assert [goal["goalie_id"] is None for goal in sheet["goals"]] == [False, False, True, False]
+    assert sheet["goals"][0]["on_ice"] == [names["A1"], names["A2"]] and sheet["goalie_games"][0]["toi_s"] == 3730
+    assert [(row["kind"], row["minutes"]) for row in sheet["penalties"]] == [("double_minor", 4)]
+    assert [(row["length"], row["games_out"]) for row in sheet["injuries"]] == [("RATING", 3), ("PERIOD", 0)]
+    assert not any(names["A1"] in note for note in notes)  # that is no guess, and would bury those that are
+
+
+def test_a_comment_is_refused_and_another_kind_of_file_is_to_be_saved_as_xlsx(filled):
+    book = openpyxl.load_workbook(path := filled(**SCORE))
+    book["Skaters"]["B4"].comment = Comment("hurt & out 3 games", "")
+    book.save(path)
+    with pytest.raises(sim.InputError, match="cell B4: the comment 'hurt & out 3 games' cannot be read"):
+        read_form(path)
+    with pytest.raises(sim.InputError, match=r"save it again as Excel \(.xlsx\)"):
+        read_form(path.rename(path.with_suffix(".ods")))
+
+
+def test_every_sheet_of_the_workbook_names_its_game_and_prints_on_one_width(started, game):
+    teams = " at ".join(team.name for team in game.setup.league.teams[:2])
+    for sheet in openpyxl.load_workbook(started / "game-0001.xlsx").worksheets[:-1]:
+        assert sheet["A1"].value == f"Game 1, {teams}" and sheet.sheet_properties.pageSetUpPr.fitToPage
 
 
 def test_a_sheet_that_is_renamed_or_hidden_is_read_and_a_strange_one_is_refused(season, filled, names):
