@@ -41,7 +41,9 @@ def start(
 @command(season)
 def play(
     folder: Folder,
-    until: Annotated[str | None, Option(metavar="DATE", help="Every game through this day.")] = None,
+    until: Annotated[
+        str | None, Option(metavar="DATE|N", help="Every game through this day, or through game N.")
+    ] = None,
     games: Annotated[int | None, Option(metavar="N", help="The next N that are still to be played.")] = None,
     to_end: Annotated[bool, Option("--to-end", help="Every game that is left, and the playoffs.")] = False,
     skip_mine: Annotated[bool, Option("--skip-mine", help="Leave the managers' games open.")] = False,

@@ -551,7 +551,12 @@ class Ongoing(Simulator):
     def _keep_out_the_absent(self) -> None:
         """Rules 17.5 and 17.7."""
         self._add_up()
-        for card, games in (self.suspended | dict.fromkeys(self.benched, NEVER)).items():
+        absent = dict(self.suspended)
+        for card in self.benched:  # he plays rather than one who is suspended
+            goalies = (mate for mate in self.roster(self.team_of[card]) if mate >= self._skaters)
+            if any(mate not in self.benched and not self.suspended.get(mate) for mate in goalies):
+                absent[card] = NEVER
+        for card, games in absent.items():
             record, name = record_of(self.g, card), "fit_for" if card < self._skaters else "first_game"
             record[name] = max(record[name], self.games_played(card) + games + 1 if games else 0)
 

@@ -25,7 +25,7 @@ from sim.model.setup import Setup
 #   docked    the points that a `team` loses
 #   suspended the games that some `cards` miss
 #   counters  what house rules' counters became
-#   benches   who was on the sheet that was handed out for the game with this `key`
+#   benches   who was on the sheet that was handed out for the game with this `key`, under the number `game`
 #   numbers   the playoff games whose numbers are fixed from now on, each as its number and its key
 Entry = dict[str, Any]
 Names = Mapping[str, Mapping[str, str]]
@@ -92,7 +92,9 @@ class Book:
         self.steps.append(step)
         if step["step"] not in ONLY_ADD:
             self._go_through()
-        elif step["step"] != "sheet":
+        elif step["step"] == "sheet":
+            self._on_sheets[step["game"]] = tuple(step["key"])
+        else:
             self.standing.append(step)
             for played in step["games"]:
                 if played.meeting.game not in self.season.games:
@@ -116,6 +118,8 @@ class Book:
         in_force = set(map(id, self.standing))
         fixing = (step for step in self.steps if step["step"] == "sheet" or id(step) in in_force)
         self._numbers = {number: tuple(key) for step in fixing for number, key in step.get("numbers", ())}
+        sheets = (step for step in self.steps if step["step"] == "sheet" and "game" in step)
+        self._on_sheets = {step["game"]: tuple(step["key"]) for step in sheets}
 
     def _season_after(self, steps: Sequence[Entry], corrections: Sequence[Entry] = (), before: int = 0) -> Ongoing:
         """With `before`, it stops short of that game, which the last of the steps has."""
@@ -168,13 +172,17 @@ class Book:
         return any(self.codes[team] in self.mine for team in meeting.teams)
 
     def to_play(self) -> list[Meeting]:
-        """Rule 17.1, in the order of their numbers."""
+        """Rule 17.1, in the order of their numbers.
+
+        A number that is on a sheet never goes to another game, even if an undo or a correction leaves it unused.
+        """
         meetings, stored = self.season.to_play(), self.season.games
         if not meetings or not meetings[0].playoff_round:
             return meetings
-        keys = {meeting.key for meeting in meetings}
-        fixed = {key: number for number, key in self._numbers.items() if key in keys and number not in stored}
-        taken = {*stored, *fixed.values()}
+        keys, numbers = {meeting.key for meeting in meetings}, [*self._numbers.items(), *self._on_sheets.items()]
+        numbers = [(number, key) for number, key in numbers if self._on_sheets.get(number, key) == key]
+        fixed = {key: number for number, key in numbers if key in keys and number not in stored}
+        taken = {*stored, *fixed.values(), *self._on_sheets}
         free = (number for number in itertools.count(1) if number not in taken)
         return sorted(meeting._replace(game=fixed.get(meeting.key) or next(free)) for meeting in meetings)
 
@@ -193,6 +201,13 @@ class Book:
         """The keys of the games that have had a sheet."""
         return {tuple(step["key"]) for step in self.steps if step["step"] == "sheet" and "perhaps" not in step}
 
+    def former_names(self) -> set[tuple[str, str]]:
+        """Each `person` who has been renamed, with every name that a workbook may have for him."""
+        given = [self._names, *(step["names"] for step in self.steps if "names" in step)]
+        names = {each for mended in given for each in mended.get("player", {}).items()}
+        people = {person for person, _ in names}
+        return names | {(card.person, card.name) for card in self.setup.league.players if card.person in people}
+
     def describe(self, meeting: Meeting) -> str:
         return f"game {meeting.game}, {self.codes[meeting.visitor]} at {self.codes[meeting.home]}"
 
@@ -205,6 +220,8 @@ class Book:
             raise InputError(f"the season in {self.folder} is over: every game has been played already")
         if found := next((meeting for meeting in meetings if game in (None, meeting.game)), None):
             return found
+        if game in self._on_sheets:
+            raise InputError(f"{where}game {game} had a sheet, but after an undo or a correction it may not be needed")
         raise InputError(
             f"{where}there is no game {game} to play; a playoff game has a number only once it is known to be needed, "
             "and `season fixtures` lists them"

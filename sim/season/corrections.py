@@ -20,7 +20,7 @@ def corrected(book: Book, old: Played, form: Form) -> tuple[Entry, list[str], li
     then = book.before(meeting.game, corrected=True)
     that_day = upcoming(then, meeting)
     sheets = [*book.sheets_for(meeting), as_it_was_played(old, book.codes)]
-    checked, guesses = read_scoresheet(form, as_handed_out(that_day, sheets))
+    checked, guesses = read_scoresheet(form, as_handed_out(that_day, sheets), book.former_names())
     new = then.by_hand(meeting, checked)
     new.excused = [card for card in old.excused if card in new.players()]
     said = f"Corrected {book.describe(meeting)}, from {_score(old)} to {_score(new)}."

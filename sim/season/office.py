@@ -1,5 +1,6 @@
 """What a commissioner does between games: rosters, lines, names and discipline, and looking things up."""
 
+from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -10,6 +11,7 @@ import pandas as pd
 from sim.display.blocks import Block, Paragraph, Table
 from sim.display.results import Shown, Written
 from sim.files.writer import write_files
+from sim.kernel.ongoing import Ongoing
 from sim.model.errors import InputError, a_path, whole_number
 from sim.model.league import MAX_GAMES_A_TEAM
 from sim.model.rosters import FEWEST, find_team, find_teams, group_of
@@ -18,6 +20,7 @@ from sim.model.values import Unfit, team_code, text
 from sim.model.words import counted, listed, option, shown
 from sim.runs.claims import check_place
 from sim.runs.pool import telling_of_compiles
+from sim.season.books import Book, Entry
 from sim.season.corrections import add_if_the_playoffs_stand, changes_in_the_standings
 from sim.season.folder import open_book, read_book
 from sim.season.rosters import a_move, a_trade, find_man, moving, orders_of
@@ -45,14 +48,14 @@ class Listing(Shown):
 def move(folder: Path | str, player: str, to: str, *, depth: int | None = None, trust_rules: bool = False) -> Step:
     """From today, a player is with the team `to`, or sits if that is "out". `depth` is his rank in his position."""
     with open_book(a_path("folder", folder), trust_rules) as book:
-        return taken(book, moving(book, "move", [a_move(book, str(player), str(to), depth)]), after=FROM_NOW)
+        return _if_enough_are_left(book, moving(book, "move", [a_move(book, str(player), str(to), depth)]))
 
 
 @telling_of_compiles()
 def trade(folder: Path | str, *players: str, to: Mapping[str, str] | None = None, trust_rules: bool = False) -> Step:
     """Swaps any number of players between their two teams. `to` sends others to any team, by name."""
     with open_book(a_path("folder", folder), trust_rules) as book:
-        return taken(book, moving(book, "trade", a_trade(book, players, to or {})), after=FROM_NOW)
+        return _if_enough_are_left(book, moving(book, "trade", a_trade(book, players, to or {})))
 
 
 def lines(folder: Path | str, team: str) -> dict[str, Any]:
@@ -149,15 +152,29 @@ def suspend(folder: Path | str, player: str, games: int, *, trust_rules: bool = 
         (man, cards, team), season = find_man(book, player), book.season
         if team is None:
             raise InputError(f"{man.name} is with no team today")
-        players, group = season.setup.league.players, group_of(man)  # type: ignore[arg-type]
-        mates = [card for card in season.roster(book.codes.index(team)) if group_of(players[card]) == group]
-        left = sum(card not in cards and not season.suspended.get(card) for card in mates)
-        if games and left < FEWEST[group]:
-            raise InputError(f"that leaves {team} with {left} {group}, and it needs {FEWEST[group]}; move one to it")
         ruling = f"suspended for {counted(games, 'game')}" if games else "no longer suspended"
         said = f"{man.name} ({team}) is {ruling}."
-        his = [card for card in cards if card in mates]
-        return taken(book, {"step": "suspend", "said": said, "cards": his, "suspended": games}, after=FROM_NOW)
+        his = [card for card in cards if card in season.roster(book.codes.index(team))]
+        return _if_enough_are_left(book, {"step": "suspend", "said": said, "cards": his, "suspended": games})
+
+
+def _if_enough_are_left(book: Book, step: Entry) -> Step:
+    """A team that is short calls on whoever it has, and a suspended man must not be among them."""
+
+    def short(season: Ongoing) -> dict[tuple[str, str], int]:
+        players, found = season.setup.league.players, dict[tuple[str, str], int]()
+        for team in {int(season.team_of[card]) for card, games in season.suspended.items() if games}:
+            left = Counter(group_of(players[card]) for card in season.roster(team) if not season.suspended.get(card))
+            found |= {(season.codes[team], group): left[group] for group in FEWEST if left[group] < FEWEST[group]}
+        return found
+
+    before = short(book.season)
+    book.add(step)
+    for (team, group), left in short(book.season).items():
+        if left < before.get((team, group), FEWEST[group]):
+            needs = f"it needs {FEWEST[group]}; move one to it"
+            raise InputError(f"that leaves {team} with {left} {group} who are not suspended, and {needs}")
+    return taken(book, step, after=FROM_NOW)
 
 
 def todays_setup(folder: Path) -> Setup:

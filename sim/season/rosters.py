@@ -1,7 +1,7 @@
 """Steps that change who plays for whom, and how: moves and trades (rule 17.3), and a manager's orders (17.5)."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from sim.model.codes import POSITIONS
@@ -9,7 +9,7 @@ from sim.model.errors import InputError
 from sim.model.league import MAX_PLAYERS_A_TEAM, Goalie, Player
 from sim.model.rosters import FEWEST, find_cards, find_team, group_of
 from sim.model.values import Unfit, choice, team_code, whole
-from sim.model.words import listed, option, shown
+from sim.model.words import listed, one_of, option, shown
 from sim.season import forms
 from sim.season.books import Book, Entry, after_moves
 from sim.season.forms import Row
@@ -95,7 +95,8 @@ def read_orders(book: Book, rows: list[Row]) -> tuple[Entry, list[str]]:
         raise [rows[0], *teams.values()][-1].refusal("team", "these must be the lines of one team, and say which")
     (team,) = teams
     roster = book.season.roster(book.codes.index(team))
-    names, orders, rows_of = Names(league, {team: roster}), dict.fromkeys(roster, NO_ORDERS), dict[int, Row]()
+    names = Names(league, {team: roster}, book.former_names())
+    orders, rows_of = dict.fromkeys(roster, NO_ORDERS), dict[int, Row]()
     for row in rows:
         given = _given(row)
         if given == NO_ORDERS:  # it may be the row of a man who has left since
@@ -118,6 +119,22 @@ def read_orders(book: Book, rows: list[Row]) -> tuple[Entry, list[str]]:
             rows_of[placed[-1]].fault("line", f"{len(placed)} {group} have places, and {getattr(league, group)} dress")
     problems.check()
     return {"step": "lines", "team": team, "orders": orders, "said": f"Set {team}'s lines."}, names.notes()
+
+
+def orders_told(book: Book, step: Entry) -> Iterator[str]:
+    """What was read, so that a workbook that was sent back unsaved does not pass for a manager's lines."""
+    players, headings = book.season.setup.league.players, forms.HEADINGS["lines"]
+    if all(given == NO_ORDERS for given in step["orders"].values()):
+        yield "It gives no orders, so all is left to the rules."
+    for key in NO_ORDERS:
+        men = sorted((given[key], players[card].name) for card, given in step["orders"].items() if given[key])
+        if men:
+            told = (name if key == "sits" else f"{name} ({order})" for order, name in men)
+            yield f"{headings[key]}: {', '.join(told)}."
+    yield "They hold from its next game, until it has others."
+    handed_out, team = book.handed_out(), book.codes.index(step["team"])
+    if out := [str(it.game) for it in book.to_play() if team in it.teams and it.key in handed_out]:
+        yield f"The sheet for game {one_of(out)} has the earlier lines, until `season sheet` writes it again."
 
 
 def _given(row: Row) -> dict[str, Any]:

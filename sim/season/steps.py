@@ -2,6 +2,7 @@
 
 import datetime
 import json
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from sim.kernel.simulator import Rows
 from sim.model.codes import NULL
 from sim.model.errors import InputError, a_path, whole_number
 from sim.model.rosters import find_team, find_teams
-from sim.model.words import counted, listed, one_of, option, shown
+from sim.model.words import a_few, counted, listed, one_of, option, shown
 from sim.runs.claims import check_place
 from sim.runs.pool import telling_of_compiles
 from sim.season.books import Book, Entry
@@ -25,7 +26,7 @@ from sim.season.entry import game_named, read_scoresheet
 from sim.season.folder import open_book, read_book, start_book, take
 from sim.season.forms import Form, read_form
 from sim.season.lineups import as_handed_out, hand_out, upcoming
-from sim.season.rosters import read_orders
+from sim.season.rosters import orders_told, read_orders
 from sim.season.today import Today
 
 SCORES_SHOWN = 16
@@ -83,7 +84,7 @@ def start(
 def play(
     folder: Path | str,
     *,
-    until: datetime.date | str | None = None,
+    until: datetime.date | int | str | None = None,
     games: int | None = None,
     to_end: bool = False,
     skip_mine: bool = False,
@@ -91,7 +92,8 @@ def play(
 ) -> Step:
     """Has the computer play up to the next game that is a manager's; or else every game, as far as you say.
 
-    With `skip_mine` it leaves open the managers' games, and any other whose sheet has been handed out.
+    `until` is a day or a game's number. With `skip_mine` it leaves open the managers' games, and any other whose sheet
+    has been handed out.
     """
     if (until is not None) + (games is not None) + bool(to_end) > 1:
         raise InputError(f"give only one of {listed(HOW_FAR)}")
@@ -102,7 +104,7 @@ def play(
         if stops_at_mine and not book.mine:
             raise InputError(f"{folder} has no team that is played by hand, so say how far: {one_of(HOW_FAR)}")
         played: list[Played] = []
-        for meeting in _in_turn(book, None if until is None else _last_game_by(book, _a_date(until)), skip_mine):
+        for meeting in _in_turn(book, None if until is None else _last_game_by(book, until), skip_mine):
             if len(played) == games or (stops_at_mine and book.is_mine(meeting)):
                 break
             waiting = book.to_play() if skip_mine and meeting.playoff_round else ()
@@ -114,7 +116,11 @@ def play(
             return Step(book, ["There was nothing to play." + f" {SKIP_MINE} plays the other teams' games." * others])
         yours = sum(book.is_mine(game.meeting) for game in played)
         said = f"Played {counted(len(played), 'game')}{f', {yours} of them yours' if yours else ''}."
-        return taken(book, {"step": "play", "said": said, "games": played})
+        handed_out = book.handed_out()
+        out = [str(game.meeting.game) for game in played if game.meeting.key in handed_out]
+        warning = f"A sheet was out for game{'s' * (len(out) > 1)} {a_few(out, 12)}, which {SKIP_MINE} leaves open."
+        after = [f"{warning} `season undo` takes this back."] * bool(out)
+        return taken(book, {"step": "play", "said": said, "games": played}, after=after)
 
 
 def _in_turn(book: Book, last: int | None, skip_mine: bool) -> Iterator[Meeting]:
@@ -129,21 +135,28 @@ def _in_turn(book: Book, last: int | None, skip_mine: bool) -> Iterator[Meeting]
         yield from meetings[:1] if meetings[0].playoff_round else meetings
 
 
-def _last_game_by(book: Book, day: datetime.date) -> int:
-    """The playoffs have no dates, so this never reaches them."""
-    dates = book.season.schedule["date"]
+def _last_game_by(book: Book, until: datetime.date | int | str) -> int:
+    """The playoffs have no dates, so a day never reaches them."""
+    if re.fullmatch("[0-9]{1,7}", str(until).strip()):  # eight digits are a date
+        last, listed_to = int(str(until)), max([*book.season.games, *(it.game for it in book.to_play())])
+        if not 1 <= last <= listed_to:
+            raise InputError(f"{option('until', last)} is not a game from 1 to {listed_to}, or a date")
+        return last
+    day, dates = _a_date(until), book.season.schedule["date"]
     if (dates == NULL).all():
         raise InputError(
-            f"this league's schedule has no dates, so {option('until')} cannot be used; use {option('games')}"
+            f"this league's schedule has no dates, so give {option('until')} a game's number, or use {option('games')}"
         )
     return next((game for game, date in enumerate(dates) if date > day.toordinal()), len(dates))
 
 
-def _a_date(day: datetime.date | str) -> datetime.date:
+def _a_date(day: datetime.date | int | str) -> datetime.date:
     try:
         return day if isinstance(day, datetime.date) else datetime.date.fromisoformat(str(day).strip())
     except ValueError:
-        raise InputError(f"{option('until')} {shown(day)} is not a date such as 2026-01-15") from None
+        raise InputError(
+            f"{option('until')} {shown(day)} is not a date such as 2026-01-15, or a game's number"
+        ) from None
 
 
 def chosen_game(book: Book, game: int | None, team: str | None = None) -> Meeting:
@@ -223,7 +236,7 @@ def enter(
     with open_book(a_path("folder", folder), trust_rules) as book:
         if "lines" in form:
             step, guesses = read_orders(book, form["lines"])
-            return taken(book, step, guesses, ["They hold from its next game, until it has others."])
+            return taken(book, step, guesses, list(orders_told(book, step)))
         number, first = _which_game(form, game), form["teams"][0]
         if correct and number is None:
             raise first.refusal("game", f"a correction must say which game it is; or give {option('game')}")
@@ -237,7 +250,7 @@ def enter(
             next_game = f"the next is {book.describe(meeting)}, which no manager plays"
             raise first.refusal("game", f"this names no game, and {next_game}; give its number, or {option('game')}")
         today = upcoming(book.season, meeting)
-        checked, guesses = read_scoresheet(form, as_handed_out(today, book.sheets_for(meeting)))
+        checked, guesses = read_scoresheet(form, as_handed_out(today, book.sheets_for(meeting)), book.former_names())
         book.fix_numbers(meeting)
         played = book.season.by_hand(meeting, checked)
         played.excused = today.excused(played)

@@ -39,6 +39,15 @@ def test_17_1_games_are_entered_in_any_order_and_the_computer_leaves_the_manager
     assert sim.season.fixtures(season).table.query("owed").game.tolist() == [31]
 
 
+def test_the_computer_plays_through_a_games_number_and_says_if_a_sheet_was_out(season, tmp_path):
+    assert sim.season.play(season, until="30", skip_mine=True).games.game.tolist() == [29]
+    with pytest.raises(sim.InputError, match="is not a game from 1 to 48"):
+        sim.season.play(season, until="2030")
+    sim.season.sheet(season, game=26, out=tmp_path)
+    step = sim.season.play(season, until=27)
+    assert step.games.game.tolist() == [25, 26, 27] and "A sheet was out for game 26," in str(step)
+
+
 def test_a_scoresheet_that_names_no_game_is_refused_if_the_next_is_no_managers(season):
     sim.season.play(season, games=3)
     sim.season.enter(season, score(2, 1))
@@ -143,6 +152,24 @@ def test_the_managers_playoff_games_keep_their_numbers_while_the_computer_plays_
     assert left[["game", "home"]].values.tolist()[:2] == before.values.tolist() and left.game.tolist() == [51, 52, 53]
 
 
+def test_17_2_the_number_on_a_playoff_sheet_never_goes_to_another_game(playoffs, tmp_path):
+    """The first series is swept, and the second's first sheet goes out in its turn. Then the sweep is corrected."""
+    season = shutil.copytree(playoffs, tmp_path / "season")
+    for game in (49, 50):
+        sim.season.enter(season, score(0, 1, game=game))
+    second = sim.season.fixtures(season).table.iloc[0]
+    workbook = sim.season.sheet(season, game=51, out=tmp_path).files[1]
+    sim.season.enter(season, score(1, 0, game=50), correct=True)
+    left = sim.season.fixtures(season).table
+    assert left[["game", "of_series"]].values.tolist() == [[51, 1], [52, 3], [53, 2]]
+    decider = sim.season.sheet(season, game=52, out=tmp_path).files[1]
+    sim.season.undo(season)
+    with pytest.raises(sim.InputError, match="game 52 had a sheet, but"):
+        sim.season.enter(season, filled(decider, 1, 0))
+    assert sim.season.enter(season, filled(workbook, 1, 0)).games.home.tolist() == [second.home]
+    assert 52 not in sim.season.play(season, to_end=True).games.game.tolist()
+
+
 def test_17_6_only_a_change_that_would_undo_a_round_that_has_begun_is_refused(playoffs, tmp_path):
     season = shutil.copytree(playoffs, tmp_path / "season")
     for game in (49, 50, 51, 52):
@@ -196,6 +223,21 @@ def test_17_5_a_managers_workbook_holds_from_his_next_game(season, tmp_path):
         sim.season.teams(season, team="ASH", out=tmp_path)
 
 
+def test_lines_are_told_back_and_one_typed_over_todays_is_refused(season, tmp_path):
+    workbook = sim.season.teams(season, team="ASH", out=tmp_path).files[0]
+    assert "It gives no orders" in str(sim.season.enter(season, workbook))
+    book = openpyxl.load_workbook(workbook)
+    book["Lines"]["D4"] = "3C"
+    book.save(workbook)
+    with pytest.raises(sim.InputError, match=r"cell D4 \(Today\): '3C' is no order here"):
+        sim.season.enter(season, workbook)
+    book["Lines"]["D4"], book["Lines"]["E4"] = None, "3C"
+    book.save(workbook)
+    sim.season.sheet(season, game=26, out=tmp_path)
+    said = str(sim.season.enter(season, workbook))
+    assert f"Line: {book['Lines']['B4'].value} (3C)." in said and "The sheet for game 26 has the earlier" in said
+
+
 def test_17_5_a_starter_may_be_rested_when_he_is_tired(season):
     orders = sim.season.lines(season, "ASH")
     orders["lines"][-1]["starts"], name = "unless tired", orders["lines"][-1]["name"]
@@ -242,6 +284,36 @@ def test_17_7_a_forfeit_docked_points_and_suspensions(season, halfway):
     sim.season.play(season, games=3)
     assert games_of(season, skater) == [28] and set(games_of(season, goalie, kind="goalie")) <= {28}
     assert games_of(season, backup, kind="goalie")[:2] == [26, 27]
+
+
+@pytest.mark.parametrize("order", [1, -1])
+def test_17_7_a_suspended_goalie_stays_out_though_the_other_sits_or_is_to_be_traded(season, order):
+    suspended, other = [man["name"] for man in sim.season.lines(season, "ASH")["lines"][-2:]][::order]
+    sim.season.enter(season, {"team": "ASH", "lines": [{"name": other, "sits": True}]})
+    sim.season.suspend(season, suspended, 2)
+    before = contents(season)
+    with pytest.raises(sim.InputError, match="leaves ASH with 0 goalies who are not suspended"):
+        sim.season.move(season, other, "BAY")
+    assert contents(season) == before
+    sim.season.play(season, games=3)
+    assert games_of(season, suspended, kind="goalie") == [27] and games_of(season, other, kind="goalie")[:2] == [25, 26]
+
+
+def test_17_2_workbooks_hold_good_after_a_name_is_mended(season, tmp_path):
+    workbook = filled(sim.season.sheet(season, out=tmp_path).files[1], 1, 0)
+    book = openpyxl.load_workbook(workbook)
+    book["Goals"]["C4"] = old = book["Skaters"]["B4"].value
+    book.save(workbook)
+    sim.season.rename(season, old, "Renée Nouveau")
+    sim.season.rename(season, "Nouveau", "Irene Newman")
+    with pytest.raises(sim.InputError, match=r"could be .*Irene Newman"):  # others have the surname that he had
+        sim.season.enter(season, score(1, 0, goals=[{"scorer": old.split()[-1]}]))
+    for correct in (False, True):
+        sim.season.enter(season, workbook, correct=correct)
+        assert sim.replay(season, 1, 25).table("goals").scorer.tolist() == ["Irene Newman"]
+    assert "Sits: Irene Newman" in str(
+        sim.season.enter(season, {"team": "ASH", "lines": [{"name": "Nouveau", "sits": 1}]})
+    )
 
 
 def test_a_name_is_mended_in_every_game(season, league):
