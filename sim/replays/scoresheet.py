@@ -195,7 +195,8 @@ def _goals(sheet: Sheet) -> Iterator[Block]:
         how += ["empty net"] * (goal["goalie"] is None) + ["winner"] * goal["winning"]
         running = "" if sheet["by_hand"] else "-".join(str(score[team["team"]]) for team in _teams(sheet))
         rows.append([*_moment(goal), running, goal["scorer"], assists, ", ".join(how)])
-    yield from _list("Scoring", ["Period", "Time", "Team", "Score", "Goal", "Assists", "How"], rows)
+    if rows or sum(team["goals"] for team in _teams(sheet)) <= (sheet["ending"] == "SO"):  # or nobody listed them
+        yield from _list("Scoring", ["Period", "Time", "Team", "Score", "Goal", "Assists", "How"], rows)
 
 
 def _whistles(sheet: Sheet) -> Iterator[Block]:
@@ -242,20 +243,22 @@ def _box_score(sheet: Sheet, team: Sheet) -> Iterator[Block]:
         text_columns=2,
     )
     yield _as_far_as_known(table)
+    goalies = [row for row in sheet["goalie_games"] if row["team"] == team["team"]]
+    other = next(each for each in _teams(sheet) if each is not team)
+    uncounted = other["shots"] is None and all(row["shots_against"] == row["goals_against"] for row in goalies)
     yield Table.of(
         ["Goalie", "Notes", "Shots", "Saves", "GA", "PIM", "TOI"],
         [
             [
                 row["name"],
                 ", ".join(filter(None, [row["decision"], *(n for n in ("shutout", "hot", "fatigued") if row[n])])),
-                row["shots_against"],
-                row["shots_against"] - row["goals_against"],
+                UNKNOWN if uncounted else row["shots_against"],
+                UNKNOWN if uncounted else row["shots_against"] - row["goals_against"],
                 row["goals_against"],
                 row["pim"],
                 clock(row["toi_s"]),
             ]
-            for row in sheet["goalie_games"]
-            if row["team"] == team["team"]
+            for row in goalies
         ],
         text_columns=2,
     )

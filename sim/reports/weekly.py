@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from itertools import groupby
 from pathlib import Path
@@ -15,7 +15,7 @@ from sim.display.blocks import Block, Bullets, Column, Paragraph, Section, Table
 from sim.files.writer import write_whole
 from sim.model.codes import SIDES
 from sim.model.errors import InputError, whole_number
-from sim.model.words import counted, option
+from sim.model.words import counted, listed, option
 from sim.replays.game import as_stored
 from sim.replays.scoresheet import Sheet, scoresheet, summary
 from sim.runs.claims import FORMAT, read_manifest
@@ -110,6 +110,11 @@ def _standings(today: Today, teams: pd.DataFrame) -> Iterator[Block]:
     if 0 < len(are_in) < len(teams):
         verb = "made the playoffs" if season.rounds else "would make the playoffs today"
         yield Paragraph(f"Those above the dashed line {verb}.", "lede")
+    docked = Counter[str]()
+    for step in (step for step in today.book.standing if "docked" in step):
+        docked[today.names[step["team"]]] += step["docked"]
+    if rulings := [f"{'+−'[points > 0]}{abs(points)} for {name}" for name, points in docked.items() if points]:
+        yield Paragraph(f"Points include the commissioner's rulings: {listed(rulings)}.", "lede")
     for number, (title, members) in enumerate(divisions(teams).items(), 1):
         columns = standings_columns(members, True, *names)
         columns += [Column(name, list(cells), [None] * len(cells)) for name, cells in form.loc[members.team].items()]
@@ -151,10 +156,20 @@ def _results(today: Today, games: list[int]) -> Iterator[Block]:
         when = f"playoff round {sheet['playoff_round']}" if sheet["playoff_round"] else sheet["date"]
         about = [f"Game {game}", when, "by hand" * sheet["by_hand"], "forfeited" * sheet.get("forfeit", False)]
         aside = "\n".join([", ".join(filter(None, about)), *_scorers(sheet)])
-        yield Section(title, [] if sheet["kept"] else summary(sheet), "folded", aside, id=f"game-{game}")
+        yield Section(title, _box_score(sheet), "folded", aside, id=f"game-{game}")
     if len(others := today.games[today.games.game.isin(set(games) - set(boxed))]):
         table = Table(today.scores(others[::-1]), "Other results", "other-results", "fixtures tight")
         yield Section(counted(len(others), "other game"), [table], "folded")
+
+
+def _box_score(sheet: Sheet) -> Iterable[Block]:
+    """For a bare score it would be forty rows of noughts, and a goalie who made no save."""
+    figures = (row[key] for row in sheet["skater_games"] for key in ("goals", "assists", "shots", "pim", "plus_minus"))
+    shots = (sheet[side]["shots"] for side in SIDES)
+    if any(figures) or any(shots) or any(sheet[name] for name in ("penalties", "injuries", "attempts")):
+        return summary(sheet)
+    goalies = [f"{row['name']} ({row['team']})" for row in sheet["goalie_games"]]
+    return [Paragraph(f"Only the score was given. In goal: {listed(goalies)}." if goalies else "Nobody played.")]
 
 
 def _scorers(sheet: Sheet) -> Iterator[str]:

@@ -67,6 +67,17 @@ def test_the_weekly_page_fits_a_phone(season, page, tmp_path):
     assert min(float(text) for text in page.locator("#goalies td:nth-child(5)").all_inner_texts()) > 0.7
 
 
+def test_the_weekly_page_makes_up_no_box_score_and_owns_to_docked_points(season, page, tmp_path):
+    season = shutil.copytree(season, tmp_path / "season")
+    sim.season.dock(season, "DUN", 3)
+    sim.season.odds(season, times=5, workers=1, quiet=True)
+    page.goto(sim.report(season, since=0, out=tmp_path / "week.html").path.as_uri())
+    assert "Only the score was given" in page.locator("#game-11").text_content()
+    assert not page.locator("#game-11 table").count() and "Scoring: none" not in page.locator("#game-12").text_content()
+    assert f"rulings: −3 for {sim.load(season).teams.name[2]}." in page.locator("main").inner_text()
+    assert not re.search(r"\b(29|30) +0 +\1\b", str(sim.replay(season, 1, 11)))  # shots, saves and goals against
+
+
 def test_the_weekly_pages_figures_are_those_of_the_tables(season, page, tmp_path):
     odds = sim.season.odds(season, times=20, workers=1, quiet=True).table.set_index("name")
     page.goto(sim.report(season, out=tmp_path / "week.html").path.as_uri())
