@@ -1,7 +1,7 @@
 """Odds are shown as certain only once they are."""
 
 from dataclasses import replace
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 import pandas as pd
@@ -99,6 +99,32 @@ def test_what_is_called_certain_always_happens(playoffs):
     odds = with_margins(finishes, 300, setup)
     certain = odds.playoffs[odds.playoffs_low == odds.playoffs_high]
     assert set(certain) == {0, 1} and len(certain) > 5
+
+
+@pytest.mark.parametrize("docked", [0, 3])
+def test_nobody_is_called_in_or_out_while_any_results_could_prove_it_wrong(docked):
+    """Two of four go through. Every finish of the last three games is tried, and a tie on points may go either way."""
+    codes, dice, called = [team.team for team in FOUR], np.random.default_rng(docked), set()
+    pairs, awards = list(permutations(range(4), 2)), [(2, 0), (0, 2), (2, 1), (1, 2)]
+    schedule = tuple(Fixture(visitor=codes[visitor], home=codes[home]) for visitor, home in pairs)
+    setup = setup_for(small_league(FOUR, schedule=schedule), {"season.playoff_teams": 2})
+    for _ in range(25):
+        order, points, rows = [pairs[at] for at in dice.permutation(12)], np.array([-docked, 0, 0, 0]), []
+        for visitor, home in order[3:]:
+            points[[visitor, home]] += (award := awards[dice.integers(4)])
+            rows.append((codes[visitor], codes[home], *award, "OT" if 1 in award else "REG", 0))
+        games = pd.DataFrame(
+            rows, columns=["visitor", "home", "visitor_goals", "home_goals", "ending", "playoff_round"]
+        )
+        ends = points + [np.bincount(np.ravel(order[:3]), np.ravel(it), 4) for it in product(awards, repeat=3)]
+        ahead = (ends[:, None] > ends[:, :, None]).sum(axis=2)
+        teams = pd.DataFrame({"team": codes, "points_now": points, "playoffs": 0.5, "title": 0.25})
+        odds = with_margins(teams, 100, setup, games)
+        out = (odds.title_low == odds.title_high).to_numpy()
+        sure = (odds.playoffs_low == odds.playoffs_high).to_numpy() & ~out
+        assert (ahead[:, out] >= 2).all() and ((ends[:, None] >= ends[:, :, None]).sum(axis=2)[:, sure] <= 2).all()
+        called |= {name for name, teams in (("out", out), ("in", sure)) if teams.any()}
+    assert called == {"in", "out"}
 
 
 @pytest.mark.parametrize(("titles", "named"), [([19, 18, 13], False), ([30, 17, 13], False), ([40, 17, 13], True)])
