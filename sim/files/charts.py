@@ -5,7 +5,7 @@ import functools
 from itertools import pairwise
 from pathlib import Path
 
-from sim.files.text import read_toml
+from sim.files.text import parse_toml, read_toml
 from sim.model.charts import Entries, check_charts, merge_charts, put
 from sim.model.errors import Problems
 from sim.model.league import Charts
@@ -46,4 +46,5 @@ def full_charts(*layers: Charts, where: str = "charts") -> Charts:
 
 @functools.cache
 def _own_charts() -> Charts:
-    return read_charts(DATA / "charts.toml")
+    path = DATA / "charts.toml"
+    return check_charts(parse_toml(path.read_text("utf-8")), str(path))

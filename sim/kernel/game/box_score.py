@@ -30,7 +30,7 @@ def open_line(g: Game, player: Any) -> None:
     today.season, today.game, today.team, today.player_id = g.season, g.game, player.team, player.player_id
 
 
-@rule
+@inline_rule
 def open_box_score(g: Game, side: Side) -> None:
     for which in range(2):
         group = g.teams[side.team].groups[which]

@@ -72,7 +72,7 @@ def makes_a_big_save(g: Game, goalie: Goalie) -> bool:
     return rolls_within(g, Roll.BIG_SAVE, goalie.player_id, 20, g.charts.big_save)
 
 
-@rule
+@inline_rule
 def allow_goal(g: Game, side: Side, period: int) -> None:
     goalie, rules = g.goalies[side.goalie], g.rules
     goalie.today.goals_against += 1

@@ -12,7 +12,7 @@ from sim.kernel.game.puck import give_puck
 from sim.kernel.game.rink import opponent, position_of, spot_at, spot_of
 from sim.kernel.game.shifts import count_ice_time, fill_his_place, send_out
 from sim.kernel.runtime.declarations import inline_rule, rule
-from sim.kernel.runtime.dice import mix, roll
+from sim.kernel.runtime.dice import mix, roll, seed_card
 from sim.kernel.runtime.events import OPTIONAL, Note, Roll
 from sim.kernel.runtime.points import Order, has_house_rules
 from sim.kernel.runtime.recorder import note
@@ -118,6 +118,7 @@ def move_the_clock(g: Game) -> None:
         house.cards_owed, house.has_orders = owed - 1, True
         house.added_key = g.dice[OPTIONAL] = mix(g.dice_key + np.uint64((house.orders_given << 8) + owed))
         g.dice_key ^= house.added_key
+        seed_card(g, g.card)
         g.deck[g.card - g.period_start] = roll(g, Roll.HOUSE_ADDED_CARD, NULL, PERIOD_CARDS) - 1
         g.card -= 1
 

@@ -24,7 +24,7 @@ from sim.kernel.game.tactics import (
     tactics_matter,
 )
 from sim.kernel.runtime.declarations import either, inline_rule, new_game, rule
-from sim.kernel.runtime.dice import below, misses_split, pick_up_dice, restart, roll_row_if, roll_side
+from sim.kernel.runtime.dice import below, misses_split, pick_up_dice, restart, roll_row_if, roll_side, seed_card
 from sim.kernel.runtime.events import DECK, LINEUPS, PLAY, Note, Roll
 from sim.kernel.runtime.points import (
     READS_THE_TABLE,
@@ -69,6 +69,7 @@ def shuffle(g: Game) -> None:
         place = below(g, DECK, card + 1)
         g.deck[card] = g.deck[place]
         g.deck[place] = card
+        seed_card(g, g.period_start + card)  # here, so that play need not wait for it
 
 
 @inline_rule
@@ -93,7 +94,7 @@ def is_a_foul(g: Game, action: Play, result: Play, checker: int) -> bool:
 @inline_rule
 def play_card(g: Game) -> None:
     """Rule 3.2: draws the next card and plays it to its end."""
-    restart(g, PLAY, g.card)  # so that a card that went differently does not move the later cards' dice
+    g.dice[PLAY] = g.card_dice[g.card - g.period_start]
     if g.faceoff_due:
         g.faceoff_due = False
         face_off(g, False)

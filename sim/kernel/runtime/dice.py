@@ -39,6 +39,13 @@ def restart(g: Game, stream: int, place: int) -> None:
 
 
 @inline_rule
+def seed_card(g: Game, card: int) -> None:
+    """Each has dice of its own, so that one that went differently does not move the later cards' dice."""
+    restart(g, PLAY, card)
+    g.card_dice[card - g.period_start] = g.dice[PLAY]
+
+
+@inline_rule
 def restart_optional(g: Game, purpose: int, place: int) -> None:
     """The optional rules share a stream. It is seeded afresh for each roll, so that no rule moves another's dice."""
     restart(g, OPTIONAL, place * ROLLS_A_STREAM + purpose % ROLLS_A_STREAM)

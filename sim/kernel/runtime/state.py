@@ -468,6 +468,7 @@ GAME = state(
         tactics_from=COUNT,  # the first card on which a team may play in any but the usual way
         next_tactics=(COUNT, REGULATION_CARDS + 1),  # for each card, the next on which a tactic could change
         deck=(CODE, PERIOD_CARDS),
+        card_dice=(np.uint64, PERIOD_CARDS),  # the stream of play, as each card of this period begins
         result=TABLES["games"].row,
         keys=(np.int64, MAX_PLAYERS_A_TEAM),
         picks=(INDEX, MAX_PLAYERS_A_TEAM + 1),
