@@ -9,7 +9,7 @@ from itertools import pairwise
 from docs.make_reference.markdown import code, docstring, prose, signature, table
 from sim import house
 from sim.kernel.house.hooks import HOOKS, On
-from sim.kernel.house.views import ACTIONS, Skaters
+from sim.kernel.house.views import ACTIONS, Players
 from sim.kernel.runtime.state import MOST_ORDERS, MOST_ORDERS_A_CARD
 
 
@@ -19,8 +19,12 @@ def page() -> Iterator[str]:
     yield "# Rule files"
     yield "A rule file imports all of this from `sim.house`. [Your own house rules](../house-rules.md) shows how."
     yield "## The points of a game"
-    yield "`team` is always the team of `player`. Except at `on.starter`, `goalie` is the one whom `player` faces."
-    yield "`dice` is the roll that was just read, and `doubles` says whether its two dice were alike."
+    yield "`team` is always the team of `player`. Where there is a `player`, `goalie` is the one whom he faces."
+    yield (
+        "`dice` is the roll that was just read, and `doubles` says whether its two dice were alike. For a result of "
+        "`GOAL 1-n` or `PENALTY 1-n` on a skater's card, or `GOAL 1-n` on a goalie's, `split` is *n* and `split_die` "
+        "is the d20. Otherwise both are 0."
+    )
     yield table(("Point", "It may ask for", "It may return", "When it is called"), _points())
     yield "## What a rule can make happen"
     yield (
@@ -33,7 +37,8 @@ def page() -> Iterator[str]:
     rows = [(code(word.__name__), code(*word.__members__), docstring(word)) for word in words]
     yield table(("Word", "Values", "Meaning"), rows)
     yield "## What a rule sees"
-    yield f"A rule can read these, and cannot set them. `OnIce`, `Dressed` and `Line` are alike. {docstring(Skaters)}"
+    alike = f"`OnIce`, `Dressed`, `Line` and `Goalies` are alike. {docstring(Players)}"
+    yield f"A rule can read these, and cannot set them. {alike}"
     for view in (kind for kind in classes if kind not in words):
         yield f"### `{view.__name__}`"
         yield table(("Name", "Type", "Meaning"), _facts(view))

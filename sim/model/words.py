@@ -103,12 +103,12 @@ def nearest(word: str, choices: Iterable[str], count: int = 1, cutoff: float = 0
     return [choice for choice, likeness, _ in near if round(likeness / 100, 6) >= cutoff]
 
 
-def did_you_mean(word: str, choices: Iterable[str]) -> str:
+def did_you_mean(word: str, choices: Iterable[str], most: int = 12) -> str:
     """The end of a message about an unknown word: the nearest choice, or else the first few."""
     choices = list(choices)
     if near := nearest(word, choices):
         return f"did you mean {near[0]}?"
-    return f"use {one_of(choices)}" if len(choices) <= 12 else f"use one of {', '.join(choices[:12])} ..."
+    return f"use {one_of(choices)}" if len(choices) <= most else f"use one of {', '.join(choices[:most])} ..."
 
 
 def clock(seconds: int) -> str:

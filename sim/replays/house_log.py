@@ -30,6 +30,7 @@ def _play(word: int) -> str:
 CHANGES: dict[int, tuple[str, Callable[[int], Any]]] = {
     Point.STARTER: ("starter", int),
     Point.DRESS: ("place", ("sitting out", "free to dress").__getitem__),
+    Point.DRESS_GOALIE: ("place", ("sitting out", "free to dress").__getitem__),
     Point.FACE_OFF: ("Face-off rating", int),
     Point.CHECK: ("check", ("clean", "a foul").__getitem__),
     Point.PENALTY: ("penalty", PENALTIES.__getitem__),

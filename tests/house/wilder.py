@@ -98,6 +98,22 @@ def sees_the_dice(game, dice, doubles, goalie_dice):
     see(game, dice + doubles + goalie_dice)
 
 
+@on.shot
+@on.check
+def sees_the_split(game, split, split_die):
+    see(game, split + split_die + game.seconds)
+
+
+@on.dress_goalie
+def rests_goalies():
+    return roll(3) > 1
+
+
+@on.after_game
+def sees_the_goalies(game):
+    see(game, sum(goalie.is_hurt + goalie.penalty_minutes + goalie.fatigue for goalie in game.visitor.goalies))
+
+
 @on.card
 def coaches():
     return any_of(TACTICS)

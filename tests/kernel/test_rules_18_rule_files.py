@@ -9,6 +9,7 @@ from tests.kernel.tabletop import CHARTS, GOAL, PENALTY, V_GOAL, Game, column, p
 
 pytestmark = pytest.mark.usefixtures("without_the_compiler")
 
+FOR_THE_PERIOD = 2 + CHARTS["injury_length"]["rolls"].index("PERIOD")
 ONE_SHOT = {"test": "4s", "at_least": 0, "strong": ["IN-C"], "weak": []}
 
 
@@ -173,6 +174,109 @@ def test_18_4_cards_added_during_a_power_play_that_outlasts_the_period_go_with_i
     pile = [(Roll.ACTION_CARD, 0 if card == 29 else 29) for card in range(1, 100)]
     drawn = Game(Simulator(setup), setup, script=[(Roll.PENALTY, 1), *pile]).drawn
     assert (drawn[27:33], len(drawn)) == ([28, 29, 32, 32, 32, 33], 90)
+
+
+@pytest.mark.parametrize(("added", "last_cards"), [(1, [89, 90]), (2, [89, 90]), (3, [90, 90])])
+def test_18_4_a_power_play_on_the_last_card_flips_those_that_are_added(on_card, added, last_cards):
+    files = on_card(90, f"game.add_cards({added}); team.on_ice[1].penalize(Penalty.MINOR)")
+    game = play(overtime_cards=0, rule_files=files, **power_play())
+    assert (game.row.visitor_pp_chances, game.score, game.drawn[-2:]) == (1, (1, 0, "REG"), last_cards)
+    assert game.player("V G1").toi_s == 3600
+
+
+def test_18_4_a_major_goes_on_through_added_cards(on_card):
+    files = on_card(90, "game.add_cards(7); team.on_ice[1].penalize(Penalty.MAJOR)")
+    game = play(overtime_cards=0, rule_files=files, HOUSE_LAST_CARDS=1, **power_play())
+    assert (game.row.visitor_pp_goals, len(game.drawn)) == (3, 90)  # three cards, three, and the last two
+
+
+def centres(game, team):
+    """For each card that was drawn."""
+    return [ice[1].split()[1] for _, ice in game._units(team, Roll.ACTION_CARD)]
+
+
+def test_18_4_a_penalty_runs_down_on_added_cards_and_an_injury_for_the_period_does_not(write):
+    text = """
+        @on.period_start
+        def mine(game):
+            if game.period == 1:
+                game.add_cards(6)
+                game.home.on_ice[1].penalize(Penalty.BOTH)
+                game.home.lines[2][1].injure()
+    """
+    game = play(overtime_cards=0, rule_files=[write(text)], INJURY_LENGTH=FOR_THE_PERIOD)
+    home = centres(game, "H")
+    assert [name == "1C" for name in home[:4]] == [True, False, False, True]
+    assert "3C" not in home[:36] and "3C" in home[36:66]
+
+
+def test_18_4_lines_change_on_added_cards_and_then_begin_again(on_card):
+    game = play(overtime_cards=0, rule_files=on_card(1, "game.add_cards(5)"))
+    assert centres(game, "H")[:36] == ["1C"] * 10 + ["2C"] * 10 + ["3C"] * 10 + ["1C"] * 6
+
+
+def test_18_4_lines_change_on_flipped_cards(on_card):
+    game = play(overtime_cards=0, rule_files=on_card(8, "game.add_cards(-15)"))
+    assert [game.player(f"H {line}C").toi_s for line in "123"] == [1200] * 3
+
+
+@pytest.mark.parametrize(
+    ("answer", "dressed"), [("goalie != team.goalies[0]", "G2"), ("goalie == team.goalies[2]", "G3"), ("False", "G1")]
+)
+def test_18_7_a_goalie_who_sits_does_not_start_unless_all_do(write, answer, dressed):
+    game = play(roster=(9, 4, 3), rule_files=answering(write, "dress_goalie", answer))
+    assert game.select("goalie_games", "player") == [f"V {dressed}", f"H {dressed}"]
+
+
+def test_18_7_a_hurt_goalie_can_be_kept_out_and_is_no_backup_meanwhile(write):
+    text = """
+        out = counter("player", lasts="season")
+        @on.period_start
+        def hurts(game):
+            if game.period == 2 and game.home.games_played < 2:
+                game.home.goalie.injure()
+        @on.after_game
+        def counts(game):
+            for goalie in game.home.goalies:
+                out[goalie] = 2 if goalie.is_hurt else max(out[goalie] - 1, 0)
+        @on.dress_goalie
+        def sits(goalie):
+            return out[goalie] == 0
+    """
+    played = seasons(games=4, overtime_cards=0, goalie_usage=False, rule_files=[write(text)])
+    # In game 2 nobody could replace G2, so he is not hurt (10.3).
+    expected = [(1, "H G1"), (1, "H G2"), (2, "H G2"), (3, "H G2"), (4, "H G1")]
+    assert played.select("goalie_games", "game player", team="H") == expected
+
+
+@pytest.mark.parametrize(("die", "goals"), [(10, 1), (12, 1), (13, 0)])
+@pytest.mark.parametrize(
+    "cards",
+    [{"H 1C": {"inside": "GOAL 1-10"}}, {"H 1C": {"inside": "GOALIE RATING"}, "V G1": {"rolls": "GOAL 1-10"}}],
+)
+def test_a_rule_can_add_two_to_a_goals_split(write, cards, die, goals):
+    files = answering(write, "shot", "Shot.GOAL if 0 < split_die <= split + 2 else result")
+    assert play({2: GOAL}, cards=cards, rule_files=files, SPLIT=die).row.home_goals == goals
+
+
+@pytest.mark.parametrize("result", ["X-C", "PENALTY 1-10"])
+def test_a_save_has_no_split(write, result):
+    files = answering(write, "shot", "Shot.GOAL if split or split_die else result")
+    cards = {"H 1C": {"inside": "GOALIE RATING"}, "V G1": {"rolls": result}}
+    assert play({2: GOAL}, cards=cards, rule_files=files).row.home_goals == 0
+
+
+@pytest.mark.parametrize(("die", "minutes"), [(7, 2), (8, 0)])
+def test_a_rule_can_add_two_to_a_penaltys_split(write, die, minutes):
+    files = answering(write, "check", "0 < split_die <= split + 2")
+    game = play({2: PENALTY}, cards={"V 1C": {"defending": "PENALTY 1-5"}}, rule_files=files, SPLIT=die)
+    assert game.row.visitor_pim == minutes
+
+
+def test_a_rule_sees_when_a_goal_was_timed(write):
+    files = answering(write, "points", "game.seconds")
+    game = play({2: GOAL}, rule_files=files, GOAL_TIME=7)
+    assert game.season.select("standings", "points") == [47, 47]
 
 
 def test_18_5_a_rule_fills_each_place_and_the_home_team_chooses_last(write):

@@ -5,7 +5,7 @@ from sim.kernel.runtime.dice import misses_split, roll_row, roll_row_if, stream_
 from sim.kernel.runtime.events import Note, Roll
 from sim.kernel.runtime.recorder import note, record_if
 from sim.kernel.runtime.state import Game, Goalie, Skater
-from sim.model.codes import GOALIE_RATING, HELD, REB
+from sim.model.codes import GOAL, GOALIE_RATING, HELD, REB
 
 
 @inline_rule
@@ -14,7 +14,8 @@ def read_shooter(g: Game, shooter: Skater, kind: int, plus_counts: bool, one_on_
     who = shooter.player_id
     purpose, split_roll = (Roll.ONE_ON_ONE_SHOT, Roll.ONE_ON_ONE_SPLIT) if one_on_one else (Roll.SHOT, Roll.SPLIT)
     result = shooter.shooting[min(kind, REB), roll_row(g, purpose, who)]
-    outcome = either(misses_split(g, True, split_roll, result.splits[int(plus_counts)]), HELD, result.outcome)
+    stopped = misses_split(g, True, split_roll, result.splits[int(plus_counts)], True)
+    outcome = either(stopped, HELD, result.outcome)
     note(g, Note.READ, who, outcome, min(kind, REB))
     return outcome
 
@@ -25,7 +26,7 @@ def read_goalie(g: Game, goalie: Goalie, so_far: int, may_be_penalised: bool, on
     who, tested = goalie.player_id, so_far == GOALIE_RATING
     purpose, split_roll = (Roll.ONE_ON_ONE_GOALIE, Roll.ONE_ON_ONE_SPLIT) if one_on_one else (Roll.GOALIE, Roll.SPLIT)
     result = goalie.column[roll_row_if(g, tested, stream_of(purpose), purpose, who)]
-    stopped = misses_split(g, tested, split_roll, result.splits[int(may_be_penalised)])
+    stopped = misses_split(g, tested, split_roll, result.splits[int(may_be_penalised)], result.outcomes[0] == GOAL)
     outcome = either(stopped, HELD, result.outcomes[int(goalie.fatigued)])
     record_if(g, tested, Note.READ, who, outcome, 0)
     return either(tested, outcome, so_far)

@@ -4,7 +4,7 @@ from sim.kernel.game.dressing import is_with_team
 from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.dice import restart_optional, restart_optional_for_a_chance, roll, rolls_within
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.points import Point, ask_house
+from sim.kernel.runtime.points import Point, ask_house, is_asked
 from sim.kernel.runtime.recorder import is_watched, note, record_if
 from sim.kernel.runtime.state import Game, Goalie, Side, Team
 from sim.model.codes import NOBODY, NULL
@@ -108,20 +108,37 @@ def change_goalies(g: Game, side: Side) -> None:
         go_in_net(g, side, spare, False)
 
 
+@inline_rule
+def may_dress(g: Game, goalie: Goalie, team: Team) -> bool:
+    return is_with_team(goalie, team.game) & (not (is_asked(g, Point.DRESS_GOALIE) and goalie.sits))
+
+
+@rule
+def ask_who_may_dress(g: Game, side: Side, team: Team) -> None:
+    """Rule 18.7."""
+    goalies, any_may = range(team.first_goalie, team.first_goalie + team.goalie_count), False
+    for index in goalies:
+        goalie = g.goalies[index]
+        goalie.sits = is_with_team(goalie, team.game) and not ask_house(g, Point.DRESS_GOALIE, side.side, index, 0, 1)
+        any_may |= may_dress(g, goalie, team)
+    for index in goalies:
+        g.goalies[index].sits &= any_may
+
+
 @rule
 def top_ranked(g: Game, team: Team, other_than: int, rested: bool) -> int:
     for index in range(team.first_goalie, team.first_goalie + team.goalie_count):
         goalie = g.goalies[index]
         tired = rested and would_begin_fatigued(g, goalie, team.game)
-        if index != other_than and is_with_team(goalie, team.game) and not tired:
+        if index != other_than and may_dress(g, goalie, team) and not tired:
             return index
     return NOBODY
 
 
 @inline_rule
-def claim_to_start(goalie: Goalie, team: Team) -> int:
+def claim_to_start(g: Game, goalie: Goalie, team: Team) -> int:
     """His starts left. One who will leave the team must use them sooner (15.3)."""
-    left = max(goalie.allowance - goalie.season.starts, 0) * is_with_team(goalie, team.game)
+    left = max(goalie.allowance - goalie.season.starts, 0) * may_dress(g, goalie, team)
     if team.game <= goalie.last_game < team.scheduled:
         return left * (team.scheduled - team.game + 1) // (goalie.last_game - team.game + 1)
     return left
@@ -133,7 +150,7 @@ def draw_starter(g: Game, team: Team, other_than: int, rested: bool) -> int:
     total = 0
     for rank in range(team.goalie_count):
         goalie = g.goalies[team.first_goalie + rank]
-        claim = claim_to_start(goalie, team) * (not (rested & would_begin_fatigued(g, goalie, team.game)))
+        claim = claim_to_start(g, goalie, team) * (not (rested & would_begin_fatigued(g, goalie, team.game)))
         claim *= team.first_goalie + rank != other_than
         total += claim
         g.keys[rank] = total
@@ -192,12 +209,14 @@ def starts_as_named(g: Game, team: Team) -> bool:
     """Rule 17.5."""
     goalie = g.goalies[team.named_starter]
     needs_rest = would_begin_fatigued(g, goalie, team.game) or goalie.barred_from == team.game
-    return is_with_team(goalie, team.game) and not (team.rests_him and needs_rest)
+    return may_dress(g, goalie, team) and not (team.rests_him and needs_rest)
 
 
 @rule
 def name_goalies(g: Game, side: Side) -> None:
     team = g.teams[side.team]
+    if is_asked(g, Point.DRESS_GOALIE):
+        ask_who_may_dress(g, side, team)
     # Spans never leave a team without a goalie (15.3).
     first = top_ranked(g, team, NOBODY, False) or team.first_goalie
     second = top_ranked(g, team, first, False)

@@ -43,6 +43,7 @@ def injure_skater(g: Game, side: Side, index: int) -> None:
     skater.fit_for = max(skater.fit_for, g.teams[side.team].game + games_out + 1)
     if length != SHAKEN_UP:
         take_out(g, side, index, end_of_period(g, g.card) if length == OUT_FOR_PERIOD else NEVER)
+        skater.hurt_until = min(skater.back_at, end_of_period(g, g.card))
         g.next_change = 0
 
 

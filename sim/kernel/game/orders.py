@@ -10,7 +10,7 @@ from sim.kernel.game.injuries import injure_goalie, injure_skater
 from sim.kernel.game.penalties import charge_penalty, follow_the_call, send_to_box
 from sim.kernel.game.puck import give_puck
 from sim.kernel.game.rink import opponent, position_of, spot_at, spot_of
-from sim.kernel.game.shifts import count_ice_time, fill_his_place, send_out
+from sim.kernel.game.shifts import call_the_shift, count_ice_time, fill_his_place, send_out, stand_still
 from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.dice import mix, roll, seed_card
 from sim.kernel.runtime.events import OPTIONAL, Note, Roll
@@ -105,6 +105,21 @@ def carry_out(g: Game, order: Any) -> None:
 
 
 @rule
+def flip_cards(g: Game, cards: int) -> None:
+    """Rule 18.4. Lines change as usual."""
+    note(g, Note.HOUSE_FLIPPED, NULL, cards, 0)
+    last, change = g.card + cards, call_the_shift(g)
+    while change <= last:
+        g.card = change
+        for which in range(2):
+            count_ice_time(g, g.sides[which], g.card)
+        change = call_the_shift(g)
+        for which in range(2):
+            send_out(g, g.sides[which])
+    g.card = last
+
+
+@rule
 def move_the_clock(g: Game) -> None:
     """Rule 18.4."""
     house, left = g.house, g.period_end - 1 - g.card
@@ -112,10 +127,10 @@ def move_the_clock(g: Game) -> None:
     if left < 0:  # a power play has run on into the next period, and they go with it
         house.cards_owed, house.has_orders = owed, owed != 0
     elif owed < 0:
-        note(g, Note.HOUSE_FLIPPED, NULL, min(-owed, left), 0)
-        g.card += min(-owed, left)
+        flip_cards(g, min(-owed, left))
     elif owed > 0:
-        house.cards_owed, house.has_orders = owed - 1, True
+        house.cards_owed, house.has_orders, g.flipped_until = owed - 1, True, min(g.flipped_until, g.card)
+        stand_still(g, 1)
         house.added_key = g.dice[OPTIONAL] = mix(g.dice_key + np.uint64((house.orders_given << 8) + owed))
         g.dice_key ^= house.added_key
         seed_card(g, g.card)

@@ -33,6 +33,7 @@ from sim.kernel.runtime.points import (
     has_house_rules,
     is_any_asked,
     is_asked,
+    show_split,
     tell_house,
 )
 from sim.kernel.runtime.recorder import is_coached, is_watched, keeps_plays, note, record_if
@@ -85,7 +86,8 @@ def read_column(g: Game, action: Play, checker: int) -> Play:
 @inline_rule
 def is_a_foul(g: Game, action: Play, result: Play, checker: int) -> bool:
     """Rule 4.3."""
-    foul = result.play == PENALTY and not misses_split(g, True, Roll.SPLIT, result.split)
+    show_split(g, True, 0, 0)
+    foul = result.play == PENALTY and not misses_split(g, True, Roll.SPLIT, result.split, True)
     if not is_asked(g, Point.CHECK) or action.play != DEFENSE:
         return foul
     return ask_house(g, Point.CHECK, g.attacking ^ 1, g.ice[checker], g.ice[g.puck], foul) != 0
@@ -173,7 +175,7 @@ def start_period(g: Game) -> None:
             plan_shifts(g, g.sides[which])
     g.faceoff_due = True
     if has_house_rules(g):
-        g.house.cards_added = g.house.cards_owed
+        g.house.cards_added, g.house.cards_stood = g.house.cards_owed, 0
 
 
 @rule

@@ -8,7 +8,15 @@ from sim.kernel.game.lines import form_line
 from sim.kernel.game.plays import begin_special_teams
 from sim.kernel.game.puck import settle_shooter
 from sim.kernel.game.rink import id_at, one_who_fits, position_of, rate_the_unit, skater_at, spot_at, spot_of
-from sim.kernel.game.shifts import ask_who_goes_out, count_ice_time, is_available, note_unit, remember_who_was_on
+from sim.kernel.game.shifts import (
+    added_cards_left,
+    ask_who_goes_out,
+    count_ice_time,
+    is_available,
+    note_unit,
+    remember_who_was_on,
+    stand_still,
+)
 from sim.kernel.game.special_teams import (
     list_by_pp_depth,
     maybe_send_second_killers,
@@ -184,16 +192,33 @@ def send_special_teams(g: Game, side: Side, killers: Side) -> None:
 
 
 @inline_rule
+def has_a_card_after(g: Game, card: int) -> bool:
+    return card < final_card(g) or added_cards_left(g) > 0
+
+
+@inline_rule
+def take_added_cards(g: Game, most: int) -> int:
+    """Rule 18.4: a power play flips those first."""
+    cards = min(added_cards_left(g), most)
+    if cards:
+        g.house.cards_owed -= cards
+    return cards
+
+
+@inline_rule
 def play_up_to_two_minutes(g: Game, side: Side, killers: Side, left: int) -> bool:
     """Rules 8.2 and 18.2. Leaves `g.card` at the last card flipped, and returns whether the power play goes on."""
     cards = min(left, MINOR_CARDS)
-    g.flipped_until = g.card + cards
+    added = take_added_cards(g, cards - 1)
+    g.flipped_until = g.card + cards - added
     send_special_teams(g, side, killers)
     has_shots = cards == MINOR_CARDS or rolls_within(g, Roll.HOUSE_LAST_CARDS, NULL, 6, 2 * cards)
     ended = has_shots and play_the_chart(g, side, killers)
     last_flipped = g.goal_card if g.over else min(g.flipped_until - 1, final_card(g))
-    goes_on = left > cards and not ended and last_flipped < final_card(g)
-    note(g, Note.FLIPPED, NULL, last_flipped - g.card, goes_on)
+    goes_on = left > cards and not ended and has_a_card_after(g, last_flipped)
+    note(g, Note.FLIPPED, NULL, last_flipped - g.card + added, goes_on)
+    if added:
+        stand_still(g, added)
     g.card, g.faceoff_due, g.next_change = last_flipped, True, 0
     return goes_on
 
@@ -210,7 +235,7 @@ def change_his_time(g: Game, killers: Side, offender: int, cards: int) -> None:
 @rule
 def play_power_play(g: Game, side: Side, killers: Side, offender: int, kind: int) -> bool:
     """Rules 8.2 and 18.2. Returns whether there was one."""
-    if g.card >= final_card(g):
+    if not has_a_card_after(g, g.card):
         return False
     g.is_major = has_house_rules(g) and kind == MAJOR
     usual = min(g.charts.penalty_length[MAJOR].cards, PERIOD_CARDS) if g.is_major else MINOR_CARDS
@@ -225,7 +250,11 @@ def play_power_play(g: Game, side: Side, killers: Side, offender: int, kind: int
     change_his_time(g, killers, offender, left - usual + (g.card < g.flipped_until and kind != DOUBLE_MINOR))
     goes_on, goals_before = True, side.pp_goals
     while goes_on:
-        g.card += g.card < g.flipped_until  # this card has been a power play's already
+        if g.card < g.flipped_until:  # this card has been a power play's already
+            if take_added_cards(g, 1):
+                stand_still(g, 1)
+            else:
+                g.card += 1
         goes_on = play_up_to_two_minutes(g, side, killers, left)
         left -= min(left, MINOR_CARDS)
     change_his_time(g, killers, offender, -left)

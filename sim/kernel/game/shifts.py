@@ -138,6 +138,24 @@ def fill_his_place(g: Game, spot: int) -> None:
 
 
 @inline_rule
+def added_cards_left(g: Game) -> int:
+    return max(g.house.cards_owed, 0) if has_house_rules(g) else 0
+
+
+@rule
+def stand_still(g: Game, cards: int) -> None:
+    """Rule 18.4: these added cards go by. They take no time on the clock, but count for penalties and shifts."""
+    g.house.cards_stood += cards
+    for side in range(2):
+        for which in range(2):
+            group = g.teams[g.sides[side].team].groups[which]
+            for rank in range(group.dressed_count):
+                skater = g.skaters[group.dressed[rank]]
+                if skater.back_at < NEVER:
+                    skater.back_at = max(skater.back_at - cards, skater.hurt_until)
+
+
+@inline_rule
 def is_regular_season_overtime(g: Game) -> bool:
     return g.card >= REGULATION_CARDS and g.playoff_round == 0
 
@@ -159,8 +177,11 @@ def call_the_shift(g: Game) -> int:
     if is_regular_season_overtime(g):
         g.shift = g.card >= overtime_change(g)
         return g.period_end if g.shift else overtime_change(g)
-    g.shift = elapsed(g.card - g.period_start) // SHIFT_CARDS
-    return g.period_start + NEXT_CHANGE[int(g.rules.shift_chart), g.shift]
+    played = elapsed(g.card - g.period_start)
+    if has_house_rules(g):
+        played = (played + g.house.cards_stood) % PERIOD_CARDS
+    g.shift = played // SHIFT_CARDS
+    return min(g.card - played + NEXT_CHANGE[int(g.rules.shift_chart), g.shift], g.period_end)
 
 
 @rule

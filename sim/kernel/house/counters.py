@@ -84,7 +84,8 @@ def begin(g: Game, file: int) -> None:
 def settle(g: Game, point: int, skater: int, old: int, new: int) -> int:
     """A rule's answer, which a replay tells if it is a change."""
     if is_watched(g) and new != old:
-        write_down(g, Note.HOUSE_RULE, g.skaters[skater].player_id, g.house.acting, point)
+        who = g.goalies[skater].player_id if point == Point.DRESS_GOALIE else g.skaters[skater].player_id
+        write_down(g, Note.HOUSE_RULE, who, g.house.acting, point)
         now, was = new, old
         if point == Point.STARTER:
             now, was = g.goalies[new].player_id, g.goalies[old].player_id

@@ -7,7 +7,7 @@ from enum import Enum
 from typing import Any, cast
 
 from sim.kernel.house.arithmetic import OPERATIONS, Operation, Unanswered, calculator
-from sim.kernel.house.views import Skaters, View, facts
+from sim.kernel.house.views import Players, View, facts
 from sim.model.errors import InputError
 from sim.model.house import EDITION
 from sim.model.words import did_you_mean, one_of
@@ -33,7 +33,7 @@ _PLAIN_NAMES = {
 def in_words(kind: type) -> str:
     if issubclass(kind, Enum):
         return f"a {kind.__name__} such as {kind.__name__}.{next(iter(kind)).name}"
-    return "some skaters" if issubclass(kind, Skaters) else _PLAIN_NAMES.get(kind, f"a {kind.__name__.lower()}")
+    return "some players" if issubclass(kind, Players) else _PLAIN_NAMES.get(kind, f"a {kind.__name__.lower()}")
 
 
 def no_such_fact(kind: type, name: str) -> str:

@@ -49,6 +49,7 @@ CHOSEN = TEAM | {"player": "_Skater(_g, _value)"}  # where the answer is a skate
 CARRIER = {"carrier": "_Skater(_g, _detail)"}
 DIE = {"dice": "_g.house.dice[0] >> 6"}
 DICE = DIE | {"doubles": "_is_doubles(_g.house.dice[0])"}
+SPLIT = {"split": "_g.house.split >> 6", "split_die": "_g.house.split & 63"}
 A_RESULT = {"play": "_Play(_value)"}
 
 ON_THE_ICE = "_answer._index if _answer.is_on_ice and _answer.team._index == _side else _value"
@@ -62,6 +63,15 @@ class On:
     """Before each game, for each healthy skater on the roster. Return False to sit him out, as for a suspension.
     The games that he loses are not made up later. He still dresses if the team would have fewer than 9 forwards or
     4 defensemen."""
+
+    dress_goalie = Hook(
+        Point.DRESS_GOALIE,
+        TEAM | {"goalie": "_Goalie(_g, _skater)", "may_dress": "_value != 0"},
+        "may_dress",
+        bool,
+        "_int(_answer)",
+    )
+    """The same for each goalie. One who sits neither starts nor is the backup. If all of a team's sit, none does."""
 
     starter = Hook(
         Point.STARTER,
@@ -107,7 +117,8 @@ class On:
     `were_on` is the team's skaters before this change."""
 
     card = Hook(Point.CARD, TEAM | {"tactic": "_Tactic(_value)"}, "tactic", Tactic, "_answer.value")
-    """For each team, before each action card is drawn. Return its tactic for that card."""
+    """For each team, before each action card is drawn. Return its tactic for that card. A power play draws none and
+    has no tactics: shape it at `on.power_play_shot`."""
 
     action_card = Hook(Point.ACTION_CARD, PLAYER | A_RESULT, "play", Play, "_answer.value")
     """When a card has been drawn for `player`. A chance that you change stays the same man's, and a new one is the
@@ -148,7 +159,7 @@ class On:
     face_off = Hook(Point.FACE_OFF, PLAYER | {"rating": "_value"}, "rating", int, "_within(_answer, -99, 99)")
     """For each of the two centres. Return his rating for this face-off; an edge beyond 2 counts as 2."""
 
-    check = Hook(Point.CHECK, PLAYER | CARRIER | {"foul": "_value != 0"} | DICE, "foul", bool, "_int(_answer)")
+    check = Hook(Point.CHECK, PLAYER | CARRIER | {"foul": "_value != 0"} | DICE | SPLIT, "foul", bool, "_int(_answer)")
     """Each time that `player`'s Defense column has been read. Return True for a penalty, or False for none.
     A foul that is let go is a TAKE."""
 
@@ -204,7 +215,7 @@ class On:
 
     shot = Hook(
         Point.SHOT,
-        A_SHOT | {"result": "_Shot(_SHOTS[_value])"} | DICE | {"goalie_dice": "_g.house.dice[1] >> 6"},
+        A_SHOT | {"result": "_Shot(_SHOTS[_value])"} | DICE | {"goalie_dice": "_g.house.dice[1] >> 6"} | SPLIT,
         "result",
         Shot,
         "_value if _answer.value == _SHOTS[_value] else _answer.value",  # a save that stands is cleared by the card
@@ -227,7 +238,7 @@ class On:
         "_within(_as_float(_answer) * _SURE_THING, -(10**9), 10**9)",
     )
     """For each skater who may shoot. `odds` is his chance of scoring, from 0 to 1. Return any number up to 1,000;
-    the highest shoots first."""
+    the highest shoots first, and the lowest only if the shootout gets that far."""
 
     one_on_one = Hook(Point.ONE_ON_ONE, ON_GOALIE | {"scores": "_value != 0"} | DICE, "scores", bool, "_int(_answer)")
     """After the usual dice of a penalty shot or a shootout attempt. Return True for a goal, or False."""
@@ -239,7 +250,7 @@ class On:
     """For each team, after `on.after_game` in the regular season. Return its points in the standings."""
 
     def __getattr__(self, name: str) -> Any:
-        raise AttributeError(f"a game has no point called {name}; {did_you_mean(name, HOOKS)}")
+        raise AttributeError(f"a game has no point called {name}; {did_you_mean(name, HOOKS, most=len(HOOKS))}")
 
 
 HOOKS = {name: hook for name, hook in vars(On).items() if isinstance(hook, Hook)}

@@ -44,7 +44,7 @@ TOTALS = {
     min: ("0", "if True: _next = IT; _total = min(_total, _next) if _begun else _next; _begun = True"),
 }
 TO_IMPORT = ("roll", *(word.__name__ for word in words.WORDS))
-ON_THE_TABLE = ("dice", "doubles", "goalie_dice", "action_card")
+ON_THE_TABLE = ("dice", "doubles", "goalie_dice", "split", "split_die", "action_card")
 OWNERS = {"game": views.Game, "team": views.Team, "player": views.Player, "rivals": views.Team}
 FACTS = sorted({name for view in (views.Game, views.Team, views.Skater, views.Goalie) for name in facts(view)})
 FLOAT_FACTS = {name for view in (views.Skater, views.Goalie) for name, kind in facts(view).items() if kind is float}
@@ -502,7 +502,8 @@ class _Function(ast.NodeTransformer):
     def action(self, node: ast.Call, whose: Any, name: str) -> Any:
         if name not in ACTIONS:
             near = nearest(name, ACTIONS, cutoff=0.7)
-            advice = f"did you mean {near[0]}?" if near else "to search some skaters or a chart, use a for loop"
+            others = f"it can call {one_of(ACTIONS)}; to search some skaters or a chart, use a for loop"
+            advice = f"did you mean {near[0]}?" if near else others
             self.refuse(node, f"a rule cannot call {ast.unparse(node.func)}; {advice}")
         kinds = [kind for argument, kind in get_type_hints(HIDDEN[name]).items() if argument != "return"]
         if node.keywords or len(node.args) != len(kinds):

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, cast, get_type_hints
 
 from sim.kernel.game.dressing import is_with_team
-from sim.kernel.game.goalies import top_ranked
+from sim.kernel.game.goalies import may_dress, top_ranked
 from sim.kernel.game.tactics import tactic_of
 from sim.kernel.house.counters import announce, give_order, order_cards
 from sim.kernel.house.words import PENALTY_RATINGS, TACTICS, Chance, Penalty, PenaltyRating, Tactic
@@ -98,6 +98,11 @@ class Game(View):
         return max(self._g.period_end - self._g.card - 1, 0)
 
     @property
+    def seconds(self) -> int:
+        """From the start of the game to its latest goal, penalty or injury."""
+        return self._g.clock
+
+    @property
     def cards_added(self) -> int:
         """How many `add_cards` has added to this period, less those that it has taken off."""
         return self._g.house.cards_added
@@ -159,8 +164,9 @@ class Game(View):
         return (self._g.date - 1) % 7 + 1 if self._g.date > 0 else 0
 
     def add_cards(self, cards: int) -> None:
-        """Lengthens this period: the clock stands still for that many more cards. With a minus, that many are flipped
-        and not played. A period can change by 15 at most."""
+        """Lengthens this period: the clock stands still for that many more cards, which count for penalties, power
+        plays and line changes. With a minus, that many are flipped and not played. A period can change by 15 at
+        most."""
         order_cards(self._g, cards)
 
     @property
@@ -240,6 +246,11 @@ class Team(View):
     def goalie(self) -> Goalie:
         """The one who is playing now."""
         return Goalie(self._g, self._g.sides[self._index].goalie)
+
+    @property
+    def goalies(self) -> Goalies:
+        """All who are with it today, dressed or not, from the top-ranked."""
+        return Goalies(self._g, self._team)
 
     @property
     def on_ice(self) -> OnIce:
@@ -562,6 +573,19 @@ class Goalie(Player):
         return self._has_played and self._g.goalies[self._index].fatigued
 
     @property
+    def is_hurt(self) -> bool:
+        """Whether he has been hurt today."""
+        logs, found = self._g.logs, False
+        for number in range(logs.injury_count):
+            found |= logs.injuries[number].player_id == self._owner
+        return found
+
+    @property
+    def penalty_minutes(self) -> int:
+        """Today's."""
+        return self._has_played * self._g.goalies[self._index].today.pim
+
+    @property
     def goals_against(self) -> int:
         """Today's."""
         return self._has_played * self._g.goalies[self._index].today.goals_against
@@ -606,7 +630,7 @@ class Goalie(Player):
 
     @property
     def _may_start(self) -> bool:
-        return self._index != NOBODY and is_with_team(self._g.goalies[self._index], self._g.teams[self._team].game)
+        return self._index != NOBODY and may_dress(self._g, self._g.goalies[self._index], self._g.teams[self._team])
 
     @property
     def _team(self) -> int:
@@ -617,23 +641,40 @@ class Goalie(Player):
         return max(self._g.goalies[self._index].player_id, 0)
 
 
-class Skaters(View):
-    """Some of one team's skaters: go through them with `for`, or use `len`, `in` and `[number]`."""
+class Players(View):
+    """Some of one team's players: go through them with `for`, or use `len`, `in` and `[number]`."""
 
     def __len__(self) -> int:
         raise NotImplementedError
 
-    def __getitem__(self, number: int) -> Skater:
+    def __getitem__(self, number: int) -> Player:
         raise NotImplementedError
 
-    def __iter__(self) -> Iterator[Skater]:
+    def __iter__(self) -> Iterator[Any]:
         return (self[number] for number in range(len(self)))
 
     def __repr__(self) -> str:
         return repr(list(self))
 
 
-class OnIce(Skaters):
+class Goalies(Players):
+    """Its index is the team's number."""
+
+    def __len__(self) -> int:
+        team, count = self._g.teams[self._index], 0
+        for index in range(team.first_goalie, team.first_goalie + team.goalie_count):
+            count += is_with_team(self._g.goalies[index], team.game)
+        return count
+
+    def __getitem__(self, number: int) -> Goalie:
+        team, found, count = self._g.teams[self._index], NOBODY, 0
+        for index in range(team.first_goalie, team.first_goalie + team.goalie_count):
+            found = either(count == number, index, found)
+            count += is_with_team(self._g.goalies[index], team.game)
+        return Goalie(self._g, found)
+
+
+class OnIce(Players):
     def __len__(self) -> int:
         ice, first = self._g.ice, self._index * 8
         return 0 if ice[first] == NOBODY else 4 if ice[first + C] == NOBODY else 5
@@ -642,7 +683,7 @@ class OnIce(Skaters):
         return Skater(self._g, self._g.ice[self._index * 8 + number + (number >= C and len(self) == 4)])
 
 
-class WereOn(Skaters):
+class WereOn(Players):
     def __len__(self) -> int:
         were_on = self._g.sides[self._index].were_on
         return 0 if were_on[0] == NOBODY else 4 if were_on[C] == NOBODY else 5
@@ -651,7 +692,7 @@ class WereOn(Skaters):
         return Skater(self._g, self._g.sides[self._index].were_on[number + (number >= C and len(self) == 4)])
 
 
-class Dressed(Skaters):
+class Dressed(Players):
     def __len__(self) -> int:
         g, side = self._g, self._g.sides[self._index]
         groups = g.teams[side.team].groups
@@ -667,7 +708,7 @@ class Dressed(Skaters):
         return Skater(self._g, dressed)
 
 
-class Line(Skaters):
+class Line(Players):
     """Its index is 8 for each side, and then the four lines and the three pairs."""
 
     def __len__(self) -> int:
@@ -689,7 +730,7 @@ class Line(Skaters):
         return Skater(g, side.lineups[NO_BENCH_SHIFTS, number + (3 * unit if unit < 4 else FIRST_PAIR + 2 * unit - 8)])
 
 
-class Assists(Skaters):
+class Assists(Players):
     """Of the latest goal."""
 
     def __len__(self) -> int:

@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.events import OPTIONAL, PLAY, ROLLS_A_STREAM, STREAMS, Roll
-from sim.kernel.runtime.points import show_dice
+from sim.kernel.runtime.points import show_dice, show_split
 from sim.kernel.runtime.recorder import is_coached, record_if
 from sim.kernel.runtime.state import Game, SplitCard
 from sim.model.codes import NULL
@@ -133,9 +133,11 @@ def roll_side(g: Game, purpose: int) -> int:
 
 
 @inline_rule
-def misses_split(g: Game, wanted: bool, purpose: int, split: int) -> bool:
+def misses_split(g: Game, wanted: bool, purpose: int, split: int, is_shown: bool) -> bool:
     """A result with no split has one of 20, and one that does not count has NULL. Neither needs a roll."""
-    die = record_if(g, wanted & (NULL < split < 20), purpose, NULL, below(g, stream_of(purpose), 20) + 1, split)
+    is_rolled = wanted & (NULL < split < 20)
+    die = record_if(g, is_rolled, purpose, NULL, below(g, stream_of(purpose), 20) + 1, split)
+    show_split(g, wanted, split * (is_rolled & is_shown), die * (is_rolled & is_shown))
     return die > split
 
 

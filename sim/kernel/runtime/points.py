@@ -57,6 +57,7 @@ class Point(IntEnum):
     LINEUP = 30  # the skater in a place of today's lines; detail: the position, and the line or pair, from 0, times 8
     PERIOD_END = 31
     AFTER_POWER_PLAY = 32  # detail: its goals
+    DRESS_GOALIE = 33  # whether he may. He is given in place of a skater
 
 
 MOST_USED = 1 << Point.FACE_OFF | 1 << Point.CHECK | 1 << Point.CHANCE  # the compiler should not take these for rare
@@ -102,6 +103,13 @@ def show_dice(g: Game, is_the_goalies: bool, total: int, both: int) -> None:
     """For a rule to read. `both` is which of the 36 ways two dice fell."""
     if is_any_asked(g, READS_THE_TABLE):
         g.house.dice[int(is_the_goalies)] = 64 * total + both
+
+
+@inline_rule
+def show_split(g: Game, is_read: bool, split: int, die: int) -> None:
+    """For a rule to read. Both are 0 for a result that has none."""
+    if is_any_asked(g, READS_THE_TABLE) and is_read:
+        g.house.split = 64 * split + die
 
 
 @inline_rule

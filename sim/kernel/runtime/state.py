@@ -104,6 +104,7 @@ SKATER = state(
     game=dict(
         today=TABLES["skater_games"].row,
         back_at=COUNT,  # the first card for which he is available; NEVER if he is not dressed
+        hurt_until=COUNT,  # the same, by his injuries alone
         next_at_point=COUNT,  # the first of his team's power plays today on which he may be there
     ),
     packed=dict(
@@ -162,6 +163,7 @@ GOALIE = state(
     ),
     # `beaten` is how often his card gives a goal, out of CARD_ODDS, fresh and fatigued.
     packed=dict(PLAYER, beaten=(INDEX, 2), column=(SAVE, 11), save_stars=CODE, fatigue=COUNT, allowance=COUNT),
+    scratch=dict(sits=FLAG),  # today, by a house rule
 )
 
 # A team's forwards, or its defensemen. They stand together in `skaters`, by Depth, so the lower index is the better.
@@ -376,12 +378,14 @@ HOUSE = state(
         turns=COUNT,  # of their loops and helpers
         drawn=COUNT,  # the latest action card, from 1
         dice=(COUNT, 2),  # the latest roll and the goalie's, as `show_dice` has them
+        split=COUNT,  # of the latest GOAL 1-n or PENALTY 1-n, as `show_split` has it
         has_orders=FLAG,  # something is to be done when this card ends
         order_count=COUNT,
         orders_given=COUNT,  # today
         periods_ended=COUNT,
         cards_owed=COUNT,  # to be added to this period, or with a minus to be flipped
         cards_added=COUNT,  # to this period, with those
+        cards_stood=COUNT,  # added ones that this period has had
         added_key=np.uint64,  # is in `dice_key` during an added card, which so has dice of its own
     ),
     packed=dict(
