@@ -8,6 +8,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -22,7 +23,7 @@ from sim.model.codes import (
     REBOUND,
 )
 from sim.model.errors import InputError
-from sim.model.league import Charts, Column, Goalie, League, Skater, once_for_the_same_tuples
+from sim.model.league import Charts, Column, Goalie, League, Skater, Team, once_for_the_same_tuples
 from sim.model.rosters import find_cards
 from sim.model.settings import Rules
 from sim.model.setup import Setup
@@ -145,25 +146,41 @@ def expected_conversion(setup: Setup) -> float:
     return float(np.average(np.resize(by_round, len(tries)), weights=tries))
 
 
+class _Rosters(NamedTuple):
+    """What a shootout needs of a league, whatever the chart. A tuning tries hundreds of charts."""
+
+    skaters: list[Skater]  # team by team
+    goalies: list[Goalie]
+    listed: np.ndarray  # by team and place, whether its roster is that long
+    starts: np.ndarray  # by team and goalie, how often it faces him
+    figures: np.ndarray  # by skater: his games, his turn to shoot, and his column on the chart
+
+
+@once_for_the_same_tuples
+def _rosters(teams: Sequence[Team], every_skater: Sequence[Skater], every_goalie: Sequence[Goalie]) -> _Rosters:
+    goalies = [goalie for goalie in every_goalie if not goalie.sits_out]
+    by_team: dict[str, list[Skater]] = {team.team: [] for team in teams}
+    for skater in every_skater:
+        by_team[skater.team] += [] if skater.sits_out else [skater]
+    skaters = [skater for roster in by_team.values() for skater in roster]
+    sizes = np.array([[len(roster)] for roster in by_team.values()])
+    opposed = np.array(list(by_team))[:, None] != [goalie.team for goalie in goalies]
+    starts = opposed * [goalie.start_pct or 1e-9 for goalie in goalies]
+    figures = [(it.games, it.shootout_order or NEVER, SHOT_RATINGS.index(it.shot_stars)) for it in skaters]
+    return _Rosters(skaters, goalies, np.arange(sizes.max()) < sizes, starts, np.array(figures))
+
+
 def _odds_by_round(setup: Setup) -> np.ndarray:
     """The average odds of a team's first shooter, of its second, and so on."""
     league = setup.league
-    goalies = [goalie for goalie in league.goalies if not goalie.sits_out]
-    by_team: dict[str, list[Skater]] = {team.team: [] for team in league.teams}
-    for skater in league.skaters:
-        by_team[skater.team] += [] if skater.sits_out else [skater]
-    rosters = list(by_team.values())
-    skaters = [skater for roster in rosters for skater in roster]
-    odds, kind_of = _odds_on_each_kind(setup, skaters, goalies)
-    opposed = np.array(list(by_team))[:, None] != [goalie.team for goalie in goalies]
-    starts = opposed * [goalie.start_pct or 1e-9 for goalie in goalies]
-    met = starts @ np.eye(odds.shape[1])[kind_of]  # by team and kind of goalie
+    rosters = _rosters(league.teams, league.skaters, league.goalies)
+    odds, kind_of = _odds_on_each_kind(setup, rosters)
+    listed, met = rosters.listed, rosters.starts @ np.eye(odds.shape[1])[kind_of]  # by team and kind of goalie
 
     # By team, place in the shooting order and kind of goalie. A short roster is filled with men who are never there.
-    listed = np.arange(max(map(len, rosters))) < np.array([[len(roster)] for roster in rosters])
     own, there, asked = np.zeros((3, *listed.shape, odds.shape[1]))
     own[listed] = odds
-    games, turns = np.array([(skater.games, skater.shootout_order or NEVER) for skater in skaters]).T[..., None]
+    games, turns, _ = rosters.figures.T[..., None]
     there[listed] = (games.clip(min=0.01) / league.season_games).clip(max=1) if setup.settings.rules.skater_usage else 1
     asked[listed] = turns
     order = np.lexsort((-own, asked), axis=1)
@@ -181,13 +198,13 @@ def _odds_by_round(setup: Setup) -> np.ndarray:
     return scored[tried > 0] / tried[tried > 0]
 
 
-def _odds_on_each_kind(setup: Setup, skaters: list[Skater], goalies: list[Goalie]) -> tuple[np.ndarray, np.ndarray]:
+def _odds_on_each_kind(setup: Setup, rosters: _Rosters) -> tuple[np.ndarray, np.ndarray]:
     """Each skater's odds on each kind of goalie, and which kind each goalie is."""
-    rules = setup.settings.rules
+    rules, skaters, goalies = setup.settings.rules, rosters.skaters, rosters.goalies
     if rules.shootout == "chart":
-        chart = np.array([[chart_odds(setup.charts, shot, save) for save in SAVE_RATINGS] for shot in SHOT_RATINGS])
-        rows = [SHOT_RATINGS.index(skater.shot_stars) for skater in skaters]
-        return chart.astype(float)[rows], np.array([SAVE_RATINGS.index(goalie.save_stars) for goalie in goalies])
+        by_die = np.array([_odds_with(die, *setup.charts["net_approach"]["rolls"]) for die in range(7)], float)
+        chart = by_die[[setup.charts["outcome"][STAR_SPELLINGS[save]] for save in SAVE_RATINGS]].T
+        return chart[rosters.figures[:, 2]], np.array([SAVE_RATINGS.index(goalie.save_stars) for goalie in goalies])
     beaten, kind_of = np.unique([float(beaten_odds(goalie, rules)) for goalie in goalies], return_inverse=True)
     scores, to_the_goalie = np.array([shooting_odds(skater, rules) for skater in skaters], float).T
     return scores[:, None] + np.outer(to_the_goalie, beaten), kind_of

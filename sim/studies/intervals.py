@@ -162,10 +162,10 @@ def widening(seasons: int, risk: float) -> float:
 
 
 def counting_jobs(
-    setup: Setup, done: int, seasons: int, key: object, tables: Collection[str] = tuple(COLUMNS)
+    setup: Setup, done: int, seasons: int, key: object, tables: Collection[str] = tuple(COLUMNS), size: int = 0
 ) -> Iterator[Job]:
     """The seasons after the first `done`, up to `seasons`, for `season_ratios`."""
-    return jobs_for(setup, range(done + 1, seasons + 1), tables, key=key)
+    return jobs_for(setup, range(done + 1, seasons + 1), tables, key=key, size=size)
 
 
 def season_ratios(setup: Setup, rows: Rows) -> np.ndarray:

@@ -40,7 +40,8 @@ def tune(
     """
     tuning = Tuning(Config(config, options, "results/tune"), targets, free)
     folder = TuningFolder(tuning.config.out)
-    with Pool(options["workers"], options["scheduler"]) as pool, folder.claimed(bool, overwrite=options["overwrite"]):
+    pool = Pool(options["workers"], options["scheduler"], meanwhile=["jinja2", "sim.display.plots"])
+    with pool, folder.claimed(bool, overwrite=options["overwrite"]):
         if not folder.has_results():
             folder.mark(False, asked=tuning.asked())
         answer = tuning.answer(pool, options["quiet"])

@@ -2,7 +2,7 @@
 
 import math
 from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -25,6 +25,7 @@ Row = tuple[Any, float, float]  # weights on the unknowns, and the least and the
 MOST_TRIES, PATIENCE = 25, 4  # the search ends after this many tries in all, or this many with no gain
 MOST_PROBES = 400  # points to play in seeing what the dials do from one place
 SURE = 1.5  # times a 95% interval, since a point is looked at again and again, and must then pass on new dice
+UNLIKELY = 0.84  # of a 95% interval, beyond which a figure moves one time in twenty
 FEW_DIALS, MANY_VALUES = 4, 100
 DOUBLINGS, FEWEST_SEASONS = 5, 5  # from the seasons of a first look to those of the longest
 NEAR = 0.1  # of a number's range. From so near, the dials are taken to do what they did before
@@ -174,12 +175,18 @@ class Search:
         return plan.best(self.targets, now, inside, may_miss=True)
 
     def _try(self, point: Point, least: int = 0) -> Tried:
-        """Plays twice as many seasons again and again, until it is plain that the point meets the targets or not."""
+        """Plays twice as many seasons again and again, until it is plain that the point meets the targets or not.
+
+        With an answer in hand, it gives up as soon as this one is unlikely to end up as sure.
+        """
+        in_hand = any(not tried.doubt for tried in self.tried)
         for seasons in self.looks:
             (reading,) = self.trials.played([point], seasons)
             figures = list(zip(self.targets, reading.mean, SURE * np.nan_to_num(reading.margin, nan=HUGE), strict=True))
             doubt = sum(max(t.miss(mean - reach), t.miss(mean + reach), t.aim.miss(mean)) for t, mean, reach in figures)
             could_meet = all(target.miss(mean) <= reach / target.scale for target, mean, reach in figures)
+            if in_hand:
+                could_meet &= all(_could_become_sure(*figure, seasons / self.looks[-1]) for figure in figures)
             if seasons >= least and not (doubt and could_meet):
                 break
         steps = sum(dial.steps(value) for dial, value in zip(self.dials, point, strict=True))
@@ -187,14 +194,20 @@ class Search:
         return Tried(point, steps, sum(1 + miss for miss in misses), doubt, reading.mean, seasons)
 
     def _options_near(self, here: Point) -> list[Option]:
-        """Those last probed, as seen from here, if that was near enough."""
-        if self._probed and self._is_near(self._probed[0], here) and not self.trials.can_work_out:
-            options = self._probed[1]
+        """Those last probed, as seen from here, if that was near enough or they foresaw the figures here."""
+        if self._probed and not self.trials.can_work_out:
+            there, options = self._probed
             taken = {option.dial: option.effect for option in options if option.value == here[option.dial]}
-            if len(taken) == len(self.dials):
+            if len(taken) == len(self.dials) and (self._is_near(there, here) or self._adds_up(there, here, taken)):
                 return [option._replace(effect=option.effect - taken[option.dial]) for option in options]
         self._probed = here, self.options(here)
         return self._probed[1]
+
+    def _adds_up(self, there: Point, here: Point, effects: Mapping[int, np.ndarray]) -> bool:
+        """Whether the dials together did what each did alone, but for luck or a tenth of it."""
+        before, after = self.trials.played([there, here], self.looks[0])
+        foreseen = np.sum([*effects.values()], axis=0)
+        return bool((abs(after.mean - before.mean - foreseen) <= after.margin + NEAR * abs(foreseen)).all())
 
     def options(self, here: Point) -> list[Option]:
         """What each value of each dial would do, with the other dials as they are here."""
@@ -248,6 +261,12 @@ class Search:
         if self.trials.can_work_out and dial.place:  # a chart's cell moves the odds in a straight line, or very nearly
             places -= {at - stride, at + stride} - {0, last}
         return [dial.values[place] for place in sorted({min(max(place, 0), last) for place in places} - {at})]
+
+
+def _could_become_sure(target: Target, mean: float, reach: float, played: float) -> bool:
+    """`played` is the share of the longest look that has given this mean."""
+    may_move = UNLIKELY * reach / SURE * math.sqrt(1 - played)
+    return min(target.room(mean) - reach * math.sqrt(played), target.aim.room(mean)) + may_move >= 0
 
 
 def _filled_in(dial: Dial, seen: list[Option], now: int) -> list[Option]:

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -21,7 +21,7 @@ from sim.model.errors import InputError, Problems
 from sim.model.setup import Setup
 from sim.model.values import as_number
 from sim.model.words import did_you_mean, option, shown
-from sim.runs.jobs import Job
+from sim.runs.jobs import Job, seasons_a_part
 from sim.runs.pool import Pool, tell_so_far
 from sim.studies.intervals import ESTIMATES, Ratios, counting_jobs, figures, no_seasons, season_ratios
 from sim.studies.tuning.dials import Dial, Point
@@ -61,7 +61,11 @@ class Target:
         return replace(self, low=self.low + quarter, high=self.high - quarter)
 
     def miss(self, figure: float) -> float:
-        return math.inf if math.isnan(figure) else max(self.low - figure, figure - self.high, 0) / self.scale
+        return math.inf if math.isnan(figure) else max(-self.room(figure), 0) / self.scale
+
+    def room(self, figure: float) -> float:
+        """How far it is inside the range, or with a minus outside."""
+        return min(figure - self.low, self.high - figure)
 
     def figure_in(self, figures: pd.DataFrame, columns: Sequence[str] = ESTIMATES) -> tuple[float, float]:
         """Its figure, and how far its interval reaches. For a ratio that is the most that the two intervals allow."""
@@ -207,11 +211,13 @@ class Trials:
                 rows.append((target.metric.label, target.wanted, target.metric.show(min(known, key=target.miss))))
         yield Table.of(("Target", "Wanted", f"Nearest of {len(readings):,} tried"), rows)
 
-    def _jobs(self, points: Iterable[Point], seasons: int) -> Iterator[Job]:
+    def _jobs(self, points: Collection[Point], seasons: int) -> Iterator[Job]:
         for point in points:
             if setup := self.setup(point):
                 totals = self._totals.setdefault(repr(point), no_seasons(setup))
-                yield from counting_jobs(setup, totals.seasons, seasons, repr(point), self._tables)
+                left, pair = seasons - totals.seasons, 2 * seasons_a_part(setup)
+                halves = math.ceil(left / math.ceil(left / pair) / 2) if len(points) % 2 else 0  # or a core would idle
+                yield from counting_jobs(setup, totals.seasons, seasons, repr(point), self._tables, halves)
 
     @cached_property
     def _tables(self) -> tuple[str, ...]:
