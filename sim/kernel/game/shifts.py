@@ -5,7 +5,7 @@ import numpy as np
 from sim.kernel.game.clock import elapsed
 from sim.kernel.game.plays import log_shift
 from sim.kernel.game.rink import id_at, position_of, rate_the_unit, side_of, skater_at, spot_at, spot_of
-from sim.kernel.runtime.declarations import either, inline_rule, rule
+from sim.kernel.runtime.declarations import either, inline_rule, rarely, rule
 from sim.kernel.runtime.events import Note
 from sim.kernel.runtime.points import IN_MID_CARD, Point, ask_house, has_house_rules, is_asked
 from sim.kernel.runtime.recorder import is_watched, keeps_plays, note
@@ -178,7 +178,7 @@ def call_the_shift(g: Game) -> int:
         g.shift = g.card >= overtime_change(g)
         return g.period_end if g.shift else overtime_change(g)
     played = elapsed(g.card - g.period_start)
-    if has_house_rules(g):
+    if has_house_rules(g) and rarely(g.house.cards_stood > 0):
         played = (played + g.house.cards_stood) % PERIOD_CARDS
     g.shift = played // SHIFT_CARDS
     return min(g.card - played + NEXT_CHANGE[int(g.rules.shift_chart), g.shift], g.period_end)
