@@ -13,7 +13,6 @@ from sim.app import workspace
 from sim.files.config import Config, Secondhand, as_settings, merged
 from sim.files.league import BUILTIN
 from sim.files.rule_files import FOLDER, read_rule_file, rule_named, shipped_rules
-from sim.kernel.house.top_level import NeedsTrust
 from sim.model.errors import InputError, Untrusted
 from sim.model.house import House, RuleFile
 from sim.model.setup import Setup, flat
@@ -53,7 +52,7 @@ class Command:
         function: Any = reduce(getattr, self.name.replace("-", "_").split(), sim)
         try:
             return function(*self.arguments, **self.options)
-        except (NeedsTrust, Untrusted) as error:
+        except Untrusted as error:
             untrusted = [file for file in self._house() if not file.trusted]
             sources = {
                 f"{Path(it.path).with_name(name)}": text for it in untrusted for name, text in it.sources.items()

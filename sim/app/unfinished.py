@@ -21,7 +21,7 @@ def may_begin_again(action: Action) -> Action:
 
 
 def keep(begun: Work, action: Action, ask: Ask) -> None:
-    fields = ask.query | ask.form | {"form": [action.__name__], "once": [], "title": [begun.title]}
+    fields = ask.query | ask.form | {"format": ["1"], "form": [action.__name__], "once": [], "title": [begun.title]}
     if begun.state == "busy":
         workspace.write(file := FORMS / f"{begun.id}.txt", urlencode(fields, doseq=True).encode(), keep_old=False)
         begun.when_it_is_over(lambda: file.unlink(missing_ok=True))

@@ -28,7 +28,7 @@ class InputError(Message, ValueError):
 
 
 class Untrusted(InputError):
-    """Rule files came with a folder, and would run only with the user's leave."""
+    """Rule files would run only with the user's leave."""
 
 
 class RunError(Message, RuntimeError):

@@ -19,7 +19,7 @@ from sim.model.errors import InputError, a_path, whole_number
 from sim.model.rosters import find_team, find_teams
 from sim.model.words import a_few, counted, listed, one_of, option, shown
 from sim.runs.claims import check_place
-from sim.runs.pool import telling_of_compiles
+from sim.runs.pool import telling_of_compiles, watcher
 from sim.season.books import Book, Entry
 from sim.season.corrections import corrected
 from sim.season.entry import game_named, read_scoresheet
@@ -107,6 +107,8 @@ def play(
         for meeting in _in_turn(book, None if until is None else _last_game_by(book, until), skip_mine):
             if len(played) == games or (stops_at_mine and book.is_mine(meeting)):
                 break
+            if watching := watcher.get():  # it may raise, and then nothing is stored
+                watching.progress("Games", len(played), games)
             waiting = book.to_play() if skip_mine and meeting.playoff_round else ()
             book.fix_numbers(meeting, side_by_side=any(map(book.is_mine, waiting)))
             played.append(book.season.by_computer(meeting))

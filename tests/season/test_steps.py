@@ -2,6 +2,8 @@
 
 import json
 import shutil
+from contextvars import copy_context
+from types import SimpleNamespace
 
 import pandas as pd
 import pytest
@@ -10,6 +12,7 @@ from typer.testing import CliRunner
 import sim
 from sim.cli.app import app
 from sim.kernel.ongoing import GAME_TABLES
+from sim.runs.pool import watcher
 from tests.places import PROJECT
 from tests.season.leagues import coming, contents, lines, score, tables
 
@@ -19,6 +22,18 @@ SCORE = score(7, 0)
 def best_of(folder, table, team):
     rows = sim.load(folder).table(table, names=True)
     return rows[rows.team == team].sort_values("toi_s").name.iloc[-1]
+
+
+def test_play_that_is_stopped_between_two_games_stores_none_of_them(season):
+    def progress(label, done, total):
+        if done == 3:
+            raise InterruptedError
+
+    before, stopping = contents(season), copy_context()
+    stopping.run(watcher.set, SimpleNamespace(progress=progress))
+    with pytest.raises(InterruptedError):
+        stopping.run(sim.season.play, season, games=5)
+    assert contents(season) == before
 
 
 @pytest.mark.parametrize("kind", ["skater", "goalie"])

@@ -16,7 +16,7 @@ from sim.kernel.house import arithmetic
 from sim.kernel.house.arithmetic import SIGNS, Unanswered, calculate
 from sim.kernel.house.hooks import Hook, On
 from sim.kernel.house.source import mistake, path_of, said_plainly
-from sim.model.errors import InputError
+from sim.model.errors import InputError, Untrusted
 from sim.model.house import DECLARATIONS, Declared, RuleFile
 from sim.model.words import did_you_mean, option
 
@@ -26,7 +26,7 @@ IN_ANNOTATIONS = (ast.Name, ast.Attribute, ast.Subscript, ast.Tuple, ast.Constan
 A_TYPE = object()  # stands for whatever is imported from typing
 
 
-class NeedsTrust(InputError):
+class NeedsTrust(Untrusted):
     """The file goes beyond the rule language."""
 
 
