@@ -364,6 +364,8 @@ class Ongoing(Simulator):
         """Rule 17.3. `teams` has the team that each of one man's cards is with from now on."""
         self._add_up()
         absence = max(map(self.games_hurt, teams))
+        if to_serve := max(self.suspended.pop(card, 0) for card in teams):  # he may go on another of his cards
+            self.suspended |= {card: to_serve for card in teams if not self.setup.league.players[card].sits_out}
         for card, team in teams.items():
             games_then, self.team_of[card] = self.games_played(card), team
             record, games = record_of(self.g, card), self.games_played(card)

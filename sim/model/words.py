@@ -120,6 +120,11 @@ def period_name(period: int) -> str:
     return ("1st", "2nd", "3rd", "OT")[period - 1] if period <= 4 else f"{period - 3}OT"
 
 
+def final_score(visitor: int, home: int, ending: str) -> str:
+    """Such as "3–2 OT"."""
+    return f"{visitor}–{home}" + f" {ending}" * (ending in ("OT", "SO"))
+
+
 def command_line(*arguments: object) -> str:
     """A command that can be pasted into this system's shell."""
     words = ["hockeysim", *map(str, arguments)]

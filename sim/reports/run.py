@@ -33,6 +33,7 @@ from sim.display.blocks import (
     Plot,
     Section,
     Table,
+    columns_of,
     pairs,
     panel,
     words,
@@ -45,7 +46,7 @@ from sim.model.codes import LD, NOBODY, POSITIONS
 from sim.model.schedule import games_by_team
 from sim.model.settings import Rules
 from sim.model.setup import Setup
-from sim.model.words import counted, listed, percent
+from sim.model.words import counted, final_score, listed, percent
 from sim.runs.report import report_file, settings_section
 from sim.runs.results import Results, Scan
 from sim.runs.standings import (
@@ -193,14 +194,12 @@ def games_table(games: pd.DataFrame, names: Mapping[str, str]) -> Table:
         (
             game.game,
             f"{names[game.visitor]} at {names[game.home]}",
-            f"{game.visitor_goals}–{game.home_goals}" + f" {game.ending}" * (game.ending in ("OT", "SO")),
+            final_score(game.visitor_goals, game.home_goals, game.ending),
             f"Round {game.playoff_round}" if game.playoff_round else "" if pd.isna(game.date) else f"{game.date:%d %b}",
         )
         for game in games.itertuples()
     ]
-    columns = [
-        words(heading, (str(row[at]) for row in rows)) for at, heading in enumerate(("Game", "Teams", "Score", "When"))
-    ]
+    columns = columns_of(("Game", "Teams", "Score", "When"), rows, 4)
     return Table([column for column in columns if any(column.texts) or not rows], "Games", "games", "fixtures")
 
 

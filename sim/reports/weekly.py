@@ -11,11 +11,11 @@ from typing import Any
 import pandas as pd
 
 from sim.analysis.players import goalie_columns, skater_columns
-from sim.display.blocks import Block, Bullets, Column, Paragraph, Section, Table, words
+from sim.display.blocks import Block, Bullets, Column, Paragraph, Section, Table, columns_of, words
 from sim.files.writer import write_whole
 from sim.model.codes import SIDES
 from sim.model.errors import InputError, whole_number
-from sim.model.words import counted, listed, option
+from sim.model.words import counted, final_score, listed, option
 from sim.replays.game import as_stored
 from sim.replays.scoresheet import Sheet, scoresheet, summary
 from sim.runs.claims import FORMAT, read_manifest
@@ -25,7 +25,7 @@ from sim.runs.standings import divisions, record_of, standings_columns
 from sim.season.books import Book, Entry
 from sim.season.folder import open_season
 from sim.season.forecast import HOW_TO_READ, odds_table, todays_odds
-from sim.season.today import ENDINGS, Today, day_or_round, players_ranked
+from sim.season.today import Today, players_ranked
 
 LAST_PAGE = "reported.json"
 LEADERS, MOST_BOX_SCORES, GAMES_AHEAD = 15, 60, 16
@@ -72,7 +72,7 @@ def page_of(today: Today, results: Results, since: int) -> Iterator[Block]:
     if games := sorted({played.meeting.game for step in steps for played in step.get("games", ())}):
         yield Section("Results", _results(today, games), id="results")
     if len(owed := fixtures[fixtures.owed]):
-        yield Section("Still owed", [Table(_fixtures(today, owed, whose=True), "Still owed", "owed", "fixtures tight")])
+        yield Section("Still owed", [_owed(today, owed)])
     yield from _news(today.book, steps)
     if today.next:
         yield Section("Injured, suspended and tired", [_absences(today)])
@@ -82,7 +82,7 @@ def page_of(today: Today, results: Results, since: int) -> Iterator[Block]:
         yield Section("Leaders", _leaders(skaters, goalies))
     yield Section("Teams", (_team(today, team, skaters, goalies) for team in today.book.codes), id="teams")
     if len(coming := fixtures[(fixtures.status == "open") & ~fixtures.owed].head(GAMES_AHEAD)):
-        yield Section("Next games", [Table(_fixtures(today, coming), "Next games", "next", "fixtures tight")])
+        yield Section("Next games", [Table(today.columns(coming), "Next games", "next", "fixtures tight")])
     if today.next:
         yield Section("Odds", _odds(today))
 
@@ -97,8 +97,9 @@ def _series(today: Today) -> Table:
             names = [today.names[season.codes[team]] for team in (ahead, behind)]
             title = "Final" if number == season.g["playoffs"]["rounds"].sum() else f"Round {number}"
             rows.append([title, names[0], f"{wins[ahead]}–{wins[behind]}", names[1]])
-    columns = Table.of(["Round", "Team", "Games", "Against"], rows, 4).columns
-    return Table(columns, "Playoff series", "series", "fixtures tight")
+    return Table(
+        columns_of(["Round", "Team", "Games", "Against"], rows, 4), "Playoff series", "series", "fixtures tight"
+    )
 
 
 def _standings(today: Today, teams: pd.DataFrame) -> Iterator[Block]:
@@ -151,14 +152,14 @@ def _results(today: Today, games: list[int]) -> Iterator[Block]:
     yield Paragraph(f"{counted(len(games), 'game')} since the last page. Choose one for its box score.", "lede")
     for game in sorted(boxed, reverse=True):
         sheet = scoresheet(as_stored(book, game))
-        teams, goals = ([str(sheet[side][key]) for side in SIDES] for key in ("name", "goals"))
-        title = f"{' at '.join(teams)}: {'–'.join(goals)}{ENDINGS[sheet['ending']]}"
+        visitor, home = (sheet[side] for side in SIDES)
+        title = f"{visitor['name']} at {home['name']}: {final_score(visitor['goals'], home['goals'], sheet['ending'])}"
         when = f"playoff round {sheet['playoff_round']}" if sheet["playoff_round"] else sheet["date"]
         about = [f"Game {game}", when, "by hand" * sheet["by_hand"], "forfeited" * sheet.get("forfeit", False)]
         aside = "\n".join([", ".join(filter(None, about)), *_scorers(sheet)])
         yield Section(title, _box_score(sheet), "folded", aside, id=f"game-{game}")
     if len(others := today.games[today.games.game.isin(set(games) - set(boxed))]):
-        table = Table(today.scores(others[::-1]), "Other results", "other-results", "fixtures tight")
+        table = Table(today.columns(others[::-1]), "Other results", "other-results", "fixtures tight")
         yield Section(counted(len(others), "other game"), [table], "folded")
 
 
@@ -191,7 +192,7 @@ def _absences(today: Today) -> Block:
     men = [(man["name"], team, man["today"]) for team in today.book.codes for man in today.roster(team) if man["today"]]
     if not men:
         return Paragraph("Everyone is fit.", "lede")
-    return Table(Table.of(["Player", "Team", "He is"], men, 3).columns, "Absences", "injuries", "fixtures tight")
+    return Table(columns_of(["Player", "Team", "He is"], men, 3), "Absences", "injuries", "fixtures tight")
 
 
 def _leaders(skaters: pd.DataFrame, goalies: pd.DataFrame) -> Iterator[Block]:
@@ -206,23 +207,19 @@ def _team(today: Today, team: str, skaters: pd.DataFrame, goalies: pd.DataFrame)
     men = pd.DataFrame(today.roster(team)).assign(team=team)
     men["person"] = [players[card].person for card in men.player_id]
     kinds: Any = ("Skaters", skaters, skater_columns, "points"), ("Goalies", goalies, goalie_columns, "wins")
-    for title, figures, columns_of, best in kinds:
+    for title, figures, as_columns, best in kinds:
         own = men[(men.position == "G") == (title == "Goalies")]
         own = own.merge(figures.drop(columns=["name", "team", "position"]), how="left")
         own = own.fillna(dict.fromkeys(own.columns.difference(["saved"]), 0))
-        columns = columns_of(own.sort_values(best, ascending=False, kind="stable"), True)
+        columns = as_columns(own.sort_values(best, ascending=False, kind="stable"), True)
         tables.append(Table([it for it in columns if it.heading != "Team"], f"{team}: {title}", style="tight"))
     return Section(today.names[team], tables, "folded", "Played by hand" * (team in today.book.mine))
 
 
-def _fixtures(today: Today, games: pd.DataFrame, whose: bool = False) -> list[Column]:
-    when = [day_or_round(game) for game in games.itertuples()]
-    return [
-        words("Game", map(str, games.game)),
-        *([words("When", when)] if any(when) else []),
-        *(words(side.capitalize(), games[side].map(today.names)) for side in SIDES),
-        *([words("Owed by", games.managers.str.replace(" ", ", "))] if whose else []),
-    ]
+def _owed(today: Today, games: pd.DataFrame) -> Table:
+    pairs = zip(games.visitor, games.home, strict=True)
+    whose = words("Owed by", (", ".join(team for team in pair if team in today.book.mine) for pair in pairs))
+    return Table([*today.columns(games), whose], "Still owed", "owed", "fixtures tight")
 
 
 def _odds(today: Today) -> Iterator[Block]:

@@ -4,6 +4,7 @@ A step is only ever added, even one that undoes or corrects another. So the step
 """
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -31,7 +32,6 @@ Entry = dict[str, Any]
 Names = Mapping[str, Mapping[str, str]]
 
 ONLY_ADD = ("play", "enter", "forfeit", "sheet")  # the rest may change what earlier steps come to
-FIRST_ON_THE_POWER_PLAY = -1000  # added to the PP depth that a manager gives, to put it before any card's
 
 
 def standing(steps: Iterable[Entry]) -> list[Entry]:
@@ -246,10 +246,13 @@ def _orders(steps: Iterable[Entry]) -> dict[str, dict[int, dict[str, Any]]]:
 
 
 def _as_ordered(league: League, orders: Mapping[int, Mapping[str, Any]]) -> League:
-    skaters = list(league.skaters)
+    """Those whom a manager ranks for the power play come before the rest of their team."""
+    skaters, ranked = list(league.skaters), Counter[str]()
     for card, given in orders.items():
         if card < len(skaters):
-            first = {"pp_depth": FIRST_ON_THE_POWER_PLAY + given["pp_depth"]} if given["pp_depth"] else {}
-            own = {name: given[name] for name in ("line", "pk_depth", "shootout_order")}
-            skaters[card] = replace(skaters[card], **own, **first)
+            team, own = skaters[card].team, {name: given[name] for name in ("line", "pk_depth", "shootout_order")}
+            skaters[card], ranked[team] = replace(skaters[card], **own), max(ranked[team], given["pp_depth"] or 0)
+    for card, skater in enumerate(skaters):
+        if last := ranked[skater.team]:
+            skaters[card] = replace(skater, pp_depth=orders.get(card, {}).get("pp_depth") or last + skater.pp_depth)
     return replace(league, skaters=tuple(skaters)) if orders else league

@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from sim.kernel.ongoing import Changes, Ongoing, Played
+from sim.model.codes import ENDINGS
 from sim.model.errors import InputError
-from sim.model.words import a_few, counted
+from sim.model.words import a_few, counted, final_score
 from sim.season.books import Book, Entry
 from sim.season.entry import read_scoresheet
 from sim.season.forms import Form
@@ -48,7 +49,7 @@ def add_if_the_playoffs_stand(book: Book, step: Entry) -> None:
 
 def _score(played: Played) -> str:
     game = played.rows["games"][0]
-    return f"{game['visitor_goals']}–{game['home_goals']}{['', ' OT', ' SO', ''][game['ending']]}"
+    return final_score(game["visitor_goals"], game["home_goals"], ENDINGS[game["ending"]])
 
 
 def _counters_today(then: Ongoing, today: Ongoing, old: Played, new: Played) -> Changes:

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection
+from contextlib import suppress
 
 from sim.model.codes import MOST_SHOOTOUT_ROUNDS
 from sim.model.values import Unfit, whole
@@ -80,7 +81,7 @@ def _ending(form: Form, totals: list[Row], score: list[int], game: Upcoming) -> 
     row = next(iter(given.values()), totals[1])
     if None in given:
         return "REG"
-    in_overtime = any("ot" in goal.text("period").lower() or goal.text("period") == "4" for goal in form["goals"])
+    in_overtime = any(map(_is_in_overtime, form["goals"]))
     shootout = any(attempt.text("kind").lower() in ("", "shootout") for attempt in form["attempts"])
     ending = next(iter(given), None) or ("TIE" if not margin else "SO" if shootout else "OT" if in_overtime else "REG")
     may_tie = rules.shootout == "none" and not game.playoff_round
@@ -99,6 +100,12 @@ def _ending(form: Form, totals: list[Row], score: list[int], game: Upcoming) -> 
     elif ending == "OT" and not (game.playoff_round or rules.overtime_cards):
         row.fault("ending", "this league has no overtime")
     return ending
+
+
+def _is_in_overtime(goal: Row) -> bool:
+    with suppress(Unfit):  # that is told with the rest of its row
+        return forms.period(goal.text("period")) > 3
+    return False
 
 
 def _check_shootout(attempts: list[Record], rows: list[Row], winner: str) -> None:

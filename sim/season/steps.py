@@ -43,7 +43,7 @@ class Step(Shown):
         self.next_game: dict[str, Any] | None = today.fixture(left[0]) if left else None
         self._blocks: list[Block] = [Paragraph(text) for text in said]
         if len(self.games):
-            self._blocks.append(Table(today.scores(self.games.tail(SCORES_SHOWN))))
+            self._blocks.append(Table(today.columns(self.games.tail(SCORES_SHOWN))))
         advice = " It is played by hand: `season sheet` gives what that needs." * any(map(book.is_mine, left[:1]))
         self._blocks.append(Paragraph(today.what_next() + advice))
 

@@ -11,7 +11,7 @@ from sim.kernel.ongoing import Meeting
 from sim.kernel.packing.steps import joined
 from sim.model.codes import SIDES
 from sim.model.league import Goalie
-from sim.model.words import counted
+from sim.model.words import counted, final_score
 from sim.runs.claims import holds_a_season
 from sim.runs.parquet import to_arrow
 from sim.runs.results import Scan
@@ -19,7 +19,6 @@ from sim.season.books import Book
 from sim.season.lineups import as_date, labels
 
 STATUS = {"computer": "computer", "hand": "by hand", "coached": "coached", "forfeit": "forfeit", "kept": "kept"}
-ENDINGS = {"REG": "", "OT": " OT", "SO": " SO", "TIE": ""}
 
 
 def players_ranked(scan: Scan, stat: str, also: tuple[str, ...]) -> pd.DataFrame:
@@ -98,7 +97,7 @@ class Today:
             row |= {"status": STATUS[played.how] if played else "open", "managers": " ".join(managers)}
             rows.append(row | {"sheet": "out" * (has_sheet and not played), "owed": is_due and not played})
         scores = self.games[["game", "visitor_goals", "home_goals", "ending"]]
-        scores = scores.assign(score=[score(game) for game in scores.itertuples()])
+        scores = scores.assign(score=[_score(game) for game in scores.itertuples()])
         return pd.DataFrame(rows).merge(scores, how="left").astype({f"{side}_goals": "Int64" for side in SIDES})
 
     def roster(self, team: str) -> list[dict[str, Any]]:
@@ -127,24 +126,24 @@ class Today:
                 return f"{'tired' if fatigued else 'at his limit'} after {run} in a row"
         return ", ".join(said)
 
-    def scores(self, games: pd.DataFrame) -> list[Column]:
+    def columns(self, games: pd.DataFrame) -> list[Column]:
+        """Of rows of `games`, with their scores, or of `fixtures`."""
         rows = list(games.itertuples())
-        when = list(map(day_or_round, rows))
+        when = list(map(_day_or_round, rows))
         return [
             words("Game", (str(game.game) for game in rows)),
             *([words("When", when)] if any(when) else []),
             words("Visitor", (self.names[game.visitor] for game in rows)),
-            words("Score", (score(game) + "*" * game.by_hand for game in rows)),
+            *([words("Score", (_score(game) + "*" * game.by_hand for game in rows))] if "by_hand" in games else []),
             words("Home", (self.names[game.home] for game in rows)),
         ]
 
 
-def day_or_round(game: Any) -> str:
+def _day_or_round(game: Any) -> str:
     if game.playoff_round:
         return f"Round\u00a0{game.playoff_round}"
     return "" if pd.isna(game.date) else f"{pd.Timestamp(game.date):%b\u00a0%d}"
 
 
-def score(game: Any) -> str:
-    """From a row of the games table."""
-    return f"{game.visitor_goals}–{game.home_goals}{ENDINGS[game.ending]}"
+def _score(game: Any) -> str:
+    return final_score(game.visitor_goals, game.home_goals, game.ending)

@@ -78,6 +78,12 @@ def test_a_final_score_is_enough(season, names):
     assert line(season, "skater_seasons", names["A1"]).games == 1
 
 
+@pytest.mark.parametrize("period", ["OT", "overtime", "4th"])
+def test_a_goal_in_overtime_gives_the_ending_however_its_period_is_written(game, names, period):
+    sheet = score(1, 0, goals=[{"scorer": names["A1"], "period": period}])
+    assert read_scoresheet(read_form(sheet), game)[0]["ending"] == "OT"
+
+
 FULL = {
     "Game_C4": 2,
     "Game_C5": 1,

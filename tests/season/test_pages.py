@@ -5,6 +5,7 @@ import shutil
 import warnings
 from dataclasses import replace
 
+import lxml.html
 import openpyxl
 import pytest
 
@@ -204,3 +205,26 @@ def test_under_the_shift_chart_the_sheet_has_the_shifts_that_the_game_would(leag
         # This league dresses 11 and 5, so others take the shifts of line 4's RW and pair 3's RD.
         chart = ", ".join(sim.load(folder).setup.charts["shifts"][str(roll["value"])])
         assert re.fullmatch(re.sub(r"4(?=-)|(?<=-\d)3", lambda _: r"([123]|\([\w ]+\))", chart), shifts)
+
+
+def test_a_managers_power_play_is_printed_on_the_cards_as_a_rank(season, tmp_path):
+    season = shutil.copytree(season, tmp_path / "season")
+    name = sim.season.lines(season, "ASH")["lines"][8]["name"]
+    sim.season.enter(season, {"team": "ASH", "lines": [{"name": name, "pp_depth": 1}]})
+    cards = lxml.html.parse(sim.print_cards(season, tmp_path / "cards.html", teams="ASH").path)
+    depths = {
+        card.findtext(".//h3"): int(re.search(r"PP depth (\S+)", card.findall("p")[1].text)[1])
+        for card in cards.getroot().find_class("skater")
+    }
+    assert depths.pop(name) == 1 < min(depths.values())
+
+
+def test_the_weekly_page_keeps_a_teams_code_whole(league, tmp_path):
+    spaced = shutil.copytree(league, tmp_path / "league")
+    for file in spaced.glob("*.csv"):
+        file.write_bytes(re.sub(rb"\bASH\b", b"ST L", file.read_bytes()))
+    sim.season.start(season := tmp_path / "season", league=spaced, mine=["ST L", "BAY"])
+    sim.season.play(season, games=1, skip_mine=True)
+    sim.season.odds(season, times=2, workers=1, quiet=True)
+    owed = lxml.html.parse(sim.report(season).path).xpath('//*[@id="owed"]//td[last()]/text()')
+    assert owed[:2] == ["ST L, BAY", "ST L"]

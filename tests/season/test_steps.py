@@ -3,6 +3,7 @@
 import json
 import shutil
 from contextvars import copy_context
+from dataclasses import replace
 from types import SimpleNamespace
 
 import pandas as pd
@@ -11,6 +12,7 @@ from typer.testing import CliRunner
 
 import sim
 from sim.cli.app import app
+from sim.files.league import read_league, write_league
 from sim.kernel.ongoing import GAME_TABLES
 from sim.runs.pool import watcher
 from tests.places import PROJECT
@@ -202,3 +204,17 @@ def test_the_goalie_who_started_by_hand_rests_the_next_night_even_after_a_move(l
     sim.season.move(folder, [card.name for card in goalies if card.team == "BAY"][-1], "ASH")
     sim.season.play(folder, games=1)
     assert not lines(folder, "goalie_games", second).query("game == 3").started.any()
+
+
+def test_17_7_a_suspension_goes_with_a_traded_man_who_has_two_cards(league, tmp_path):
+    """ASH plays games 1 to 3, and BAY games 1 and 4 to 6. The card that a trade moves is his other one."""
+    cards = read_league(league)
+    first = min((card for card in cards.skaters if card.team == "ASH"), key=lambda card: card.depth)
+    later = replace(first, team="DUN", first_game=20, line="")
+    skaters = [replace(card, games=19, last_game=19) if card is first else card for card in cards.skaters]
+    write_league(replace(cards, skaters=(*skaters, later)), tmp_path / "league")
+    sim.season.start(folder := tmp_path / "season", league=tmp_path / "league", settings={"rules.skater_usage": False})
+    sim.season.suspend(folder, first.name, 2)
+    sim.season.move(folder, first.name, "BAY", depth=1)
+    sim.season.play(folder, games=5)
+    assert lines(folder, "skater_games", first.name).game.tolist() == [5]
