@@ -181,9 +181,14 @@ def season_of(game: workspace.Found) -> Path | None:
 
 
 def begun_on_screen(season: Path) -> list[tuple[workspace.Found, int]]:
-    """Each with its number, the newest first."""
-    own = ((found, found.manifest.get("game")) for found in workspace.found("match") if season_of(found) == season)
-    return [(found, number) for found, number in own if type(number) is int]
+    """Each with its number, the newest first. Those of an earlier season in the same place are left out."""
+    begun = []
+    for found in (found for found in workspace.found("match") if season_of(found) == season):
+        with suppress(InputError, KeyError, TypeError):  # opening the season or the game says what is wrong with it
+            stored, book = found.manifest, _today(season, _version(season)).book
+            if type(stored["game"]) is int and set(stored["pages"]) <= set(book.pages):
+                begun.append((found, stored["game"]))
+    return begun
 
 
 def standing_of(game: LiveGame) -> str:
@@ -311,7 +316,7 @@ def _enter(ask: Ask, name: str, **options: Any) -> str:
     try:
         return _step(ask, "enter", file, **options)
     except forms.FormError as error:
-        for place, fault in error.fields.items():
+        for place, fault in error.texts.items():
             row, dot, key = place.partition(".")
             ask.faults[f"{rows.get(row, row)}{dot}{key}"] = fault[:1].upper() + fault[1:]
         if ask.faults.keys() <= ask.form.keys() - {"game", "team"}:

@@ -107,7 +107,8 @@ def change(ask: Ask) -> None:
         ask.form.setdefault(dial.name, ["false" if dial.kind == "switch" else ""])
         value = ask.read(dial.name, partial(read_setting, dial.name))
         given[dial.name] = "" if value is None else value
-    ticked = [file for file in rule_sets.rule_files(was) if file.name in ask.every("file")]
+    in_order = {file.name: file for file in (*was.setup.house, *rule_sets.rule_files(was))}  # each hands on to the next
+    ticked = [file for name, file in in_order.items() if name in ask.every("file")]
     for number in (number for file in ticked for number in rule_sets.numbers_of(file)):
         given[number.name] = ask.read(number.name, values.whole(number.allowed[0], number.allowed[-1]))
     ask.check()

@@ -17,6 +17,7 @@ from sim.display.blocks import Block, Paragraph, Section, Table
 from sim.files.league import folder_of, teams_of
 from sim.model import values
 from sim.model.errors import InputError
+from sim.model.house import house_files
 from sim.model.settings import MAX_BEST_OF, MAX_SEASONS
 from sim.reports.run import games_table, run_view, team_view
 from sim.runs.folder import RunFolder
@@ -185,4 +186,5 @@ def _series(first: str, second: str, best_of: str, set: str) -> work.Work:
     length = int(best_of) if best_of.isdecimal() else 7
     command = Command("series", first, second, best_of=length, settings=settings, house=lambda: rules.setup.house)
     title = f"The series, {first.rpartition(':')[2]} against {second.rpartition(':')[2]}"
-    return _answer(command, title, tuple(map(workspace.stamp, map(folder_of, leagues))))
+    texts = house_files(rules.setup.house).values()
+    return _answer(command, title, (*map(workspace.stamp, map(folder_of, leagues)), *texts))

@@ -1,7 +1,10 @@
 """The app's templates, in which a setting goes by its title, and an option by its field or button."""
 
 import re
+from ast import literal_eval
 from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
 from typing import Any
 
 from markupsafe import Markup
@@ -11,39 +14,30 @@ from sim.display.html import templates
 from sim.files.headers import IGNORE
 from sim.model.charts import CHARTS
 from sim.model.settings import Settings, in_words, setting_names, title_of
-from sim.model.words import in_terminal
-
-_NAMES = [name for name in setting_names(Settings) if "." in name] + [f"charts.{table}" for table in CHARTS.cells]
-_KNOWN = "|".join(map(re.escape, sorted(_NAMES, key=len, reverse=True)))
-_DOTTED = re.compile(rf"(?<![\w./-])({_KNOWN}|house\.(?!py|toml)\w+)\b((?:\.\w+)*)")
+from sim.model.words import OPTION, listed, option
 
 ERAS = {"modern.toml": "Today's hockey", "vintage.toml": "The hockey of 1967 to 2004"}  # among our configs
-_PAIR = r'("?)([^="]+)=((?<==)[^"]+(?=")|[\w+/@-]+)\1'
-_IN_THE_APP: dict[str, Any] = {
-    r"with --column HEADER=\w+": "in the list beside it",
-    r"(add|make the league with) --column": "have --column",
-    r"(?<=\w)(\"?) --column(?<!have --column)": r"\1 and --column",
-    f"--column {_PAIR}": lambda it: f"“{it[2]}” " + ("left out" if it[3] == "ignore" else f"read as {it[3]}"),
-    r"(?<=read as )\w+": lambda it: meaning_of(it[0]).lower(),
-    f"--where {_PAIR}": r"“Only rows whose” \2 is \3",
-    r"--where": "“Only rows whose”",
-    r"--config configs/(\w+\.toml)": lambda it: f"“{ERAS[it[1]]}”",
-    r"--draft (\d+)": r"a draft of \1 teams",
-    r"--(season|teams)\b": lambda it: f"“{it[1].capitalize()}”",
-    r"add --correct": "tick “It corrects a game”",
-    r"--skip-mine plays": "“Play them”, with the games by hand left open, plays",
-    r"give `season enter` .* with --correct": "choose “Correct” in the fixtures",
-    r"run `season odds` with --trust-rules": "choose “Odds”",
-    r" for `season enter`| or `season teams`|: play it with --trust-rules": "",
-    r"`season (undo|sheet|fixtures|odds)`( \(sim[\w.]+\))?": lambda it: f"“{it[1].capitalize()}”",
-}
 _IN_FULL = {"pp": "power-play", "sh": "short-handed", "pim": "penalty minutes", "pct": "percentage", "id": "ID"}
-_OPTION = re.compile(r"(?<!\S)--([a-z][a-z-]+)")
-_COMMAND = re.compile(r"`(?:season|replay|hockeysim) [^`]+`")
+_TRUST, _CORRECT = option("trust_rules", True), option("correct", True)
+_PHRASES = {
+    f"give `season enter` its scoresheet, or its `replay --json`, with {_CORRECT}": "choose “Correct” in the fixtures",
+    f"add {_CORRECT}": "tick “It corrects a game”",
+    option("skip_mine", True): "“Play them”, with the games by hand left open,",
+    f"run `season odds` with {_TRUST}": "choose “Odds”",
+    **dict.fromkeys((" for `season enter`", " or `season teams`", " (sim.season.odds)"), ""),
+    f": play it with {_TRUST}": "",
+    **{f"`season {name}`": f"“{name.capitalize()}”" for name in ("undo", "sheet", "fixtures", "odds")},
+}
+_AN_OPTION = re.compile(rf"(?P<lead>(?:add|make the league with|with) )?{OPTION.pattern}", re.DOTALL)
 # From the mark that ends one clause, to the end of the next if that names an option or a command.
-_IN_A_CLAUSE = r"(?:(?![.;]\s|[.;]$).)*"
-_UP_TO_OR = r"(?:(?![.;]\s|, or ).)*"
-_ADVICE = re.compile(rf"(?:[.;]|, or|, for|, as) {_UP_TO_OR}(?:{_OPTION.pattern}|{_COMMAND.pattern}){_IN_A_CLAUSE}")
+_FOR_A_TERMINAL = r"(?:\ufdd0[^\ufdd2]*\ufdd2|`(?:season|replay|hockeysim) [^`]+`)"
+_ADVICE = re.compile(
+    rf"(?:[.;]|, or|, for|, as) (?:(?![.;]\s|, or ).)*{_FOR_A_TERMINAL}(?:{_FOR_A_TERMINAL}|(?![.;]\s|[.;]$).)*"
+)
+_NAMES = [name for name in setting_names(Settings) if "." in name] + [f"charts.{table}" for table in CHARTS.cells]
+_KNOWN = "|".join(map(re.escape, sorted(_NAMES, key=len, reverse=True)))
+_A_NUMBER = r"house\.(?!(?:py|toml|csv|tsv|txt|xlsx?|json|html?)\b)[a-z_]\w*"
+_SETTING = re.compile(rf"(?<![\w./'“-])({_KNOWN}|{_A_NUMBER})\b((?:\.\w+)*)")  # what is quoted is the user's own
 
 
 def meaning_of(key: str) -> str:
@@ -53,12 +47,45 @@ def meaning_of(key: str) -> str:
 
 def for_a_player(text: str) -> str:
     """`charts.odds.empty_net` becomes “Other odds” empty net. Advice that needs a terminal is left out."""
-    typed = in_terminal(text)
-    if typed != text or _COMMAND.search(text):
-        for phrase, words in _IN_THE_APP.items():
-            typed = re.sub(phrase, words, typed)
-        typed = _OPTION.sub(lambda found: f"“{in_words(found[1].replace('-', ' '))}”", _ADVICE.sub("", typed))
-    return _DOTTED.sub(lambda found: f"“{title_of(found[1])}”{re.sub('[._]', ' ', found[2])}", typed)
+    for phrase, words in _PHRASES.items():
+        text = text.replace(phrase, words)
+    text = OPTION.sub(_by_its_name, _ADVICE.sub("", _AN_OPTION.sub(_by_its_field, text)))
+    return _SETTING.sub(lambda found: f"“{title_of(found[1])}”{re.sub('[._]', ' ', found[2])}", text)
+
+
+def _argument(found: re.Match[str]) -> tuple[str, Any]:
+    name, _, written = found["python"].strip("`").partition("=")
+    with suppress(ValueError, SyntaxError):
+        return name, literal_eval(written)
+    return name, written
+
+
+def _by_its_field(found: re.Match[str]) -> str:
+    """An option that no page has a field for is left as it is."""
+    lead = found["lead"] or ""
+    match _argument(found):
+        case "columns", {"HEADER": _}:
+            return "in the list beside it"
+        case "columns", dict(meanings):
+            said = listed(
+                f"“{header}” " + ("left out" if key == IGNORE else f"read as {meaning_of(key).lower()}")
+                for header, key in meanings.items()
+            )
+            return ("have " if lead.startswith(("add", "make")) else lead) + said
+        case "where", cells:
+            return f"{lead}“Only rows whose”" + "".join(f" {key} is {cell}" for key, cell in dict(cells).items())
+        case "config", str(path) if Path(path).name in ERAS:
+            return f"{lead}“{ERAS[Path(path).name]}”"
+        case "draft", int(teams):
+            return f"{lead}a draft of {teams} teams"
+        case "season" | "teams", _:
+            return lead + _by_its_name(found)
+    return found[0]
+
+
+def _by_its_name(found: re.Match[str]) -> str:
+    flag, space, value = found["terminal"].partition(" ")
+    return f"“{in_words(flag.removeprefix('--').replace('-', ' '))}”{space}{value}"
 
 
 TEMPLATES = templates(for_a_player)

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Mapping
 from os import PathLike
 
 # Unicode keeps these three for a program's own use, so no file has them.
-_OPTION = re.compile("\ufdd0(.*?)\ufdd1(.*?)\ufdd2", re.DOTALL)
+OPTION = re.compile("\ufdd0(?P<python>.*?)\ufdd1(?P<terminal>.*?)\ufdd2", re.DOTALL)
 
 
 def option(name: str, value: object = None, *, flag: str = "") -> str:
@@ -38,11 +38,11 @@ OVERWRITE, RESUME, OUT = option("overwrite", True), option("resume", True), opti
 
 
 def in_python(text: str) -> str:
-    return _OPTION.sub(r"\1", text)
+    return OPTION.sub(r"\g<python>", text)
 
 
 def in_terminal(text: str) -> str:
-    return _OPTION.sub(r"\2", text)
+    return OPTION.sub(r"\g<terminal>", text)
 
 
 def shown(value: object) -> str:

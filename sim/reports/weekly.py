@@ -97,9 +97,8 @@ def _series(today: Today) -> Table:
             names = [today.names[season.codes[team]] for team in (ahead, behind)]
             title = "Final" if number == season.g["playoffs"]["rounds"].sum() else f"Round {number}"
             rows.append([title, names[0], f"{wins[ahead]}–{wins[behind]}", names[1]])
-    return Table(
-        columns_of(["Round", "Team", "Games", "Against"], rows, 4), "Playoff series", "series", "fixtures tight"
-    )
+    columns = columns_of(["Round", "Team", "Games", "Against"], rows, 4)
+    return Table(columns, "Playoff series", "series", "fixtures tight")
 
 
 def _standings(today: Today, teams: pd.DataFrame) -> Iterator[Block]:

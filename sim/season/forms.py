@@ -24,7 +24,7 @@ from sim.model.errors import InputError, Problems
 from sim.model.tables import TABLES
 from sim.model.values import Reader, Unfit, choice, whole, yes_or_no
 from sim.model.words import clock as on_a_clock
-from sim.model.words import did_you_mean, nearest, one_of, shown
+from sim.model.words import did_you_mean, in_python, nearest, one_of, shown
 
 MOMENT = {"period": "Period", "time": "Time"}
 SHOTS_BY_PERIOD = {"shots_1": "Shots 1st", "shots_2": "Shots 2nd", "shots_3": "Shots 3rd", "shots_4": "Shots OT"}
@@ -99,18 +99,22 @@ STARTS = {"always": "always", "unless tired": "unless tired", "no": ""}
 class FormError(InputError):
     """`fields` has what is wrong with each, by its place: such as "goals[0].scorer", or a workbook's cell."""
 
-    fields: dict[str, str]
+    texts: dict[str, str]  # the same, with options not yet put into words
+
+    @property
+    def fields(self) -> dict[str, str]:
+        return {place: in_python(text) for place, text in self.texts.items()}
 
 
 class Faults(Problems):
     def __init__(self) -> None:
         super().__init__()
-        self.fields: dict[str, str] = {}
+        self.texts: dict[str, str] = {}
 
     def error(self) -> FormError:
         plain = super().error()
         error = FormError("\n".join(plain.problems), plain.more)
-        error.fields = self.fields
+        error.texts = self.texts
         return error
 
 
@@ -134,7 +138,7 @@ class Row:
 
     def fault(self, key: str, message: str) -> None:
         self.problems.add(f"{self.source}, {self.place(key)}: {message}")
-        self.problems.fields.setdefault(self.place(key), InputError(message).args[0])
+        self.problems.texts.setdefault(self.place(key), message)
 
     def refusal(self, key: str, message: str) -> FormError:
         """For a fault after which nothing else can be checked."""

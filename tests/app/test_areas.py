@@ -21,10 +21,10 @@ from typer.testing import CliRunner
 
 import sim
 from sim.analysis.metrics import exact_metrics
-from sim.app.wording import for_a_player
+from sim.app.wording import as_html, for_a_player
 from sim.app.work import Stopped, Work, bit_by_bit
 from sim.cli.app import app as cli
-from sim.display.blocks import Paragraph, pairs
+from sim.display.blocks import Paragraph, Table, pairs
 from sim.files.config import read_setup
 from sim.files.headers import column_option
 from sim.files.league import read_league
@@ -123,6 +123,14 @@ def test_a_shipped_rule_is_ticked_and_given_its_number(app):
     assert now > before + 5 and in_hand(app) == {"rules": {"house": ["home-ice"]}, "house": {"home_bonus": 20}}
 
 
+def test_turning_a_dial_keeps_the_order_of_the_rule_files(app):
+    with (app.folder / "rules-in-hand.toml").open("a") as config:
+        config.write('rules.house = ["momentum", "home-ice"]')
+    app.post("/", **app.get("/").form("change") | {"rules.shootout": "none"})
+    assert in_hand(app) == {"rules": {"shootout": "none", "house": ["momentum", "home-ice"]}}
+    app.post("/", "start_again")
+
+
 def test_a_chart_is_edited_as_a_chart_and_its_odds_follow(app, tab):
     tab.goto("/rules/charts")
     # Of 36 rolls, 6 are a GOAL and 6 a SAVE, and the other 24 score on four faces of six.
@@ -204,6 +212,19 @@ def test_a_series(app):
     shares = [float(figures(played, team)[0].partition("%")[0]) for team in ("BAY", "ASH")]
     assert sum(shares) == pytest.approx(100, abs=0.11) and "BAY has home ice" in played.words
     assert command_of(played) == ["hockeysim", "series", "sample:BAY", "sample:ASH", "--best-of", "1"]
+
+
+def test_a_series_is_played_again_when_its_rule_file_is_edited(app):
+    def work():
+        page = app.finished("/seasons/series", first="sample:BAY", second="sample:ASH", set="own/set.toml").page
+        return page.get_element_by_id("outcome").text_content()
+
+    (app.folder / "own").mkdir()
+    (app.folder / "own/set.toml").write_text('rules.house = ["rule.py"]')
+    for text in ("print('first')", "print('second')"):  # each needs leave, so it is shown and nothing is played
+        (app.folder / "own/rule.py").write_text(text)
+        assert text in work()
+    shutil.rmtree(app.folder / "own")
 
 
 def test_what_a_command_made_is_shown_with_its_command(app, monkeypatch):
@@ -424,6 +445,14 @@ def test_a_correction_that_changes_nothing_keeps_every_figure(app, season):
         pd.testing.assert_frame_equal(after.table(name)[kept], table[kept], obj=name)
 
 
+def test_a_game_that_was_played_meanwhile_is_refused_in_the_apps_words(app, season):
+    address = f"/league/game?folder={season.name}&game=1"
+    typed = app.finished(address).form("enter_game") | {"visitor.goals": "2", "home.goals": "1"}
+    sim.season.play(season, games=1)
+    refusal = app.post(address, **typed).page.get_element_by_id("faults").text_content()
+    assert "has been played already" in refusal and "correct=True" not in refusal
+
+
 def test_a_game_is_corrected_from_the_score_alone(app, season):
     sim.season.play(season, games=3)
     address = f"/league/game?folder={season.name}&game=2&bare=1"
@@ -472,10 +501,19 @@ def test_a_sheet_is_handed_out_and_the_commissioner_rules(app, season):
         ("first take back that round's games with `season undo`", "that round's games with “Undo”"),
         ("Bees --dash; and so on", "Bees --dash; and so on"),
         ("charts.net_approach.rolls.7", "“Net approach” rolls 7"),
+        (f"Make it with {option('config', 'configs/modern.toml')}.", "Make it with “Today's hockey”."),
+        (f"It is fitted. Make it with {option('config', 'configs/mine.toml')}.", "It is fitted."),
+        ("It is done. Bees --dash won. `season undo` takes this back.", "Bees --dash won. “Undo” takes this back."),
+        (f"Add {column_option({'G=A --x': 'goals'})}.", "“G=A --x” read as goals."),
+        ("house.csv and 'rules.injuries' are not used", "house.csv and 'rules.injuries' are not used"),
     ],
 )
 def test_advice_names_the_apps_own_fields_or_is_left_out(message, in_the_app):
     assert for_a_player(message).endswith(in_the_app)
+
+
+def test_a_rows_name_is_left_as_it_is():
+    assert ">house.cats</th>" in as_html([Table.of(["Team", "Points"], [["house.cats", 2]])])
 
 
 def test_a_deal_that_cannot_be_made_is_refused_beside_its_field(app):

@@ -132,6 +132,14 @@ def test_a_game_that_the_season_plays_meanwhile_says_so_and_can_take_that_result
     assert "Put it in the season's books" in app.get(address).words
 
 
+def test_a_deleted_seasons_game_is_not_taken_for_that_of_a_new_season_of_its_name(app):
+    sim.season.start(app.folder / "autumn", league=SAMPLE)
+    app.finished(app.post("/play?season=autumn&game=1", "begin").headers["Location"])
+    app.done("/folder", "delete", doomed="autumn")
+    sim.season.start(app.folder / "autumn", league=SAMPLE, seed=2)
+    assert "/play?season=autumn&amp;game=1" in app.finished("/league/fixtures", folder="autumn").text.split('"')
+
+
 def test_a_rule_file_that_came_with_a_game_is_shown_before_it_runs(app, write):
     rule = write("@on.drive\ndef mine():\n    return True")
     teams = {side: f"{SAMPLE}:{team[-3:]}" for side, team in TEAMS.items()}
