@@ -17,7 +17,7 @@ from sim.files.plan import Refused
 from sim.importers.tables import read_season
 from sim.model.codes import PENALTY_RATINGS
 from sim.model.errors import InputError
-from sim.model.league import Goalie, League, Player, Skater
+from sim.model.league import Goalie, League, Player, Skater, names_of
 from sim.model.values import STAR_SPELLINGS
 from sim.model.vocabulary import INJURY_RATINGS
 from sim.reports.cards import faces_of
@@ -175,7 +175,7 @@ def league(ask: Ask) -> dict[str, Any]:
         "above": above,
         "cards": cards,
         "team": team,
-        "teams": {team.team: team.name for team in sorted(cards.teams, key=lambda team: team.name)},
+        "teams": names_of(sorted(cards.teams, key=lambda team: team.name)),
         "faces": {numbers[id(face.card)]: face for face in faces_of(setup, team)},
         "sets": set_choices(),
         "is_real": any(card.real for card in cards.skaters),
@@ -220,7 +220,7 @@ def card(ask: Ask) -> dict[str, Any]:
         "face": next((face for face in faces_of(setup, team) if face.card is shown), None),
         "cells": {"team": team.team, "shot_stars": 0.0} | cells,
         "version": hash(repr(shown)),
-        "teams": {team.team: team.name for team in cards.teams},
+        "teams": names_of(cards.teams),
         "ratings": {name: about for name, about in RATINGS.items() if name in names},
         "columns": {column: title for column, title in COLUMNS.items() if f"{column}_2" in names},
         "rolls": ROLLS,

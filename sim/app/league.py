@@ -23,7 +23,7 @@ from sim.live.origins import FromASeason, books_of
 from sim.model import values
 from sim.model.codes import SIDES
 from sim.model.errors import InputError
-from sim.model.league import MAX_GAMES_A_TEAM, MAX_TEAMS, Goalie
+from sim.model.league import MAX_GAMES_A_TEAM, MAX_TEAMS, Goalie, names_of
 from sim.reports.weekly import page_of
 from sim.runs.claims import BOOK
 from sim.season import forms
@@ -46,7 +46,7 @@ _looking = threading.Lock()  # a book works some things out in place
 def seasons(ask: Ask) -> dict[str, Any]:
     leagues = workspace.leagues()
     chosen = ask["league"] if ask["league"] in leagues else "builtin"
-    teams = {team.team: team.name for team in sorted(teams_of(chosen), key=lambda team: team.name)}
+    teams = names_of(sorted(teams_of(chosen), key=lambda team: team.name))
     choices = {"leagues": leagues, "chosen": chosen, "teams": teams, "sets": set_choices()}
     return {"title": "Run a league", "begun": folder.listed("season"), **choices}
 

@@ -18,6 +18,7 @@ from sim.files.league import folder_of, teams_of
 from sim.model import values
 from sim.model.errors import InputError
 from sim.model.house import house_files
+from sim.model.league import names_of
 from sim.model.settings import MAX_BEST_OF, MAX_SEASONS
 from sim.reports.run import games_table, run_view, team_view
 from sim.runs.folder import RunFolder
@@ -72,7 +73,7 @@ def _games(results: Results, season: int | None, team: str = "") -> Iterator[Blo
     season = season or results.seasons[0]
     games = results.table("games", seasons=season)
     games = games[(games.home == team) | (games.visitor == team)] if team else games
-    table = games_table(games, {team.team: team.name for team in results.setup.league.teams})
+    table = games_table(games, names_of(results.setup.league.teams))
     links = {str(number): game.at(folder=results.folder, season=season, game=number) for number in games.game}
     yield Paragraph(f"Season {season:,}. Choose a game for its scoresheet, and every roll of its dice.", "lede")
     yield from _linked([table], "Game", links)
@@ -110,7 +111,7 @@ def _largest_misses(results: Results) -> Iterator[Block]:
 def team(ask: Ask) -> dict[str, Any]:
     path, season, code = workspace.inside(ask["folder"]), _season(ask), ask["team"]
     cards = workspace.opened(path, *RUNS).path / "league"
-    names = {team.team: team.name for team in teams_of(cards)}
+    names = names_of(teams_of(cards))
     if code not in names:
         raise InputError(f"These seasons have no team {code}.")
 

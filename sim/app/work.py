@@ -1,6 +1,5 @@
 """Whatever takes long goes on outside the request, on a thread that hands its games to the pool."""
 
-import hashlib
 import threading
 import time
 import traceback
@@ -16,6 +15,7 @@ from markupsafe import Markup
 from sim.app.commands import Command, Unread
 from sim.app.wording import as_html
 from sim.display.blocks import Block, Section
+from sim.files.checksums import digest
 from sim.kernel.runtime.child import child
 from sim.kernel.runtime.loader import before_compiling
 from sim.model.errors import Message
@@ -48,7 +48,7 @@ class Work:
         stamp: Any = None,
     ) -> None:
         self.key, self.title, self.call, self.command, self.address = key, title, call, command, address
-        self.id = hashlib.sha256(repr(key).encode()).hexdigest()[:16]
+        self.id = digest(repr(key).encode())
         self.state: Literal["busy", "done", "stopped", "failed"] = "busy"
         self.label, self.done, self.total, self.figures = "", 0, 0, Markup()
         self.result: Any = None

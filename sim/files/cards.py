@@ -21,6 +21,7 @@ from sim.model.league import (
     Player,
     Skater,
     Team,
+    names_of,
     once_for_the_same_tuples,
 )
 from sim.model.values import (
@@ -204,7 +205,7 @@ def cells_of(card: Skater | Goalie) -> dict[str, Any]:
 def readers_of(kind: type[Player], teams: Sequence[Team]) -> dict[str, Reader[Any]]:
     """What reads each column of a file of cards, in the file's order."""
     ratings, columns, optional = _LAYOUTS[kind]
-    who = {"team": team_code({team.team: team.name for team in teams}), "name": text(MAX_NAME)}
+    who = {"team": team_code(names_of(teams)), "name": text(MAX_NAME)}
     return who | ratings | optional | {name: read for column, read in columns.items() for name in _by_roll([column])}
 
 

@@ -72,6 +72,10 @@ def sha256(content: bytes) -> str:
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()
 
 
+def digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
 def is_ours(folder: Path, name: str, maker: str) -> bool:
     """Whether a file is still as it was written by `maker`, a command."""
     content, kind = (folder / name).read_bytes(), Path(name).suffix.lower()

@@ -31,7 +31,7 @@ from sim.files.numbers import is_blank, known_numbers
 from sim.files.plan import Notes, Plan, Why
 from sim.files.table import MAX_NAME, Table, read_table
 from sim.model.errors import Advice, InputError, Problems
-from sim.model.league import MAX_GAMES_A_TEAM, MAX_TEAMS, Fixture, Team
+from sim.model.league import MAX_GAMES_A_TEAM, MAX_TEAMS, Fixture, Team, names_of
 from sim.model.schedule import games_by_team
 from sim.model.values import Reader, or_blank, team_code, text, whole
 from sim.model.words import a_few, counted, shown
@@ -376,7 +376,7 @@ def read_schedule(path: Path, teams: Sequence[Team], season_games: int) -> tuple
     table = game_rows(read_table(path, _LEAGUE_SCHEDULE, MAX_TEAMS * MAX_GAMES_A_TEAM // 2, notes), notes)
     exact = _has_our_headers(table)
     known = {name.casefold() for team in teams for name in (team.team, team.name)}
-    code_of = team_code({team.team: team.name for team in teams})
+    code_of = team_code(names_of(teams))
     games = read_games(
         table, notes, lambda cell: code_of(cell if cell.casefold() in known else without_marks(cell)), exact
     )

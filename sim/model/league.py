@@ -1,7 +1,7 @@
 """A league as the rest of the program sees it: checked, and spelled as the rulebook spells it."""
 
 import datetime
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import wraps
 from typing import Any, TypeVar
@@ -82,6 +82,11 @@ class Team:
     division: str = ""
     real: Mapping[str, float] = field(default_factory=dict)
     own: Mapping[str, str] = field(default_factory=dict, compare=False)
+
+
+def names_of(teams: Iterable[Team]) -> dict[str, str]:
+    """By their codes."""
+    return {team.team: team.name for team in teams}
 
 
 @dataclass(frozen=True, kw_only=True)

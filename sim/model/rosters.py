@@ -15,6 +15,7 @@ from sim.model.league import (
     League,
     Skater,
     Team,
+    names_of,
     once_for_the_same_tuples,
 )
 from sim.model.names import Finder
@@ -35,7 +36,7 @@ def find_team(league: League, written: str, where: str) -> Team:
     """By its code or its name."""
     teams = {team.team: team for team in league.teams}
     try:
-        return teams[team_code({code: team.name for code, team in teams.items()})(str(written))]
+        return teams[team_code(names_of(league.teams))(str(written))]
     except Unfit as fault:
         raise InputError(f"{where} {shown(written)} {fault}") from None
 
@@ -124,7 +125,7 @@ def _unplaced(player: Card) -> dict[str, Any]:
 
 def _destination(league: League, move: Move, player: Card, depth: str, where: str) -> str | None:
     """The team that he goes to, or None if he sits out."""
-    names = {team.team: team.name for team in league.teams}
+    names = names_of(league.teams)
     sits = move.to == "out" or (move.to.lower() == "out" and move.to not in names)
     if move.depth and (sits or isinstance(player, Goalie)):
         why = "he sits out" if sits else "goalies rank by start_pct"

@@ -118,7 +118,7 @@ class Book:
         in_force = set(map(id, self.standing))
         fixing = (step for step in self.steps if step["step"] == "sheet" or id(step) in in_force)
         self._numbers = {number: tuple(key) for step in fixing for number, key in step.get("numbers", ())}
-        sheets = (step for step in self.steps if step["step"] == "sheet" and "game" in step)
+        sheets = (step for step in self.steps if step["step"] == "sheet")
         self._on_sheets = {step["game"]: tuple(step["key"]) for step in sheets}
 
     def _season_after(self, steps: Sequence[Entry], corrections: Sequence[Entry] = (), before: int = 0) -> Ongoing:
@@ -211,19 +211,19 @@ class Book:
     def describe(self, meeting: Meeting) -> str:
         return f"game {meeting.game}, {self.codes[meeting.visitor]} at {self.codes[meeting.home]}"
 
-    def find(self, game: int | None, if_played: str = "", where: str = "") -> Meeting:
+    def find(self, game: int | None, if_played: str = "") -> Meeting:
         """One that is still to be played; by default the next. `if_played` is advice for one that is not."""
-        meetings, where = self.to_play(), where and f"{where}: "
+        meetings = self.to_play()
         if game in self.season.games:
-            raise InputError(f"{where}game {game} has been played already{if_played and '; '}{if_played}")
+            raise InputError(f"game {game} has been played already{if_played and '; '}{if_played}")
         if not meetings:
             raise InputError(f"the season in {self.folder} is over: every game has been played already")
         if found := next((meeting for meeting in meetings if game in (None, meeting.game)), None):
             return found
         if game in self._on_sheets:
-            raise InputError(f"{where}game {game} had a sheet, but after an undo or a correction it may not be needed")
+            raise InputError(f"game {game} had a sheet, but after an undo or a correction it may not be needed")
         raise InputError(
-            f"{where}there is no game {game} to play; a playoff game has a number only once it is known to be needed, "
+            f"there is no game {game} to play; a playoff game has a number only once it is known to be needed, "
             "and `season fixtures` lists them"
         )
 

@@ -165,11 +165,8 @@ class Events:
     def _player(
         self, row: Row, key: str, among: dict[int, str], team: str | None = None, needed: bool = False, typed: str = ""
     ) -> Any:
-        faults = len(row.problems)
-        card = self.names.who(row, key, team, typed)
-        if card is None and needed and len(row.problems) == faults:
-            row.fault(key, "a player's name is needed")
-        elif card is not None and card not in among:
+        card = self.names.who(row, key, team, typed, needed)
+        if card is not None and card not in among:
             why = "is a goalie" if card in self.goalies else "is a skater" if card in self.skaters else "did not play"
             hint = "; if he did, say so in the list of skaters or goalies" * (why == "did not play")
             row.fault(key, f"{self.names.labels[card]} {why}{hint}")

@@ -1,7 +1,6 @@
 """A season's folder. `book` has a file for each step, and is all that counts: the rest is written again from it."""
 
 import datetime
-import hashlib
 import json
 import os
 import re
@@ -18,11 +17,11 @@ from typing import Any
 import numpy as np
 
 from sim.files.charts import full_charts, read_charts
-from sim.files.checksums import BLANK, has_checksum, is_changed, with_checksum
+from sim.files.checksums import BLANK, digest, has_checksum, is_changed, with_checksum
 from sim.files.league import read_league
 from sim.files.writer import DRAFTS, UNFINISHED, finish_step, write_files
 from sim.kernel.ongoing import GAME_TABLES, Meeting, Played
-from sim.model.errors import InputError
+from sim.model.errors import InputError, a_path
 from sim.model.house import event_names
 from sim.model.league import League
 from sim.model.setup import Setup, trusting
@@ -33,6 +32,7 @@ from sim.runs.folder import RunFolder, setup_files, stored_setup
 from sim.runs.identity import ENGINE, SAME_RULES, as_stored
 from sim.runs.jobs import Part
 from sim.runs.parquet import league_tables, to_arrow, to_parquet
+from sim.runs.pool import telling_of_compiles
 from sim.runs.results import Results
 from sim.season import migration
 from sim.season.books import Book, Entry, Names, named
@@ -69,9 +69,9 @@ def start_book(folder: Path, setup: Setup, mine: list[str]) -> Book:
     return book
 
 
-def read_book(folder: Path, trust_rules: bool = False, *, to_play: bool = True) -> Book:
+def read_book(folder: Path | str, trust_rules: bool = False, *, to_play: bool = True) -> Book:
     """It changes nothing. One that is not `to_play` is only to be looked at, and never runs a house rule."""
-    if not holds_a_season(folder):
+    if not holds_a_season(folder := a_path("folder", folder)):
         why = f"it has no {JOURNAL}" if folder.is_dir() else "there is no such folder"
         raise InputError(f"{folder} holds no season: {why}; begin one with `season start`")
     steps, pages = _read_pages(folder)
@@ -90,11 +90,11 @@ def read_book(folder: Path, trust_rules: bool = False, *, to_play: bool = True) 
 
 
 @contextmanager
-def open_book(folder: Path, trust_rules: bool) -> Iterator[Book]:
+def open_book(folder: Path | str, trust_rules: bool) -> Iterator[Book]:
     """No other step can be taken during the block."""
-    if not (folder / JOURNAL).exists():
+    if not ((folder := a_path("folder", folder)) / JOURNAL).exists():
         read_book(folder, to_play=False)  # before the lock, which would make the folder
-    with locked(folder, SECONDS_TO_WAIT):
+    with telling_of_compiles(), locked(folder, SECONDS_TO_WAIT):
         yield read_book(folder, trust_rules)
 
 
@@ -106,7 +106,7 @@ def take(book: Book, step: Entry, also: Mapping[str, bytes] = {}) -> None:
     if not book.pages:  # an older season, whose journal must not go before its book is there
         page = _page(book, book.steps[:-1])
         write_files(book.folder, dict([page]))
-        book.pages, book.written = [_digest(page[1])], len(book.steps) - 1
+        book.pages, book.written = [digest(page[1])], len(book.steps) - 1
     _write(book, also)
 
 
@@ -135,7 +135,7 @@ def _now() -> str:
 def _write(book: Book, also: Mapping[str, bytes]) -> None:
     """The step counts from the moment that its file is in the book."""
     name, page = _page(book, book.steps[book.written :])
-    book.pages, book.written = [*book.pages, _digest(page)], len(book.steps)
+    book.pages, book.written = [*book.pages, digest(page)], len(book.steps)
     write_files(book.folder, {**also, name: page, UNFINISHED: None, **_out_of_date(book)})
     for drafts in book.folder.glob(f"{DRAFTS}*"):  # of a step that was killed
         rmtree(drafts, ignore_errors=True)
@@ -161,10 +161,6 @@ def _content(file: Path) -> bytes | None:
 
 
 # ---- The book's files ----
-
-
-def _digest(page: bytes) -> str:
-    return hashlib.sha256(page).hexdigest()[:16]
 
 
 def _page_name(number: int) -> str:
@@ -212,7 +208,7 @@ def _read_pages(folder: Path) -> tuple[list[Entry], list[str]]:
         except (ValueError, KeyError, TypeError):
             raise InputError(f"{file} was not written by hockeysim; {advice}") from None
         steps += page["steps"]
-        pages.append(_digest(content))
+        pages.append(digest(content))
     return steps, pages
 
 

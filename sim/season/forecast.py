@@ -1,6 +1,5 @@
 """`sim.season.odds` (rule 17.4): the rest of a season, played many times from where it stands."""
 
-import hashlib
 import json
 import warnings
 from collections.abc import Callable, Collection
@@ -13,10 +12,11 @@ import pandas as pd
 
 from sim.display.blocks import Block, Heading, Paragraph, Table, figures
 from sim.display.results import Shown
+from sim.files.checksums import digest
 from sim.files.writer import write_whole
 from sim.kernel.ongoing import Ongoing
 from sim.kernel.simulator import Tables
-from sim.model.errors import Advice, InputError, a_path, whole_number
+from sim.model.errors import Advice, InputError, whole_number
 from sim.model.tables import TABLES
 from sim.model.words import counted, option
 from sim.runs.claims import FORMAT, read_manifest
@@ -52,7 +52,7 @@ def _checksum(book: Book) -> str:
         return book.steps[0]["journal"]
     steps = [(number, step.get("at"), step["said"]) for number, step in enumerate(book.steps)]
     last = max(number for number, step in enumerate(book.steps) if step["step"] != "sheet")
-    return hashlib.sha256(json.dumps(steps[: last + 1]).encode()).hexdigest()[:16]
+    return digest(json.dumps(steps[: last + 1]).encode())
 
 
 def stored_odds(book: Book) -> tuple[int, pd.DataFrame] | None:
@@ -95,7 +95,7 @@ def odds(
     if not 1 <= (times := whole_number("times", times)) <= MOST_TIMES:
         raise InputError(f"{option('times', times)} is not from 1 to {MOST_TIMES:,}")
     with telling_of_compiles(quiet):
-        pool, book = Pool(workers), read_book(a_path("folder", folder), trust_rules)
+        pool, book = Pool(workers), read_book(folder, trust_rules)
         with progress_bar("Odds", times, quiet=quiet) as advance:
             table = odds_from_today(book, times, pool, advance)
     _store(book, times, table)

@@ -8,7 +8,7 @@ from typing import Any
 
 from sim.kernel.ongoing import Count, Meeting, Ongoing, Played
 from sim.model.codes import NOBODY, NULL
-from sim.model.league import Goalie, League
+from sim.model.league import Goalie, League, names_of
 from sim.model.names import Finder, words_of
 from sim.model.rosters import FEWEST, group_of
 from sim.model.setup import Setup
@@ -152,7 +152,7 @@ class Names:
         """`former` has names that men once had, by `person`."""
         self.players, self.labels = league.players, labels(league, rosters)
         self.team_of = {card: team for team, roster in rosters.items() for card in roster}
-        self.team_code = team_code({team.team: team.name for team in league.teams if team.team in rosters})
+        self.team_code = team_code(names_of(team for team in league.teams if team.team in rosters))
         self._finder = Finder({card: player.name for card, player in enumerate(self.players)}, self.labels)
         self._former = former
         self.guesses: dict[str, str] = {}
@@ -160,7 +160,7 @@ class Names:
     def notes(self) -> list[str]:
         return [f"Took {shown(typed)} for {name}." for typed, name in self.guesses.items()]
 
-    def who(self, row: Row, key: str, team: str | None = None, typed: str = "") -> int | None:
+    def who(self, row: Row, key: str, team: str | None = None, typed: str = "", needed: bool = False) -> int | None:
         """None if the cell is blank or at fault. JSON may give an id beside the name, or in its place.
 
         `typed` is one of the names in a cell that has several.
@@ -173,6 +173,8 @@ class Names:
         if not typed:
             if number:
                 row.fault(key, f"player {shown(number)} is not with {self._teams(among)}")
+            elif needed:
+                row.fault(key, "a player's name is needed")
             return None
         found = self._finder.find(typed, among)
         if not any(words_of(typed) == words_of(among[card]) for card in found):
@@ -240,11 +242,9 @@ def read_lineups(form: Form, game: Upcoming, names: Names, totals: list[Row]) ->
 def _by_player(rows: list[Row], names: Names, in_goal: bool) -> dict[int, Row]:
     found: dict[int, Row] = {}
     for row in rows:
-        card = names.who(row, "name")
-        if card is None:
-            if not row.text("name") and not row.text("player_id"):
-                row.fault("name", "a player's name is needed")
-        elif isinstance(names.players[card], Goalie) != in_goal:
+        if (card := names.who(row, "name", needed=True)) is None:
+            continue
+        if isinstance(names.players[card], Goalie) != in_goal:
             row.fault("name", f"{names.labels[card]} is {'not ' * in_goal}a goalie")
         elif card in found:
             row.fault("name", f"{names.labels[card]} is listed twice")

@@ -1,6 +1,5 @@
 """A season of format 1, whose season.json listed steps that every command played again, made into a book."""
 
-import hashlib
 import json
 from collections.abc import Mapping
 from contextlib import suppress
@@ -10,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from sim.files.checksums import digest
 from sim.files.league import league_files, read_league
 from sim.kernel.ongoing import GAME_TABLES, Meeting, Played
 from sim.model.codes import NULL
@@ -59,7 +59,7 @@ def files(folder: Path) -> dict[str, bytes]:
 def _journal(folder: Path) -> dict[str, Any]:
     keys = {"checksum": str, "mine": list, "steps": list, "results": str, "today.game": int}
     journal = read_manifest(folder / JOURNAL, keys, "Put back a copy of it; the tables beside it are untouched")
-    if hashlib.sha256(json.dumps(journal["steps"]).encode()).hexdigest()[:16] != journal["checksum"]:
+    if digest(json.dumps(journal["steps"]).encode()) != journal["checksum"]:
         raise InputError(f"the steps in {folder / JOURNAL} have been edited; put them back, and use `season undo`")
     return journal
 
@@ -104,7 +104,7 @@ def played_again(folder: Path, setup: Setup, start: Entry, names: Names) -> Book
     rows = {name: table for name, table in book.season.tables().items() if name in RESULTS}
     rows = {name: table[table["game"] <= journal["today"]["game"]] for name, table in rows.items()}
     columns = (rows[table][column].astype("<i4").tobytes() for table, names in RESULTS.items() for column in names)
-    if hashlib.sha256(b"".join(columns)).hexdigest()[:16] != journal["results"]:
+    if digest(b"".join(columns)) != journal["results"]:
         raise InputError(
             f"the games in {folder} would no longer come out as they were played, so its league, charts.toml, rule "
             "files or run.json have been changed; undo that. Its tables are untouched"

@@ -13,7 +13,7 @@ from sim.display.results import Shown, Written
 from sim.files.writer import write_files
 from sim.kernel.ongoing import Ongoing
 from sim.model.errors import InputError, a_path, whole_number
-from sim.model.league import MAX_GAMES_A_TEAM
+from sim.model.league import MAX_GAMES_A_TEAM, names_of
 from sim.model.rosters import FEWEST, find_team, find_teams, group_of
 from sim.model.setup import Setup
 from sim.model.values import Unfit, team_code, text
@@ -44,23 +44,21 @@ class Listing(Shown):
         return [Table.of(headings, cells.to_numpy(), len(headings)) if len(cells) else Paragraph(self._if_empty)]
 
 
-@telling_of_compiles()
 def move(folder: Path | str, player: str, to: str, *, depth: int | None = None, trust_rules: bool = False) -> Step:
     """From today, a player is with the team `to`, or sits if that is "out". `depth` is his rank in his position."""
-    with open_book(a_path("folder", folder), trust_rules) as book:
+    with open_book(folder, trust_rules) as book:
         return _if_enough_are_left(book, moving(book, "move", [a_move(book, str(player), str(to), depth)]))
 
 
-@telling_of_compiles()
 def trade(folder: Path | str, *players: str, to: Mapping[str, str] | None = None, trust_rules: bool = False) -> Step:
     """Swaps any number of players between their two teams. `to` sends others to any team, by name."""
-    with open_book(a_path("folder", folder), trust_rules) as book:
+    with open_book(folder, trust_rules) as book:
         return _if_enough_are_left(book, moving(book, "trade", a_trade(book, players, to or {})))
 
 
 def lines(folder: Path | str, team: str) -> dict[str, Any]:
     """A team's roster with its manager's orders, as a dictionary to change and give to `enter`."""
-    book = read_book(a_path("folder", folder), to_play=False)
+    book = read_book(folder, to_play=False)
     code = find_team(book.first_league, team, "the team").team
     men = Today(book).roster(code)
     return {"team": code, "lines": [man | orders_of(book, man["player_id"]) for man in men]}
@@ -78,7 +76,7 @@ def teams(
     """Writes a workbook for each manager's team, or for each `team` named, in which to set its lines for `enter`."""
     from sim.season.sheets import TEAMS_MAKER, file_name_for, team_workbook
 
-    book, place = read_book(a_path("folder", folder), trust_rules), a_path("out", out)
+    book, place = read_book(folder, trust_rules), a_path("out", out)
     codes = [each.team for each in find_teams(book.first_league, team, option("team"))] or book.mine or book.codes
     files = {file_name_for(code, book.codes): team_workbook(Today(book), code) for code in codes}
     for name in files:
@@ -88,24 +86,22 @@ def teams(
     return Written(place, [place / name for name in files], said)
 
 
-@telling_of_compiles()
 def managers(folder: Path | str, mine: Iterable[str] | str = (), *, trust_rules: bool = False) -> Step:
     """From today, these are the teams that are played by hand."""
-    with open_book(a_path("folder", folder), trust_rules) as book:
+    with open_book(folder, trust_rules) as book:
         codes = [team.team for team in find_teams(book.first_league, mine, "the team")]
         said = f"Played by hand: {listed(codes) or 'no team'}."
         return taken(book, {"step": "managers", "said": said, "mine": codes})
 
 
-@telling_of_compiles()
 def rename(folder: Path | str, old: str, new: str, *, trust_rules: bool = False) -> Step:
     """Mends the name of a team or a player, in every game. A team keeps its code."""
     try:
         name = text(LONGEST_NAME)(new)
     except Unfit as fault:
         raise InputError(f"the new name, {shown(new)}, {fault}") from None
-    with open_book(a_path("folder", folder), trust_rules) as book:
-        names = {team.team: team.name for team in book.first_league.teams}
+    with open_book(folder, trust_rules) as book:
+        names = names_of(book.first_league.teams)
         try:
             kind, key = "team", team_code(names)(str(old))
         except Unfit:
@@ -117,10 +113,9 @@ def rename(folder: Path | str, old: str, new: str, *, trust_rules: bool = False)
         return taken(book, {"step": "rename", "said": f"{names[key]} is now {name}.", "names": {kind: {key: name}}})
 
 
-@telling_of_compiles()
 def forfeit(folder: Path | str, team: str, *, game: int | None = None, trust_rules: bool = False) -> Step:
     """A team loses that game, or else its next, by 1-0. No player is credited with anything."""
-    with open_book(a_path("folder", folder), trust_rules) as book:
+    with open_book(folder, trust_rules) as book:
         code = find_team(book.first_league, team, "the team").team
         meeting = chosen_game(book, game, code if game is None else None)
         if book.codes.index(code) not in meeting.teams:
@@ -131,24 +126,22 @@ def forfeit(folder: Path | str, team: str, *, game: int | None = None, trust_rul
         return taken(book, {"step": "forfeit", "said": said, "games": [played]})
 
 
-@telling_of_compiles()
 def dock(folder: Path | str, team: str, points: int, *, trust_rules: bool = False) -> Step:
     """Takes points from a team in the standings. A number below 0 gives them."""
     if not 0 < abs(points := whole_number("points", points)) <= MAX_GAMES_A_TEAM:
         raise InputError(f"dock from 1 to {MAX_GAMES_A_TEAM:,} points, or give as many back; {points} is neither")
-    with open_book(a_path("folder", folder), trust_rules) as book:
+    with open_book(folder, trust_rules) as book:
         code, was = find_team(book.first_league, team, "the team").team, book.season
         said = f"{code} is {'docked' if points > 0 else 'given'} {counted(abs(points), 'point')}."
         add_if_the_playoffs_stand(book, {"step": "dock", "said": said, "team": code, "docked": points})
         return taken(book, book.steps[-1], after=changes_in_the_standings(was, book.season))
 
 
-@telling_of_compiles()
 def suspend(folder: Path | str, player: str, games: int, *, trust_rules: bool = False) -> Step:
     """A player misses his team's next games. With 0, a suspension is lifted."""
     if not 0 <= (games := whole_number("games", games)) <= MAX_GAMES_A_TEAM:
         raise InputError(f"a suspension is for 0 to {MAX_GAMES_A_TEAM:,} games, not {games}")
-    with open_book(a_path("folder", folder), trust_rules) as book:
+    with open_book(folder, trust_rules) as book:
         (man, cards, team), season = find_man(book, player), book.season
         if team is None:
             raise InputError(f"{man.name} is with no team today")
@@ -188,7 +181,7 @@ def todays_setup(folder: Path) -> Setup:
 
 def fixtures(folder: Path | str, *, team: str | None = None, played: bool = False) -> Listing:
     """The games that are still to be played, or one `team`'s; and with `played`, the others too."""
-    today = Today(read_book(a_path("folder", folder), to_play=False))
+    today = Today(read_book(folder, to_play=False))
     table = today.fixtures()
     if team is not None:
         code = find_team(today.book.first_league, team, option("team")).team
@@ -200,7 +193,7 @@ def fixtures(folder: Path | str, *, team: str | None = None, played: bool = Fals
 
 def log(folder: Path | str) -> Listing:
     """Every step that has been taken, with those that were undone."""
-    book = read_book(a_path("folder", folder), to_play=False)
+    book = read_book(folder, to_play=False)
     in_force = set(map(id, book.standing))
     rows = [
         {"step": number, "at": step.get("at", "")[:16].replace("T", " "), "kind": step["step"], "said": step["said"]}

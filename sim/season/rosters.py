@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.model.codes import POSITIONS
 from sim.model.errors import InputError
-from sim.model.league import MAX_PLAYERS_A_TEAM, Goalie, Player
+from sim.model.league import MAX_PLAYERS_A_TEAM, Goalie, Player, names_of
 from sim.model.rosters import FEWEST, find_cards, find_team, group_of
 from sim.model.values import Unfit, choice, team_code, whole
 from sim.model.words import listed, one_of, option, shown
@@ -88,7 +88,7 @@ def read_orders(book: Book, rows: list[Row]) -> tuple[Entry, list[str]]:
     league = book.season.setup.league
     if not rows:
         raise InputError("the sheet of lines has no rows; fill in the workbook that `season teams` writes")
-    problems, a_team = rows[0].problems, team_code({team.team: team.name for team in league.teams})
+    problems, a_team = rows[0].problems, team_code(names_of(league.teams))
     teams = {team: row for row in rows if (team := row.read("team", a_team))}
     problems.check()
     if len(teams) != 1:
@@ -99,13 +99,10 @@ def read_orders(book: Book, rows: list[Row]) -> tuple[Entry, list[str]]:
     orders, rows_of = dict.fromkeys(roster, NO_ORDERS), dict[int, Row]()
     for row in rows:
         given = _given(row)
-        if given == NO_ORDERS:  # it may be the row of a man who has left since
+        # One with no orders may be the row of a man who has left since.
+        if given == NO_ORDERS or (card := names.who(row, "name", team, needed=True)) is None:
             continue
-        card = names.who(row, "name", team)
-        if card is None:
-            if not row.text("name") and not row.text("player_id"):
-                row.fault("name", "a player's name is needed")
-        elif card in rows_of:
+        if card in rows_of:
             row.fault("name", f"{names.labels[card]} is listed twice")
         else:
             _check_order(row, given, league.players[card], {names.labels[it]: orders[it] for it in rows_of})

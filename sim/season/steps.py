@@ -80,7 +80,6 @@ def start(
     return Step(book, [f"Started {setup.league.name} in {path}: {size}.", *setup.notes, *[said] * bool(setup.house)])
 
 
-@telling_of_compiles()
 def play(
     folder: Path | str,
     *,
@@ -100,7 +99,7 @@ def play(
     if games is not None and whole_number("games", games) < 1:
         raise InputError(f"{option('games', games)} is not a number of games from 1 up")
     stops_at_mine = until is None and games is None and not to_end and not skip_mine
-    with open_book(a_path("folder", folder), trust_rules) as book:
+    with open_book(folder, trust_rules) as book:
         if stops_at_mine and not book.mine:
             raise InputError(f"{folder} has no team that is played by hand, so say how far: {one_of(HOW_FAR)}")
         played: list[Played] = []
@@ -174,7 +173,6 @@ def chosen_game(book: Book, game: int | None, team: str | None = None) -> Meetin
     return book.find(None if game is None else whole_number("game", game), advice)
 
 
-@telling_of_compiles()
 def sheet(
     folder: Path | str,
     *,
@@ -190,7 +188,7 @@ def sheet(
     """
     from sim.season.sheets import MAKER, is_still_blank, sheet_page, workbook
 
-    with open_book(a_path("folder", folder), trust_rules) as book:
+    with open_book(folder, trust_rules) as book:
         meeting, today = chosen_game(book, game, team), Today(book)
         coming = upcoming(book.season, meeting)
         page, form = (a_path("out", out) / f"game-{meeting.game:04}.{kind}" for kind in ("html", "xlsx"))
@@ -215,12 +213,11 @@ def scoresheet(
     """A blank scoresheet for `enter`, as a dictionary, with both rosters and who is to play. See `sheet`."""
     from sim.season.sheets import blank_scoresheet
 
-    book = read_book(a_path("folder", folder), trust_rules)
+    book = read_book(folder, trust_rules)
     meeting = chosen_game(book, game, team)
     return blank_scoresheet(as_handed_out(upcoming(book.season, meeting), book.sheets_for(meeting)))
 
 
-@telling_of_compiles()
 def enter(
     folder: Path | str,
     scoresheet: Path | str | Mapping[str, Any],
@@ -235,7 +232,7 @@ def enter(
     If it is refused, the error's `fields` may have a message for each place, such as "goals[0].scorer".
     """
     form = read_form(scoresheet if isinstance(scoresheet, Mapping) else a_path("scoresheet", scoresheet))
-    with open_book(a_path("folder", folder), trust_rules) as book:
+    with open_book(folder, trust_rules) as book:
         if "lines" in form:
             step, guesses = read_orders(book, form["lines"])
             return taken(book, step, guesses, list(orders_told(book, step)))
@@ -270,7 +267,7 @@ def _which_game(form: Form, game: int | None) -> int | None:
 def enter_coached(folder: Path | str, kernel: Ongoing, rows: Rows, *, trust_rules: bool = False) -> Step:
     """Stores the rows that a kernel has just played from `stand_before`, with all that the game changed."""
     played = kernel.played(rows, "coached")
-    with open_book(a_path("folder", folder), trust_rules) as book:
+    with open_book(folder, trust_rules) as book:
         meeting = next((it for it in book.to_play() if it.key == played.meeting.key), None)
         if meeting is None:
             raise InputError(f"{book.describe(played.meeting)}, is no longer to be played")
@@ -282,10 +279,9 @@ def enter_coached(folder: Path | str, kernel: Ongoing, rows: Rows, *, trust_rule
         return taken(book, {"step": "enter", "said": f"Coached {book.describe(meeting)}.", "games": [played]})
 
 
-@telling_of_compiles()
 def undo(folder: Path | str, *, trust_rules: bool = False) -> Step:
     """Takes back the last step, and keeps it in the season's folder `undone`."""
-    with open_book(a_path("folder", folder), trust_rules) as book:
+    with open_book(folder, trust_rules) as book:
         last, games = book.standing[-1], Today(book).games
         if last["step"] == "start":
             raise InputError(f"{book.folder} is as it started, so there is nothing to undo")

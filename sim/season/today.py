@@ -10,7 +10,7 @@ from sim.display.blocks import Column, words
 from sim.kernel.ongoing import Meeting
 from sim.kernel.packing.steps import joined
 from sim.model.codes import SIDES
-from sim.model.league import Goalie
+from sim.model.league import Goalie, names_of
 from sim.model.words import counted, final_score
 from sim.runs.claims import holds_a_season
 from sim.runs.parquet import to_arrow
@@ -45,7 +45,7 @@ def players_ranked(scan: Scan, stat: str, also: tuple[str, ...]) -> pd.DataFrame
 class Today:
     def __init__(self, book: Book) -> None:
         self.book, self.season, self.next = book, book.season, book.to_play()
-        self.names = {team.team: team.name for team in book.first_league.teams}
+        self.names = names_of(book.first_league.teams)
 
     @cached_property
     def games(self) -> pd.DataFrame:
