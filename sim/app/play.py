@@ -33,7 +33,7 @@ from sim.live.scene import Scene, Told
 from sim.model.codes import CARD_SECONDS, PERIOD_CARDS, PERIOD_SECONDS, SIDES
 from sim.model.errors import InputError
 from sim.model.house import House
-from sim.model.words import percent, period_name
+from sim.model.words import percent, period_name, simulated_odds
 from sim.replays.transcript import as_tables
 from sim.season.folder import read_book
 from sim.season.steps import chosen_game
@@ -289,9 +289,7 @@ def _line_of_chances(position: Position, scene: Scene, kept: Kept) -> dict[str, 
     breaks = [100 * seconds / length for seconds in range(PERIOD_SECONDS, length, PERIOD_SECONDS)]
     shares = [share for side, share in enumerate(known[-1][-1]) if share or side < len(SIDES)] if known else []
     is_stale = next(iter(points)) not in kept.chances
-    # What came in every ending, or in none, may yet go the other way.
-    told = [percent(share if scene.over and not is_stale else min(max(share, 1e-9), 1 - 1e-9), 0) for share in shares]
-    now = {"now": told, "is_stale": is_stale}
+    now = {"now": [simulated_odds(share, scene.over and not is_stale, 0) for share in shares], "is_stale": is_stale}
     return now | {"line": line, "breaks": breaks, "is_whole": len(known) == len(points), "times": ENDINGS}
 
 

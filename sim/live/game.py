@@ -20,7 +20,7 @@ from sim.live.origins import FromASeason, Origin
 from sim.live.scene import Scene
 from sim.live.tape import KINDS, Engine, Entry, Tape
 from sim.model.codes import GOALIE_RATING, HOME, SIDES, VISITOR
-from sim.model.errors import InputError, a_path, check_choice, whole_number
+from sim.model.errors import InputError, a_count, a_path, check_choice, whole_number
 from sim.model.words import OUT, listed, option
 from sim.replays.house_log import deeds
 from sim.replays.scoresheet import Scoresheet, scoresheet
@@ -269,9 +269,7 @@ class LiveGame(Shown):
 
     def chances(self, times: int = ENDINGS) -> Chances:
         """The shares of `visitor`, `home` and `tie`, when the computer finishes the game that often on other dice."""
-        if not 1 <= whole_number("times", times) <= MOST_ENDINGS:
-            raise InputError(f"{option('times', times)} is not from 1 to {MOST_ENDINGS:,}")
-        return self.chances_at(self.position.tape, self.cursor, times)
+        return self.chances_at(self.position.tape, self.cursor, a_count("times", times, MOST_ENDINGS))
 
     def chances_at(self, tape: Tape, moment: int, times: int, between: Callable[[], None] = lambda: None) -> Chances:
         """It has a kernel of its own, so that it holds up no step. `between` may raise, to give it up."""

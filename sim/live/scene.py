@@ -18,11 +18,10 @@ from sim.model.codes import CARD_SECONDS, HOME, NULL, PERIOD_CARDS, PERIOD_SECON
 from sim.model.words import clock, period_name
 from sim.replays.game import Event
 from sim.replays.narrator import Line, Narrator
-from sim.replays.scoresheet import TEAM_FIGURES, happenings, scoresheet, summary
+from sim.replays.scoresheet import ENDINGS, TEAM_FIGURES, happenings, scoresheet, summary
 from sim.replays.transcript import PHRASES
 
 STRETCH = 10  # cards between the points at which the chances of winning are worked out, besides goals
-FINALS = {"REG": "Final", "OT": "Final, in overtime", "SO": "Final, in a shootout", "TIE": "Final, a tie"}
 LISTED: dict[int, str] = {
     Note.GOAL: "goals",
     Note.PENALTY: "penalties",
@@ -217,7 +216,7 @@ class Scene:
     @property
     def when(self) -> str:
         if self.over:
-            return FINALS[self.replay.game["ending"]]
+            return "Final" + ENDINGS[self.replay.game["ending"]]
         if self.shootout or not self.period:
             return "Shootout" if self.shootout else "Before the game"
         return f"{self.clock} of the {period_name(self.period)}".replace("the OT", "overtime")

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from numbers import Integral
 from pathlib import Path
 
-from sim.model.words import did_you_mean, in_python, shown
+from sim.model.words import did_you_mean, in_python, option, shown
 
 SCREENFUL = 20
 
@@ -88,6 +88,12 @@ def whole_number(name: str, value: object) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise InputError(f"{name} = {shown(value)} is not a whole number")
     return int(value)
+
+
+def a_count(name: str, value: object, most: int) -> int:
+    if not 1 <= (count := whole_number(name, value)) <= most:
+        raise InputError(f"{option(name, count)} is not from 1 to {most:,}")
+    return count
 
 
 def a_path(name: str, value: object) -> Path:

@@ -70,9 +70,9 @@ def percent(share: float, places: int = 1) -> str:
     return f"{share:.{places}%}"
 
 
-def simulated_odds(share: float, certain: bool = False) -> str:
+def simulated_odds(share: float, certain: bool = False, places: int = 1) -> str:
     """What came every time, or never, may yet go the other way."""
-    return "n/a" if math.isnan(share) else percent(share if certain else min(max(share, 1e-9), 1 - 1e-9))
+    return "n/a" if math.isnan(share) else percent(share if certain else min(max(share, 1e-9), 1 - 1e-9), places)
 
 
 def listed(names: Iterable[str], most: int | None = None) -> str:

@@ -11,22 +11,10 @@ from sim.kernel.runtime.events import Note, Roll
 from sim.model.codes import NULL, POSITIONS
 from sim.model.words import counted
 from sim.replays.game import Event, Replay
+from sim.season.forms import PENALTIES, STRENGTHS
 
 CHANCE_NAMES = {"OUT": "outside shot", "IN": "inside shot", "REB": "rebound", "BKW": "breakaway", "DRIVE": "drive"}
-STRENGTH_NAMES = {"EV": "even strength", "PP": "power play", "SH": "short-handed", "PS": "penalty shot"}
-PENALTY_NAMES = {
-    "minor": "minor",
-    "both": "coincidental minor",
-    "fight": "fighting",
-    "misconduct": "minor and misconduct",
-    "goalie": "goalie's minor",
-    "retaliation": "retaliation",
-    "double_minor": "double minor",
-    "major": "major",
-    "ejection": "ejection",
-    "penalty_shot": "penalty shot",
-    "bench": "bench minor",
-}
+STRENGTH_NAMES, PENALTY_NAMES = ({code: word for word, code in it.items()} for it in (STRENGTHS, PENALTIES))
 
 
 def absence(length: str, games_out: int) -> str:
@@ -128,6 +116,11 @@ class Narrator:
         unit = self.ice[self.side(who)]
         position = f" {POSITIONS[unit.index(who)]}" if who in unit else ""
         return f"{self.name(who)} ({self.codes[self.side(who)]}{position})"
+
+    @property
+    def score_line(self) -> str:
+        """Such as "ASH 2, BAY 1"."""
+        return ", ".join(f"{code} {goals}" for code, goals in zip(self.codes, self.score, strict=True))
 
     def split_card(self, event: Event) -> tuple[dict[str, Any], str]:
         """The card that was drawn, and its name."""

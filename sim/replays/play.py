@@ -202,8 +202,7 @@ def goal(n: Narrator, event: Event) -> None:
     helpers = [n.name(row[assist]) for assist in ("assist1_id", "assist2_id") if row[assist] is not None]
     credit = f"from {' and '.join(helpers)}" if helpers else "unassisted"
     when = f"{clock(row['time_s'])} of the {period_name(row['period'])}"
-    score = ", ".join(f"{code} {goals}" for code, goals in zip(n.codes, n.score, strict=True))
-    n.write(f"{n.name(event.who)} {credit}, {STRENGTH_NAMES[row['strength']]}, at {when}. {score}.", "GOAL")
+    n.write(f"{n.name(event.who)} {credit}, {STRENGTH_NAMES[row['strength']]}, at {when}. {n.score_line}.", "GOAL")
 
 
 @PHRASES.tells(Roll.PENALTY)
@@ -296,4 +295,4 @@ def attempt(n: Narrator, event: Event) -> None:
     n.add("Scores!" if row["goal"] else "No goal.")
     if row["kind"] == "shootout":
         n.score[n.side(event.who)] += row["goal"]
-        n.add(f"{n.codes[0]} {n.score[0]}, {n.codes[1]} {n.score[1]}.")
+        n.add(f"{n.score_line}.")

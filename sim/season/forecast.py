@@ -16,7 +16,7 @@ from sim.files.checksums import digest
 from sim.files.writer import write_whole
 from sim.kernel.ongoing import Ongoing
 from sim.kernel.simulator import Tables
-from sim.model.errors import Advice, InputError, whole_number
+from sim.model.errors import Advice, InputError, a_count
 from sim.model.tables import TABLES
 from sim.model.words import counted, option
 from sim.runs.claims import FORMAT, read_manifest
@@ -92,8 +92,7 @@ def odds(
     trust_rules: bool = False,
 ) -> Odds:
     """Plays the rest of the season many times from where it stands, on other dice than its own."""
-    if not 1 <= (times := whole_number("times", times)) <= MOST_TIMES:
-        raise InputError(f"{option('times', times)} is not from 1 to {MOST_TIMES:,}")
+    times = a_count("times", times, MOST_TIMES)
     with telling_of_compiles(quiet):
         pool, book = Pool(workers), read_book(folder, trust_rules)
         with progress_bar("Odds", times, quiet=quiet) as advance:

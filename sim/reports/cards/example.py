@@ -56,9 +56,8 @@ def _told(game: Replay) -> tuple[list[Line], list[Drawn]]:
         if event.what == Note.IN_NET:
             in_goal[event.value] = event.who
         if event.what == Roll.ACTION_CARD:
-            score = ", ".join(f"{code} {goals}" for code, goals in zip(narrator.codes, narrator.score, strict=True))
             on_ice = [_on_the_ice(narrator, side, goalie) for side, goalie in in_goal.items()]
-            before = Example(period_name(event.detail // PERIOD_CARDS + 1), score, on_ice)
+            before = Example(period_name(event.detail // PERIOD_CARDS + 1), narrator.score_line, on_ice)
             cards.append(Drawn(len(narrator.lines) - 1, before, set()))
         elif cards:
             cards[-1].seen.add(event.what)
