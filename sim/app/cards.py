@@ -193,9 +193,9 @@ def replay_the_season(ask: Ask) -> str:
 def _card_asked_for(ask: Ask, cards: League) -> tuple[type[Player], Skater | Goalie | None]:
     if ask["card"] in ("skater", "goalie"):
         return Skater if ask["card"] == "skater" else Goalie, None
-    if not ask["card"].isdecimal() or int(ask["card"]) >= len(cards.players):
+    if (number := ask.number("card")) is None or number >= len(cards.players):
         raise InputError(f"{cards.name} has no such card.")
-    return type(found := cards.players[int(ask["card"])]), found
+    return type(found := cards.players[number]), found
 
 
 def _is_the_users(name: str) -> bool:

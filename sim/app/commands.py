@@ -17,7 +17,9 @@ from sim.model.errors import InputError, Untrusted
 from sim.model.house import House, RuleFile
 from sim.model.setup import Setup, flat
 from sim.model.words import command_line
+from sim.runs.claims import holds_a_season
 from sim.runs.folder import RunFolder
+from sim.season.folder import read_book
 from sim.studies.choices import as_typed
 from sim.studies.comparison.folder import ComparisonFolder
 from sim.studies.grid import SweepFolder
@@ -38,11 +40,11 @@ class Unread(InputError):
 class Command:
     """`Command("season play", folder, games=2)()` is `sim.season.play(folder, games=2)`.
 
-    `house` finds the rule files that it would run, if they are not those of its settings.
+    `house` finds the rule files that it would run, if they are not those of its folder or its settings.
     """
 
     def __init__(self, name: str, /, *arguments: Any, house: Callable[[], House] | None = None, **options: Any) -> None:
-        self.name, self.arguments, self._house = name, arguments, house or self._house_of_settings
+        self.name, self.arguments, self._house = name, arguments, house or self._usual_house
         self.options: dict[str, Any] = {key: value for key, value in options.items() if value or type(value) is int}
         if "settings" in options:
             self.options["settings"] = Secondhand(options["settings"])
@@ -59,8 +61,13 @@ class Command:
             }
             raise Unread(sources) if sources else error from None
 
-    def _house_of_settings(self) -> House:
-        config = Config(next(iter(self.arguments), self.options.get("config")), self.options, may_refit=True)
+    def _usual_house(self) -> House:
+        first = next(iter(self.arguments), self.options.get("config"))
+        if first and holds_a_season(Path(first)):
+            return read_book(first, to_play=False).setup.house
+        if self.name == "replay":
+            return RunFolder(self.arguments[0]).setup().house
+        config = Config(first, self.options, may_refit=True)
         setups = config.variants().values() if self.name == "compare" else [config.changed()]
         return tuple(file for setup in setups for file in setup.house)
 

@@ -166,7 +166,7 @@ def go_on(ask: Ask) -> None:
 @on_any_page
 def download(ask: Ask) -> str:
     found = workspace.opened(ask["folder"], "run", "comparison", "season")
-    season = int(ask["season"]) if ask["season"].isdecimal() else None
+    season = ask.number("season")
     name, what = (
         ("export", "Spreadsheet")
         if ask["as"] == "xlsx"

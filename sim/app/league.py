@@ -127,17 +127,13 @@ def _version(path: Path) -> str:
     return f"{len(pages)}-{pages[-1].stat().st_mtime_ns if pages else 0}"
 
 
-def _command(path: Path, name: str, *arguments: Any, **options: Any) -> Command:
-    return Command(name, path, *arguments, house=lambda: _today(path, _version(path)).book.setup.house, **options)
-
-
 def _step(ask: Ask, name: str, *arguments: Any, patience: float | None = None, **options: Any) -> str:
     path = workspace.opened(ask["folder"], "season").path
     if ask["version"] and ask["version"] != _version(path):
         raise InputError(
             "The season has moved on since that page was shown, so nothing was done. This is how it stands."
         )
-    return _carry_out(path, _command(path, f"season {name}", *arguments, **options), patience)
+    return _carry_out(path, Command(f"season {name}", path, *arguments, **options), patience)
 
 
 @lru_cache(4)
@@ -248,7 +244,7 @@ def play(ask: Ask) -> str:
 
 @area.page("/league/fixtures")
 def fixtures(ask: Ask) -> dict[str, Any]:
-    team, played, first = ask["team"], bool(ask["played"]), int(ask["from"]) if ask["from"].isdecimal() else 0
+    team, played, first = ask["team"], bool(ask["played"]), ask.number("from") or 0
 
     def look(now: Today) -> dict[str, Any]:
         games = now.fixtures()
@@ -261,9 +257,9 @@ def fixtures(ask: Ask) -> dict[str, Any]:
 
 
 def _game_asked_for(ask: Ask) -> int:
-    if not ask["game"].isdecimal():
+    if (number := ask.number("game")) is None:
         raise InputError("Choose a game from the fixtures.")
-    return int(ask["game"])
+    return number
 
 
 @area.page("/league/game")
@@ -272,11 +268,11 @@ def scoresheet(ask: Ask) -> dict[str, Any]:
 
     def look(now: Today) -> dict[str, Any]:
         if is_played := number in now.season.games:
-            played = _command(path, "replay", game=number)().to_dict()
+            played = Command("replay", path, game=number)().to_dict()
             sheet = scoresheets.to_correct(played, _men_of(now, played))
             sheet = scoresheets.bare(sheet) if ask["bare"] else sheet
         else:
-            sheet = _command(path, "season scoresheet", game=number)()
+            sheet = Command("season scoresheet", path, game=number)()
         teams = [sheet[side]["team"] for side in SIDES]
         lists = scoresheets.LINEUPS
         rosters = {
@@ -440,7 +436,7 @@ def hand_out(ask: Ask) -> str:
     path, number = workspace.opened(ask["folder"], "season").path, _game_asked_for(ask)
     out = workspace.inside(folder.DOWNLOADS / path.name)
     return folder.write(
-        out / f"game-{number:04}.html", f"Game {number}", _command(path, "season sheet", game=number, out=out)
+        out / f"game-{number:04}.html", f"Game {number}", Command("season sheet", path, game=number, out=out)
     )
 
 

@@ -73,6 +73,10 @@ class Ask:
     def every(self, name: str) -> list[str]:
         return self.form.get(name) or self.query.get(name, [])
 
+    def number(self, name: str) -> int | None:
+        """Of a field that the app's own links fill in. Anything else counts as blank."""
+        return int(self[name]) if self[name].isdecimal() and len(self[name]) < 20 else None
+
     @property
     def here(self) -> str:
         return link(self.path, **self.query)

@@ -32,7 +32,6 @@ from sim.live.origins import FromASeason
 from sim.live.scene import Scene, Told
 from sim.model.codes import CARD_SECONDS, PERIOD_CARDS, PERIOD_SECONDS, SIDES
 from sim.model.errors import InputError
-from sim.model.house import House
 from sim.model.words import percent, period_name, simulated_odds
 from sim.replays.transcript import as_tables
 from sim.season.folder import read_book
@@ -64,7 +63,7 @@ def games(ask: Ask) -> dict[str, Any]:
     begun = [(found, found.manifest) for found in workspace.found(KIND)]
     values = {"title": "Play a game", "begun": begun, "own": OWN, "fixture": None}
     if ask["season"]:
-        path, number = workspace.opened(ask["season"], "season").path, _number(ask)
+        path, number = workspace.opened(ask["season"], "season").path, ask.number("game")
         reading = partial(_fixture, path, number)
         fixture = work.reading((path, "fixture", number), "Opening the books", reading, stamp=workspace.stamp(path))
         own = [(found, found.manifest) for found, game in league.begun_on_screen(path) if game == number]
@@ -72,10 +71,6 @@ def games(ask: Ask) -> dict[str, Any]:
     teams = teams_by_league()
     usual = dict(zip(SIDES, next(iter(teams.values())), strict=False))
     return values | {"teams": teams, "usual": usual, "sets": set_choices(), "seasons": workspace.found("season")}
-
-
-def _number(ask: Ask) -> int | None:
-    return int(ask["game"]) if ask["game"].isdecimal() else None
 
 
 def _fixture(season: Path, number: int | None) -> dict[str, Any]:
@@ -90,27 +85,21 @@ def _fixture(season: Path, number: int | None) -> dict[str, Any]:
 
 @games.action
 def begin(ask: Ask) -> str:
-    his = {"coach": ask.every("coach") if ask["coach"] else None, "own": ask.every("own")}
+    his: dict[str, Any] = {"coach": ask.every("coach") if ask["coach"] else None, "own": ask.every("own")}
     if ask["season"]:
-        season, number = workspace.opened(ask["season"], "season").path, _number(ask)
+        season, number = workspace.opened(ask["season"], "season").path, ask.number("game")
         out = workspace.unused(GAMES / workspace.as_a_name(f"{season.name} game {number or ''}"), works)
-        command = Command("play_game", season, game=number, **his, out=out, house=lambda: _house_of(season))
+        command = Command("play_game", season, game=number, **his, out=out)
     else:
         leagues = {side: ask[side].rpartition(":") for side in SIDES}
         rules = ask.read("set", lambda name: read_set(name, leagues["home"][0]))
         ask.read("visitor", lambda _: workspace.league(leagues["visitor"][0]))
         ask.check()
-        own_rules = ("rules.", "house.", "charts.")
-        settings = {name: value for name, value in rules.settings.items() if name.startswith(own_rules)}
         out = workspace.unused(GAMES / workspace.as_a_name(" at ".join(it[2] for it in leagues.values())), works)
         teams = {side: f"{league or 'builtin'}:{team}" for side, (league, _, team) in leagues.items()}
-        game = {"playoff": bool(ask["playoff"]), "settings": settings, "seed": secrets.randbelow(10**9)}
+        game = {"playoff": bool(ask["playoff"]), "settings": rules.of_a_game, "seed": secrets.randbelow(10**9)}
         command = Command("play_game", **teams, **game, **his, out=out, house=lambda: rules.setup.house)
     return work.begin(out.as_posix(), "A game", command, table.at(folder=out))
-
-
-def _house_of(season: Path) -> House:
-    return read_book(season, to_play=False).setup.house
 
 
 def _opened(ask: Ask, patience: float | None = work.PATIENCE) -> Work:
@@ -308,11 +297,8 @@ def chances(ask: Ask) -> Response:
         for key, moment in lacking[:1]:
             kept.chances[key] = live.chances_at(game.position.tape, moment, ENDINGS, give_way)
     line = _line_of_chances(game.position, game.scene, kept)
-    return HTMLResponse(_macros(ask).chances_line(line, game.codes, _stamp(game)))
-
-
-def _macros(ask: Ask) -> Any:
-    return TEMPLATES.get_template("app/templates/play.html").make_module({"ask": ask})
+    macros = TEMPLATES.get_template("app/templates/play.html").make_module({"ask": ask})
+    return HTMLResponse(macros.chances_line(line, game.codes, _stamp(game)))
 
 
 # ---- The scoresheet and the rules ----

@@ -49,6 +49,11 @@ class RuleSet:
     def options(self) -> dict[str, Any]:
         return {"league": self.league, "settings": self.settings}
 
+    @property
+    def of_a_game(self) -> dict[str, Any]:
+        """The settings that hold outside a season."""
+        return {name: it for name, it in self.settings.items() if name.startswith(("rules.", "house.", "charts."))}
+
     def changed(self, settings: Mapping[str, Any], instead_of: tuple[str, ...] = ()) -> "RuleSet":
         """`instead_of` are the beginnings of the names to drop. It raises if the rules cannot be played."""
         kept = {name: value for name, value in self.settings.items() if not name.startswith(instead_of)}

@@ -21,9 +21,7 @@ from sim.model.house import house_files
 from sim.model.league import names_of
 from sim.model.settings import MAX_BEST_OF, MAX_SEASONS
 from sim.reports.run import games_table, run_view, team_view
-from sim.runs.folder import RunFolder
 from sim.runs.results import Results, Scan
-from sim.season.folder import read_book
 from sim.studies.validation import Validation
 
 RUNS = ("run", "season")
@@ -129,17 +127,8 @@ def team(ask: Ask) -> dict[str, Any]:
 @area.page("/seasons/game")
 def game(ask: Ask) -> dict[str, Any]:
     found, season = workspace.opened(ask["folder"], *RUNS), _season(ask) or 1
-    number, path = int(ask["game"]) if ask["game"].isdecimal() else 1, found.path
-    replay = Command(
-        "replay",
-        path,
-        season=season,
-        game=number,
-        rolls=bool(ask["rolls"]),
-        house=lambda: (
-            (read_book(path, to_play=False).setup if found.kind == "season" else RunFolder(path).setup()).house
-        ),
-    )
+    number, path = ask.number("game") or 1, found.path
+    replay = Command("replay", path, season=season, game=number, rolls=bool(ask["rolls"]))
     above = [("Seasons", batches.at()), (Found(path, "").title, run.at(folder=path, season=season, part=GAMES))]
     if found.kind == "season":
         above = [(found.title, folder.address_of(found))]
@@ -181,11 +170,9 @@ def play_series(ask: Ask) -> str:
 def _series(first: str, second: str, best_of: str, set: str) -> work.Work:
     leagues = [side.rpartition(":")[0] for side in (first, second)]
     rules, _ = read_set(set, leagues[0]), workspace.league(leagues[1])
-    settings = {
-        name: value for name, value in rules.settings.items() if name.startswith(("rules.", "house.", "charts."))
-    }
     length = int(best_of) if best_of.isdecimal() else 7
-    command = Command("series", first, second, best_of=length, settings=settings, house=lambda: rules.setup.house)
+    house = rules.setup.house
+    command = Command("series", first, second, best_of=length, settings=rules.of_a_game, house=lambda: house)
     title = f"The series, {first.rpartition(':')[2]} against {second.rpartition(':')[2]}"
-    texts = house_files(rules.setup.house).values()
-    return _answer(command, title, (*map(workspace.stamp, map(folder_of, leagues)), *texts))
+    stamp = *map(workspace.stamp, map(folder_of, leagues)), *house_files(house).values()
+    return _answer(command, title, stamp)
