@@ -186,7 +186,7 @@ def as_settings(setup: Setup, league: League | None = None) -> dict[str, Any]:
     }
     settings.pop("rules.charts", None)
     settings["rules.house"] = [file.name if file.is_shipped else file.path for file in setup.house]
-    if house_files(setup.house) == house_files(league.house):
+    if list(house_files(setup.house).items()) == list(house_files(league.house).items()):  # their order counts
         del settings["rules.house"]
     if "moves" in settings:
         settings["moves"] = [move.model_dump(exclude_none=True) for move in setup.settings.moves]

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from sim.files.config import Config, parse_assignment, read_setup, setup_for
+from sim.files.config import Config, as_settings, parse_assignment, read_setup, setup_for
 from sim.files.league import league_settings, read_league, write_league
 from sim.files.writer import write_files
 from sim.model.errors import InputError
@@ -257,3 +257,10 @@ def test_a_league_knows_the_rules_that_its_cards_were_fitted_under(tmp_path):
     assert turn_fatigue_off(tmp_path / "made").fitted_under == {"dump_in": 3}
     write_league(small_league(), tmp_path / "typed")
     assert read_league(tmp_path / "typed").fitted_under is None
+
+
+def test_a_leagues_own_rule_files_in_another_order_are_a_change():
+    own = ["momentum", "home-ice"]
+    league = small_league(house=setup_for(small_league(), {"rules.house": own}).house)
+    assert as_settings(setup_for(league, {"rules.house": own})) == {}
+    assert as_settings(setup_for(league, {"rules.house": own[::-1]})) == {"rules.house": own[::-1]}
