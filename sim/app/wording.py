@@ -18,11 +18,12 @@ from sim.model.words import OPTION, listed, option
 
 ERAS = {"modern.toml": "Today's hockey", "vintage.toml": "The hockey of 1967 to 2004"}  # among our configs
 _IN_FULL = {"pp": "power-play", "sh": "short-handed", "pim": "penalty minutes", "pct": "percentage", "id": "ID"}
-_TRUST, _CORRECT = option("trust_rules", True), option("correct", True)
+_TRUST, _CORRECT, _SKIP = (option(name, True) for name in ("trust_rules", "correct", "skip_mine"))
 _PHRASES = {
     f"give `season enter` its scoresheet, or its `replay --json`, with {_CORRECT}": "choose “Correct” in the fixtures",
     f"add {_CORRECT}": "tick “It corrects a game”",
-    option("skip_mine", True): "“Play them”, with the games by hand left open,",
+    f"{_SKIP} plays": "“Play them”, with the games by hand left open, plays",
+    f"{_SKIP} leaves open": "“Leave the games by hand open” leaves open",
     f"run `season odds` with {_TRUST}": "choose “Odds”",
     **dict.fromkeys((" for `season enter`", " or `season teams`", " (sim.season.odds)"), ""),
     f": play it with {_TRUST}": "",
