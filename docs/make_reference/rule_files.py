@@ -23,7 +23,7 @@ def page() -> Iterator[str]:
     yield (
         "`dice` is the roll that was just read, and `doubles` says whether its two dice were alike. For a result of "
         "`GOAL 1-n` or `PENALTY 1-n` on a skater's card, or `GOAL 1-n` on a goalie's, `split` is *n* and `split_die` "
-        "is the d20. Otherwise both are 0."
+        "is the d20. Otherwise both are 0, as they are after a big save (rule 13.13)."
     )
     yield table(("Point", "It may ask for", "It may return", "When it is called"), _points())
     yield "## What a rule can make happen"

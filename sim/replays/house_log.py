@@ -59,6 +59,7 @@ ORDERS: dict[int, tuple[str, Callable[[int], Any]]] = {
     Order.INJURE: ("an injury", lambda _: None),
     Order.GIVE_CHANCE: ("a chance", _chance),
     Order.CHANGE_GOALIE: ("a change of goalie", lambda _: None),
+    Order.SIT: ("a seat on the bench", lambda cards: counted(cards, "card")),
     Order.ADD_CARDS: ("more cards", int),
 }
 

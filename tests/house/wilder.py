@@ -44,7 +44,7 @@ def see(game, figure):
 @on.after_game
 def makes_things_happen(game):
     if roll(100) <= fury:
-        man, what, penalty = anyone(game), roll(8), any_of(PENALTIES + NEW_PENALTIES)
+        man, what, penalty = anyone(game), roll(9), any_of(PENALTIES + NEW_PENALTIES)
         if what <= 2:
             man.penalize(penalty)
         elif what == 3:
@@ -56,6 +56,8 @@ def makes_things_happen(game):
             man.team.opponent.goalie.injure()
         elif what == 6:
             game.add_cards(roll(41) - 20)
+        elif what == 7:
+            man.sit(any_of((-1, 1, 3, 10**12)))
         else:
             man.give_chance(any_of(CHANCES))
 

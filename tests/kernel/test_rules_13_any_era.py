@@ -33,8 +33,8 @@ def test_13_14_the_five_with_the_better_defense_push():
 
 
 def test_13_15_part_timers_sit_first_and_then_everyone_gives_a_sixth():
-    """There are 17 Games too many: F11's 5, then 1 each from F12 and F10, and then 2 each from the last five."""
-    cards = {"H F10": {"games": 6}, "H F11": {"games": 5}, "H F12": {"games": 6}}
+    """There are 17 Games too many: F11's 4, then 2 from F12 and 1 from F10, and then 2 each from the last five."""
+    cards = {"H F10": {"games": 6}, "H F11": {"games": 4}, "H F12": {"games": 7}}
     played = seasons(roster=(12, 4, 2), dress=(9, 4), games=12, cards=cards, regulars_play=True)
     assert played.select("skater_seasons", "games", team="H")[:12] == [12] * 4 + [10] * 5 + [5, 0, 5]
 

@@ -151,13 +151,13 @@ def test_18_3_orders_have_a_limit(write):
     assert len(goals) == 200 and sum(time <= 40 for time in goals) == 16
 
 
-@pytest.mark.parametrize(("cards", "drawn"), [(2, [4, 5, 5, 5, 6]), (-2, [4, 5, 8, 9, 10])])
+@pytest.mark.parametrize(("cards", "drawn"), [(2, [4, 5, 5, 5, 6]), (-2, [4, 7, 8, 9, 10])])
 def test_18_4_the_clock_stands_still_or_jumps(on_card, cards, drawn):
     game = play(overtime_cards=0, rule_files=on_card(5, f"game.add_cards({cards})"))
     assert (game.drawn[3:8], len(game.drawn), game.player("H G1").toi_s) == (drawn, 90 + cards, 3600)
 
 
-@pytest.mark.parametrize(("card", "cards", "total"), [(1, 99, 105), (1, -99, 75), (28, -9, 88), (90, 3, 93)])
+@pytest.mark.parametrize(("card", "cards", "total"), [(1, 99, 105), (1, -99, 75), (28, -9, 87), (90, 3, 93)])
 def test_18_4_a_period_changes_by_fifteen_cards_at_most_and_no_other_does(on_card, card, cards, total):
     assert len(play(overtime_cards=0, rule_files=on_card(card, f"game.add_cards({cards})")).drawn) == total
 
@@ -213,6 +213,40 @@ def test_18_4_a_penalty_runs_down_on_added_cards_and_an_injury_for_the_period_do
 def test_18_4_lines_change_on_added_cards_and_then_begin_again(on_card):
     game = play(overtime_cards=0, rule_files=on_card(1, "game.add_cards(5)"))
     assert centres(game, "H")[:36] == ["1C"] * 10 + ["2C"] * 10 + ["3C"] * 10 + ["1C"] * 6
+
+
+def test_18_4_cards_that_are_taken_off_in_mid_card_are_those_after_it(write):
+    files = [write("@on.after_goal\ndef mine(game):\n    game.add_cards(-2)")]
+    assert play({5: GOAL}, rule_files=files).drawn[3:7] == [4, 5, 8, 9]
+
+
+def test_18_4_a_whole_overtime_can_be_taken_off_as_it_starts(write):
+    files = [write("@on.period_start\ndef mine(game):\n    if game.in_overtime:\n        game.add_cards(-8)")]
+    assert len(play(rule_files=files).drawn) == 90
+
+
+@pytest.mark.parametrize("point", ["period_end", "shootout_order"])
+def test_18_3_a_goalie_can_be_changed_for_the_shootout(write, point):
+    text = f"""
+        @on.{point}
+        def mine(game):
+            if game.period == 4 and game.home.goalie.is_starter:
+                game.home.change_goalie()
+    """
+    game = play(shootout="base", rule_files=[write(text)], cards={"H 1C": {"rebound": "GOAL"}})
+    assert set(game.select("attempts", "goalie")) == {"V G1", "H G2"}
+    assert game.select("goalie_games", "player toi_s decision", team="H") == [("H G1", 3920, None), ("H G2", 0, "W")]
+
+
+def test_18_3_a_man_who_is_benched_misses_so_many_cards(write):
+    files = [write("@on.after_goal\ndef mine(player):\n    player.sit(3)")]
+    assert [name == "1C" for name in centres(play({2: GOAL}, rule_files=files), "H")[:6]] == [1, 1, 0, 0, 0, 1]
+
+
+def test_a_big_save_has_no_split_to_widen(write):
+    files = answering(write, "shot", "Shot.GOAL if 0 < split_die <= split + 2 else result")
+    options = {"cards": {"H 1C": {"inside": "GOAL 1-10"}}, "goalie_form": True, "FORM": 6, "SPLIT": 1, "BIG_SAVE": 1}
+    assert play({2: GOAL}, rule_files=files, **options).row.home_goals == 0
 
 
 def test_18_4_lines_change_on_flipped_cards(on_card):

@@ -45,7 +45,7 @@ def keep_the_regulars(g: Game, group: Group, places: int, too_many: int) -> int:
     excess, last = too_many, group.first + group.size - 1
     for index in range(last, group.first + places - 1, -1):
         spare = g.skaters[index]
-        excess = cut_games(spare, excess, spare.games * (2 * spare.games < spare.span))
+        excess = cut_games(spare, excess, spare.games * (5 * spare.games < 2 * spare.span))
     while excess > 0:
         for index in range(last, group.first - 1, -1):
             excess = cut_games(g.skaters[index], excess, (g.skaters[index].games + 5) // 6)

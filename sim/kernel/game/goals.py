@@ -9,7 +9,7 @@ from sim.kernel.game.tactics import size_up_the_game, tactics_matter
 from sim.kernel.runtime.declarations import either, inline_rule, rule
 from sim.kernel.runtime.dice import draw_split_card
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.points import Point, ask_house, shot_detail
+from sim.kernel.runtime.points import Point, ask_house, shot_detail, show_split
 from sim.kernel.runtime.recorder import keeps_plays, note, record_if
 from sim.kernel.runtime.state import AVERAGE_GOALIE, Game
 from sim.model.codes import (
@@ -53,6 +53,7 @@ def read_shot(g: Game, kind: int, strength: int, plus_counts: bool) -> int:
         odds = odds * (20 - g.charts.big_save) // 20
         if by_the_cards == GOAL and makes_a_big_save(g, goalie):
             by_the_cards = HELD
+            show_split(g, True, 0, 0)  # or a rule that widens splits would undo the save
     outcome = ask_house(g, Point.SHOT, g.attacking, g.ice[g.puck], shot_detail(kind, strength), by_the_cards)
     odds = as_overruled(odds, by_the_cards == GOAL, outcome == GOAL)
     expect_goal(g, odds)

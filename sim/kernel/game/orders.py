@@ -10,7 +10,7 @@ from sim.kernel.game.injuries import injure_goalie, injure_skater
 from sim.kernel.game.penalties import charge_penalty, follow_the_call, send_to_box
 from sim.kernel.game.puck import give_puck
 from sim.kernel.game.rink import opponent, position_of, spot_at, spot_of
-from sim.kernel.game.shifts import call_the_shift, count_ice_time, fill_his_place, send_out, stand_still
+from sim.kernel.game.shifts import call_the_shift, count_ice_time, fill_his_place, send_out, stand_still, take_out
 from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.dice import mix, roll, seed_card
 from sim.kernel.runtime.events import OPTIONAL, Note, Roll
@@ -98,6 +98,8 @@ def carry_out(g: Game, order: Any) -> None:
         injure_skater(g, side, order.who)
     elif what == Order.INJURE and not g.over:
         injure_goalie(g, side)
+    elif what == Order.SIT and not g.over:
+        take_out(g, side, order.who, g.card + 1 + order.value)
     elif spot != NULL and not g.over:
         give_puck(g, side.side, position_of(spot))
         g.passer = NOBODY
@@ -106,8 +108,7 @@ def carry_out(g: Game, order: Any) -> None:
 
 @rule
 def flip_cards(g: Game, cards: int) -> None:
-    """Rule 18.4. Lines change as usual."""
-    note(g, Note.HOUSE_FLIPPED, NULL, cards, 0)
+    """Rule 18.4: so many after this one. Lines change as usual."""
     last, change = g.card + cards, call_the_shift(g)
     while change <= last:
         g.card = change
@@ -120,6 +121,17 @@ def flip_cards(g: Game, cards: int) -> None:
 
 
 @rule
+def flips_this_card(g: Game) -> bool:
+    """Rule 18.4, for cards that are taken off before this one is drawn. It leaves `g.card` at the last of them."""
+    cards = min(-g.house.cards_owed, g.period_end - g.card)
+    if cards > 0:
+        g.house.cards_owed = 0
+        note(g, Note.HOUSE_FLIPPED, NULL, cards, 0)
+        flip_cards(g, cards - 1)
+    return cards > 0
+
+
+@rule
 def move_the_clock(g: Game) -> None:
     """Rule 18.4."""
     house, left = g.house, g.period_end - 1 - g.card
@@ -127,6 +139,7 @@ def move_the_clock(g: Game) -> None:
     if left < 0:  # a power play has run on into the next period, and they go with it
         house.cards_owed, house.has_orders = owed, owed != 0
     elif owed < 0:
+        note(g, Note.HOUSE_FLIPPED, NULL, min(-owed, left), 0)
         flip_cards(g, min(-owed, left))
     elif owed > 0:
         house.cards_owed, house.has_orders, g.flipped_until = owed - 1, True, min(g.flipped_until, g.card)

@@ -8,7 +8,7 @@ from sim.kernel.game.goalies import change_goalies, go_in_net, name_goalies
 from sim.kernel.game.injuries import check_for_injury
 from sim.kernel.game.lineups import ask_for_lines, roll_shifts, set_lineup
 from sim.kernel.game.one_on_one import play_shootout
-from sim.kernel.game.orders import carry_out_orders, has_orders
+from sim.kernel.game.orders import carry_out_orders, flips_this_card, has_orders
 from sim.kernel.game.penalties import call_penalty
 from sim.kernel.game.plays import end_shift_at_the_goal
 from sim.kernel.game.puck import ask_who_checks, face_off, loose_puck, move_puck
@@ -244,6 +244,8 @@ def play_card_closely(g: Game) -> None:
         ask_for_tactics(g)
         if has_orders(g):
             hurry_the_orders(g)
+            if flips_this_card(g):
+                return
     play_card(g)
 
 
@@ -259,6 +261,9 @@ def play_periods(g: Game) -> None:
             if g.over or g.card > final_card(g):
                 break
             make_changes(g)
+            if has_orders(g) and flips_this_card(g):
+                g.card += 1
+                continue
         elif g.sides[VISITOR].has_substitute | g.sides[HOME].has_substitute:
             change_substitutes(g)
         if is_any_asked(g, ON_EVERY_CARD) or is_coached(g):

@@ -151,7 +151,8 @@ class On:
     won a face-off, and whether a rebound is shot."""
 
     shooter = Hook(Point.SHOOTER, ON_GOALIE | CHOSEN | KIND_OF_SHOT, "player", Skater, ON_THE_ICE)
-    """Before each chance, shot on a power play and penalty shot. Return which of his team on the ice takes it."""
+    """Before each chance, shot on a power play and penalty shot. Return which of his team on the ice takes it.
+    A drive is one chance, even if he gets inside."""
 
     drive = Hook(Point.DRIVE, ON_GOALIE | {"tries": "_value != 0"}, "tries", bool, "_int(_answer)")
     """When `player` has a drive. Return True if he tries to get inside, or False if he shoots from outside."""

@@ -13,6 +13,7 @@ from sim.kernel.house.counters import announce, give_order, order_cards
 from sim.kernel.house.words import PENALTY_RATINGS, TACTICS, Chance, Penalty, PenaltyRating, Tactic
 from sim.kernel.runtime.declarations import either, inline_rule
 from sim.kernel.runtime.points import Order
+from sim.kernel.runtime.state import MOST_CARDS
 from sim.kernel.season.standings import edge_on_record
 from sim.model.codes import (
     CARD_SECONDS,
@@ -89,7 +90,7 @@ class Game(View):
 
     @property
     def card(self) -> int:
-        """The action card of the game, from 1. Regulation ends with card 90."""
+        """The action card of the game, from 1. Regulation ends with card 90. A power play may flip any."""
         return self._g.card + 1
 
     @property
@@ -211,7 +212,7 @@ class Team(View):
 
     @property
     def power_plays(self) -> int:
-        """How many it has had today."""
+        """How many it has had today. One counts from just after `on.power_play`."""
         return self._g.sides[self._index].pp_chances
 
     @property
@@ -346,7 +347,8 @@ class Player(View):
 
     def penalize(self, penalty: Penalty) -> None:
         """Gives him a penalty, with whatever follows it. For BOTH and FIGHT, the other man is one of the other team who
-        is given the same, or else his opponent on the ice. A goalie stays in, unless he is ejected."""
+        is given the same, or else his opponent on the ice. A goalie stays in, unless he is ejected and can be
+        replaced."""
         if self._index != NOBODY:
             give_order(self._g, Order.PENALIZE, self.team._index, self._owner, penalty.value)
 
@@ -478,7 +480,7 @@ class Skater(Player):
 
     @property
     def is_available(self) -> bool:
-        """He is dressed, and neither serving a penalty nor hurt."""
+        """He is dressed, and not in the box, benched or hurt."""
         return self._is_dressed and self._g.skaters[self._index].back_at <= self._g.card
 
     @property
@@ -523,6 +525,11 @@ class Skater(Player):
         """He has the puck and this chance, if he is on the ice. During a power play it follows the listed shots."""
         if chance.value != NO_CHANCE:
             give_order(self._g, Order.GIVE_CHANCE, self.team._index, self._owner, chance.value)
+
+    def sit(self, cards: int) -> None:
+        """He is unavailable for that many more cards, as if in the box, unless his team cannot spare him (rule 3.5)."""
+        if cards > 0:
+            give_order(self._g, Order.SIT, self.team._index, self._owner, min(cards, MOST_CARDS))
 
     @property
     def _group(self) -> int:
@@ -743,7 +750,14 @@ class Assists(Players):
 
 
 # Each with the class that has it.
-ACTIONS = {"add_cards": Game, "change_goalie": Team, "penalize": Player, "injure": Player, "give_chance": Skater}
+ACTIONS = {
+    "add_cards": Game,
+    "change_goalie": Team,
+    "penalize": Player,
+    "injure": Player,
+    "give_chance": Skater,
+    "sit": Skater,
+}
 
 
 @inline_rule

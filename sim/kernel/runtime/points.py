@@ -73,6 +73,7 @@ class Order(IntEnum):
     GIVE_CHANCE = 3  # its kind
     CHANGE_GOALIE = 4
     ADD_CARDS = 5  # how many
+    SIT = 6  # for how many cards
 
 
 @inline_rule

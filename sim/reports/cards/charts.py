@@ -70,7 +70,7 @@ def in_play(setup: Setup) -> InPlay:
         fatigue_by_goals=rules.fatigue and rules.fatigue_period_goals + rules.fatigue_game_goals > 0,
         rare_penalties=rare,
         long_power_plays="major" in rare or any("power_play" in file.points for file in setup.house),
-        orders=_is_named(setup, r"\.(penalize|injure|give_chance|change_goalie)"),
+        orders=_is_named(setup, r"\.(penalize|injure|sit|give_chance|change_goalie)"),
         added_cards=_is_named(setup, r"\.add_cards"),
     )
 
