@@ -101,7 +101,7 @@ _RANGES = {
     "inside_odds": (0.002, 0.6),
     "restraint": (0.02, 1),
     "for_plus_minus": (0.05, 0.4),  # with more, a lucky star would be worth far too much
-    "looseness": (-2, 2),  # linemates share most shifts, and it takes this much to tell their plus/minus apart
+    "looseness": (-3, 2),  # linemates share most shifts, and it takes this much to tell their plus/minus apart
     "fouls": (0, 7),
     "goalie_odds": (0.08, 0.7),
     "team_allows": (-0.7, 1.7),
@@ -162,6 +162,7 @@ _PLUS_MINUS_AIM, _AIM_BY_SHIFT_CHART = 0.87, 0.82
 _LEADERS_AIM, _FOR_THE_LEADERS = 0.88, 0.3  # under rule 13.14 the ten best are to have this share of theirs, too
 _PLUS_MINUS_NOISE = 1.7  # the variance that a game adds to a skater's plus/minus
 _DEFENSE_FOR_LOOSENESS = 1.5
+_TIGHTEST_WITHOUT_MATCHUPS = -2  # the fit reaches further only for the leaders' plus/minus
 _FOR_LOOSENESS = -0.8  # what a looseness of 1 is worth, where passes with a danger of 1 more are worth 1
 _DEPTH_FORWARD, _DEPTH_DEFENSEMAN = 11, 5  # from these places among his team's scorers, he is a depth player
 _COARSE_ODDS = 4  # below this, one number of a d20 is too large a step, so goalies are pulled later instead
@@ -321,7 +322,9 @@ def _checking(levers: Levers, gaps: Gaps, gain: float, ratings_too: bool) -> Non
         if gaps.rules.matchups:
             to_spare = min(to_spare, _FOR_THE_LEADERS * (_leaders_share(gaps) - _LEADERS_AIM))
         _move(levers, "restraint", levers.restraint * np.exp(_STEPS["restraint"] * gain * to_spare))
-    if ratings_too and gaps.rules.matchups:
+    if not gaps.rules.matchups:
+        levers.looseness = levers.looseness.clip(min=_TIGHTEST_WITHOUT_MATCHUPS)
+    elif ratings_too:
         _matchups(levers, gaps, teams_over, gain)
 
 
