@@ -193,9 +193,16 @@ def replay_the_season(ask: Ask) -> str:
 def _card_asked_for(ask: Ask, cards: League) -> tuple[type[Player], Skater | Goalie | None]:
     if ask["card"] in ("skater", "goalie"):
         return Skater if ask["card"] == "skater" else Goalie, None
-    if (number := ask.number("card")) is None or number >= len(cards.players):
+    number = ask.number("card")
+    if ask["whose"]:  # a card that was added since the form was shown may have moved it
+        number = next((number for number, card in enumerate(cards.players) if _whose(card) == ask["whose"]), None)
+    if number is None or number >= len(cards.players):
         raise InputError(f"{cards.name} has no such card.")
     return type(found := cards.players[number]), found
+
+
+def _whose(card: Player) -> str:
+    return f"{card.team} {card.first_game} {card.person}"
 
 
 def _is_the_users(name: str) -> bool:
@@ -220,6 +227,7 @@ def card(ask: Ask) -> dict[str, Any]:
         "face": next((face for face in faces_of(setup, team) if face.card is shown), None),
         "cells": {"team": team.team, "shot_stars": 0.0} | cells,
         "version": hash(repr(shown)),
+        "whose": _whose(shown) if shown else "",
         "teams": names_of(cards.teams),
         "ratings": {name: about for name, about in RATINGS.items() if name in names},
         "columns": {column: title for column, title in COLUMNS.items() if f"{column}_2" in names},
@@ -240,7 +248,8 @@ def save_card(ask: Ask) -> str:
     if ask["version"] != str(hash(repr(old))):
         raise InputError("This card has been changed elsewhere since the page was shown. Save again to replace that.")
     cells = {column: value if isinstance(value, str) else ask[column] for column, value in read.items()}
-    index = None if old is None or ask["as"] == "new" else int(ask["card"]) - len(cards.skaters) * (kind is Goalie)
+    number = None if old is None or ask["as"] == "new" else cards.players.index(old)
+    index = number and number - len(cards.skaters) * (kind is Goalie)
     if isinstance(old, Skater) and (old.team, old.positions) != (read["team"], read["positions"]):
         cells["line"] = ""  # his place was in other lines
     place = Path(name)
@@ -254,4 +263,4 @@ def save_card(ask: Ask) -> str:
             workspace.delete(place)
         raise
     newest = len(cards.skaters if kind is Skater else cards.players)
-    return card.at(folder=workspace.league_name(place), card=newest if index is None else ask["card"], saved=1)
+    return card.at(folder=workspace.league_name(place), card=newest if number is None else number, saved=1)

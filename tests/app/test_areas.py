@@ -361,6 +361,16 @@ def test_a_new_card_and_a_stale_one(app, league):
     assert (tuple(old), new.team, new.rolls) == (before.goalies, "BAY", ("FACEOFF",) * 11)
 
 
+def test_a_form_keeps_to_its_card_when_another_is_added_before_it(app, league):
+    before = read_league(league)
+    goalie, skater = (f"/cards/card?folder=edited&card={number}" for number in (len(before.skaters) + 1, 0))
+    form = app.get(goalie).form("save_card") | {"fatigue": "77"}
+    app.done(skater, **app.get(skater).form("save_card") | {"as": "new", "name": "New Man"})
+    assert app.done(goalie, **form).page.findtext(".//h1") == before.goalies[1].name
+    after = read_league(league).goalies
+    assert (after[0], after[1].name, after[1].fatigue) == (before.goalies[0], before.goalies[1].name, 77)
+
+
 def test_editing_a_built_in_card_makes_a_copy(app):
     address = "/cards/card?folder=builtin&card=0"
     app.done(address, **app.get(address).form("save_card") | {"name": "My Man"})

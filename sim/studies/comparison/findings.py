@@ -13,6 +13,7 @@ from sim.files.charts import full_charts
 from sim.files.league import BUILTIN
 from sim.model.charts import cells_in, find_place, name_of, split_name
 from sim.model.house import Number, declared
+from sim.model.league import names_of
 from sim.model.settings import Rules
 from sim.model.setup import Difference, Setup, differences
 from sim.model.words import listed
@@ -70,7 +71,7 @@ class Findings:
         return said if change.metric.group == "odds" or not margin else f"{said} ({change.show_change()})"
 
     def _trade(self) -> Iterator[str]:
-        names = {team.team: team.name for team in self.setup.league.teams}
+        names = names_of(self.setup.league.teams)
         for team in teams_dealing(self.setup, self.baseline):
             points, *odds = team_changes(self.changes, team)
             said = f"{names[team]} ({team}): {points.show_change()} points a season"
