@@ -9,7 +9,7 @@ from sim.files.config import Config
 from sim.kernel.builds import compile_ahead
 from sim.model.errors import Advice
 from sim.model.setup import Setup
-from sim.model.words import RESUME
+from sim.model.words import RESUME, listed
 from sim.options import RunOptions, takes_options
 from sim.runs.folder import RunFolder
 from sim.runs.pool import Pool, telling_of_compiles
@@ -71,6 +71,9 @@ def compare(
 
             played = {name: with_seasons(setup, tally.seasons) for name, setup in variants.items()}
             comparison = concluded(given.out, played, margins, tally.table())
+    table = comparison.table[comparison.table.variant != comparison.baseline]
+    if margins and table[table.metric.isin(margins)].estimate.isna().all() and not comparison.shortfall:
+        warnings.warn(Advice(f"With these settings it cannot measure {listed(margins, 3)}."), stacklevel=3)
     if comparison.shortfall:
         warnings.warn(Advice(f"{comparison.shortfall} To go on, give more seasons and {RESUME}."), stacklevel=3)
     return comparison

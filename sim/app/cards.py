@@ -12,7 +12,7 @@ from sim.app.wording import ERAS, meaning_of
 from sim.app.workspace import LEAGUES, STATISTICS, Found
 from sim.files.cards import ROLLS, cells_of, readers_of
 from sim.files.charts import CONFIGS
-from sim.files.league import BUILTIN, league_files, with_a_card
+from sim.files.league import BUILTIN, league_files, with_a_card, with_their_record
 from sim.files.plan import Refused
 from sim.importers.tables import read_season
 from sim.model.codes import PENALTY_RATINGS
@@ -255,7 +255,7 @@ def save_card(ask: Ask) -> str:
     place = Path(name)
     if not _is_the_users(name):
         place = workspace.unused(LEAGUES / workspace.as_a_name(f"my {cards.name}"))
-        workspace.write_all(place, league_files(cards))
+        workspace.write_all(place, with_their_record(league_files(cards)))
     try:
         workspace.write_all(place, with_a_card(place, cards, kind, index, cells))
     except InputError:

@@ -1,6 +1,5 @@
 """`sim.make_league`."""
 
-import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
@@ -14,9 +13,9 @@ from sim.cardmaker.fit import CardMaker
 from sim.cardmaker.invented import invented_season
 from sim.display.blocks import Block, Paragraph
 from sim.display.results import Shown
-from sim.files.checksums import MADE, is_ours, sha256
+from sim.files.checksums import MADE, is_ours
 from sim.files.config import Config, layer_of, merged, setup_for
-from sim.files.league import MAKER, league_files, league_settings
+from sim.files.league import MAKER, league_files, league_settings, with_their_record
 from sim.files.rule_files import copies_of
 from sim.files.writer import write_files
 from sim.importers.databank import read_databank
@@ -76,11 +75,9 @@ def check_room(folder: Path, overwrite: bool, sources: list[Path], house: House 
 def save_league(league: League, folder: Path) -> None:
     """Other files in the folder stay as they are."""
     files = league_files(league)
-    digests = {name: sha256(content) for name, content in sorted(files.items()) if content}
-    record = json.dumps({"format": 1, "sha256": digests}, indent=2).encode() + b"\n"
     old = _league_files(folder) if folder.is_dir() else []
     respelled = {path.name: None for path in old if path.name not in files}  # such as Skaters.csv
-    write_files(folder, {**respelled, MADE: record, **files})
+    write_files(folder, {**respelled, **with_their_record(files)})
 
 
 def _league_files(folder: Path) -> list[Path]:
@@ -185,7 +182,7 @@ def make_league(
     for warning in real.warnings:
         warnings.warn(Advice(warning), stacklevel=2)
     with progress_bar("Fitting cards", maker.seasons, quiet=quiet) as advance:
-        made = maker.fit(advance, pool)
+        made = maker.fit(advance, pool).as_fitted()
     check_room(folder, overwrite, sources, house)  # again, as a card may have been edited meanwhile
     save_league(made, folder)
     leave = f": play it with {option('trust_rules', True)}"

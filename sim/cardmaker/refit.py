@@ -20,21 +20,24 @@ from sim.runs.pool import Pool, progress_bar
 
 _SEASONS_TO_MEASURE = 400
 _NEEDED = {Skater: {"games", "goals", "assists"}, Goalie: {"games", "goals_against"}}
+_EDITED = "The league's cards have been edited, so the refit holds what they do now, and not their real statistics."
 
 
 def refitted(setup: Setup, baseline: Setup | None, pool: Pool, resume: bool = False, quiet: bool = False) -> Setup:
     """The setup with new cards. Its rules and charts stay as they are.
 
     A card with no statistics is held to what it does under the rules of `baseline`, or else under its league's own.
+    Fitting edited cards to their statistics would undo the edits, so they are held to what they do under its own.
     """
     league = _under_the_rules_of(setup, setup.source)
-    before = _under_the_rules_of(baseline, setup.source) if baseline else setup.source
+    before = _under_the_rules_of(baseline, setup.source) if baseline and not setup.source.edited else setup.source
     cards = _kept_cards(setup) if resume else None
     if cards is None:
         check_house_rules(setup.house)
         cards = _fitted(league, before, pool, quiet)
     league = replace(league, skaters=cards.skaters, goalies=cards.goalies).as_fitted()
-    return replace(resolved(league, setup.settings, setup.charts, setup.house), notes=setup.notes)
+    notes = (*setup.notes, *[_EDITED] * setup.source.edited)
+    return replace(resolved(league, setup.settings, setup.charts, setup.house), notes=notes)
 
 
 def _under_the_rules_of(setup: Setup, league: League) -> League:
@@ -60,7 +63,7 @@ def _kept_cards(setup: Setup) -> League | None:
 
 
 def _fitted(league: League, before: League, pool: Pool, quiet: bool) -> League:
-    known = [_has_statistics(card) for card in league.players]
+    known = [_has_statistics(league, card) for card in league.players]
     if not any(known) and _under_the_rules_of(setup_for(before), before) == league:
         return league
     trial = None
@@ -73,13 +76,13 @@ def _fitted(league: League, before: League, pool: Pool, quiet: bool) -> League:
         return maker.fit(advance, pool)
 
 
-def _has_statistics(card: Player) -> bool:
-    return _NEEDED[type(card)] <= card.real.keys()
+def _has_statistics(league: League, card: Player) -> bool:
+    return not league.edited and _NEEDED[type(card)] <= card.real.keys()
 
 
 def _season_of(league: League, trial: Trial | None) -> RealSeason:
     """The statistics on the cards. Those that have none are given their figures in the trial."""
-    measured = not any(map(_has_statistics, league.players))
+    measured = not any(_has_statistics(league, card) for card in league.players)
     teams, stretch = list(league.teams), {}
     if trial:
         for row, team in enumerate(league.teams):
@@ -91,7 +94,7 @@ def _season_of(league: League, trial: Trial | None) -> RealSeason:
 
     def player(kind: type, card: Player, row: int, **more: Any) -> Any:
         figures = dict(card.real)
-        if trial and not _has_statistics(card):
+        if trial and not _has_statistics(league, card):
             figures = _in_trial(trial.skaters if kind is RealSkater else trial.goalies, row, stretch[card.team])
         figures = {field.name: figures[field.name] for field in fields(kind) if field.name in figures}
         who = {name: getattr(card, name) for name in ("team", "name", "person", "first_game", "last_game")}

@@ -77,7 +77,10 @@ def _resumable(function: Command) -> Command:
         except RunError as error:
             raise RunError(f"{error.text}. To go on:\n  {again}") from None
         except KeyboardInterrupt:
-            complain(f"Stopped. The finished seasons are kept. To go on:\n  {again}")
+            from sim.runs.claims import has_claimed
+
+            kept = f"The finished seasons are kept. To go on:\n  {again}"
+            complain(f"Stopped. {kept if has_claimed.is_set() else 'Nothing had been written.'}")
             sys.stdout.flush()
             os._exit(INTERRUPTED)  # an ordinary exit would wait for the workers' jobs
 

@@ -1,5 +1,6 @@
 """A league folder: reading, checking and writing it."""
 
+import json
 import os
 import warnings
 from collections.abc import Iterable, Mapping
@@ -12,7 +13,7 @@ from pydantic import Field
 
 from sim.files import cards
 from sim.files.charts import DATA, full_charts, read_charts, with_entries
-from sim.files.checksums import is_ours
+from sim.files.checksums import MADE, is_ours, sha256
 from sim.files.headers import Kind, Need
 from sim.files.rule_files import FOLDER, copies_of, read_copy, rule_named
 from sim.files.schedule import read_schedule, schedule_csv
@@ -39,6 +40,7 @@ from sim.model.words import shown
 
 BUILTIN = {"builtin": DATA / "league", "builtin-modern": DATA / "league-modern"}
 NEEDED_FILES = ("league.toml", "teams.csv", "skaters.csv", "goalies.csv")
+CARD_FILES = ("skaters.csv", "goalies.csv")
 MAKER = "hockeysim make-league"
 MAX_CODE = 40
 _TEAM_HEADERS = {
@@ -108,6 +110,7 @@ def read_league(folder: Path | str) -> League:
         charts=charts,
         house=house,
         fitted_under=about.model_dump(mode="json", exclude_unset=True).get("fitted_under"),
+        edited=(folder / MADE).is_file() and not all(is_ours(folder, files[name].name, MAKER) for name in CARD_FILES),
         notice=read_text(files["notice.txt"]) if "notice.txt" in files else "",
     )
     check_rosters(league, str(folder))
@@ -136,6 +139,12 @@ def with_a_card(folder: Path, league: League, kind: type[Player], index: int | N
 def write_league(league: League, folder: Path | str) -> None:
     """Write a folder that reads back as this league, in place of any league that is there."""
     write_files(Path(folder), league_files(league))
+
+
+def with_their_record(files: Files) -> Files:
+    """By which edits to a made league are known."""
+    digests = {name: sha256(content) for name, content in sorted(files.items()) if content}
+    return {MADE: json.dumps({"format": 1, "sha256": digests}, indent=2).encode() + b"\n", **files}
 
 
 def league_files(league: League) -> Files:

@@ -123,6 +123,7 @@ class League:
     house: House = ()  # its own rule files
     # The [rules] that its cards were fitted under, with rule files by name. None if that is not known.
     fitted_under: Mapping[str, Any] | None = None
+    edited: bool = field(default=False, compare=False)  # its cards' files have changed since they were made
     notice: str = ""  # what the source of its statistics asks to have shown; NOTICE.txt
 
     @property

@@ -3,6 +3,7 @@
 import errno
 import json
 import os
+import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -27,6 +28,8 @@ LEAGUE_TABLES = ("teams", "players")
 STORED_LEAGUE = (*NEEDED_FILES, "schedule.csv", "charts.toml", "NOTICE.txt")
 FORMAT = 1
 PLAY_AGAIN = f"Put back a copy of it, or play it again with {OVERWRITE}; the same settings and seed give the same games"
+
+has_claimed = threading.Event()  # until then, a command that is stopped has nothing to resume
 
 Plan = TypeVar("Plan")
 Stored = dict[str, Any] | None  # a folder's manifest: None if it has none, and empty if that is damaged
@@ -195,6 +198,7 @@ class OutputFolder:
         plan(self.stored(resume, overwrite))
         with locked(self.path):
             planned = plan(self.stored(resume, overwrite))
+            has_claimed.set()
             try:
                 yield planned
             except OSError as error:

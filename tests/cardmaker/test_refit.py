@@ -6,6 +6,7 @@ import pytest
 
 import sim
 from sim.cardmaker.fit import CardMaker
+from sim.cardmaker.league import save_league
 from sim.files.league import read_league, write_league
 from tests.places import PROJECT
 
@@ -83,6 +84,25 @@ def test_cards_with_no_statistics_stay_as_they_are_under_their_own_rules(tmp_pat
     league = two_teams(tmp_path / "league", real=False)
     run = sim.run(league=league, seasons=1, out=tmp_path / "run", settings={"refit": True}, quiet=True)
     assert run.setup.league.players == read_league(league).players
+
+
+def test_two_fits_differ_by_luck_and_many_seasons_make_no_finding_of_that(tmp_path):
+    two_teams(tmp_path / "league")
+    again = {"refit": True, "rules": {"random_line_order": False}}  # it moves the dice, and favours nobody
+    found = compare(tmp_path, {"base": {"refit": True}, "again": again}, seasons=3000)
+    clear = {name for name, change in found.changes("again").items() if change.verdict == "changed"}
+    assert not {name for name in clear if name == "goals_per_game" or found.metrics[name].group == "teams"}
+    goals, dice_alone = found.changes("again")["goals_per_game"], found.table.set_index(["variant", "metric"])
+    assert goals.margin > dice_alone.high["again", "goals_per_game"] - goals.difference
+
+
+def test_a_refit_keeps_what_an_edit_did_to_a_card(tmp_path):
+    save_league(league := read_league(two_teams(tmp_path / "plain")), tmp_path / "league")
+    sniper = replace(league.skaters[0], inside=("GOAL",) * 11)
+    write_league(replace(league, skaters=(sniper, *league.skaters[1:])), tmp_path / "league")
+    found = compare(tmp_path, {"base": {}, "refitted": {"refit": True, "rules": {"long_change": 3}}})
+    assert goals(found.runs["refitted"])[0] > 1.5 * sniper.real["goals"]
+    assert any("have been edited" in note for note in found.notes)
 
 
 def test_a_study_that_cannot_refit_says_so(tmp_path):

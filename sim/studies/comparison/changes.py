@@ -43,6 +43,9 @@ ASKED_FIRST = ("goals_per_game", "shootout_conversion", "favourite_win_share", "
 # How often luck alone may give a finding of each family, in a whole comparison. Together they stay under one in
 # twenty, with room for Student's t being only nearly right.
 FALSE_FINDINGS = {"asked": 0.015, "headlines": 0.01, "details": 0.01}
+# A fit has luck of its own, which more seasons do not take out. Fits under the same rules differ about as much as
+# means of so many seasons do.
+FIT_SEASONS, FIT_SEASONS_FOR_A_TEAM = 10, 100
 RESCALED, CLEARLY_RESCALED = 0.02, 0.002  # of all the points; the smaller change counts only if it is beyond luck
 
 
@@ -121,7 +124,7 @@ class Tally:
 
     def __init__(self, variants: list[str], setups: Mapping[str, Setup]) -> None:
         """A variant that is not among the `setups`, or is given no seasons, gets nulls."""
-        self.metrics, self.seasons, self._setups = compared_metrics(setups), 0, setups
+        self.metrics, self.seasons, self.setups = compared_metrics(setups), 0, setups
         self.teams = list(dict.fromkeys(team.team for setup in setups.values() for team in setup.league.teams))
         self._pairs = {variant: PairedRatios(len(self.metrics)) for variant in variants}
         self._baseline, self._points_so_far = variants[0], np.zeros(1)
@@ -140,7 +143,7 @@ class Tally:
 
     def estimates(self, variant: str) -> Estimates:
         names, metrics = list(self.metrics), self.metrics.values()
-        counted = odds_among(metrics) & [name not in self._fixed.get(variant, ()) for name in names]
+        counted = odds_among(metrics) & [name not in self.fixed.get(variant, ()) for name in names]
         found = self._pairs[variant].estimates(fewest_for(metrics), counted)
         # The baseline never differs from itself, so these are plain counts of seasons.
         alone = counted & [metric.group == "outcomes" for metric in metrics] & ~np.isnan(found.low)
@@ -161,13 +164,13 @@ class Tally:
         return pd.concat(frames, ignore_index=True)
 
     @cached_property
-    def _fixed(self) -> dict[str, set[str]]:
-        base = self._setups.get(self._baseline)
-        return {name: cannot_differ(setup, base, self.metrics) for name, setup in self._setups.items() if base}
+    def fixed(self) -> dict[str, set[str]]:
+        base = self.setups.get(self._baseline)
+        return {name: cannot_differ(setup, base, self.metrics) for name, setup in self.setups.items() if base}
 
     @cached_property
     def _odds(self) -> dict[str, dict[str, float]]:
-        return {variant: exact_metrics(setup) for variant, setup in self._setups.items() if variant in self._pairs}
+        return {variant: exact_metrics(setup) for variant, setup in self.setups.items() if variant in self._pairs}
 
 
 def compare_runs(
@@ -277,6 +280,8 @@ class Change(NamedTuple):
         return self.metric.show_both(self.baseline, self.level)
 
     def show_change(self) -> str:
+        if self.verdict == "unclear" and not self.estimate and not self.margin:
+            return "none seen"  # which is not to say that there is none
         return self.metric.show_change(self.estimate, self.estimate + self.margin)
 
 
@@ -287,6 +292,7 @@ def changes_in(
     seasons: int,
     asked: Collection[str] = ASKED_FIRST,
     fixed: Collection[str] = (),
+    refitted: bool = False,
 ) -> dict[str, Change]:
     """One 95% interval in twenty misses 0 by luck, so "changed" allows for every figure of every variant.
 
@@ -302,10 +308,23 @@ def changes_in(
         change = Change(
             metrics[row.metric], **{name: getattr(row, name) for name in Estimates._fields}, verdict="unclear"
         )
+        if refitted and change.metric.group not in ("odds", "outcomes"):
+            change = _with_the_luck_of_a_fit(change, seasons)
         family = family_of[row.metric]
         verdict = _verdict(change, seasons, FALSE_FINDINGS[family] / max(looks[family], 1), row.metric in fixed)
         changes[row.metric] = change._replace(verdict=verdict)
     return changes
+
+
+def were_refitted(setup: Setup, baseline: Setup) -> bool:
+    return (setup.settings.refit or baseline.settings.refit) and setup.source.players != baseline.source.players
+
+
+def _with_the_luck_of_a_fit(change: Change, seasons: int) -> Change:
+    as_many = FIT_SEASONS_FOR_A_TEAM if change.metric.group == "teams" else FIT_SEASONS
+    luck = (change.high - change.low) / 2 * math.sqrt(seasons / as_many)
+    below, above = (math.hypot(end - change.estimate, luck) for end in (change.estimate_low, change.estimate_high))
+    return change._replace(estimate_low=change.estimate - below, estimate_high=change.estimate + above)
 
 
 def _verdict(change: Change, seasons: int, risk: float, fixed: bool) -> Verdict:

@@ -26,6 +26,7 @@ from sim.studies.comparison.changes import (
     team_changes,
     team_measures,
     teams_dealing,
+    were_refitted,
 )
 
 ABOUT_HALF = 0.05  # how far from 50% still counts as Gambrill's "approximately"
@@ -209,11 +210,18 @@ class Findings:
 
     def _refitted(self) -> Iterator[str]:
         sides = {"this variant": self.setup, self.baseline_name: self.baseline}
-        if who := [name for name, setup in sides.items() if setup.settings.refit]:
-            yield (
-                f"The cards were fitted again for {listed(who)}, so this is what the rules do with each card's "
-                "scoring held, and not what they do to cards that are already printed."
-            )
+        if not (who := [name for name, setup in sides.items() if setup.settings.refit]):
+            return
+        said = (
+            f"The cards were fitted again for {listed(who)}, so this is what the rules do with each card's "
+            "scoring held, and not what they do to cards that are already printed."
+        )
+        if were_refitted(self.setup, self.baseline):
+            said += " The margins allow for the fit's own luck."
+            moved = self.changes["goals_per_game"].verdict == "changed" or standing_out(self.changes, [])
+            if moved and not _unfitted(self.setup) and not _unfitted(self.baseline):
+                said += " Changes in goals or in teams may be where the fit fell short, and not the rules' doing."
+        yield said
 
     @property
     def _injuries_differ(self) -> bool:

@@ -25,13 +25,16 @@ from sim.runs.parquet import part_files
 from sim.runs.pool import Pool, progress_bar, tell_so_far, watcher
 from sim.runs.results import Results
 from sim.runs.runner import Unfinished
-from sim.studies.comparison.changes import Played, Tally, changes_in, seasons_in, stored_seasons
+from sim.studies.comparison.changes import Played, Tally, changes_in, seasons_in, stored_seasons, were_refitted
 from sim.studies.comparison.tables import at_a_glance
 
 USUAL_MOST = 10_000  # seasons, where there are margins to reach and nobody has said
 FEWEST_TO_STOP = 20  # with fewer seasons, an interval is too often narrow by chance
+FEWEST_ALIKE = 200  # a change that has not shown in so many seasons comes in fewer than 1.5% of them
 PARTS_A_BLOCK, LARGEST_BLOCK = 8, 500  # going from one variant to the next takes time, and a block takes memory
 BETWEEN_LOOKS, BETWEEN_LINES = 0.06, 0.3  # more seasons, as a share of those so far
+
+ATTEMPTS = ("shootouts", "penalty shots")
 
 Counted = tuple[dict[str, pa.Buffer], list[Played]]
 
@@ -79,17 +82,27 @@ class Margin(NamedTuple):
     wanted: float
     reached: float  # infinite while it has no interval
 
+    @property
+    def is_unknown(self) -> bool:
+        return math.isinf(self.reached)
+
     def __str__(self) -> str:
         wanted, reached = (
             f"{100 * size:.3g}%" if self.metric.share else f"{size:.3g}" for size in (self.wanted, self.reached)
         )
-        known = "with no interval yet" if math.isinf(self.reached) else f"± {reached}"
+        known = "with no interval yet" if self.is_unknown else f"± {reached}"
         return f"{self.metric.name} {known} (wanted {wanted})"
 
 
 def margins_in(table: pd.DataFrame, within: Mapping[str, float], metrics: Mapping[str, Metric]) -> list[Margin]:
-    """The furthest from what is wanted first. A change that is not measured is left out, as waiting may never help."""
-    rows = table[table.metric.isin(within) & table.estimate.notna() & (table.variant != table.variant.iloc[0])]
+    """The furthest from what is wanted first.
+
+    A change that is not measured is left out, as waiting may never help, unless it is of a rare kind of attempt.
+    """
+    family = table.metric.map({name: it.family for name, it in metrics.items() if it.group in ATTEMPTS})
+    is_measured = table.estimate.notna()
+    may_be = is_measured.groupby([table.variant, family.fillna(table.metric)]).transform("any")
+    rows = table[table.metric.isin(within) & may_be & (table.variant != table.variant.iloc[0])]
     reach = pd.concat([rows.estimate_high - rows.estimate, rows.estimate - rows.estimate_low], axis=1).max(axis=1)
     widest = reach.fillna(math.inf).groupby(rows.metric, sort=False).max()
     margins = [Margin(metrics[name], within[name], reached) for name, reached in widest.items()]
@@ -132,9 +145,9 @@ def play(runs: Mapping[str, Unfinished], within: Mapping[str, float], pool: Pool
             tell_so_far(partial(_so_far, tally, list(runs)))
             if within and block.last >= stored:
                 margins = margins_in(tally.table(), within, tally.metrics)
-                is_enough = all(margin.reached <= margin.wanted for margin in margins)
+                is_enough = all(_is_reached(margin, tally) for margin in margins)
                 is_due = block.last >= min(told * (1 + BETWEEN_LINES), most)
-                if not quiet and (is_enough or is_due):
+                if margins and not quiet and (is_enough or is_due):
                     told = block.last
                     print(f"{counted(told, 'season'):>14}: {listed(map(str, margins), 3)}", file=sys.stderr)
                 if is_enough:
@@ -144,12 +157,21 @@ def play(runs: Mapping[str, Unfinished], within: Mapping[str, float], pool: Pool
     return tally
 
 
+def _is_reached(margin: Margin, tally: Tally) -> bool:
+    """Seasons that all came out alike have no spread, but a rare change may be still to come."""
+    cannot_differ = all(margin.metric.name in fixed for fixed in tally.fixed.values())
+    return margin.reached <= margin.wanted and (margin.reached > 0 or cannot_differ or tally.seasons >= FEWEST_ALIKE)
+
+
 def _so_far(tally: Tally, variants: list[str]) -> Iterator[Block]:
     table = tally.table()
     for variant in variants[1:]:
         if variants[2:]:
             yield Heading(variant)
-        yield at_a_glance(changes_in(table, variant, tally.metrics, tally.seasons))
+        refitted = were_refitted(tally.setups[variant], tally.setups[variants[0]])
+        yield at_a_glance(
+            changes_in(table, variant, tally.metrics, tally.seasons, fixed=tally.fixed[variant], refitted=refitted)
+        )
 
 
 def _blocks(setup: Setup, growing: bool, also_after: int) -> Iterator[Part]:

@@ -27,6 +27,7 @@ from sim.studies.comparison.changes import (
     compare_runs,
     compared_metrics,
     teams_dealing,
+    were_refitted,
     worth_showing,
 )
 from sim.studies.comparison.findings import Findings, describe, notes_on, shootout_rules, warnings_about
@@ -133,8 +134,9 @@ class Comparison(Shown):
             return []
         margins = margins_in(self.table, self._within, self.metrics)
         unmeasured = self.table.metric[self.table.metric.isin(self._within) & self.table.estimate.isna()].unique()
+        unmeasured = [name for name in unmeasured if name not in (it.metric.name for it in margins if it.is_unknown)]
         notes = [self.shortfall or f"Every margin was reached: {listed(map(str, margins), 3)}."] * bool(margins)
-        if len(unmeasured):
+        if unmeasured:
             notes.append(f"It did not wait for {listed(unmeasured, 3)} where that was not measured.")
         return notes
 
@@ -144,7 +146,9 @@ class Comparison(Shown):
             raise InputError(f"there is no variant {shown(variant)}; {did_you_mean(variant, self._variants)}")
         dealing = {name: teams_dealing(setup, self.setups[self.baseline]) for name, setup in self._others.items()}
         asked = {*ASKED_FIRST, *(f"points:{team}" for teams in dealing.values() for team in teams)}
-        changes = changes_in(self.table, variant, self.metrics, len(self.seasons), asked, self._fixed.get(variant, ()))
+        refitted = variant in self._others and were_refitted(self.setups[variant], self.setups[self.baseline])
+        fixed = self._fixed.get(variant, ())
+        changes = changes_in(self.table, variant, self.metrics, len(self.seasons), asked, fixed, refitted)
         if not brief:
             return changes
         named = [changes[name] for name in self._within if name in changes]

@@ -72,6 +72,26 @@ def test_it_goes_on_by_a_number_of_seasons_too(found, tmp_path):
     assert longer.complete and not any("margin" in note for note in longer.notes)
 
 
+def test_seasons_that_came_out_alike_stop_it_at_once_only_if_none_can_differ(tmp_path):
+    def seasons(name, rules):
+        settings = {"rules.fatigue_game_goals": 40, "variants": {"base": {}, name: {"rules": rules}}}
+        options = {"league": SAMPLE, "out": tmp_path / name, "settings": settings, "quiet": True}
+        found = sim.compare(within={"goals_per_game": 0.01}, **options)
+        return len(found.seasons), found.changes(name)["goals_per_game"].show_change()
+
+    assert seasons("chart", {"shootout": "chart"}) == (20, "0")
+    # Nobody lets in 39 goals, but the settings do not show that.
+    assert seasons("rare", {"fatigue_game_goals": 39}) == (200, "none seen")
+
+
+def test_it_waits_for_a_rare_kind_of_attempt_and_says_what_it_cannot_measure(tmp_path):
+    with pytest.warns(UserWarning, match="40 seasons did not reach .* with no interval yet"):
+        compare(tmp_path / "rare", within={"shootout_conversion_shot:-1": "10%"}, seasons=40)
+    with pytest.warns(UserWarning, match="cannot measure comeback_share"):
+        settings = {"detail": "seasons"}
+        sim.compare(league=SAMPLE, out=tmp_path / "none", within={"comeback_share": "1%"}, settings=settings)
+
+
 def test_the_command_shows_the_margins_closing_and_waits_for_nothing_unmeasured(tmp_path):
     words = ["compare", "--league", str(SAMPLE), "--out", str(tmp_path), "--set", "season.playoffs=none"]
     done = CliRunner().invoke(app, [*words, "--within", "points=0.9", "--within", "series_length=0.1"])
