@@ -216,7 +216,8 @@ def _paces(group, places, length, regulars_play):
     spans = {name: span if span > 0 else length for name, span in spans.items()}
     cuts = [(card.name, card.games) for card in reversed(group)]
     if regulars_play:
-        spares = [(card.name, card.games) for card in reversed(group[places:]) if card.games < spans[card.name] / 2]
+        part_timers = [card for card in group[places:] if Fraction(card.games, spans[card.name]) < Fraction(2, 5)]
+        spares = [(card.name, card.games) for card in reversed(part_timers)]
         cuts = spares + 6 * [(name, -(-most // 6)) for name, most in cuts]
     for name, most in cuts:
         games[name] -= min(max(sum(games.values()) - places * length, 0), games[name], most)
