@@ -53,7 +53,7 @@ def compare(
         compile_ahead(setup.house, watching=setup.settings.detail == "plays")
     from sim.studies.comparison.changes import compared_metrics
     from sim.studies.comparison.findings import warnings_about
-    from sim.studies.comparison.playing import play, read_margins, with_usual_settings
+    from sim.studies.comparison.playing import margins_in, play, read_margins, with_usual_settings
 
     margins = read_margins(within, compared_metrics(variants))
     variants = {name: with_usual_settings(setup, bool(margins), options["resume"]) for name, setup in variants.items()}
@@ -71,8 +71,7 @@ def compare(
 
             played = {name: with_seasons(setup, tally.seasons) for name, setup in variants.items()}
             comparison = concluded(given.out, played, margins, tally.table())
-    table = comparison.table[comparison.table.variant != comparison.baseline]
-    if margins and table[table.metric.isin(margins)].estimate.isna().all() and not comparison.shortfall:
+    if margins and not margins_in(comparison.table, margins, comparison.metrics):
         warnings.warn(Advice(f"With these settings it cannot measure {listed(margins, 3)}."), stacklevel=3)
     if comparison.shortfall:
         warnings.warn(Advice(f"{comparison.shortfall} To go on, give more seasons and {RESUME}."), stacklevel=3)

@@ -19,6 +19,7 @@ from sim.display.terminal import complain, show
 from sim.model.errors import Advice, InputError, RunError
 from sim.model.words import command_line, shown
 from sim.options import Help, RunOptions, spelled_out
+from sim.runs import has_claimed
 
 FAILED, BAD_INPUT, INTERRUPTED = 1, 2, 130
 Command = Callable[..., None]
@@ -77,8 +78,6 @@ def _resumable(function: Command) -> Command:
         except RunError as error:
             raise RunError(f"{error.text}. To go on:\n  {again}") from None
         except KeyboardInterrupt:
-            from sim.runs.claims import has_claimed
-
             kept = f"The finished seasons are kept. To go on:\n  {again}"
             complain(f"Stopped. {kept if has_claimed.is_set() else 'Nothing had been written.'}")
             sys.stdout.flush()

@@ -3,7 +3,6 @@
 import errno
 import json
 import os
-import threading
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
@@ -18,6 +17,7 @@ from sim.files.writer import DRAFTS, UNFINISHED, check_free, refuse_links, write
 from sim.model.errors import InputError, RunError
 from sim.model.tables import TABLES
 from sim.model.words import OUT, OVERWRITE, RESUME, option, shown
+from sim.runs import has_claimed
 
 LOCK = ".hockeysim-lock"
 STARTING = ".hockeysim-starting"  # marks the folder as ours while it has no run.json
@@ -28,8 +28,6 @@ LEAGUE_TABLES = ("teams", "players")
 STORED_LEAGUE = (*NEEDED_FILES, "schedule.csv", "charts.toml", "NOTICE.txt")
 FORMAT = 1
 PLAY_AGAIN = f"Put back a copy of it, or play it again with {OVERWRITE}; the same settings and seed give the same games"
-
-has_claimed = threading.Event()  # until then, a command that is stopped has nothing to resume
 
 Plan = TypeVar("Plan")
 Stored = dict[str, Any] | None  # a folder's manifest: None if it has none, and empty if that is damaged

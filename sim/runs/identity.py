@@ -5,12 +5,12 @@ changing the identity of any stored run. tests/released pins the identities, as 
 """
 
 import dataclasses
-import hashlib
 import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
 from sim.files.charts import full_charts
+from sim.files.checksums import digest
 from sim.model.house import EDITION, FIRST_EDITION, Column, declared
 from sim.model.league import once_for_the_same_tuples
 from sim.model.settings import FILES, Settings
@@ -95,4 +95,4 @@ def _given(records: Iterable[Any]) -> list[dict[str, Any]]:
 
 
 def _digest(content: Any) -> str:
-    return hashlib.sha256(json.dumps(content, sort_keys=True, default=str).encode()).hexdigest()[:16]
+    return digest(json.dumps(content, sort_keys=True, default=str).encode())

@@ -19,6 +19,7 @@ from sim.model.setup import Setup
 from sim.runs.jobs import Job, jobs_for
 from sim.runs.standings import odds_interval
 
+ATTEMPTS = ("shootouts", "penalty shots")  # groups of metrics
 FEWEST_ATTEMPTS = 30  # below this, a few attempts that all score would pass for a certainty
 FEWEST_TO_FIT = 10  # seasons with any luck
 PLAIN, ESTIMATES = ["mean", "low", "high"], ["estimate", "estimate_low", "estimate_high"]
@@ -148,7 +149,7 @@ class Ratios:
 
 def fewest_for(metrics: Iterable[Metric]) -> np.ndarray:
     """The least that each metric must be divided by, in all, to get an interval."""
-    return FEWEST_ATTEMPTS * np.array([m.share and m.group in ("shootouts", "penalty shots") for m in metrics])
+    return FEWEST_ATTEMPTS * np.array([m.share and m.group in ATTEMPTS for m in metrics])
 
 
 def odds_among(metrics: Iterable[Metric]) -> np.ndarray:

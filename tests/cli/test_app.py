@@ -33,6 +33,12 @@ def test_bad_input_exits_with_2_and_writes_nothing(arguments, message, tmp_path)
     assert not list(tmp_path.iterdir())
 
 
+def test_ctrl_c_before_anything_is_written_does_not_advise_resuming(tmp_path):
+    script = "import sim, sim.cli\ndef stopped(*_, **__): raise KeyboardInterrupt\nsim.run = stopped\nsim.cli.main()"
+    done = subprocess.run([sys.executable, "-c", script, "run"], cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stderr.strip()) == (130, "Stopped. Nothing had been written.")
+
+
 def test_the_first_command_works_twice(tmp_path):
     for _ in range(2):
         played = hockeysim("run", PROJECT / "configs/season.toml", "--overwrite", "--seasons", 2, cwd=tmp_path)

@@ -4,7 +4,7 @@ Each asking is recorded for both teams, with the answers that the rules allow. O
 computer's choice, and so changes nothing.
 """
 
-from sim.kernel.game.goalies import change_goalies, may_dress, spare_goalie, would_begin_fatigued
+from sim.kernel.game.goalies import change_goalies, is_on_hand, spare_goalie, would_begin_fatigued
 from sim.kernel.game.one_on_one import one_on_one_odds
 from sim.kernel.game.plays import shot_odds
 from sim.kernel.game.power_play import BACK_AT_POINT
@@ -86,7 +86,7 @@ def ask_who_starts(g: Game, side: Side, default: int) -> int:
     put_question(g, side, NULL, g.playoff_round)
     for index in range(team.first_goalie, team.first_goalie + team.goalie_count):
         goalie = g.goalies[index]
-        if index == default or (may_dress(g, goalie, team) and goalie.barred_from != team.game):
+        if index == default or (is_on_hand(g, goalie, team) and goalie.barred_from != team.game):
             left = max(goalie.allowance - goalie.season.starts, 0)
             offer(g, goalie.player_id, goalie.player_id, 2 * left + would_begin_fatigued(g, goalie, team.game))
     return g.by_player_id[take_answer(g, Point.STARTER, side, g.goalies[default].player_id)]

@@ -1,10 +1,11 @@
 """Rules 2.5, 2.6, 9.1 to 9.5 and 13.13: who starts in goal, his form, tired goalies, hot goalies and relief."""
 
 from sim.kernel.game.dressing import is_with_team
+from sim.kernel.game.shifts import count_ice_time
 from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.dice import restart_optional, restart_optional_for_a_chance, roll, rolls_within
 from sim.kernel.runtime.events import Note, Roll
-from sim.kernel.runtime.points import Point, ask_house, is_asked
+from sim.kernel.runtime.points import Point, ask_house, has_house_rules, is_asked
 from sim.kernel.runtime.recorder import is_watched, note, record_if
 from sim.kernel.runtime.state import Game, Goalie, Side, Team
 from sim.model.codes import NOBODY, NULL
@@ -109,7 +110,17 @@ def change_goalies(g: Game, side: Side) -> None:
 
 
 @inline_rule
-def may_dress(g: Game, goalie: Goalie, team: Team) -> bool:
+def make_ordered_changes(g: Game) -> None:
+    """Rule 18.3: between two cards, or before a shootout attempt."""
+    for which in range(2):
+        side = g.sides[which]
+        if has_house_rules(g) and side.relief_due:
+            count_ice_time(g, side, g.card)
+            change_goalies(g, side)
+
+
+@inline_rule
+def is_on_hand(g: Game, goalie: Goalie, team: Team) -> bool:
     return is_with_team(goalie, team.game) & (not (is_asked(g, Point.DRESS_GOALIE) and goalie.sits))
 
 
@@ -120,7 +131,7 @@ def ask_who_may_dress(g: Game, side: Side, team: Team) -> None:
     for index in goalies:
         goalie = g.goalies[index]
         goalie.sits = is_with_team(goalie, team.game) and not ask_house(g, Point.DRESS_GOALIE, side.side, index, 0, 1)
-        any_may |= may_dress(g, goalie, team)
+        any_may |= is_on_hand(g, goalie, team)
     for index in goalies:
         g.goalies[index].sits &= any_may
 
@@ -130,7 +141,7 @@ def top_ranked(g: Game, team: Team, other_than: int, rested: bool) -> int:
     for index in range(team.first_goalie, team.first_goalie + team.goalie_count):
         goalie = g.goalies[index]
         tired = rested and would_begin_fatigued(g, goalie, team.game)
-        if index != other_than and may_dress(g, goalie, team) and not tired:
+        if index != other_than and is_on_hand(g, goalie, team) and not tired:
             return index
     return NOBODY
 
@@ -138,7 +149,7 @@ def top_ranked(g: Game, team: Team, other_than: int, rested: bool) -> int:
 @inline_rule
 def claim_to_start(g: Game, goalie: Goalie, team: Team) -> int:
     """His starts left. One who will leave the team must use them sooner (15.3)."""
-    left = max(goalie.allowance - goalie.season.starts, 0) * may_dress(g, goalie, team)
+    left = max(goalie.allowance - goalie.season.starts, 0) * is_on_hand(g, goalie, team)
     if team.game <= goalie.last_game < team.scheduled:
         return left * (team.scheduled - team.game + 1) // (goalie.last_game - team.game + 1)
     return left
@@ -209,7 +220,7 @@ def starts_as_named(g: Game, team: Team) -> bool:
     """Rule 17.5."""
     goalie = g.goalies[team.named_starter]
     needs_rest = would_begin_fatigued(g, goalie, team.game) or goalie.barred_from == team.game
-    return may_dress(g, goalie, team) and not (team.rests_him and needs_rest)
+    return is_on_hand(g, goalie, team) and not (team.rests_him and needs_rest)
 
 
 @rule

@@ -1,7 +1,7 @@
 """Rules 5.4, 11.2, 12.1, 12.2 and 13.18: a shooter alone on a goalie, and the shootout."""
 
 from sim.kernel.game.columns import read_goalie, read_shooter
-from sim.kernel.game.goalies import change_goalies
+from sim.kernel.game.goalies import make_ordered_changes
 from sim.kernel.game.goals import count_shot, score
 from sim.kernel.game.plays import as_overruled, expect_goal, log_shot, shot_odds
 from sim.kernel.game.puck import settle_shooter
@@ -10,7 +10,7 @@ from sim.kernel.game.shifts import is_available
 from sim.kernel.runtime.declarations import inline_rule, rule
 from sim.kernel.runtime.dice import restart, roll_row, roll_side, rolls_within
 from sim.kernel.runtime.events import ONE_ON_ONE, Coach, Note, Roll
-from sim.kernel.runtime.points import Point, ask_house, has_house_rules
+from sim.kernel.runtime.points import Point, ask_house
 from sim.kernel.runtime.recorder import is_coached, keeps_plays, note
 from sim.kernel.runtime.state import AVERAGE_GOALIE, Game, Goalie, Side, Skater
 from sim.model.codes import (
@@ -153,20 +153,12 @@ def order_shooters(g: Game, side: Side) -> None:
             note(g, Coach.SHOOTER, g.skaters[side.shooting_order[turn]].player_id, side.side, 0)
 
 
-@inline_rule
-def make_goalie_changes(g: Game) -> None:
-    """Rule 18.3."""
-    for which in range(2):
-        if has_house_rules(g) and g.sides[which].relief_due:
-            change_goalies(g, g.sides[which])
-
-
 @rule
 def play_shootout(g: Game) -> int:
     """Returns the winning side."""
     note(g, Note.SHOOTOUT, NULL, 0, 0)
     restart(g, ONE_ON_ONE, 1)  # so that a penalty shot's method does not move these dice
-    make_goalie_changes(g)
+    make_ordered_changes(g)
     order_shooters(g, g.sides[VISITOR])
     order_shooters(g, g.sides[HOME])
     opening = roll_side(g, Roll.FIRST_TO_SHOOT)
@@ -175,7 +167,7 @@ def play_shootout(g: Game) -> int:
         side, this_round = first if taken % 2 else second, (taken + 1) // 2
         best_goes_again = g.rules.shootout_repeats and this_round > g.rules.shootout_rounds  # 13.18
         shooter = side.shooting_order[0 if best_goes_again else (this_round - 1) % side.shooters]
-        make_goalie_changes(g)
+        make_ordered_changes(g)
         skate_in(g, side, shooter, taken)
         side.shootout_goals += settle_attempt(g, side, shooter)
         rounds, lead = max(g.rules.shootout_rounds, this_round), first.shootout_goals - second.shootout_goals

@@ -4,7 +4,7 @@ from sim.kernel.game.box_score import open_box_score
 from sim.kernel.game.by_hand import dress_as_entered
 from sim.kernel.game.chances import play_chances
 from sim.kernel.game.clock import end_of_period, final_card, is_level
-from sim.kernel.game.goalies import change_goalies, go_in_net, name_goalies
+from sim.kernel.game.goalies import change_goalies, go_in_net, make_ordered_changes, name_goalies
 from sim.kernel.game.injuries import check_for_injury
 from sim.kernel.game.lineups import ask_for_lines, roll_shifts, set_lineup
 from sim.kernel.game.one_on_one import play_shootout
@@ -206,11 +206,7 @@ def make_changes(g: Game) -> None:
 def hurry_the_orders(g: Game) -> None:
     """Of those given between two cards, a change of goalie is made at once, and the rest when the next has ended."""
     g.next_change = 0
-    for which in range(2):
-        side = g.sides[which]
-        if side.relief_due:
-            count_ice_time(g, side, g.card)
-            change_goalies(g, side)
+    make_ordered_changes(g)
 
 
 @rule

@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any, cast, get_type_hints
 
 from sim.kernel.game.dressing import is_with_team
-from sim.kernel.game.goalies import may_dress, top_ranked
+from sim.kernel.game.goalies import is_on_hand, top_ranked
 from sim.kernel.game.tactics import tactic_of
 from sim.kernel.house.counters import announce, give_order, order_cards
 from sim.kernel.house.words import PENALTY_RATINGS, TACTICS, Chance, Penalty, PenaltyRating, Tactic
@@ -637,7 +637,7 @@ class Goalie(Player):
 
     @property
     def _may_start(self) -> bool:
-        return self._index != NOBODY and may_dress(self._g, self._g.goalies[self._index], self._g.teams[self._team])
+        return self._index != NOBODY and is_on_hand(self._g, self._g.goalies[self._index], self._g.teams[self._team])
 
     @property
     def _team(self) -> int:

@@ -27,14 +27,13 @@ from sim.runs.results import Results
 from sim.runs.runner import Unfinished
 from sim.studies.comparison.changes import Played, Tally, changes_in, seasons_in, stored_seasons, were_refitted
 from sim.studies.comparison.tables import at_a_glance
+from sim.studies.intervals import ATTEMPTS
 
 USUAL_MOST = 10_000  # seasons, where there are margins to reach and nobody has said
 FEWEST_TO_STOP = 20  # with fewer seasons, an interval is too often narrow by chance
 FEWEST_ALIKE = 200  # a change that has not shown in so many seasons comes in fewer than 1.5% of them
 PARTS_A_BLOCK, LARGEST_BLOCK = 8, 500  # going from one variant to the next takes time, and a block takes memory
 BETWEEN_LOOKS, BETWEEN_LINES = 0.06, 0.3  # more seasons, as a share of those so far
-
-ATTEMPTS = ("shootouts", "penalty shots")
 
 Counted = tuple[dict[str, pa.Buffer], list[Played]]
 
